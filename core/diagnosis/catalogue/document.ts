@@ -1,0 +1,22 @@
+import { AREAS } from "./index";
+
+const INTRODUCTION = `# Findings
+
+<!-- Generated from core/diagnosis/catalogue by \`npm run docs\`. -->
+
+Every code that a diagnosis can report. Codes are stable. [How a diagnosis works](diagnosis.md) explains health, root
+causes and the grace. The severity given here is the usual one: it is lower where no endpoint is lost.
+`;
+
+export function findingsDocument(): string {
+  const areas = Object.entries(AREAS).map(([area, entries]) =>
+    [
+      `## ${area}\n`,
+      ...Object.entries(entries).map(
+        ([code, { title, severity, transient, why, fix }]) =>
+          `### ${code}\n\n**${title}** (${severity}${transient ? ", after the grace" : ""}). ${why}\n\nFix: ${fix}\n`,
+      ),
+    ].join("\n"),
+  );
+  return [INTRODUCTION, ...areas].join("\n");
+}

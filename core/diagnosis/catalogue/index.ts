@@ -1,0 +1,31 @@
+import { backendEntries } from "./backends";
+import { clusterEntries } from "./cluster";
+import { declarationEntries } from "./declaration";
+import { deliveryEntries } from "./delivery";
+import { engineEntries } from "./engine";
+import type { Entry } from "./entry";
+import { importEntries } from "./imports";
+import { useEntries } from "./use";
+
+export const AREAS = {
+  Declaration: declarationEntries,
+  Cluster: clusterEntries,
+  Backends: backendEntries,
+  Delivery: deliveryEntries,
+  Use: useEntries,
+  "Export and import": importEntries,
+  "Fairlead's engine": engineEntries,
+};
+
+export const CATALOGUE = {
+  ...declarationEntries,
+  ...clusterEntries,
+  ...backendEntries,
+  ...deliveryEntries,
+  ...useEntries,
+  ...importEntries,
+  ...engineEntries,
+};
+
+export type Code = keyof typeof CATALOGUE;
+export type ArgsOf<C extends Code> = (typeof CATALOGUE)[C] extends Entry<infer Args> ? Args : never;

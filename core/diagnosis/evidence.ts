@@ -1,0 +1,35 @@
+import { HUB } from "../fleet/reader";
+import type { Flow } from "../flow/types";
+import { LABEL } from "../objects/keys";
+import type { Kind } from "../objects/kinds";
+import type { Evidence } from "./finding";
+
+export const inObject = (
+  cluster: string,
+  { kind, metadata }: { kind: Kind; metadata: { name: string; namespace?: string } },
+  field: string,
+): Evidence => ({ cluster, kind, namespace: metadata.namespace, name: metadata.name, field });
+
+/** The object of a kind that has, or should have, the service's own name. */
+export const inNamesake = ({ id }: Flow, cluster: string, kind: Kind, field: string, name = id.name): Evidence => ({
+  cluster,
+  kind,
+  namespace: id.namespace,
+  name,
+  field,
+});
+
+export const inSlices = ({ id }: Flow, cluster: string, field: string, service = id.name): Evidence => ({
+  cluster,
+  kind: "EndpointSlice",
+  namespace: id.namespace,
+  selector: `${LABEL.serviceName}=${service}`,
+  field,
+});
+
+export const inCluster = (name: string, field: string): Evidence => ({ cluster: HUB, kind: "Cluster", name, field });
+
+export const inBinding = (flow: Flow, kind: string, field: string, name = flow.id.name) =>
+  inNamesake(flow, HUB, "ResourceBinding", field, `${name}-${kind.toLowerCase()}`);
+
+export const APPLIED = "status.conditions[Applied]";

@@ -1,0 +1,67 @@
+import type { Flow } from "../flow/types";
+import type { Kind } from "../objects/kinds";
+import { type ArgsOf, CATALOGUE, type Code } from "./catalogue";
+import type { Entry, Hop, Severity } from "./catalogue/entry";
+
+/** The object and field that prove a finding. With a selector and no name, it stands for a set of objects. */
+export interface Evidence {
+  cluster: string;
+  kind: Kind;
+  namespace?: string;
+  name?: string;
+  selector?: string;
+  field: string;
+}
+
+interface Details {
+  evidence: Evidence;
+  /** The cluster that the finding names. */
+  cluster?: string;
+  /** The providers whose endpoints are at stake. */
+  providers?: string[];
+  /** The consumers that feel it. Undefined for all of them. */
+  consumers?: string[];
+  severity?: Severity;
+  hop?: Hop;
+  /** Karmada's or an apiserver's own message. */
+  quote?: string;
+  /** The source slices that it is about. */
+  slices?: string[];
+  /** What is aged against the grace, where that is finer than the finding as a whole. */
+  gaps?: string[];
+  /** When it began, by the objects' timestamps. */
+  since?: number;
+  /** Our running engine makes up for all of it. */
+  covered?: boolean;
+}
+
+/** What a rule reports, before root causes and the grace are settled. */
+export interface Draft extends Details {
+  code: Code;
+  severity: Severity;
+  hop: Hop;
+  summary: string;
+  fix: string;
+}
+
+export interface Finding extends Draft {
+  rootCause: boolean;
+  converging: boolean;
+}
+
+export type Rule = (flow: Flow) => Draft[];
+
+export function draft<C extends Code>(code: C, args: ArgsOf<C>, details: Details): Draft {
+  const entry = CATALOGUE[code] as Entry<ArgsOf<C>>;
+  return {
+    ...details,
+    code,
+    severity: details.severity ?? entry.severity,
+    hop: details.hop ?? entry.hop,
+    summary: entry.summary(args),
+    fix: entry.advice?.(args) ?? entry.fix,
+  };
+}
+
+export const affects = ({ consumers }: Pick<Draft, "consumers">, consumer: string) =>
+  consumers?.includes(consumer) ?? true;

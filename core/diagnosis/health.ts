@@ -1,0 +1,42 @@
+import { readyBackends } from "../flow/backends";
+import type { Flow } from "../flow/types";
+import { affects, type Finding } from "./finding";
+
+export const HEALTHS = ["broken", "degraded", "unknown", "healthy"] as const;
+export type Health = (typeof HEALTHS)[number];
+
+export const stands = ({ severity, code }: Pick<Finding, "severity" | "code">) =>
+  severity !== "info" && code !== "cluster-unreadable";
+
+/** Nothing is there yet, but only for reasons that are younger than the grace. */
+const isStillConverging = (findings: Finding[]) =>
+  findings.some(({ converging }) => converging) && !findings.some((finding) => finding.severity === "error");
+
+function isBroken(flow: Flow, findings: Finding[]): boolean {
+  const { declaration, consumers, providers, facts } = flow;
+  if (declaration.mode === "load-balancer") {
+    const unserved = findings.some(({ code, converging }) => code === "load-balancer-unserved" && !converging);
+    const empty = !declaration.service && findings.some(({ code }) => code === "service-not-found");
+    return (
+      unserved ||
+      ((empty || providers.every((provider) => readyBackends(flow, provider) === 0)) && !isStillConverging(findings))
+    );
+  }
+  if (declaration.mode === "none") return declaration.mcs !== undefined;
+  if (consumers.length === 0) {
+    const placementUnread = findings.some(
+      ({ code, cluster }) => code === "cluster-unreadable" && cluster === facts.fleet.controlPlane,
+    );
+    return !placementUnread && !isStillConverging(findings);
+  }
+  return consumers.some(
+    ({ cluster, usable, service }) =>
+      (usable === 0 || service === null) && !isStillConverging(findings.filter((finding) => affects(finding, cluster))),
+  );
+}
+
+export function healthOf(flow: Flow, findings: Finding[]): Health {
+  if (isBroken(flow, findings)) return "broken";
+  if (findings.some(stands)) return "degraded";
+  return findings.some(({ code }) => code === "cluster-unreadable") ? "unknown" : "healthy";
+}

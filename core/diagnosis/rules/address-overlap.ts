@@ -1,0 +1,75 @@
+import { localClaims, podRanges } from "../../flow/overlap";
+import type { Consumer, Flow, Provider } from "../../flow/types";
+import { rangesOverlap } from "../../objects/addresses";
+import { inSlices } from "../evidence";
+import { draft, type Evidence, type Rule } from "../finding";
+
+interface Overlap {
+  what: string;
+  provider: string;
+  clash: string;
+  evidence: Evidence;
+}
+
+const inNodes = (cluster: string): Evidence => ({ cluster, kind: "Node", field: "spec.podCIDRs" });
+
+function withConsumer({ facts, id }: Flow, { cluster }: Consumer, remote: Provider[]): Overlap | undefined {
+  const claimOf = localClaims(facts, cluster);
+  for (const { cluster: provider, endpoints } of remote) {
+    for (const { address } of endpoints) {
+      const claim = claimOf(address);
+      if (claim?.kind === "Node")
+        return { what: address, provider, clash: `its own Pod range ${claim.holder}`, evidence: inNodes(cluster) };
+      if (claim)
+        return {
+          what: address,
+          provider,
+          clash: `its own Pod ${claim.holder}`,
+          evidence: { cluster, kind: "Pod", namespace: id.namespace, name: claim.holder, field: "status.podIP" },
+        };
+    }
+  }
+  const own = podRanges(facts, cluster);
+  for (const { cluster: provider } of remote.filter(({ endpoints }) => endpoints.some(({ pod }) => pod))) {
+    for (const range of podRanges(facts, provider)) {
+      const clash = own.find((each) => rangesOverlap(each, range));
+      if (clash)
+        return { what: `the Pod range ${range}`, provider, clash: `its own ${clash}`, evidence: inNodes(cluster) };
+    }
+  }
+  return undefined;
+}
+
+/** Hand-written slices may rightly name one outside host in two clusters, so only Pods count. */
+function amongProviders(flow: Flow, remote: Provider[]): Overlap | undefined {
+  const owners = new Map<string, string>();
+  for (const { cluster: provider, endpoints } of remote) {
+    for (const { address } of endpoints.filter(({ pod }) => pod)) {
+      const other = owners.get(address);
+      if (other)
+        return {
+          what: address,
+          provider,
+          clash: `the same address in ${other}`,
+          evidence: inSlices(flow, provider, "endpoints[].addresses"),
+        };
+      owners.set(address, provider);
+    }
+  }
+  return undefined;
+}
+
+export const addressOverlap: Rule = (flow) =>
+  flow.consumers.flatMap((consumer) => {
+    const { cluster } = consumer;
+    const remote = flow.providers.filter((provider) => provider.cluster !== cluster && provider.endpoints.length > 0);
+    const overlap =
+      remote.length > 0 ? (withConsumer(flow, consumer, remote) ?? amongProviders(flow, remote)) : undefined;
+    if (!overlap) return [];
+    const { evidence, ...args } = overlap;
+    return draft(
+      "address-overlap",
+      { cluster, ...args },
+      { cluster, consumers: [cluster], providers: [args.provider], evidence },
+    );
+  });

@@ -1,0 +1,35 @@
+import { HUB } from "../../fleet/reader";
+import { bindingOf } from "../../flow/declaration";
+import { registeredClusters } from "../../flow/queries";
+import type { Flow } from "../../flow/types";
+import { uniqueBy } from "../../util/collections";
+import { nearestName } from "../../util/words";
+import { inBinding, inNamesake } from "../evidence";
+import { draft, type Rule } from "../finding";
+
+/** A policy may name clusters that are yet to join, so its names count only when it places nothing. */
+function namesInPolicies(flow: Flow) {
+  return ["ServiceExport", "ServiceImport"].flatMap((kind) => {
+    const spec = bindingOf(flow.facts, kind)?.spec;
+    const names = spec?.clusters.length === 0 ? (spec.placement.clusterAffinity?.clusterNames ?? []) : [];
+    return names.map((name) => ({
+      name,
+      evidence: inBinding(flow, kind, "spec.placement.clusterAffinity.clusterNames"),
+    }));
+  });
+}
+
+export const clusterNotFound: Rule = (flow) => {
+  if (!flow.facts.inCluster(HUB, "Cluster").items) return [];
+  const registered = registeredClusters(flow).map(({ metadata }) => metadata.name);
+  const spelled =
+    flow.declaration.mode === "import"
+      ? namesInPolicies(flow).filter(({ name }) => !registered.includes(name))
+      : flow.declaration.unknownClusters.map(({ name, field }) => ({
+          name,
+          evidence: inNamesake(flow, HUB, "MultiClusterService", field),
+        }));
+  return uniqueBy(spelled, ({ name }) => name).map(({ name, evidence }) =>
+    draft("cluster-not-found", { cluster: name, similar: nearestName(name, registered) }, { cluster: name, evidence }),
+  );
+};

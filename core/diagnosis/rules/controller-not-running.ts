@@ -1,0 +1,39 @@
+import { HUB } from "../../fleet/reader";
+import { singletonTopic } from "../../fleet/topics";
+import { linksOf, membersOf } from "../../flow/queries";
+import { CONTROLLER_LEASE } from "../../objects/keys";
+import { isLeaseHeld } from "../../objects/leases";
+import { inObject } from "../evidence";
+import { draft, type Rule } from "../finding";
+import { declaredAt, gapKeys, isSyncing } from "../scope";
+
+export const controllerNotRunning: Rule = (flow) => {
+  const { mcs, mode, accepted, deleting } = flow.declaration;
+  if ((mode !== "cross-cluster" && mode !== "import") || deleting) return [];
+  const lease = flow.facts.fleet.read(HUB, "Lease", singletonTopic(CONTROLLER_LEASE)).items?.[0];
+  const down = lease !== undefined && !isLeaseHeld(lease, flow.facts.now);
+  const lacksService = membersOf(flow)
+    .filter(({ service }) => service === null)
+    .map(({ cluster }) => `service ${cluster}`);
+  // A Lease can outlive leader election itself, so it accuses only when something is left undone.
+  if (accepted && !(down && (lacksService.length > 0 || linksOf(flow).some(({ breaks }) => breaks.length > 0))))
+    return [];
+
+  const evidence = down ? inObject(HUB, lease, "spec.renewTime") : mcs && inObject(HUB, mcs, "metadata.finalizers");
+  if (!evidence) return [];
+  const gaps = [...lacksService, ...linksOf(flow).flatMap(gapKeys)];
+  const syncing = isSyncing(flow);
+  return [
+    draft(
+      "controller-not-running",
+      { cause: down ? "down" : lease ? "gate" : "probably-gate" },
+      {
+        evidence,
+        since: declaredAt(flow),
+        covered: syncing && gaps.length === 0,
+        // While the engine covers the service, each change is in flight for a moment.
+        gaps: syncing ? gaps : undefined,
+      },
+    ),
+  ];
+};

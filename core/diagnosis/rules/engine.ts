@@ -1,0 +1,39 @@
+import { HUB } from "../../fleet/reader";
+import { engineStatus } from "../../flow/engine-status";
+import { isFairleadWork } from "../../flow/queries";
+import { ANNOTATION } from "../../objects/keys";
+import { timeOf } from "../../objects/meta";
+import { applyFailure, clusterOfWork, manifestOf } from "../../objects/works";
+import { uniqueBy } from "../../util/collections";
+import { APPLIED, inObject } from "../evidence";
+import { draft, type Rule } from "../finding";
+
+export const engineNotRunning: Rule = (flow) => {
+  const { mcs, mode, optedIn, deleting } = flow.declaration;
+  if (!mcs || mode !== "cross-cluster" || !optedIn || deleting) return [];
+  const { running, lease } = engineStatus(flow);
+  if (running !== false) return [];
+  const evidence = lease
+    ? inObject(HUB, lease, "spec.holderIdentity, spec.renewTime")
+    : inObject(HUB, mcs, `metadata.annotations[${ANNOTATION.sync}]`);
+  return [draft("engine-not-running", {}, { evidence, since: timeOf(lease?.spec.renewTime) })];
+};
+
+export const syncFailing: Rule = (flow) => {
+  if (flow.id.kind !== "MultiClusterService") return [];
+  const ours = (flow.works ?? []).filter(isFairleadWork);
+  const refused = ours.flatMap((work) => {
+    const quote = applyFailure(work);
+    // The member has a Service of its own, which is all that the Work was for.
+    if (!quote || (manifestOf(work, "Service") && quote.includes("already exists"))) return [];
+    return { cluster: clusterOfWork(work), quote, evidence: inObject(HUB, work, APPLIED) };
+  });
+  const { failures, published, running } = engineStatus(flow);
+  const reported =
+    published && running
+      ? failures.map(({ cluster, reason }) => ({ cluster, quote: reason, evidence: inObject(HUB, published, "data") }))
+      : [];
+  return uniqueBy([...reported, ...refused], ({ cluster }) => cluster).map((details) =>
+    draft("sync-failing", { cluster: details.cluster }, { ...details, consumers: [details.cluster] }),
+  );
+};

@@ -1,0 +1,29 @@
+import { HUB } from "../../fleet/reader";
+import { reportedReadyReplicas } from "../../flow/backends";
+import { linksOf } from "../../flow/queries";
+import { executionNamespace } from "../../objects/works";
+import { draft, type Rule } from "../finding";
+import { atMember, declaredAt } from "../scope";
+
+/** A provider that cannot be read, whose binding reports ready replicas, and of which Karmada has collected nothing. */
+export const hiddenProviderNotCollected: Rule = (flow) =>
+  flow.providers.flatMap((provider) => {
+    const { cluster, record, verified, collected } = provider;
+    if (verified || collected?.length !== 0 || reportedReadyReplicas(flow, cluster) === 0) return [];
+    const links = linksOf(flow).filter((link) => link.provider === provider);
+    if (links.every(({ copies }) => copies?.length)) return [];
+    return draft(
+      "slices-not-collected",
+      { cluster, pull: record?.spec.syncMode === "Pull", gated: flow.id.kind === "MultiClusterService" },
+      {
+        ...atMember(flow, cluster),
+        since: declaredAt(flow),
+        evidence: {
+          cluster: HUB,
+          kind: "Work",
+          namespace: executionNamespace(cluster),
+          field: "spec.workload.manifests",
+        },
+      },
+    );
+  });

@@ -1,0 +1,71 @@
+import type { Rule } from "../finding";
+import { addressOverlap } from "./address-overlap";
+import { clusterNotFound } from "./cluster-not-found";
+import { clusterNotReady } from "./cluster-not-ready";
+import { clusterUnreadable } from "./cluster-unreadable";
+import { controllerNotRunning } from "./controller-not-running";
+import { crdMissing } from "./crd-missing";
+import { deletionStuck } from "./deletion-stuck";
+import { duplicateEndpoints } from "./duplicate-endpoints";
+import { endpointSliceApiMissing } from "./endpointslice-api-missing";
+import { engineNotRunning, syncFailing } from "./engine";
+import { exportNotPropagated } from "./export-not-propagated";
+import { hiddenProviderNotCollected } from "./hidden-provider";
+import { hostnameCollision } from "./hostname-collision";
+import { deprecatedFieldsIgnored, importIpsIgnored, portsNotFiltered } from "./ignored-fields";
+import { headlessImportIgnored, importNotPlaced } from "./import-declaration";
+import { ipFamilyMismatch } from "./ip-family-mismatch";
+import { namespaceMissing } from "./namespace-missing";
+import { egressPolicyBlocks, ingressPolicyBlocks } from "./network-policy-blocks";
+import { noBackends } from "./no-backends";
+import { orphanedObjects } from "./orphaned-objects";
+import { noReadyEndpoints, podsNotReady } from "./pods-not-ready";
+import { policyOverridden } from "./policy-overridden";
+import { portNameMismatch } from "./port-name-mismatch";
+import { serviceDelivery } from "./service-delivery";
+import { serviceNotFound } from "./service-not-found";
+import { serviceType } from "./service-type";
+import { sliceDelivery } from "./slice-delivery";
+import { sliceNameCollision } from "./slice-name-collision";
+import { targetPortUndeclared, targetPortUnresolved } from "./target-ports";
+import { trafficPolicyLocal } from "./traffic-policy-local";
+
+export const RULES: Rule[] = [
+  serviceNotFound,
+  clusterNotFound,
+  deprecatedFieldsIgnored,
+  portsNotFiltered,
+  controllerNotRunning,
+  serviceType,
+  deletionStuck,
+  policyOverridden,
+  clusterNotReady,
+  clusterUnreadable,
+  endpointSliceApiMissing,
+  namespaceMissing,
+  noBackends,
+  podsNotReady,
+  noReadyEndpoints,
+  targetPortUnresolved,
+  targetPortUndeclared,
+  serviceDelivery,
+  sliceDelivery,
+  hiddenProviderNotCollected,
+  sliceNameCollision,
+  orphanedObjects,
+  portNameMismatch,
+  trafficPolicyLocal,
+  ipFamilyMismatch,
+  addressOverlap,
+  ingressPolicyBlocks,
+  egressPolicyBlocks,
+  duplicateEndpoints,
+  hostnameCollision,
+  crdMissing,
+  exportNotPropagated,
+  importNotPlaced,
+  importIpsIgnored,
+  headlessImportIgnored,
+  engineNotRunning,
+  syncFailing,
+];

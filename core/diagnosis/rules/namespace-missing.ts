@@ -1,0 +1,31 @@
+import { membersOf, namespaceIsMissing } from "../../flow/queries";
+import { applyFailure, clusterOfWork } from "../../objects/works";
+import { draft, type Rule } from "../finding";
+import { atMember, declaredAt, isBystander } from "../scope";
+
+export const namespaceMissing: Rule = (flow) => {
+  const { namespace } = flow.id;
+  return membersOf(flow).flatMap(({ cluster, service }) => {
+    const quote = flow.works
+      ?.filter((work) => clusterOfWork(work) === cluster)
+      .map(applyFailure)
+      .find((message) => message?.includes(`namespaces "${namespace}" not found`));
+    // The message on a Work outlives its cause, so the member's own answer comes first.
+    const missing = flow.facts.inNamespace(cluster, "Namespace").items
+      ? namespaceIsMissing(flow, cluster)
+      : quote !== undefined && !service;
+    return missing
+      ? draft(
+          "namespace-missing",
+          { cluster, namespace },
+          {
+            ...atMember(flow, cluster),
+            quote,
+            since: declaredAt(flow),
+            severity: isBystander(flow, cluster) ? "info" : undefined,
+            evidence: { cluster, kind: "Namespace", name: namespace, field: "metadata.name" },
+          },
+        )
+      : [];
+  });
+};

@@ -1,0 +1,20 @@
+import { HUB } from "../../fleet/reader";
+import { selectsResource } from "../../objects/selectors";
+import { inObject } from "../evidence";
+import { draft, type Rule } from "../finding";
+
+export const policyOverridden: Rule = ({ facts, declaration: { mode, accepted, service } }) => {
+  if (mode !== "cross-cluster" || !accepted || !service) return [];
+  return [
+    ...(facts.inNamespace(HUB, "PropagationPolicy").items ?? []),
+    ...(facts.inCluster(HUB, "ClusterPropagationPolicy").items ?? []),
+  ]
+    .filter(({ spec }) => spec.resourceSelectors.some((selector) => selectsResource(selector, service)))
+    .map((policy) =>
+      draft(
+        "policy-overridden",
+        { policy: `${policy.kind} ${policy.metadata.name}` },
+        { evidence: inObject(HUB, policy, "spec.resourceSelectors") },
+      ),
+    );
+};

@@ -1,0 +1,82 @@
+import { HUB, latest } from "../../fleet/reader";
+import { bindingOf } from "../../flow/declaration";
+import { isFairleadWork, membersOf, serviceWorkIn } from "../../flow/queries";
+import type { Consumer, Flow, Provider } from "../../flow/types";
+import { excludingTaint, formatTaint } from "../../objects/clusters";
+import { named } from "../../objects/meta";
+import { applyFailure, scheduleFailure, targetsOf } from "../../objects/works";
+import { APPLIED, inBinding, inCluster, inNamesake, inObject } from "../evidence";
+import { type Draft, draft, type Rule } from "../finding";
+import { atMember, declaredAt, isBystander } from "../scope";
+
+function explainService(
+  flow: Flow,
+  { cluster, service, record }: Provider | Consumer,
+  name: string,
+): Draft | undefined {
+  const derived = name !== flow.id.name;
+  const scope = derived ? { cluster, consumers: [cluster] } : atMember(flow, cluster);
+  const details = {
+    ...scope,
+    since: declaredAt(flow),
+    severity: isBystander(flow, cluster) ? ("info" as const) : undefined,
+  };
+  const work = serviceWorkIn(flow, cluster, name);
+  if (work && isFairleadWork(work)) return undefined;
+  const quote = applyFailure(work);
+  if (work && quote) {
+    return draft(
+      "service-not-applied",
+      { cluster, name, refused: true },
+      { ...details, quote, evidence: inObject(HUB, work, APPLIED), severity: service ? "warning" : details.severity },
+    );
+  }
+  if (service) return undefined;
+
+  const binding = bindingOf(flow.facts, "Service", name);
+  const sent = work !== undefined || targetsOf(binding).includes(cluster);
+  const taint = excludingTaint(record);
+  const seenUnsent = !sent && (flow.declaration.legacy ? flow.works : flow.bindings) !== undefined;
+  if (derived) {
+    if (!sent && (seenUnsent || service === null)) {
+      const hubServices = latest(flow.facts.ofService(HUB, "Service"));
+      return draft(
+        "derived-service-not-delivered",
+        { cluster, name, derived: !hubServices || named(hubServices, name) !== undefined },
+        {
+          ...details,
+          evidence: inBinding(flow, "Service", "spec.requiredBy", name),
+        },
+      );
+    }
+  } else if (seenUnsent || (!sent && taint && service === null)) {
+    // An exporter out of sight may well have a Service of its own.
+    if (service === undefined && flow.declaration.mode === "import") return undefined;
+    return draft(
+      "service-not-scheduled",
+      { cluster, taint: taint && formatTaint(taint) },
+      {
+        ...details,
+        quote: scheduleFailure(binding),
+        evidence: taint ? inCluster(cluster, "spec.taints") : inBinding(flow, "Service", "spec.clusters"),
+      },
+    );
+  }
+  if (service === undefined) return undefined;
+  return draft(
+    "service-not-applied",
+    { cluster, name, refused: false },
+    { ...details, evidence: inNamesake(flow, cluster, "Service", "metadata.name", name) },
+  );
+}
+
+export const serviceDelivery: Rule = (flow) => {
+  const { mode, consumerServiceName } = flow.declaration;
+  if (mode === "cross-cluster")
+    return membersOf(flow).flatMap((member) => explainService(flow, member, flow.id.name) ?? []);
+  if (mode !== "import") return [];
+  return [
+    ...flow.providers.flatMap((provider) => explainService(flow, provider, flow.id.name) ?? []),
+    ...flow.consumers.flatMap((consumer) => explainService(flow, consumer, consumerServiceName) ?? []),
+  ];
+};

@@ -1,0 +1,81 @@
+import { HUB } from "../../fleet/reader";
+import { linksOf } from "../../flow/queries";
+import type { Break, Flow, Link } from "../../flow/types";
+import { groupBy, sortedUnique, unique } from "../../util/collections";
+import { APPLIED, inObject } from "../evidence";
+import { type Draft, draft, type Rule } from "../finding";
+import { gapKeys, isSyncing, isWhole } from "../scope";
+
+interface Occurrence {
+  link: Link;
+  found: Break;
+}
+
+function codeOf({ stage, fault }: Break) {
+  if (fault === "refused") return "slice-not-applied";
+  if (fault !== "absent") return "slices-stale";
+  return (
+    { collected: "slices-not-collected", dispatched: "slices-not-dispatched", delivered: "slice-missing" } as const
+  )[stage];
+}
+
+const blamed = ({ link, found }: Occurrence) => (found.stage === "collected" ? link.provider.cluster : link.consumer);
+
+function describe(flow: Flow, occurrences: [Occurrence, ...Occurrence[]]): Draft {
+  const [first] = occurrences;
+  const { found, link } = first;
+  const cluster = blamed(first);
+  const links = unique(occurrences.map((each) => each.link));
+  const providers = sortedUnique(links.map(({ provider }) => provider.cluster));
+  const times = occurrences.map((each) => each.found.since ?? -Infinity);
+  const refusedWork = link.dispatched?.find(({ slice }) => slice.metadata.name === found.object.name)?.work;
+  const details = {
+    cluster,
+    providers,
+    hop: found.stage,
+    quote: found.message,
+    consumers: sortedUnique(links.map(({ consumer }) => consumer)),
+    slices: sortedUnique(occurrences.map((each) => each.found.sliceName)),
+    since: Math.min(...times),
+    // Under steady churn some change is always in flight, so each endpoint's gap has its own age.
+    gaps: links.flatMap((each) => (isWhole(each) ? [] : gapKeys(each))),
+    covered: isSyncing(flow) && links.every((each) => isWhole(each) && (each.copies !== undefined || each.viaOurWork)),
+    evidence:
+      found.fault === "refused" && refusedWork
+        ? inObject(HUB, refusedWork, APPLIED)
+        : { ...found.object, field: found.fault === "absent" ? "metadata.name" : "endpoints" },
+  };
+  const code = codeOf(found);
+  if (code === "slices-not-collected") {
+    return draft(
+      code,
+      { cluster, pull: link.provider.record?.spec.syncMode === "Pull", gated: flow.id.kind === "MultiClusterService" },
+      details,
+    );
+  }
+  if (code === "slices-stale") {
+    const addresses = (side: "stale" | "missing") =>
+      unique(links.flatMap((each) => each[side]).map(({ address }) => address)).length;
+    return draft(
+      code,
+      { cluster, stage: found.stage, dead: addresses("stale"), missing: addresses("missing") },
+      details,
+    );
+  }
+  return draft(
+    code,
+    {
+      cluster,
+      providers,
+      slices: unique(occurrences.map((each) => `${each.link.provider.cluster} ${each.found.sliceName}`)).length,
+    },
+    details,
+  );
+}
+
+export const sliceDelivery: Rule = (flow) => {
+  const occurrences = linksOf(flow).flatMap((link) => link.breaks.map((found) => ({ link, found })));
+  return [...groupBy(occurrences, (each) => `${codeOf(each.found)} ${each.found.stage} ${blamed(each)}`).values()].map(
+    (group) => describe(flow, group),
+  );
+};

@@ -1,0 +1,33 @@
+import type { Kind, ObjectOf } from "../objects/kinds";
+import { getOrCreate } from "../util/collections";
+import type { FleetReader, Read } from "./reader";
+import type { ServiceId } from "./service-id";
+import { CLUSTER_TOPIC, namespaceTopic, serviceTopic } from "./topics";
+
+type Lookup = <K extends Kind>(cluster: string, kind: K) => Read<ObjectOf<K>>;
+
+/** One service's window on the fleet. Reads are lazy, so a service costs only what its rules ask for. */
+export interface Facts {
+  id: ServiceId;
+  now: number;
+  fleet: FleetReader;
+  ofService: Lookup;
+  inNamespace: Lookup;
+  inCluster: Lookup;
+}
+
+export function factsOf(fleet: FleetReader, id: ServiceId, now: number): Facts {
+  const lookup = (topic: string): Lookup => {
+    const reads = new Map<string, Read<unknown>>();
+    return <K extends Kind>(cluster: string, kind: K) =>
+      getOrCreate(reads, `${cluster} ${kind}`, () => fleet.read(cluster, kind, topic)) as Read<ObjectOf<K>>;
+  };
+  return {
+    id,
+    now,
+    fleet,
+    ofService: lookup(serviceTopic(id)),
+    inNamespace: lookup(namespaceTopic(id.namespace)),
+    inCluster: lookup(CLUSTER_TOPIC),
+  };
+}

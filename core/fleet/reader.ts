@@ -1,0 +1,49 @@
+import type { Kind, ObjectOf } from "../objects/kinds";
+
+/** The control plane's key among the clusters. No member can have it, as it is no valid name. */
+export const HUB = "@hub";
+
+export type WhyUnknown =
+  | "loading"
+  | "unreachable"
+  | "untrusted"
+  | "unauthorized"
+  | "forbidden"
+  | "not-served"
+  | "no-route"
+  | "wrong-cluster"
+  | "not-captured";
+
+export interface Unknown {
+  why: WhyUnknown;
+  /** The cause, in a sentence. */
+  message: string;
+  nextStep?: string;
+}
+
+/** Unknown is not empty: `items` exists only for a read that is complete and current. */
+export type Read<T> =
+  | { items: readonly T[]; unknown?: undefined; lastKnown?: undefined }
+  | { items?: undefined; unknown: Unknown; lastKnown?: readonly T[] };
+
+export interface Access {
+  route: "context" | "proxy" | "none" | "snapshot";
+  /** The flags that point kubectl at this cluster. */
+  kubectlFlags: string[];
+}
+
+/** What the pure code knows of a fleet, whether it is live or a snapshot. */
+export interface FleetReader {
+  readonly controlPlane: string;
+  read<K extends Kind>(cluster: string, kind: K, topic: string): Read<ObjectOf<K>>;
+  /** The members that hold an object of the kind under the topic. */
+  holders(kind: Kind, topic: string): string[];
+  members(): string[];
+  access(cluster: string): Access;
+}
+
+/** For showing, never for deleting: what was true when the cluster last answered. */
+export const latest = <T>(read: Read<T>) => read.items ?? read.lastKnown;
+
+/** A kind that the apiserver does not serve has no objects. */
+export const itemsIfServed = <T>(read: Read<T>) => (read.unknown?.why === "not-served" ? [] : read.items);

@@ -1,0 +1,25 @@
+export type ServiceKind = "MultiClusterService" | "ServiceImport";
+
+export interface ServiceName {
+  namespace: string;
+  name: string;
+}
+
+/** An export with its import is one service, of kind ServiceImport. */
+export interface ServiceId extends ServiceName {
+  kind: ServiceKind;
+}
+
+export const serviceKey = ({ kind, namespace, name }: ServiceId) => `${namespace}/${name}/${kind}`;
+
+export function parseServiceKind(text: string): ServiceKind | undefined {
+  const word = text.toLowerCase();
+  if (word === "multiclusterservice" || word === "mcs") return "MultiClusterService";
+  return ["serviceimport", "serviceexport", "import", "export"].includes(word) ? "ServiceImport" : undefined;
+}
+
+/** The path of a service's page, which is also its path under `/api/v1`. */
+export function servicePath({ kind, namespace, name }: ServiceName & { kind?: ServiceKind }, suffix = ""): string {
+  const path = `/services/${encodeURIComponent(namespace)}/${encodeURIComponent(name)}${suffix}`;
+  return kind === "ServiceImport" ? `${path}?kind=${kind}` : path;
+}

@@ -1,0 +1,62 @@
+import { ANNOTATION, CONTROLLER_LEASE, DERIVED_PREFIX, ENGINE_NAME, LABEL, MCS_CRD } from "../objects/keys";
+import type { FleetObject } from "../objects/kinds";
+import { unique } from "../util/collections";
+
+// A topic is the key under which objects are indexed: one service, one namespace, or the whole cluster.
+
+export const CLUSTER_TOPIC = "/";
+export const namespaceTopic = (namespace: string) => `${namespace}/`;
+/** For the few objects that are read one by one, by their well-known names. */
+export const singletonTopic = (name: string) => `/${name}`;
+export const serviceTopic = ({ namespace, name }: { namespace: string; name: string }) => `${namespace}/${name}`;
+
+export function parseTopic(topic: string) {
+  const slash = topic.indexOf("/");
+  return { namespace: topic.slice(0, slash), name: topic.slice(slash + 1) };
+}
+
+export const isServiceTopic = (topic: string) => !topic.startsWith("/") && !topic.endsWith("/");
+
+/** A derived Service belongs to the service that it was derived from as well. */
+function serviceTopics(namespace: string, name: string | undefined): string[] {
+  if (!name) return [];
+  const names = name.startsWith(DERIVED_PREFIX) ? [name, name.slice(DERIVED_PREFIX.length)] : [name];
+  return names.map((each) => serviceTopic({ namespace, name: each }));
+}
+
+/** An object with no topic is of no use, and is not kept. */
+export function topicsOf(object: FleetObject): string[] {
+  const { namespace = "", name } = object.metadata;
+  switch (object.kind) {
+    case "MultiClusterService":
+    case "ServiceExport":
+    case "ServiceImport":
+      return [serviceTopic({ namespace, name })];
+    case "Service":
+      return [...serviceTopics(namespace, name), namespaceTopic(namespace)];
+    case "EndpointSlice":
+      // The annotation finds a copy of ours even after someone has changed its label.
+      return unique(
+        [object.metadata.labels[LABEL.serviceName], object.metadata.annotations[ANNOTATION.service]].flatMap(
+          (service) => serviceTopics(namespace, service),
+        ),
+      );
+    case "Work":
+      return unique(object.spec.workload.manifests.flatMap(topicsOf)).filter(isServiceTopic);
+    case "ResourceBinding": {
+      const { kind, name: bound } = object.spec.resource;
+      if (kind === "Deployment" || kind === "StatefulSet") return [namespaceTopic(namespace)];
+      return ["Service", "ServiceExport", "ServiceImport"].includes(kind) ? serviceTopics(namespace, bound) : [];
+    }
+    case "Namespace":
+      return [namespaceTopic(name)];
+    case "Lease":
+      return name === ENGINE_NAME || name === CONTROLLER_LEASE ? [singletonTopic(name)] : [];
+    case "ConfigMap":
+      return name === ENGINE_NAME ? [singletonTopic(name)] : [];
+    case "CustomResourceDefinition":
+      return name === MCS_CRD ? [singletonTopic(name)] : [];
+    default:
+      return [namespaceTopic(namespace)];
+  }
+}

@@ -1,0 +1,37 @@
+/** When each gap was first seen. One that is absent from the next pass is forgotten. */
+export type FirstSeen = ReadonlyMap<string, number>;
+
+export interface Ageing {
+  /** Whether a gap is younger than the grace. `since` dates one that was there before we could look. */
+  isYoung(key: string, since?: number): boolean;
+  firstSeen: FirstSeen;
+  /** When the next young gap grows old. */
+  dueAt(): number | undefined;
+}
+
+interface Options {
+  now: number;
+  graceMs: number;
+  previous?: FirstSeen;
+  /** The previous pass saw everything, so a gap that it lacked has only just opened. */
+  watched: boolean;
+}
+
+export function ageing({ now, graceMs, previous, watched }: Options): Ageing {
+  const firstSeen = new Map<string, number>();
+  return {
+    firstSeen,
+    isYoung(key, since) {
+      const opened = firstSeen.get(key) ?? previous?.get(key) ?? (watched ? now : Math.min(since ?? -Infinity, now));
+      firstSeen.set(key, opened);
+      return now - opened < graceMs;
+    },
+    dueAt() {
+      let due: number | undefined;
+      for (const opened of firstSeen.values()) {
+        if (opened + graceMs > now) due = Math.min(due ?? Infinity, opened + graceMs);
+      }
+      return due;
+    },
+  };
+}

@@ -1,0 +1,64 @@
+import type { Facts } from "../fleet/facts";
+import { HUB, latest } from "../fleet/reader";
+import type { ResourceBinding } from "../objects/karmada";
+import type { Pod, Workload } from "../objects/kubernetes";
+import { isPodReady, isPodRunning } from "../objects/pods";
+import { hasLabels } from "../objects/selectors";
+import { byText, sum } from "../util/collections";
+import type { Flow, Provider } from "./types";
+
+/** The selector that is in force in a provider. Undefined for a selectorless Service. */
+export function selectorIn(flow: Flow, provider?: Provider): Record<string, string> | undefined {
+  const spec = (provider?.service ?? flow.declaration.service)?.spec;
+  return spec && spec.type !== "ExternalName" && Object.keys(spec.selector).length > 0 ? spec.selector : undefined;
+}
+
+export const runningPods = (flow: Flow, cluster: string) =>
+  flow.facts
+    .inNamespace(cluster, "Pod")
+    .items?.filter(isPodRunning)
+    .sort(byText(({ metadata }) => metadata.name));
+
+/** Undefined when the Pods were not read, or the Service selects none by design. */
+export function selectedPods(flow: Flow, provider: Provider): Pod[] | undefined {
+  const selector = selectorIn(flow, provider);
+  return (
+    selector && runningPods(flow, provider.cluster)?.filter(({ metadata }) => hasLabels(metadata.labels, selector))
+  );
+}
+
+export function selectedWorkloads(flow: Flow) {
+  const selector = selectorIn(flow);
+  return selector ? workloadsSelectedBy(flow.facts, selector) : [];
+}
+
+/** The control plane's workloads whose Pods a selector would match, each with its binding. */
+export function workloadsSelectedBy(
+  { inNamespace }: Facts,
+  selector: Record<string, string>,
+): { workload: Workload; binding?: ResourceBinding }[] {
+  return [...(latest(inNamespace(HUB, "Deployment")) ?? []), ...(latest(inNamespace(HUB, "StatefulSet")) ?? [])]
+    .filter(({ spec }) => hasLabels(spec.template.metadata.labels, selector))
+    .sort(byText(({ metadata }) => metadata.name))
+    .map((workload) => ({
+      workload,
+      binding: latest(inNamespace(HUB, "ResourceBinding"))?.find(
+        ({ spec }) => spec.resource.kind === workload.kind && spec.resource.name === workload.metadata.name,
+      ),
+    }));
+}
+
+/** What Karmada's bindings say is ready in a member, which is all there is to know of one out of sight. */
+export const reportedReadyReplicas = (flow: Flow, cluster: string) =>
+  sum(
+    selectedWorkloads(flow)
+      .flatMap(({ binding }) => binding?.status.aggregatedStatus ?? [])
+      .filter(({ clusterName }) => clusterName === cluster)
+      .map(({ status }) => status.readyReplicas ?? 0),
+  );
+
+/** Ready endpoints, or ready Pods where the Service has not arrived to make endpoints of them. */
+export function readyBackends(flow: Flow, provider: Provider): number | null {
+  if (provider.service !== null || !selectorIn(flow)) return provider.ready;
+  return selectedPods(flow, provider)?.filter(isPodReady).length ?? null;
+}

@@ -1,0 +1,30 @@
+import type { ServiceId } from "../fleet/service-id";
+import { ANNOTATION } from "../objects/keys";
+import type { EndpointSlice } from "../objects/kubernetes";
+import { foreignManager, isFairleadCopy, isSource } from "../objects/slices";
+import type { HeldSlice } from "./types";
+
+/** The name that Karmada gives its copy of a provider's slice. */
+export const karmadaCopyName = ({ kind }: ServiceId, provider: string, source: string) =>
+  `${kind === "ServiceImport" ? "imported-" : ""}${provider}-${source}`;
+
+/** An imported slice names its provider only in its own name, where `eu` and `eu-west` look alike. */
+export function providerOfCopy(id: ServiceId, slice: EndpointSlice, clusters: readonly string[]): string | undefined {
+  const { name, annotations } = slice.metadata;
+  const recorded = annotations[ANNOTATION.provider] ?? annotations[ANNOTATION.provisionCluster];
+  if (recorded) return recorded;
+  const startingWith = (source: string) =>
+    clusters
+      .filter((cluster) => name.startsWith(karmadaCopyName(id, cluster, source)))
+      .sort((a, b) => b.length - a.length)[0];
+  return startingWith(id.name) ?? startingWith("");
+}
+
+export function classifySlice(id: ServiceId, slice: EndpointSlice, clusters: readonly string[]): HeldSlice {
+  if (isSource(slice)) return { slice, writer: foreignManager(slice) ? "foreign" : "local" };
+  return {
+    slice,
+    writer: isFairleadCopy(slice) ? "fairlead" : "karmada",
+    provider: providerOfCopy(id, slice, clusters),
+  };
+}

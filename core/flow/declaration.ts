@@ -1,0 +1,124 @@
+import { isWorkFor } from "../fleet/discover";
+import type { Facts } from "../fleet/facts";
+import { HUB, latest } from "../fleet/reader";
+import { serviceTopic, singletonTopic } from "../fleet/topics";
+import type { MultiClusterService } from "../objects/karmada";
+import { ANNOTATION, DERIVED_PREFIX, FINALIZER, LABEL, MCS_CRD } from "../objects/keys";
+import { named } from "../objects/meta";
+import { clusterOfWork, isSuspended, manifestOf, targetsOf } from "../objects/works";
+import { sortedUnique } from "../util/collections";
+import type { Declaration } from "./types";
+
+export const bindingOf = (facts: Facts, kind: string, name = facts.id.name) =>
+  latest(facts.ofService(HUB, "ResourceBinding"))?.find(
+    ({ spec }) => spec.resource.kind === kind && spec.resource.name === name,
+  );
+
+function isLegacy(facts: Facts): boolean {
+  const fields = latest(facts.fleet.read(HUB, "CustomResourceDefinition", singletonTopic(MCS_CRD)))?.[0]?.spec
+    .versions[0]?.schema.openAPIV3Schema.properties.spec.properties;
+  if (fields) return !("providerClusters" in fields);
+  // Without the CRD, v1.8 shows in Service Works that the MultiClusterService made with no binding.
+  const works = latest(facts.ofService(HUB, "Work")) ?? [];
+  return works.some(
+    (work) =>
+      manifestOf(work, "Service") && LABEL.mcsId in work.metadata.labels && !(LABEL.bindingId in work.metadata.labels),
+  );
+}
+
+function clusterLists({ spec }: MultiClusterService, legacy: boolean) {
+  if (legacy) {
+    return [
+      { field: "spec.serviceProvisionClusters", names: spec.serviceProvisionClusters },
+      { field: "spec.serviceConsumptionClusters", names: spec.serviceConsumptionClusters },
+    ] as const;
+  }
+  return [
+    { field: "spec.providerClusters", names: spec.providerClusters.map(({ name }) => name) },
+    { field: "spec.consumerClusters", names: spec.consumerClusters.map(({ name }) => name) },
+  ] as const;
+}
+
+function modeOf({ spec }: MultiClusterService): Declaration["mode"] {
+  if (spec.types.includes("CrossCluster")) return "cross-cluster";
+  return spec.types.includes("LoadBalancer") ? "load-balancer" : "none";
+}
+
+function declareMultiClusterService(facts: Facts): Partial<Declaration> {
+  const mcs = latest(facts.ofService(HUB, "MultiClusterService"))?.[0];
+  if (!mcs) return {};
+  const mode = modeOf(mcs);
+  const legacy = isLegacy(facts);
+  const [providers, consumers] = clusterLists(mcs, legacy);
+  const registered = latest(facts.inCluster(HUB, "Cluster"))?.map(({ metadata }) => metadata.name);
+  const isRegistered = (name: string) => registered?.includes(name) ?? true;
+  const resolve = (names: string[]) =>
+    sortedUnique(names.length > 0 ? names.filter(isRegistered) : (registered ?? facts.fleet.members()));
+  return {
+    mode,
+    mcs,
+    legacy,
+    providers: mode === "none" ? [] : resolve(providers.names),
+    consumers: mode === "cross-cluster" ? resolve(consumers.names) : [],
+    allProviders: providers.names.length === 0,
+    allConsumers: consumers.names.length === 0,
+    unknownClusters: [providers, consumers].flatMap(({ field, names }) =>
+      names.filter((name) => !isRegistered(name)).map((name) => ({ name, field })),
+    ),
+    accepted: mcs.metadata.finalizers.includes(FINALIZER.mcs),
+    deleting: mcs.metadata.deletionTimestamp !== undefined,
+    optedIn: mcs.metadata.annotations[ANNOTATION.sync] === "true",
+  };
+}
+
+/** Where an export or import went: by its binding and Works, or else by the members that hold it. */
+function placesOf(facts: Facts, kind: "ServiceExport" | "ServiceImport"): string[] {
+  const works = latest(facts.ofService(HUB, "Work")) ?? [];
+  const byWork = works.filter((work) => manifestOf(work, kind)).map(clusterOfWork);
+  const bindingsRead = latest(facts.ofService(HUB, "ResourceBinding")) !== undefined;
+  const held = bindingsRead ? [] : facts.fleet.holders(kind, serviceTopic(facts.id));
+  return [...targetsOf(bindingOf(facts, kind)), ...byWork, ...held];
+}
+
+function declareImport(facts: Facts): Partial<Declaration> {
+  const serviceExport = latest(facts.ofService(HUB, "ServiceExport"))?.[0];
+  const serviceImport = latest(facts.ofService(HUB, "ServiceImport"))?.[0];
+  const consumerServiceName = DERIVED_PREFIX + facts.id.name;
+  if (!serviceExport && !serviceImport) return { consumerServiceName };
+  // Karmada also collects from a member in which someone made the export by hand.
+  const collectedFrom = (latest(facts.ofService(HUB, "Work")) ?? [])
+    .filter((work) => isSuspended(work) && isWorkFor(facts.id, work))
+    .map(clusterOfWork);
+  const stillExports = (cluster: string) => facts.ofService(cluster, "ServiceExport").items?.length !== 0;
+  const exporters = placesOf(facts, "ServiceExport");
+  return {
+    mode: "import",
+    serviceExport,
+    serviceImport,
+    consumerServiceName,
+    providers: sortedUnique([
+      ...exporters,
+      ...collectedFrom.filter((cluster) => exporters.includes(cluster) || stillExports(cluster)),
+    ]),
+    consumers: sortedUnique(placesOf(facts, "ServiceImport")),
+    accepted: true,
+  };
+}
+
+export function declare(facts: Facts): Declaration {
+  return {
+    mode: "none",
+    service: named(latest(facts.ofService(HUB, "Service")), facts.id.name),
+    consumerServiceName: facts.id.name,
+    providers: [],
+    consumers: [],
+    allProviders: false,
+    allConsumers: false,
+    unknownClusters: [],
+    legacy: false,
+    accepted: false,
+    deleting: false,
+    optedIn: false,
+    ...(facts.id.kind === "MultiClusterService" ? declareMultiClusterService(facts) : declareImport(facts)),
+  };
+}

@@ -1,0 +1,36 @@
+import { z } from "zod";
+import { HUB, latest } from "../fleet/reader";
+import type { ServiceName } from "../fleet/service-id";
+import { singletonTopic } from "../fleet/topics";
+import { ENGINE_NAME } from "../objects/keys";
+import { isLeaseHeld } from "../objects/leases";
+import { named } from "../objects/meta";
+import type { Flow } from "./types";
+
+const failures = z.array(z.object({ cluster: z.string(), reason: z.string(), since: z.string() }));
+
+export type SyncFailure = z.output<typeof failures>[number];
+
+/** A service's key in the engine's ConfigMap. No name can hold an underscore. */
+export const failureKey = ({ namespace, name }: ServiceName) => `${namespace}_${name}`;
+
+export function parseFailures(json: string | undefined): SyncFailure[] {
+  try {
+    return failures.parse(JSON.parse(json ?? "[]"));
+  } catch {
+    return [];
+  }
+}
+
+/** `running` is undefined when the Leases could not be read. */
+export function engineStatus({ facts, id }: Flow) {
+  const leases = facts.fleet.read(HUB, "Lease", singletonTopic(ENGINE_NAME)).items;
+  const lease = named(leases, ENGINE_NAME);
+  const published = named(latest(facts.fleet.read(HUB, "ConfigMap", singletonTopic(ENGINE_NAME))), ENGINE_NAME);
+  return {
+    lease,
+    published,
+    running: leases && isLeaseHeld(lease, facts.now),
+    failures: parseFailures(published?.data[failureKey(id)]),
+  };
+}

@@ -1,0 +1,19 @@
+import type { Facts } from "../fleet/facts";
+import { HUB, latest } from "../fleet/reader";
+import { named } from "../objects/meta";
+import { serviceOfSlice } from "../objects/slices";
+
+/** What a member holds under one Service name. */
+export function readMember(facts: Facts, cluster: string, serviceName: string) {
+  const services = facts.ofService(cluster, "Service");
+  const slices = facts.ofService(cluster, "EndpointSlice");
+  return {
+    member: {
+      cluster,
+      record: named(latest(facts.inCluster(HUB, "Cluster")), cluster),
+      unreadable: slices.unknown ?? services.unknown,
+      service: services.items && (named(services.items, serviceName) ?? null),
+    },
+    slices: slices.items?.filter((slice) => serviceOfSlice(slice) === serviceName),
+  };
+}

@@ -1,0 +1,50 @@
+import { isWorkFor } from "../fleet/discover";
+import type { Facts } from "../fleet/facts";
+import type { Work } from "../objects/karmada";
+import { endpointsOf, foreignManager, isSource, serviceOfSlice } from "../objects/slices";
+import { clusterOfWork, isSuspended, manifestOf } from "../objects/works";
+import { byText, uniqueBy } from "../util/collections";
+import { readMember } from "./member";
+import type { Carried, Provider } from "./types";
+
+export function carriedSlices(works: readonly Work[]): Carried[] {
+  return works.flatMap((work) => {
+    const slice = manifestOf(work, "EndpointSlice");
+    return slice ? { work, slice } : [];
+  });
+}
+
+function readProvider(facts: Facts, cluster: string, works: readonly Work[] | undefined) {
+  const { member, slices } = readMember(facts, cluster, facts.id.name);
+  const collected =
+    works &&
+    carriedSlices(
+      works.filter((work) => clusterOfWork(work) === cluster && isSuspended(work) && isWorkFor(facts.id, work)),
+    ).filter(({ slice }) => isSource(slice) && serviceOfSlice(slice) === facts.id.name);
+  const standIns = collected?.length ? collected.map(({ slice }) => slice) : undefined;
+  const sources = (slices ?? standIns)?.filter(isSource).sort(byText(({ metadata }) => metadata.name));
+  return { ...member, sources, verified: slices !== undefined, collected };
+}
+
+export function traceProviders(facts: Facts, clusters: string[], works: readonly Work[] | undefined): Provider[] {
+  const providers = clusters.map((cluster) => readProvider(facts, cluster, works));
+  const native = new Set(
+    providers.flatMap(({ sources = [] }) =>
+      sources
+        .filter((slice) => !foreignManager(slice))
+        .flatMap(endpointsOf)
+        .map(({ address }) => address),
+    ),
+  );
+  return providers.map((provider) => {
+    // Another system's copy of a provider's address is not a second endpoint.
+    const own = (provider.sources ?? [])
+      .flatMap(endpointsOf)
+      .filter(({ slice, address }) => !foreignManager(slice) || !native.has(address));
+    const endpoints = uniqueBy(
+      own.sort((a, b) => Number(b.ready) - Number(a.ready)),
+      ({ address }) => address,
+    ).sort(byText(({ address }) => address));
+    return { ...provider, endpoints, ready: provider.sources ? endpoints.filter(({ ready }) => ready).length : null };
+  });
+}

@@ -1,0 +1,118 @@
+import type { Facts } from "../fleet/facts";
+import type { Unknown } from "../fleet/reader";
+import type { ServiceId } from "../fleet/service-id";
+import type {
+  Cluster,
+  MultiClusterService,
+  ResourceBinding,
+  ServiceExport,
+  ServiceImport,
+  Work,
+} from "../objects/karmada";
+import type { EndpointSlice, Service } from "../objects/kubernetes";
+import type { Endpoint } from "../objects/slices";
+
+/** What was asked for, as Karmada reads it. */
+export interface Declaration {
+  /** `none` when the declaration is gone or names no type. */
+  mode: "cross-cluster" | "load-balancer" | "import" | "none";
+  mcs?: MultiClusterService;
+  serviceExport?: ServiceExport;
+  serviceImport?: ServiceImport;
+  /** The control plane's Service. */
+  service?: Service;
+  /** The name of the Service that clients call in a consumer. */
+  consumerServiceName: string;
+  providers: string[];
+  consumers: string[];
+  allProviders: boolean;
+  allConsumers: boolean;
+  /** Names in the lists that no Cluster has, with the field that holds each. */
+  unknownClusters: { name: string; field: string }[];
+  /** Karmada v1.8, which honours the old cluster fields. */
+  legacy: boolean;
+  /** Karmada's controller has taken the service on. */
+  accepted: boolean;
+  deleting: boolean;
+  optedIn: boolean;
+}
+
+/** A slice on its way through the control plane. */
+export interface Carried {
+  work: Work;
+  slice: EndpointSlice;
+}
+
+interface Member {
+  cluster: string;
+  record?: Cluster;
+  /** Why its Services or slices cannot be read. */
+  unreadable?: Unknown;
+  /** Null when it is known to be absent. */
+  service: Service | null | undefined;
+}
+
+export interface Provider extends Member {
+  /** From the member, or else from its collected Works. Undefined when neither tells. */
+  sources?: EndpointSlice[];
+  /** The sources were read in the member itself. */
+  verified: boolean;
+  collected?: Carried[];
+  /** One for each address, ready or not. */
+  endpoints: Endpoint[];
+  ready: number | null;
+}
+
+export interface HeldSlice {
+  slice: EndpointSlice;
+  writer: "local" | "karmada" | "fairlead" | "foreign";
+  /** The provider that a copy was made from. */
+  provider?: string;
+}
+
+/** Where one slice's journey goes wrong. Each stage is held against the one before it. */
+export interface Break {
+  stage: "collected" | "dispatched" | "delivered";
+  fault: "absent" | "differs" | "refused" | "leftover";
+  sliceName: string;
+  /** The object at this stage, or the one that should be there. */
+  object: { cluster: string; kind: "Work" | "EndpointSlice"; namespace: string; name: string };
+  message?: string;
+  since?: number;
+}
+
+/** One provider's endpoints in one consumer. */
+export interface Link {
+  provider: Provider;
+  consumer: string;
+  dispatched?: Carried[];
+  /** Karmada's copies and ours in the consumer. Undefined when it cannot be read. */
+  copies?: HeldSlice[];
+  /** The consumer cannot be read, and our Works carry all of the provider's ready endpoints to it. */
+  viaOurWork: boolean;
+  /** Ready in the provider, and in no copy. */
+  missing: Endpoint[];
+  /** Ready in the provider, and in no copy of Karmada's. */
+  missingFromKarmada: Endpoint[];
+  /** Ready in a copy, and not in the provider. */
+  stale: Endpoint[];
+  breaks: Break[];
+}
+
+export interface Consumer extends Member {
+  slices?: HeldSlice[];
+  links: Link[];
+  expected: number | null;
+  usable: number | null;
+}
+
+export interface Flow {
+  id: ServiceId;
+  facts: Facts;
+  declaration: Declaration;
+  providers: Provider[];
+  consumers: Consumer[];
+  /** The Works and bindings of this service. Undefined when they were not read. */
+  works?: readonly Work[];
+  bindings?: readonly ResourceBinding[];
+}

@@ -1,0 +1,30 @@
+import type { Cluster } from "./karmada";
+import { KINDS, type Kind } from "./kinds";
+import { conditionOf } from "./meta";
+
+export const isClusterReady = (cluster: Cluster) => conditionOf(cluster, "Ready")?.status === "True";
+
+/** The taint that keeps out a binding with no tolerations. */
+export const excludingTaint = (cluster: Cluster | undefined) =>
+  cluster?.spec.taints.find(({ effect }) => effect === "NoSchedule" || effect === "NoExecute");
+
+export const formatTaint = ({ key, value, effect }: Cluster["spec"]["taints"][number]) =>
+  `${key}${value ? `=${value}` : ""}:${effect}`;
+
+/** True only on proof: a list of APIs that is absent or marked partial proves nothing. */
+export function lacksApi(cluster: Cluster | undefined, kind: Kind): boolean {
+  const groups = cluster?.status.apiEnablements ?? [];
+  if (groups.length === 0 || conditionOf(cluster, "CompleteAPIEnablements")?.status === "False") return false;
+  return !groups.some(
+    ({ groupVersion, resources }) =>
+      groupVersion === KINDS[kind].apiVersion && resources.some((resource) => resource.kind === kind),
+  );
+}
+
+const NETWORKS = { "submariner.io/": "Submariner", "cilium.io/": "Cilium" };
+
+/** Systems that can join pod networks, known by the APIs that they install. */
+export const networkSystems = (cluster: Cluster | undefined) =>
+  Object.entries(NETWORKS)
+    .filter(([group]) => cluster?.status.apiEnablements.some(({ groupVersion }) => groupVersion.startsWith(group)))
+    .map(([, name]) => name);

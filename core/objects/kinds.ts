@@ -1,0 +1,71 @@
+import type { z } from "zod";
+import * as karmada from "./karmada";
+import * as kubernetes from "./kubernetes";
+
+const namespaced = <S>(apiVersion: string, plural: string, schema: S) => ({
+  apiVersion,
+  plural,
+  schema,
+  namespaced: true,
+});
+const global = <S>(apiVersion: string, plural: string, schema: S) => ({
+  apiVersion,
+  plural,
+  schema,
+  namespaced: false,
+});
+
+const POLICY = "policy.karmada.io/v1alpha1";
+const MULTICLUSTER = "multicluster.x-k8s.io/v1alpha1";
+
+/** Every kind that Fairlead reads. */
+export const KINDS = {
+  Service: namespaced("v1", "services", kubernetes.service),
+  Pod: namespaced("v1", "pods", kubernetes.pod),
+  ConfigMap: namespaced("v1", "configmaps", kubernetes.configMap),
+  Node: global("v1", "nodes", kubernetes.node),
+  Namespace: global("v1", "namespaces", kubernetes.namespace),
+  EndpointSlice: namespaced("discovery.k8s.io/v1", "endpointslices", kubernetes.endpointSlice),
+  NetworkPolicy: namespaced("networking.k8s.io/v1", "networkpolicies", kubernetes.networkPolicy),
+  Deployment: namespaced("apps/v1", "deployments", kubernetes.deployment),
+  StatefulSet: namespaced("apps/v1", "statefulsets", kubernetes.statefulSet),
+  Lease: namespaced("coordination.k8s.io/v1", "leases", kubernetes.lease),
+  CustomResourceDefinition: global(
+    "apiextensions.k8s.io/v1",
+    "customresourcedefinitions",
+    kubernetes.customResourceDefinition,
+  ),
+  Cluster: global("cluster.karmada.io/v1alpha1", "clusters", karmada.cluster),
+  MultiClusterService: namespaced(
+    "networking.karmada.io/v1alpha1",
+    "multiclusterservices",
+    karmada.multiClusterService,
+  ),
+  ServiceExport: namespaced(MULTICLUSTER, "serviceexports", karmada.serviceExport),
+  ServiceImport: namespaced(MULTICLUSTER, "serviceimports", karmada.serviceImport),
+  PropagationPolicy: namespaced(POLICY, "propagationpolicies", karmada.propagationPolicy),
+  ClusterPropagationPolicy: global(POLICY, "clusterpropagationpolicies", karmada.clusterPropagationPolicy),
+  OverridePolicy: namespaced(POLICY, "overridepolicies", karmada.overridePolicy),
+  ClusterOverridePolicy: global(POLICY, "clusteroverridepolicies", karmada.clusterOverridePolicy),
+  ResourceBinding: namespaced("work.karmada.io/v1alpha2", "resourcebindings", karmada.resourceBinding),
+  Work: namespaced("work.karmada.io/v1alpha1", "works", karmada.work),
+};
+
+export type Kind = keyof typeof KINDS;
+export type ObjectOf<K extends Kind> = z.output<(typeof KINDS)[K]["schema"]>;
+export type FleetObject = ObjectOf<Kind>;
+
+export const isKind = (kind: unknown): kind is Kind => typeof kind === "string" && Object.hasOwn(KINDS, kind);
+
+export const groupOf = (apiVersion: string) =>
+  apiVersion.includes("/") ? apiVersion.slice(0, apiVersion.indexOf("/")) : "";
+
+/** The name that kubectl takes, qualified where another API group is known to use the same one. */
+export function resourceName(kind: Kind): string {
+  const { plural, apiVersion } = KINDS[kind];
+  return kind === "Cluster" || kind === "Work" ? `${plural}.${groupOf(apiVersion)}` : plural;
+}
+
+/** Validates and trims an object. Items of a list carry no kind, so the caller names it. */
+export const parseObject = <K extends Kind>(kind: K, raw: object) =>
+  KINDS[kind].schema.parse({ ...raw, kind }) as ObjectOf<K>;

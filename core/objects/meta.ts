@@ -1,0 +1,69 @@
+import { z } from "zod";
+import { ANNOTATION } from "./keys";
+
+/** Go writes an empty list as null, or leaves it out. */
+export const list = <T extends z.ZodType>(item: T) =>
+  z
+    .array(item)
+    .nullish()
+    .transform((items) => items ?? []);
+export const optional = <T extends z.ZodType>(value: T) =>
+  value
+    .nullish()
+    .transform((present) => present ?? undefined)
+    .optional();
+export const section = <T extends z.ZodRawShape>(shape: T) => z.preprocess((value) => value ?? {}, z.object(shape));
+export const text = optional(z.string());
+export const stringMap = z
+  .record(z.string(), z.string())
+  .nullish()
+  .transform((map) => map ?? {});
+
+export const metadata = z.object({
+  name: z.string().min(1),
+  namespace: text,
+  uid: text,
+  resourceVersion: text,
+  creationTimestamp: text,
+  deletionTimestamp: text,
+  labels: stringMap,
+  annotations: stringMap.transform(({ [ANNOTATION.lastApplied]: _, ...kept }) => kept),
+  finalizers: list(z.string()),
+  // Only the time of the latest write is of use: it dates a gap.
+  managedFields: list(z.object({ time: text })).transform((writes) =>
+    writes.sort((a, b) => (a.time ?? "").localeCompare(b.time ?? "")).slice(-1),
+  ),
+});
+
+/** Metadata of kinds whose annotations are large and of no use to a diagnosis. */
+export const briefMetadata = metadata.omit({ annotations: true, finalizers: true, managedFields: true });
+
+export const conditions = list(
+  z.object({ type: z.string(), status: z.string(), reason: text, message: text, lastTransitionTime: text }),
+);
+
+export const labelSelector = z.object({
+  matchLabels: stringMap,
+  matchExpressions: list(z.object({ key: z.string(), operator: z.string(), values: list(z.string()) })),
+});
+
+export type Metadata = z.output<typeof metadata>;
+export type Condition = z.output<typeof conditions>[number];
+export type LabelSelector = z.output<typeof labelSelector>;
+
+export const conditionOf = (object: { status: { conditions: Condition[] } } | undefined, type: string) =>
+  object?.status.conditions.find((condition) => condition.type === type);
+
+export function timeOf(timestamp: string | undefined): number | undefined {
+  const time = Date.parse(timestamp ?? "");
+  return Number.isNaN(time) ? undefined : time;
+}
+
+export const createdAt = (object: { metadata: { creationTimestamp?: string } } | undefined) =>
+  timeOf(object?.metadata.creationTimestamp);
+
+export const changedAt = (object: { metadata: Metadata } | undefined) =>
+  timeOf(object?.metadata.managedFields[0]?.time) ?? createdAt(object);
+
+export const named = <T extends { metadata: { name: string } }>(objects: readonly T[] | undefined, name: string) =>
+  objects?.find((object) => object.metadata.name === name);

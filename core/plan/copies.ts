@@ -1,0 +1,111 @@
+import { localClaims } from "../flow/overlap";
+import type { Consumer } from "../flow/types";
+import { ANNOTATION } from "../objects/keys";
+import { named } from "../objects/meta";
+import { readyEndpoints } from "../objects/slices";
+import { type Copy, copyName, diffCopies, isUpToDate, portable, samePorts } from "./copy";
+import { type Owned, ownedIn } from "./ownership";
+import { planPair, type Unwanted, type Wanted } from "./pairs";
+import type { Context } from "./types";
+import { hold, put, remove } from "./writes";
+
+const MAX_ENDPOINTS_PER_SLICE = 1000;
+
+type OwnedCopy = Owned<"EndpointSlice">;
+
+export function removeCopy(context: Context, cluster: string, { owned, reason }: Unwanted): void {
+  remove(context, cluster, owned, {
+    reason,
+    provider: owned.object.metadata.annotations[ANNOTATION.provider],
+    ...diffCopies(owned.object, undefined),
+  });
+}
+
+/** Writes in an order in which an endpoint that moves between slices is never in none of them. */
+function writeCopies(context: Context, cluster: string, wanted: Wanted[], ours: OwnedCopy[]): void {
+  const current = new Map(ours.map((owned) => [owned.object.metadata.name, owned]));
+  const pending = wanted
+    .map((each) => ({ ...each, owned: current.get(each.copy.metadata.name) }))
+    .filter(({ copy, owned }) => !owned || !isUpToDate(owned.object, copy));
+  const readyIn = ({ endpoints }: Copy) =>
+    endpoints.filter(({ conditions }) => conditions.ready !== false).map(({ addresses }) => addresses[0]);
+  const alive = new Set(pending.length > 1 ? wanted.flatMap(({ copy }) => readyIn(copy)) : []);
+  const steps = pending.map((step) => {
+    const kept = new Set(readyIn(step.copy));
+    const leaving = readyEndpoints(step.owned ? [step.owned.object] : []).filter(
+      ({ address }) => alive.has(address) && !kept.has(address),
+    );
+    return { ...step, leaving: new Set(leaving.map(({ address }) => address)) };
+  });
+  const write = ({ copy, owned, reason, provider }: (typeof steps)[number]) =>
+    put(context, cluster, copy, owned, { reason, provider, ...diffCopies(owned?.object, copy) });
+
+  const givers = steps.filter(({ leaving }) => leaving.size > 0);
+  for (const step of steps.filter(({ leaving }) => leaving.size === 0)) write(step);
+  // Slices that trade endpoints first each hold both their old and their new ones.
+  for (const step of givers.slice(1)) {
+    const { copy, owned, leaving } = step;
+    if (!owned || !samePorts(owned.object, copy)) continue;
+    const staying = owned.object.endpoints.filter(({ addresses }) => leaving.has(addresses[0] ?? "")).map(portable);
+    write({
+      ...step,
+      copy: { ...copy, endpoints: [...staying, ...copy.endpoints].slice(0, MAX_ENDPOINTS_PER_SLICE) },
+      reason: "Endpoints are moving between slices.",
+    });
+  }
+  for (const step of givers) write(step);
+}
+
+export function planCopies(context: Context, { cluster, links }: Consumer): void {
+  const { facts, id } = context.flow;
+  const ours = ownedIn(context, cluster, "EndpointSlice");
+  const needsCopies = ours.length > 0 || links.some((link) => link.missingFromKarmada.length > 0);
+  if (
+    needsCopies &&
+    [facts.inNamespace(cluster, "Pod"), facts.inCluster(cluster, "Node")].some(
+      ({ unknown }) => unknown?.why === "loading",
+    )
+  ) {
+    hold(context, cluster, "loading", "Its own addresses are still being read.");
+    return;
+  }
+  const claimOf = needsCopies ? localClaims(facts, cluster) : undefined;
+  const isLocal = (address: string) => claimOf?.(address) !== undefined;
+
+  const claimed = new Set<OwnedCopy>();
+  const pairs = links.map((link) => {
+    // The name tells whose copy it is even after someone has edited the annotation.
+    const names = new Set(link.provider.sources?.map((source) => copyName(id.name, link.provider.cluster, source)));
+    const mine = ours.filter(
+      ({ object: { metadata } }) =>
+        names.has(metadata.name) || metadata.annotations[ANNOTATION.provider] === link.provider.cluster,
+    );
+    for (const owned of mine) claimed.add(owned);
+    return planPair(context, link, mine, isLocal);
+  });
+
+  const present = facts.ofService(cluster, "EndpointSlice").items;
+  const wanted = pairs
+    .flatMap((pair) => pair.wanted)
+    .filter(
+      ({
+        copy: {
+          metadata: { name },
+        },
+      }) => {
+        const taken = named(present, name) && !ours.some(({ object }) => object.metadata.name === name);
+        if (taken) hold(context, cluster, "name-taken", `A slice named ${name} is there already, and is not ours.`);
+        return !taken;
+      },
+    );
+  writeCopies(context, cluster, wanted, ours);
+
+  const isWanted = ({ object }: OwnedCopy) => wanted.some(({ copy }) => copy.metadata.name === object.metadata.name);
+  const strays = ours
+    .filter((owned) => !claimed.has(owned))
+    .map((owned) => ({ owned, reason: "Its cluster is no longer a provider." }));
+  if (!context.listsProven) return;
+  for (const unwanted of [...pairs.flatMap((pair) => pair.unwanted), ...strays]) {
+    if (!isWanted(unwanted.owned)) removeCopy(context, cluster, unwanted);
+  }
+}

@@ -1,0 +1,86 @@
+import { ANNOTATION, LABEL, SLICE_MANAGER } from "../objects/keys";
+import { KINDS } from "../objects/kinds";
+import type { EndpointSlice } from "../objects/kubernetes";
+import { hasLabels } from "../objects/selectors";
+import { nameHash } from "../objects/works";
+import { ownMarks } from "./ownership";
+import type { Context } from "./types";
+
+type SliceEndpoint = EndpointSlice["endpoints"][number];
+
+/** A slice's address type cannot be changed, so a source that changes it gets a copy of another name. */
+export const copyName = (service: string, provider: string, source: EndpointSlice) =>
+  `${service}-${provider}-${nameHash(`${service}/${provider}/${source.metadata.name}/${source.addressType}`)}`;
+
+/** Node names, Pod references and hints mean something only in the provider. */
+export const portable = ({
+  addresses,
+  conditions: { ready, serving, terminating },
+  hostname,
+  zone,
+}: SliceEndpoint) => ({ addresses, conditions: { ready, serving, terminating }, hostname, zone });
+
+export function copyOf(
+  context: Context,
+  provider: string,
+  source: EndpointSlice,
+  isLocal: (address: string) => boolean,
+) {
+  const { id, facts } = context.flow;
+  const marks = ownMarks(context);
+  return {
+    apiVersion: KINDS.EndpointSlice.apiVersion,
+    kind: "EndpointSlice" as const,
+    metadata: {
+      name: copyName(id.name, provider, source),
+      namespace: id.namespace,
+      labels: {
+        ...marks.labels,
+        [LABEL.serviceName]: id.name,
+        // Karmada collects a slice with any other value, and would echo it to every consumer.
+        [LABEL.sliceManager]: SLICE_MANAGER.dispatch,
+        ...(LABEL.headless in source.metadata.labels ? { [LABEL.headless]: "" } : {}),
+      },
+      annotations: {
+        ...marks.annotations,
+        [ANNOTATION.provider]: provider,
+        [ANNOTATION.source]: source.metadata.name,
+        [ANNOTATION.syncedAt]: new Date(facts.now).toISOString(),
+      },
+    },
+    addressType: source.addressType,
+    ports: source.ports,
+    endpoints: source.endpoints.filter(({ addresses }) => !addresses.some(isLocal)).map(portable),
+  };
+}
+
+export type Copy = ReturnType<typeof copyOf>;
+
+export const samePorts = (a: Pick<Copy, "ports">, b: Pick<Copy, "ports">) =>
+  JSON.stringify(a.ports) === JSON.stringify(b.ports);
+
+/** Labels and annotations that others have added are no difference, so that we never fight a webhook. */
+export function isUpToDate(current: EndpointSlice, wanted: Copy): boolean {
+  const { [ANNOTATION.syncedAt]: _, ...annotations } = wanted.metadata.annotations;
+  return (
+    hasLabels(current.metadata.labels, wanted.metadata.labels) &&
+    hasLabels(current.metadata.annotations, annotations) &&
+    samePorts(current, wanted) &&
+    current.endpoints.every(({ nodeName, targetRef }) => !nodeName && !targetRef) &&
+    JSON.stringify(current.endpoints.map(portable)) === JSON.stringify(wanted.endpoints)
+  );
+}
+
+function lines(slice: Pick<EndpointSlice, "ports" | "endpoints"> | undefined): string[] {
+  return [
+    ...(slice?.ports ?? []).map(({ name, port, protocol }) => `port ${name ? `${name} ` : ""}${port}/${protocol}`),
+    ...(slice?.endpoints ?? []).map(
+      ({ addresses, conditions }) => `${addresses[0]}${conditions.ready === false ? " (not ready)" : ""}`,
+    ),
+  ];
+}
+
+export function diffCopies(before: EndpointSlice | undefined, after: Copy | undefined) {
+  const [old, next] = [new Set(lines(before)), new Set(lines(after))];
+  return { added: [...next].filter((line) => !old.has(line)), removed: [...old].filter((line) => !next.has(line)) };
+}

@@ -1,0 +1,39 @@
+import { isFairleadWork } from "../flow/queries";
+import type { Work } from "../objects/karmada";
+import { ANNOTATION, LABEL } from "../objects/keys";
+import type { ObjectOf } from "../objects/kinds";
+import type { Metadata } from "../objects/meta";
+import { clusterOfWork, manifestOf } from "../objects/works";
+import { byText } from "../util/collections";
+import type { Context, PlannedKind } from "./types";
+
+/** An object of ours in a member, with the Work that delivers it if one does. */
+export interface Owned<K extends PlannedKind> {
+  object: ObjectOf<K>;
+  work?: Work;
+}
+
+const isOurs = ({ owner, flow }: Context, { annotations, labels }: Metadata) =>
+  annotations[ANNOTATION.owner] === owner &&
+  annotations[ANNOTATION.service] === flow.id.name &&
+  !(LABEL.bindingId in labels);
+
+export const ownMarks = ({ owner, flow }: Context) => ({
+  labels: { [LABEL.appManager]: "fairlead" },
+  annotations: { [ANNOTATION.owner]: owner, [ANNOTATION.service]: flow.id.name },
+});
+
+export function ownedIn<K extends PlannedKind>(context: Context, cluster: string, kind: K): Owned<K>[] {
+  const { flow } = context;
+  // What a Work applied is changed through that Work alone, or Karmada would restore it.
+  const direct = (flow.facts.ofService(cluster, kind).items ?? [])
+    .filter(({ metadata }) => isOurs(context, metadata) && !(ANNOTATION.workName in metadata.annotations))
+    .map((object) => ({ object }));
+  const delivered = (flow.works ?? [])
+    .filter((work) => clusterOfWork(work) === cluster && isFairleadWork(work) && isOurs(context, work.metadata))
+    .flatMap((work) => {
+      const object = manifestOf(work, kind) as ObjectOf<K> | undefined;
+      return object ? { object, work } : [];
+    });
+  return [...direct, ...delivered].sort(byText(({ object }) => object.metadata.name));
+}

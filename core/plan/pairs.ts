@@ -1,0 +1,127 @@
+import type { Link } from "../flow/types";
+import type { EndpointSlice } from "../objects/kubernetes";
+import { changedAt } from "../objects/meta";
+import { readyEndpoints, readyKeys } from "../objects/slices";
+import { applyFailure } from "../objects/works";
+import { count, listed } from "../util/words";
+import { type Copy, copyName, copyOf } from "./copy";
+import type { Owned } from "./ownership";
+import type { Context } from "./types";
+import { hasNoRoute, hold } from "./writes";
+
+export interface Wanted {
+  copy: Copy;
+  provider: string;
+  reason: string;
+}
+
+export interface Unwanted {
+  owned: Owned<"EndpointSlice">;
+  reason: string;
+}
+
+/** Karmada's copies: in the consumer, or for one with no route, in the Works that have not failed. */
+const karmadaCopies = ({ copies, dispatched = [] }: Link): EndpointSlice[] =>
+  copies?.filter(({ writer }) => writer === "karmada").map(({ slice }) => slice) ??
+  dispatched.filter(({ work }) => !applyFailure(work)).map(({ slice }) => slice);
+
+/** The provider's slices, where they are current. Frozen Works never stand in for a member that is merely down. */
+function currentSources(context: Context, { provider }: Link): EndpointSlice[] | undefined {
+  const { cluster, sources, verified, unreadable } = provider;
+  if (verified) return sources;
+  if (!hasNoRoute(context, cluster)) {
+    hold(
+      context,
+      cluster,
+      unreadable?.why === "loading" ? "loading" : "unreadable",
+      `Its endpoints are left as they are in the consumers. ${unreadable?.message}`,
+    );
+    return undefined;
+  }
+  if (!sources)
+    hold(
+      context,
+      cluster,
+      "no-route",
+      `Fairlead has no route to ${cluster} and Karmada collects nothing from it, so it cannot be synced. Pass --member ${cluster}=CONTEXT, or turn on the MultiClusterService gate in its karmada-agent.`,
+    );
+  return sources;
+}
+
+/** Decides which copies one provider should have in one consumer. */
+export function planPair(
+  context: Context,
+  link: Link,
+  ours: Owned<"EndpointSlice">[],
+  isLocal: (address: string) => boolean,
+) {
+  const { flow, ages, plan } = context;
+  const {
+    consumer,
+    provider: { cluster: provider, endpoints, verified },
+  } = link;
+  const pair = `${provider}>${consumer}`;
+  const wanted: Wanted[] = [];
+  const unwanted: Unwanted[] = [];
+  if (ours.length > 0) plan.covered.push(pair);
+  const sources = currentSources(context, link);
+  if (!sources) return { wanted, unwanted };
+
+  const theirs = karmadaCopies(link);
+  const carried = readyKeys(theirs);
+  const alive = readyKeys(sources);
+  const dead = readyEndpoints(theirs).filter(({ key }) => !alive.has(key));
+  const lacking = endpoints.filter(({ ready, key }) => ready && !carried.has(key));
+  const overlapping = lacking.filter(({ address }) => isLocal(address));
+  const gaps = lacking.filter(({ address }) => !isLocal(address));
+  if (dead.length > 0)
+    hold(
+      context,
+      consumer,
+      "dead-endpoints",
+      `${count(dead.length, "dead endpoint")} of ${provider} will remain in Karmada's copies, which are not ours to change.`,
+    );
+  if (overlapping.length > 0)
+    hold(
+      context,
+      consumer,
+      "overlap",
+      `${listed(overlapping.map(({ address }) => address))} of ${provider} is not copied: the address is also ${consumer}'s own.`,
+    );
+
+  const covering = !flow.declaration.accepted || ours.length > 0 || context.recentlyCovered?.has(pair);
+  const due =
+    covering || gaps.map(({ key, slice }) => ages.isYoung(`gap ${pair} ${key}`, changedAt(slice))).includes(false);
+  if (gaps.length > 0 && !due)
+    hold(
+      context,
+      consumer,
+      "grace",
+      `Karmada has the grace to deliver ${count(gaps.length, "endpoint")} of ${provider}. After that Fairlead does.`,
+    );
+  const matches = ours.length > 0 && theirs.length > 0 && gaps.length === 0 && dead.length === 0;
+  const handedBack = matches && !ages.isYoung(`match ${pair}`, flow.facts.now);
+
+  if (handedBack) plan.handedBack.push(pair);
+
+  const left = new Map(ours.map((owned) => [owned.object.metadata.name, owned]));
+  for (const source of sources) {
+    const name = copyName(flow.id.name, provider, source);
+    const owned = left.get(name);
+    left.delete(name);
+    const missing = gaps.filter(({ slice }) => slice === source).length;
+    if (owned && handedBack) unwanted.push({ owned, reason: "Karmada's own copy has matched for the grace." });
+    else if (owned || (due && missing > 0)) {
+      const reason = owned
+        ? `It differs from ${source.metadata.name} in ${provider}.`
+        : `No copy of Karmada's carries ${count(missing, "ready endpoint")} of ${provider}.`;
+      wanted.push({
+        provider,
+        copy: copyOf(context, provider, source, isLocal),
+        reason: verified ? reason : `${reason} Unverified: read from Karmada's collected Works.`,
+      });
+    }
+  }
+  for (const owned of left.values()) unwanted.push({ owned, reason: `Its source is gone from ${provider}.` });
+  return { wanted, unwanted };
+}

@@ -1,0 +1,58 @@
+import { byText, sortedUnique } from "../util/collections";
+import type { Change, Hold, Intent, Plan } from "./types";
+
+export type ChangeView = Omit<Change, "write">;
+
+export interface ClusterPreview {
+  cluster: string;
+  changes: ChangeView[];
+  holds: Hold[];
+  /** Rights that an access review says the engine's credentials lack. */
+  denied: string[];
+}
+
+export interface SyncPreview {
+  intent: Intent;
+  clusters: ClusterPreview[];
+  /** Holds on the service as a whole. */
+  holds: Hold[];
+  /** What the user agrees to: which kinds of thing happen in which clusters. */
+  scope: string[];
+}
+
+export interface ClusterResult {
+  cluster: string;
+  outcome: "done" | "unchanged" | "pending" | "skipped" | "failed";
+  detail: string;
+  /** Planned changes were left when the wait ended. */
+  unwritten?: true;
+}
+
+export type SyncOutcome =
+  { status: "applied"; results: ClusterResult[]; warning?: string } | { status: "changed"; preview: SyncPreview };
+
+/** Endpoints come and go between a preview and its apply. Another cluster or a new Service is a different matter. */
+export function scopeOf({ changes, holds }: Plan): string[] {
+  return sortedUnique([
+    ...changes.map(({ cluster, kind, action }) =>
+      kind === "Service" ? `${cluster} Service ${action}` : `${cluster} copies`,
+    ),
+    ...holds.flatMap(({ cluster, code }) => (code === "grace" ? `${cluster} copies` : [])),
+  ]);
+}
+
+export function previewOf(plan: Plan, intent: Intent, members: string[]): SyncPreview {
+  const names = sortedUnique([...members, ...[...plan.changes, ...plan.holds].flatMap(({ cluster }) => cluster ?? [])]);
+  const clusters = names.map((cluster) => ({
+    cluster,
+    changes: plan.changes.filter((change) => change.cluster === cluster).map(({ write: _, ...view }) => view),
+    holds: plan.holds.filter((each) => each.cluster === cluster),
+    denied: [],
+  }));
+  return {
+    intent,
+    scope: scopeOf(plan),
+    holds: plan.holds.filter(({ cluster }) => !cluster),
+    clusters: clusters.sort(byText(({ changes, holds }) => (changes.length > 0 ? "0" : holds.length > 0 ? "1" : "2"))),
+  };
+}

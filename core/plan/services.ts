@@ -1,0 +1,147 @@
+import { HUB, itemsIfServed } from "../fleet/reader";
+import { bindingOf } from "../flow/declaration";
+import { isFairleadWork, serviceWorkIn } from "../flow/queries";
+import type { Consumer, Provider } from "../flow/types";
+import { excludingTaint, formatTaint } from "../objects/clusters";
+import type { Work } from "../objects/karmada";
+import { ANNOTATION, LABEL } from "../objects/keys";
+import type { Service } from "../objects/kubernetes";
+import { createdAt } from "../objects/meta";
+import { selectsResource } from "../objects/selectors";
+import { targetsOf } from "../objects/works";
+import { type Owned, ownedIn } from "./ownership";
+import { isServiceUpToDate, serviceFor, serviceLines } from "./service";
+import type { Context, HoldCode } from "./types";
+import { expecting, hasNoRoute, hold, put, workMarks } from "./writes";
+
+/** Karmada's Work for the Service in a cluster, as opposed to ours. */
+export function karmadaWorkIn({ flow }: Context, cluster: string): Work | undefined {
+  const work = serviceWorkIn(flow, cluster, flow.id.name);
+  return work && !isFairleadWork(work) && !work.metadata.deletionTimestamp ? work : undefined;
+}
+
+/** Whether Karmada wants, or may want, the Service in a cluster. Not knowing counts as yes. */
+export function karmadaClaim(context: Context, cluster: string): [HoldCode, string] | undefined {
+  const { facts } = context.flow;
+  const unread = [facts.ofService(HUB, "ResourceBinding"), facts.ofService(HUB, "Work")].find(
+    (read) => !read.items,
+  )?.unknown;
+  if (unread)
+    return [
+      unread.why === "loading" ? "loading" : "unreadable",
+      `The Service is left alone until Karmada's bindings and Works can be read. ${unread.message}`,
+    ];
+  const bound = targetsOf(bindingOf(facts, "Service")).includes(cluster) || karmadaWorkIn(context, cluster);
+  return bound
+    ? ["karmada-decides", "Karmada has bound the Service to this cluster, so it is Karmada's to deliver."]
+    : undefined;
+}
+
+function whyNotCreate(
+  context: Context,
+  { cluster, record }: Provider | Consumer,
+  template: Service,
+): [HoldCode, string] | undefined {
+  const { facts, declaration } = context.flow;
+  const claim = karmadaClaim(context, cluster);
+  if (claim) return claim;
+  const taint = excludingTaint(record);
+  if (taint)
+    return ["karmada-decides", `The taint ${formatTaint(taint)} excludes this cluster, so no Service is created.`];
+  const reads = [facts.inNamespace(HUB, "OverridePolicy"), facts.inCluster(HUB, "ClusterOverridePolicy")];
+  const unread = [...reads, facts.inCluster(HUB, "Cluster")].find((read) => !itemsIfServed<unknown>(read))?.unknown;
+  if (unread)
+    return [
+      unread.why === "loading" ? "loading" : "unreadable",
+      `No Service is created until Clusters and override policies can be read. ${unread.message}`,
+    ];
+  const override = reads
+    .flatMap((read) => [...(read.items ?? [])])
+    .find(
+      ({ spec: { resourceSelectors } }) =>
+        resourceSelectors.length === 0 || resourceSelectors.some((selector) => selectsResource(selector, template)),
+    );
+  if (override)
+    return [
+      "karmada-decides",
+      `${override.kind} ${override.metadata.name} selects the Service, so only Karmada can make it right.`,
+    ];
+  const since = Math.max(createdAt(declaration.mcs) ?? -Infinity, createdAt(template) ?? -Infinity);
+  return declaration.accepted && context.ages.isYoung(`service ${cluster}`, since)
+    ? ["grace", "Karmada has the grace to deliver the Service. After that Fairlead does."]
+    : undefined;
+}
+
+/** Gives our Service to Karmada in one update, without which its Work would fail. Returns whether Karmada has a Work for it. */
+export function handOver(context: Context, cluster: string, { object, work: ourWork }: Owned<"Service">): boolean {
+  const work = karmadaWorkIn(context, cluster);
+  if (!work || ourWork) return false;
+  const { name, namespace = "" } = object.metadata;
+  const marks = workMarks(work.metadata.name, work.metadata.namespace ?? "");
+  const metadata = {
+    labels: { ...marks.labels, [LABEL.appManager]: null },
+    annotations: {
+      ...marks.annotations,
+      [ANNOTATION.owner]: null,
+      [ANNOTATION.service]: null,
+      [ANNOTATION.specHash]: null,
+    },
+  };
+  context.plan.changes.push({
+    cluster,
+    via: "direct",
+    action: "hand-over",
+    kind: "Service",
+    name,
+    reason: "Karmada now has a Work for it, and keeps it from here on.",
+    added: [`label ${LABEL.karmadaManaged}=true`],
+    removed: [`annotation ${ANNOTATION.owner}`],
+    write: {
+      cluster,
+      kind: "Service",
+      namespace,
+      name,
+      verb: "patch",
+      body: { metadata },
+      expect: expecting(object.metadata),
+    },
+  });
+  return true;
+}
+
+export function planService(context: Context, member: Provider | Consumer, template: Service): void {
+  const { cluster, service } = member;
+  const [owned] = ownedIn(context, cluster, "Service");
+  const wanted = serviceFor(context, template);
+  const lines = serviceLines(wanted);
+  if (owned) {
+    if (handOver(context, cluster, owned) || isServiceUpToDate(owned.object, wanted) || karmadaClaim(context, cluster))
+      return;
+    const before = serviceLines(owned.object);
+    put(context, cluster, wanted, owned, {
+      reason: "It differs from the control plane's Service.",
+      added: lines.filter((line) => !before.includes(line)),
+      removed: before.filter((line) => !lines.includes(line)),
+    });
+    return;
+  }
+  const { consumers, providers } = context.flow.declaration;
+  if (hasNoRoute(context, cluster) ? !consumers.includes(cluster) : service !== null) return;
+  const obstacle = whyNotCreate(context, member, template);
+  if (obstacle) {
+    hold(context, cluster, ...obstacle);
+    return;
+  }
+  put(context, cluster, wanted, undefined, {
+    reason:
+      service === null ? "The cluster lacks it, and Karmada does not deliver it." : "Karmada does not deliver it.",
+    added: lines,
+  });
+  if (providers.includes(cluster) && service === null)
+    hold(
+      context,
+      cluster,
+      "slices-follow",
+      "Its endpoints are copied to the consumers as soon as the new Service has any.",
+    );
+}

@@ -1,0 +1,136 @@
+import { HUB } from "../fleet/reader";
+import { ANNOTATION, FINALIZER, LABEL } from "../objects/keys";
+import { KINDS } from "../objects/kinds";
+import type { Metadata } from "../objects/meta";
+import { executionNamespace, workName } from "../objects/works";
+import { type Owned, ownMarks } from "./ownership";
+import type { Change, Context, HoldCode, PlannedKind, Precondition, WireObject, Write } from "./types";
+
+type Description = Pick<Change, "reason" | "provider"> & Partial<Pick<Change, "added" | "removed">>;
+
+export const hasNoRoute = ({ flow }: Context, cluster: string) => flow.facts.fleet.access(cluster).route === "none";
+
+export const expecting = ({ uid = "", resourceVersion = "" }: Metadata): Precondition => ({ uid, resourceVersion });
+
+export function hold({ plan }: Context, cluster: string | undefined, code: HoldCode, reason: string): void {
+  if (!plan.holds.some((each) => each.cluster === cluster && each.reason === reason))
+    plan.holds.push({ cluster, code, reason });
+}
+
+/** With these marks on a manifest, Karmada restores the object when someone deletes it. */
+export const workMarks = (name: string, namespace: string) => ({
+  labels: { [LABEL.karmadaManaged]: "true" },
+  annotations: { [ANNOTATION.workName]: name, [ANNOTATION.workNamespace]: namespace },
+});
+
+function throughWork(
+  context: Context,
+  cluster: string,
+  object: WireObject,
+  current: Owned<PlannedKind> | undefined,
+): Write {
+  const { metadata } = object;
+  const address = {
+    name: workName(object.kind, metadata.namespace, metadata.name),
+    namespace: executionNamespace(cluster),
+  };
+  const marks = workMarks(address.name, address.namespace);
+  const manifest = {
+    ...object,
+    metadata: {
+      ...metadata,
+      labels: { ...metadata.labels, ...marks.labels },
+      annotations: { ...metadata.annotations, ...marks.annotations },
+    },
+  };
+  const spec = { workload: { manifests: [manifest] } };
+  const target = { cluster: HUB, kind: "Work", ...address } as const;
+  if (current?.work) return { ...target, verb: "patch", body: { spec }, expect: expecting(current.work.metadata) };
+  hold(
+    context,
+    cluster,
+    "work-overwrites",
+    "Delivery is by Works, which overwrite an object of the same name that Karmada manages.",
+  );
+  const body = {
+    apiVersion: KINDS.Work.apiVersion,
+    kind: "Work",
+    metadata: { ...address, ...ownMarks(context), finalizers: [FINALIZER.execution] },
+    spec,
+  };
+  return { ...target, verb: "create", body };
+}
+
+export function put(
+  context: Context,
+  cluster: string,
+  body: WireObject & { kind: PlannedKind },
+  current: Owned<PlannedKind> | undefined,
+  description: Description,
+): void {
+  const {
+    kind,
+    metadata: { name, namespace },
+  } = body;
+  if (current?.work?.metadata.deletionTimestamp) {
+    hold(
+      context,
+      cluster,
+      "removal-pending",
+      `The Work for ${name} is being removed, and is made again once it is gone.`,
+    );
+    return;
+  }
+  const via = (current ? current.work : hasNoRoute(context, cluster)) ? "work" : "direct";
+  const target = { cluster, kind, namespace, name };
+  const direct: Write = current
+    ? { ...target, verb: "replace", body, expect: expecting(current.object.metadata) }
+    : { ...target, verb: "create", body };
+  const write = via === "work" ? throughWork(context, cluster, body, current) : direct;
+  context.plan.changes.push({
+    cluster,
+    via,
+    action: current ? "update" : "create",
+    kind,
+    name,
+    added: [],
+    removed: [],
+    ...description,
+    write,
+  });
+}
+
+export function remove(
+  context: Context,
+  cluster: string,
+  { object, work }: Owned<PlannedKind>,
+  description: Description,
+): void {
+  const { kind, metadata } = work ?? object;
+  const { name } = object.metadata;
+  if (metadata.deletionTimestamp) {
+    hold(context, cluster, "removal-pending", `The removal of ${name} is pending until its ${kind} is gone.`);
+  } else if (work && !context.flow.facts.ofService(HUB, "Work").items) {
+    hold(context, cluster, "unreadable", "Works cannot be read, so none is removed.");
+  } else {
+    const write: Write = {
+      cluster: work ? HUB : cluster,
+      kind,
+      namespace: metadata.namespace ?? "",
+      name: metadata.name,
+      verb: "delete",
+      expect: expecting(metadata),
+    };
+    context.plan.changes.push({
+      cluster,
+      via: work ? "work" : "direct",
+      action: "delete",
+      kind: object.kind,
+      name,
+      added: [],
+      removed: [],
+      ...description,
+      write,
+    });
+  }
+}

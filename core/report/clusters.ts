@@ -1,0 +1,43 @@
+import { type FleetReader, HUB, latest } from "../fleet/reader";
+import { CLUSTER_TOPIC } from "../fleet/topics";
+import { formatTaint, isClusterReady, networkSystems } from "../objects/clusters";
+import { conditionOf, named } from "../objects/meta";
+import { sortedUnique } from "../util/collections";
+import type { ClusterView } from "./types";
+
+export type Contact = Pick<ClusterView, "context" | "heardAt" | "problem" | "version">;
+
+export function clusterViews(fleet: FleetReader, contactWith: (cluster: string) => Contact): ClusterView[] {
+  const records = latest(fleet.read(HUB, "Cluster", CLUSTER_TOPIC)) ?? [];
+  const hub = contactWith(HUB);
+  const members = sortedUnique([...records.map(({ metadata }) => metadata.name), ...fleet.members()]).map(
+    (name): ClusterView => {
+      const record = named(records, name);
+      const contact = contactWith(name);
+      return {
+        ...contact,
+        name,
+        role: "member",
+        mode: record?.spec.syncMode,
+        version: record?.status.kubernetesVersion ?? contact.version,
+        ready: record ? isClusterReady(record) : null,
+        readyMessage: conditionOf(record, "Ready")?.message,
+        taints: record?.spec.taints.map(formatTaint) ?? [],
+        networks: networkSystems(record),
+        route: fleet.access(name).route,
+      };
+    },
+  );
+  return [
+    {
+      ...hub,
+      name: fleet.controlPlane,
+      role: "control-plane",
+      ready: hub.problem ? null : true,
+      taints: [],
+      networks: [],
+      route: fleet.access(HUB).route,
+    },
+    ...members,
+  ];
+}

@@ -1,0 +1,96 @@
+import { linksOf } from "../flow/queries";
+import type { Consumer, Flow, Provider } from "../flow/types";
+import { canUse } from "../flow/usable";
+import { type Endpoint, endpointsOf, foreignManager } from "../objects/slices";
+import { groupBy } from "../util/collections";
+import type { EndpointView, Presence } from "./types";
+
+/** Looks up the state of one provider's endpoints in one consumer. */
+function presenceIn(flow: Flow, consumer: Consumer, provider: Provider): (endpoint: Endpoint) => Presence {
+  const { cluster, service, slices } = consumer;
+  const link = consumer.links.find((each) => each.provider === provider);
+  const missing = new Set(link?.missing);
+  const stale = new Set(link?.stale.map(({ address }) => address));
+  const held = new Set(link?.copies?.flatMap(({ slice }) => endpointsOf(slice)).map(({ address }) => address));
+  return (endpoint) => {
+    if (!slices || service === undefined) return "unknown";
+    if (missing.has(endpoint)) return "missing";
+    if (endpoint.ready && !(service && canUse(flow.facts, cluster, service, endpoint, provider.cluster)))
+      return "unusable";
+    if (!link) return "local";
+    if (!endpoint.ready && stale.has(endpoint.address)) return "stale";
+    return held.has(endpoint.address) ? "present" : "absent";
+  };
+}
+
+const rowOf = ({ address, pod, hostname, slice }: Endpoint, provider: string) => ({
+  address,
+  pod,
+  hostname,
+  provider,
+  managedBy: foreignManager(slice),
+});
+
+function providerRows(flow: Flow, provider: Provider): EndpointView[] {
+  const lookups = flow.consumers.map((consumer) => [consumer.cluster, presenceIn(flow, consumer, provider)] as const);
+  const live = provider.endpoints.map(
+    (endpoint): EndpointView => ({
+      ...rowOf(endpoint, provider.cluster),
+      condition: endpoint.ready ? "ready" : endpoint.terminating ? "terminating" : "not-ready",
+      verified: provider.verified,
+      exceptions: Object.fromEntries(
+        lookups.flatMap(([cluster, lookup]) => {
+          const presence = lookup(endpoint);
+          return presence === "present" ? [] : [[cluster, presence]];
+        }),
+      ),
+    }),
+  );
+  const current = new Set(provider.endpoints.map(({ address }) => address));
+  const lingering = linksOf(flow)
+    .filter((link) => link.provider === provider)
+    .flatMap(({ consumer, stale }) =>
+      stale.filter(({ address }) => !current.has(address)).map((endpoint) => ({ consumer, endpoint })),
+    );
+  const gone = [...groupBy(lingering, ({ endpoint }) => endpoint.address).values()].map(
+    (group): EndpointView => ({
+      ...rowOf(group[0].endpoint, provider.cluster),
+      condition: "gone",
+      verified: provider.verified,
+      exceptions: Object.fromEntries(
+        flow.consumers.map(({ cluster, slices }) => [
+          cluster,
+          group.some(({ consumer }) => consumer === cluster) ? "stale" : slices ? "absent" : "unknown",
+        ]),
+      ),
+    }),
+  );
+  return [...live, ...gone];
+}
+
+/** Endpoints that another system put in a consumer, and that no provider has. */
+function foreignRows(flow: Flow): EndpointView[] {
+  const provided = new Set(flow.providers.flatMap(({ endpoints }) => endpoints.map(({ address }) => address)));
+  const found = flow.consumers.flatMap(({ cluster, slices = [] }) =>
+    slices
+      .filter(({ writer }) => writer === "foreign")
+      .flatMap(({ slice }) => endpointsOf(slice))
+      .filter(({ address }) => !provided.has(address))
+      .map((endpoint) => ({ cluster, endpoint })),
+  );
+  return [...groupBy(found, ({ endpoint }) => endpoint.address).values()].map((group) => ({
+    ...rowOf(group[0].endpoint, group[0].cluster),
+    condition: group[0].endpoint.ready ? "ready" : "not-ready",
+    verified: true,
+    exceptions: Object.fromEntries(
+      flow.consumers
+        .filter(({ cluster }) => !group.some((each) => each.cluster === cluster))
+        .map(({ cluster }) => [cluster, "absent"]),
+    ),
+  }));
+}
+
+export const endpointRows = (flow: Flow) => [
+  ...flow.providers.flatMap((provider) => providerRows(flow, provider)),
+  ...foreignRows(flow),
+];

@@ -1,0 +1,106 @@
+import { HOPS, type Hop } from "../diagnosis/catalogue/entry";
+import { affects, type Finding } from "../diagnosis/finding";
+import { isWhole } from "../diagnosis/scope";
+import type { Break, Consumer, Flow } from "../flow/types";
+import { isExternalName } from "../flow/usable";
+import { readyEndpoints } from "../objects/slices";
+import { sum } from "../util/collections";
+import { count, ratio } from "../util/words";
+import type { HopView } from "./types";
+
+export const HOP_TITLES: Record<Hop, string> = {
+  declared: "Declared",
+  backends: "Backends ready",
+  collected: "Collected",
+  dispatched: "Dispatched",
+  delivered: "Delivered",
+  usable: "Usable by kube-proxy",
+  network: "Pod network",
+};
+
+/** What the objects show at a hop, whatever the findings say. `ok` is null when they cannot be seen. */
+interface Sight {
+  ok: boolean | null;
+  detail: string;
+  byFairlead?: boolean;
+}
+
+function onControlPlane(flow: Flow, { links }: Consumer, stage: "collected" | "dispatched"): Sight {
+  if (links.length === 0 && flow.providers.length > 0)
+    return { ok: true, detail: "Nothing has to come from another cluster" };
+  const bridged = links.some((link) => link.missingFromKarmada.length > 0) && links.every(isWhole);
+  if (bridged) return { ok: true, detail: "Copied straight from the providers", byFairlead: true };
+  if (!flow.works) return { ok: null, detail: "Works were not read" };
+  const carried = links.flatMap((link) => (stage === "collected" ? link.provider.collected : link.dispatched) ?? []);
+  const upToHere = (found: Break) => found.stage === "collected" || found.stage === stage;
+  const filled = carried.filter(({ slice }) => readyEndpoints([slice]).length > 0).length;
+  const nothingToCarry =
+    links.every(({ provider }) => provider.ready === 0) && Boolean(sum(flow.providers.map(({ ready }) => ready ?? 0)));
+  const ok = !links.some(({ breaks }) => breaks.some(upToHere)) && (filled > 0 || nothingToCarry);
+  return {
+    ok,
+    detail: `${count(filled, "slice")} in Works ${stage === "collected" ? "on the control plane" : "for this cluster"}`,
+  };
+}
+
+function see(flow: Flow, consumer: Consumer, hop: Hop): Sight {
+  const { cluster, links, service, slices, usable, expected } = consumer;
+  if (hop === "declared")
+    return {
+      ok: true,
+      detail: `${cluster} is a consumer${flow.declaration.allConsumers ? ", as the list is empty" : ""}`,
+    };
+  if (isExternalName(flow.declaration.service) && hop !== "delivered")
+    return { ok: true, detail: "Not needed for an ExternalName Service" };
+  switch (hop) {
+    case "backends": {
+      const serving = flow.providers.filter(({ ready }) => ready).length;
+      return expected === null
+        ? { ok: null, detail: "A provider could not be read" }
+        : { ok: expected > 0, detail: `${count(expected, "ready endpoint")} in ${count(serving, "provider")}` };
+    }
+    case "collected":
+    case "dispatched":
+      return onControlPlane(flow, consumer, hop);
+    case "delivered": {
+      if (!slices || service === undefined) return { ok: null, detail: `${cluster} could not be read` };
+      const copies = links
+        .flatMap((link) => link.copies ?? [])
+        .filter(({ slice }) => readyEndpoints([slice]).length > 0);
+      return {
+        ok: service !== null && links.every(isWhole) && expected !== 0,
+        detail: `${service ? "The Service" : "No Service"} and ${count(copies.length, "copy", "copies")}`,
+        byFairlead: copies.some(({ writer }) => writer === "fairlead"),
+      };
+    }
+    case "usable":
+      return usable === null
+        ? { ok: null, detail: `${cluster} could not be read` }
+        : { ok: usable > 0 && links.every(isWhole), detail: `${ratio(usable, expected)} endpoints` };
+    case "network":
+      return { ok: null, detail: "Cannot be seen from the APIs" };
+  }
+}
+
+export function hopsOf(flow: Flow, consumer: Consumer, findings: Finding[]): HopView[] {
+  const felt = findings.filter((finding) => affects(finding, consumer.cluster));
+  let held = false;
+  return HOPS.map((hop) => {
+    const { ok, detail, byFairlead = false } = see(flow, consumer, hop);
+    const here = felt.filter((finding) => finding.hop === hop);
+    const failed = here.some(({ rootCause, severity }) => rootCause && severity === "error");
+    const waiting =
+      ok === false && (held || felt.some(({ converging, severity }) => converging || severity === "error"));
+    const state = failed ? "failed" : ok ? "passed" : ok === null ? "unknown" : waiting ? "waiting" : "failed";
+    const text =
+      state === "waiting"
+        ? held
+          ? "Waits for a step above"
+          : "Not there yet"
+        : failed && hop === "declared"
+          ? ""
+          : detail;
+    held ||= state === "failed";
+    return { hop, state, detail: text, byFairlead: byFairlead && state === "passed" };
+  });
+}

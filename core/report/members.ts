@@ -1,0 +1,125 @@
+import { affects, type Finding } from "../diagnosis/finding";
+import { stands } from "../diagnosis/health";
+import { readyBackends, selectedWorkloads } from "../flow/backends";
+import { bindingOf } from "../flow/declaration";
+import { linksOf } from "../flow/queries";
+import type { Consumer, Flow, Link, Provider } from "../flow/types";
+import { ANNOTATION } from "../objects/keys";
+import { readyEndpoints } from "../objects/slices";
+import { targetsOf } from "../objects/works";
+import { sortedUnique, sum, sumKnown, unique } from "../util/collections";
+import { count } from "../util/words";
+import { hopsOf } from "./hops";
+import { dnsName, networkOf } from "./network";
+import type { ConsumerView, Deliverer, ProviderView, ServiceReport, State } from "./types";
+
+function stateOf(findings: Finding[], unknown: boolean): State {
+  const standing = findings.filter(stands);
+  if (standing.some(({ severity }) => severity === "error")) return "failed";
+  if (standing.length > 0) return "warning";
+  if (unknown) return "unknown";
+  return findings.some(({ converging }) => converging) ? "waiting" : "passed";
+}
+
+function deliverers(links: Link[]): Deliverer[] {
+  const filled = links.flatMap(({ copies = [] }) => copies).filter(({ slice }) => readyEndpoints([slice]).length > 0);
+  const writers = [
+    ...filled.map(({ writer }) => writer),
+    ...links.flatMap(({ viaOurWork }) => (viaOurWork ? "fairlead" : [])),
+  ];
+  return [
+    ...(writers.includes("karmada") ? ["Karmada" as const] : []),
+    ...(writers.includes("fairlead") ? ["Fairlead" as const] : []),
+  ];
+}
+
+export function providerView(flow: Flow, provider: Provider, findings: Finding[]): ProviderView {
+  const { cluster, record, sources, endpoints, collected, verified } = provider;
+  const workload = selectedWorkloads(flow).find(({ binding }) => targetsOf(binding).includes(cluster))?.workload;
+  const own = findings.filter(
+    (finding) => finding.cluster === cluster && finding.providers?.includes(cluster) && finding.rootCause,
+  );
+  const ready = readyBackends(flow, provider);
+  return {
+    cluster,
+    verified,
+    ready,
+    state: stateOf(own, !verified),
+    mode: record?.spec.syncMode,
+    workload: workload && `${workload.kind} ${workload.metadata.name}`,
+    total: sources ? Math.max(endpoints.length, ready ?? 0) : null,
+    collected: collected
+      ? unique(readyEndpoints(collected.map(({ slice }) => slice)).map(({ address }) => address)).length
+      : null,
+    deliveredBy: deliverers(linksOf(flow).filter((link) => link.provider === provider)),
+  };
+}
+
+export function consumerView(flow: Flow, consumer: Consumer, findings: Finding[]): ConsumerView {
+  const { cluster, expected, usable, links, slices, unreadable } = consumer;
+  const remote = sumKnown(links.map(({ provider }) => provider.ready));
+  const seen = sum(links.map(({ provider, missing }) => (provider.ready ?? 0) - missing.length));
+  const felt = findings.filter(
+    (finding) =>
+      affects(finding, cluster) && (finding.cluster === cluster || finding.severity === "error" || finding.consumers),
+  );
+  return {
+    cluster,
+    expected,
+    usable,
+    state: stateOf(felt, unreadable !== undefined),
+    dnsName: dnsName(flow),
+    arrived: slices ? seen : null,
+    remote,
+    deliveredBy: deliverers(links),
+    lastSyncedAt: sortedUnique(
+      (slices ?? []).flatMap(({ slice }) => slice.metadata.annotations[ANNOTATION.syncedAt] ?? []),
+    ).at(-1),
+    hops: hopsOf(flow, consumer, findings),
+    network: networkOf(flow, consumer),
+  };
+}
+
+function controlPlaneLines(flow: Flow, findings: Finding[]): string[] {
+  const { mode, consumerServiceName } = flow.declaration;
+  if (mode === "load-balancer") return ["Leaves this type to a provider"];
+  if (mode === "none") return [flow.declaration.mcs ? "Has no type to act on" : "No declaration"];
+  const idle = findings.find(({ code }) => code === "controller-not-running");
+  if (idle) return ["Its controller is not running", ...(idle.covered ? ["Fairlead copies the slices"] : [])];
+  const filled = (slices: Parameters<typeof readyEndpoints>[0]) =>
+    slices.filter((slice) => readyEndpoints([slice]).length > 0).length;
+  const toCollect = sum(flow.providers.map(({ sources = [] }) => filled(sources)));
+  const collected = sum(flow.providers.map((provider) => filled(provider.collected?.map(({ slice }) => slice) ?? [])));
+  const toDispatch = sum(linksOf(flow).map(({ provider }) => filled(provider.sources ?? [])));
+  const dispatched = sum(linksOf(flow).map((link) => filled(link.dispatched?.map(({ slice }) => slice) ?? [])));
+  return [
+    flow.bindings
+      ? `Service bound to ${count(unique(targetsOf(bindingOf(flow.facts, "Service", consumerServiceName))).length, "cluster")}`
+      : "Bindings were not read",
+    ...(flow.works
+      ? [
+          `${collected} of ${count(toCollect, "slice")} collected`,
+          `${dispatched} of ${count(toDispatch, "copy", "copies")} dispatched`,
+        ]
+      : ["Works were not read"]),
+  ];
+}
+
+export function controlPlaneView(flow: Flow, findings: Finding[]): ServiceReport["controlPlane"] {
+  const name = flow.facts.fleet.controlPlane;
+  const own = findings.filter(
+    ({ rootCause, hop, cluster }) =>
+      rootCause &&
+      (hop === "collected" ||
+        hop === "dispatched" ||
+        (hop === "declared" && !flow.declaration.providers.includes(cluster ?? ""))),
+  );
+  return {
+    name,
+    state: stateOf(
+      own,
+      own.some(({ code }) => code === "cluster-unreadable"),
+    ),
+    lines: controlPlaneLines(flow, findings),
+  };
+}

@@ -1,0 +1,79 @@
+import { podRanges } from "../flow/overlap";
+import { registeredClusters } from "../flow/queries";
+import type { Consumer, Flow } from "../flow/types";
+import { isExternalName, isHeadless } from "../flow/usable";
+import { rangesOverlap } from "../objects/addresses";
+import { networkSystems } from "../objects/clusters";
+import { named } from "../objects/meta";
+import { foreignManager } from "../objects/slices";
+import { groupBy, sortedUnique } from "../util/collections";
+import { shellCommand } from "../util/shell";
+import { listed } from "../util/words";
+import { kubectl } from "./commands";
+
+export const dnsName = ({ id, declaration }: Flow) => `${declaration.consumerServiceName}.${id.namespace}.svc`;
+
+function notes(flow: Flow, { cluster, slices = [] }: Consumer): string[] {
+  const remote = flow.providers
+    .filter((provider) => provider.cluster !== cluster && provider.ready !== 0)
+    .map((provider) => provider.cluster);
+  if (remote.length === 0) return [];
+  const installs = [cluster, ...remote].flatMap((name) =>
+    networkSystems(named(registeredClusters(flow), name)).map((system) => ({ system, name })),
+  );
+  const lines = [...groupBy(installs, ({ system }) => system)].map(([system, where]) => {
+    const without = [cluster, ...remote].filter((name) => !where.some((each) => each.name === name));
+    return `${system} is installed in ${listed(where.map(({ name }) => name))}${without.length > 0 ? `, but not in ${listed(without)}` : ""}.`;
+  });
+  if (lines.length === 0)
+    lines.push("Neither Submariner nor Cilium shows in these clusters. Karmada does not join pod networks.");
+
+  const own = podRanges(flow.facts, cluster);
+  const comparable = own.length > 0 ? remote.filter((name) => podRanges(flow.facts, name).length > 0) : [];
+  const clashing = comparable.filter((name) =>
+    podRanges(flow.facts, name).some((range) => own.some((each) => rangesOverlap(each, range))),
+  );
+  if (clashing.length > 0) lines.push(`The Pod ranges of ${cluster} overlap those of ${listed(clashing)}.`);
+  else if (comparable.length > 0)
+    lines.push(`The Pod ranges of ${cluster} do not overlap those of ${listed(comparable)}.`);
+
+  const managers = sortedUnique(slices.flatMap(({ slice }) => foreignManager(slice) ?? []));
+  if (managers.length > 0) lines.push(`Some slices here are managed by ${listed(managers)}, not by Karmada.`);
+  return lines;
+}
+
+/** Tests the name, the cluster IP and one remote Pod in turn. Only a TCP port can be tested by connecting. */
+function testCommand(flow: Flow, { cluster, service, links }: Consumer): string | undefined {
+  if (!service || isExternalName(service)) return undefined;
+  const port = service.spec.ports.find(({ protocol }) => protocol === "TCP");
+  const remote = links
+    .filter(({ provider }) => provider.cluster !== cluster)
+    .flatMap(({ provider }) => provider.endpoints)
+    .find(({ ready }) => ready);
+  const remotePort = remote?.slice.ports.find(({ name, protocol }) => name === port?.name && protocol === "TCP")?.port;
+  const connect = (address: string, number: number) => ["nc", "-vz", "-w", "3", address, String(number)];
+  const steps = [
+    ["getent", "hosts", dnsName(flow)],
+    ...(port && service.spec.clusterIP && !isHeadless(service) ? [connect(service.spec.clusterIP, port.port)] : []),
+    ...(remote
+      ? [remotePort ? connect(remote.address, remotePort) : ["ping", "-c", "1", "-W", "3", remote.address]]
+      : []),
+  ];
+  return kubectl(flow.facts.fleet, cluster, flow.id.namespace, [
+    "run",
+    "fairlead-probe",
+    "--rm",
+    "-i",
+    "--restart=Never",
+    "--image=alpine:3",
+    "--",
+    "sh",
+    "-xc",
+    steps.map(shellCommand).join("; "),
+  ]);
+}
+
+export const networkOf = (flow: Flow, consumer: Consumer) => ({
+  notes: notes(flow, consumer),
+  command: testCommand(flow, consumer),
+});

@@ -1,0 +1,109 @@
+import { CATALOGUE } from "../diagnosis/catalogue";
+import type { Diagnosis } from "../diagnosis/diagnose";
+import { affects, type Finding } from "../diagnosis/finding";
+import { healthOf } from "../diagnosis/health";
+import { type FleetReader, HUB } from "../fleet/reader";
+import { readyBackends } from "../flow/backends";
+import type { Flow } from "../flow/types";
+import { isHeadless } from "../flow/usable";
+import type { ServicePort } from "../objects/kubernetes";
+import { unique } from "../util/collections";
+import { showCommand } from "./commands";
+import { endpointRows } from "./endpoints";
+import { consumerView, controlPlaneView, providerView } from "./members";
+import { objectRows } from "./objects";
+import type { FindingView, ServiceReport, ServiceSummary } from "./types";
+import { unreadKinds } from "./unread";
+import { verdictOf } from "./verdict";
+
+function findingView(fleet: FleetReader, finding: Finding): FindingView {
+  const {
+    code,
+    severity,
+    rootCause,
+    cluster,
+    summary,
+    fix,
+    hop,
+    consumers,
+    evidence,
+    quote,
+    converging,
+    covered = false,
+  } = finding;
+  const { title, why } = CATALOGUE[code];
+  return {
+    code,
+    severity,
+    rootCause,
+    cluster,
+    summary,
+    title,
+    why,
+    fix,
+    hop,
+    consumers,
+    quote,
+    converging,
+    evidence: { ...evidence, cluster: evidence.cluster === HUB ? fleet.controlPlane : evidence.cluster },
+    command: showCommand(fleet, evidence),
+    coveredByFairlead: covered,
+  };
+}
+
+export const formatPort = ({ name, port, targetPort, protocol }: ServicePort) =>
+  `${name ? `${name} ` : ""}${port}${protocol === "TCP" ? "" : `/${protocol}`}${targetPort && targetPort !== port ? ` → ${targetPort}` : ""}`;
+
+function traitsOf({ declaration: { service, legacy } }: Flow): string[] {
+  const { type = "ClusterIP", selector = {}, ipFamilies = [], publishNotReadyAddresses } = service?.spec ?? {};
+  const traits = {
+    [`${type} Service`]: type !== "ClusterIP",
+    Headless: service && isHeadless(service),
+    Selectorless: service && type !== "ExternalName" && Object.keys(selector).length === 0,
+    "Dual stack": ipFamilies.length > 1,
+    "Publishes unready addresses": publishNotReadyAddresses,
+    "Karmada v1.8 fields": legacy,
+  };
+  return Object.keys(traits).filter((trait) => traits[trait]);
+}
+
+export function summarize(diagnosis: Diagnosis): ServiceSummary {
+  const { flow, health, findings } = diagnosis;
+  return {
+    ...flow.id,
+    health,
+    mode: flow.declaration.mode,
+    converging: findings.some(({ converging }) => converging),
+    syncing: flow.declaration.optedIn,
+    verdict: verdictOf(diagnosis),
+    providers: flow.providers.map((provider) => ({ cluster: provider.cluster, ready: readyBackends(flow, provider) })),
+    consumers: flow.consumers.map(({ cluster, expected, usable }) => ({ cluster, expected, usable })),
+    codes: unique(
+      findings.filter(({ rootCause, severity }) => rootCause && severity !== "info").map(({ code }) => code),
+    ),
+  };
+}
+
+export function report(diagnosis: Diagnosis): ServiceReport {
+  const { flow, findings } = diagnosis;
+  const { service, serviceImport } = flow.declaration;
+  return {
+    ...summarize(diagnosis),
+    controlPlane: controlPlaneView(flow, findings),
+    ports: ((serviceImport ?? service)?.spec.ports ?? []).map(formatPort),
+    traits: traitsOf(flow),
+    providers: flow.providers.map((provider) => providerView(flow, provider, findings)),
+    consumers: flow.consumers.map((consumer) => consumerView(flow, consumer, findings)),
+    findings: findings.map((finding) => findingView(flow.facts.fleet, finding)),
+    endpoints: endpointRows(flow),
+    objects: objectRows(flow),
+    unread: unreadKinds(flow),
+  };
+}
+
+/** The diagnosis as one consumer experiences it. */
+export function forConsumer({ flow: whole, findings: all }: Diagnosis, cluster: string): Diagnosis {
+  const flow = { ...whole, consumers: whole.consumers.filter((consumer) => consumer.cluster === cluster) };
+  const findings = all.filter((finding) => affects(finding, cluster));
+  return { flow, findings, health: healthOf(flow, findings) };
+}

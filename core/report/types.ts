@@ -1,0 +1,145 @@
+import type { Code } from "../diagnosis/catalogue";
+import type { Hop, Severity } from "../diagnosis/catalogue/entry";
+import type { Evidence } from "../diagnosis/finding";
+import type { Health } from "../diagnosis/health";
+import type { Access, Unknown } from "../fleet/reader";
+import type { ServiceId } from "../fleet/service-id";
+import type { Declaration } from "../flow/types";
+
+// These types are the JSON of the API and the CLI. Fields may be added, and never removed or renamed.
+
+export interface FindingView {
+  code: Code;
+  severity: Severity;
+  rootCause: boolean;
+  cluster?: string;
+  summary: string;
+  title: string;
+  why: string;
+  fix: string;
+  hop: Hop;
+  /** The consumers that feel it. Absent when all do. */
+  consumers?: string[];
+  evidence: Evidence;
+  command: string;
+  quote?: string;
+  converging: boolean;
+  coveredByFairlead: boolean;
+}
+
+export type State = "passed" | "failed" | "warning" | "waiting" | "unknown";
+
+export interface HopView {
+  hop: Hop;
+  state: Exclude<State, "warning">;
+  detail: string;
+  byFairlead: boolean;
+}
+
+export type Deliverer = "Karmada" | "Fairlead";
+
+export interface ProviderView {
+  cluster: string;
+  state: State;
+  mode?: string;
+  workload?: string;
+  ready: number | null;
+  total: number | null;
+  /** Ready endpoints in Karmada's collected Works. */
+  collected: number | null;
+  /** False when the endpoints are known only from collected Works. */
+  verified: boolean;
+  deliveredBy: Deliverer[];
+}
+
+export interface ConsumerView {
+  cluster: string;
+  expected: number | null;
+  usable: number | null;
+  state: State;
+  /** The name that a client calls. */
+  dnsName: string;
+  /** Remote endpoints that have arrived, of those that should. */
+  arrived: number | null;
+  remote: number | null;
+  deliveredBy: Deliverer[];
+  lastSyncedAt?: string;
+  hops: HopView[];
+  network: { notes: string[]; command?: string };
+}
+
+export type Presence = "present" | "local" | "missing" | "unusable" | "stale" | "absent" | "unknown";
+
+export interface EndpointView {
+  address: string;
+  pod?: string;
+  hostname?: string;
+  provider: string;
+  condition: "ready" | "not-ready" | "terminating" | "gone";
+  verified: boolean;
+  /** The other system that manages its slice. */
+  managedBy?: string;
+  /** By consumer. One that is not listed has the endpoint, ready or not as in the provider. */
+  exceptions: Record<string, Exclude<Presence, "present">>;
+}
+
+export interface ObjectView {
+  cluster: string;
+  kind: string;
+  namespace?: string;
+  name: string;
+  role: string;
+  note?: string;
+  command: string;
+}
+
+export interface ServiceSummary extends ServiceId {
+  health: Health;
+  mode: Declaration["mode"];
+  converging: boolean;
+  syncing: boolean;
+  verdict: { headline: string; reason: string };
+  providers: Pick<ProviderView, "cluster" | "ready">[];
+  consumers: Pick<ConsumerView, "cluster" | "expected" | "usable">[];
+  codes: Code[];
+}
+
+export interface ServiceReport extends ServiceSummary {
+  controlPlane: { name: string; state: State; lines: string[] };
+  ports: string[];
+  traits: string[];
+  providers: ProviderView[];
+  consumers: ConsumerView[];
+  findings: FindingView[];
+  endpoints: EndpointView[];
+  objects: ObjectView[];
+  /** Kinds that could not be read, each with the command that would fetch them. */
+  unread: { cluster: string; kinds: string[]; reason: string; command: string }[];
+}
+
+export interface ClusterView {
+  name: string;
+  role: "control-plane" | "member";
+  mode?: string;
+  version?: string;
+  ready: boolean | null;
+  readyMessage?: string;
+  taints: string[];
+  networks: string[];
+  route: Access["route"];
+  context?: string;
+  /** When the apiserver last answered. */
+  heardAt?: string;
+  problem?: Unknown;
+}
+
+export interface FleetStatus {
+  controlPlane: string;
+  source: "live" | "snapshot";
+  takenAt?: string;
+  readOnly: boolean;
+  /** A line shown on every page. */
+  notice?: string;
+  loading: boolean;
+  problem?: Unknown;
+}

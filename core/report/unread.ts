@@ -1,0 +1,52 @@
+import { HUB } from "../fleet/reader";
+import { membersOf } from "../flow/queries";
+import type { Flow } from "../flow/types";
+import { type Kind, resourceName } from "../objects/kinds";
+import { kubectl } from "./commands";
+import type { ServiceReport } from "./types";
+
+const IMPORT_KINDS: Kind[] = ["ServiceExport", "ServiceImport", "EndpointSlice"];
+
+/** The kinds that would have sharpened the diagnosis, and how to fetch them. */
+export function unreadKinds(flow: Flow): ServiceReport["unread"] {
+  const { facts, id } = flow;
+  const hubKinds: Kind[] = [
+    "Cluster",
+    ...(id.kind === "ServiceImport" ? IMPORT_KINDS : [id.kind]),
+    "Service",
+    "ResourceBinding",
+    "Work",
+  ];
+  const memberKinds: Kind[] = ["Service", "EndpointSlice", "Namespace", "Pod", "NetworkPolicy", "Node"];
+  const readOf = (cluster: string, kind: Kind) => {
+    if (kind === "Cluster" || kind === "Node") return facts.inCluster(cluster, kind);
+    return kind === "Namespace" || kind === "Pod" || kind === "NetworkPolicy"
+      ? facts.inNamespace(cluster, kind)
+      : facts.ofService(cluster, kind);
+  };
+  return [
+    { cluster: HUB, wanted: hubKinds },
+    ...membersOf(flow).map(({ cluster }) => ({ cluster, wanted: memberKinds })),
+  ].flatMap(({ cluster, wanted }) => {
+    const unknown = wanted.flatMap((kind) => {
+      const reason = readOf(cluster, kind).unknown;
+      return reason && reason.why !== "loading" ? { kind, reason: reason.message } : [];
+    });
+    if (!unknown[0]) return [];
+    const kinds = unknown.map(({ kind }) => kind);
+    // Works live in namespaces of their own.
+    const everywhere = kinds.includes("Work");
+    return {
+      cluster: cluster === HUB ? facts.fleet.controlPlane : cluster,
+      kinds,
+      reason: unknown[0].reason,
+      command: kubectl(facts.fleet, cluster, everywhere ? undefined : id.namespace, [
+        "get",
+        kinds.map(resourceName).join(),
+        ...(everywhere ? ["-A"] : []),
+        "-o",
+        "yaml",
+      ]),
+    };
+  });
+}
