@@ -1,0 +1,12 @@
+/** @type {import("next").NextConfig} */
+export default {
+  output: "standalone",
+  outputFileTracingRoot: import.meta.dirname,
+  outputFileTracingExcludes: { "*": ["node_modules/sharp/**", "node_modules/@img/**", "node_modules/typescript/**"] },
+  images: { unoptimized: true },
+  poweredByHeader: false,
+  agentRules: false,
+  // `npm test` checks the types once, for the CLI and the lab as well.
+  typescript: { ignoreBuildErrors: true },
+  experimental: { agentUpgrade: false },
+};

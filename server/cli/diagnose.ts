@@ -1,0 +1,87 @@
+import { Command, Option } from "commander";
+import { HEALTHS, type Health } from "@/core/diagnosis/health";
+import { type ServiceKind, type ServiceName, serviceKey } from "@/core/fleet/service-id";
+import { serviceTopic } from "@/core/fleet/topics";
+import { forConsumer, report } from "@/core/report/report";
+import { byText } from "@/core/util/collections";
+import { listed } from "@/core/util/words";
+import type { Fleet } from "../fleet/fleet";
+import { diagnoseOnce } from "../fleet/read-diagnoses";
+import { Problem } from "../problem";
+import { openSnapshot } from "../snapshot/open";
+import { formatReport } from "./format-report";
+import { type ConnectFlags, graceOption, parseKind, parseServiceName, withConnectFlags } from "./options";
+import { notFound, readFleet } from "./read-fleet";
+import { note } from "./terminal";
+
+interface Flags extends ConnectFlags {
+  cluster?: string;
+  kind?: ServiceKind;
+  snapshot?: string;
+  output: "text" | "json";
+  failOn: Health;
+  grace: number;
+}
+
+function survey(fleet: Fleet, name: ServiceName | undefined, { kind, cluster }: Flags, graceMs: number) {
+  const ofKind = diagnoseOnce(fleet, name, graceMs).filter(({ flow }) => !kind || flow.id.kind === kind);
+  const found = name ? ofKind.slice(0, 1) : ofKind;
+  // A cluster that was meant to consume, and does not, gets the findings that say why.
+  const chosen = cluster
+    ? found.flatMap((diagnosis) => {
+        const { consumers, unknownClusters } = diagnosis.flow.declaration;
+        if (consumers.includes(cluster)) return forConsumer(diagnosis, cluster);
+        return (name && consumers.length === 0) ||
+          unknownClusters.some((each) => each.name === cluster) ||
+          diagnosis.findings.some((each) => each.code === "crd-missing" && each.cluster === cluster)
+          ? diagnosis
+          : [];
+      })
+    : found;
+  return {
+    found,
+    services: chosen.map(report),
+    clusters: fleet.members(),
+    takenAt: new Date(fleet.now()).toISOString(),
+  };
+}
+
+async function run(name: ServiceName | undefined, flags: Flags): Promise<void> {
+  const snapshot = flags.snapshot === undefined ? undefined : await openSnapshot(flags.snapshot);
+  for (const warning of snapshot?.warnings ?? []) note(warning);
+  const { found, services, clusters, takenAt } = snapshot
+    ? survey(snapshot, name, flags, 0)
+    : await readFleet(flags, name, process.stderr.isTTY, (fleet) => survey(fleet, name, flags, flags.grace));
+  if (name && !found[0]) throw notFound(name, flags.kind);
+  if (flags.cluster && services.length === 0) {
+    if (name)
+      throw new Problem(`${flags.cluster} is not a consumer of ${serviceTopic(name)}.`, {
+        nextStep: `Its consumers are ${listed(found[0]?.flow.declaration.consumers ?? [], 12)}.`,
+      });
+    if (!clusters.includes(flags.cluster))
+      throw new Problem(`There is no cluster named ${flags.cluster}.`, {
+        nextStep: `The clusters are ${listed(clusters, 12)}.`,
+      });
+  }
+  services.sort(byText((service) => `${HEALTHS.indexOf(service.health)} ${serviceKey(service)}`));
+  if (flags.output === "json") console.log(JSON.stringify({ observedAt: takenAt, services }, null, 2));
+  else console.log(`${snapshot ? `Snapshot of ${takenAt}\n\n` : ""}${formatReport(services)}`);
+  process.exitCode = services.some(({ health }) => HEALTHS.indexOf(health) <= HEALTHS.indexOf(flags.failOn)) ? 1 : 0;
+}
+
+export const diagnoseCommand = () =>
+  withConnectFlags(
+    new Command("diagnose")
+      .description("say why clusters lack endpoints; exits 1 on a fault, and 2 if it cannot run")
+      .argument("[namespace/name]", "one service; by default all", parseServiceName)
+      .option("--cluster <name>", "answer for one consumer")
+      .option("--kind <kind>", "MultiClusterService or ServiceImport, where both have the name", parseKind)
+      .option("--snapshot <path>", "read a snapshot or a dump, and no cluster")
+      .addOption(new Option("-o, --output <format>", "the format").choices(["text", "json"]).default("text"))
+      .addOption(
+        new Option("--fail-on <health>", "the least bad health that exits 1")
+          .choices(["broken", "degraded", "unknown"])
+          .default("degraded"),
+      )
+      .addOption(graceOption()),
+  ).action(run);

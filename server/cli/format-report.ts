@@ -1,0 +1,105 @@
+import type { Health } from "@/core/diagnosis/health";
+import { describeEvidence } from "@/core/report/markdown";
+import type { FindingView, ServiceReport, State } from "@/core/report/types";
+import { groupBy } from "@/core/util/collections";
+import { count, ratio } from "@/core/util/words";
+import { printable as safe } from "../text";
+import { colors } from "./terminal";
+
+const { bold, dim, red, yellow, green, cyan } = colors;
+
+const HEALTH: Record<Health, string> = {
+  broken: red("✗ broken"),
+  degraded: yellow("! degraded"),
+  unknown: dim("? unknown"),
+  healthy: green("✓ healthy"),
+};
+const SIGNS: Record<State, string> = {
+  passed: green("✓"),
+  failed: red("✗"),
+  warning: yellow("!"),
+  waiting: dim("…"),
+  unknown: dim("?"),
+};
+
+function clusterLines({ providers, consumers }: ServiceReport): string[] {
+  const width = Math.max(0, ...[...providers, ...consumers].map(({ cluster }) => cluster.length));
+  const line = (role: string, state: State, cluster: string, rest: string) =>
+    `  ${dim(role)}  ${SIGNS[state]} ${safe(cluster).padEnd(width)}  ${rest}`;
+  return [
+    ...providers.map(({ state, cluster, ready, total, verified }) =>
+      line(
+        "provider",
+        state,
+        cluster,
+        `${ratio(ready, total)} ready${verified || ready === null ? "" : ", unverified"}`,
+      ),
+    ),
+    ...consumers.map(({ state, cluster, usable, expected, dnsName }) =>
+      line("consumer", state, cluster, `${ratio(usable, expected)} usable  ${dim(safe(dnsName))}`),
+    ),
+  ];
+}
+
+const causeLines = (finding: FindingView) => [
+  "",
+  `  ${finding.severity === "error" ? SIGNS.failed : SIGNS.warning} ${bold(finding.title)} ${dim(finding.code)}`,
+  `    ${safe(finding.summary)}`,
+  ...(finding.quote ? [`    ${dim("Said")}  ${safe(finding.quote)}`] : []),
+  `    ${dim("Proof")} ${safe(describeEvidence(finding))}`,
+  `    ${dim("See")}   ${cyan(safe(finding.command))}`,
+  `    ${dim("Fix")}   ${safe(finding.fix)}`,
+];
+
+function serviceLines(service: ServiceReport, detailed: boolean): string[] {
+  const { namespace, name, kind, health, verdict, findings, consumers, unread } = service;
+  const title = `${HEALTH[health]}  ${bold(safe(`${namespace}/${name}`))} ${dim(kind)}`;
+  if (!detailed && health === "healthy") return [title];
+  const causes = findings.filter(({ rootCause, severity }) => rootCause && severity !== "info");
+  const rest = findings.filter((finding) => !causes.includes(finding));
+  const probed =
+    health === "healthy" ? consumers.find(({ network }) => network.command && network.notes.length > 0) : undefined;
+  return [
+    title,
+    `  ${safe(causes.length > 0 ? verdict.headline : `${verdict.headline} ${verdict.reason}`)}`,
+    ...(service.providers.length + consumers.length > 0 ? ["", ...clusterLines(service)] : []),
+    ...causes.flatMap(causeLines),
+    ...(rest.length > 0
+      ? [
+          "",
+          ...rest.map(({ code, summary, rootCause, converging }) =>
+            dim(`  ${converging ? "converging" : rootCause ? "note" : "follows"}: ${safe(summary)} (${code})`),
+          ),
+        ]
+      : []),
+    ...(probed
+      ? [
+          "",
+          ...probed.network.notes.map((line) => `  ${safe(line)}`),
+          `  Test the pod network from ${safe(probed.cluster)}:`,
+          `    ${cyan(safe(probed.network.command ?? ""))}`,
+        ]
+      : []),
+    ...(unread.length > 0
+      ? [
+          "",
+          ...unread.flatMap(({ cluster, kinds, command }) => [
+            `  Not read in ${safe(cluster)}: ${kinds.join(", ")}`,
+            `    ${cyan(safe(command))}`,
+          ]),
+        ]
+      : []),
+    "",
+  ];
+}
+
+export function formatReport(services: ServiceReport[]): string {
+  if (services.length === 0) return "There are no multi-cluster services.";
+  const tally = [...groupBy(services, ({ health }) => health)]
+    .map(([health, group]) => `${group.length} ${health}`)
+    .join(", ");
+  const lines = services.flatMap((service) => serviceLines(service, services.length === 1));
+  return [...lines, ...(services.length > 1 ? [`${count(services.length, "service")}: ${tally}`] : [])]
+    .join("\n")
+    .trimEnd();
+}

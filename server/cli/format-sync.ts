@@ -1,0 +1,45 @@
+import type { ClusterResult, SyncPreview } from "@/core/plan/preview";
+import { printable as safe } from "../text";
+import { colors } from "./terminal";
+
+const { bold, dim, red, yellow, green } = colors;
+const MAX_DIFF_LINES = 20;
+
+const OUTCOMES: Record<ClusterResult["outcome"], string> = {
+  done: green("✓ done"),
+  unchanged: dim("= unchanged"),
+  pending: yellow("… pending"),
+  skipped: yellow("! skipped"),
+  failed: red("✗ failed"),
+};
+
+function diffLines(added: string[], removed: string[]): string[] {
+  const lines = [
+    ...added.map((line) => green(`      + ${safe(line)}`)),
+    ...removed.map((line) => red(`      - ${safe(line)}`)),
+  ];
+  return lines.length > MAX_DIFF_LINES
+    ? [...lines.slice(0, MAX_DIFF_LINES), dim(`      and ${lines.length - MAX_DIFF_LINES} more`)]
+    : lines;
+}
+
+export const formatPreview = ({ holds, clusters }: SyncPreview) =>
+  [
+    ...holds.map(({ reason }) => safe(reason)),
+    ...clusters.flatMap(({ cluster, changes, holds: held, denied }) => [
+      bold(safe(cluster)),
+      ...changes.flatMap(({ action, kind, name, via, reason, added, removed }) => [
+        `  ${action} ${kind} ${safe(name)}${via === "work" ? " through a Work" : ""}`,
+        dim(`    ${safe(reason)}`),
+        ...diffLines(added, removed),
+      ]),
+      ...held.map(({ reason }) => `  ${yellow("note")} ${safe(reason)}`),
+      ...denied.map((right) => `  ${red("denied")} These credentials may not ${safe(right)}.`),
+      ...(changes.length + held.length === 0 ? [dim("  Nothing to change.")] : []),
+    ]),
+  ].join("\n");
+
+export const formatResults = (results: ClusterResult[]) =>
+  results
+    .map(({ cluster, outcome, detail }) => `${OUTCOMES[outcome]}  ${bold(safe(cluster))}  ${safe(detail)}`)
+    .join("\n");

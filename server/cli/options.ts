@@ -1,0 +1,79 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { parseServiceKind, type ServiceKind, type ServiceName } from "@/core/fleet/service-id";
+import { KARMADA_NAMESPACE } from "@/core/objects/keys";
+import { Routes } from "../fleet/routes";
+
+export interface ConnectFlags {
+  kubeconfig?: string;
+  context?: string;
+  member?: Record<string, string>;
+  leaseNamespace: string;
+}
+
+const UNITS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
+
+export function parseDuration(text: string): number {
+  const [, amount, unit = "s"] = /^(\d+(?:\.\d+)?)(ms|s|m|h)?$/.exec(text) ?? [];
+  const ms = Number(amount) * (UNITS[unit] ?? 0);
+  if (!(ms <= 24 * 3_600_000)) throw new InvalidArgumentError("Give a time of at most 24h, such as 20s, 2m or 0.");
+  return ms;
+}
+
+export function parseServiceName(text: string): ServiceName {
+  const [, namespace, name] = /^([a-z0-9][-a-z0-9]*)\/([a-z0-9][-a-z0-9.]*)$/.exec(text) ?? [];
+  if (!namespace || !name) throw new InvalidArgumentError("Give NAMESPACE/NAME in lower case, such as shop/cart.");
+  return { namespace, name };
+}
+
+export function parseKind(text: string): ServiceKind {
+  const kind = parseServiceKind(text);
+  if (!kind) throw new InvalidArgumentError("Give MultiClusterService or ServiceImport.");
+  return kind;
+}
+
+export function parsePort(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError("Give a number from 0 to 65535.");
+  return Number(text);
+}
+
+export const collectList = (text: string, previous: string[] = []) => [
+  ...previous,
+  ...text
+    .split(",")
+    .map((item) => item.trim())
+    .filter(Boolean),
+];
+
+function collectMember(text: string, previous: Record<string, string> = {}): Record<string, string> {
+  const [, name, context] = /^([a-z0-9][-a-z0-9.]*)=(.+)$/.exec(text) ?? [];
+  if (!name || !context)
+    throw new InvalidArgumentError("Give NAME=CONTEXT, where NAME is the Cluster's name in Karmada.");
+  if (Object.hasOwn(previous, name) && previous[name] !== context)
+    throw new InvalidArgumentError(`${name} already has the context ${previous[name]}.`);
+  return { ...previous, [name]: context };
+}
+
+export const withConnectFlags = (command: Command) =>
+  command
+    .option("--kubeconfig <path>", "the kubeconfig; by default KUBECONFIG, then ~/.kube/config")
+    .option("--context <name>", "the context of Karmada's apiserver")
+    .option(
+      "--member <name=context>",
+      "reach a member directly, and not through the cluster proxy; repeatable",
+      collectMember,
+    )
+    .option("--lease-namespace <name>", "where the sync engine's Lease lives", KARMADA_NAMESPACE);
+
+export const graceOption = () =>
+  new Option("--grace <time>", "how long a gap may last before it is a fault")
+    .argParser(parseDuration)
+    .default(20_000, "20s");
+
+export const syncNamespacesOption = () =>
+  new Option(
+    "--sync-namespaces <patterns>",
+    "where the engine may act, such as shop,team-*; by default all but kube-* and karmada-*",
+  ).argParser(collectList);
+
+export const routesFrom = ({ kubeconfig, context, member, leaseNamespace }: ConnectFlags) =>
+  new Routes({ kubeconfig, context, members: member, leaseNamespace });

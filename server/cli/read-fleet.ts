@@ -1,0 +1,36 @@
+import type { ServiceName } from "@/core/fleet/service-id";
+import { serviceTopic } from "@/core/fleet/topics";
+import type { Fleet } from "../fleet/fleet";
+import { ListedFleet } from "../fleet/listed-fleet";
+import { Problem, problemOf } from "../problem";
+import { type ConnectFlags, routesFrom } from "./options";
+import { progress } from "./terminal";
+
+export const notFound = (name: ServiceName, kind = "multi-cluster service") =>
+  new Problem(`There is no ${kind} ${serviceTopic(name)}.`, {
+    nextStep: "`fairlead diagnose` with no name lists them all.",
+  });
+
+/** Reads from the live fleet whatever `compute` asks for, and returns its result once nothing is missing. */
+export async function readFleet<T>(
+  flags: ConnectFlags,
+  name: ServiceName | undefined,
+  showProgress: boolean,
+  compute: (fleet: Fleet) => T,
+): Promise<T> {
+  const routes = routesFrom(flags);
+  const meter = progress("Reading the fleet");
+  const fleet = new ListedFleet(routes, {
+    breadth: name ? "service" : "fleet",
+    onProgress: showProgress ? meter.update : undefined,
+  });
+  try {
+    const problem = await fleet.settle(() => fleet.hubProblem(name && serviceTopic(name)));
+    if (problem) throw problemOf(problem);
+    return await fleet.settle(() => compute(fleet));
+  } finally {
+    meter.clear();
+    fleet.close();
+    routes.close();
+  }
+}

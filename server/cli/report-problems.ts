@@ -1,0 +1,26 @@
+import { HUB } from "@/core/fleet/reader";
+import type { LiveFleet } from "../fleet/live-fleet";
+import { complain, note } from "./terminal";
+
+const CHECK_MS = 500;
+
+/** Says in the terminal when a cluster cannot be read, once, and again when it can. */
+export function reportProblems(fleet: LiveFleet): () => void {
+  const told = new Map<string, string>();
+  const timer = setInterval(() => {
+    const hubIsDown = fleet.hubProblem() !== undefined;
+    for (const cluster of [HUB, ...(hubIsDown ? [] : fleet.members())]) {
+      const { problem } = fleet.contact(cluster);
+      const name = cluster === HUB ? fleet.controlPlane : cluster;
+      if (problem?.why === "loading" || problem?.why === told.get(cluster)) continue;
+      if (problem) {
+        told.set(cluster, problem.why);
+        complain({
+          ...problem,
+          message: problem.message.includes(name) ? problem.message : `${name}: ${problem.message}`,
+        });
+      } else if (told.delete(cluster)) note(`${name} can be read again.`);
+    }
+  }, CHECK_MS);
+  return () => clearInterval(timer);
+}

@@ -1,0 +1,125 @@
+import { randomBytes } from "node:crypto";
+import { setMaxListeners } from "node:events";
+import { Command } from "commander";
+import { isLoopback } from "../auth/guard";
+import { Console } from "../console/console";
+import { installRuntime, type Runtime } from "../console/runtime";
+import { LiveFleet } from "../fleet/live-fleet";
+import { isProblem, unknownOf } from "../problem";
+import { openSnapshot } from "../snapshot/open";
+import { SyncControl } from "../sync/control";
+import { Engine } from "../sync/engine";
+import { startWebServer } from "../web/server";
+import {
+  type ConnectFlags,
+  collectList,
+  graceOption,
+  parsePort,
+  routesFrom,
+  syncNamespacesOption,
+  withConnectFlags,
+} from "./options";
+import { reportProblems } from "./report-problems";
+import { complain, interrupted, log, note } from "./terminal";
+
+interface Flags extends ConnectFlags {
+  port: number;
+  host: string;
+  allowHost?: string[];
+  readOnly?: true;
+  engine: boolean;
+  snapshot?: string;
+  syncNamespaces?: string[];
+  grace: number;
+  notice?: string;
+}
+
+type Source = Omit<Runtime, "closing"> & { stop?(): Promise<void> };
+
+async function fromSnapshot(path: string, { notice }: Flags): Promise<Source> {
+  const fleet = await openSnapshot(path);
+  for (const warning of fleet.warnings) note(warning);
+  const active = new Console(fleet, { graceMs: 0, notice: notice ?? (fleet.warnings.join(" ") || undefined) });
+  return { console: active, status: () => active.status() };
+}
+
+function fromFleet(flags: Flags): Source {
+  const fleet = new LiveFleet(routesFrom(flags));
+  const settings = { graceMs: flags.grace, namespaces: flags.syncNamespaces };
+  const engine = flags.engine && !flags.readOnly ? new Engine(fleet, { ...settings, role: "serve", log }) : undefined;
+  const active = new Console(fleet, {
+    graceMs: flags.grace,
+    notice: flags.notice,
+    sync: flags.readOnly ? undefined : new SyncControl(fleet, settings, engine),
+  });
+  const stopReporting = reportProblems(fleet);
+  const stop = async () => {
+    stopReporting();
+    await engine?.stop();
+    active.close();
+    fleet.close();
+  };
+  return { console: active, status: () => active.status(), stop };
+}
+
+/** A kubeconfig that cannot be used is shown on the page too, as the user may be looking only there. */
+function connect(flags: Flags): Source {
+  try {
+    return fromFleet(flags);
+  } catch (error) {
+    if (!isProblem(error)) throw error;
+    const problem = unknownOf(error);
+    problem.nextStep = `${problem.nextStep ?? ""} Then start Fairlead again.`.trim();
+    complain(problem);
+    return {
+      status: () => ({
+        controlPlane: flags.context ?? "no cluster",
+        source: "live",
+        readOnly: true,
+        loading: false,
+        problem,
+      }),
+    };
+  }
+}
+
+async function run(pages: string, flags: Flags): Promise<void> {
+  const stopping = interrupted();
+  const source = flags.snapshot === undefined ? connect(flags) : await fromSnapshot(flags.snapshot, flags);
+  const closing = new AbortController();
+  setMaxListeners(0, closing.signal);
+  installRuntime({ ...source, closing: closing.signal });
+  try {
+    const token = process.env.FAIRLEAD_TOKEN || randomBytes(24).toString("base64url");
+    const server = await startWebServer({
+      host: flags.host,
+      port: flags.port,
+      token,
+      allowedHosts: flags.allowHost ?? [],
+      pages,
+    });
+    if (!isLoopback(flags.host))
+      note("Warning: this is plain HTTP beyond loopback. Whoever has the token acts with your kubeconfig's rights.");
+    console.log(`Fairlead is at ${server.link}`);
+    await stopping;
+    closing.abort();
+    server.close();
+  } finally {
+    await source.stop?.();
+  }
+}
+
+export const serveCommand = (pages: string) =>
+  withConnectFlags(
+    new Command("serve")
+      .description("run the web console, with a sync engine")
+      .option("--port <number>", "the port; 0 takes a free one", parsePort, 3000)
+      .option("--host <address>", "the address to listen on", "127.0.0.1")
+      .option("--allow-host <name>", "a further host name to answer to; repeatable", collectList)
+      .option("--read-only", "refuse every write, and run no engine")
+      .option("--no-engine", "leave the syncing to `fairlead sync --watch`")
+      .option("--snapshot <path>", "show a snapshot or a dump, and no cluster")
+      .option("--notice <text>", "a line to show on every page")
+      .addOption(syncNamespacesOption())
+      .addOption(graceOption()),
+  ).action((flags) => run(pages, flags));

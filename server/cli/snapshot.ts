@@ -1,0 +1,30 @@
+import { Command } from "commander";
+import type { ServiceName } from "@/core/fleet/service-id";
+import { count } from "@/core/util/words";
+import { checkTarget, saveSnapshot } from "../snapshot/archive";
+import { capture } from "../snapshot/capture";
+import { type ConnectFlags, parseServiceName, withConnectFlags } from "./options";
+import { notFound, readFleet } from "./read-fleet";
+import { note } from "./terminal";
+
+async function run(name: ServiceName | undefined, flags: ConnectFlags & { out: string }): Promise<void> {
+  await checkTarget(flags.out);
+  const { services, files, manifest } = await readFleet(flags, name, true, (fleet) => capture(fleet, name));
+  if (name && services === 0) throw notFound(name);
+  await saveSnapshot(flags.out, files);
+  for (const [cluster, kinds] of Object.entries(manifest.unread ?? {})) {
+    const missed = Object.entries(kinds).filter(([, { why }]) => why !== "not-served");
+    if (missed[0]) note(`Not read in ${cluster}: ${missed.map(([kind]) => kind).join(", ")}. ${missed[0][1].message}`);
+  }
+  console.log(
+    `Saved ${count(services, "service")} from ${count(Object.keys(manifest.read).length, "cluster")} to ${flags.out}`,
+  );
+}
+
+export const snapshotCommand = () =>
+  withConnectFlags(
+    new Command("snapshot")
+      .description("save what a diagnosis needs, and no secret")
+      .argument("[namespace/name]", "one service; by default all", parseServiceName)
+      .requiredOption("--out <path>", "a new folder, or a file ending in .tar.gz"),
+  ).action(run);

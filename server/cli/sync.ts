@@ -1,0 +1,74 @@
+import { Command, Option } from "commander";
+import type { ServiceName } from "@/core/fleet/service-id";
+import type { Intent } from "@/core/plan/types";
+import { LiveFleet } from "../fleet/live-fleet";
+import { Problem } from "../problem";
+import { SyncControl } from "../sync/control";
+import { Engine } from "../sync/engine";
+import { formatPreview, formatResults } from "./format-sync";
+import {
+  type ConnectFlags,
+  graceOption,
+  parseServiceName,
+  routesFrom,
+  syncNamespacesOption,
+  withConnectFlags,
+} from "./options";
+import { reportProblems } from "./report-problems";
+import { interrupted, log, note } from "./terminal";
+
+interface Flags extends ConnectFlags {
+  watch?: true;
+  dryRun?: true;
+  stop?: true;
+  removeServices?: true;
+  syncNamespaces?: string[];
+  grace: number;
+}
+
+async function watch(fleet: LiveFleet, flags: Flags): Promise<void> {
+  const engine = new Engine(fleet, { role: "watch", graceMs: flags.grace, namespaces: flags.syncNamespaces, log });
+  const stopReporting = reportProblems(fleet);
+  log(`Syncing the services of ${fleet.controlPlane} that opt in, as ${engine.elector.identity}.`);
+  await interrupted();
+  stopReporting();
+  await engine.stop();
+}
+
+async function syncOne(fleet: LiveFleet, name: ServiceName, flags: Flags): Promise<void> {
+  const control = new SyncControl(fleet, { graceMs: flags.grace, namespaces: flags.syncNamespaces });
+  const intent: Intent = flags.stop ? (flags.removeServices ? "stop-and-remove-services" : "stop") : "sync";
+  const preview = await control.preview(name, intent);
+  console.log(formatPreview(preview));
+  if (flags.dryRun) return note("This was a dry run: nothing was written.");
+  const outcome = await control.apply(name, intent);
+  if (outcome.status !== "applied") return;
+  console.log(`\n${formatResults(outcome.results)}`);
+  if (outcome.warning) note(`Warning: ${outcome.warning}`);
+  process.exitCode = outcome.results.some((result) => result.outcome === "failed" || result.unwritten) ? 1 : 0;
+}
+
+async function run(name: ServiceName | undefined, flags: Flags): Promise<void> {
+  if (Boolean(name) === Boolean(flags.watch)) throw new Problem("Give either NAMESPACE/NAME or --watch.");
+  if (flags.removeServices && !flags.stop) throw new Problem("--remove-services goes with --stop.");
+  const fleet = new LiveFleet(routesFrom(flags));
+  try {
+    await (name ? syncOne(fleet, name, flags) : watch(fleet, flags));
+  } finally {
+    fleet.close();
+    fleet.routes.close();
+  }
+}
+
+export const syncCommand = () =>
+  withConnectFlags(
+    new Command("sync")
+      .description("copy endpoints where Karmada does not; exits 1 if a write fails")
+      .argument("[namespace/name]", "the MultiClusterService to opt in", parseServiceName)
+      .addOption(new Option("--watch", "run the engine for every service that opts in").conflicts(["dryRun", "stop"]))
+      .option("--dry-run", "show the plan, and write nothing")
+      .option("--stop", "opt out, and remove our copies")
+      .option("--remove-services", "with --stop, also remove the Services that Fairlead made")
+      .addOption(syncNamespacesOption())
+      .addOption(graceOption()),
+  ).action(run);

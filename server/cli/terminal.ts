@@ -1,0 +1,41 @@
+import { createColors } from "picocolors";
+import type { Failure } from "@/core/util/result";
+import { printable } from "../text";
+
+const wantsColor = () =>
+  !process.env.NO_COLOR &&
+  (Boolean(process.env.FORCE_COLOR && process.env.FORCE_COLOR !== "0") ||
+    (process.stdout.isTTY === true && process.env.TERM !== "dumb"));
+
+export const colors = createColors(wantsColor());
+
+export const note = (line: string) => void process.stderr.write(`${printable(line)}\n`);
+
+export const log = (line: string) => note(`${new Date().toISOString()} ${line}`);
+
+export function complain({ message, nextStep }: Failure): void {
+  note(`fairlead: ${message}`);
+  if (nextStep) note(`  ${nextStep}`);
+}
+
+/** One line that rewrites itself on a terminal. In a log it is a line every few seconds. */
+export function progress(label: string) {
+  let shownAt = 0;
+  return {
+    update(done: number, total: number) {
+      const line = `${label}: ${done} of ${total} reads`;
+      if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${line}`);
+      else if (Date.now() - shownAt > 2000) {
+        shownAt = Date.now();
+        note(line);
+      }
+    },
+    clear: () => void (process.stderr.isTTY && process.stderr.write("\r\x1b[K")),
+  };
+}
+
+/** Resolves on the first SIGINT or SIGTERM. A second one ends the process as usual. */
+export const interrupted = () =>
+  new Promise<void>((resolve) => {
+    for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => resolve());
+  });

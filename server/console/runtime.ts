@@ -1,0 +1,37 @@
+import type { FleetStatus } from "@/core/report/types";
+import { Problem } from "../problem";
+import type { Console } from "./console";
+
+/** The console, or why there is none. */
+export interface Runtime {
+  console?: Console;
+  status(): FleetStatus;
+  /** Aborts when the server is stopping, so that event streams end. */
+  closing: AbortSignal;
+}
+
+// Next.js loads each module several times over, so the one runtime lives on the global object.
+const KEY = Symbol.for("fairlead.runtime");
+const registry = globalThis as { [KEY]?: Runtime };
+
+export function installRuntime(runtime: Runtime): void {
+  registry[KEY] = runtime;
+}
+
+/** Only `fairlead serve` installs one, so pages that are run without its guard have no data to give. */
+export function runtime(): Runtime {
+  const installed = registry[KEY];
+  if (!installed)
+    throw new Problem("These pages were started without their server.", {
+      status: 503,
+      nextStep: "Run `fairlead serve`.",
+    });
+  return installed;
+}
+
+export function activeConsole(): Console {
+  const { console: active, status } = runtime();
+  if (active) return active;
+  const { problem } = status();
+  throw new Problem(problem?.message ?? "Fairlead is not connected.", { status: 503, nextStep: problem?.nextStep });
+}

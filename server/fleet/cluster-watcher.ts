@@ -1,0 +1,104 @@
+import { setMaxListeners } from "node:events";
+import type { Unknown } from "@/core/fleet/reader";
+import type { Kind } from "@/core/objects/kinds";
+import type { ApiClient } from "../kube/client";
+import type { Query } from "../kube/paths";
+import { listAndWatch, type Sink } from "../kube/watch";
+import { statusOf, unknownOf } from "../problem";
+import { pause } from "../timing";
+import type { Store } from "./store";
+
+const HEARTBEAT_MS = 5000;
+const HEARTBEAT_TIMEOUT_MS = 10_000;
+
+interface Watch {
+  kind: Kind;
+  topic: string;
+  query: Query;
+  control: AbortController;
+}
+
+/** One cluster's watches, and a heartbeat that notices when they have all gone silent. */
+export class ClusterWatcher {
+  heardAt?: number;
+  version?: string;
+  private readonly watches = new Map<string, Watch>();
+  private readonly lifetime = new AbortController();
+
+  constructor(
+    private readonly cluster: string,
+    private readonly store: Store,
+    private readonly connect: () => Promise<ApiClient>,
+    private readonly onLost: () => void,
+  ) {
+    queueMicrotask(() => void this.beat());
+  }
+
+  topicsOf = (kind: Kind) =>
+    [...this.watches.values()].filter((watch) => watch.kind === kind).map(({ topic }) => topic);
+
+  watch(kind: Kind, topic: string, query: Query): void {
+    const key = `${kind} ${topic}`;
+    if (this.watches.has(key)) return;
+    const control = new AbortController();
+    setMaxListeners(0, control.signal);
+    this.watches.set(key, { kind, topic, query, control });
+    const { cluster, store } = this;
+    const sink: Sink = {
+      replace: (objects, resourceVersion) => {
+        this.heardAt = Date.now();
+        store.replace(cluster, kind, topic, objects, resourceVersion);
+      },
+      upsert: (object) => store.observe(cluster, object, true),
+      remove: (object) => store.observe(cluster, object, false),
+      fail: (unknown) => {
+        if (unknown.why === "unreachable") this.onLost();
+        store.cover(cluster, kind, topic, unknown);
+      },
+    };
+    // Not at once: the caller is in the middle of a read.
+    queueMicrotask(() => void listAndWatch({ connect: this.connect, kind, query, sink, signal: control.signal }));
+  }
+
+  /** Marks all that is known as unknown, and lists it again. */
+  restart(unknown: Unknown): void {
+    for (const [key, { kind, topic, query, control }] of [...this.watches]) {
+      const read = this.store.read(this.cluster, kind, topic);
+      // One that has failed is already trying again, with its own back-off.
+      if (read?.unknown && unknown.why === "unreachable") continue;
+      control.abort();
+      this.watches.delete(key);
+      this.store.cover(this.cluster, kind, topic, unknown);
+      this.watch(kind, topic, query);
+    }
+  }
+
+  close(): void {
+    this.lifetime.abort();
+    for (const { control } of this.watches.values()) control.abort();
+  }
+
+  private async beat(): Promise<void> {
+    const { signal } = this.lifetime;
+    while (!signal.aborted) {
+      try {
+        const client = await this.connect();
+        this.version = (
+          await client.request<{ gitVersion?: string }>("GET", "/version", { signal, timeoutMs: HEARTBEAT_TIMEOUT_MS })
+        ).gitVersion;
+        this.heardAt = Date.now();
+      } catch (error) {
+        const unknown = unknownOf(error);
+        const status = statusOf(error) ?? 500;
+        // A refusal is an answer too.
+        if (status < 500) this.heardAt = Date.now();
+        else if (!signal.aborted && (unknown.why === "unreachable" || this.isKnown())) this.restart(unknown);
+      }
+      await pause(HEARTBEAT_MS, signal);
+    }
+  }
+
+  private isKnown(): boolean {
+    return [...this.watches.values()].some(({ kind, topic }) => this.store.read(this.cluster, kind, topic)?.items);
+  }
+}

@@ -1,0 +1,77 @@
+import { HUB, latest, type Read, type Unknown } from "@/core/fleet/reader";
+import { CLUSTER_TOPIC } from "@/core/fleet/topics";
+import type { Kind, ObjectOf } from "@/core/objects/kinds";
+import type { Contact } from "@/core/report/clusters";
+import { unique } from "@/core/util/collections";
+import type { ApiClient } from "../kube/client";
+import { until } from "../timing";
+import { type Fleet, LOADING } from "./fleet";
+import type { Routes } from "./routes";
+import { Store } from "./store";
+
+/** A fleet of real apiservers. What is read and not yet there is fetched, and is `loading` until it is. */
+export abstract class ConnectedFleet implements Fleet {
+  readonly store = new Store();
+  readonly controlPlane: string;
+  protected readonly lifetime = new AbortController();
+
+  constructor(readonly routes: Routes) {
+    this.controlPlane = routes.controlPlane;
+  }
+
+  protected abstract fetch(cluster: string, kind: Kind, topic: string): void;
+
+  abstract contact(cluster: string): Contact;
+
+  now = () => Date.now();
+
+  read<K extends Kind>(cluster: string, kind: K, topic: string): Read<ObjectOf<K>> {
+    const read = this.store.read(cluster, kind, topic);
+    if (read) return read;
+    if (!this.lifetime.signal.aborted) this.fetch(cluster, kind, topic);
+    return { unknown: LOADING };
+  }
+
+  holders(kind: Kind, topic: string): string[] {
+    return this.store.holders(kind, topic);
+  }
+
+  members(): string[] {
+    return unique([
+      ...(this.clusters() ?? []).map(({ metadata }) => metadata.name),
+      ...this.routes.configuredMembers(),
+    ]);
+  }
+
+  access(cluster: string) {
+    return this.routes.access(cluster, this.clusters());
+  }
+
+  async connect(cluster: string): Promise<ApiClient> {
+    // A member's route and identity are in its Cluster object.
+    const answered = () =>
+      this.lifetime.signal.aborted || this.read(HUB, "Cluster", CLUSTER_TOPIC).unknown?.why !== "loading";
+    if (cluster !== HUB && !answered()) await until(answered, 10_000, 5);
+    return this.routes.connect(cluster, this.clusters());
+  }
+
+  /** Why the control plane cannot be used at all, judged by a topic of its MultiClusterServices. */
+  hubProblem(topic = CLUSTER_TOPIC): Unknown | undefined {
+    const { unknown } = this.read(HUB, "MultiClusterService", topic);
+    if (unknown?.why !== "not-served") return unknown?.why === "loading" ? undefined : unknown;
+    return {
+      why: "not-served",
+      message: `${this.controlPlane} is not a Karmada control plane: it does not serve MultiClusterServices.`,
+      nextStep:
+        "Choose the context of karmada-apiserver with --context or --kubeconfig. The cluster that hosts Karmada's Pods is not it.",
+    };
+  }
+
+  close(): void {
+    this.lifetime.abort();
+  }
+
+  protected clusters() {
+    return latest(this.read(HUB, "Cluster", CLUSTER_TOPIC));
+  }
+}

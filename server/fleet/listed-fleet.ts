@@ -1,0 +1,121 @@
+import { setMaxListeners } from "node:events";
+import pLimit, { type LimitFunction } from "p-limit";
+import { HUB, type Unknown } from "@/core/fleet/reader";
+import { CLUSTER_TOPIC, isServiceTopic } from "@/core/fleet/topics";
+import { SLICE_MANAGER } from "@/core/objects/keys";
+import type { Kind } from "@/core/objects/kinds";
+import { managerOf } from "@/core/objects/slices";
+import { clusterOfWork } from "@/core/objects/works";
+import { getOrCreate } from "@/core/util/collections";
+import { listAll } from "../kube/list";
+import { problemOf, statusOf, unknownOf } from "../problem";
+import { ConnectedFleet } from "./connected-fleet";
+import { broadQuery, serviceQueries, widen } from "./queries";
+import type { Routes } from "./routes";
+
+const REQUESTS_PER_CLUSTER = 12;
+
+interface Options {
+  /** `service` asks for one service's objects; `fleet` lists whole kinds. */
+  breadth: "service" | "fleet";
+  timeoutMs?: number;
+  onProgress?(done: number, total: number): void;
+}
+
+/** Reads each thing once, when it is first asked for. */
+export class ListedFleet extends ConnectedFleet {
+  private readonly requests = new Map<string, Promise<void>>();
+  private readonly limits = new Map<string, LimitFunction>();
+  /** A cluster that did not answer one request is not asked the next. */
+  private readonly silent = new Map<string, Unknown>();
+  private done = 0;
+
+  constructor(
+    routes: Routes,
+    private readonly options: Options,
+  ) {
+    super(routes);
+    setMaxListeners(0, this.lifetime.signal);
+  }
+
+  /** Runs `compute` until all that it reads has been fetched. */
+  async settle<T>(compute: () => T): Promise<T> {
+    for (;;) {
+      const result = compute();
+      if (this.done === this.requests.size) return result;
+      // What depends on the quick answers is asked for without waiting for the slow ones.
+      await Promise.race([
+        Promise.all(this.requests.values()),
+        new Promise((resolve) => setTimeout(resolve, 200).unref()),
+      ]);
+    }
+  }
+
+  override holders(kind: Kind, topic: string): string[] {
+    const works = this.read(HUB, "Work", topic).items;
+    const declarations = (["MultiClusterService", "ServiceImport", "ServiceExport"] as const).map((each) =>
+      this.read(HUB, each, topic),
+    );
+    // Leftovers of a declared service are looked for only where Karmada has a Work for it.
+    const narrow =
+      this.options.breadth === "service" &&
+      kind === "EndpointSlice" &&
+      declarations.some(({ items, unknown }) => items?.length || unknown?.why === "loading");
+    for (const member of narrow ? (works ?? []).map(clusterOfWork) : this.members()) this.read(member, kind, topic);
+    return super.holders(kind, topic);
+  }
+
+  contact(cluster: string) {
+    return { context: this.routes.contextOf(cluster), problem: this.silent.get(cluster) };
+  }
+
+  protected fetch(cluster: string, kind: Kind, wanted: string): void {
+    void this.request(cluster, kind, this.options.breadth === "fleet" ? widen(kind, wanted) : wanted);
+  }
+
+  private request(cluster: string, kind: Kind, topic: string): Promise<void> {
+    return getOrCreate(this.requests, `${cluster} ${kind} ${topic}`, () =>
+      Promise.resolve()
+        .then(() => this.list(cluster, kind, topic))
+        .catch((error) => this.store.cover(cluster, kind, topic, unknownOf(error)))
+        .finally(() => {
+          this.done++;
+          this.options.onProgress?.(this.done, this.requests.size);
+        }),
+    );
+  }
+
+  private async list(cluster: string, kind: Kind, topic: string): Promise<void> {
+    if (cluster !== HUB) await this.request(HUB, "Cluster", CLUSTER_TOPIC);
+    const client = await this.connect(cluster);
+    const queries = isServiceTopic(topic)
+      ? serviceQueries(kind, topic, kind === "Work" ? await this.importedSlices(topic) : [])
+      : [broadQuery(kind, topic, this.routes.leaseNamespace)];
+    const { timeoutMs = 10_000 } = this.options;
+    const limit = getOrCreate(this.limits, cluster, () => pLimit(REQUESTS_PER_CLUSTER));
+    const lists = await limit.map(queries, async (query) => {
+      const silence = this.silent.get(cluster);
+      if (silence) throw problemOf(silence);
+      return listAll(client, kind, query, { signal: this.lifetime.signal, timeoutMs }).catch((error) => {
+        // Not the control plane, whose Clusters can hang while the rest answers.
+        if (statusOf(error) === undefined && unknownOf(error).why === "unreachable" && cluster !== HUB)
+          this.silent.set(cluster, unknownOf(error));
+        throw error;
+      });
+    });
+    this.store.replace(
+      cluster,
+      kind,
+      topic,
+      lists.flatMap(({ objects }) => objects),
+    );
+  }
+
+  /** The Works of an import's slices have no label, and are found by the slices' names. */
+  private async importedSlices(topic: string): Promise<string[]> {
+    await this.request(HUB, "EndpointSlice", topic);
+    return (this.store.read(HUB, "EndpointSlice", topic)?.items ?? [])
+      .filter((slice) => managerOf(slice) === SLICE_MANAGER.import)
+      .map(({ metadata }) => metadata.name);
+  }
+}

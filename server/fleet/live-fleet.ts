@@ -1,0 +1,99 @@
+import { HUB } from "@/core/fleet/reader";
+import { CLUSTER_TOPIC } from "@/core/fleet/topics";
+import type { Kind } from "@/core/objects/kinds";
+import type { Contact } from "@/core/report/clusters";
+import { getOrCreate } from "@/core/util/collections";
+import { ClusterWatcher } from "./cluster-watcher";
+import { ConnectedFleet } from "./connected-fleet";
+import { LOADING } from "./fleet";
+import { broadQuery, PER_NAMESPACE, widen } from "./queries";
+import type { Routes } from "./routes";
+
+const HUB_KINDS: Kind[] = [
+  "Cluster",
+  "MultiClusterService",
+  "ServiceExport",
+  "ServiceImport",
+  "Service",
+  "EndpointSlice",
+  "Work",
+  "ResourceBinding",
+];
+const MEMBER_KINDS: Kind[] = ["Service", "EndpointSlice"];
+/** Past this many namespaces, one watch of the whole cluster costs its apiserver less than one for each. */
+const MAX_NAMESPACE_WATCHES = 20;
+
+/** Keeps the store current by watching, and follows members as they join and leave. */
+export class LiveFleet extends ConnectedFleet {
+  private readonly watchers = new Map<string, ClusterWatcher>();
+  private readonly routeOf = new Map<string, string>();
+
+  constructor(routes: Routes) {
+    super(routes);
+    this.store.subscribe(({ kind }) => {
+      if (kind === "Cluster") queueMicrotask(() => this.followMembers());
+    });
+    for (const kind of HUB_KINDS) this.fetch(HUB, kind, CLUSTER_TOPIC);
+  }
+
+  /** Whether the control plane is yet to give its first answers. */
+  isLoading = () => HUB_KINDS.some((kind) => this.read(HUB, kind, CLUSTER_TOPIC).unknown?.why === "loading");
+
+  contact(cluster: string): Contact {
+    const { heardAt, version } = this.watchers.get(cluster) ?? {};
+    const unknown = (cluster === HUB ? HUB_KINDS.slice(0, 1) : MEMBER_KINDS)
+      .map((kind) => this.read(cluster, kind, CLUSTER_TOPIC).unknown)
+      .find(Boolean);
+    return {
+      version,
+      context: this.routes.contextOf(cluster),
+      heardAt: heardAt ? new Date(heardAt).toISOString() : undefined,
+      problem: (cluster === HUB && this.hubProblem()) || unknown,
+    };
+  }
+
+  override close(): void {
+    super.close();
+    for (const watcher of this.watchers.values()) watcher.close();
+  }
+
+  protected fetch(cluster: string, kind: Kind, wanted: string): void {
+    const watcher = getOrCreate(
+      this.watchers,
+      cluster,
+      () =>
+        new ClusterWatcher(
+          cluster,
+          this.store,
+          () => this.connect(cluster),
+          () => this.routes.distrust(cluster),
+        ),
+    );
+    const crowded =
+      PER_NAMESPACE.includes(kind) &&
+      !watcher.topicsOf(kind).includes(wanted) &&
+      watcher.topicsOf(kind).length >= MAX_NAMESPACE_WATCHES;
+    const topic = crowded ? CLUSTER_TOPIC : widen(kind, wanted);
+    watcher.watch(kind, topic, broadQuery(kind, topic, this.routes.leaseNamespace));
+  }
+
+  private followMembers(): void {
+    if (this.lifetime.signal.aborted) return;
+    const members = this.members();
+    const records = this.clusters();
+    for (const member of members) {
+      const id = records?.find(({ metadata }) => metadata.name === member)?.spec.id;
+      const route = `${this.access(member).route} ${id}`;
+      if (this.routeOf.has(member) && this.routeOf.get(member) !== route) this.watchers.get(member)?.restart(LOADING);
+      this.routeOf.set(member, route);
+      for (const kind of MEMBER_KINDS) this.fetch(member, kind, CLUSTER_TOPIC);
+    }
+    for (const [name, watcher] of this.watchers) {
+      if (name === HUB || members.includes(name) || !records) continue;
+      watcher.close();
+      this.watchers.delete(name);
+      this.routeOf.delete(name);
+      this.store.forget(name);
+    }
+  }
+}

@@ -1,0 +1,127 @@
+import { type Diagnosis, diagnose } from "@/core/diagnosis/diagnose";
+import { servicesNamed } from "@/core/fleet/discover";
+import { HUB } from "@/core/fleet/reader";
+import { type ServiceName, serviceKey } from "@/core/fleet/service-id";
+import { isServiceTopic, parseTopic, serviceTopic } from "@/core/fleet/topics";
+import { ageing, type FirstSeen } from "@/core/flow/ages";
+import type { Kind } from "@/core/objects/kinds";
+import { Dependencies } from "./dependencies";
+import { type Fleet, noticingBlindSpots } from "./fleet";
+import { subscribeToMeaning } from "./lease-changes";
+import type { StoreChange } from "./store";
+
+/** The kinds whose objects can reveal a service, declared or left over. */
+export const REVEALING: Kind[] = ["MultiClusterService", "ServiceExport", "ServiceImport", "Work", "EndpointSlice"];
+
+const COALESCE_MS = 20;
+/** Requests are answered between slices of a long recomputation. */
+const SLICE_MS = 15;
+
+interface Entry {
+  diagnoses: Diagnosis[];
+  ages: Map<string, { firstSeen: FirstSeen; complete: boolean }>;
+  timer?: NodeJS.Timeout;
+}
+
+export interface MonitorEvent {
+  /** `namespace/name` of the services whose diagnosis was renewed. */
+  services: string[];
+}
+
+/** Keeps a diagnosis of every service current, recomputing only those that a change touches. */
+export class Monitor {
+  private readonly entries = new Map<string, Entry>();
+  private readonly dirty = new Set<string>();
+  private readonly renewed = new Set<string>();
+  private readonly dependencies = new Dependencies();
+  private readonly listeners = new Set<(event: MonitorEvent) => void>();
+  private readonly unsubscribe: () => void;
+  private flushTimer?: NodeJS.Timeout;
+
+  /** A grace of 0 is none. */
+  constructor(
+    private readonly fleet: Fleet,
+    private readonly graceMs: number,
+  ) {
+    this.unsubscribe = subscribeToMeaning(fleet, (change) => this.onChange(change));
+    this.invalidate(fleet.store.serviceTopics(REVEALING));
+  }
+
+  subscribe(listener: (event: MonitorEvent) => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  all(): Diagnosis[] {
+    for (const topic of this.dirty) this.recompute(topic);
+    return [...this.entries.values()].flatMap(({ diagnoses }) => diagnoses);
+  }
+
+  named(name: ServiceName): Diagnosis[] {
+    const topic = serviceTopic(name);
+    if (this.dirty.has(topic)) this.recompute(topic);
+    return this.entries.get(topic)?.diagnoses ?? [];
+  }
+
+  close(): void {
+    this.unsubscribe();
+    clearTimeout(this.flushTimer);
+    for (const { timer } of this.entries.values()) clearTimeout(timer);
+  }
+
+  private onChange(change: StoreChange): void {
+    const { cluster, kind, topics } = change;
+    this.invalidate(this.dependencies.affectedBy(change));
+    if (!REVEALING.includes(kind)) return;
+    if (topics) this.invalidate(topics.filter(isServiceTopic));
+    else if (cluster === HUB) this.invalidate(this.fleet.store.serviceTopics(REVEALING));
+  }
+
+  private invalidate(topics: Iterable<string>): void {
+    for (const topic of topics) this.dirty.add(topic);
+    this.flushTimer ??= setTimeout(() => this.flush(), COALESCE_MS).unref();
+  }
+
+  private flush(): void {
+    this.flushTimer = undefined;
+    const deadline = performance.now() + SLICE_MS;
+    for (const topic of this.dirty) {
+      if (performance.now() > deadline) {
+        this.flushTimer = setTimeout(() => this.flush()).unref();
+        break;
+      }
+      this.recompute(topic);
+    }
+    const event = { services: [...this.renewed] };
+    this.renewed.clear();
+    if (event.services.length > 0) for (const listener of this.listeners) listener(event);
+  }
+
+  private recompute(topic: string): void {
+    this.dirty.delete(topic);
+    const previous = this.entries.get(topic);
+    clearTimeout(previous?.timer);
+    const reader = this.dependencies.track(topic, this.fleet);
+    const now = this.fleet.now();
+    const entry: Entry = { diagnoses: [], ages: new Map() };
+    let dueAt = Infinity;
+    for (const id of servicesNamed(reader, parseTopic(topic))) {
+      const before = previous?.ages.get(serviceKey(id));
+      const ages =
+        this.graceMs > 0
+          ? ageing({ now, graceMs: this.graceMs, previous: before?.firstSeen, watched: before?.complete === true })
+          : undefined;
+      const { result: diagnosis, complete } = noticingBlindSpots(reader, (watched) => diagnose(watched, id, now, ages));
+      entry.diagnoses.push(diagnosis);
+      if (ages) entry.ages.set(serviceKey(id), { firstSeen: ages.firstSeen, complete });
+      dueAt = Math.min(dueAt, ages?.dueAt() ?? Infinity);
+    }
+    if (dueAt < Infinity) entry.timer = setTimeout(() => this.invalidate([topic]), dueAt - now + 1).unref();
+    if (previous || entry.diagnoses.length > 0) this.renewed.add(topic);
+    if (entry.diagnoses.length > 0) this.entries.set(topic, entry);
+    else {
+      this.entries.delete(topic);
+      this.dependencies.forget(topic);
+    }
+  }
+}

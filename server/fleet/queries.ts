@@ -1,0 +1,53 @@
+import { CLUSTER_TOPIC, parseTopic } from "@/core/fleet/topics";
+import { CONTROLLER_LEASE, DERIVED_PREFIX, KARMADA_NAMESPACE, LABEL } from "@/core/objects/keys";
+import { KINDS, type Kind } from "@/core/objects/kinds";
+import { workName } from "@/core/objects/works";
+import { byName, type Query } from "../kube/paths";
+
+/** Kinds that are large, and that only some services need. They are read namespace by namespace. */
+export const PER_NAMESPACE: Kind[] = ["Pod", "NetworkPolicy"];
+
+/** The topic that is read when many services are in play. */
+export function widen(kind: Kind, topic: string): string {
+  return PER_NAMESPACE.includes(kind) || topic.startsWith("/") ? topic : CLUSTER_TOPIC;
+}
+
+/** The one request that covers a topic which is wider than a service. */
+export function broadQuery(kind: Kind, topic: string, leaseNamespace: string): Query {
+  const { namespace, name } = parseTopic(topic);
+  if (name)
+    return { namespace: name === CONTROLLER_LEASE ? KARMADA_NAMESPACE : leaseNamespace, fieldSelector: byName(name) };
+  return KINDS[kind].namespaced || !namespace ? { namespace } : { fieldSelector: byName(namespace) };
+}
+
+/** The requests that find one service's objects of a kind, and little else. */
+export function serviceQueries(kind: Kind, topic: string, importedSlices: string[]): Query[] {
+  const { namespace, name } = parseTopic(topic);
+  // No Service, and so no label value, has a longer name.
+  const names = [name, DERIVED_PREFIX + name].filter((each) => each.length <= 63);
+  switch (kind) {
+    case "Service":
+      return names.map((each) => ({ namespace, fieldSelector: byName(each) }));
+    case "EndpointSlice":
+      return names.length > 0 ? [{ namespace, labelSelector: `${LABEL.serviceName} in (${names.join()})` }] : [];
+    case "ResourceBinding":
+      return [{ namespace }];
+    case "Work": {
+      const conventional = [
+        ...names.map((each) => workName("Service", namespace, each)),
+        ...["ServiceExport", "ServiceImport"].map((each) => workName(each, namespace, name)),
+        ...importedSlices.map((slice) => workName("EndpointSlice", namespace, slice)),
+      ];
+      const labelled =
+        names.length > 0
+          ? [LABEL.mcsName, LABEL.exportName].map((label) => `${label}=${name},${label}space=${namespace}`)
+          : [];
+      return [
+        ...[...labelled, `${LABEL.appManager}=fairlead`].map((labelSelector) => ({ labelSelector })),
+        ...conventional.map((each) => ({ fieldSelector: byName(each) })),
+      ];
+    }
+    default:
+      return [{ namespace, fieldSelector: byName(name) }];
+  }
+}

@@ -1,0 +1,28 @@
+import { type Diagnosis, diagnose } from "@/core/diagnosis/diagnose";
+import { servicesNamed } from "@/core/fleet/discover";
+import { type FleetReader, HUB } from "@/core/fleet/reader";
+import type { ServiceName } from "@/core/fleet/service-id";
+import { CLUSTER_TOPIC, parseTopic } from "@/core/fleet/topics";
+import { ageing } from "@/core/flow/ages";
+import type { Fleet } from "./fleet";
+import { REVEALING } from "./monitor";
+
+/** One pass over one service's name, or over the whole fleet. `reader` may wrap the fleet to see what is read. */
+export function diagnoseOnce(
+  fleet: Fleet,
+  name: ServiceName | undefined,
+  graceMs: number,
+  reader: FleetReader = fleet,
+): Diagnosis[] {
+  if (!name) {
+    for (const kind of REVEALING) fleet.read(HUB, kind, CLUSTER_TOPIC);
+    for (const member of fleet.members()) fleet.read(member, "EndpointSlice", CLUSTER_TOPIC);
+  }
+  const now = fleet.now();
+  const names = name ? [name] : [...fleet.store.serviceTopics(REVEALING)].sort().map(parseTopic);
+  // Discovery goes through `reader` only for what it finds, so that unrelated Services are not recorded.
+  return names
+    .filter((each) => servicesNamed(fleet, each).length > 0)
+    .flatMap((each) => servicesNamed(reader, each))
+    .map((id) => diagnose(reader, id, now, graceMs > 0 ? ageing({ now, graceMs, watched: false }) : undefined));
+}

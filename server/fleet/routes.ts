@@ -1,0 +1,113 @@
+import { type Access, HUB, type Unknown } from "@/core/fleet/reader";
+import type { Cluster } from "@/core/objects/karmada";
+import { named } from "@/core/objects/meta";
+import { getOrCreate } from "@/core/util/collections";
+import { ApiClient } from "../kube/client";
+import { type Kubeconfig, loadKubeconfig } from "../kube/kubeconfig";
+import { objectPath } from "../kube/paths";
+import { Problem, problemOf, statusOf } from "../problem";
+
+export interface ConnectOptions {
+  kubeconfig?: string;
+  context?: string;
+  /** Member names, with the context that reaches each directly. */
+  members?: Record<string, string>;
+  leaseNamespace: string;
+}
+
+/** How each cluster is reached. It depends on flags and Cluster objects alone, so an outage never changes it. */
+export class Routes {
+  readonly hub: ApiClient;
+  readonly controlPlane: string;
+  readonly leaseNamespace: string;
+  private readonly kubeconfig: Kubeconfig;
+  private readonly hubContext?: string;
+  private readonly direct: Map<string, { context: string; client: ApiClient }>;
+  private readonly identities = new Map<string, Promise<string | undefined>>();
+
+  constructor(options: ConnectOptions) {
+    this.kubeconfig = loadKubeconfig(options.kubeconfig);
+    const context = this.kubeconfig.context(options.context);
+    this.hub = ApiClient.forContext(context);
+    this.hubContext = context.name;
+    this.controlPlane = context.name ?? "in-cluster";
+    this.leaseNamespace = options.leaseNamespace;
+    this.direct = new Map(
+      Object.entries(options.members ?? {}).map(([member, name]) => [
+        member,
+        { context: name, client: ApiClient.forContext(this.kubeconfig.context(name), member) },
+      ]),
+    );
+  }
+
+  configuredMembers = () => [...this.direct.keys()];
+
+  contextOf = (cluster: string) => (cluster === HUB ? this.hubContext : this.direct.get(cluster)?.context);
+
+  access(cluster: string, clusters: readonly Cluster[] | undefined): Access {
+    const { explicitPath } = this.kubeconfig;
+    const flags = (context: string | undefined) => [
+      ...(explicitPath ? ["--kubeconfig", explicitPath] : []),
+      ...(context ? ["--context", context] : []),
+    ];
+    if (cluster === HUB || this.direct.has(cluster))
+      return { route: "context", kubectlFlags: flags(this.contextOf(cluster)) };
+    const spec = named(clusters, cluster)?.spec;
+    if (spec?.syncMode === "Pull" && !spec.apiEndpoint) return { route: "none", kubectlFlags: ["--context", cluster] };
+    const server = `${this.hub.target.server}/apis/cluster.karmada.io/v1alpha1/clusters/${cluster}/proxy`;
+    return { route: "proxy", kubectlFlags: [...flags(this.hubContext), "--server", server] };
+  }
+
+  async connect(cluster: string, clusters: readonly Cluster[] | undefined): Promise<ApiClient> {
+    if (cluster === HUB) return this.hub;
+    const direct = this.direct.get(cluster);
+    if (!direct) {
+      if (this.access(cluster, clusters).route === "none") throw problemOf(noRoute(cluster));
+      return this.hub.throughProxy(cluster);
+    }
+    const uid = await this.identify(cluster, direct.client);
+    const actual = clusters?.find(({ spec }) => uid && spec.id === uid)?.metadata.name;
+    // A small installation may join the control plane's own cluster as a member; its Cluster then has this id.
+    const isHub = !actual && uid && uid === (await this.identify(HUB, this.hub).catch(() => undefined));
+    if (isHub || (actual && actual !== cluster)) {
+      throw new Problem(
+        `The context ${direct.context} is not ${cluster}: it is really ${actual ?? "the control plane"}.`,
+        { why: "wrong-cluster", nextStep: `Correct --member ${cluster}=${direct.context}.` },
+      );
+    }
+    return direct.client;
+  }
+
+  /** A cluster that went away may come back as another. */
+  distrust(cluster: string): void {
+    this.identities.delete(cluster);
+  }
+
+  close(): void {
+    for (const client of [this.hub, ...[...this.direct.values()].map((each) => each.client)]) client.close();
+  }
+
+  /** The UID of `kube-system`, or undefined where we may not read it. */
+  private identify(cluster: string, client: ApiClient): Promise<string | undefined> {
+    return getOrCreate(this.identities, cluster, () =>
+      client
+        .request<{ metadata?: { uid?: string } }>("GET", objectPath("Namespace", undefined, "kube-system"), {
+          timeoutMs: 10_000,
+        })
+        .then(
+          ({ metadata }) => metadata?.uid,
+          (error) => {
+            if (statusOf(error) === 403) return undefined;
+            this.distrust(cluster);
+            throw error;
+          },
+        ),
+    );
+  }
+}
+
+const noRoute = (cluster: string): Unknown => ({
+  why: "no-route",
+  message: "It is a Pull member with no API endpoint, so Karmada's cluster proxy cannot reach it.",
+  nextStep: `Pass --member ${cluster}=CONTEXT to reach it directly.`,
+});

@@ -1,0 +1,127 @@
+import { HUB, type Read, type Unknown } from "@/core/fleet/reader";
+import { CLUSTER_TOPIC, isServiceTopic, parseTopic } from "@/core/fleet/topics";
+import type { FleetObject, Kind, ObjectOf } from "@/core/objects/kinds";
+import { getOrCreate } from "@/core/util/collections";
+import { keyOf, Table } from "./table";
+
+export interface StoreChange {
+  cluster: string;
+  kind: Kind;
+  /** Undefined when what is known of the kind changed as a whole. */
+  topics?: string[];
+  object?: FleetObject;
+}
+
+const revisionOf = (object: FleetObject | undefined) => Number(object?.metadata.resourceVersion) || 0;
+
+const withoutBookkeeping = (object: FleetObject) =>
+  JSON.stringify({ ...object, metadata: { ...object.metadata, resourceVersion: undefined, managedFields: undefined } });
+
+/** Our writes are conditional on the revision of these, so a new revision alone is news. */
+const WRITTEN: Kind[] = ["EndpointSlice", "Service", "Work", "Lease"];
+
+/** The fleet's objects, trimmed and indexed by topic. It does no I/O: lists, watches and snapshots fill it. */
+export class Store {
+  private readonly tables = new Map<Kind, Map<string, Table>>();
+  private readonly listeners = new Set<(change: StoreChange) => void>();
+
+  subscribe(listener: (change: StoreChange) => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  read<K extends Kind>(cluster: string, kind: K, topic: string): Read<ObjectOf<K>> | undefined {
+    return this.tables.get(kind)?.get(cluster)?.read(topic) as Read<ObjectOf<K>> | undefined;
+  }
+
+  all<K extends Kind>(cluster: string, kind: K): ObjectOf<K>[] {
+    return [...(this.tables.get(kind)?.get(cluster)?.objects.values() ?? [])] as ObjectOf<K>[];
+  }
+
+  holders(kind: Kind, topic: string): string[] {
+    return [...(this.tables.get(kind) ?? [])]
+      .filter(([cluster, table]) => cluster !== HUB && table.under(topic).length > 0)
+      .map(([cluster]) => cluster);
+  }
+
+  /** Every service topic under which any cluster holds one of the kinds. */
+  serviceTopics(kinds: readonly Kind[]): Set<string> {
+    return new Set(
+      kinds.flatMap((kind) =>
+        [...(this.tables.get(kind)?.values() ?? [])].flatMap((table) => [...table.topics()].filter(isServiceTopic)),
+      ),
+    );
+  }
+
+  /** Takes a complete list of what is under a topic, which makes that topic known. */
+  replace(cluster: string, kind: Kind, topic: string, objects: readonly FleetObject[], resourceVersion = ""): void {
+    const table = this.table(cluster, kind);
+    const listed = new Set(objects.map(keyOf));
+    const { namespace, name } = parseTopic(topic);
+    const covered =
+      topic === CLUSTER_TOPIC || (!name && kind !== "Namespace")
+        ? [...table.objects.values()].filter(({ metadata }) => !namespace || metadata.namespace === namespace)
+        : table.under(topic);
+    for (const object of covered.filter((each) => !listed.has(keyOf(each)))) this.put(cluster, object, false);
+    for (const object of objects) this.put(cluster, object, true);
+    table.revision = Number(resourceVersion) || 0;
+    this.cover(cluster, kind, topic, undefined);
+  }
+
+  /** Marks a topic known, or unknown for a reason. Its objects stay, as the last that were known. */
+  cover(cluster: string, kind: Kind, topic: string, unknown: Unknown | undefined): void {
+    const { coverage } = this.table(cluster, kind);
+    const previous = coverage.get(topic);
+    coverage.set(topic, { unknown, everKnown: !unknown || previous?.everKnown === true });
+    if (!previous || previous.unknown?.message !== unknown?.message) this.emit({ cluster, kind });
+  }
+
+  /** An event from a watch. It loses to a newer result of our own write. */
+  observe(cluster: string, object: FleetObject, exists: boolean): void {
+    const table = this.table(cluster, object.kind);
+    table.revision = revisionOf(object);
+    if (revisionOf(table.objects.get(keyOf(object))) <= revisionOf(object)) this.put(cluster, object, exists);
+  }
+
+  /** The result of our own write, so that the next plan need not wait for the watch. */
+  recordWrite(cluster: string, object: FleetObject): void {
+    if (revisionOf(object) > this.table(cluster, object.kind).revision) this.put(cluster, object, true);
+  }
+
+  put(cluster: string, object: FleetObject, exists: boolean): void {
+    const { kind } = object;
+    const table = this.table(cluster, kind);
+    const key = keyOf(object);
+    const previous = table.objects.get(key);
+    const sameRevision =
+      previous?.metadata.resourceVersion !== undefined &&
+      previous.metadata.resourceVersion === object.metadata.resourceVersion &&
+      previous.metadata.uid === object.metadata.uid;
+    if (
+      exists &&
+      previous &&
+      (sameRevision || (!WRITTEN.includes(kind) && withoutBookkeeping(previous) === withoutBookkeeping(object)))
+    )
+      return;
+    const topics = table.set(key, exists ? object : undefined);
+    if (topics.length > 0) this.emit({ cluster, kind, topics, object });
+  }
+
+  forget(cluster: string): void {
+    for (const [kind, tables] of this.tables) {
+      if (tables.delete(cluster)) this.emit({ cluster, kind });
+    }
+  }
+
+  private table(cluster: string, kind: Kind): Table {
+    return getOrCreate(
+      getOrCreate(this.tables, kind, () => new Map()),
+      cluster,
+      () => new Table(),
+    );
+  }
+
+  private emit(change: StoreChange): void {
+    for (const listener of this.listeners) listener(change);
+  }
+}

@@ -1,0 +1,23 @@
+import http from "node:http";
+import https from "node:https";
+import { HttpsProxyAgent } from "https-proxy-agent";
+import { getProxyForUrl } from "proxy-from-env";
+import { SocksProxyAgent } from "socks-proxy-agent";
+import { rangeHolds } from "@/core/objects/addresses";
+import type { KubeContext } from "./kubeconfig";
+
+/** As in kubectl, `HTTPS_PROXY` never applies to loopback, and `NO_PROXY` may hold ranges. */
+function proxyFromEnvironment(server: URL): string {
+  const host = server.hostname.replace(/^\[|\]$/g, "");
+  const ranges = ["127.0.0.0/8", "::1/128", ...(process.env.no_proxy ?? process.env.NO_PROXY ?? "").split(/[\s,]+/)];
+  return host === "localhost" || ranges.some((range) => rangeHolds(range, host)) ? "" : getProxyForUrl(server.href);
+}
+
+export function keepAliveAgent({ cluster }: KubeContext): http.Agent {
+  const server = new URL(cluster.server);
+  const proxy = cluster["proxy-url"] || proxyFromEnvironment(server);
+  const options = { keepAlive: true, keepAliveMsecs: 15_000, noDelay: true };
+  if (proxy)
+    return proxy.startsWith("socks") ? new SocksProxyAgent(proxy, options) : new HttpsProxyAgent(proxy, options);
+  return server.protocol === "https:" ? new https.Agent(options) : new http.Agent(options);
+}

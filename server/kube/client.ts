@@ -1,0 +1,138 @@
+import http, { type IncomingMessage } from "node:http";
+import https from "node:https";
+import { promisify } from "node:util";
+import { gunzip } from "node:zlib";
+import { isProblem, Problem } from "../problem";
+import { keepAliveAgent } from "./agent";
+import { CredentialSource, type Credentials } from "./credentials";
+import { connectionProblem, responseProblem, type Target } from "./errors";
+import type { KubeContext } from "./kubeconfig";
+
+const DEFAULT_TIMEOUT_MS = 15_000;
+const unzip = promisify(gunzip);
+
+export interface RequestOptions {
+  body?: unknown;
+  signal?: AbortSignal;
+  /** For the whole exchange, so that a silent connection is noticed. */
+  timeoutMs?: number;
+}
+
+export type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
+
+function readBody(response: IncomingMessage): Promise<Buffer> {
+  return new Promise<Buffer>((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    response
+      .on("data", (chunk) => chunks.push(chunk))
+      .on("end", () => resolve(Buffer.concat(chunks)))
+      .on("error", reject);
+  }).then((bytes) => (response.headers["content-encoding"] === "gzip" ? unzip(bytes) : bytes));
+}
+
+/** Raw JSON over one keep-alive agent. The library's own clients lose fields and shake hands for every request. */
+export class ApiClient {
+  private readonly url: URL;
+
+  private constructor(
+    readonly target: Target,
+    private readonly credentials: CredentialSource,
+    private readonly agent: http.Agent,
+    private readonly prefix = "",
+  ) {
+    this.url = new URL(target.server);
+  }
+
+  static forContext(context: KubeContext, label = context.name ?? "the control plane"): ApiClient {
+    return new ApiClient(
+      { label, server: context.cluster.server, viaProxy: false },
+      new CredentialSource(context),
+      keepAliveAgent(context),
+    );
+  }
+
+  /** The same connections, aimed at a member through Karmada's cluster proxy. */
+  throughProxy(member: string): ApiClient {
+    const prefix = `/apis/cluster.karmada.io/v1alpha1/clusters/${encodeURIComponent(member)}/proxy`;
+    return new ApiClient({ ...this.target, label: member, viaProxy: true }, this.credentials, this.agent, prefix);
+  }
+
+  async request<T = unknown>(method: Method, path: string, options: RequestOptions = {}): Promise<T> {
+    const bytes = await readBody(await this.open(method, path, options)).catch((error) => {
+      throw connectionProblem(this.target, error);
+    });
+    try {
+      return JSON.parse(bytes.toString());
+    } catch {
+      throw new Problem(`${this.target.server} does not answer as a Kubernetes apiserver does.`, {
+        nextStep: "Check the server URL in the kubeconfig.",
+      });
+    }
+  }
+
+  /** Resolves once the apiserver has accepted the request, with the body still to be read. */
+  async open(method: Method, path: string, options: RequestOptions, retried = false): Promise<IncomingMessage> {
+    const credentials = this.credentials.get();
+    try {
+      const response = await this.send(method, path, options, await credentials);
+      if ((response.statusCode ?? 0) < 300) return response;
+      const text = (await readBody(response)).toString();
+      if (response.statusCode === 401 && !retried && this.credentials.reject(credentials))
+        return await this.open(method, path, options, true);
+      throw responseProblem(this.target, response, text);
+    } catch (error) {
+      if (isProblem(error)) throw error;
+      // The server closed an idle connection just as we reused it. Only a read is safe to send again unasked.
+      if ((error as { reusedSocket?: boolean }).reusedSocket && method === "GET")
+        return this.open(method, path, options, retried);
+      throw connectionProblem(this.target, error);
+    }
+  }
+
+  close(): void {
+    this.agent.destroy();
+  }
+
+  private send(
+    method: Method,
+    path: string,
+    { body, signal, timeoutMs = DEFAULT_TIMEOUT_MS }: RequestOptions,
+    { headers, tls }: Credentials,
+  ): Promise<IncomingMessage> {
+    const payload = body === undefined ? undefined : Buffer.from(JSON.stringify(body));
+    const content = payload
+      ? {
+          "Content-Type": method === "PATCH" ? "application/merge-patch+json" : "application/json",
+          "Content-Length": payload.length,
+        }
+      : path.includes("watch=")
+        ? {}
+        : { "Accept-Encoding": "gzip" };
+    return new Promise((resolve, reject) => {
+      let response: IncomingMessage | undefined;
+      const request = (this.url.protocol === "https:" ? https : http).request(this.url, {
+        ...tls,
+        method,
+        signal,
+        agent: this.agent,
+        path: `${this.url.pathname.replace(/\/$/, "")}${this.prefix}${path}`,
+        headers: { ...headers, ...content, Accept: "application/json", "User-Agent": "fairlead" },
+      });
+      const deadline = setTimeout(() => {
+        const error = Object.assign(new Error("timed out"), { code: "ETIMEDOUT" });
+        // A proxy agent that never connects leaves no socket to destroy.
+        reject(error);
+        (response ?? request).destroy(error);
+      }, timeoutMs);
+      request.on("close", () => clearTimeout(deadline));
+      request.on("response", (incoming) => {
+        response = incoming;
+        resolve(incoming);
+      });
+      request.on("error", (error: NodeJS.ErrnoException) =>
+        reject(Object.assign(error, { reusedSocket: request.reusedSocket && error.code === "ECONNRESET" })),
+      );
+      request.end(payload);
+    });
+  }
+}

@@ -1,0 +1,91 @@
+import type { IncomingMessage } from "node:http";
+import { messageOf, Problem } from "../problem";
+
+export interface Target {
+  /** The cluster's name in messages. */
+  label: string;
+  server: string;
+  viaProxy: boolean;
+}
+
+const NETWORK_CAUSES: Record<string, string> = {
+  ECONNREFUSED: "the connection was refused",
+  ECONNRESET: "the connection was reset",
+  ENOTFOUND: "its name does not resolve",
+  EAI_AGAIN: "its name does not resolve",
+  EHOSTUNREACH: "there is no route to it",
+  ENETUNREACH: "there is no route to it",
+  ETIMEDOUT: "it did not answer in time",
+};
+
+export function connectionProblem({ label, server }: Target, error: unknown): Problem {
+  const { code = "" } = error as NodeJS.ErrnoException;
+  if (/^ERR_OSSL|ALERT_(BAD_CERT|CERT|UNKNOWN_CA)/.test(code)) {
+    return new Problem(`The client certificate for ${label} is not usable: ${messageOf(error)}.`, {
+      why: "unauthorized",
+      nextStep: "Check client-certificate and client-key in the kubeconfig.",
+    });
+  }
+  if (/CERT|UNABLE_TO_VERIFY/.test(code)) {
+    return new Problem(`The certificate of ${label} at ${server} is not trusted: ${messageOf(error).split(";")[0]}.`, {
+      why: "untrusted",
+      nextStep:
+        code === "ERR_TLS_CERT_ALTNAME_INVALID"
+          ? "Set tls-server-name in the kubeconfig to a name in the certificate."
+          : "Set certificate-authority in the kubeconfig to the cluster's current CA.",
+    });
+  }
+  return new Problem(`No answer from ${server}: ${NETWORK_CAUSES[code] ?? messageOf(error)}.`, {
+    why: "unreachable",
+    nextStep: "Check that the apiserver runs, and that this machine can reach it.",
+  });
+}
+
+function parseStatus(text: string): NonNullable<Problem["details"]["body"]> {
+  try {
+    const body = JSON.parse(text);
+    if (typeof body?.message === "string") return body;
+  } catch {
+    // A proxy in between answers in plain text or HTML.
+  }
+  return { message: text.trim().slice(0, 300) };
+}
+
+const PROXY_RIGHTS =
+  "Through Karmada's cluster proxy you need rights on clusters/proxy, and in the member too, which must let karmada-impersonator impersonate each of your groups. Or pass --member NAME=CONTEXT.";
+
+export function responseProblem(
+  { label, viaProxy }: Target,
+  { statusCode: status = 0, headers }: IncomingMessage,
+  text: string,
+): Problem {
+  const body = parseStatus(text);
+  const said = (body.message || "no reason given").replace(/\.$/, "");
+  const details = { status, body, retryAfterMs: Number(headers["retry-after"]) * 1000 || undefined };
+  if (status === 401) {
+    return new Problem(`${label} does not accept these credentials (401).`, {
+      ...details,
+      why: "unauthorized",
+      nextStep: "Sign in again, or renew the token or certificate in the kubeconfig.",
+    });
+  }
+  if (status === 403) {
+    return new Problem(`Forbidden (403): ${said}.`, {
+      ...details,
+      why: "forbidden",
+      nextStep: viaProxy
+        ? PROXY_RIGHTS
+        : "Grant this user that right, or choose another context. The rights are listed in docs/connecting.md.",
+    });
+  }
+  if (status >= 500) {
+    return new Problem(`${viaProxy ? "Karmada's cluster proxy" : label} answered ${status}: ${said}.`, {
+      ...details,
+      why: "unreachable",
+      nextStep: viaProxy
+        ? `Check that the apiserver of ${label} and karmada-aggregated-apiserver run.`
+        : "Check the apiserver, and karmada-aggregated-apiserver behind it.",
+    });
+  }
+  return new Problem(`${label} answered ${status}: ${said}.`, details);
+}

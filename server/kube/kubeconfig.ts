@@ -1,0 +1,89 @@
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, join, resolve } from "node:path";
+import { unique } from "@/core/util/collections";
+import { listed } from "@/core/util/words";
+import { Problem } from "../problem";
+import { type ClusterEntry, type KubeconfigFile, readKubeconfigFile, type UserEntry } from "./kubeconfig-file";
+
+export interface KubeContext {
+  /** Undefined inside a cluster, where there is no kubeconfig. */
+  name?: string;
+  cluster: ClusterEntry & { server: string };
+  user: UserEntry;
+}
+
+export interface Kubeconfig {
+  context(name?: string): KubeContext;
+  contextNames: string[];
+  /** The file, when `--kubeconfig` named it. */
+  explicitPath?: string;
+}
+
+const SERVICE_ACCOUNT = "/var/run/secrets/kubernetes.io/serviceaccount";
+
+function inCluster(env: NodeJS.Dict<string>, folder: string): KubeContext | undefined {
+  const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port } = env;
+  if (!host || !port || !existsSync(join(folder, "token"))) return undefined;
+  return {
+    cluster: {
+      server: `https://${host.includes(":") ? `[${host}]` : host}:${port}`,
+      "certificate-authority": join(folder, "ca.crt"),
+    },
+    user: { tokenFile: join(folder, "token") },
+  };
+}
+
+/** Across files, the first to set a value wins, as in kubectl. */
+function resolveContext(files: KubeconfigFile[], where: string, wanted: string | undefined): KubeContext {
+  const contexts = files.flatMap((file) => file.contexts);
+  const choices =
+    contexts.length > 0
+      ? `Choose one with --context: ${listed(unique(contexts.map(({ name }) => name)), 12)}.`
+      : "Pass the kubeconfig of Karmada's apiserver with --kubeconfig.";
+  const name = wanted || files.find((file) => file["current-context"])?.["current-context"];
+  if (!name) throw new Problem(`${where} sets no current context.`, { nextStep: choices });
+  const context = contexts.find((each) => each.name === name)?.context;
+  if (!context) throw new Problem(`${where} has no context named ${name}.`, { nextStep: choices });
+
+  const incomplete = (lack: string) =>
+    new Problem(`The context ${name} in ${where} ${lack}.`, {
+      nextStep: "Correct the kubeconfig, or choose another context with --context.",
+    });
+  const cluster = files.flatMap((file) => file.clusters).find((each) => each.name === context.cluster)?.cluster;
+  if (!cluster) throw incomplete(`names the cluster "${context.cluster ?? ""}", which is not defined`);
+  const server = cluster.server?.includes("://") ? cluster.server : `https://${cluster.server ?? ""}`;
+  if (!/^https?:/.test(server) || !URL.canParse(server)) throw incomplete("has no valid server URL");
+  const user = files.flatMap((file) => file.users).find((each) => each.name === context.user)?.user;
+  if (context.user && !user) throw incomplete(`names the user "${context.user}", who is not defined`);
+  return { name, cluster: { ...cluster, server: server.replace(/\/+$/, "") }, user: user ?? {} };
+}
+
+export function loadKubeconfig(
+  path: string | undefined,
+  env: NodeJS.Dict<string> = process.env,
+  serviceAccount = SERVICE_ACCOUNT,
+): Kubeconfig {
+  const candidates = path
+    ? [path]
+    : env.KUBECONFIG
+      ? env.KUBECONFIG.split(delimiter).filter(Boolean)
+      : [join(env.HOME ?? homedir(), ".kube", "config")];
+  const paths = unique(candidates.map((each) => resolve(each))).filter((each) => existsSync(each));
+  const files = paths.map(readKubeconfigFile);
+  const fallback =
+    !path && files.every(({ contexts }) => contexts.length === 0) ? inCluster(env, serviceAccount) : undefined;
+  if (files.length === 0 && !fallback) {
+    throw new Problem(`There is no kubeconfig at ${listed(candidates)}.`, {
+      nextStep: "Pass the kubeconfig of Karmada's apiserver with --kubeconfig, or set KUBECONFIG.",
+    });
+  }
+  return {
+    explicitPath: path && resolve(path),
+    contextNames: files.flatMap(({ contexts }) => contexts.map(({ name }) => name)),
+    context: (name) =>
+      fallback && !name
+        ? fallback
+        : resolveContext(files, paths.join(delimiter) || "The in-cluster configuration", name),
+  };
+}

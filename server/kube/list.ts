@@ -1,0 +1,69 @@
+import { type FleetObject, KINDS, type Kind, parseObject } from "@/core/objects/kinds";
+import { isProblem, Problem, statusOf } from "../problem";
+import { pause } from "../timing";
+import type { ApiClient } from "./client";
+import { type Query, queryPath } from "./paths";
+
+interface Page {
+  metadata?: { resourceVersion?: string; continue?: string };
+  items?: object[] | null;
+}
+
+export interface ListOptions {
+  signal?: AbortSignal;
+  timeoutMs?: number;
+  pageSize?: number;
+}
+
+export function parseLive(client: ApiClient, kind: Kind, raw: object): FleetObject {
+  try {
+    return parseObject(kind, raw);
+  } catch {
+    throw new Problem(`${client.target.label} sent a ${kind} in a shape that Fairlead does not know.`, {
+      nextStep: "Please report it, with the versions of Karmada and Kubernetes.",
+    });
+  }
+}
+
+function explain(client: ApiClient, kind: Kind, error: unknown): unknown {
+  if (!isProblem(error) || error.details.status !== 404) return error;
+  const { label } = client.target;
+  if (error.details.body?.details?.kind === "clusters")
+    return new Problem(`Karmada's cluster proxy does not know ${label}.`, { why: "unreachable" });
+  return new Problem(`${label} does not serve ${KINDS[kind].plural} (${KINDS[kind].apiVersion}).`, {
+    why: "not-served",
+  });
+}
+
+/** Lists in pages, trimming each before the next is asked for. */
+export async function listAll(
+  client: ApiClient,
+  kind: Kind,
+  query: Query,
+  { signal, timeoutMs = 30_000, pageSize = 500 }: ListOptions = {},
+) {
+  let objects: FleetObject[] = [];
+  let next: string | undefined;
+  for (let setbacks = 0; ; ) {
+    try {
+      const page = await client.request<Page>(
+        "GET",
+        queryPath(kind, query, { limit: String(pageSize), continue: next }),
+        { signal, timeoutMs },
+      );
+      if (!page?.metadata)
+        throw new Problem(`${client.target.server} does not answer as a Kubernetes apiserver does.`, {
+          nextStep: "Check the server URL in the kubeconfig.",
+        });
+      for (const item of page.items ?? []) objects.push(parseLive(client, kind, item));
+      next = page.metadata.continue;
+      if (!next) return { objects, resourceVersion: page.metadata.resourceVersion ?? "" };
+    } catch (error) {
+      const status = statusOf(error);
+      if ((status !== 410 && status !== 429) || ++setbacks > 3) throw explain(client, kind, error);
+      if (status === 429) await pause((error as Problem).details.retryAfterMs ?? 1000, signal);
+      // The pages so far belong to a revision that has been compacted.
+      else [objects, next] = [[], undefined];
+    }
+  }
+}

@@ -1,0 +1,107 @@
+import type { Unknown } from "@/core/fleet/reader";
+import type { FleetObject, Kind } from "@/core/objects/kinds";
+import { isProblem, Problem, statusOf, unknownOf } from "../problem";
+import { backoffMs, pause } from "../timing";
+import type { ApiClient } from "./client";
+import { connectionProblem } from "./errors";
+import { listAll, parseLive } from "./list";
+import { type Query, queryPath } from "./paths";
+
+export interface Sink {
+  replace(objects: FleetObject[], resourceVersion: string): void;
+  upsert(object: FleetObject): void;
+  remove(object: FleetObject): void;
+  fail(unknown: Unknown): void;
+}
+
+export interface WatchOptions {
+  connect(): Promise<ApiClient>;
+  kind: Kind;
+  query: Query;
+  sink: Sink;
+  signal: AbortSignal;
+  /** How long the apiserver keeps each watch open. One that outlasts it by a third is silent. */
+  timeoutSeconds?: number;
+}
+
+interface WatchEvent {
+  type: "ADDED" | "MODIFIED" | "DELETED" | "BOOKMARK" | "ERROR";
+  object: { code?: number; message?: string; metadata?: { resourceVersion?: string } };
+}
+
+const RETRY = { firstMs: 250, maxMs: 5000 };
+/** Rights and CRDs do not come back within seconds. */
+const SLOW_RETRY = { firstMs: 1000, maxMs: 30_000 };
+const HEALTHY_WATCH_MS = 1000;
+
+/** Follows one watch to its end, advancing `cursor`. Returns normally wherever resuming is worth a try. */
+async function follow(
+  client: ApiClient,
+  { kind, query, sink, signal, timeoutSeconds }: WatchOptions,
+  cursor: { resourceVersion: string },
+): Promise<void> {
+  const seconds = timeoutSeconds ?? 30 + Math.floor(Math.random() * 30);
+  const path = queryPath(kind, query, {
+    watch: "true",
+    allowWatchBookmarks: "true",
+    resourceVersion: cursor.resourceVersion,
+    timeoutSeconds: String(seconds),
+  });
+  const response = await client.open("GET", path, { signal, timeoutMs: seconds * 1334 });
+  let rest = "";
+  try {
+    for await (const chunk of response.setEncoding("utf8")) {
+      const lines = (rest + chunk).split("\n");
+      rest = lines.pop() ?? "";
+      for (const line of lines.filter(Boolean)) {
+        if (signal.aborted) return;
+        const { type, object }: WatchEvent = JSON.parse(line);
+        if (type === "ERROR")
+          throw new Problem(`The watch of ${client.target.label} failed: ${object.message}.`, { status: object.code });
+        if (type === "DELETED") sink.remove(parseLive(client, kind, object));
+        else if (type !== "BOOKMARK") sink.upsert(parseLive(client, kind, object));
+        cursor.resourceVersion = object.metadata?.resourceVersion ?? cursor.resourceVersion;
+      }
+    }
+  } catch (error) {
+    if (isProblem(error)) throw error;
+    if ((error as NodeJS.ErrnoException).code !== "ECONNRESET") throw connectionProblem(client.target, error);
+  }
+}
+
+/** Lists, then watches, until the signal aborts. While it cannot, the sink is told that its data is unknown. */
+export async function listAndWatch(options: WatchOptions): Promise<void> {
+  const { connect, kind, query, sink, signal } = options;
+  let failures = 0;
+  let listFailed = false;
+  while (!signal.aborted) {
+    let listed = false;
+    try {
+      const client = await connect();
+      const { objects, resourceVersion } = await listAll(client, kind, query, { signal });
+      if (signal.aborted) return;
+      sink.replace(objects, resourceVersion);
+      listed = true;
+      if (listFailed) failures = 0;
+      listFailed = false;
+      const cursor = { resourceVersion };
+      while (!signal.aborted) {
+        const started = Date.now();
+        await follow(client, options, cursor);
+        failures = Date.now() - started < HEALTHY_WATCH_MS ? failures + 1 : 0;
+        if (failures > 1) await pause(backoffMs(failures - 1, RETRY), signal);
+      }
+    } catch (error) {
+      if (signal.aborted) return;
+      listFailed = !listed;
+      const unknown = unknownOf(error);
+      // An expired revision is routine, and the new list follows at once.
+      if (statusOf(error) !== 410 || failures > 1) sink.fail(unknown);
+      const retry = unknown.why === "forbidden" || unknown.why === "not-served" ? SLOW_RETRY : RETRY;
+      await pause(
+        Math.max(backoffMs(++failures, retry), (isProblem(error) && error.details.retryAfterMs) || 0),
+        signal,
+      );
+    }
+  }
+}

@@ -1,0 +1,43 @@
+import type { Unknown, WhyUnknown } from "@/core/fleet/reader";
+import type { Failure } from "@/core/util/result";
+
+interface Details {
+  nextStep?: string;
+  why?: WhyUnknown;
+  /** The apiserver's HTTP status, or the one that our API should answer with. */
+  status?: number;
+  /** The apiserver's Status object. */
+  body?: { reason?: string; message?: string; details?: { name?: string; kind?: string } };
+  retryAfterMs?: number;
+}
+
+/** An error whose message is meant for the user. */
+export class Problem extends Error {
+  // Next.js loads its own copy of this class, so `instanceof` cannot be used.
+  readonly isProblem = true;
+
+  constructor(
+    message: string,
+    readonly details: Details = {},
+  ) {
+    super(message);
+  }
+}
+
+export const isProblem = (error: unknown): error is Problem => (error as Problem | undefined)?.isProblem === true;
+
+export const statusOf = (error: unknown) => (isProblem(error) ? error.details.status : undefined);
+
+export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
+
+export const failureOf = (error: unknown): Failure => ({
+  message: messageOf(error),
+  nextStep: isProblem(error) ? error.details.nextStep : undefined,
+});
+
+export const unknownOf = (error: unknown): Unknown => ({
+  ...failureOf(error),
+  why: (isProblem(error) && error.details.why) || "unreachable",
+});
+
+export const problemOf = ({ message, why, nextStep }: Unknown) => new Problem(message, { why, nextStep });

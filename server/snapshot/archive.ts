@@ -1,0 +1,42 @@
+import { mkdir, mkdtemp, readdir, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { create } from "tar";
+import { Problem } from "../problem";
+
+type Files = Record<string, string>;
+
+async function writeFolder(folder: string, files: Files): Promise<void> {
+  await mkdir(folder, { recursive: true });
+  for (const [name, content] of Object.entries(files)) await writeFile(join(folder, name), content, { flag: "wx" });
+}
+
+export async function packArchive(files: Files): Promise<Buffer> {
+  const folder = await mkdtemp(join(tmpdir(), "fairlead-snapshot-"));
+  try {
+    await writeFolder(folder, files);
+    // A leading `@` would make tar read the file as an archive.
+    return await create(
+      { gzip: true, portable: true, cwd: folder },
+      Object.keys(files).map((name) => `./${name}`),
+    ).concat();
+  } finally {
+    await rm(folder, { recursive: true });
+  }
+}
+
+/** Checked before the fleet is read, so that a mistake costs no time and overwrites nothing. */
+export async function checkTarget(path: string): Promise<void> {
+  const taken = await readdir(path).then(
+    (entries) => entries.length > 0,
+    (error: NodeJS.ErrnoException) => error.code !== "ENOENT",
+  );
+  if (taken)
+    throw new Problem(`${path} exists already.`, { nextStep: "Choose a new name, or an empty folder, with --out." });
+}
+
+export async function saveSnapshot(path: string, files: Files): Promise<void> {
+  if (!/\.(tar\.gz|tgz)$/i.test(path)) return writeFolder(path, files);
+  await mkdir(dirname(path), { recursive: true });
+  await writeFile(path, await packArchive(files), { flag: "wx" });
+}

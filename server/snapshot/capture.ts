@@ -1,0 +1,86 @@
+import { type FleetReader, HUB } from "@/core/fleet/reader";
+import type { ServiceName } from "@/core/fleet/service-id";
+import { ANNOTATION } from "@/core/objects/keys";
+import { type FleetObject, KINDS, type Kind } from "@/core/objects/kinds";
+import { report } from "@/core/report/report";
+import { getOrCreate } from "@/core/util/collections";
+import { type Fleet, observing } from "../fleet/fleet";
+import { diagnoseOnce } from "../fleet/read-diagnoses";
+import { keyOf } from "../fleet/table";
+import { MANIFEST_FILE, type Manifest, SNAPSHOT_VERSION } from "./manifest";
+import { fileStem } from "./open";
+
+/** Annotations can hold anything, so only those that a diagnosis reads are saved. */
+const KEPT_ANNOTATIONS: string[] = Object.values(ANNOTATION).filter((key) => key !== ANNOTATION.lastApplied);
+
+function redact(object: FleetObject): object {
+  const { metadata } = object;
+  const annotations =
+    "annotations" in metadata
+      ? Object.fromEntries(Object.entries(metadata.annotations).filter(([key]) => KEPT_ANNOTATIONS.includes(key)))
+      : undefined;
+  const spec =
+    object.kind === "Work"
+      ? { spec: { ...object.spec, workload: { manifests: object.spec.workload.manifests.map(redact) } } }
+      : {};
+  return { apiVersion: KINDS[object.kind].apiVersion, ...object, metadata: { ...metadata, annotations }, ...spec };
+}
+
+export interface Capture {
+  services: number;
+  /** File names with their content. */
+  files: Record<string, string>;
+  manifest: Manifest;
+}
+
+/** Everything that a diagnosis reads, cluster by cluster and kind by kind. */
+function recordReads(fleet: Fleet, name: ServiceName | undefined) {
+  const reads = new Map<string, Map<Kind, Set<string>>>();
+  const note = (cluster: string, kind: Kind, topic: string) =>
+    getOrCreate(
+      getOrCreate(reads, cluster, () => new Map()),
+      kind,
+      () => new Set(),
+    ).add(topic);
+  const reader: FleetReader = observing(fleet, (cluster, kind, topic) => {
+    for (const each of cluster ? [cluster] : fleet.holders(kind, topic)) note(each, kind, topic);
+  });
+  reader.read(HUB, "Cluster", "/");
+  return { reads, services: diagnoseOnce(fleet, name, 0, reader).map(report).length };
+}
+
+/** Saves just what the diagnosis of one service, or of all, reads. So it gives the same diagnosis, and holds little else. */
+export function capture(fleet: Fleet, name: ServiceName | undefined): Capture {
+  const { reads, services } = recordReads(fleet, name);
+  const controlPlane = fleet.members().some((member) => fileStem(member) === fileStem(fleet.controlPlane).toLowerCase())
+    ? `${fleet.controlPlane}-control-plane`
+    : fleet.controlPlane;
+  const manifest: Required<Manifest> = {
+    version: SNAPSHOT_VERSION,
+    takenAt: new Date(fleet.now()).toISOString(),
+    controlPlane,
+    read: {},
+    covered: {},
+    unread: {},
+  };
+  const files: Record<string, string> = {};
+  for (const [cluster, kinds] of reads) {
+    const label = cluster === HUB ? controlPlane : cluster;
+    const objects = new Map<string, FleetObject>();
+    const covered: Record<string, string[]> = {};
+    for (const [kind, topics] of kinds) {
+      for (const topic of topics) {
+        const { items, unknown } = fleet.read(cluster, kind, topic);
+        if (unknown) manifest.unread[label] = { ...manifest.unread[label], [kind]: unknown };
+        else (covered[kind] ??= []).push(topic);
+        for (const object of items ?? []) objects.set(`${kind} ${keyOf(object)}`, object);
+      }
+    }
+    if (Object.keys(covered).length === 0) continue;
+    manifest.read[label] = Object.keys(covered);
+    manifest.covered[label] = covered;
+    files[`${fileStem(label)}.json`] =
+      `${JSON.stringify({ apiVersion: "v1", kind: "List", items: [...objects.values()].map(redact) }, null, 1)}\n`;
+  }
+  return { services, manifest, files: { [MANIFEST_FILE]: `${JSON.stringify(manifest, null, 1)}\n`, ...files } };
+}

@@ -1,0 +1,68 @@
+import { type FleetObject, groupOf, isKind, KINDS, type Kind } from "@/core/objects/kinds";
+import { fileProblem, type Parsed, parseDocuments } from "./documents";
+
+export interface Dump {
+  objects: FleetObject[];
+  /** Kinds that have an object, or a typed list even if it is empty. */
+  kinds: Set<Kind>;
+}
+
+type Fields = Record<string, unknown>;
+
+const isFields = (value: unknown): value is Fields =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** Knative has a Service and Cluster API a Cluster, and neither is ours. */
+function kindOf(kind: unknown, apiVersion: unknown): Kind | undefined {
+  return isKind(kind) && (typeof apiVersion !== "string" || groupOf(apiVersion) === groupOf(KINDS[kind].apiVersion))
+    ? kind
+    : undefined;
+}
+
+function collect(
+  file: string,
+  document: Parsed,
+  value: unknown,
+  path: (string | number)[],
+  dump: Dump,
+  implied?: Kind,
+): void {
+  if (Array.isArray(value))
+    for (const [index, item] of value.entries()) collect(file, document, item, [...path, index], dump, implied);
+  if (!isFields(value)) return;
+  // kubectl writes keys in alphabetical order, so YAML that was cut short parses, and has lost its `kind`.
+  if (value.kind === undefined && !implied && typeof value.apiVersion === "string") {
+    throw fileProblem(
+      file,
+      document.lastLine || document.lineOf(path),
+      `the file is cut short: ${"items" in value ? "its list" : "an object"} has no kind`,
+    );
+  }
+  if (typeof value.kind === "string" && value.kind.endsWith("List") && "items" in value) {
+    const itemKind = kindOf(value.kind.slice(0, -"List".length), value.apiVersion);
+    if (itemKind) dump.kinds.add(itemKind);
+    collect(file, document, value.items, [...path, "items"], dump, itemKind);
+    return;
+  }
+  const kind = value.kind === undefined ? implied : kindOf(value.kind, value.apiVersion);
+  if (!kind) return;
+  const { data, error } = KINDS[kind].schema.safeParse({ ...value, kind });
+  if (error) {
+    const [issue] = error.issues;
+    const cut = issue?.path.length === 1 && issue.message.endsWith("undefined") ? ", so the file may be cut short" : "";
+    throw fileProblem(
+      file,
+      document.lineOf(path),
+      `this ${kind} is not valid at ${issue?.path.join(".")} (${issue?.message})${cut}`,
+    );
+  }
+  // A manifest that was never applied names no namespace.
+  if (KINDS[kind].namespaced) data.metadata.namespace ||= "default";
+  dump.objects.push(data);
+  dump.kinds.add(kind);
+}
+
+/** Adds the objects in a file to the dump. Whatever else the file holds is passed over. */
+export function readObjects(file: string, text: string, dump: Dump): void {
+  for (const document of parseDocuments(file, text)) collect(file, document, document.value, [], dump);
+}

@@ -1,0 +1,164 @@
+import { HUB } from "@/core/fleet/reader";
+import type { ServiceName } from "@/core/fleet/service-id";
+import { CLUSTER_TOPIC, serviceTopic } from "@/core/fleet/topics";
+import { ageing } from "@/core/flow/ages";
+import { engineStatus } from "@/core/flow/engine-status";
+import { membersOf } from "@/core/flow/queries";
+import { ANNOTATION } from "@/core/objects/keys";
+import { previewOf, type SyncOutcome, type SyncPreview } from "@/core/plan/preview";
+import { resultsOf } from "@/core/plan/results";
+import type { Change, Intent } from "@/core/plan/types";
+import type { ConnectedFleet } from "../fleet/connected-fleet";
+import { noticingBlindSpots } from "../fleet/fleet";
+import { Problem, problemOf } from "../problem";
+import { until } from "../timing";
+import { deniedRights } from "./access-review";
+import { annotate } from "./annotate";
+import { Engine } from "./engine";
+import { planFor } from "./planning";
+import type { PlanSettings } from "./plans";
+
+const LOAD_TIMEOUT_MS = 12_000;
+/** Longer than it takes to wait out the Lease of an engine that crashed. */
+const RESULT_TIMEOUT_MS = 25_000;
+/** How long a provider's own controller is given to make the slices of a Service that we just created. */
+const SLICES_FOLLOW_MS = 3000;
+
+const ANNOTATIONS: Record<Intent, Record<string, string | null>> = {
+  sync: { [ANNOTATION.sync]: "true", [ANNOTATION.removeServices]: null },
+  stop: { [ANNOTATION.sync]: null, [ANNOTATION.removeServices]: null },
+  "stop-and-remove-services": { [ANNOTATION.sync]: null, [ANNOTATION.removeServices]: "true" },
+};
+
+/** Previews, starts and stops the sync of a service, for the page and the CLI alike. It writes to no member: an engine does. */
+export class SyncControl {
+  /** `resident` is the engine that runs in this process, if one does. */
+  constructor(
+    private readonly fleet: ConnectedFleet,
+    private readonly settings: PlanSettings,
+    private readonly resident?: Engine,
+  ) {}
+
+  async preview(name: ServiceName, intent: Intent): Promise<SyncPreview> {
+    const { flow, plan } = await this.load(name, intent);
+    const preview = previewOf(
+      plan,
+      intent,
+      membersOf(flow).map(({ cluster }) => cluster),
+    );
+    await Promise.all(
+      preview.clusters.map(async (each) => {
+        each.denied = await deniedRights(
+          this.fleet,
+          plan.changes.filter(({ cluster }) => cluster === each.cluster).map(({ write }) => write),
+        );
+      }),
+    );
+    return preview;
+  }
+
+  /** With `agreed`, the scope of a preview, it applies nothing that goes beyond it. */
+  async apply(name: ServiceName, intent: Intent, agreed?: string[]): Promise<SyncOutcome> {
+    const { flow, plan } = await this.load(name, intent);
+    const refusal = plan.holds.find(
+      ({ cluster, code }) => !cluster && (code === "not-allowed" || code === "no-service"),
+    );
+    if (refusal && intent === "sync") throw new Problem(refusal.reason);
+    if (agreed && previewOf(plan, intent, []).scope.some((item) => !agreed.includes(item)))
+      return { status: "changed", preview: await this.preview(name, intent) };
+
+    const { mcs } = flow.declaration;
+    if (mcs) await annotate(this.fleet, mcs, ANNOTATIONS[intent]);
+    const oneOff =
+      this.resident || engineStatus(flow).running || (refusal && intent !== "sync")
+        ? undefined
+        : new Engine(this.fleet, { ...this.settings, role: "once", only: serviceTopic(name), log: () => undefined });
+    try {
+      const results = await this.awaitResults(name, intent, plan.changes, oneOff ?? this.resident);
+      const unfollowed =
+        oneOff && intent === "sync"
+          ? "No engine is running, so nothing follows later changes. Start `fairlead sync --watch`."
+          : undefined;
+      return { status: "applied", results, warning: (oneOff ?? this.resident)?.elector.problem ?? unfollowed };
+    } finally {
+      await oneOff?.stop();
+    }
+  }
+
+  private look(name: ServiceName, intent: Intent) {
+    const { graceMs, namespaces } = this.settings;
+    const now = Date.now();
+    const { result, loading } = noticingBlindSpots(this.fleet, (reader) => {
+      const planned = planFor(reader, serviceTopic(name), now, {
+        intent,
+        namespaces,
+        ages: ageing({ now, graceMs, watched: false }),
+      });
+      reader.read(HUB, "Cluster", CLUSTER_TOPIC);
+      return { ...planned, engine: engineStatus(planned.flow) };
+    });
+    return { ...result, loading };
+  }
+
+  private async load(name: ServiceName, intent: Intent) {
+    // What is left of a deleted service may be in any member.
+    const searching = () =>
+      intent !== "sync" &&
+      this.fleet
+        .members()
+        .some((member) => this.fleet.read(member, "EndpointSlice", serviceTopic(name)).unknown?.why === "loading");
+    await until(() => !this.look(name, intent).loading && !searching(), LOAD_TIMEOUT_MS);
+    const problem = this.fleet.hubProblem();
+    if (problem) throw problemOf(problem);
+    const seen = this.look(name, intent);
+    if (!seen.flow.declaration.mcs && (intent === "sync" || seen.plan.changes.length === 0)) {
+      throw new Problem(`There is no MultiClusterService ${serviceTopic(name)}.`, {
+        status: 404,
+        nextStep: "`fairlead diagnose` lists the services.",
+      });
+    }
+    return seen;
+  }
+
+  private async awaitResults(name: ServiceName, intent: Intent, first: Change[], engine: Engine | undefined) {
+    const topic = serviceTopic(name);
+    const planned = new Map<string, Change>();
+    const note = (changes: Change[]) => {
+      for (const change of changes) {
+        const key = `${change.cluster} ${change.kind} ${change.name}`;
+        if (!planned.has(key)) planned.set(key, change);
+      }
+    };
+    note(first);
+    // Changes can be applied within milliseconds of becoming possible, so they are noted as the store changes.
+    const unsubscribe = this.fleet.store.subscribe(({ topics }) => {
+      if (topics?.includes(topic)) note(this.look(name, intent).plan.changes);
+    });
+    const failuresIn = (seen: ReturnType<SyncControl["look"]>) =>
+      engine?.elector.mayWrite() ? engine.reporter.failuresOf(topic) : seen.engine.failures;
+    let busyAt = Date.now();
+    await until(() => {
+      const seen = this.look(name, intent);
+      const failures = failuresIn(seen);
+      const working = seen.plan.changes.some(({ cluster }) => !failures.some((failure) => failure.cluster === cluster));
+      if (working) busyAt = Date.now();
+      const awaitingSlices = seen.flow.providers.some(
+        ({ cluster, ready }) => !ready && planned.get(`${cluster} Service ${name.name}`)?.action === "create",
+      );
+      const removing = seen.flow.declaration.mcs?.metadata.annotations[ANNOTATION.removeServices] !== undefined;
+      const loading = seen.plan.holds.some(({ code }) => code === "loading");
+      return (
+        engine?.elector.problem !== undefined ||
+        (!working && (!(awaitingSlices || removing || loading) || Date.now() - busyAt > SLICES_FOLLOW_MS))
+      );
+    }, RESULT_TIMEOUT_MS);
+    unsubscribe();
+    const seen = this.look(name, intent);
+    return resultsOf(
+      membersOf(seen.flow).map(({ cluster }) => cluster),
+      [...planned.values()],
+      seen.plan,
+      failuresIn(seen),
+    );
+  }
+}

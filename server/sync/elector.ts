@@ -1,0 +1,180 @@
+import { randomBytes } from "node:crypto";
+import { hostname } from "node:os";
+import { HUB } from "@/core/fleet/reader";
+import { ANNOTATION, ENGINE_NAME, LABEL } from "@/core/objects/keys";
+import { KINDS, parseObject } from "@/core/objects/kinds";
+import type { Lease } from "@/core/objects/kubernetes";
+import { timeOf } from "@/core/objects/meta";
+import type { ConnectedFleet } from "../fleet/connected-fleet";
+import { objectPath } from "../kube/paths";
+import { messageOf, statusOf } from "../problem";
+import { pause } from "../timing";
+
+/** `serve` yields to `watch`. `once` holds the Lease for a single pass. */
+export type Role = "serve" | "watch" | "once";
+
+export interface LeaseTiming {
+  durationMs: number;
+  renewMs: number;
+  /** No write starts later than this after the last renewal was sent. */
+  deadlineMs: number;
+}
+
+export const LEASE_TIMING: LeaseTiming = { durationMs: 15_000, renewMs: 2000, deadlineMs: 10_000 };
+
+/** A Lease this far past its end has lapsed even if the clocks disagree. */
+const LONG_EXPIRED_MS = 60_000;
+
+interface Options {
+  role: Role;
+  timing: LeaseTiming;
+  wanted(): boolean;
+  onLeading(): void;
+  /** Resolves once no write is in flight. */
+  drain(): Promise<void>;
+  log(line: string): void;
+}
+
+const microTime = (time: number) => new Date(time).toISOString().replace("Z", "000Z");
+
+/** Takes, renews and gives up the Lease that makes one engine the only writer. */
+export class Elector {
+  readonly identity: string;
+  /** Why the last attempt failed. */
+  problem?: string;
+  /** At its last look, there was no need for the Lease. */
+  idle = true;
+  private writableUntil = 0;
+  private seen = { record: "", at: 0 };
+  private wake = new AbortController();
+  private stopping = false;
+  private readonly finished: Promise<void>;
+
+  constructor(
+    private readonly fleet: ConnectedFleet,
+    private readonly options: Options,
+  ) {
+    this.identity = `${options.role}/${hostname()}_${randomBytes(4).toString("hex")}`;
+    this.finished = Promise.resolve().then(() => this.run());
+  }
+
+  mayWrite = () => performance.now() < this.writableUntil;
+
+  /** Looks at the Lease now, and not at the next tick. */
+  nudge(): void {
+    if (!this.mayWrite()) this.wake.abort();
+  }
+
+  stop(): Promise<void> {
+    this.stopping = true;
+    this.wake.abort();
+    return this.finished;
+  }
+
+  private async run(): Promise<void> {
+    const unsubscribe = this.fleet.store.subscribe(({ cluster, object }) => {
+      if (cluster === HUB && object?.kind === "Lease" && object.metadata.name === ENGINE_NAME) {
+        this.observe(object);
+        if (!object.spec.holderIdentity) this.nudge();
+      }
+    });
+    let held = false;
+    for (let last = false; !last; ) {
+      last = this.stopping;
+      this.wake = new AbortController();
+      const wanted = !last && this.options.wanted();
+      this.idle = !wanted;
+      try {
+        if (wanted || held) held = await this.step(wanted);
+        this.problem = undefined;
+      } catch (error) {
+        const problem = `The Lease ${this.fleet.routes.leaseNamespace}/${ENGINE_NAME} cannot be held. ${messageOf(error)}`;
+        if (statusOf(error) !== 409 && problem !== this.problem) this.options.log(problem);
+        if (statusOf(error) !== 409) this.problem = problem;
+      }
+      if (!this.stopping) await pause(this.options.timing.renewMs, this.wake.signal);
+    }
+    this.writableUntil = 0;
+    unsubscribe();
+  }
+
+  /** Expiry is judged by our own clock, from when we saw the record change. */
+  private observe({ spec }: Lease): number {
+    const record = `${spec.holderIdentity} ${spec.renewTime}`;
+    if (record !== this.seen.record) this.seen = { record, at: performance.now() };
+    return performance.now() - this.seen.at;
+  }
+
+  /** Returns whether the Lease names us afterwards. */
+  private async step(wanted: boolean): Promise<boolean> {
+    const { role, timing } = this.options;
+    const lease = await this.send("GET").catch((error) => {
+      if (statusOf(error) !== 404) throw error;
+    });
+    if (!lease) return wanted && this.hold(undefined);
+    const holder = lease.spec.holderIdentity;
+    const requested = role === "serve" && ANNOTATION.wantedBy in lease.metadata.annotations;
+    const unchangedMs = this.observe(lease);
+    if (holder === this.identity) return wanted && !requested ? this.hold(lease) : this.release(lease);
+
+    this.writableUntil = 0;
+    if (!wanted) return false;
+    const durationMs = (lease.spec.leaseDurationSeconds ?? 0) * 1000 || timing.durationMs;
+    const lapsed =
+      unchangedMs >= durationMs || Date.now() > (timeOf(lease.spec.renewTime) ?? 0) + durationMs + LONG_EXPIRED_MS;
+    if (lapsed || (!holder && !requested)) return this.hold(lease);
+    if (role === "watch" && holder?.startsWith("serve/") && !(ANNOTATION.wantedBy in lease.metadata.annotations)) {
+      await this.send("PATCH", { metadata: { annotations: { [ANNOTATION.wantedBy]: this.identity } } });
+    }
+    return false;
+  }
+
+  private async hold(lease: Lease | undefined): Promise<boolean> {
+    const { timing, log, onLeading } = this.options;
+    const taking = lease?.spec.holderIdentity !== this.identity;
+    const [sent, now] = [performance.now(), microTime(Date.now())];
+    const spec = {
+      holderIdentity: this.identity,
+      renewTime: now,
+      leaseDurationSeconds: Math.ceil(timing.durationMs / 1000),
+      ...(taking ? { acquireTime: now } : {}),
+    };
+    if (lease)
+      await this.send("PATCH", {
+        metadata: { resourceVersion: lease.metadata.resourceVersion, annotations: { [ANNOTATION.wantedBy]: null } },
+        spec,
+      });
+    else
+      await this.send("POST", {
+        apiVersion: KINDS.Lease.apiVersion,
+        kind: "Lease",
+        metadata: { name: ENGINE_NAME, labels: { [LABEL.appManager]: "fairlead" } },
+        spec,
+      });
+    const resumed = !this.mayWrite();
+    this.writableUntil = sent + timing.deadlineMs;
+    if (taking) log("Holding the Lease: this engine now writes.");
+    if (resumed) onLeading();
+    return true;
+  }
+
+  private async release(lease: Lease): Promise<boolean> {
+    this.writableUntil = 0;
+    await this.options.drain();
+    await this.send("PATCH", {
+      metadata: { resourceVersion: lease.metadata.resourceVersion },
+      spec: { holderIdentity: null },
+    });
+    this.options.log("Gave up the Lease.");
+    return false;
+  }
+
+  private async send(method: "GET" | "POST" | "PATCH", body?: object): Promise<Lease> {
+    const { hub, leaseNamespace } = this.fleet.routes;
+    const path = objectPath("Lease", leaseNamespace, method === "POST" ? undefined : ENGINE_NAME);
+    return parseObject(
+      "Lease",
+      await hub.request<object>(method, path, { body, timeoutMs: Math.min(4000, this.options.timing.deadlineMs) }),
+    );
+  }
+}

@@ -1,0 +1,154 @@
+import { setMaxListeners } from "node:events";
+import { HUB } from "@/core/fleet/reader";
+import { singletonTopic } from "@/core/fleet/topics";
+import { ANNOTATION, ENGINE_NAME } from "@/core/objects/keys";
+import type { Change } from "@/core/plan/types";
+import type { ConnectedFleet } from "../fleet/connected-fleet";
+import { messageOf, Problem, statusOf } from "../problem";
+import { until } from "../timing";
+import { annotate } from "./annotate";
+import { applyWrites } from "./apply";
+import { Elector, LEASE_TIMING, type LeaseTiming, type Role } from "./elector";
+import { provenDeletions } from "./planning";
+import { type PlanSettings, Plans } from "./plans";
+import { Reporter } from "./reporter";
+import { type Lane, WorkQueue } from "./work-queue";
+
+/** A conflict usually means that a watch is a moment behind. Only one that lasts is a failure. */
+const QUIET_CONFLICTS = 5;
+const DRAIN_MS = 2000;
+const PAST_TENSE = { create: "Created", update: "Updated", delete: "Deleted", "hand-over": "Handed over" };
+
+export interface EngineOptions extends PlanSettings {
+  role: Role;
+  timing?: LeaseTiming;
+  log(line: string): void;
+}
+
+/** Keeps the fleet in step with the plans, for as long as it holds the Lease. */
+export class Engine {
+  readonly elector: Elector;
+  readonly reporter: Reporter;
+  private readonly plans: Plans;
+  private readonly queue: WorkQueue;
+  private readonly stale = new Set<string>();
+  private writes = new AbortController();
+
+  constructor(
+    private readonly fleet: ConnectedFleet,
+    private readonly options: EngineOptions,
+  ) {
+    const { role, log, timing = LEASE_TIMING } = options;
+    fleet.read(HUB, "Lease", singletonTopic(ENGINE_NAME));
+    this.elector = new Elector(fleet, {
+      role,
+      timing,
+      log,
+      wanted: () => role !== "serve" || this.plans.anyActive(),
+      onLeading: () => this.lead(),
+      drain: () => this.drain(),
+    });
+    this.reporter = new Reporter(fleet, this.elector.mayWrite, log);
+    this.queue = new WorkQueue({
+      run: (topic, lane) => (lane.member === HUB ? this.finishRemoval(topic) : this.apply(topic, lane)),
+      onFree: (topic) => this.schedule(topic),
+      onFailure: (topic, lane, error, failures) => {
+        const lagging = statusOf(error) === 409 || statusOf(error) === 429;
+        if (lane.member !== HUB && (!lagging || failures > QUIET_CONFLICTS))
+          this.reporter.fail(topic, lane, messageOf(error));
+      },
+    });
+    this.plans = new Plans(fleet, options, (topic) => this.schedule(topic));
+  }
+
+  async stop(): Promise<void> {
+    if (this.options.role === "once") await until(() => !this.reporter.hasQueuedEvents(), DRAIN_MS);
+    await this.elector.stop();
+    this.plans.close();
+  }
+
+  private lead(): void {
+    this.writes = new AbortController();
+    setMaxListeners(0, this.writes.signal);
+    this.reporter.publishSoon();
+    for (const topic of this.plans.topics()) this.plans.invalidate(topic);
+  }
+
+  private async drain(): Promise<void> {
+    await until(() => !this.queue.isBusy(), DRAIN_MS, 5);
+    this.writes.abort();
+  }
+
+  /** Changes that arrive together are planned together. */
+  private schedule(topic: string): void {
+    if (this.stale.size === 0) {
+      setImmediate(() => {
+        const topics = [...this.stale];
+        this.stale.clear();
+        for (const each of topics) this.enqueue(each);
+      });
+    }
+    this.stale.add(topic);
+  }
+
+  private enqueue(topic: string): void {
+    const plan = this.plans.current(topic);
+    const lanes: Lane[] = plan?.changes.map(({ cluster, kind }) => ({ member: cluster, kind })) ?? [];
+    this.reporter.retain(topic, lanes);
+    const removalAsked = this.fleet.read(HUB, "MultiClusterService", topic).items?.[0]?.metadata.annotations[
+      ANNOTATION.removeServices
+    ];
+    if (
+      removalAsked &&
+      plan?.changes.length === 0 &&
+      !plan.holds.some(({ code }) => code === "loading" || code === "unreadable")
+    )
+      lanes.push({ member: HUB, kind: "Service" });
+    this.queue.retain(topic, lanes);
+    if (this.elector.mayWrite()) for (const lane of lanes) this.queue.add(topic, lane);
+    else if (this.elector.idle && this.plans.anyActive()) this.elector.nudge();
+  }
+
+  private async apply(topic: string, { member, kind }: Lane): Promise<void> {
+    const changes =
+      this.plans.current(topic)?.changes.filter((change) => change.cluster === member && change.kind === kind) ?? [];
+    if (changes.length === 0 || !this.elector.mayWrite()) return;
+    // Additions go first. The removals are left for the next plan, which sees them done.
+    const additions = changes.filter(({ action }) => action !== "delete");
+    await (additions.length > 0 ? this.write(topic, additions) : this.remove(topic, changes));
+  }
+
+  private async remove(topic: string, changes: Change[]): Promise<void> {
+    const proven = await provenDeletions(this.fleet, topic, changes, () => this.plans.optionsFor(topic));
+    if (proven.length === 0)
+      throw new Problem("A removal waits, because fresh lists do not confirm it.", { status: 409 });
+    await this.write(topic, proven);
+  }
+
+  private async write(topic: string, changes: Change[]): Promise<void> {
+    const onWritten = (index: number) => {
+      const change = changes[index];
+      // Endpoints change all day, and would drown out the rest.
+      if (!change || (change.action === "update" && change.kind === "EndpointSlice")) return;
+      const message = `${PAST_TENSE[change.action]} ${change.kind} ${change.name} in ${change.cluster}. ${change.reason}`;
+      this.options.log(`${topic}: ${message}`);
+      this.reporter.event(topic, "Normal", "Synced", message);
+    };
+    await applyWrites(
+      { fleet: this.fleet, topic, signal: this.writes.signal, mayWrite: this.elector.mayWrite, onWritten },
+      changes.map(({ write }) => write),
+    );
+  }
+
+  /** The request to remove our Services holds for one stop, and not for the next sync. */
+  private async finishRemoval(topic: string): Promise<void> {
+    const mcs = this.fleet.read(HUB, "MultiClusterService", topic).items?.[0];
+    if (mcs && this.elector.mayWrite())
+      await annotate(
+        this.fleet,
+        mcs,
+        { [ANNOTATION.removeServices]: null },
+        { resourceVersion: mcs.metadata.resourceVersion },
+      );
+  }
+}

@@ -1,0 +1,121 @@
+import pLimit from "p-limit";
+import { HUB } from "@/core/fleet/reader";
+import { parseTopic, singletonTopic } from "@/core/fleet/topics";
+import { failureKey, type SyncFailure } from "@/core/flow/engine-status";
+import { ENGINE_NAME, LABEL } from "@/core/objects/keys";
+import { KINDS } from "@/core/objects/kinds";
+import { canonicalJson, getOrCreate } from "@/core/util/collections";
+import type { ConnectedFleet } from "../fleet/connected-fleet";
+import { objectPath, resourcePath } from "../kube/paths";
+import { messageOf, statusOf } from "../problem";
+
+import { type Lane, laneKey } from "./work-queue";
+
+const PUBLISH_DELAY_MS = 200;
+const PUBLISH_RETRY_MS = 5000;
+const MAX_QUEUED_EVENTS = 100;
+/** Together these keep the ConfigMap under its limit of 1 MiB. */
+const MAX_REASON_LENGTH = 400;
+const MAX_PUBLISHED_FAILURES = 1500;
+
+/** Tells the world outside the engine's process what it did and what failed: a ConfigMap, and Events. */
+export class Reporter {
+  private readonly failures = new Map<string, Map<string, SyncFailure>>();
+  private readonly events = pLimit(1);
+  private timer?: NodeJS.Timeout;
+  private complained = false;
+
+  constructor(
+    private readonly fleet: ConnectedFleet,
+    private readonly mayWrite: () => boolean,
+    private readonly log: (line: string) => void,
+  ) {}
+
+  failuresOf = (topic: string) => [...(this.failures.get(topic)?.values() ?? [])];
+
+  fail(topic: string, lane: Lane, message: string): void {
+    const cluster = lane.member;
+    const failures = getOrCreate(this.failures, topic, () => new Map<string, SyncFailure>());
+    const reason = message.slice(0, MAX_REASON_LENGTH);
+    const previous = failures.get(laneKey(lane));
+    if (previous?.reason === reason) return;
+    failures.set(laneKey(lane), { cluster, reason, since: previous?.since ?? new Date().toISOString() });
+    this.log(`${topic} in ${cluster}: ${message}`);
+    if (!previous) this.event(topic, "Warning", "SyncFailed", `Cannot write to ${cluster}: ${reason}`);
+    this.publishSoon();
+  }
+
+  /** A failure ends when its lane has nothing left to write. */
+  retain(topic: string, lanes: Lane[]): void {
+    const failures = this.failures.get(topic);
+    const ended = [...(failures?.keys() ?? [])].filter((key) => !lanes.some((lane) => laneKey(lane) === key));
+    if (!failures || ended.length === 0) return;
+    for (const key of ended) failures.delete(key);
+    if (failures.size === 0) this.failures.delete(topic);
+    this.publishSoon();
+  }
+
+  /** Events are a courtesy: they are dropped under load, and their failure is no one's problem. */
+  event(topic: string, type: "Normal" | "Warning", reason: string, message: string): void {
+    const mcs = this.fleet.read(HUB, "MultiClusterService", topic).items?.[0];
+    if (!mcs || this.events.pendingCount >= MAX_QUEUED_EVENTS) return;
+    const { name, namespace, uid } = mcs.metadata;
+    const time = new Date().toISOString();
+    const body = {
+      metadata: { generateName: `${name}-`, labels: { [LABEL.appManager]: "fairlead" } },
+      involvedObject: { apiVersion: KINDS.MultiClusterService.apiVersion, kind: mcs.kind, name, namespace, uid },
+      type,
+      reason,
+      message,
+      source: { component: "fairlead" },
+      firstTimestamp: time,
+      lastTimestamp: time,
+      count: 1,
+    };
+    void this.events(
+      () =>
+        this.mayWrite() &&
+        this.fleet.routes.hub
+          .request("POST", resourcePath("v1", "events", namespace), { body, timeoutMs: 5000 })
+          .catch(() => undefined),
+    );
+  }
+
+  hasQueuedEvents = () => this.events.activeCount + this.events.pendingCount > 0;
+
+  publishSoon(delayMs = PUBLISH_DELAY_MS): void {
+    this.timer ??= setTimeout(() => {
+      this.timer = undefined;
+      this.publish().catch((error) => {
+        if (!this.complained) this.log(`Failures cannot be published. ${messageOf(error)}`);
+        this.complained = true;
+        this.publishSoon(PUBLISH_RETRY_MS);
+      });
+    }, delayMs).unref();
+  }
+
+  private async publish(): Promise<void> {
+    if (!this.mayWrite()) return;
+    const { hub, leaseNamespace } = this.fleet.routes;
+    let room = MAX_PUBLISHED_FAILURES;
+    const data = Object.fromEntries(
+      [...this.failures].flatMap(([topic, failures]) => {
+        room -= failures.size;
+        return room >= 0 ? [[failureKey(parseTopic(topic)), JSON.stringify([...failures.values()])]] : [];
+      }),
+    );
+    const known = this.fleet.read(HUB, "ConfigMap", singletonTopic(ENGINE_NAME)).items;
+    if (known?.length === 0 && this.failures.size === 0) return;
+    const path = objectPath("ConfigMap", leaseNamespace, ENGINE_NAME);
+    const current = await hub.request<{ metadata: object; data?: object }>("GET", path).catch((error) => {
+      if (statusOf(error) !== 404) throw error;
+    });
+    if (canonicalJson(current?.data ?? {}) === canonicalJson(data) || !this.mayWrite()) return;
+    if (current) await hub.request("PUT", path, { body: { ...current, data } });
+    else
+      await hub.request("POST", objectPath("ConfigMap", leaseNamespace), {
+        body: { metadata: { name: ENGINE_NAME, labels: { [LABEL.appManager]: "fairlead" } }, data },
+      });
+    this.complained = false;
+  }
+}

@@ -1,0 +1,96 @@
+import pLimit, { type LimitFunction } from "p-limit";
+import type { PlannedKind } from "@/core/plan/types";
+import { getOrCreate } from "@/core/util/collections";
+import { isProblem, statusOf } from "../problem";
+import { backoffMs } from "../timing";
+
+const CONCURRENCY_PER_MEMBER = 16;
+const RETRY = { firstMs: 50, maxMs: 15_000 };
+
+/** Services and copies go separately, so that a Service which is refused keeps no copy from being current. */
+export interface Lane {
+  member: string;
+  kind: PlannedKind;
+}
+
+export const laneKey = ({ member, kind }: Lane) => `${member} ${kind}`;
+
+interface Unit {
+  state: "idle" | "queued" | "running" | "waiting";
+  failures: number;
+  timer?: NodeJS.Timeout;
+}
+
+interface Handlers {
+  run(service: string, lane: Lane): Promise<void>;
+  onFailure(service: string, lane: Lane, error: unknown, failures: number): void;
+  /** The unit may be added again. */
+  onFree(service: string): void;
+}
+
+/** Work by service and member. A unit runs once at a time, and each member has a queue of its own. */
+export class WorkQueue {
+  private readonly units = new Map<string, Map<string, Unit>>();
+  private readonly limits = new Map<string, LimitFunction>();
+  /** Members that answered 429, and when they want to hear from us again. */
+  private readonly quietUntil = new Map<string, number>();
+  private running = 0;
+
+  constructor(private readonly handlers: Handlers) {}
+
+  isBusy = () => this.running > 0;
+
+  /** Adding a unit that is already under way changes nothing: it looks at the newest state when it starts. */
+  add(service: string, lane: Lane): void {
+    const unit = getOrCreate(
+      getOrCreate(this.units, service, () => new Map<string, Unit>()),
+      laneKey(lane),
+      (): Unit => ({ state: "idle", failures: 0 }),
+    );
+    if (unit.state !== "idle") return;
+    unit.state = "queued";
+    void getOrCreate(this.limits, lane.member, () => pLimit(CONCURRENCY_PER_MEMBER))(() =>
+      this.run(service, lane, unit),
+    );
+  }
+
+  /** Drops the back-off of the service's units that have nothing left to do. */
+  retain(service: string, lanes: Lane[]): void {
+    const wanted = new Set(lanes.map(laneKey));
+    const units = this.units.get(service);
+    for (const [key, unit] of units ?? []) {
+      if (wanted.has(key) || unit.state === "queued" || unit.state === "running") continue;
+      clearTimeout(unit.timer);
+      units?.delete(key);
+    }
+    if (units?.size === 0) this.units.delete(service);
+  }
+
+  private async run(service: string, lane: Lane, unit: Unit): Promise<void> {
+    const { member } = lane;
+    const free = () => {
+      unit.state = "idle";
+      this.handlers.onFree(service);
+    };
+    const wait = (ms: number) => {
+      unit.state = "waiting";
+      unit.timer = setTimeout(free, ms).unref();
+    };
+    const quietMs = (this.quietUntil.get(member) ?? 0) - Date.now();
+    if (quietMs > 0) return wait(quietMs);
+    unit.state = "running";
+    this.running++;
+    try {
+      await this.handlers.run(service, lane);
+      unit.failures = 0;
+      free();
+    } catch (error) {
+      const retryAfterMs = (isProblem(error) && error.details.retryAfterMs) || 0;
+      if (statusOf(error) === 429) this.quietUntil.set(member, Date.now() + retryAfterMs);
+      this.handlers.onFailure(service, lane, error, ++unit.failures);
+      wait(Math.max(backoffMs(unit.failures, RETRY), retryAfterMs));
+    } finally {
+      this.running--;
+    }
+  }
+}
