@@ -46,6 +46,8 @@ export function providerView(flow: Flow, provider: Provider, findings: Finding[]
     ready,
     state: stateOf(own, !verified),
     mode: record?.spec.syncMode,
+    feedsOthers: linksOf(flow).some((link) => link.provider === provider),
+    converging: findings.some(({ converging }) => converging),
     workload: workload && `${workload.kind} ${workload.metadata.name}`,
     total: sources ? Math.max(endpoints.length, ready ?? 0) : null,
     collected: collected
@@ -69,6 +71,7 @@ export function consumerView(flow: Flow, consumer: Consumer, findings: Finding[]
     usable,
     state: stateOf(felt, unreadable !== undefined),
     dnsName: dnsName(flow),
+    stale: sum(links.map(({ stale }) => stale.length)),
     arrived: slices ? seen : null,
     remote,
     deliveredBy: deliverers(links),

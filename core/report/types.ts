@@ -3,7 +3,7 @@ import type { Hop, Severity } from "../diagnosis/catalogue/entry";
 import type { Evidence } from "../diagnosis/finding";
 import type { Health } from "../diagnosis/health";
 import type { Access, Unknown } from "../fleet/reader";
-import type { ServiceId } from "../fleet/service-id";
+import type { ServiceId, ServiceKind } from "../fleet/service-id";
 import type { Declaration } from "../flow/types";
 
 // These types are the JSON of the API and the CLI. Fields may be added, and never removed or renamed.
@@ -49,6 +49,9 @@ export interface ProviderView {
   collected: number | null;
   /** False when the endpoints are known only from collected Works. */
   verified: boolean;
+  /** Some other cluster consumes its endpoints. */
+  feedsOthers: boolean;
+  converging: boolean;
   deliveredBy: Deliverer[];
 }
 
@@ -62,6 +65,8 @@ export interface ConsumerView {
   /** Remote endpoints that have arrived, of those that should. */
   arrived: number | null;
   remote: number | null;
+  /** Endpoints that are still in use here, though gone from their provider. */
+  stale: number;
   deliveredBy: Deliverer[];
   lastSyncedAt?: string;
   hops: HopView[];
@@ -106,6 +111,8 @@ export interface ServiceSummary extends ServiceId {
 
 export interface ServiceReport extends ServiceSummary {
   controlPlane: { name: string; state: State; lines: string[] };
+  /** The kind of another service of the same name. */
+  otherKind?: ServiceKind;
   ports: string[];
   traits: string[];
   providers: ProviderView[];

@@ -68,7 +68,7 @@ export class Console {
 
   formOptions = () => formOptions(this.fleet, this.fleet.store.all(HUB, "Service"), this.fleet.now());
 
-  async service(name: ServiceName, kind?: ServiceKind): Promise<ServiceReport & { otherKind?: ServiceKind }> {
+  async service(name: ServiceName, kind?: ServiceKind): Promise<ServiceReport> {
     const find = () => this.monitor.named(name).find(({ flow }) => !kind || flow.id.kind === kind);
     // Just after the start, a moment's wait gives a whole answer in place of a loading one.
     const warming = () =>

@@ -67,18 +67,18 @@ export function capture(fleet: Fleet, name: ServiceName | undefined): Capture {
   for (const [cluster, kinds] of reads) {
     const label = cluster === HUB ? controlPlane : cluster;
     const objects = new Map<string, FleetObject>();
-    const covered: Record<string, string[]> = {};
+    const covered = new Map<string, string[]>();
     for (const [kind, topics] of kinds) {
       for (const topic of topics) {
         const { items, unknown } = fleet.read(cluster, kind, topic);
         if (unknown) manifest.unread[label] = { ...manifest.unread[label], [kind]: unknown };
-        else (covered[kind] ??= []).push(topic);
+        else getOrCreate(covered, kind, () => []).push(topic);
         for (const object of items ?? []) objects.set(`${kind} ${keyOf(object)}`, object);
       }
     }
-    if (Object.keys(covered).length === 0) continue;
-    manifest.read[label] = Object.keys(covered);
-    manifest.covered[label] = covered;
+    if (covered.size === 0) continue;
+    manifest.read[label] = [...covered.keys()];
+    manifest.covered[label] = Object.fromEntries(covered);
     files[`${fileStem(label)}.json`] =
       `${JSON.stringify({ apiVersion: "v1", kind: "List", items: [...objects.values()].map(redact) }, null, 1)}\n`;
   }

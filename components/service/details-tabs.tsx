@@ -1,0 +1,49 @@
+import * as Tabs from "@radix-ui/react-tabs";
+import type { ServiceReport } from "@/core/report/types";
+import { useUrlState } from "../data/use-url-state";
+import { Card } from "../ui/card";
+import { EmptyState } from "../ui/empty-state";
+import { EndpointsTable } from "./endpoints-table";
+import { FindingCard, findingKey } from "./finding-card";
+import { ObjectsTable } from "./objects-table";
+
+export function DetailsTabs({ service, chosen }: { service: ServiceReport; chosen?: string }) {
+  const [tab, setTab] = useUrlState("tab");
+  const { endpoints, findings, objects } = service;
+  const tabs = [
+    ["endpoints", "Endpoints", endpoints.length],
+    ["findings", "Findings", findings.length],
+    ["objects", "Objects", objects.length],
+  ] as const;
+  return (
+    <Card aria-label="Details">
+      <Tabs.Root value={tabs.find(([value]) => value === tab)?.[0] ?? "endpoints"} onValueChange={setTab}>
+        <Tabs.List className="flex gap-5 border-b border-line px-4">
+          {tabs.map(([value, label, amount]) => (
+            <Tabs.Trigger
+              key={value}
+              value={value}
+              className="-mb-px border-b-2 border-transparent py-3 text-muted hover:text-ink aria-selected:border-link aria-selected:font-semibold aria-selected:text-ink"
+            >
+              {label} <span className="text-xs font-normal text-muted tabular-nums">{amount}</span>
+            </Tabs.Trigger>
+          ))}
+        </Tabs.List>
+        <Tabs.Content value="endpoints">
+          <EndpointsTable service={service} chosen={chosen} />
+        </Tabs.Content>
+        <Tabs.Content value="findings">
+          <div className="flex flex-col gap-3 p-4">
+            {findings.length === 0 && <EmptyState title="No findings" />}
+            {findings.map((finding) => (
+              <FindingCard key={findingKey(finding)} finding={finding} />
+            ))}
+          </div>
+        </Tabs.Content>
+        <Tabs.Content value="objects">
+          <ObjectsTable service={service} />
+        </Tabs.Content>
+      </Tabs.Root>
+    </Card>
+  );
+}

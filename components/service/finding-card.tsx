@@ -1,0 +1,67 @@
+import clsx from "clsx";
+import type { ReactNode } from "react";
+import { describeEvidence } from "@/core/report/markdown";
+import type { FindingView, State } from "@/core/report/types";
+import { Badge } from "../ui/badge";
+import { CodeBlock } from "../ui/code-block";
+import { Prose } from "../ui/prose";
+import { BORDER } from "../ui/tone";
+
+export const stateOfFinding = ({ severity }: FindingView): State =>
+  (({ error: "failed", warning: "warning", info: "waiting" }) as const)[severity];
+
+function standing({ converging, coveredByFairlead, rootCause, severity }: FindingView): string | undefined {
+  if (converging) return "Converging";
+  if (coveredByFairlead) return "Covered by Fairlead";
+  return !rootCause ? "Follows from another" : severity === "info" ? "Note" : undefined;
+}
+
+function Explanation({ finding, action }: { finding: FindingView; action?: ReactNode }) {
+  return (
+    <div className="mt-2 flex flex-col gap-2">
+      {finding.quote && (
+        <blockquote className="border-l-2 border-edge pl-2.5 font-mono text-xs/5">{finding.quote}</blockquote>
+      )}
+      <p className="text-[13px] text-muted">
+        <Prose text={finding.why} />
+      </p>
+      <p className="text-[13px]">
+        <span className="font-semibold">Evidence.</span> {describeEvidence(finding)}
+      </p>
+      <CodeBlock code={finding.command} />
+      <p className="text-[13px]">
+        <span className="font-semibold">Fix.</span> <Prose text={finding.fix} />
+      </p>
+      {action && <div>{action}</div>}
+    </div>
+  );
+}
+
+/** A cause is shown whole. What is harmless, or merely follows, is folded. */
+export function FindingCard({ finding, action }: { finding: FindingView; action?: ReactNode }) {
+  const minor = standing(finding);
+  return (
+    <article
+      aria-label={finding.title}
+      className={clsx("rounded-xl border p-3 wrap-anywhere", minor ? "border-line" : BORDER[stateOfFinding(finding)])}
+    >
+      <p className="flex flex-wrap items-center gap-x-2">
+        <span className="font-semibold">{finding.title}</span>
+        <code className="text-xs text-muted">{finding.code}</code>
+        {minor && <Badge>{minor}</Badge>}
+      </p>
+      <p className="mt-1">{finding.summary}</p>
+      {minor ? (
+        <details className="mt-1">
+          <summary className="text-[13px] text-link">Evidence and fix</summary>
+          <Explanation finding={finding} />
+        </details>
+      ) : (
+        <Explanation finding={finding} action={action} />
+      )}
+    </article>
+  );
+}
+
+export const findingKey = ({ code, hop, cluster, evidence }: FindingView) =>
+  `${code} ${hop} ${cluster} ${evidence.name} ${evidence.field}`;

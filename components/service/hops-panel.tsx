@@ -1,0 +1,121 @@
+import clsx from "clsx";
+import type { ReactNode } from "react";
+import { affects } from "@/core/diagnosis/finding";
+import { HOP_TITLES } from "@/core/report/hops";
+import type { ConsumerView, FindingView, HopView, ServiceReport } from "@/core/report/types";
+import { listed } from "@/core/util/words";
+import { Badge } from "../ui/badge";
+import { Card } from "../ui/card";
+import { CodeBlock } from "../ui/code-block";
+import { Sign } from "../ui/sign";
+import { TimeAgo } from "../ui/time";
+import { FindingCard, findingKey } from "./finding-card";
+
+interface Props {
+  service: ServiceReport;
+  consumer?: ConsumerView;
+  actionFor(finding: FindingView): ReactNode;
+}
+
+function heading({ cluster, state, usable, expected }: ConsumerView): string {
+  if (state === "failed" && usable !== null && (usable === 0 || usable < (expected ?? 0)))
+    return `Why does ${cluster} lack endpoints?`;
+  return state === "failed" || state === "warning" ? `What is wrong for ${cluster}?` : `How endpoints reach ${cluster}`;
+}
+
+function NetworkTest({ consumer: { network, hops } }: { consumer: ConsumerView }) {
+  if (!network.command) return null;
+  const onlySuspect = hops.every(({ hop, state }) => hop === "network" || state === "passed");
+  return (
+    <details open={onlySuspect} className="text-[13px]">
+      <summary className="text-link">Test it</summary>
+      <div className="mt-2 flex flex-col gap-2">
+        <p>
+          {onlySuspect && "Every step above passes, so if calls fail, the pod network is what is left. "}
+          {network.notes.join(" ")}
+        </p>
+        <p className="text-muted">This tries the name, the cluster IP and one remote Pod in turn:</p>
+        <CodeBlock code={network.command} />
+      </div>
+    </details>
+  );
+}
+
+function Hop({
+  hop: { hop, state, detail, byFairlead },
+  warned,
+  children,
+}: {
+  hop: HopView;
+  warned: boolean;
+  children: ReactNode;
+}) {
+  return (
+    <li className="flex gap-2.5" aria-label={HOP_TITLES[hop]}>
+      <Sign state={warned && state !== "failed" ? "warning" : state} className="mt-0.75" />
+      <div className="flex min-w-0 flex-1 flex-col gap-1.5">
+        <div>
+          <p className={clsx("flex items-center gap-2", state === "failed" && "font-semibold")}>
+            {HOP_TITLES[hop]}
+            {byFairlead && <Badge>by Fairlead</Badge>}
+          </p>
+          {detail && <p className="text-xs text-muted">{detail}</p>}
+        </div>
+        {children}
+      </div>
+    </li>
+  );
+}
+
+export function HopsPanel({ service, consumer, actionFor }: Props) {
+  // A change in flight would make the panel jump, and is listed under Findings.
+  const causes = service.findings.filter(
+    (finding) => finding.rootCause && !finding.converging && (!consumer || affects(finding, consumer.cluster)),
+  );
+  const cards = (findings: FindingView[]) =>
+    findings.map((finding) => <FindingCard key={findingKey(finding)} finding={finding} action={actionFor(finding)} />);
+  return (
+    <Card aria-label="Diagnosis" className="flex flex-col gap-4 p-4.5">
+      <div>
+        <h2 className="text-base font-semibold wrap-anywhere">
+          {consumer ? heading(consumer) : causes.length > 0 ? "What is wrong?" : "Nothing is wrong"}
+        </h2>
+        {consumer && (
+          <p className="mt-0.5 text-[13px] text-muted wrap-anywhere">
+            Clients call <code className="text-ink">{consumer.dnsName}</code>.
+            {consumer.deliveredBy.length > 0 && ` Delivered by ${listed(consumer.deliveredBy)}.`}
+            {consumer.lastSyncedAt && (
+              <>
+                {" "}
+                Last synced <TimeAgo time={consumer.lastSyncedAt} />.
+              </>
+            )}
+          </p>
+        )}
+      </div>
+      {consumer ? (
+        <ol className="flex flex-col gap-3.5">
+          {consumer.hops.map((hop) => {
+            const here = causes.filter((finding) => finding.hop === hop.hop);
+            return (
+              <Hop
+                key={hop.hop}
+                hop={hop}
+                warned={
+                  hop.state !== "unknown"
+                    ? here.some(({ severity, code }) => severity === "warning" && code !== "cluster-unreadable")
+                    : hop.hop === "network" && here.length > 0
+                }
+              >
+                {cards(here)}
+                {hop.hop === "network" && <NetworkTest consumer={consumer} />}
+              </Hop>
+            );
+          })}
+        </ol>
+      ) : (
+        cards(causes)
+      )}
+    </Card>
+  );
+}

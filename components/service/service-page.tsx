@@ -1,0 +1,99 @@
+"use client";
+
+import { useState } from "react";
+import type { Code } from "@/core/diagnosis/catalogue";
+import type { ServiceKind, ServiceName } from "@/core/fleet/service-id";
+import type { Intent } from "@/core/plan/types";
+import type { ConsumerView, FindingView, ServiceReport } from "@/core/report/types";
+import { ApiError, failureIn } from "../data/api";
+import { useLive } from "../data/live-provider";
+import { useService } from "../data/queries";
+import { useUrlState } from "../data/use-url-state";
+import { type SyncActions, SyncDialog } from "../sync/sync-dialog";
+import { Topology } from "../topology/topology";
+import { Button, LinkButton } from "../ui/button";
+import { EmptyState, Loading } from "../ui/empty-state";
+import { Notice } from "../ui/notice";
+import { STATE_OF_HEALTH } from "../ui/tone";
+import { DetailsTabs } from "./details-tabs";
+import { HopsPanel } from "./hops-panel";
+import { ServiceHeader } from "./service-header";
+
+const SYNC_CAN_FIX: Code[] = [
+  "controller-not-running",
+  "slices-not-collected",
+  "slices-not-dispatched",
+  "slice-not-applied",
+  "slice-missing",
+  "slices-stale",
+];
+const URGENCY = { failed: 0, warning: 1, unknown: 2, waiting: 3, passed: 3 };
+
+const worstOf = (consumers: ConsumerView[]) =>
+  [...consumers].sort(
+    (a, b) => URGENCY[a.state] - URGENCY[b.state] || Number(b.usable === 0) - Number(a.usable === 0),
+  )[0];
+
+interface Props {
+  id: ServiceName & { kind?: ServiceKind };
+  initial?: ServiceReport;
+  actions: SyncActions;
+}
+
+export function ServicePage({ id, initial, actions }: Props) {
+  const { status } = useLive();
+  const { data: service, error } = useService(id, initial);
+  const [asked, choose] = useUrlState("consumer");
+  const [intent, setIntent] = useState<Intent>();
+
+  if (!service || (error instanceof ApiError && error.status === 404)) {
+    if (!error || status.loading)
+      return (
+        <Loading>
+          Reading {id.namespace}/{id.name}
+        </Loading>
+      );
+    const { message, nextStep } = status.problem
+      ? { message: "This service cannot be shown", nextStep: "It appears as soon as the control plane can be read." }
+      : failureIn(error);
+    return (
+      <EmptyState title={message} action={<LinkButton href="/">All services</LinkButton>}>
+        {nextStep}
+      </EmptyState>
+    );
+  }
+
+  const consumer = service.consumers.find(({ cluster }) => cluster === asked) ?? worstOf(service.consumers);
+  const canSync = !status.readOnly && (service.mode === "cross-cluster" || service.syncing);
+  const actionFor = ({ code }: FindingView) =>
+    canSync &&
+    !service.syncing &&
+    SYNC_CAN_FIX.includes(code) && (
+      <Button primary onClick={() => setIntent("sync")}>
+        Preview a fix by Sync
+      </Button>
+    );
+  return (
+    <>
+      <ServiceHeader service={service} onSync={canSync ? setIntent : undefined} />
+      <Notice state={STATE_OF_HEALTH[service.health]} title={service.verdict.headline} className="text-[15px]">
+        {service.verdict.reason}
+      </Notice>
+      <div className="grid items-start gap-3.5 xl:grid-cols-[minmax(0,1fr)_27rem] xl:grid-rows-[auto_1fr]">
+        <Topology service={service} chosen={consumer?.cluster} onChoose={choose} />
+        <div className="min-w-0 xl:row-span-2">
+          <HopsPanel service={service} consumer={consumer} actionFor={actionFor} />
+        </div>
+        <DetailsTabs service={service} chosen={consumer?.cluster} />
+      </div>
+      {intent && (
+        <SyncDialog
+          service={{ namespace: id.namespace, name: id.name }}
+          stopping={intent !== "sync"}
+          actions={actions}
+          onClose={() => setIntent(undefined)}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,79 @@
+import clsx from "clsx";
+import { useEffect, useRef } from "react";
+import { HEALTHS } from "@/core/diagnosis/health";
+import type { ServiceSummary } from "@/core/report/types";
+import { sortedUnique } from "@/core/util/collections";
+import { useUrlState } from "../data/use-url-state";
+import { HEALTH_LABELS } from "../ui/badge";
+import { FIELD } from "../ui/field";
+import { Sign } from "../ui/sign";
+import { STATE_OF_HEALTH } from "../ui/tone";
+import { clustersOf } from "./filter";
+
+function Choice({ name, label, options }: { name: string; label: string; options: string[] }) {
+  const [value, setValue] = useUrlState(name);
+  return (
+    <select
+      aria-label={label}
+      value={value}
+      onChange={({ target }) => setValue(target.value)}
+      className={clsx(FIELD, "max-w-48")}
+    >
+      <option value="">All {name}s</option>
+      {sortedUnique([...options, value])
+        .filter(Boolean)
+        .map((option) => (
+          <option key={option}>{option}</option>
+        ))}
+    </select>
+  );
+}
+
+function Search() {
+  const [query, setQuery] = useUrlState("q");
+  const input = useRef<HTMLInputElement>(null);
+  // The URL follows typing a moment late, so it may overwrite the field only while nobody types.
+  useEffect(() => {
+    if (input.current && document.activeElement !== input.current) input.current.value = query;
+  }, [query]);
+  return (
+    <input
+      ref={input}
+      type="search"
+      aria-label="Search"
+      placeholder="Search by name, cluster or finding"
+      defaultValue={query}
+      onChange={({ target }) => setQuery(target.value)}
+      className={clsx(FIELD, "w-72 max-w-full")}
+    />
+  );
+}
+
+/** `matching` has passed every filter but health, so that each count says what a click would show. */
+export function FilterBar({ all, matching }: { all: ServiceSummary[]; matching: ServiceSummary[] }) {
+  const [chosen, choose] = useUrlState("health");
+  return (
+    <div className="flex flex-wrap items-center gap-2">
+      <Search />
+      <Choice name="namespace" label="Namespace" options={all.map(({ namespace }) => namespace)} />
+      <Choice name="cluster" label="Cluster" options={all.flatMap(clustersOf)} />
+      <fieldset aria-label="Health" className="ml-auto flex flex-wrap gap-2">
+        {HEALTHS.map((health) => (
+          <button
+            key={health}
+            type="button"
+            aria-pressed={chosen === health}
+            onClick={() => choose(chosen === health ? "" : health)}
+            className="flex h-9 items-center gap-1.5 rounded-lg border border-line bg-card px-3 hover:bg-well aria-pressed:border-link aria-pressed:bg-accent-soft"
+          >
+            <Sign state={STATE_OF_HEALTH[health]} silent />
+            <span className="font-semibold tabular-nums">
+              {matching.filter((service) => service.health === health).length}
+            </span>{" "}
+            {HEALTH_LABELS[health].toLowerCase()}
+          </button>
+        ))}
+      </fieldset>
+    </div>
+  );
+}

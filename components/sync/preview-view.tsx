@@ -1,0 +1,82 @@
+import type { ChangeView, ClusterPreview, SyncPreview } from "@/core/plan/preview";
+import { count } from "@/core/util/words";
+import { Badge } from "../ui/badge";
+import { Notice } from "../ui/notice";
+import { Sign } from "../ui/sign";
+
+const MAX_DIFF_LINES = 12;
+const ACTIONS: Record<ChangeView["action"], string> = {
+  create: "Create",
+  update: "Update",
+  delete: "Delete",
+  "hand-over": "Hand over",
+};
+
+function Change({ change: { action, kind, name, via, reason, added, removed } }: { change: ChangeView }) {
+  const lines = [...added.map((line) => `+ ${line}`), ...removed.map((line) => `- ${line}`)];
+  return (
+    <li className="px-3.5 py-2.5">
+      <p className="flex flex-wrap items-center gap-x-1.5">
+        <span className="font-medium">
+          {ACTIONS[action]} {kind}
+        </span>{" "}
+        <code className="text-[13px]">{name}</code>
+        {via === "work" && <Badge>through a Work</Badge>}
+      </p>
+      <p className="text-[13px] text-muted">{reason}</p>
+      {lines.length > 0 && (
+        <div className="mt-1.5 rounded-lg bg-page px-3 py-1.5 font-mono text-xs/5">
+          {lines.slice(0, MAX_DIFF_LINES).map((line) => (
+            <p key={line} className={line.startsWith("+") ? "text-good" : "text-bad"}>
+              {line}
+            </p>
+          ))}
+          {lines.length > MAX_DIFF_LINES && <p className="text-muted">and {lines.length - MAX_DIFF_LINES} more</p>}
+        </div>
+      )}
+    </li>
+  );
+}
+
+function Cluster({ preview: { cluster, changes, holds, denied } }: { preview: ClusterPreview }) {
+  return (
+    <section aria-label={cluster} className="rounded-xl border border-line wrap-anywhere">
+      <h3 className="flex justify-between px-3.5 py-2 font-semibold">
+        {cluster}
+        <span className="font-normal text-muted">
+          {changes.length > 0 ? count(changes.length, "change") : "No change"}
+        </span>
+      </h3>
+      <ul className="*:border-t *:border-line">
+        {denied.map((right) => (
+          <li key={right} className="flex gap-2 px-3.5 py-2.5 text-[13px]">
+            <Sign state="failed" className="mt-0.5" />
+            These credentials may not {right}.
+          </li>
+        ))}
+        {changes.map((change) => (
+          <Change key={`${change.kind} ${change.name} ${change.reason}`} change={change} />
+        ))}
+        {holds.map(({ reason }) => (
+          <li key={reason} className="flex gap-2 px-3.5 py-2.5 text-[13px]">
+            <Sign state="waiting" silent className="mt-0.5" />
+            {reason}
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+export function PreviewView({ preview: { holds, clusters } }: { preview: SyncPreview }) {
+  return (
+    <>
+      {holds.map(({ reason }) => (
+        <Notice key={reason} state="warning" title={reason} />
+      ))}
+      {clusters.map((each) => (
+        <Cluster key={each.cluster} preview={each} />
+      ))}
+    </>
+  );
+}

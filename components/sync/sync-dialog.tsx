@@ -1,0 +1,102 @@
+import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useState } from "react";
+import type { ServiceName } from "@/core/fleet/service-id";
+import type { SyncOutcome, SyncPreview } from "@/core/plan/preview";
+import type { Intent } from "@/core/plan/types";
+import type { Result } from "@/core/util/result";
+import { failureIn, unwrap } from "../data/api";
+import { Button } from "../ui/button";
+import { Dialog } from "../ui/dialog";
+import { Loading, Spinner } from "../ui/empty-state";
+import { CHECKBOX } from "../ui/field";
+import { FailureNotice, Notice } from "../ui/notice";
+import { PreviewView } from "./preview-view";
+import { ResultsView } from "./results-view";
+
+type Request = ServiceName & { intent: Intent };
+
+export interface SyncActions {
+  preview(request: Request): Promise<Result<SyncPreview>>;
+  apply(request: Request & { agreed: string[] }): Promise<Result<SyncOutcome>>;
+}
+
+interface Props {
+  service: ServiceName;
+  stopping: boolean;
+  actions: SyncActions;
+  onClose(): void;
+}
+
+export function SyncDialog({ service, stopping, actions, onClose }: Props) {
+  const client = useQueryClient();
+  const [removeServices, setRemoveServices] = useState(false);
+  const request: Request = {
+    ...service,
+    intent: !stopping ? "sync" : removeServices ? "stop-and-remove-services" : "stop",
+  };
+  const queryKey = ["sync-preview", request];
+  // What the user agrees to must not change under their eyes, so it is never fetched again unasked.
+  const preview = useQuery({ queryKey, queryFn: () => unwrap(actions.preview(request)), staleTime: Infinity });
+  const apply = useMutation({
+    mutationFn: (agreed: string[]) => unwrap(actions.apply({ ...request, agreed })),
+    onSuccess: (outcome) => outcome.status === "changed" && client.setQueryData(queryKey, outcome.preview),
+  });
+  const applied = apply.data?.status === "applied" ? apply.data : undefined;
+  const error = apply.error ?? preview.error;
+  const refused = !stopping && preview.data?.holds.some(({ code }) => code === "not-allowed" || code === "no-service");
+
+  const footer = applied ? (
+    <Button primary onClick={onClose}>
+      Close
+    </Button>
+  ) : (
+    <>
+      {stopping && (
+        <label className="mr-auto flex items-center gap-2">
+          <input
+            type="checkbox"
+            className={CHECKBOX}
+            checked={removeServices}
+            disabled={apply.isPending}
+            onChange={({ target }) => setRemoveServices(target.checked)}
+          />
+          Also remove the Services that Fairlead made
+        </label>
+      )}
+      <Button onClick={onClose}>{apply.isPending ? "Hide" : "Cancel"}</Button>
+      <Button
+        primary
+        disabled={!preview.data || refused || apply.isPending}
+        onClick={() => apply.mutate(preview.data?.scope ?? [])}
+      >
+        {apply.isPending && <Spinner />}
+        {stopping ? "Stop syncing" : "Apply and keep in sync"}
+      </Button>
+    </>
+  );
+  const promise = stopping
+    ? "Fairlead removes its annotation and its copies."
+    : "Fairlead writes this now, then follows every change until you stop it.";
+  return (
+    <Dialog
+      title={`${stopping ? "Stop syncing" : "Sync"} ${service.namespace}/${service.name}`}
+      description={applied ? "The result in each cluster." : `${promise} Nothing has been written yet.`}
+      footer={footer}
+      onClose={onClose}
+    >
+      {error && <FailureNotice failure={failureIn(error)} />}
+      {apply.data?.status === "changed" && (
+        <Notice state="warning" role="alert" title="The plan has changed since you saw it.">
+          Nothing was written. Look it over again.
+        </Notice>
+      )}
+      {applied ? (
+        <ResultsView {...applied} />
+      ) : preview.data ? (
+        <PreviewView preview={preview.data} />
+      ) : (
+        !error && <Loading>Working out the plan</Loading>
+      )}
+    </Dialog>
+  );
+}

@@ -1,0 +1,66 @@
+import { BaseEdge, type Edge, EdgeLabelRenderer, type EdgeProps, getBezierPath } from "@xyflow/react";
+import clsx from "clsx";
+import { Sign } from "../ui/sign";
+import { FILL, TEXT } from "../ui/tone";
+import type { EdgeLook } from "./edge-label";
+
+const STROKES = { passed: "good", failed: "bad", warning: "warn", waiting: "edge", unknown: "edge" };
+
+/** `spread` moves the end at the control plane up or down, so that edges do not meet in one point. */
+export type FlowEdgeType = Edge<{ look: EdgeLook; spread: number; intoHub: boolean }>;
+
+export function FlowEdge({
+  data,
+  sourceX,
+  sourceY,
+  targetX,
+  targetY,
+  sourcePosition,
+  targetPosition,
+}: EdgeProps<FlowEdgeType>) {
+  if (!data) return null;
+  const {
+    look: { state, label, by },
+    spread,
+    intoHub,
+  } = data;
+  const [path, x, y] = getBezierPath({
+    sourceX,
+    targetX,
+    sourcePosition,
+    targetPosition,
+    sourceY: sourceY + (intoHub ? 0 : spread),
+    targetY: targetY + (intoHub ? spread : 0),
+  });
+  return (
+    <>
+      <BaseEdge
+        path={path}
+        interactionWidth={0}
+        style={{
+          stroke: `var(--color-${STROKES[state]})`,
+          strokeWidth: 1.75,
+          strokeDasharray: state === "passed" ? undefined : "5 4",
+        }}
+      />
+      {label && (
+        <EdgeLabelRenderer>
+          <span
+            className={clsx(
+              "absolute rounded-xl px-2 py-0.5 text-center text-xs font-semibold whitespace-nowrap tabular-nums",
+              FILL[state],
+              TEXT[state],
+            )}
+            style={{ transform: `translate(-50%, -50%) translate(${x}px, ${y}px)` }}
+          >
+            <span className="flex items-center justify-center gap-0.5">
+              {state === "failed" && <Sign state={state} className="size-3" />}
+              {label}
+            </span>
+            {by && <span className="block text-[10px]/3 font-medium">{by}</span>}
+          </span>
+        </EdgeLabelRenderer>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,31 @@
+import clsx from "clsx";
+import type { ReactNode } from "react";
+import type { Health } from "@/core/diagnosis/health";
+import type { State } from "@/core/report/types";
+import { Sign } from "./sign";
+import { FILL, STATE_OF_HEALTH, TEXT } from "./tone";
+
+export function Badge({ state, children }: { state?: State; children: ReactNode }) {
+  return (
+    <span
+      className={clsx(
+        "inline-flex h-5.5 items-center gap-1 rounded-full px-2.5 text-xs font-medium whitespace-nowrap",
+        state ? [FILL[state], TEXT[state]] : "bg-well text-muted",
+      )}
+    >
+      {state && <Sign state={state} silent className="size-3" />}
+      {children}
+    </span>
+  );
+}
+
+export const HEALTH_LABELS: Record<Health, string> = {
+  broken: "Broken",
+  degraded: "Degraded",
+  unknown: "Unknown",
+  healthy: "Healthy",
+};
+
+export const HealthBadge = ({ health }: { health: Health }) => (
+  <Badge state={STATE_OF_HEALTH[health]}>{HEALTH_LABELS[health]}</Badge>
+);

@@ -1,0 +1,32 @@
+import clsx from "clsx";
+import { Check, Copy, X } from "lucide-react";
+import { useCopy } from "./use-copy";
+
+export function CopyButton({ text, label, className }: { text: string; label: string; className?: string }) {
+  const { outcome, copy } = useCopy();
+  const Icon = outcome === "Copied" ? Check : outcome ? X : Copy;
+  return (
+    <button
+      type="button"
+      title={outcome ?? label}
+      aria-label={outcome ?? label}
+      onClick={() => copy(text)}
+      className={clsx("rounded-md p-1.5", className)}
+    >
+      <Icon aria-hidden className="size-3.5" />
+    </button>
+  );
+}
+
+export function CodeBlock({ code, label = "Copy the command" }: { code: string; label?: string }) {
+  return (
+    <div className="relative rounded-lg bg-slate-900 text-slate-100 ring-1 ring-white/10">
+      <pre className="py-2.5 pr-9 pl-3 font-mono text-xs/5 whitespace-pre-wrap wrap-anywhere">{code}</pre>
+      <CopyButton
+        text={code}
+        label={label}
+        className="absolute top-1.5 right-1.5 text-slate-400 hover:bg-white/10 hover:text-white"
+      />
+    </div>
+  );
+}

@@ -1,0 +1,38 @@
+import * as Radix from "@radix-ui/react-dialog";
+import { X } from "lucide-react";
+import type { ReactNode } from "react";
+
+interface Props {
+  title: string;
+  description: string;
+  footer: ReactNode;
+  children: ReactNode;
+  onClose(): void;
+}
+
+export function Dialog({ title, description, footer, children, onClose }: Props) {
+  return (
+    <Radix.Root open onOpenChange={onClose}>
+      <Radix.Portal>
+        <Radix.Overlay className="fixed inset-0 z-20 bg-slate-950/40" />
+        <Radix.Content className="fixed top-[8vh] left-1/2 z-20 flex max-h-[84vh] w-[min(46rem,94vw)] -translate-x-1/2 flex-col rounded-2xl border border-line bg-card shadow-2xl">
+          <div className="border-b border-line py-4 pr-12 pl-5">
+            <Radix.Title className="text-base font-semibold wrap-anywhere">{title}</Radix.Title>
+            <Radix.Description className="mt-0.5 text-muted">{description}</Radix.Description>
+          </div>
+          {/* biome-ignore lint/a11y/noNoninteractiveTabindex: long content must scroll by keyboard too */}
+          <div tabIndex={0} className="flex flex-col gap-3 overflow-y-auto p-5 outline-none">
+            {children}
+          </div>
+          <div className="flex flex-wrap items-center justify-end gap-2 border-t border-line px-5 py-3">{footer}</div>
+          <Radix.Close
+            aria-label="Dismiss"
+            className="absolute top-3.5 right-3.5 rounded-md p-1.5 text-muted hover:bg-well"
+          >
+            <X aria-hidden className="size-4" />
+          </Radix.Close>
+        </Radix.Content>
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}

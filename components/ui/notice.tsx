@@ -1,0 +1,32 @@
+import clsx from "clsx";
+import type { ReactNode } from "react";
+import type { State } from "@/core/report/types";
+import type { Failure } from "@/core/util/result";
+import { Prose } from "./prose";
+import { BORDER, FILL } from "./tone";
+
+export function Notice({
+  state,
+  title,
+  children,
+  role = "status",
+  className,
+}: {
+  state: State;
+  title: string;
+  children?: ReactNode;
+  role?: "status" | "alert";
+  className?: string;
+}) {
+  return (
+    <p role={role} className={clsx("rounded-xl border px-4 py-3 wrap-anywhere", FILL[state], BORDER[state], className)}>
+      <strong className="font-semibold">{title}</strong> {children}
+    </p>
+  );
+}
+
+export const FailureNotice = ({ failure }: { failure: Failure }) => (
+  <Notice state="failed" role="alert" title={failure.message}>
+    <Prose text={failure.nextStep ?? ""} />
+  </Notice>
+);

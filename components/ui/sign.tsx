@@ -1,0 +1,13 @@
+import clsx from "clsx";
+import { Check, CircleHelp, Minus, TriangleAlert, X } from "lucide-react";
+import type { State } from "@/core/report/types";
+import { TEXT } from "./tone";
+
+const ICONS = { passed: Check, failed: X, warning: TriangleAlert, waiting: Minus, unknown: CircleHelp };
+
+/** Colour never stands alone. Pass `silent` where a word beside the sign says the same. */
+export function Sign({ state, silent, className }: { state: State; silent?: boolean; className?: string }) {
+  const Icon = ICONS[state];
+  const name = silent ? { "aria-hidden": true } : { role: "img", "aria-label": state };
+  return <Icon {...name} strokeWidth={2.5} className={clsx("size-3.5 shrink-0", TEXT[state], className)} />;
+}

@@ -1,0 +1,44 @@
+import clsx from "clsx";
+import { type ComponentProps, type ReactNode, useState } from "react";
+import { Button } from "./button";
+
+const PAGE_SIZE = 200;
+
+interface Props<Row> {
+  label: string;
+  columns: string[];
+  rows: Row[];
+  children(row: Row): ReactNode;
+}
+
+export function Table<Row>({ label, columns, rows, children }: Props<Row>) {
+  const [limit, setLimit] = useState(PAGE_SIZE);
+  return (
+    <>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a wide table must scroll by keyboard too */}
+      <div tabIndex={0} className="relative overflow-x-auto -outline-offset-2">
+        <table aria-label={label} className="w-full text-left">
+          <thead>
+            <tr>
+              {columns.map((column) => (
+                <th key={column} scope="col" className="px-4 py-2.5 text-xs font-medium whitespace-nowrap text-muted">
+                  {column}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody className="*:border-t *:border-line">{rows.slice(0, limit).map(children)}</tbody>
+        </table>
+      </div>
+      {rows.length > limit && (
+        <div className="border-t border-line p-3 text-center">
+          <Button onClick={() => setLimit(limit + PAGE_SIZE)}>Show more of the {rows.length}</Button>
+        </div>
+      )}
+    </>
+  );
+}
+
+export const Cell = ({ className, ...props }: ComponentProps<"td">) => (
+  <td className={clsx("px-4 py-2.5", className)} {...props} />
+);

@@ -1,0 +1,25 @@
+import { useEffect, useState } from "react";
+
+export const formatUtc = (iso: string) => `${iso.slice(0, 19).replace("T", " ")} UTC`;
+
+function formatAge(ms: number): string {
+  const seconds = Math.max(0, Math.floor(ms / 1000));
+  if (seconds < 90) return `${seconds} s ago`;
+  if (seconds < 5400) return `${Math.round(seconds / 60)} min ago`;
+  return seconds < 172_800 ? `${Math.round(seconds / 3600)} h ago` : `${Math.round(seconds / 86_400)} days ago`;
+}
+
+/** The server renders the time itself, as it cannot know the browser's clock. */
+export function TimeAgo({ time }: { time: string }) {
+  const [now, setNow] = useState<number>();
+  useEffect(() => {
+    setNow(Date.now());
+    const timer = setInterval(() => setNow(Date.now()), 1000);
+    return () => clearInterval(timer);
+  }, []);
+  return (
+    <time dateTime={time} title={formatUtc(time)} className="tabular-nums">
+      {now ? formatAge(now - Date.parse(time)) : formatUtc(time).slice(11)}
+    </time>
+  );
+}

@@ -1,0 +1,33 @@
+import type { Health } from "@/core/diagnosis/health";
+import type { State } from "@/core/report/types";
+
+export const TEXT: Record<State, string> = {
+  passed: "text-good",
+  failed: "text-bad",
+  warning: "text-warn",
+  waiting: "text-muted",
+  unknown: "text-muted",
+};
+
+export const FILL: Record<State, string> = {
+  passed: "bg-good-soft",
+  failed: "bg-bad-soft",
+  warning: "bg-warn-soft",
+  waiting: "bg-well",
+  unknown: "bg-well",
+};
+
+export const BORDER: Record<State, string> = {
+  passed: "border-good/25",
+  failed: "border-bad/25",
+  warning: "border-warn/25",
+  waiting: "border-edge",
+  unknown: "border-edge",
+};
+
+export const STATE_OF_HEALTH: Record<Health, State> = {
+  broken: "failed",
+  degraded: "warning",
+  unknown: "unknown",
+  healthy: "passed",
+};
