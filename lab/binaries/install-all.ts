@@ -1,0 +1,12 @@
+import { complain } from "@/server/cli/terminal";
+import { failureOf } from "@/server/problem";
+import { ensureChromium } from "./chromium";
+import { ensureKubernetes } from "./kubernetes";
+
+try {
+  await ensureKubernetes();
+  ensureChromium();
+} catch (error) {
+  complain(failureOf(error));
+  process.exitCode = 1;
+}

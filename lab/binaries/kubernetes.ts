@@ -1,0 +1,51 @@
+import { spawnSync } from "node:child_process";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { Problem } from "@/server/problem";
+import { envtestArchive, installArchive } from "./envtest";
+import { cacheFolder, findProgram, pathFolders } from "./find";
+
+const condaPrefix = () => join(cacheFolder(), "conda");
+const envtestFolder = () => join(cacheFolder(), "envtest");
+
+export const findKubernetesProgram = (name: string) =>
+  findProgram(name, [process.env.KUBEBUILDER_ASSETS, ...pathFolders(), join(condaPrefix(), "bin"), envtestFolder()]);
+
+function find() {
+  const [etcd, apiserver] = ["etcd", "kube-apiserver"].map(findKubernetesProgram);
+  return etcd && apiserver ? { etcd, apiserver } : undefined;
+}
+
+function installFromCondaForge(): void {
+  const conda = ["micromamba", "mamba", "conda"].map((name) => findProgram(name)).find(Boolean);
+  if (!conda) return;
+  console.error(`Installing etcd and kube-apiserver from conda-forge into ${condaPrefix()}`);
+  rmSync(condaPrefix(), { recursive: true, force: true });
+  const packages = ["etcd", "kubernetes-server=1.34"];
+  const { status } = spawnSync(
+    conda,
+    ["create", "--yes", "--prefix", condaPrefix(), "--override-channels", "--channel", "conda-forge", ...packages],
+    { stdio: ["ignore", 2, 2] },
+  );
+  if (status !== 0) rmSync(condaPrefix(), { recursive: true, force: true });
+}
+
+async function installFromEnvtest(): Promise<void> {
+  let shown = -1;
+  await installArchive(envtestArchive(), envtestFolder(), (percent) => {
+    if (Math.floor(percent / 10) > shown) console.error(`Downloading etcd and kube-apiserver: ${percent}%`);
+    shown = Math.floor(percent / 10);
+  });
+}
+
+/** Finds etcd and kube-apiserver, and installs them into our cache if need be. */
+export async function ensureKubernetes() {
+  if (!find()) installFromCondaForge();
+  if (!find()) await installFromEnvtest();
+  const found = find();
+  if (!found)
+    throw new Problem("etcd and kube-apiserver could not be installed.", {
+      nextStep: "Put both in a folder, and name it in KUBEBUILDER_ASSETS.",
+    });
+  return found;
+}

@@ -1,0 +1,71 @@
+import { once } from "node:events";
+import type { ServerResponse } from "node:http";
+import { Agent, createServer, request } from "node:https";
+import type { AddressInfo } from "node:net";
+import type { LabCredentials } from "./processes/credentials";
+
+const PROXY_PATH = /^\/apis\/cluster\.karmada\.io\/v1alpha1\/clusters\/([^/]+)\/proxy(\/.*)$/;
+
+export interface PassedRequest {
+  /** Undefined for the control plane. */
+  member?: string;
+  method: string;
+  path: string;
+  agent: string;
+}
+
+function refuse(response: ServerResponse, code: number, message: string, details?: object): void {
+  if (response.headersSent) response.destroy();
+  else
+    response
+      .writeHead(code, { "Content-Type": "application/json" })
+      .end(JSON.stringify({ kind: "Status", apiVersion: "v1", status: "Failure", code, message, details }));
+}
+
+/** The control plane's address. It passes each request to a real apiserver, and refuses what Karmada's cluster proxy refuses. */
+export async function startClusterProxy(
+  { server: tls }: LabCredentials,
+  hubPort: number,
+  memberPort: (name: string) => number | "no-endpoint" | undefined,
+) {
+  const agent = new Agent({ keepAlive: true, ca: tls.cert });
+  const listeners = new Set<(passed: PassedRequest) => void>();
+  const server = createServer(tls, (incoming, response) => {
+    const [, member, path = incoming.url ?? "/"] = PROXY_PATH.exec(incoming.url ?? "") ?? [];
+    for (const listener of listeners)
+      listener({ member, path, method: incoming.method ?? "", agent: incoming.headers["user-agent"] ?? "" });
+    const port = member ? memberPort(member) : hubPort;
+    if (port === undefined)
+      return refuse(response, 404, `clusters.cluster.karmada.io "${member}" not found`, {
+        name: member,
+        kind: "clusters",
+      });
+    if (port === "no-endpoint") return refuse(response, 500, `the cluster ${member} has no API endpoint`);
+    if (member && path.includes("dryRun=")) return refuse(response, 400, "dryRun is not supported");
+    const upstream = request(
+      { host: "127.0.0.1", port, path, agent, method: incoming.method, headers: incoming.headers },
+      (answer) => {
+        response.writeHead(answer.statusCode ?? 502, answer.headers).flushHeaders();
+        answer.on("error", () => response.destroy()).pipe(response);
+      },
+    );
+    upstream.on("error", (error) => refuse(response, 503, `error trying to reach the apiserver: ${error.message}`));
+    response.on("close", () => response.writableFinished || upstream.destroy());
+    incoming.pipe(upstream);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return {
+    port: (server.address() as AddressInfo).port,
+    cutConnections: () => server.closeAllConnections(),
+    /** Collects the requests that pass from now on. */
+    record() {
+      const requests: PassedRequest[] = [];
+      listeners.add((passed) => requests.push(passed));
+      return requests;
+    },
+    close() {
+      server.close().closeAllConnections();
+      agent.destroy();
+    },
+  };
+}

@@ -1,0 +1,68 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import { closeSync, mkdtempSync, openSync, readFileSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export async function freePorts(amount: number): Promise<number[]> {
+  const servers = Array.from({ length: amount }, () => createServer().listen(0, "127.0.0.1"));
+  await Promise.all(servers.map((server) => once(server, "listening")));
+  const ports = servers.map((server) => (server.address() as AddressInfo).port);
+  await Promise.all(servers.map((server) => once(server.close(), "close")));
+  return ports;
+}
+
+/** A temporary folder and the processes that work in it. Both are gone when this process is. */
+export class Supervisor {
+  readonly folder = mkdtempSync(join(tmpdir(), "fairlead-lab-"));
+  private readonly children = new Map<string, ChildProcess>();
+  private readonly reaper = spawn(
+    process.execPath,
+    [fileURLToPath(new URL("reaper.js", import.meta.url)), this.folder],
+    { detached: true, stdio: ["pipe", "ignore", "ignore"] },
+  );
+
+  start(name: string, program: string, args: string[], env: NodeJS.Dict<string> = {}): ChildProcess {
+    const log = openSync(this.logPath(name), "a");
+    // In a group of its own, so that Ctrl-C lets the owner stop things in order.
+    const child = spawn(program, args, {
+      detached: true,
+      stdio: ["ignore", log, log],
+      env: { ...process.env, ...env },
+    });
+    closeSync(log);
+    this.children.set(name, child);
+    this.reaper.stdin.write(`+${child.pid}\n`);
+    child.on("exit", () => {
+      this.reaper.stdin.write(`-${child.pid}\n`);
+      if (this.children.get(name) === child) this.children.delete(name);
+    });
+    return child;
+  }
+
+  isRunning = (name: string) => this.children.has(name);
+
+  log = (name: string) => readFileSync(this.logPath(name), "utf8");
+
+  signal(name: string, signal: NodeJS.Signals): void {
+    this.children.get(name)?.kill(signal);
+  }
+
+  /** Resolves with its exit code. */
+  async stop(name: string, signal: NodeJS.Signals = "SIGKILL"): Promise<number | null> {
+    const child = this.children.get(name);
+    if (!child) return null;
+    child.kill(signal);
+    return (await once(child, "exit"))[0];
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.children.keys()].map((name) => this.stop(name)));
+    this.reaper.stdin.end();
+    await once(this.reaper, "exit");
+  }
+
+  private logPath = (name: string) => join(this.folder, `${name}.log`);
+}

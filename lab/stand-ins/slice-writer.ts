@@ -1,0 +1,67 @@
+import { LABEL, SLICE_MANAGER } from "@/core/objects/keys";
+import type { Pod, Service } from "@/core/objects/kubernetes";
+import { declaredPorts, isPodReady } from "@/core/objects/pods";
+import { hasLabels } from "@/core/objects/selectors";
+import { managerOf } from "@/core/objects/slices";
+import { nameHash } from "@/core/objects/works";
+import { byText } from "@/core/util/collections";
+import type { Api } from "../api";
+import { reconcileNamespaces } from "./reconcile";
+
+function sliceOf(cluster: string, { metadata: { name, namespace }, spec }: Service, all: Pod[]) {
+  const pods = all
+    .filter((pod) => pod.status.podIP && hasLabels(pod.metadata.labels, spec.selector))
+    .sort(byText(({ metadata }) => metadata.name));
+  const ports = spec.ports.flatMap(({ name: portName, protocol, port, targetPort = port }) => {
+    const number =
+      typeof targetPort === "number"
+        ? targetPort
+        : pods.flatMap(declaredPorts).find((each) => each.name === targetPort)?.containerPort;
+    return number && pods.length > 0 ? { name: portName, protocol, port: number } : [];
+  });
+  return {
+    kind: "EndpointSlice",
+    metadata: {
+      name: `${name}-${nameHash(cluster + name).slice(-5)}`,
+      namespace,
+      labels: { [LABEL.serviceName]: name, [LABEL.sliceManager]: SLICE_MANAGER.kubernetes },
+    },
+    addressType: "IPv4",
+    ports,
+    endpoints: pods.map((pod) => ({
+      addresses: [pod.status.podIP],
+      conditions: {
+        ready: isPodReady(pod) || spec.publishNotReadyAddresses === true,
+        serving: isPodReady(pod),
+        terminating: false,
+      },
+      hostname: pod.metadata.labels["statefulset.kubernetes.io/pod-name"],
+      nodeName: `${cluster}-node`,
+      targetRef: { kind: "Pod", name: pod.metadata.name, namespace },
+    })),
+  };
+}
+
+/** Writes the slices that a member's kube-controller-manager would: one for each Service with a selector. */
+export function writeSlices(cluster: string, api: Api, signal: AbortSignal): void {
+  const written = new Map<string, string>();
+  reconcileNamespaces(api, ["Service", "Pod"], signal, async (namespace, store) => {
+    const pods = [...(store.read("", "Pod", `${namespace}/`)?.items ?? [])];
+    const services = (store.read("", "Service", `${namespace}/`)?.items ?? []).filter(
+      ({ spec }) => Object.keys(spec.selector).length > 0,
+    );
+    const slices = services.map((service) => sliceOf(cluster, service, pods));
+    for (const slice of slices) {
+      const [key, content] = [`${namespace}/${slice.metadata.name}`, JSON.stringify(slice)];
+      if (written.get(key) !== content) await api.put(slice);
+      written.set(key, content);
+    }
+    for (const key of [...written.keys()].filter((each) => each.startsWith(`${namespace}/`))) {
+      const name = key.slice(namespace.length + 1);
+      if (slices.some(({ metadata }) => metadata.name === name)) continue;
+      const slice = await api.get("EndpointSlice", namespace, name);
+      if (slice && managerOf(slice) === SLICE_MANAGER.kubernetes) await api.delete("EndpointSlice", namespace, name);
+      written.delete(key);
+    }
+  });
+}
