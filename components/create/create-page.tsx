@@ -116,6 +116,9 @@ export function CreatePage({
         </Card>
         <Card aria-label="YAML" className="flex flex-col gap-3 p-4.5">
           <h2 className="text-base font-semibold">What will be created</h2>
+          {form.name && lack && (
+            <p className="text-[13px] text-muted">It is not complete: Karmada reads an empty list as every cluster.</p>
+          )}
           {/* Kubernetes reads YAML 1.1, in which a bare `no` or `on` is a boolean. */}
           {form.name ? (
             <CodeBlock code={stringify(manifestOfForm(form), { version: "1.1" })} label="Copy the YAML" />

@@ -8,23 +8,24 @@ export interface EdgeLook {
   by?: string;
 }
 
-const byWhom = ({ deliveredBy }: ProviderView | ConsumerView) =>
-  deliveredBy.includes("Fairlead") ? deliveredBy.join(" + ") : undefined;
+/** Karmada goes without saying, unless the service is synced and an edge could be either's. */
+const byWhom = ({ deliveredBy }: ProviderView | ConsumerView, syncing: boolean) => ((syncing || deliveredBy.includes("Fairlead")) && deliveredBy.join(" + ")) || undefined;
 
-function outbound(view: ProviderView): EdgeLook {
+function outbound(view: ProviderView, by: string | undefined): EdgeLook {
   const { ready, collected, state } = view;
-  const by = byWhom(view);
   if (ready === null) return { state: "unknown", label: "?" };
   if (ready === 0) return { state: "waiting", label: "0" };
   if (!view.verified) return { state: "unknown", label: `${ready} unverified`, by };
-  if (by || collected === null || collected === ready || !view.feedsOthers)
+  if (view.deliveredBy.includes("Fairlead") || collected === null || collected === ready || !view.feedsOthers)
     return { state: "passed", label: String(ready), by };
-  return { state: state === "waiting" || view.converging ? "waiting" : "failed", label: ratio(collected, ready) };
+  return {
+    state: state === "waiting" || view.converging ? "waiting" : "failed",
+    label: collected > ready ? `${collected - ready} dead` : ratio(collected, ready),
+  };
 }
 
-function inbound(view: ConsumerView): EdgeLook {
+function inbound(view: ConsumerView, by: string | undefined): EdgeLook {
   const { arrived, remote, stale, state } = view;
-  const by = byWhom(view);
   if (arrived === null) return { state: "unknown", label: "?", by };
   if (stale > 0 && state !== "waiting")
     return { state: "failed", label: arrived === remote ? `${stale} dead` : ratio(arrived, remote), by };
@@ -34,8 +35,8 @@ function inbound(view: ConsumerView): EdgeLook {
 }
 
 /** What the edge between a node and the control plane says: the endpoints that cross it. */
-export function edgeLook(item: Item): EdgeLook {
-  if (item.role === "provider") return outbound(item.view);
-  if (item.role === "consumer") return inbound(item.view);
+export function edgeLook(item: Item, syncing: boolean): EdgeLook {
+  if (item.role === "provider") return outbound(item.view, byWhom(item.view, syncing));
+  if (item.role === "consumer") return inbound(item.view, byWhom(item.view, syncing));
   return { state: item.role === "folded" && item.troubled === 0 ? "passed" : "waiting", label: "" };
 }

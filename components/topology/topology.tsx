@@ -25,14 +25,14 @@ function useWidth() {
   return { frame, width };
 }
 
-function edgesOf(column: Placed[], hub: string, intoHub: boolean): FlowEdgeType[] {
+function edgesOf(column: Placed[], hub: string, intoHub: boolean, syncing: boolean): FlowEdgeType[] {
   const step = Math.min(20, (HUB_HEIGHT - 30) / column.length);
   return column.map(({ id, item }, row) => ({
     id,
     type: "flow",
     source: intoHub ? id : hub,
     target: intoHub ? hub : id,
-    data: { look: edgeLook(item), intoHub, spread: (row - (column.length - 1) / 2) * step },
+    data: { look: edgeLook(item, syncing), intoHub, spread: (row - (column.length - 1) / 2) * step },
   }));
 }
 
@@ -85,7 +85,10 @@ export function Topology({
               ))}
               <ReactFlow
                 nodes={nodes}
-                edges={[...edgesOf(providers, hub.id, true), ...edgesOf(consumers, hub.id, false)]}
+                edges={[
+                  ...edgesOf(providers, hub.id, true, service.syncing),
+                  ...edgesOf(consumers, hub.id, false, service.syncing),
+                ]}
                 nodeTypes={NODE_TYPES}
                 edgeTypes={EDGE_TYPES}
                 nodesDraggable={false}

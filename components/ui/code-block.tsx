@@ -21,7 +21,18 @@ export function CopyButton({ text, label, className }: { text: string; label: st
 export function CodeBlock({ code, label = "Copy the command" }: { code: string; label?: string }) {
   return (
     <div className="relative rounded-lg bg-slate-900 text-slate-100 ring-1 ring-white/10">
-      <pre className="py-2.5 pr-9 pl-3 font-mono text-xs/5 whitespace-pre-wrap wrap-anywhere">{code}</pre>
+      <pre className="py-2.5 pr-9 pl-3 font-mono text-xs/5 whitespace-pre-wrap wrap-anywhere">
+        {/* A line that breaks at a hyphen makes one flag look like two. */}
+        {[...code.matchAll(/\S+|\s+/g)].map(({ 0: part, index }) =>
+          part.trim() ? (
+            <span key={index} className="inline-block">
+              {part}
+            </span>
+          ) : (
+            part
+          ),
+        )}
+      </pre>
       <CopyButton
         text={code}
         label={label}

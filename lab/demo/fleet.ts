@@ -49,13 +49,11 @@ export async function stageDemoFleet(lab: Lab): Promise<Churning[]> {
   ]);
   await cart.deleteCopies(AP);
   await relay.scale(US, 1);
-  await lab
-    .api(US)
-    .put({
-      kind: "NetworkPolicy",
-      metadata: { namespace: "payments", name: "same-namespace" },
-      spec: { podSelector: {}, ingress: [{ from: [{ podSelector: {} }] }] },
-    });
+  await lab.api(US).put({
+    kind: "NetworkPolicy",
+    metadata: { namespace: "payments", name: "same-namespace" },
+    spec: { podSelector: {}, ingress: [{ from: [{ podSelector: {} }] }] },
+  });
   return [
     { app: catalog, cluster: US, carried: true },
     { app: thumbnails, cluster: AP, carried: true },

@@ -25,6 +25,8 @@ export class Routes {
   private readonly direct: Map<string, { context: string; client: ApiClient }>;
   private readonly identities = new Map<string, Promise<string | undefined>>();
 
+  private readonly refused = new Set<string>();
+
   constructor(options: ConnectOptions) {
     this.kubeconfig = loadKubeconfig(options.kubeconfig);
     const context = this.kubeconfig.context(options.context);
@@ -50,6 +52,8 @@ export class Routes {
       ...(explicitPath ? ["--kubeconfig", explicitPath] : []),
       ...(context ? ["--context", context] : []),
     ];
+    // A command with the refused context would show another cluster's objects.
+    if (this.refused.has(cluster)) return { route: "context", kubectlFlags: ["--context", cluster] };
     if (cluster === HUB || this.direct.has(cluster))
       return { route: "context", kubectlFlags: flags(this.contextOf(cluster)) };
     const spec = named(clusters, cluster)?.spec;
@@ -69,7 +73,9 @@ export class Routes {
     const actual = clusters?.find(({ spec }) => uid && spec.id === uid)?.metadata.name;
     // A small installation may join the control plane's own cluster as a member; its Cluster then has this id.
     const isHub = !actual && uid && uid === (await this.identify(HUB, this.hub).catch(() => undefined));
+    this.refused.delete(cluster);
     if (isHub || (actual && actual !== cluster)) {
+      this.refused.add(cluster);
       throw new Problem(
         `The context ${direct.context} is not ${cluster}: it is really ${actual ?? "the control plane"}.`,
         { why: "wrong-cluster", nextStep: `Correct --member ${cluster}=${direct.context}.` },

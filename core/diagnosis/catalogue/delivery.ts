@@ -69,7 +69,8 @@ export const deliveryEntries = {
     hop: "delivered",
     severity: "error",
     transient: true,
-    summary: (args) => `${args.cluster} lacks Karmada's copy of ${slices(args.slices)} from ${listed(args.providers)}.`,
+    summary: (args) =>
+      `Karmada dispatched ${slices(args.slices)} of ${listed(args.providers)}, but ${args.slices === 1 ? "it is" : "they are"} not in ${args.cluster}.`,
     why: "Karmada does not restore a deleted copy until the provider's endpoints next change, and its Work goes on saying Applied.",
     fix: "Change the source, for instance by restarting one Pod in the provider. Or let Fairlead sync the service.",
   }),

@@ -1,0 +1,35 @@
+import { expect, test } from "vitest";
+import { parseObject } from "@/core/objects/kinds";
+import { Store } from "./store";
+
+const service = (resourceVersion, name = "cart", namespace = "shop") =>
+  parseObject("Service", { metadata: { name, namespace, resourceVersion }, spec: {} });
+const versions = (store) =>
+  store.read("a", "Service", "shop/cart").items.map(({ metadata }) => metadata.resourceVersion);
+
+test("a list makes known only what it covers, and removes nothing outside it", () => {
+  const store = new Store();
+  store.replace("a", "Service", "shop/", [service("1")]);
+  store.replace("a", "Service", "mail/", []);
+  expect([versions(store), store.read("a", "Service", "mail/relay"), store.read("a", "Service", "geo/tiles")]).toEqual([
+    ["1"],
+    { items: [] },
+    undefined,
+  ]);
+});
+
+test("a late watch event does not undo our write", () => {
+  const store = new Store();
+  store.replace("a", "Service", "/", [service("5")], "5");
+  store.recordWrite("a", service("9"));
+  store.observe("a", service("7"), false);
+  expect(versions(store)).toEqual(["9"]);
+});
+
+test("a late answer to our write does not bring back what was deleted since", () => {
+  const store = new Store();
+  store.replace("a", "Service", "/", [], "5");
+  store.observe("a", service("10"), false);
+  store.recordWrite("a", service("9"));
+  expect(versions(store)).toEqual([]);
+});

@@ -1,0 +1,47 @@
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { Problem } from "../problem";
+import { WorkQueue } from "./work-queue";
+
+beforeEach(() => vi.useFakeTimers());
+afterEach(() => vi.useRealTimers());
+
+const lane = (member) => ({ member, kind: "EndpointSlice" });
+const quiet = { onFailure() {}, onFree() {} };
+
+test("a member that hangs takes a bounded number of slots, and none of another's", async () => {
+  const started = [];
+  const queue = new WorkQueue({
+    ...quiet,
+    run: (_, { member }) => new Promise((resolve) => started.push(member) && member === "well" && resolve()),
+  });
+  for (const member of ["hung", "well"])
+    for (let index = 0; index < 100; index++) queue.add(`service-${index % 50}`, lane(member));
+  await vi.advanceTimersByTimeAsync(0);
+  expect(["hung", "well"].map((member) => started.filter((each) => each === member).length)).toEqual([16, 50]);
+});
+
+test("Retry-After holds back every service of that member", async () => {
+  const run = vi
+    .fn()
+    .mockRejectedValueOnce(new Problem("busy", { status: 429, retryAfterMs: 5000 }))
+    .mockReturnValue(new Promise(() => {}));
+  const queue = new WorkQueue({ ...quiet, run, onFree: (service) => queue.add(service, lane("a")) });
+  queue.add("one", lane("a"));
+  await vi.advanceTimersByTimeAsync(10);
+  queue.add("two", lane("a"));
+  await vi.advanceTimersByTimeAsync(4900);
+  expect(run).toHaveBeenCalledTimes(1);
+  await vi.advanceTimersByTimeAsync(200);
+  expect(run).toHaveBeenCalledTimes(3);
+});
+
+test("failures back off, however often the unit is added", async () => {
+  const run = vi.fn().mockRejectedValue(new Error("no"));
+  const queue = new WorkQueue({ ...quiet, run });
+  for (let ms = 0; ms < 10_000; ms += 10) {
+    queue.add("one", lane("a"));
+    await vi.advanceTimersByTimeAsync(10);
+  }
+  expect(run.mock.calls.length).toBeGreaterThanOrEqual(8);
+  expect(run.mock.calls.length).toBeLessThanOrEqual(9);
+});

@@ -1,0 +1,27 @@
+import { defineConfig } from "vitest/config";
+
+const project = (name, include, options = {}) => ({ extends: true, test: { name, include, ...options } });
+
+// Each file starts apiservers of its own. The limits only stop a hang: no test measures speed.
+const withServers = {
+  fileParallelism: false,
+  testTimeout: 120_000,
+  hookTimeout: 180_000,
+  expect: { poll: { timeout: 40_000, interval: 50 } },
+};
+
+export default defineConfig({
+  resolve: { alias: { "@": import.meta.dirname } },
+  test: {
+    projects: [
+      project("unit", ["{components,core,lab,server}/**/*.test.ts"], { testTimeout: 120_000 }),
+      project("lab", ["tests/lab/*.test.ts"], { ...withServers, sequence: { groupOrder: 1 } }),
+      project("full", ["tests/full/*.test.ts"], { ...withServers, testTimeout: 1_200_000 }),
+      project("fleet", ["tests/fleet/*.test.ts"], {
+        ...withServers,
+        testTimeout: 240_000,
+        expect: { poll: { timeout: 90_000, interval: 250 } },
+      }),
+    ],
+  },
+});
