@@ -17,11 +17,6 @@ export default defineConfig({
       project("unit", ["{components,core,lab,server}/**/*.test.ts"], { testTimeout: 120_000 }),
       project("lab", ["tests/lab/*.test.ts"], { ...withServers, sequence: { groupOrder: 1 } }),
       project("full", ["tests/full/*.test.ts"], { ...withServers, testTimeout: 1_200_000 }),
-      project("fleet", ["tests/fleet/*.test.ts"], {
-        ...withServers,
-        testTimeout: 240_000,
-        expect: { poll: { timeout: 90_000, interval: 250 } },
-      }),
     ],
   },
 });

@@ -9,7 +9,8 @@ export interface EdgeLook {
 }
 
 /** Karmada goes without saying, unless the service is synced and an edge could be either's. */
-const byWhom = ({ deliveredBy }: ProviderView | ConsumerView, syncing: boolean) => ((syncing || deliveredBy.includes("Fairlead")) && deliveredBy.join(" + ")) || undefined;
+const byWhom = ({ deliveredBy }: ProviderView | ConsumerView, syncing: boolean) =>
+  ((syncing || deliveredBy.includes("Fairlead")) && deliveredBy.join(" + ")) || undefined;
 
 function outbound(view: ProviderView, by: string | undefined): EdgeLook {
   const { ready, collected, state } = view;

@@ -75,8 +75,9 @@ function declareMultiClusterService(facts: Facts): Partial<Declaration> {
 function placesOf(facts: Facts, kind: "ServiceExport" | "ServiceImport"): string[] {
   const works = latest(facts.ofService(HUB, "Work")) ?? [];
   const byWork = works.filter((work) => manifestOf(work, kind)).map(clusterOfWork);
-  const bindingsRead = latest(facts.ofService(HUB, "ResourceBinding")) !== undefined;
-  const held = bindingsRead ? [] : facts.fleet.holders(kind, serviceTopic(facts.id));
+  const bindings = facts.ofService(HUB, "ResourceBinding");
+  const held =
+    latest(bindings) || bindings.unknown?.why === "loading" ? [] : facts.fleet.holders(kind, serviceTopic(facts.id));
   return [...targetsOf(bindingOf(facts, kind)), ...byWork, ...held];
 }
 

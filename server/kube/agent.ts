@@ -1,16 +1,30 @@
 import http from "node:http";
 import https from "node:https";
+import { checkServerIdentity, type PeerCertificate } from "node:tls";
 import { HttpsProxyAgent } from "https-proxy-agent";
 import { getProxyForUrl } from "proxy-from-env";
 import { SocksProxyAgent } from "socks-proxy-agent";
 import { rangeHolds } from "@/core/objects/addresses";
 import type { KubeContext } from "./kubeconfig";
 
+const hostOf = ({ hostname }: URL) => hostname.replace(/^\[|\]$/g, "");
+
 /** As in kubectl, `HTTPS_PROXY` never applies to loopback, and `NO_PROXY` may hold ranges. */
 function proxyFromEnvironment(server: URL): string {
-  const host = server.hostname.replace(/^\[|\]$/g, "");
+  const host = hostOf(server);
   const ranges = ["127.0.0.0/8", "::1/128", ...(process.env.no_proxy ?? process.env.NO_PROXY ?? "").split(/[\s,]+/)];
   return host === "localhost" || ranges.some((range) => rangeHolds(range, host)) ? "" : getProxyForUrl(server.href);
+}
+
+/** Inside a tunnel, Node would hold the certificate of a server that is named by its address against `localhost`. */
+function checkingHost<Agent extends HttpsProxyAgent<string> | SocksProxyAgent>(agent: Agent, host: string): Agent {
+  const connect = agent.connect.bind(agent);
+  agent.connect = (request, options) =>
+    connect(request, {
+      ...options,
+      checkServerIdentity: (_: string, certificate: PeerCertificate) => checkServerIdentity(host, certificate),
+    } as typeof options);
+  return agent;
 }
 
 export function keepAliveAgent({ cluster }: KubeContext): http.Agent {
@@ -18,6 +32,9 @@ export function keepAliveAgent({ cluster }: KubeContext): http.Agent {
   const proxy = cluster["proxy-url"] || proxyFromEnvironment(server);
   const options = { keepAlive: true, keepAliveMsecs: 15_000, noDelay: true };
   if (proxy)
-    return proxy.startsWith("socks") ? new SocksProxyAgent(proxy, options) : new HttpsProxyAgent(proxy, options);
+    return checkingHost(
+      proxy.startsWith("socks") ? new SocksProxyAgent(proxy, options) : new HttpsProxyAgent(proxy, options),
+      cluster["tls-server-name"] || hostOf(server),
+    );
   return server.protocol === "https:" ? new https.Agent(options) : new http.Agent(options);
 }

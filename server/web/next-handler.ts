@@ -18,6 +18,12 @@ export async function loadPages(dir: string, server: Server, hostname: string, p
   const require = createRequire(join(dir, "server.js"));
   require("next");
   const { getRequestHandlers } = require("next/dist/server/lib/start-server");
-  const { requestHandler } = await getRequestHandlers({ dir, port, hostname, server, isDev: false, quiet: true });
-  return requestHandler;
+  // Next.js reports how long its configuration took to load, and has no setting against it.
+  const { log } = console;
+  console.log = () => {};
+  try {
+    return (await getRequestHandlers({ dir, port, hostname, server, isDev: false, quiet: true })).requestHandler;
+  } finally {
+    console.log = log;
+  }
 }

@@ -1,0 +1,143 @@
+import { availableParallelism } from "node:os";
+import { ENGINE_NAME, KARMADA_NAMESPACE } from "@/core/objects/keys";
+import { startFairlead } from "@/lab/fairlead";
+import { MEMBERS, startLab } from "@/lab/lab";
+import { Supervisor } from "@/lab/processes/supervisor";
+import { connectToRealFleet } from "@/lab/real-fleet";
+import { pause, until } from "@/server/timing";
+import { type Course, SERVICES } from "./course";
+import { type Bed, declare, floorCourse, layCourse, startFloor } from "./subjects";
+
+const ROUNDS = 3;
+const BURSTS_PER_ROUND = 3;
+
+interface Subject {
+  name: string;
+  course: Course;
+  start(): Promise<{ stop(): Promise<unknown> } | undefined>;
+}
+
+const median = (values: number[]) => [...values].sort((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
+
+/** The subjects take turns, so that each has the machine to itself and a slow minute hits them alike. */
+async function race(title: string, subjects: Subject[], rounds: number): Promise<void> {
+  const results = subjects.map(({ name }) => ({ name, single: [] as number[], burst: [] as number[] }));
+  for (let round = 0; round < rounds; round++) {
+    for (const [index, { course, start }] of subjects.entries()) {
+      const running = await start();
+      const { single, burst } = await course.round(BURSTS_PER_ROUND);
+      await running?.stop();
+      results[index]?.single.push(...single);
+      results[index]?.burst.push(...burst);
+    }
+  }
+  for (const { course } of subjects) course.close();
+  const figure = (key: "single" | "burst", values: number[]) =>
+    `${median(values).toFixed(1)} ms (${(median(values) / median(results[0]?.[key] ?? [])).toFixed(2)}x)`;
+  console.log(`\n${title}: medians, ${SERVICES} services, ${availableParallelism()} cores`);
+  console.table(
+    Object.fromEntries(
+      results.map(({ name, single, burst }) => [
+        name,
+        { "one change": figure("single", single), [`${SERVICES} at once`]: figure("burst", burst) },
+      ]),
+    ),
+  );
+}
+
+async function timeTakeOver({ hub }: Bed, start: () => ReturnType<typeof startFairlead>): Promise<void> {
+  const holder = async () => (await hub.get("Lease", KARMADA_NAMESPACE, ENGINE_NAME))?.spec.holderIdentity;
+  let leader = start();
+  await until(async () => Boolean(await holder()), 30_000);
+  for (const signal of ["SIGTERM", "SIGKILL"] as const) {
+    const standby = start();
+    await pause(5000);
+    const [before, started] = [await holder(), performance.now()];
+    await leader.stop(signal);
+    if (!(await until(async () => ![before, undefined].includes(await holder()), 60_000)))
+      throw new Error("No engine took over.");
+    console.log(`Take-over after ${signal}: ${((performance.now() - started) / 1000).toFixed(2)} s`);
+    leader = standby;
+  }
+}
+
+async function onLab(): Promise<void> {
+  const [provider = "", consumer = ""] = MEMBERS;
+  const lab = await startLab({ members: [provider, consumer], standIns: false });
+  const { kubeconfig, hub, api, processes } = lab;
+  const bed: Bed = {
+    hub,
+    processes,
+    provider: { name: provider, api: api(provider) },
+    consumer: { name: consumer, api: api(consumer) },
+    connect: { kubeconfig, members: { [provider]: provider, [consumer]: consumer }, leaseNamespace: KARMADA_NAMESPACE },
+    makeNamespace: async (name) =>
+      void (await Promise.all(
+        [hub, api(provider), api(consumer)].map((each) => each.put({ kind: "Namespace", metadata: { name } })),
+      )),
+  };
+  const startEngine = () =>
+    startFairlead(processes, [
+      "sync",
+      "--watch",
+      "--kubeconfig",
+      kubeconfig,
+      ...[provider, consumer].flatMap((name) => ["--member", `${name}=${name}`]),
+    ]);
+  const [floor, engine] = [await floorCourse(bed, "floor"), await layCourse(bed, "engine")];
+  await declare(bed, engine, true);
+  await race(
+    "On the lab",
+    [
+      { name: "floor", course: floor, start: () => startFloor(bed, floor) },
+      { name: "Fairlead", course: engine, start: async () => startEngine() },
+    ],
+    ROUNDS,
+  );
+  await timeTakeOver(bed, startEngine);
+  await lab.close();
+}
+
+async function onKarmada(): Promise<void> {
+  const {
+    hub,
+    reachable: [provider = "", consumer = ""],
+    member,
+    connect,
+  } = await connectToRealFleet();
+  const made: string[] = [];
+  const bed: Bed = {
+    hub,
+    connect,
+    processes: new Supervisor(),
+    provider: { name: provider, api: await member(provider) },
+    consumer: { name: consumer, api: await member(consumer) },
+    async makeNamespace(name) {
+      made.push(name);
+      await hub.put({ kind: "Namespace", metadata: { name } });
+      for (const { api } of [bed.provider, bed.consumer])
+        await until(async () => Boolean(await api.get("Namespace", undefined, name)), 60_000);
+    },
+  };
+  const prefix = `fairlead-bench-${Date.now().toString(36)}`;
+  try {
+    const floor = await floorCourse(bed, `${prefix}-floor`);
+    const karmada = await layCourse(bed, `${prefix}-karmada`);
+    await race(
+      "On Karmada",
+      [
+        { name: "floor", course: floor, start: () => startFloor(bed, floor) },
+        // Declared only at its turn, so that Karmada's first deliveries do not slow the floor.
+        { name: "Karmada", course: karmada, start: () => declare(bed, karmada, false).then(() => undefined) },
+      ],
+      1,
+    );
+  } finally {
+    for (const name of made) await hub.delete("Namespace", undefined, name);
+    await bed.processes.close();
+  }
+}
+
+await onLab();
+if (process.env.FLEET_KUBECONFIG) await onKarmada();
+process.exit();

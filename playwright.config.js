@@ -1,0 +1,20 @@
+import { defineConfig } from "@playwright/test";
+import { findChromium } from "./lab/binaries/chromium.ts";
+
+export default defineConfig({
+  workers: 1,
+  forbidOnly: true,
+  reporter: "list",
+  // These limits only stop a hang: no test measures speed.
+  timeout: 120_000,
+  expect: { timeout: 30_000 },
+  use: {
+    viewport: { width: 1440, height: 950 },
+    launchOptions: { executablePath: findChromium() },
+    screenshot: "only-on-failure",
+  },
+  projects: [
+    { name: "lab", testDir: "playwright/lab" },
+    { name: "fleet", testDir: "playwright/fleet", timeout: 600_000, expect: { timeout: 90_000 } },
+  ],
+});

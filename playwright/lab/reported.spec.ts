@@ -1,0 +1,98 @@
+// The situations of docs/troubleshooting.md, as users reported them.
+import { expect } from "@playwright/test";
+import { KINDS } from "@/core/objects/kinds";
+import { apiEnablements } from "@/lab/shapes/cluster";
+import { boundWork, failedStatus, multiClusterService } from "@/lab/shapes/karmada";
+import { HTTP_PORT } from "@/lab/shapes/kubernetes";
+import { App } from "@/lab/stage";
+import { consumer, diagnosis, openService, verdict } from "../pages";
+import { EU, test, US } from "./fixtures";
+
+const expectCauses = (page, codes) =>
+  expect(diagnosis(page).getByRole("article").locator("p > code.text-xs")).toHaveText(codes);
+const WEB = { spec: { ports: [{ ...HTTP_PORT, name: "web" }] }, stateful: true, pods: { [EU]: 2, [US]: 2 } };
+
+test("the derived Service never reaches the importer", async ({ page, lab, server }) => {
+  const app = await App.deploy(lab, { namespace: "reported", name: "derived", pods: { [EU]: 2 } });
+  await (await app.exportAndImport({ providers: [EU], consumers: [US], dependencies: false })).carry();
+  await openService(page, server, app.id);
+  await expectCauses(page, ["derived-service-not-delivered"]);
+  await expect(diagnosis(page)).toContainText("PropagateDeps=true");
+  await expect(consumer(page, US)).toContainText("derived-derived.reported.svc");
+});
+
+test("two clusters export and import, with an unnamed port and spec.ips", async ({ page, lab, server }) => {
+  const app = await App.deploy(lab, { namespace: "reported", name: "both", ...WEB });
+  await app.exportAndImport({
+    providers: [EU, US],
+    consumers: [EU, US],
+    spec: { ips: ["192.0.2.7"], ports: [{ port: 80, protocol: "TCP" }] },
+  });
+  await openService(page, server, app.id);
+  await expectCauses(page, [
+    "import-ips-ignored",
+    "slices-not-collected",
+    "slices-not-collected",
+    "port-name-mismatch",
+  ]);
+  await app.carry();
+  await expectCauses(page, ["import-ips-ignored", "port-name-mismatch"]);
+  await expect(verdict(page)).toContainText(/none of the 4 ready endpoints.*an unnamed port.*the port web/);
+});
+
+test("beside Submariner slices are not collected, and the failed CRD Works are not blamed", async ({
+  page,
+  lab,
+  server,
+}) => {
+  for (const cluster of [EU, US]) {
+    await lab.hub.patch("Cluster", undefined, cluster, {
+      status: { apiEnablements: [...apiEnablements(), { groupVersion: "submariner.io/v1", resources: [] }] },
+    });
+    for (const kind of ["ServiceExport", "ServiceImport"]) {
+      const crd = {
+        kind: "CustomResourceDefinition",
+        metadata: { name: `${KINDS[kind].plural}.multicluster.x-k8s.io` },
+      };
+      await lab.hub.put({ ...boundWork(cluster, crd), status: failedStatus("already exists in the cluster") });
+    }
+  }
+  const app = await (await App.deploy(lab, { namespace: "reported", name: "beside", pods: { [EU]: 2 } })).share({
+    providers: [EU],
+    consumers: [US],
+  });
+  await openService(page, server, app.id);
+  await expectCauses(page, ["slices-not-collected"]);
+  await expect(diagnosis(page)).toContainText("Submariner is installed in us-east and eu-west.");
+});
+
+test("type LoadBalancer, a name that differs, and both types", async ({ page, lab, server }) => {
+  const app = await App.deploy(lab, { namespace: "reported", name: "front", pods: { [EU]: 2 } });
+  const lists = { providerClusters: [{ name: EU }], consumerClusters: [{ name: US }] };
+  await app.share({ providers: [EU], consumers: [], gate: false, spec: { ...lists, types: ["LoadBalancer"] } });
+  await openService(page, server, app.id);
+  await expectCauses(page, ["load-balancer-unserved"]);
+
+  await (
+    await app.share({ providers: [EU], consumers: [US], spec: { ...lists, types: ["CrossCluster", "LoadBalancer"] } })
+  ).carry();
+  await expectCauses(page, ["types-conflict"]);
+  await expect(verdict(page)).toContainText("No provider has given this LoadBalancer service an address.");
+
+  const misnamed = { ...app.id, name: "front-cross" };
+  await lab.hub.put(multiClusterService(misnamed, lists, true));
+  await openService(page, server, misnamed);
+  await expectCauses(page, ["service-not-found"]);
+  await expect(diagnosis(page)).toContainText("create it again with the name front.");
+});
+
+test("a StatefulSet has only its own endpoints, with the old fields and the new", async ({ page, lab, server }) => {
+  const app = await App.deploy(lab, { namespace: "reported", name: "ledger", ...WEB });
+  const sharing = { providers: [EU, US], consumers: [EU, US], gate: false };
+  await app.share({ ...sharing, spec: { serviceProvisionClusters: [EU, US], serviceConsumptionClusters: [EU, US] } });
+  await openService(page, server, app.id, `&consumer=${EU}`);
+  await expectCauses(page, ["controller-not-running", "deprecated-fields-ignored", "workload-not-placed"]);
+  await app.share(sharing);
+  await expectCauses(page, ["controller-not-running"]);
+  await expect(verdict(page)).toContainText(/only 2 of the 4.*gate is probably off/);
+});
