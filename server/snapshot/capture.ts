@@ -46,6 +46,7 @@ function recordReads(fleet: Fleet, name: ServiceName | undefined) {
     for (const each of cluster ? [cluster] : fleet.holders(kind, topic)) note(each, kind, topic);
   });
   reader.read(HUB, "Cluster", "/");
+  if (!name) reader.read(HUB, "MultiClusterService", "/");
   return { reads, services: diagnoseOnce(fleet, name, 0, reader).map(report).length };
 }
 

@@ -117,8 +117,8 @@ const TABLE_HEADER = /^(NAMESPACE|NAME|LAST SEEN)( {2,}|\t+)[A-Z]/m;
 const KUBECTL_ERROR = /^(Error from server|error: |Unable to connect to the server|The connection to the server).*/m;
 
 export function parseDocuments(file: string, raw: string): Parsed[] {
-  // With `2>&1`, kubectl's remarks land in the file. Blanking them keeps the line numbers.
-  const text = raw.replace(/^(No resources found|Warning: ).*/gm, "");
+  // With `2>&1` kubectl's remarks land in the file, and from a ticket its fences do. Blanking them keeps the line numbers.
+  const text = raw.replace(/^(No resources found|Warning: |```).*/gm, "");
   const table = TABLE_HEADER.exec(text);
   if (table)
     throw fileProblem(

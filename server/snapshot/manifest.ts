@@ -30,6 +30,11 @@ export function parseManifest(path: string, value: unknown): Manifest {
     });
   }
   const { data, error } = manifest.safeParse(value);
+  if (data && !Object.keys(data.read).some((name) => name.toLowerCase() === data.controlPlane.toLowerCase())) {
+    throw new Problem(`${path} names "${data.controlPlane}" as its controlPlane, and has no such cluster under read.`, {
+      nextStep: "Make the two agree.",
+    });
+  }
   if (data) return data;
   throw new Problem(
     `${path} is not valid: ${error.issues[0]?.path.join(".") || "its content"}: ${error.issues[0]?.message}.`,

@@ -19,6 +19,17 @@ function kindOf(kind: unknown, apiVersion: unknown): Kind | undefined {
     : undefined;
 }
 
+/** No apiserver would have sent it, so it was edited. Left in, it would belong to nothing and so seem to be missing. */
+function impossibleField({ metadata: { name, namespace } }: FleetObject): string | undefined {
+  if (!/^[a-z0-9][-a-z0-9.]*$/.test(name)) return `name "${name}"`;
+  return namespace && !/^[a-z0-9]([-a-z0-9]*[a-z0-9])?$/.test(namespace) ? `namespace "${namespace}"` : undefined;
+}
+
+const misspelledKind = (kind: unknown) =>
+  typeof kind === "string" &&
+  !isKind(kind) &&
+  Object.keys(KINDS).find((known) => known.toLowerCase() === kind.normalize("NFKC").replace(/\W/g, "").toLowerCase());
+
 function collect(
   file: string,
   document: Parsed,
@@ -45,6 +56,8 @@ function collect(
     return;
   }
   const kind = value.kind === undefined ? implied : kindOf(value.kind, value.apiVersion);
+  const meant = misspelledKind(value.kind);
+  if (meant) throw fileProblem(file, document.lineOf(path), `the kind "${value.kind}" should be spelled ${meant}`);
   if (!kind) return;
   const { data, error } = KINDS[kind].schema.safeParse({ ...value, kind });
   if (error) {
@@ -56,6 +69,13 @@ function collect(
       `this ${kind} is not valid at ${issue?.path.join(".")} (${issue?.message})${cut}`,
     );
   }
+  const impossible = impossibleField(data);
+  if (impossible)
+    throw fileProblem(
+      file,
+      document.lineOf(path),
+      `this ${kind} has the ${impossible}, which Kubernetes does not allow`,
+    );
   // A manifest that was never applied names no namespace.
   if (KINDS[kind].namespaced) data.metadata.namespace ||= "default";
   dump.objects.push(data);

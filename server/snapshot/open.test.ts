@@ -42,6 +42,7 @@ describe("dumps gathered by hand", () => {
   test.each(
     Object.entries({
       "JSON lists": JSON_DUMP,
+      "fences from a ticket": dump("yaml", (list) => `\`\`\`yaml\n${yaml(list)}\`\`\`\n`),
       "YAML lists as .yml": dump("yml", yaml),
       "several documents": dump("yaml", ({ items }) => `---\n${items.map(yaml).join("---\n")}---\n`),
       "lists appended to one file": dump(
@@ -135,6 +136,10 @@ describe("what is refused", () => {
     ["extra.yaml", `a: ${"[".repeat(100_000)}`, "extra.yaml, line 1: it is nested more than 100 levels"],
     ["extra.yaml", "a: &a [x, x]\nb: [*a, *a]\n", "extra.yaml, line 2: YAML aliases such as *a are not expanded"],
     ["snapshot.json", json({ ...manifest, version: 2 }), "has format version 2"],
+    ["snapshot.json", json({ ...manifest, controlPlane: "hub" }), 'names "hub" as its controlPlane'],
+    ["member2.json", json(member2).replace('"namespace": "shop"', '"namespace": "Shop"'), 'has the namespace "Shop"'],
+    ["member2.json", json(member2).replace('"EndpointSlice"', '"endpointslice"'), "should be spelled EndpointSlice"],
+    ["karmada.json", json(ofKind(karmada, "Cluster", "Service")), "holds no MultiClusterService"],
   ])("%s: %#", async (file, content, message) => {
     await expect(openSnapshot(withConsumer(file, content))).rejects.toThrow(message);
   });

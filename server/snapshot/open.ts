@@ -3,6 +3,7 @@ import { HUB, type Unknown } from "@/core/fleet/reader";
 import { CLUSTER_TOPIC, namespaceTopic } from "@/core/fleet/topics";
 import { type FleetObject, isKind, KINDS, type Kind } from "@/core/objects/kinds";
 import { timeOf } from "@/core/objects/meta";
+import { kubectl } from "@/core/report/commands";
 import { unique } from "@/core/util/collections";
 import { listed } from "@/core/util/words";
 import { messageOf, Problem } from "../problem";
@@ -145,6 +146,26 @@ function byHand(path: string, candidates: Candidate[]): SnapshotFleet {
 
 /** Opens a snapshot of ours, or a dump that someone gathered by hand. */
 export async function openSnapshot(path: string): Promise<SnapshotFleet> {
+  const fleet = await load(path);
+  // To say that there are no services would take unknown for empty.
+  const declares =
+    fleet.store.serviceTopics(["MultiClusterService", "ServiceExport", "ServiceImport", "Work"]).size > 0;
+  if (!declares && !fleet.read(HUB, "MultiClusterService", CLUSTER_TOPIC).items) {
+    const command = kubectl(fleet, HUB, undefined, [
+      "get",
+      "multiclusterservices,serviceexports,serviceimports",
+      "-A",
+      "-o",
+      "yaml",
+    ]);
+    throw new Problem(`${path} holds no MultiClusterService, ServiceExport or ServiceImport.`, {
+      nextStep: `Add the output of \`${command}\` to the file of ${fleet.controlPlane}.`,
+    });
+  }
+  return fleet;
+}
+
+async function load(path: string): Promise<SnapshotFleet> {
   const files = await readSnapshotFiles(path);
   const manifestFile = findManifest(files);
   const read = await readFiles(files.filter((file) => file !== manifestFile));
