@@ -1,15 +1,32 @@
 import type { Facts } from "../fleet/facts";
-import { rangeHolds } from "../objects/addresses";
+import { findOverlap, rangeFinder } from "../objects/addresses";
+import type { ObjectOf } from "../objects/kinds";
+import type { Pod } from "../objects/kubernetes";
 import { isPodRunning, podAddresses } from "../objects/pods";
 import { endpointsOf, isSource } from "../objects/slices";
 import { sortedUnique } from "../util/collections";
+import { memo } from "../util/memo";
 
-export const podRanges = (facts: Facts, cluster: string) =>
-  sortedUnique(
-    (facts.inCluster(cluster, "Node").items ?? []).flatMap(({ spec }) =>
-      spec.podCIDRs.length > 0 ? spec.podCIDRs : (spec.podCIDR ?? []),
+const NONE: never[] = [];
+
+// Every service asks these of the same Nodes and Pods, which may be thousands.
+const rangesOf = memo((nodes: readonly ObjectOf<"Node">[]) =>
+  sortedUnique(nodes.flatMap(({ spec }) => (spec.podCIDRs.length > 0 ? spec.podCIDRs : (spec.podCIDR ?? [])))),
+);
+const finderOf = memo(rangeFinder);
+const overlapOf = memo((left: string[]) => memo((right: string[]) => findOverlap(left, right)));
+const podsByAddress = memo(
+  (pods: readonly Pod[]) =>
+    new Map(
+      pods.filter(isPodRunning).flatMap((pod) => podAddresses(pod).map((address) => [address, pod.metadata.name])),
     ),
-  );
+);
+
+export const podRanges = (facts: Facts, cluster: string) => rangesOf(facts.inCluster(cluster, "Node").items ?? NONE);
+
+/** A Pod range of each cluster, where the two overlap. */
+export const overlappingRanges = (facts: Facts, one: string, other: string) =>
+  overlapOf(podRanges(facts, one))(podRanges(facts, other));
 
 export interface Claim {
   kind: "Pod" | "Node";
@@ -19,20 +36,18 @@ export interface Claim {
 
 /** Tells whether an address is the cluster's own, so that traffic for it would never leave. */
 export function localClaims(facts: Facts, cluster: string): (address: string) => Claim | undefined {
-  const pods = new Map<string, string>();
-  for (const { address, pod } of (facts.ofService(cluster, "EndpointSlice").items ?? [])
-    .filter(isSource)
-    .flatMap(endpointsOf)) {
-    if (pod) pods.set(address, pod);
-  }
-  for (const pod of (facts.inNamespace(cluster, "Pod").items ?? []).filter(isPodRunning)) {
-    for (const address of podAddresses(pod)) pods.set(address, pod.metadata.name);
-  }
-  const ranges = podRanges(facts, cluster);
+  const backends = new Map(
+    (facts.ofService(cluster, "EndpointSlice").items ?? [])
+      .filter(isSource)
+      .flatMap(endpointsOf)
+      .map(({ address, pod }) => [address, pod]),
+  );
+  const pods = podsByAddress(facts.inNamespace(cluster, "Pod").items ?? NONE);
+  const rangeOf = finderOf(podRanges(facts, cluster));
   return (address) => {
-    const pod = pods.get(address);
+    const pod = pods.get(address) ?? backends.get(address);
     if (pod) return { kind: "Pod", holder: pod };
-    const range = ranges.find((each) => rangeHolds(each, address));
+    const range = rangeOf(address);
     return range ? { kind: "Node", holder: range } : undefined;
   };
 }

@@ -1,3 +1,4 @@
+import { memo } from "../util/memo";
 import { ANNOTATION, LABEL, SLICE_MANAGER } from "./keys";
 import type { EndpointSlice, SlicePort } from "./kubernetes";
 
@@ -32,17 +33,13 @@ export function foreignManager(slice: EndpointSlice): string | undefined {
 export const samePort = (a: Pick<SlicePort, "name" | "protocol">, b: Pick<SlicePort, "name" | "protocol">) =>
   a.name === b.name && a.protocol === b.protocol;
 
-const endpointsBySlice = new WeakMap<EndpointSlice, Endpoint[]>();
-
-export function endpointsOf(slice: EndpointSlice): Endpoint[] {
-  const cached = endpointsBySlice.get(slice);
-  if (cached) return cached;
+export const endpointsOf = memo((slice: EndpointSlice): Endpoint[] => {
   const ports = slice.ports
     .map(({ name, protocol, port }) => `${name}:${port}/${protocol}`)
     .sort()
     .join();
   // kube-proxy uses an endpoint's first address alone, and takes an absent condition as ready.
-  const endpoints = slice.endpoints.flatMap(({ addresses: [address], conditions, hostname, nodeName, targetRef }) =>
+  return slice.endpoints.flatMap(({ addresses: [address], conditions, hostname, nodeName, targetRef }) =>
     address === undefined
       ? []
       : {
@@ -56,9 +53,7 @@ export function endpointsOf(slice: EndpointSlice): Endpoint[] {
           slice,
         },
   );
-  endpointsBySlice.set(slice, endpoints);
-  return endpoints;
-}
+});
 
 export const readyEndpoints = (slices: readonly EndpointSlice[]) =>
   slices.flatMap(endpointsOf).filter(({ ready }) => ready);

@@ -2,6 +2,7 @@ import { ANNOTATION } from "../objects/keys";
 import type { Service } from "../objects/kubernetes";
 import { nameHash } from "../objects/works";
 import { canonicalJson } from "../util/collections";
+import { memo } from "../util/memo";
 import { ownMarks } from "./ownership";
 import type { Context } from "./types";
 
@@ -11,27 +12,32 @@ const TIED = /^([\w.-]*\.)?(karmada\.io|fairlead\.dev|argoproj\.io|fluxcd\.io|he
 const untied = (map: Record<string, string>) =>
   Object.fromEntries(Object.entries(map).filter(([key]) => !TIED.test(key)));
 
+const shareable = memo(({ metadata, spec: whole }: Service) => {
+  const { clusterIP, clusterIPs: _ips, healthCheckNodePort: _port, externalIPs: _external, ...shared } = whole;
+  const content = {
+    labels: untied(metadata.labels),
+    annotations: untied(metadata.annotations),
+    spec: clusterIP === "None" ? { ...shared, clusterIP } : shared,
+  };
+  // The member fills in defaults and addresses, so its Service is compared by a hash of what we sent.
+  return { ...content, hash: nameHash(canonicalJson(content)) };
+});
+
 /** The control plane's Service, as a member should have it. */
 export function serviceFor(context: Context, template: Service) {
-  const { clusterIP, clusterIPs: _ips, healthCheckNodePort: _port, externalIPs: _external, ...shared } = template.spec;
-  const spec = clusterIP === "None" ? { ...shared, clusterIP } : shared;
+  const { labels, annotations, spec, hash } = shareable(template);
   const marks = ownMarks(context);
-  const labels = { ...untied(template.metadata.labels), ...marks.labels };
-  const annotations = { ...untied(template.metadata.annotations), ...marks.annotations };
-  // The member fills in defaults and addresses, so its Service is compared by a hash of what we sent.
-  const hash = nameHash(canonicalJson({ labels, annotations, spec }));
   const { name, namespace } = context.flow.id;
-  return {
-    apiVersion: "v1",
-    kind: "Service" as const,
-    metadata: { name, namespace, labels, annotations: { ...annotations, [ANNOTATION.specHash]: hash } },
-    spec,
+  const metadata = {
+    name,
+    namespace,
+    labels: { ...labels, ...marks.labels },
+    annotations: { ...annotations, ...marks.annotations, [ANNOTATION.specHash]: hash },
   };
+  return { apiVersion: "v1", kind: "Service" as const, metadata, spec };
 }
 
-export type WantedService = ReturnType<typeof serviceFor>;
-
-export const serviceLines = ({ spec }: Pick<Service | WantedService, "spec">) => [
+export const serviceLines = ({ spec }: Service) => [
   `type ${spec.type ?? "ClusterIP"}`,
   ...spec.ports.map(
     ({ name, port, targetPort, protocol }) =>
@@ -42,6 +48,8 @@ export const serviceLines = ({ spec }: Pick<Service | WantedService, "spec">) =>
     .sort(),
 ];
 
-export const isServiceUpToDate = (current: Service, wanted: WantedService) =>
-  current.metadata.annotations[ANNOTATION.specHash] === wanted.metadata.annotations[ANNOTATION.specHash] &&
-  serviceLines(current).join() === serviceLines(wanted).join();
+const outline = memo((service: Service) => serviceLines(service).join());
+
+export const isServiceUpToDate = (current: Service, template: Service) =>
+  current.metadata.annotations[ANNOTATION.specHash] === shareable(template).hash &&
+  outline(current) === outline(template);

@@ -112,13 +112,15 @@ export function handOver(context: Context, cluster: string, { object, work: ourW
 export function planService(context: Context, member: Provider | Consumer, template: Service): void {
   const { cluster, service } = member;
   const [owned] = ownedIn(context, cluster, "Service");
-  const wanted = serviceFor(context, template);
-  const lines = serviceLines(wanted);
   if (owned) {
-    if (handOver(context, cluster, owned) || isServiceUpToDate(owned.object, wanted) || karmadaClaim(context, cluster))
+    if (
+      handOver(context, cluster, owned) ||
+      isServiceUpToDate(owned.object, template) ||
+      karmadaClaim(context, cluster)
+    )
       return;
-    const before = serviceLines(owned.object);
-    put(context, cluster, wanted, owned, {
+    const [before, lines] = [serviceLines(owned.object), serviceLines(template)];
+    put(context, cluster, serviceFor(context, template), owned, {
       reason: "It differs from the control plane's Service.",
       added: lines.filter((line) => !before.includes(line)),
       removed: before.filter((line) => !lines.includes(line)),
@@ -132,10 +134,10 @@ export function planService(context: Context, member: Provider | Consumer, templ
     hold(context, cluster, ...obstacle);
     return;
   }
-  put(context, cluster, wanted, undefined, {
+  put(context, cluster, serviceFor(context, template), undefined, {
     reason:
       service === null ? "The cluster lacks it, and Karmada does not deliver it." : "Karmada does not deliver it.",
-    added: lines,
+    added: serviceLines(template),
   });
   if (providers.includes(cluster) && service === null)
     hold(

@@ -1,8 +1,7 @@
-import { podRanges } from "../flow/overlap";
+import { overlappingRanges, podRanges } from "../flow/overlap";
 import { registeredClusters } from "../flow/queries";
 import type { Consumer, Flow } from "../flow/types";
 import { isExternalName, isHeadless } from "../flow/usable";
-import { rangesOverlap } from "../objects/addresses";
 import { networkSystems } from "../objects/clusters";
 import { named } from "../objects/meta";
 import { foreignManager } from "../objects/slices";
@@ -30,9 +29,7 @@ function notes(flow: Flow, { cluster, slices = [] }: Consumer): string[] {
 
   const own = podRanges(flow.facts, cluster);
   const comparable = own.length > 0 ? remote.filter((name) => podRanges(flow.facts, name).length > 0) : [];
-  const clashing = comparable.filter((name) =>
-    podRanges(flow.facts, name).some((range) => own.some((each) => rangesOverlap(each, range))),
-  );
+  const clashing = comparable.filter((name) => overlappingRanges(flow.facts, name, cluster));
   if (clashing.length > 0) lines.push(`The Pod ranges of ${cluster} overlap those of ${listed(clashing)}.`);
   else if (comparable.length > 0)
     lines.push(`The Pod ranges of ${cluster} do not overlap those of ${listed(comparable)}.`);

@@ -9,17 +9,17 @@ const ANY_CLUSTER = "*";
 /** Remembers what each service's last computation read, so that a change recomputes only those that it touches. */
 export class Dependencies {
   private readonly readers = new Map<string, Set<string>>();
-  private readonly reads = new Map<string, Set<string>>();
+  /** Each key that a service is listed under, with the computation that last read it. */
+  private readonly reads = new Map<string, { pass: number; keys: Map<string, number> }>();
 
-  /** A reader that records on behalf of `service`, in place of all that was recorded before. */
+  /** A reader that records on behalf of `service`. What a whole computation did not read is dropped before the next. */
   track(service: string, fleet: FleetReader): FleetReader {
-    this.forget(service);
-    const keys = new Set<string>();
-    this.reads.set(service, keys);
+    const record = getOrCreate(this.reads, service, () => ({ pass: 0, keys: new Map<string, number>() }));
+    this.drop(service, record.pass++);
     const note = (key: string) => {
-      if (keys.has(key) || this.reads.get(service) !== keys) return;
-      keys.add(key);
-      getOrCreate(this.readers, key, () => new Set()).add(service);
+      if (this.reads.get(service) !== record) return;
+      if (!record.keys.has(key)) getOrCreate(this.readers, key, () => new Set()).add(service);
+      record.keys.set(key, record.pass);
     };
     return observing(fleet, (cluster, kind: Kind, topic) => {
       note(`${cluster ?? ANY_CLUSTER} ${kind} ${topic}`);
@@ -28,12 +28,19 @@ export class Dependencies {
   }
 
   forget(service: string): void {
-    for (const key of this.reads.get(service) ?? []) {
+    this.drop(service, Infinity);
+    this.reads.delete(service);
+  }
+
+  private drop(service: string, beforePass: number): void {
+    const keys = this.reads.get(service)?.keys;
+    keys?.forEach((pass, key) => {
+      if (pass >= beforePass) return;
+      keys.delete(key);
       const readers = this.readers.get(key);
       readers?.delete(service);
       if (readers?.size === 0) this.readers.delete(key);
-    }
-    this.reads.delete(service);
+    });
   }
 
   affectedBy({ cluster, kind, topics }: StoreChange): string[] {

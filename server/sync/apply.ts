@@ -7,6 +7,8 @@ import { objectPath } from "../kube/paths";
 import { isProblem, messageOf, Problem } from "../problem";
 
 const WRITE_TIMEOUT_MS = 10_000;
+/** Every field of a copy is ours. This tells the apiserver not to track who set which, a large part of its work for an update. */
+const UNTRACKED = { managedFields: [{}] };
 
 function send(client: ApiClient, write: Write, expect: Precondition | undefined, signal: AbortSignal): Promise<object> {
   const path = objectPath(write.kind, write.namespace, write.verb === "create" ? undefined : write.name);
@@ -22,7 +24,10 @@ function send(client: ApiClient, write: Write, expect: Precondition | undefined,
     default:
       return client.request(write.verb === "patch" ? "PATCH" : "PUT", path, {
         ...options,
-        body: { ...write.body, metadata: { ...write.body.metadata, ...expect } },
+        body: {
+          ...write.body,
+          metadata: { ...write.body.metadata, ...expect, ...(write.kind === "EndpointSlice" ? UNTRACKED : {}) },
+        },
       });
   }
 }

@@ -12,6 +12,7 @@ import { Elector, LEASE_TIMING, type LeaseTiming, type Role } from "./elector";
 import { provenDeletions } from "./planning";
 import { type PlanSettings, Plans } from "./plans";
 import { Reporter } from "./reporter";
+import { Scheduler } from "./scheduler";
 import { type Lane, WorkQueue } from "./work-queue";
 
 /** A conflict usually means that a watch is a moment behind. Only one that lasts is a failure. */
@@ -31,7 +32,10 @@ export class Engine {
   readonly reporter: Reporter;
   private readonly plans: Plans;
   private readonly queue: WorkQueue;
-  private readonly stale = new Set<string>();
+  private readonly scheduler = new Scheduler(
+    (topic) => this.enqueue(topic),
+    () => this.queue.isBusy(),
+  );
   private writes = new AbortController();
 
   constructor(
@@ -51,14 +55,14 @@ export class Engine {
     this.reporter = new Reporter(fleet, this.elector.mayWrite, log);
     this.queue = new WorkQueue({
       run: (topic, lane) => (lane.member === HUB ? this.finishRemoval(topic) : this.apply(topic, lane)),
-      onFree: (topic) => this.schedule(topic),
+      onFree: (topic, urgent) => this.scheduler.add(topic, urgent),
       onFailure: (topic, lane, error, failures) => {
         const lagging = statusOf(error) === 409 || statusOf(error) === 429;
         if (lane.member !== HUB && (!lagging || failures > QUIET_CONFLICTS))
           this.reporter.fail(topic, lane, messageOf(error));
       },
     });
-    this.plans = new Plans(fleet, options, (topic) => this.schedule(topic));
+    this.plans = new Plans(fleet, options, (topic, urgent) => this.scheduler.add(topic, urgent));
   }
 
   async stop(): Promise<void> {
@@ -77,18 +81,6 @@ export class Engine {
   private async drain(): Promise<void> {
     await until(() => !this.queue.isBusy(), DRAIN_MS, 5);
     this.writes.abort();
-  }
-
-  /** Changes that arrive together are planned together. */
-  private schedule(topic: string): void {
-    if (this.stale.size === 0) {
-      setImmediate(() => {
-        const topics = [...this.stale];
-        this.stale.clear();
-        for (const each of topics) this.enqueue(each);
-      });
-    }
-    this.stale.add(topic);
   }
 
   private enqueue(topic: string): void {

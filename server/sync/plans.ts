@@ -3,6 +3,7 @@ import { isServiceTopic, topicsOf } from "@/core/fleet/topics";
 import { ageing, type FirstSeen } from "@/core/flow/ages";
 import { ANNOTATION } from "@/core/objects/keys";
 import type { FleetObject } from "@/core/objects/kinds";
+import { isFairleadCopy } from "@/core/objects/slices";
 import { whyNotPermitted } from "@/core/plan/permitted";
 import type { Plan, PlanOptions } from "@/core/plan/types";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
@@ -40,11 +41,12 @@ export class Plans {
   constructor(
     private readonly fleet: ConnectedFleet,
     private readonly settings: PlanSettings,
-    private readonly onStale: (topic: string) => void,
+    private readonly onStale: (topic: string, urgent: boolean) => void,
   ) {
     this.unsubscribe = fleet.store.subscribe((change) => {
       if (change.object) this.notice(change.object);
-      for (const topic of this.dependencies.affectedBy(change)) this.invalidate(topic);
+      const ownCopy = change.object?.kind === "EndpointSlice" && isFairleadCopy(change.object);
+      for (const topic of this.dependencies.affectedBy(change)) this.invalidate(topic, !ownCopy);
     });
     for (const cluster of [HUB, ...fleet.members()]) {
       for (const kind of ["MultiClusterService", "Service", "EndpointSlice", "Work"] as const) {
@@ -57,11 +59,11 @@ export class Plans {
 
   anyActive = () => [...this.tracked.values()].some(({ active }) => active);
 
-  invalidate(topic: string): void {
+  invalidate(topic: string, urgent = true): void {
     const tracked = this.tracked.get(topic);
     if (!tracked) return;
     tracked.plan = undefined;
-    this.onStale(topic);
+    this.onStale(topic, urgent);
   }
 
   optionsFor(topic: string): PlanOptions {
@@ -114,7 +116,7 @@ export class Plans {
     for (const topic of topicsOf(object).filter(isServiceTopic)) {
       if (this.tracked.has(topic) || (this.settings.only ?? topic) !== topic) continue;
       this.tracked.set(topic, { active: false, watched: false, coveredAt: new Map() });
-      this.onStale(topic);
+      this.onStale(topic, true);
     }
   }
 }

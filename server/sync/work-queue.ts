@@ -18,6 +18,8 @@ export const laneKey = ({ member, kind }: Lane) => `${member} ${kind}`;
 interface Unit {
   state: "idle" | "queued" | "running" | "waiting";
   failures: number;
+  /** It was added while it ran, so there is more to do. */
+  again?: boolean;
   timer?: NodeJS.Timeout;
 }
 
@@ -25,7 +27,7 @@ interface Handlers {
   run(service: string, lane: Lane): Promise<void>;
   onFailure(service: string, lane: Lane, error: unknown, failures: number): void;
   /** The unit may be added again. */
-  onFree(service: string): void;
+  onFree(service: string, urgent: boolean): void;
 }
 
 /** Work by service and member. A unit runs once at a time, and each member has a queue of its own. */
@@ -47,6 +49,7 @@ export class WorkQueue {
       laneKey(lane),
       (): Unit => ({ state: "idle", failures: 0 }),
     );
+    unit.again = unit.state === "running";
     if (unit.state !== "idle") return;
     unit.state = "queued";
     void getOrCreate(this.limits, lane.member, () => pLimit(CONCURRENCY_PER_MEMBER))(() =>
@@ -69,8 +72,9 @@ export class WorkQueue {
   private async run(service: string, lane: Lane, unit: Unit): Promise<void> {
     const { member } = lane;
     const free = () => {
+      const urgent = unit.again === true || unit.state === "waiting";
       unit.state = "idle";
-      this.handlers.onFree(service);
+      this.handlers.onFree(service, urgent);
     };
     const wait = (ms: number) => {
       unit.state = "waiting";

@@ -1,6 +1,5 @@
-import { localClaims, podRanges } from "../../flow/overlap";
+import { localClaims, overlappingRanges } from "../../flow/overlap";
 import type { Consumer, Flow, Provider } from "../../flow/types";
-import { rangesOverlap } from "../../objects/addresses";
 import { inSlices } from "../evidence";
 import { draft, type Evidence, type Rule } from "../finding";
 
@@ -29,13 +28,9 @@ function withConsumer({ facts, id }: Flow, { cluster }: Consumer, remote: Provid
         };
     }
   }
-  const own = podRanges(facts, cluster);
   for (const { cluster: provider } of remote.filter(({ endpoints }) => endpoints.some(({ pod }) => pod))) {
-    for (const range of podRanges(facts, provider)) {
-      const clash = own.find((each) => rangesOverlap(each, range));
-      if (clash)
-        return { what: `the Pod range ${range}`, provider, clash: `its own ${clash}`, evidence: inNodes(cluster) };
-    }
+    const [theirs, own] = overlappingRanges(facts, provider, cluster) ?? [];
+    if (own) return { what: `the Pod range ${theirs}`, provider, clash: `its own ${own}`, evidence: inNodes(cluster) };
   }
   return undefined;
 }

@@ -1,0 +1,45 @@
+/** Our own writes come back as changes. Looking at them can wait for a lull, though not for ever. */
+const LULL_MS = 20;
+const MAX_WAIT_MS = 2000;
+
+/** Coalesces requests to plan a service: urgent ones until the end of this tick, the rest until the engine is idle. */
+export class Scheduler {
+  private readonly urgent = new Set<string>();
+  private readonly deferred = new Map<string, number>();
+  private timer?: NodeJS.Timeout;
+  private disturbed = false;
+
+  constructor(
+    private readonly run: (topic: string) => void,
+    private readonly isBusy: () => boolean,
+  ) {}
+
+  add(topic: string, urgent: boolean): void {
+    this.disturbed = true;
+    if (urgent) {
+      if (this.urgent.size === 0) setImmediate(() => this.runAll([...this.urgent]));
+      this.urgent.add(topic);
+    } else if (!this.deferred.has(topic)) {
+      this.deferred.set(topic, Date.now());
+      this.awaitLull();
+    }
+  }
+
+  private awaitLull(): void {
+    this.timer ??= setTimeout(() => {
+      this.timer = undefined;
+      const due = this.disturbed || this.isBusy() ? Date.now() - MAX_WAIT_MS : Infinity;
+      this.disturbed = false;
+      this.runAll([...this.deferred].filter(([, since]) => since <= due).map(([topic]) => topic));
+      if (this.deferred.size > 0) this.awaitLull();
+    }, LULL_MS).unref();
+  }
+
+  private runAll(topics: string[]): void {
+    for (const topic of topics) {
+      this.urgent.delete(topic);
+      this.deferred.delete(topic);
+    }
+    for (const topic of topics) this.run(topic);
+  }
+}
