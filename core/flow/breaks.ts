@@ -95,6 +95,16 @@ function compare(
   return after ? { fault: "differs", since: changedAt(origin) } : { fault: "absent", since: createdAt(origin) };
 }
 
+/** Dead endpoints that Karmada's chain does not account for, as in a copy of ours that no engine follows. */
+export function unexplainedBreaks({ id }: Facts, { stale, consumer }: Omit<Link, "breaks">): Break[] {
+  return sortedUnique(stale.map(({ slice }) => slice.metadata.name)).map((name) => ({
+    stage: "delivered",
+    fault: "differs",
+    sliceName: name,
+    object: { cluster: consumer, kind: "EndpointSlice", namespace: id.namespace, name },
+  }));
+}
+
 /** Follows each of the provider's slices to the consumer, passing over the stages that were not read. */
 export function findBreaks(facts: Facts, link: Omit<Link, "breaks">): Break[] {
   const { provider } = link;

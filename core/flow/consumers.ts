@@ -3,7 +3,7 @@ import type { Facts } from "../fleet/facts";
 import { type Endpoint, isFairleadCopy, readyEndpoints, readyKeys } from "../objects/slices";
 import { applyFailure, isSuspended } from "../objects/works";
 import { groupBy, sumKnown } from "../util/collections";
-import { findBreaks } from "./breaks";
+import { findBreaks, unexplainedBreaks } from "./breaks";
 import { classifySlice, providerOfCopy } from "./copies";
 import { readMember } from "./member";
 import type { Carried, Consumer, Declaration, HeldSlice, Link, Provider } from "./types";
@@ -63,7 +63,8 @@ function traceLink(
   };
   // Karmada's objects only explain a difference. Where the endpoints match there is nothing to explain.
   const matches = copies !== undefined && link.missingFromKarmada.length + link.stale.length === 0;
-  return { ...link, breaks: matches ? [] : findBreaks(facts, link) };
+  const breaks = matches ? [] : findBreaks(facts, link);
+  return { ...link, breaks: breaks.length > 0 ? breaks : unexplainedBreaks(facts, link) };
 }
 
 export function traceConsumer(context: Context, cluster: string, inbound: Carried[] | undefined): Consumer {

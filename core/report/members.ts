@@ -2,11 +2,12 @@ import { affects, type Finding } from "../diagnosis/finding";
 import { stands } from "../diagnosis/health";
 import { readyBackends, selectedWorkloads } from "../flow/backends";
 import { bindingOf } from "../flow/declaration";
+import { carriedSlices } from "../flow/providers";
 import { linksOf } from "../flow/queries";
 import type { Consumer, Flow, Link, Provider } from "../flow/types";
 import { ANNOTATION } from "../objects/keys";
 import { readyEndpoints } from "../objects/slices";
-import { targetsOf } from "../objects/works";
+import { clusterOfWork, targetsOf } from "../objects/works";
 import { sortedUnique, sum, sumKnown, unique } from "../util/collections";
 import { count } from "../util/words";
 import { hopsOf } from "./hops";
@@ -76,7 +77,9 @@ export function consumerView(flow: Flow, consumer: Consumer, findings: Finding[]
     remote,
     deliveredBy: deliverers(links),
     lastSyncedAt: sortedUnique(
-      (slices ?? []).flatMap(({ slice }) => slice.metadata.annotations[ANNOTATION.syncedAt] ?? []),
+      (slices ?? carriedSlices(flow.works?.filter((work) => clusterOfWork(work) === cluster) ?? [])).flatMap(
+        ({ slice }) => slice.metadata.annotations[ANNOTATION.syncedAt] ?? [],
+      ),
     ).at(-1),
     hops: hopsOf(flow, consumer, findings),
     network: networkOf(flow, consumer),

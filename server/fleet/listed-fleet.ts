@@ -87,28 +87,32 @@ export class ListedFleet extends ConnectedFleet {
 
   private async list(cluster: string, kind: Kind, topic: string): Promise<void> {
     if (cluster !== HUB) await this.request(HUB, "Cluster", CLUSTER_TOPIC);
-    const client = await this.connect(cluster);
+    const client = await this.unlessSilent(cluster, () => this.connect(cluster));
     const queries = isServiceTopic(topic)
       ? serviceQueries(kind, topic, kind === "Work" ? await this.importedSlices(topic) : [])
       : [broadQuery(kind, topic, this.routes.leaseNamespace)];
     const { timeoutMs = 10_000 } = this.options;
     const limit = getOrCreate(this.limits, cluster, () => pLimit(REQUESTS_PER_CLUSTER));
-    const lists = await limit.map(queries, async (query) => {
-      const silence = this.silent.get(cluster);
-      if (silence) throw problemOf(silence);
-      return listAll(client, kind, query, { signal: this.lifetime.signal, timeoutMs }).catch((error) => {
-        // Not the control plane, whose Clusters can hang while the rest answers.
-        if (statusOf(error) === undefined && unknownOf(error).why === "unreachable" && cluster !== HUB)
-          this.silent.set(cluster, unknownOf(error));
-        throw error;
-      });
-    });
+    const lists = await limit.map(queries, (query) =>
+      this.unlessSilent(cluster, () => listAll(client, kind, query, { signal: this.lifetime.signal, timeoutMs })),
+    );
     this.store.replace(
       cluster,
       kind,
       topic,
       lists.flatMap(({ objects }) => objects),
     );
+  }
+
+  private async unlessSilent<T>(cluster: string, ask: () => Promise<T>): Promise<T> {
+    const silence = this.silent.get(cluster);
+    if (silence) throw problemOf(silence);
+    return ask().catch((error) => {
+      // Not the control plane, whose Clusters can hang while the rest answers.
+      if (statusOf(error) === undefined && unknownOf(error).why === "unreachable" && cluster !== HUB)
+        this.silent.set(cluster, unknownOf(error));
+      throw error;
+    });
   }
 
   /** The Works of an import's slices have no label, and are found by the slices' names. */

@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
-import { HUB } from "@/core/fleet/reader";
-import { singletonTopic } from "@/core/fleet/topics";
+import { HUB, latest } from "@/core/fleet/reader";
+import { CLUSTER_TOPIC, singletonTopic } from "@/core/fleet/topics";
 import { ANNOTATION, ENGINE_NAME } from "@/core/objects/keys";
 import type { Change } from "@/core/plan/types";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
@@ -48,7 +48,7 @@ export class Engine {
       role,
       timing,
       log,
-      wanted: () => role !== "serve" || this.plans.anyActive(),
+      wanted: () => (role === "serve" ? this.plans.anyActive() : this.isKarmada()),
       onLeading: () => this.lead(),
       drain: () => this.drain(),
     });
@@ -69,6 +69,11 @@ export class Engine {
     if (this.options.role === "once") await until(() => !this.reporter.hasQueuedEvents(), DRAIN_MS);
     await this.elector.stop();
     this.plans.close();
+  }
+
+  /** The cluster that hosts Karmada has a `karmada-system` too, and must not get our Lease by a wrong context. */
+  private isKarmada(): boolean {
+    return latest(this.fleet.read(HUB, "MultiClusterService", CLUSTER_TOPIC)) !== undefined;
   }
 
   private lead(): void {

@@ -1,7 +1,8 @@
 import { factsOf } from "@/core/fleet/facts";
 import type { FleetReader } from "@/core/fleet/reader";
-import { parseTopic } from "@/core/fleet/topics";
+import { namespaceTopic, parseTopic } from "@/core/fleet/topics";
 import { trace } from "@/core/flow/trace";
+import { isFairleadCopy, serviceOfSlice } from "@/core/objects/slices";
 import { planSync } from "@/core/plan/plan";
 import type { Change, PlanOptions } from "@/core/plan/types";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
@@ -37,7 +38,19 @@ export async function provenDeletions(
       ),
     holders: () => [...concerned].filter((cluster) => cluster !== undefined),
   };
+  const { namespace, name: service } = parseTopic(topic);
+  // A list by label would miss a copy whose label someone changed, and so never confirm its removal.
+  const relabelled = [...concerned]
+    .filter((cluster) => cluster !== undefined)
+    .filter((cluster) =>
+      live.store
+        .read(cluster, "EndpointSlice", topic)
+        ?.items?.some((slice) => isFairleadCopy(slice) && serviceOfSlice(slice) !== service),
+    );
   try {
+    await fresh.settle(() =>
+      relabelled.map((cluster) => fresh.read(cluster, "EndpointSlice", namespaceTopic(namespace))),
+    );
     const { plan } = await fresh.settle(() => planFor(reader, topic, Date.now(), options()));
     const pending = plan.changes.filter(({ cluster }) => cluster === deletions[0]?.cluster);
     // Additions go before removals, also those that only the fresh lists show.

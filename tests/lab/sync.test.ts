@@ -64,6 +64,26 @@ describe("the command", () => {
     expect((await lab.hub.get("MultiClusterService", app.id.namespace, app.id.name)).metadata.annotations).toEqual({});
   });
 
+  test("stopping removes a copy whose labels someone took off", async () => {
+    const app = await gateOff();
+    await lab.run("sync", pathOf(app));
+    const [
+      {
+        metadata: { namespace, name },
+      },
+    ] = await oursIn(app, US);
+    await lab.api(US).patch("EndpointSlice", namespace, name, { metadata: { labels: null } });
+    expect((await lab.run("sync", pathOf(app), "--stop")).code).toBe(0);
+    expect(await lab.api(US).get("EndpointSlice", namespace, name)).toBeUndefined();
+  });
+
+  test("--watch takes no Lease in a cluster that is not Karmada", async () => {
+    await lab.api(EU).put({ kind: "Namespace", metadata: { name: KARMADA_NAMESPACE } });
+    const engine = lab.engine("--context", EU);
+    await expect.poll(engine.output).toContain("is not a Karmada control plane");
+    expect(await lab.api(EU).get("Lease", KARMADA_NAMESPACE, ENGINE_NAME)).toBeUndefined();
+  });
+
   test("a preview names the rights that are lacking", async () => {
     const app = await gateOff();
     const rbac = { apiVersion: "rbac.authorization.k8s.io/v1", metadata: { name: "reader" } };

@@ -41,6 +41,15 @@ export const backendEntries = {
     why: "A Service without a selector needs EndpointSlices written in the providers. One with a selector needs ready Pods, and a running kube-controller-manager.",
     fix: "List the Service's slices and Pods in a provider to see which of those is missing.",
   }),
+  "backends-not-shared": entry<{ cluster: string; ready: number }>({
+    title: "A consumer keeps its Pods to itself",
+    hop: "backends",
+    severity: "info",
+    summary: ({ cluster, ready }) =>
+      `${cluster} has ${count(ready, "ready endpoint")} of its own, but is no provider, so only its own clients use them.`,
+    why: "The Service selects Pods in every cluster that it reaches. So this consumer can have more endpoints than expected, and hide a fault in the providers.",
+    fix: "Add the cluster to the providers if its Pods should be shared. Otherwise nothing.",
+  }),
   "target-port-unresolved": entry<{ cluster: string; port: string; declared: string[] }>({
     title: "A named target port does not exist",
     hop: "backends",

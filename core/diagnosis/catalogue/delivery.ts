@@ -18,7 +18,7 @@ export const deliveryEntries = {
     fix: "Check the binding's conditions, that karmada-scheduler runs, and that a policy places an exported Service.",
     advice: ({ cluster, taint }) => taint && `Remove the taint from ${cluster}, or create the Service there yourself.`,
   }),
-  "service-not-applied": entry<{ cluster: string; name: string; refused: boolean }>({
+  "service-not-applied": entry<{ cluster: string; name: string; refused: boolean; suspended?: boolean }>({
     title: "The Service was not applied",
     hop: "delivered",
     severity: "error",
@@ -29,6 +29,8 @@ export const deliveryEntries = {
         : `${cluster} should have the Service ${name}, and does not.`,
     why: "The member's apiserver can refuse a Service that the control plane accepted, for instance when its nodePort is taken.",
     fix: "Remove the cause that the Work's Applied condition gives. With no such condition, check the controller manager or the cluster's agent.",
+    advice: ({ suspended }) =>
+      suspended ? "Its Work is suspended. Remove spec.suspension from the policy that places it." : undefined,
   }),
   "slices-not-collected": entry<{ cluster: string; pull: boolean; gated: boolean }>({
     title: "Slices are not collected",

@@ -2,7 +2,7 @@ import { count, listed } from "../../util/words";
 import { entry } from "./entry";
 
 export const useEntries = {
-  "port-name-mismatch": entry<{ cluster: string; wanted: string[]; offered: string[] }>({
+  "port-name-mismatch": entry<{ cluster: string; wanted: string[]; offered: string[]; altered: boolean }>({
     title: "Port names do not match",
     hop: "usable",
     severity: "error",
@@ -11,6 +11,10 @@ export const useEntries = {
       `The Service in ${cluster} has ${listed(wanted)}, but the endpoints offer ${listed(offered)}, so connections are refused.`,
     why: "kube-proxy pairs a Service's port with a slice's by name and protocol. A derived Service takes its ports from the ServiceImport alone.",
     fix: "Give the ports of the ServiceImport, or of the hand-written slices, the names and protocols of the Service's.",
+    advice: ({ cluster, altered }) =>
+      altered
+        ? `The Service in ${cluster} has other ports than the control plane's. Look for an OverridePolicy that renames them.`
+        : undefined,
   }),
   "traffic-policy-local": entry<{ cluster: string }>({
     title: "The traffic policy skips remote endpoints",

@@ -1,5 +1,6 @@
 import type { Rule } from "../finding";
 import { addressOverlap } from "./address-overlap";
+import { backendsNotShared } from "./backends-not-shared";
 import { clusterNotFound } from "./cluster-not-found";
 import { clusterNotReady } from "./cluster-not-ready";
 import { clusterUnreadable } from "./cluster-unreadable";
@@ -44,6 +45,7 @@ export const RULES: Rule[] = [
   endpointSliceApiMissing,
   namespaceMissing,
   noBackends,
+  backendsNotShared,
   podsNotReady,
   noReadyEndpoints,
   targetPortUnresolved,

@@ -46,6 +46,8 @@ export const portNameMismatch: Rule = (flow) => {
     const lacking = (offered: Port[]) => wanted.filter((port) => !offered.some((each) => samePort(port, each)));
     const short = offers.filter(({ ports }) => lacking(ports).length > 0);
     if (short.length === 0) return [];
+    const declared = (serviceImport ?? template)?.spec.ports ?? wanted;
+    const altered = lacking(declared).length > 0;
     const offered = describe(short.flatMap(({ ports }) => ports));
     return draft(
       "port-name-mismatch",
@@ -53,15 +55,17 @@ export const portNameMismatch: Rule = (flow) => {
         cluster,
         wanted: describe(short.flatMap(({ ports }) => lacking(ports))),
         offered: offered.length > 0 ? offered : ["no port"],
+        altered,
       },
       {
         cluster,
         consumers: [cluster],
         providers: short.flatMap(({ providers }) => providers),
         since: declaredAt(flow),
-        evidence: serviceImport
-          ? inNamesake(flow, HUB, "ServiceImport", "spec.ports[].name")
-          : inNamesake(flow, cluster, "Service", "spec.ports[].name", consumerServiceName),
+        evidence:
+          serviceImport && !altered
+            ? inNamesake(flow, HUB, "ServiceImport", "spec.ports[].name")
+            : inNamesake(flow, cluster, "Service", "spec.ports[].name", consumerServiceName),
       },
     );
   });

@@ -5,6 +5,7 @@ import { apiEnablements } from "@/lab/shapes/cluster";
 import { binding, failedStatus } from "@/lab/shapes/karmada";
 import { HTTP_PORT, handWrittenSlice, podStatus } from "@/lab/shapes/kubernetes";
 import { ago, causesOf, ID, isCopy, isWork, scene } from "@/tests/support/scene";
+import { synced } from "@/tests/support/scene-sync";
 import { CATALOGUE } from "../catalogue";
 import { findingsDocument } from "../catalogue/document";
 
@@ -182,6 +183,7 @@ const CASES = {
         spec: { selector: undefined, type: "ExternalName", externalName: "example.com" },
       }),
   ],
+  "backends-not-shared": ["b", () => scene().setPods("b", 1), () => scene().setPods("b", 1, { ready: false })],
   "target-port-unresolved": [
     "a",
     () =>
@@ -387,6 +389,29 @@ describe("rules with a second way to fire", () => {
           .diagnose(),
       ),
     ).toEqual(["slices-stale@b"]);
+  });
+
+  test("a copy of ours that nothing follows is stale, even where Karmada's is right", () => {
+    const abandoned = synced(scene().remove("b", "EndpointSlice")).edit(
+      HUB,
+      "MultiClusterService",
+      set("metadata", { annotations: {} }),
+    );
+    expect(causesOf(abandoned.setPods("a", 1).carry().diagnose())).toEqual(["slices-stale@b"]);
+  });
+
+  test("the fix names an override, or a suspended Work, where that is the cause", () => {
+    const fixOf = (base) => base.diagnose().findings[0].fix;
+    expect(fixOf(scene().edit("b", "Service", set("spec", { ports: [{ name: "x", port: 80 }] })))).toContain(
+      "OverridePolicy",
+    );
+    expect(
+      fixOf(
+        scene()
+          .remove("b", "Service")
+          .edit(HUB, "Work", set("spec", { suspendDispatching: true }), isWork("b", "Service")),
+      ),
+    ).toContain("spec.suspension");
   });
 
   test("a binding's ready replicas show that a provider out of sight is not collected", () => {

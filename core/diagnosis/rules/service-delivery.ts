@@ -3,8 +3,8 @@ import { bindingOf } from "../../flow/declaration";
 import { isFairleadWork, membersOf, serviceWorkIn } from "../../flow/queries";
 import type { Consumer, Flow, Provider } from "../../flow/types";
 import { excludingTaint, formatTaint } from "../../objects/clusters";
-import { named } from "../../objects/meta";
-import { applyFailure, scheduleFailure, targetsOf } from "../../objects/works";
+import { conditionOf, named } from "../../objects/meta";
+import { applyFailure, isSuspended, scheduleFailure, targetsOf } from "../../objects/works";
 import { APPLIED, inBinding, inCluster, inNamesake, inObject } from "../evidence";
 import { type Draft, draft, type Rule } from "../finding";
 import { atMember, declaredAt, isBystander } from "../scope";
@@ -32,6 +32,17 @@ function explainService(
     );
   }
   if (service) return undefined;
+  if (work && isSuspended(work) && service === null) {
+    return draft(
+      "service-not-applied",
+      { cluster, name, refused: false, suspended: true },
+      {
+        ...details,
+        quote: conditionOf(work, "Dispatching")?.message,
+        evidence: inObject(HUB, work, "spec.suspendDispatching"),
+      },
+    );
+  }
 
   const binding = bindingOf(flow.facts, "Service", name);
   const sent = work !== undefined || targetsOf(binding).includes(cluster);
