@@ -1,7 +1,9 @@
 "use server";
 
 import { z } from "zod";
+import { changeRequest } from "@/core/change/types";
 import type { Result } from "@/core/util/result";
+import type { Console } from "@/server/console/console";
 import { activeConsole } from "@/server/console/runtime";
 import { failureOf, Problem } from "@/server/problem";
 
@@ -12,34 +14,40 @@ const syncRequest = z.object({
   agreed: z.array(z.string()).default([]),
 });
 
-function parseRequest(input: unknown) {
-  const { data, error } = syncRequest.safeParse(input);
-  if (!data) throw new Problem(`The request is not valid: ${z.prettifyError(error)}`);
-  return { ...data, service: { namespace: data.namespace, name: data.name } };
-}
+const commitRequest = z.object({ request: changeRequest, signature: z.string(), ticked: z.array(z.string()) });
 
-async function attempt<T>(action: () => Promise<T>): Promise<Result<T>> {
+/** Authorises, validates and calls. A failure comes back as a value, as a thrown one would lose its message. */
+async function act<Input, Output>(
+  schema: z.ZodType<Input>,
+  input: unknown,
+  call: (writer: ReturnType<Console["writer"]>, input: Input) => Promise<Output>,
+): Promise<Result<Output>> {
   try {
-    return { value: await action() };
+    const writer = activeConsole().writer();
+    const { data, error } = schema.safeParse(input);
+    if (error) throw new Problem(`The request is not valid: ${z.prettifyError(error)}`);
+    return { value: await call(writer, data) };
   } catch (error) {
     return { error: failureOf(error) };
   }
 }
 
-export async function createService(form: unknown) {
-  return attempt(() => activeConsole().create(form));
+export async function reviewChange(input: unknown) {
+  return act(changeRequest, input, ({ changes }, request) => changes.review(request));
+}
+
+export async function commitChange(input: unknown) {
+  return act(commitRequest, input, ({ changes }, { request, signature, ticked }) =>
+    changes.commit(request, signature, ticked),
+  );
 }
 
 export async function previewSync(input: unknown) {
-  return attempt(() => {
-    const { service, intent } = parseRequest(input);
-    return activeConsole().previewSync(service, intent);
-  });
+  return act(syncRequest, input, ({ sync }, { namespace, name, intent }) => sync.preview({ namespace, name }, intent));
 }
 
 export async function applySync(input: unknown) {
-  return attempt(() => {
-    const { service, intent, agreed } = parseRequest(input);
-    return activeConsole().applySync(service, intent, agreed);
-  });
+  return act(syncRequest, input, ({ sync }, { namespace, name, intent, agreed }) =>
+    sync.apply({ namespace, name }, intent, agreed),
+  );
 }

@@ -11,22 +11,40 @@ export async function openService(page, server, { namespace, name }, query = "")
   await expect(page.getByText("Providers", { exact: true })).toBeVisible();
 }
 
-export async function createByForm(page, server, { namespace, name }, providers, consumers) {
+export const checks = (page) => page.getByRole("list", { name: "Checks" }).getByRole("listitem");
+
+export async function chooseClusters(page, group, clusters) {
+  for (const label of await page.getByRole("group", { name: group }).locator("label[title]").all()) {
+    await label.getByRole("checkbox").setChecked(clusters.includes(await label.getAttribute("title")));
+  }
+}
+
+/** Fills the form, and leaves the providers as they are suggested. */
+export async function fillForm(page, server, { namespace, name }, { goal = "Reach a Service", providers, consumers }) {
   await page.goto(server.link);
   await page.getByRole("link", { name: "Create service" }).click();
-  await page.getByLabel("Service", { exact: true }).selectOption(`${namespace}/${name}`);
-  for (const [group, clusters] of [
-    ["Providers", providers],
-    ["Consumers", consumers],
-  ]) {
-    const boxes = page.getByRole("group", { name: group });
-    for (const checked of (await boxes.getByRole("checkbox", { checked: true }).all()).reverse()) await checked.click();
-    for (const cluster of clusters) await boxes.getByText(cluster, { exact: true }).click();
-  }
-  await expect(page.getByRole("region", { name: "YAML" })).toContainText(`name: ${consumers[0]}`);
-  await page.getByRole("button", { name: "Create", exact: true }).click();
-  await expect(page).toHaveURL(`${server.origin}/services/${namespace}/${name}`);
-  await expect(page.getByText("Providers", { exact: true })).toBeVisible();
+  await page.getByRole("radio", { name: goal }).check();
+  await page.getByLabel("Namespace", { exact: true }).selectOption(namespace);
+  await page.getByLabel("Service", { exact: true }).selectOption(name);
+  await expect(
+    page.getByRole("group", { name: "Providers" }).getByRole("checkbox", { checked: true }).first(),
+  ).toBeVisible();
+  if (providers) await chooseClusters(page, "Providers", providers);
+  if (consumers) await chooseClusters(page, "Consumers", consumers);
+  await expect(page.getByRole("region", { name: "YAML" })).toBeVisible();
+  await expect(page.getByText("Checking…")).toHaveCount(0);
+}
+
+/** Ticks every warning, and submits. */
+export async function submitForm(page, button = "Create") {
+  for (const tick of await page.getByLabel("Go ahead all the same").all()) await tick.check();
+  await page.getByRole("button", { name: button, exact: true }).click();
+}
+
+export async function createByForm(page, server, id, choices) {
+  await fillForm(page, server, id, choices);
+  await submitForm(page);
+  await expect(page.getByRole("region", { name: "Diagnosis" })).toBeVisible();
 }
 
 /** Previews and applies, and returns the result for each cluster. */

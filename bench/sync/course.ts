@@ -9,7 +9,8 @@ import { pause, until } from "@/server/timing";
 
 export const SERVICES = 300;
 const SINGLE_CHANGES = 60;
-const REST_MS = 50;
+/** Long enough that Karmada's rate limits have recovered before the next change. */
+const REST_MS = 250;
 const WRITERS = 30;
 const ARRIVAL_TIMEOUT_MS = 300_000;
 

@@ -91,7 +91,7 @@ export function ClustersPage({ initial }: { initial?: ClusterView[] }) {
               <tr key={`${cluster.role} ${cluster.name}`} className="align-baseline">
                 <Cell className="font-semibold">
                   {cluster.role === "member" ? (
-                    <Link href={`/?cluster=${encodeURIComponent(cluster.name)}`} className="hover:underline">
+                    <Link href={`/clusters/${encodeURIComponent(cluster.name)}`} className="text-link hover:underline">
                       {cluster.name}
                     </Link>
                   ) : (

@@ -1,6 +1,9 @@
-import { useQuery } from "@tanstack/react-query";
-import { type ServiceKind, type ServiceName, servicePath } from "@/core/fleet/service-id";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { type ServiceId, type ServiceKind, type ServiceName, servicePath } from "@/core/fleet/service-id";
 import type { FormOptions } from "@/core/form/service-form";
+import type { ClusterReport, Feed } from "@/core/report/fleet";
+import type { History } from "@/core/report/history";
+import type { Hit } from "@/core/report/search";
 import type { ClusterView, ServiceReport, ServiceSummary } from "@/core/report/types";
 import { getJson } from "./api";
 
@@ -29,10 +32,51 @@ export const useClusters = (initialData?: ClusterView[]) =>
     refetchInterval: POLL_MS,
   });
 
-export const useFormOptions = (initialData?: FormOptions) =>
+/** `service` is `namespace/name` of the one whose Pods are counted, or empty. */
+export const useFormOptions = (service: string) =>
   useQuery({
-    queryKey: ["form-options"],
-    queryFn: () => getJson<FormOptions>("/form-options"),
-    initialData,
+    queryKey: ["form-options", service],
+    queryFn: () => getJson<FormOptions>(`/form-options?service=${encodeURIComponent(service)}`),
+    placeholderData: keepPreviousData,
+    refetchInterval: ({ state }) => (state.data?.loading ? 200 : POLL_MS),
+  });
+
+// A key that starts with "services" is fetched again when any service changes.
+
+export const useCluster = (name: string) =>
+  useQuery({
+    queryKey: ["services", "cluster", name],
+    queryFn: () => getJson<ClusterReport & { cluster: ClusterView }>(`/clusters/${encodeURIComponent(name)}`),
     refetchInterval: POLL_MS,
+  });
+
+export const useFeeds = () =>
+  useQuery({
+    queryKey: ["services", "feeds"],
+    queryFn: async () => (await getJson<{ feeds: Feed[] }>("/feeds")).feeds,
+  });
+
+export const useSearch = (text: string) =>
+  useQuery({
+    queryKey: ["search", text],
+    queryFn: async () => (await getJson<{ hits: Hit[] }>(`/search?q=${encodeURIComponent(text)}`)).hits,
+    placeholderData: keepPreviousData,
+  });
+
+export const useHistory = (id: ServiceId) =>
+  useQuery({
+    queryKey: ["service", `${id.namespace}/${id.name}`, id.kind, "history"],
+    queryFn: () => getJson<History & { now: number; eventsRead: boolean }>(servicePath(id, "/history")),
+    refetchInterval: POLL_MS,
+  });
+
+export const useObjectYaml = ({ namespace, name, kind }: ServiceId, key: string) =>
+  useQuery({
+    queryKey: ["object", key],
+    queryFn: async () =>
+      (
+        await getJson<{ yaml: string }>(
+          `${servicePath({ namespace, name }, "/object")}?${new URLSearchParams({ kind, key })}`,
+        )
+      ).yaml,
   });

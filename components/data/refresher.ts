@@ -12,6 +12,7 @@ export function refresher(client: QueryClient): (services: string[] | "all") => 
       await client.invalidateQueries({
         predicate: ({ queryKey: [view, service] }) =>
           view !== "sync-preview" &&
+          view !== "review" &&
           (changed === "all" || view === "services" || (view === "service" && changed.has(service as string))),
       });
     }

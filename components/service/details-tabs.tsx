@@ -3,9 +3,11 @@ import type { ServiceReport } from "@/core/report/types";
 import { useUrlState } from "../data/use-url-state";
 import { Card } from "../ui/card";
 import { EmptyState } from "../ui/empty-state";
+import { ClustersTable } from "./clusters-table";
 import { EndpointsTable } from "./endpoints-table";
 import { FindingCard, findingKey } from "./finding-card";
 import { ObjectsTable } from "./objects-table";
+import { Timeline } from "./timeline";
 
 export function DetailsTabs({ service, chosen }: { service: ServiceReport; chosen?: string }) {
   const [tab, setTab] = useUrlState("tab");
@@ -13,12 +15,14 @@ export function DetailsTabs({ service, chosen }: { service: ServiceReport; chose
   const tabs = [
     ["endpoints", "Endpoints", endpoints.length],
     ["findings", "Findings", findings.length],
+    ["clusters", "Clusters", undefined],
+    ["timeline", "Timeline", undefined],
     ["objects", "Objects", objects.length],
   ] as const;
   return (
     <Card aria-label="Details">
       <Tabs.Root value={tabs.find(([value]) => value === tab)?.[0] ?? "endpoints"} onValueChange={setTab}>
-        <Tabs.List className="flex gap-5 border-b border-line px-4">
+        <Tabs.List className="flex flex-wrap gap-x-5 border-b border-line px-4">
           {tabs.map(([value, label, amount]) => (
             <Tabs.Trigger
               key={value}
@@ -39,6 +43,12 @@ export function DetailsTabs({ service, chosen }: { service: ServiceReport; chose
               <FindingCard key={findingKey(finding)} finding={finding} />
             ))}
           </div>
+        </Tabs.Content>
+        <Tabs.Content value="clusters">
+          <ClustersTable service={service} />
+        </Tabs.Content>
+        <Tabs.Content value="timeline">
+          <Timeline service={service} chosen={chosen} />
         </Tabs.Content>
         <Tabs.Content value="objects">
           <ObjectsTable service={service} />

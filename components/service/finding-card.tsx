@@ -1,14 +1,11 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import { describeEvidence } from "@/core/report/markdown";
-import type { FindingView, State } from "@/core/report/types";
+import type { FindingView } from "@/core/report/types";
 import { Badge } from "../ui/badge";
 import { CodeBlock } from "../ui/code-block";
 import { Prose } from "../ui/prose";
-import { BORDER } from "../ui/tone";
-
-export const stateOfFinding = ({ severity }: FindingView): State =>
-  (({ error: "failed", warning: "warning", info: "waiting" }) as const)[severity];
+import { BORDER, STATE_OF_SEVERITY } from "../ui/tone";
 
 function standing({ converging, coveredByFairlead, rootCause, severity }: FindingView): string | undefined {
   if (converging) return "Converging";
@@ -43,7 +40,10 @@ export function FindingCard({ finding, action }: { finding: FindingView; action?
   return (
     <article
       aria-label={finding.title}
-      className={clsx("rounded-xl border p-3 wrap-anywhere", minor ? "border-line" : BORDER[stateOfFinding(finding)])}
+      className={clsx(
+        "rounded-xl border p-3 wrap-anywhere",
+        minor ? "border-line" : BORDER[STATE_OF_SEVERITY[finding.severity]],
+      )}
     >
       <p className="flex flex-wrap items-center gap-x-2">
         <span className="font-semibold">{finding.title}</span>

@@ -1,10 +1,16 @@
 import type { ServiceReport } from "@/core/report/types";
+import { useUrlState } from "../data/use-url-state";
 import { CodeBlock, CopyButton } from "../ui/code-block";
 import { Cell, Table } from "../ui/table";
+import { ObjectDrawer } from "./object-drawer";
 
-export function ObjectsTable({ service: { objects, unread } }: { service: ServiceReport }) {
+export function ObjectsTable({ service }: { service: ServiceReport }) {
+  const { objects, unread } = service;
+  const [opened, open] = useUrlState("object");
+  const object = objects.find(({ key }) => key === opened);
   return (
     <>
+      {object && <ObjectDrawer service={service} object={object} onClose={() => open("")} />}
       {unread.map(({ cluster, kinds, reason, command }) => (
         <div key={cluster} className="flex flex-col gap-2 border-b border-line p-4 text-[13px]">
           <p>
@@ -17,11 +23,13 @@ export function ObjectsTable({ service: { objects, unread } }: { service: Servic
         </div>
       ))}
       <Table label="Objects" columns={["Cluster", "Object", "Role", "kubectl"]} rows={objects}>
-        {({ cluster, kind, namespace, name, role, note, command }) => (
-          <tr key={`${cluster} ${kind} ${namespace} ${name}`} className="text-[13px]">
+        {({ key, cluster, kind, name, role, note, command }) => (
+          <tr key={key} className="text-[13px]">
             <Cell className="whitespace-nowrap">{cluster}</Cell>
             <Cell className="wrap-anywhere">
-              <span className="text-muted">{kind}</span> {name}
+              <button type="button" onClick={() => open(key)} className="min-h-6 text-left hover:underline">
+                <span className="text-muted">{kind}</span> <span className="text-link">{name}</span>
+              </button>
             </Cell>
             <Cell className="wrap-anywhere">
               {role} <span className="text-xs text-muted">{note}</span>

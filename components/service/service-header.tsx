@@ -1,19 +1,25 @@
 import Link from "next/link";
 import { servicePath } from "@/core/fleet/service-id";
-import type { Intent } from "@/core/plan/types";
 import { toMarkdown } from "@/core/report/markdown";
 import type { ServiceReport } from "@/core/report/types";
 import { useLive } from "../data/live-provider";
 import { MODE_LABELS } from "../services/service-row";
 import { SnapshotButton } from "../snapshot/snapshot-button";
 import { Badge, HealthBadge } from "../ui/badge";
-import { Button } from "../ui/button";
+import { Button, LinkButton } from "../ui/button";
 import { PageHeader } from "../ui/page-header";
 import { useCopy } from "../ui/use-copy";
+import type { Task } from "./actions";
 
-export function ServiceHeader({ service, onSync }: { service: ServiceReport; onSync?(intent: Intent): void }) {
-  const { namespace, name, health, mode, ports, traits, syncing, otherKind } = service;
-  const { takenAt } = useLive().status;
+interface Props {
+  service: ServiceReport;
+  canSync: boolean;
+  onTask(task: Task): void;
+}
+
+export function ServiceHeader({ service, canSync, onTask }: Props) {
+  const { kind, namespace, name, health, mode, ports, traits, syncing, otherKind } = service;
+  const { takenAt, readOnly } = useLive().status;
   const { outcome, copy } = useCopy();
   const title = (
     <>
@@ -46,9 +52,23 @@ export function ServiceHeader({ service, onSync }: { service: ServiceReport; onS
         {outcome ?? "Copy as Markdown"}
       </Button>
       {!takenAt && <SnapshotButton path={servicePath({ namespace, name }, "/snapshot")} />}
-      {onSync && syncing && <Button onClick={() => onSync("stop")}>Stop syncing…</Button>}
-      {onSync && (
-        <Button primary={!syncing && health !== "healthy"} onClick={() => onSync("sync")}>
+      {!readOnly && service.form && <LinkButton href={servicePath(service, "/edit")}>Edit</LinkButton>}
+      {!readOnly && service.objects.some(({ role }) => role === "Declaration") && (
+        <Button
+          onClick={() =>
+            onTask({
+              type: "change",
+              title: `Delete ${namespace}/${name}`,
+              request: { type: "delete", id: { kind, namespace, name } },
+            })
+          }
+        >
+          Delete…
+        </Button>
+      )}
+      {canSync && syncing && <Button onClick={() => onTask({ type: "stop" })}>Stop syncing…</Button>}
+      {canSync && (
+        <Button primary={!syncing && health !== "healthy"} onClick={() => onTask({ type: "sync" })}>
           Sync…
         </Button>
       )}

@@ -1,20 +1,22 @@
 "use client";
 
+import { useRouter } from "next/navigation";
 import { useState } from "react";
 import type { Code } from "@/core/diagnosis/catalogue";
-import type { ServiceKind, ServiceName } from "@/core/fleet/service-id";
-import type { Intent } from "@/core/plan/types";
+import { type ServiceKind, type ServiceName, servicePath } from "@/core/fleet/service-id";
 import type { ConsumerView, FindingView, ServiceReport } from "@/core/report/types";
+import { ChangeDialog } from "../change/change-dialog";
 import { ApiError, failureIn } from "../data/api";
 import { useLive } from "../data/live-provider";
 import { useService } from "../data/queries";
 import { useUrlState } from "../data/use-url-state";
-import { type SyncActions, SyncDialog } from "../sync/sync-dialog";
+import { SyncDialog } from "../sync/sync-dialog";
 import { Topology } from "../topology/topology";
 import { Button, LinkButton } from "../ui/button";
 import { EmptyState, Loading } from "../ui/empty-state";
 import { Notice } from "../ui/notice";
 import { STATE_OF_HEALTH } from "../ui/tone";
+import type { ServiceActions, Task } from "./actions";
 import { DetailsTabs } from "./details-tabs";
 import { HopsPanel } from "./hops-panel";
 import { ServiceHeader } from "./service-header";
@@ -37,14 +39,15 @@ const worstOf = (consumers: ConsumerView[]) =>
 interface Props {
   id: ServiceName & { kind?: ServiceKind };
   initial?: ServiceReport;
-  actions: SyncActions;
+  actions: ServiceActions;
 }
 
 export function ServicePage({ id, initial, actions }: Props) {
   const { status } = useLive();
   const { data: service, error } = useService(id, initial);
   const [asked, choose] = useUrlState("consumer");
-  const [intent, setIntent] = useState<Intent>();
+  const [task, setTask] = useState<Task>();
+  const router = useRouter();
 
   if (!service || (error instanceof ApiError && error.status === 404)) {
     if (!error || status.loading)
@@ -65,33 +68,67 @@ export function ServicePage({ id, initial, actions }: Props) {
 
   const consumer = service.consumers.find(({ cluster }) => cluster === asked) ?? worstOf(service.consumers);
   const canSync = !status.readOnly && (service.mode === "cross-cluster" || service.syncing);
-  const actionFor = ({ code }: FindingView) =>
-    canSync &&
-    !service.syncing &&
-    SYNC_CAN_FIX.includes(code) && (
-      <Button primary onClick={() => setIntent("sync")}>
-        Preview a fix by Sync
-      </Button>
+  const actionFor = ({ code, cluster, repair }: FindingView) => {
+    const request = {
+      type: "repair",
+      id: { kind: service.kind, namespace: id.namespace, name: id.name },
+      code,
+      cluster,
+    } as const;
+    if (repair && !status.readOnly)
+      return (
+        <Button
+          primary
+          className="h-auto min-h-9 whitespace-normal!"
+          onClick={() => setTask({ type: "change", title: repair, request })}
+        >
+          {repair}…
+        </Button>
+      );
+    return (
+      canSync &&
+      !service.syncing &&
+      SYNC_CAN_FIX.includes(code) && (
+        <Button primary onClick={() => setTask({ type: "sync" })}>
+          Preview a fix by Sync
+        </Button>
+      )
     );
+  };
+  const close = () => setTask(undefined);
+  const afterChange = (renamedTo?: string) => {
+    close();
+    if (renamedTo) router.push(servicePath({ namespace: id.namespace, name: renamedTo }));
+    else if (task?.type === "change" && task.request.type === "delete") router.push("/");
+  };
   return (
     <>
-      <ServiceHeader service={service} onSync={canSync ? setIntent : undefined} />
+      <ServiceHeader service={service} canSync={canSync} onTask={setTask} />
       <Notice state={STATE_OF_HEALTH[service.health]} title={service.verdict.headline} className="text-[15px]">
         {service.verdict.reason}
       </Notice>
-      <div className="grid items-start gap-3.5 xl:grid-cols-[minmax(0,1fr)_27rem] xl:grid-rows-[auto_1fr]">
+      <div className="grid grid-cols-1 items-start gap-3.5 xl:grid-cols-[minmax(0,1fr)_27rem] xl:grid-rows-[auto_1fr]">
         <Topology service={service} chosen={consumer?.cluster} onChoose={choose} />
         <div className="min-w-0 xl:row-span-2">
           <HopsPanel service={service} consumer={consumer} actionFor={actionFor} />
         </div>
         <DetailsTabs service={service} chosen={consumer?.cluster} />
       </div>
-      {intent && (
+      {task?.type === "change" && (
+        <ChangeDialog
+          title={task.title}
+          request={task.request}
+          actions={actions}
+          onDone={afterChange}
+          onClose={close}
+        />
+      )}
+      {task && task.type !== "change" && (
         <SyncDialog
           service={{ namespace: id.namespace, name: id.name }}
-          stopping={intent !== "sync"}
+          stopping={task.type === "stop"}
           actions={actions}
-          onClose={() => setIntent(undefined)}
+          onClose={close}
         />
       )}
     </>

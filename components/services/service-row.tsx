@@ -30,7 +30,10 @@ function Clusters({ items }: { items: { cluster: string; figure: string; lacking
           key={cluster}
           className={clsx("rounded-md px-1.5 py-0.5 whitespace-nowrap", lacking ? "bg-bad-soft text-bad" : "bg-well")}
         >
-          {cluster} <span className={clsx("tabular-nums", lacking ? "font-semibold" : "text-muted")}>{figure}</span>
+          <span title={cluster} className="inline-block max-w-36 truncate align-bottom">
+            {cluster}
+          </span>{" "}
+          <span className={clsx("tabular-nums", lacking ? "font-semibold" : "text-muted")}>{figure}</span>
         </li>
       ))}
       {shown.length < items.length && <li className="py-0.5 text-muted">and {items.length - shown.length} more</li>}
@@ -55,10 +58,10 @@ export function ServiceRow({ service }: { service: ServiceSummary }) {
   const { namespace, name, health, mode, verdict, providers, consumers, syncing, converging } = service;
   return (
     <tr className="relative hover:bg-page">
-      <Cell className="w-px">
+      <Cell className="w-px pr-0">
         <HealthBadge health={health} />
       </Cell>
-      <Cell className="w-[42%] min-w-72">
+      <Cell className="w-[42%] min-w-56 sm:min-w-72">
         <span className="flex flex-wrap items-center gap-x-2">
           <Link href={servicePath(service)} prefetch={false} className="wrap-anywhere after:absolute after:inset-0">
             <span className="text-muted">{namespace} / </span>

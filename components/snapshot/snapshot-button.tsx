@@ -1,15 +1,15 @@
 import { useMutation } from "@tanstack/react-query";
 import { apiFetch } from "../data/api";
 import { Button } from "../ui/button";
+import { saveFile } from "../ui/download";
 import { Spinner } from "../ui/empty-state";
 
 async function download(path: string): Promise<void> {
   const response = await apiFetch(path);
-  const link = document.createElement("a");
-  link.download = /filename="(.+)"/.exec(response.headers.get("Content-Disposition") ?? "")?.[1] ?? "fairlead.tar.gz";
-  link.href = URL.createObjectURL(await response.blob());
-  link.click();
-  URL.revokeObjectURL(link.href);
+  saveFile(
+    /filename="(.+)"/.exec(response.headers.get("Content-Disposition") ?? "")?.[1] ?? "fairlead.tar.gz",
+    await response.blob(),
+  );
 }
 
 export function SnapshotButton({ path }: { path: string }) {

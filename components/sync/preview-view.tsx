@@ -1,6 +1,7 @@
 import type { ChangeView, ClusterPreview, SyncPreview } from "@/core/plan/preview";
 import { count } from "@/core/util/words";
 import { Badge } from "../ui/badge";
+import { Diff } from "../ui/diff";
 import { Notice } from "../ui/notice";
 import { Sign } from "../ui/sign";
 
@@ -24,16 +25,7 @@ function Change({ change: { action, kind, name, via, reason, added, removed } }:
         {via === "work" && <Badge>through a Work</Badge>}
       </p>
       <p className="text-[13px] text-muted">{reason}</p>
-      {lines.length > 0 && (
-        <div className="mt-1.5 rounded-lg bg-page px-3 py-1.5 font-mono text-xs/5">
-          {lines.slice(0, MAX_DIFF_LINES).map((line) => (
-            <p key={line} className={line.startsWith("+") ? "text-good" : "text-bad"}>
-              {line}
-            </p>
-          ))}
-          {lines.length > MAX_DIFF_LINES && <p className="text-muted">and {lines.length - MAX_DIFF_LINES} more</p>}
-        </div>
-      )}
+      <Diff lines={lines} limit={MAX_DIFF_LINES} />
     </li>
   );
 }

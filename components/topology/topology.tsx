@@ -1,8 +1,8 @@
-import { Position, ReactFlow } from "@xyflow/react";
-import { useLayoutEffect, useRef, useState } from "react";
+import { useLayoutEffect } from "react";
 import type { ServiceReport } from "@/core/report/types";
 import { useUrlState } from "../data/use-url-state";
 import { Card } from "../ui/card";
+import { Canvas, ColumnHeading, fixedSize, useWidth } from "./canvas";
 import { edgeLook } from "./edge-label";
 import { FlowEdge, type FlowEdgeType } from "./flow-edge";
 import { FlowNode, type FlowNodeType } from "./flow-node";
@@ -11,19 +11,6 @@ import { HUB_HEIGHT, layOut, MIN_WIDTH, type Placed } from "./layout";
 const NODE_TYPES = { flow: FlowNode };
 const EDGE_TYPES = { flow: FlowEdge };
 const HEADINGS = ["Providers", "Control plane", "Consumers"];
-
-function useWidth() {
-  const frame = useRef<HTMLDivElement>(null);
-  const [width, setWidth] = useState<number>();
-  useLayoutEffect(() => {
-    const measure = () => setWidth(Math.max(MIN_WIDTH, frame.current?.clientWidth ?? 0));
-    const observer = new ResizeObserver(measure);
-    if (frame.current) observer.observe(frame.current);
-    measure();
-    return () => observer.disconnect();
-  }, []);
-  return { frame, width };
-}
 
 function edgesOf(column: Placed[], hub: string, intoHub: boolean, syncing: boolean): FlowEdgeType[] {
   const step = Math.min(20, (HUB_HEIGHT - 30) / column.length);
@@ -43,9 +30,13 @@ export function Topology({
 }: {
   service: ServiceReport;
   chosen?: string;
-  onChoose(cluster: string): void;
+  onChoose?(cluster: string): void;
 }) {
-  const { frame, width } = useWidth();
+  const { frame, width } = useWidth(MIN_WIDTH);
+  // Where the graph is wider than the screen, the consumers are what the user came for.
+  useLayoutEffect(() => {
+    if (width) frame.current?.scrollTo({ left: width });
+  }, [frame, width]);
   const [expanded, setExpanded] = useUrlState("expand");
   const { columns, xs, height } = layOut(service, width ?? MIN_WIDTH, chosen, Boolean(expanded));
   const [providers = [], [hub] = [], consumers = []] = columns;
@@ -54,17 +45,11 @@ export function Topology({
       id,
       type: "flow",
       position: { x, y },
-      ...size,
-      // Sizes and handles are given, so that edges are drawn at once and never wait to be measured.
-      measured: size,
-      handles: [
-        { type: "target", position: Position.Left, x: 0, y: size.height / 2, width: 0, height: 0 },
-        { type: "source", position: Position.Right, x: size.width, y: size.height / 2, width: 0, height: 0 },
-      ],
+      ...fixedSize(size.width, size.height),
       data: {
         item,
         chosen: item.role === "consumer" && item.view.cluster === chosen,
-        onChoose: () => (item.role === "consumer" ? onChoose(item.view.cluster) : setExpanded("1")),
+        onChoose: () => (item.role === "consumer" ? onChoose?.(item.view.cluster) : setExpanded("1")),
       },
     }),
   );
@@ -75,15 +60,11 @@ export function Topology({
           {width && hub && (
             <>
               {HEADINGS.map((heading, column) => (
-                <span
-                  key={heading}
-                  className="absolute top-4 text-[11px] font-semibold tracking-wider text-muted uppercase"
-                  style={{ left: xs[column] }}
-                >
+                <ColumnHeading key={heading} left={xs[column]}>
                   {heading}
-                </span>
+                </ColumnHeading>
               ))}
-              <ReactFlow
+              <Canvas
                 nodes={nodes}
                 edges={[
                   ...edgesOf(providers, hub.id, true, service.syncing),
@@ -91,19 +72,6 @@ export function Topology({
                 ]}
                 nodeTypes={NODE_TYPES}
                 edgeTypes={EDGE_TYPES}
-                nodesDraggable={false}
-                nodesConnectable={false}
-                nodesFocusable={false}
-                edgesFocusable={false}
-                elementsSelectable={false}
-                panOnDrag={false}
-                zoomOnScroll={false}
-                zoomOnPinch={false}
-                zoomOnDoubleClick={false}
-                preventScrolling={false}
-                panActivationKeyCode={null}
-                zoomActivationKeyCode={null}
-                deleteKeyCode={null}
               />
               {expanded && (
                 <button

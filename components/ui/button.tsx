@@ -8,7 +8,7 @@ interface Look {
 
 const look = (primary: boolean | undefined, className: string | undefined) =>
   clsx(
-    "inline-flex h-9 shrink-0 items-center gap-1.5 rounded-lg border px-3.5 font-medium whitespace-nowrap transition-colors disabled:opacity-50",
+    "inline-flex h-9 shrink-0 items-center gap-1.5 rounded-lg border px-3.5 font-medium whitespace-nowrap motion-safe:transition-colors disabled:opacity-50",
     primary
       ? "border-accent bg-accent text-white not-disabled:hover:bg-accent/90"
       : "border-edge bg-card not-disabled:hover:bg-well",

@@ -1,27 +1,40 @@
 import * as Radix from "@radix-ui/react-dialog";
+import clsx from "clsx";
 import { X } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 
 interface Props {
   title: string;
   description: string;
   footer: ReactNode;
+  /** At the side, and at full height. */
+  drawer?: boolean;
   children: ReactNode;
   onClose(): void;
 }
 
-export function Dialog({ title, description, footer, children, onClose }: Props) {
+export function Dialog({ title, description, footer, drawer, children, onClose }: Props) {
+  // It has no Radix trigger, so it gives the focus back itself.
+  const [opener] = useState(() => globalThis.document?.activeElement as HTMLElement | undefined);
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
         <Radix.Overlay className="fixed inset-0 z-20 bg-slate-950/40" />
-        <Radix.Content className="fixed top-[8vh] left-1/2 z-20 flex max-h-[84vh] w-[min(46rem,94vw)] -translate-x-1/2 flex-col rounded-2xl border border-line bg-card shadow-2xl">
+        <Radix.Content
+          onCloseAutoFocus={() => opener?.focus()}
+          className={clsx(
+            "fixed z-20 flex flex-col border border-line bg-card shadow-2xl",
+            drawer
+              ? "inset-y-0 right-0 w-[min(44rem,100vw)]"
+              : "top-[8vh] left-1/2 max-h-[84vh] w-[min(46rem,94vw)] -translate-x-1/2 rounded-2xl",
+          )}
+        >
           <div className="border-b border-line py-4 pr-12 pl-5">
             <Radix.Title className="text-base font-semibold wrap-anywhere">{title}</Radix.Title>
             <Radix.Description className="mt-0.5 text-muted">{description}</Radix.Description>
           </div>
           {/* biome-ignore lint/a11y/noNoninteractiveTabindex: long content must scroll by keyboard too */}
-          <div tabIndex={0} className="flex flex-col gap-3 overflow-y-auto p-5 outline-none">
+          <div tabIndex={0} className="flex grow flex-col gap-3 overflow-y-auto p-5 outline-none">
             {children}
           </div>
           <div className="flex flex-wrap items-center justify-end gap-2 border-t border-line px-5 py-3">{footer}</div>

@@ -8,10 +8,12 @@ interface Props<Row> {
   label: string;
   columns: string[];
   rows: Row[];
+  /** The first heading stays in view as the table scrolls sideways. */
+  pinFirst?: boolean;
   children(row: Row): ReactNode;
 }
 
-export function Table<Row>({ label, columns, rows, children }: Props<Row>) {
+export function Table<Row>({ label, columns, rows, pinFirst, children }: Props<Row>) {
   const [limit, setLimit] = useState(PAGE_SIZE);
   return (
     <>
@@ -21,7 +23,15 @@ export function Table<Row>({ label, columns, rows, children }: Props<Row>) {
           <thead>
             <tr>
               {columns.map((column) => (
-                <th key={column} scope="col" className="px-4 py-2.5 text-xs font-medium whitespace-nowrap text-muted">
+                <th
+                  key={column}
+                  scope="col"
+                  title={column}
+                  className={clsx(
+                    "max-w-44 truncate px-4 py-2.5 text-xs font-medium text-muted",
+                    pinFirst && "first:sticky first:left-0 first:bg-card",
+                  )}
+                >
                   {column}
                 </th>
               ))}

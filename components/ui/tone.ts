@@ -31,3 +31,5 @@ export const STATE_OF_HEALTH: Record<Health, State> = {
   unknown: "unknown",
   healthy: "passed",
 };
+
+export const STATE_OF_SEVERITY = { error: "failed", warning: "warning", info: "waiting" } as const;

@@ -1,8 +1,10 @@
 import { HUB, latest } from "../fleet/reader";
-import type { Work } from "../objects/karmada";
-import { ANNOTATION, LABEL } from "../objects/keys";
-import { clusterOfWork, manifestOf } from "../objects/works";
+import { lacksApi } from "../objects/clusters";
+import type { Cluster, ResourceBinding, Work } from "../objects/karmada";
+import { ANNOTATION, DERIVED_PREFIX, LABEL } from "../objects/keys";
+import { clusterOfWork, manifestOf, scheduleFailure } from "../objects/works";
 import { uniqueBy } from "../util/collections";
+import { nearestName } from "../util/words";
 import type { Consumer, Flow, Link, Provider } from "./types";
 
 export const linksOf = (flow: Flow): Link[] => flow.consumers.flatMap(({ links }) => links);
@@ -25,3 +27,28 @@ export function namespaceIsMissing({ facts }: Flow, cluster: string): boolean {
 }
 
 export const registeredClusters = ({ facts }: Flow) => latest(facts.inCluster(HUB, "Cluster")) ?? [];
+
+/** The Service that a declaration with no Service of its own name was probably meant for. */
+export function similarService({ facts, id }: Flow): string | undefined {
+  const names = (facts.inNamespace(HUB, "Service").items ?? []).map(({ metadata }) => metadata.name);
+  return nearestName(
+    id.name,
+    names.filter((name) => !name.startsWith(DERIVED_PREFIX)),
+  );
+}
+
+/** The binding was refused for want of an API that a cluster which it names now serves. */
+export function awaitsRescheduling(
+  flow: Flow,
+  binding: ResourceBinding | undefined,
+  kind: "ServiceExport" | "ServiceImport",
+): boolean {
+  const names = binding?.spec.placement.clusterAffinity?.clusterNames ?? [];
+  const serves = (record: Cluster) => record.status.apiEnablements.length > 0 && !lacksApi(record, kind);
+  return (
+    Boolean(scheduleFailure(binding)?.includes("API resource")) &&
+    registeredClusters(flow).some(
+      (record) => (names.length === 0 || names.includes(record.metadata.name)) && serves(record),
+    )
+  );
+}

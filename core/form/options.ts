@@ -1,13 +1,14 @@
 import { factsOf } from "../fleet/facts";
 import { type FleetReader, HUB, latest } from "../fleet/reader";
-import { CLUSTER_TOPIC } from "../fleet/topics";
+import { CLUSTER_TOPIC, serviceTopic } from "../fleet/topics";
 import { workloadsSelectedBy } from "../flow/backends";
 import { isClusterReady } from "../objects/clusters";
 import { DERIVED_PREFIX } from "../objects/keys";
 import type { Service } from "../objects/kubernetes";
-import { targetsOf } from "../objects/works";
+import { isPodRunning } from "../objects/pods";
+import { hasLabels } from "../objects/selectors";
 import { formatPort } from "../report/report";
-import { byText, sortedUnique } from "../util/collections";
+import { byText, sum } from "../util/collections";
 import type { FormOptions } from "./service-form";
 
 const isInfrastructure = ({ metadata: { namespace = "", name } }: Service) =>
@@ -15,24 +16,63 @@ const isInfrastructure = ({ metadata: { namespace = "", name } }: Service) =>
   (namespace === "default" && name === "kubernetes") ||
   name.startsWith(DERIVED_PREFIX);
 
-export function formOptions(fleet: FleetReader, services: readonly Service[], now: number): FormOptions {
+const nameOf = ({ metadata: { namespace = "", name } }: Service) => ({ namespace, name });
+
+/** The Pods that were seen, or for a cluster out of sight, those that Karmada's bindings report. */
+function podCounter(fleet: FleetReader, service: Service | undefined, now: number) {
+  const selector = service?.spec.selector ?? {};
+  if (!service || Object.keys(selector).length === 0) return () => ({ pods: null, loading: false });
+  const facts = factsOf(fleet, { kind: "MultiClusterService", ...nameOf(service) }, now);
+  const reported = workloadsSelectedBy(facts, selector).flatMap(
+    ({ binding }) => binding?.status.aggregatedStatus ?? [],
+  );
+  return (cluster: string) => {
+    const { items, unknown } = facts.inNamespace(cluster, "Pod");
+    const fromBindings =
+      sum(
+        reported.filter(({ clusterName }) => clusterName === cluster).map(({ status }) => status.readyReplicas ?? 0),
+      ) || null;
+    return {
+      pods:
+        items?.filter((pod) => isPodRunning(pod) && hasLabels(pod.metadata.labels, selector)).length ?? fromBindings,
+      loading: unknown?.why === "loading",
+    };
+  };
+}
+
+/** `chosen` is `namespace/name` of the Service whose Pods are counted. */
+export function formOptions(
+  fleet: FleetReader,
+  services: readonly Service[],
+  chosen: string | undefined,
+  now: number,
+): FormOptions {
+  const countIn = podCounter(
+    fleet,
+    services.find((service) => serviceTopic(nameOf(service)) === chosen),
+    now,
+  );
+  const records = [...(latest(fleet.read(HUB, "Cluster", CLUSTER_TOPIC)) ?? [])].sort(
+    byText(({ metadata }) => metadata.name),
+  );
+  const counts = records.map(({ metadata }) => countIn(metadata.name));
   return {
     services: services
       .filter((service) => !isInfrastructure(service))
-      .map(({ metadata: { namespace = "", name }, spec }) => {
-        const facts = factsOf(fleet, { kind: "MultiClusterService", namespace, name }, now);
-        const workloads = Object.keys(spec.selector).length > 0 ? workloadsSelectedBy(facts, spec.selector) : [];
-        return {
-          namespace,
-          name,
-          ports: spec.ports.map(formatPort),
-          shared: Boolean(latest(facts.ofService(HUB, "MultiClusterService"))?.length),
-          placedIn: sortedUnique(workloads.flatMap(({ binding }) => targetsOf(binding))),
-        };
-      })
+      .map((service) => ({
+        ...nameOf(service),
+        ports: service.spec.ports.map(formatPort),
+        sharedAs: (["MultiClusterService", "ServiceImport"] as const).filter(
+          (kind) => latest<unknown>(fleet.read(HUB, kind, serviceTopic(nameOf(service))))?.length,
+        ),
+      }))
       .sort(byText(({ namespace, name }) => `${namespace} ${name}`)),
-    clusters: (latest(fleet.read(HUB, "Cluster", CLUSTER_TOPIC)) ?? [])
-      .map((cluster) => ({ name: cluster.metadata.name, ready: isClusterReady(cluster), mode: cluster.spec.syncMode }))
-      .sort(byText(({ name }) => name)),
+    clusters: records.map((cluster, index) => ({
+      name: cluster.metadata.name,
+      ready: isClusterReady(cluster),
+      mode: cluster.spec.syncMode,
+      pods: counts[index]?.pods ?? null,
+    })),
+    loading: counts.some(({ loading }) => loading),
   };
 }

@@ -1,31 +1,57 @@
 import { z } from "zod";
-import { KINDS } from "../objects/kinds";
+import type { ServiceId } from "../fleet/service-id";
 
-const clusters = (role: string) =>
-  z.union([z.literal("all"), z.array(z.string().min(1)).min(1, `Choose at least one ${role}.`)]);
+export const GOALS = ["cross-cluster", "load-balancer", "import"] as const;
+export type Goal = (typeof GOALS)[number];
 
-export const serviceForm = z.object({
-  namespace: z.string().regex(/^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/, "Choose a Service."),
-  name: z.string().regex(/^[a-z]([-a-z0-9]{0,61}[a-z0-9])?$/, "Choose a Service whose name starts with a letter."),
-  providers: clusters("provider"),
-  consumers: clusters("consumer"),
-});
+const clusters = z.union([z.literal("all"), z.array(z.string().min(1))]);
+
+export const serviceForm = z
+  .object({
+    goal: z.enum(GOALS),
+    namespace: z.string().regex(/^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/, "Choose a namespace."),
+    name: z.string().regex(/^[a-z]([-a-z0-9]{0,61}[a-z0-9])?$/, "Choose a Service whose name starts with a letter."),
+    providers: clusters.refine((value) => value.length > 0, "Choose at least one provider."),
+    consumers: clusters,
+    /** Opt in to Fairlead's sync. */
+    sync: z.boolean(),
+  })
+  .refine(({ goal, consumers }) => goal === "load-balancer" || consumers.length > 0, {
+    path: ["consumers"],
+    message: "Choose at least one consumer.",
+  });
 
 export type ServiceForm = z.output<typeof serviceForm>;
+export type Field = keyof ServiceForm;
+export type Clusters = ServiceForm["providers"];
+
+export const EMPTY_FORM: ServiceForm = {
+  goal: "cross-cluster",
+  namespace: "",
+  name: "",
+  providers: [],
+  consumers: [],
+  sync: false,
+};
+
+export const idOfForm = ({ goal, namespace, name }: ServiceForm): ServiceId => ({
+  kind: goal === "import" ? "ServiceImport" : "MultiClusterService",
+  namespace,
+  name,
+});
+
+/** To Karmada, an empty list means every cluster, future ones too. */
+export const clustersFrom = (names: readonly string[] | undefined): Clusters =>
+  names?.length ? [...new Set(names)].sort() : "all";
+
+export const namesOf = (value: Clusters) => (value === "all" ? undefined : [...new Set(value)].sort());
+
+export const sameClusters = (a: Clusters, b: Clusters) => namesOf(a)?.join() === namesOf(b)?.join();
 
 export interface FormOptions {
-  /** The control plane's Services. `placedIn` is where Karmada runs the Pods that each selects. */
-  services: { namespace: string; name: string; ports: string[]; shared: boolean; placedIn: string[] }[];
-  clusters: { name: string; ready: boolean; mode?: string }[];
+  /** The control plane's Services, each with the kinds of service that it already has. */
+  services: { namespace: string; name: string; ports: string[]; sharedAs: ServiceId["kind"][] }[];
+  /** `pods` counts those of the Service that was asked about, and is null where that is unknown. */
+  clusters: { name: string; ready: boolean; mode?: string; pods: number | null }[];
+  loading: boolean;
 }
-
-/** An empty list is how Karmada says every cluster, future ones too. */
-const targets = (names: ServiceForm["providers"]) =>
-  names === "all" ? undefined : [...new Set(names)].sort().map((name) => ({ name }));
-
-export const manifestOfForm = ({ namespace, name, providers, consumers }: ServiceForm) => ({
-  apiVersion: KINDS.MultiClusterService.apiVersion,
-  kind: "MultiClusterService",
-  metadata: { name, namespace },
-  spec: { types: ["CrossCluster"], providerClusters: targets(providers), consumerClusters: targets(consumers) },
-});

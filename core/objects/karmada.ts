@@ -61,7 +61,11 @@ const resourceSelectors = list(
 );
 
 const policy = <K extends string>(kind: K) =>
-  z.object({ kind: z.literal(kind), metadata: briefMetadata, spec: section({ resourceSelectors }) });
+  z.object({
+    kind: z.literal(kind),
+    metadata: metadata.omit({ managedFields: true }),
+    spec: section({ resourceSelectors, placement }),
+  });
 export const propagationPolicy = policy("PropagationPolicy");
 export const clusterPropagationPolicy = policy("ClusterPropagationPolicy");
 export const overridePolicy = policy("OverridePolicy");

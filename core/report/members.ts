@@ -58,19 +58,23 @@ export function providerView(flow: Flow, provider: Provider, findings: Finding[]
   };
 }
 
-export function consumerView(flow: Flow, consumer: Consumer, findings: Finding[]): ConsumerView {
-  const { cluster, expected, usable, links, slices, unreadable } = consumer;
-  const remote = sumKnown(links.map(({ provider }) => provider.ready));
-  const seen = sum(links.map(({ provider, missing }) => (provider.ready ?? 0) - missing.length));
+export function consumerState({ cluster, unreadable }: Consumer, findings: Finding[]): State {
   const felt = findings.filter(
     (finding) =>
       affects(finding, cluster) && (finding.cluster === cluster || finding.severity === "error" || finding.consumers),
   );
+  return stateOf(felt, unreadable !== undefined);
+}
+
+export function consumerView(flow: Flow, consumer: Consumer, findings: Finding[]): ConsumerView {
+  const { cluster, expected, usable, links, slices } = consumer;
+  const remote = sumKnown(links.map(({ provider }) => provider.ready));
+  const seen = sum(links.map(({ provider, missing }) => (provider.ready ?? 0) - missing.length));
   return {
     cluster,
     expected,
     usable,
-    state: stateOf(felt, unreadable !== undefined),
+    state: consumerState(consumer, findings),
     dnsName: dnsName(flow),
     stale: sum(links.map(({ stale }) => stale.length)),
     arrived: slices ? seen : null,

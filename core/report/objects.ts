@@ -42,6 +42,7 @@ export function objectRows(flow: Flow): ObjectView[] {
     role: string,
     note?: string,
   ): ObjectView => ({
+    key: [cluster, kind, namespace, name].join("/"),
     cluster: cluster === HUB ? fleet.controlPlane : cluster,
     kind,
     namespace,

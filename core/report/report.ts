@@ -10,7 +10,7 @@ import type { ServicePort } from "../objects/kubernetes";
 import { unique } from "../util/collections";
 import { showCommand } from "./commands";
 import { endpointRows } from "./endpoints";
-import { consumerView, controlPlaneView, providerView } from "./members";
+import { consumerState, consumerView, controlPlaneView, providerView } from "./members";
 import { objectRows } from "./objects";
 import type { FindingView, ServiceReport, ServiceSummary } from "./types";
 import { unreadKinds } from "./unread";
@@ -77,7 +77,12 @@ export function summarize(diagnosis: Diagnosis): ServiceSummary {
     syncing: flow.declaration.optedIn,
     verdict: verdictOf(diagnosis),
     providers: flow.providers.map((provider) => ({ cluster: provider.cluster, ready: readyBackends(flow, provider) })),
-    consumers: flow.consumers.map(({ cluster, expected, usable }) => ({ cluster, expected, usable })),
+    consumers: flow.consumers.map((consumer) => ({
+      cluster: consumer.cluster,
+      expected: consumer.expected,
+      usable: consumer.usable,
+      state: consumerState(consumer, findings),
+    })),
     codes: unique(
       findings.filter(({ rootCause, severity }) => rootCause && severity !== "info").map(({ code }) => code),
     ),

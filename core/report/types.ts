@@ -5,6 +5,7 @@ import type { Health } from "../diagnosis/health";
 import type { Access, Unknown } from "../fleet/reader";
 import type { ServiceId, ServiceKind } from "../fleet/service-id";
 import type { Declaration } from "../flow/types";
+import type { ServiceForm } from "../form/service-form";
 
 // These types are the JSON of the API and the CLI. Fields may be added, and never removed or renamed.
 
@@ -25,6 +26,8 @@ export interface FindingView {
   quote?: string;
   converging: boolean;
   coveredByFairlead: boolean;
+  /** The name of the change that the console can make to mend it. */
+  repair?: string;
 }
 
 export type State = "passed" | "failed" | "warning" | "waiting" | "unknown";
@@ -89,6 +92,8 @@ export interface EndpointView {
 }
 
 export interface ObjectView {
+  /** Names it in a request for its YAML. */
+  key: string;
   cluster: string;
   kind: string;
   namespace?: string;
@@ -105,7 +110,7 @@ export interface ServiceSummary extends ServiceId {
   syncing: boolean;
   verdict: { headline: string; reason: string };
   providers: Pick<ProviderView, "cluster" | "ready">[];
-  consumers: Pick<ConsumerView, "cluster" | "expected" | "usable">[];
+  consumers: Pick<ConsumerView, "cluster" | "expected" | "usable" | "state">[];
   codes: Code[];
 }
 
@@ -113,6 +118,8 @@ export interface ServiceReport extends ServiceSummary {
   controlPlane: { name: string; state: State; lines: string[] };
   /** The kind of another service of the same name. */
   otherKind?: ServiceKind;
+  /** The service as the form would describe it, where it can be edited there. */
+  form?: ServiceForm;
   ports: string[];
   traits: string[];
   providers: ProviderView[];

@@ -1,7 +1,9 @@
 // The main journeys on a real Karmada. They hold whether its feature gates are on or off.
+
 import { expect, test } from "@playwright/test";
 import { isFairleadWork } from "@/core/flow/queries";
 import { conditionOf } from "@/core/objects/meta";
+import { isPodReady } from "@/core/objects/pods";
 import { isFairleadCopy, isSource, readyEndpoints } from "@/core/objects/slices";
 import { runFairlead, serveFairlead } from "@/lab/fairlead";
 import { Supervisor } from "@/lab/processes/supervisor";
@@ -13,12 +15,41 @@ const id = { namespace: `fairlead-test-${Math.random().toString(36).slice(2, 8)}
 const { namespace, name } = id;
 let fleet = null;
 let processes = null;
+let server = null;
+let flags = [];
 
 test.beforeAll(async () => {
   fleet = await connectToRealFleet();
   processes = new Supervisor();
   await fleet.hub.put({ kind: "Namespace", metadata: { name: namespace } });
+  // Its own Lease and namespace keep this engine away from any other that the fleet runs.
+  flags = [...fleet.flags, "--lease-namespace", namespace];
+  server = await serveFairlead(processes, [...flags, "--sync-namespaces", namespace, "--grace", "10s"]);
 });
+
+async function deploy(metadata, clusterNames) {
+  const labels = { app: metadata.name };
+  const containers = [{ name, image: process.env.FLEET_IMAGE ?? "nginx:alpine" }];
+  const resourceSelectors = [{ apiVersion: "apps/v1", kind: "Deployment", name: metadata.name }];
+  await fleet.hub.put({
+    kind: "Deployment",
+    metadata,
+    spec: { replicas: 2, selector: { matchLabels: labels }, template: { metadata: { labels }, spec: { containers } } },
+  });
+  await fleet.hub.put(service(metadata));
+  await fleet.hub.put({
+    kind: "PropagationPolicy",
+    metadata,
+    spec: { resourceSelectors, placement: { clusterAffinity: { clusterNames } } },
+  });
+  for (const cluster of clusterNames) {
+    const ready = async () =>
+      (await (await fleet.member(cluster)).list("Pod", { namespace, labelSelector: `app=${metadata.name}` })).filter(
+        isPodReady,
+      );
+    await expect.poll(ready).toHaveLength(2);
+  }
+}
 
 const ourWorks = async () =>
   (await fleet.hub.list("Work", { labelSelector: "app.kubernetes.io/managed-by=fairlead" })).filter(
@@ -43,26 +74,7 @@ test("create, diagnose, sync, follow, stop and delete", async ({ page }, info) =
   const ourCopies = async () => (await Promise.all(members.map(slicesIn))).flat().filter(isFairleadCopy);
   const scale = (replicas) => fleet.hub.patch("Deployment", namespace, name, { spec: { replicas } });
 
-  const labels = { app: name };
-  const containers = [{ name, image: process.env.FLEET_IMAGE ?? "nginx:alpine" }];
-  await fleet.hub.put({
-    kind: "Deployment",
-    metadata: id,
-    spec: { replicas: 2, selector: { matchLabels: labels }, template: { metadata: { labels }, spec: { containers } } },
-  });
-  await fleet.hub.put(service(id));
-  await fleet.hub.put({
-    kind: "PropagationPolicy",
-    metadata: id,
-    spec: {
-      resourceSelectors: [{ apiVersion: "apps/v1", kind: "Deployment", name }],
-      placement: { clusterAffinity: { clusterNames: members } },
-    },
-  });
-
-  // Its own Lease and namespace keep this engine away from any other that the fleet runs.
-  const flags = [...fleet.flags, "--lease-namespace", namespace];
-  const server = await serveFairlead(processes, [...flags, "--sync-namespaces", namespace, "--grace", "10s"]);
+  await deploy(id, members);
   const report = async () => (await server.get(`/services/${namespace}/${name}`)).json();
   const faults = async () => (await report()).codes.filter((code) => code !== "cluster-unreadable");
   const expectEverywhere = async (perMember) => {
@@ -76,7 +88,7 @@ test("create, diagnose, sync, follow, stop and delete", async ({ page }, info) =
     await expect.poll(faults).toEqual([]);
   };
 
-  await createByForm(page, server, id, members, consumers);
+  await createByForm(page, server, id, { providers: members, consumers });
   await expect
     .poll(async () => (await report()).providers.every(({ ready }) => ready === 2) && !(await report()).converging)
     .toBe(true);

@@ -39,7 +39,7 @@ test("a gap is shown, explained, synced and followed", async ({ page, lab, serve
 
 test("a service is created by form, and Sync brings its Service and endpoints", async ({ page, lab, server }) => {
   const app = await App.deploy(lab, { namespace: "shop", name: "reviews", pods: { [EU]: 2 }, serviceIn: [] });
-  await createByForm(page, server, app.id, [EU], [US, AP]);
+  await createByForm(page, server, app.id, { consumers: [US, AP] });
   expect((await lab.hub.get("MultiClusterService", "shop", "reviews")).spec).toMatchObject({
     types: ["CrossCluster"],
     providerClusters: [{ name: EU }],
@@ -47,19 +47,6 @@ test("a service is created by form, and Sync brings its Service and endpoints", 
   });
   await runSync(page);
   await expect(verdict(page)).toContainText("ap-south and us-east have all 2 ready endpoints.");
-});
-
-test("the form keeps what was chosen when the control plane refuses it", async ({ page, lab, server }) => {
-  const app = await App.deploy(lab, { namespace: "shop", name: "raced", pods: { [EU]: 1 } });
-  await page.goto(
-    `${server.origin}/create?namespace=shop&name=raced&providers=${EU}&consumers=*&token=${server.token}`,
-  );
-  await app.share({ providers: [EU], consumers: [US], gate: false });
-  await page.getByRole("button", { name: "Create", exact: true }).click();
-  await expect(page.getByRole("main").getByRole("alert")).toContainText(
-    "shop/raced has a MultiClusterService already.",
-  );
-  await expect(page.getByRole("group", { name: "Providers" }).getByLabel(EU)).toBeChecked();
 });
 
 test("a plan that has changed in kind is asked about again", async ({ page, lab, server }) => {

@@ -15,7 +15,7 @@ test("what keeps Fairlead from the control plane is on every page", async ({ pag
     [[lab.kubeconfig, "--context", EU], /not a Karmada control plane.*--context/],
   ]) {
     const server = await serve("--kubeconfig", ...args);
-    for (const path of ["/", "/clusters", "/create", "/services/shop/cart"]) {
+    for (const path of ["/", "/matrix", "/topology", "/clusters", "/create", "/services/shop/cart"]) {
       await page.goto(`${server.origin}${path}?token=${server.token}`);
       await expect(alert(page)).toHaveText(message);
     }
@@ -73,7 +73,7 @@ test("a service goes into a ticket as Markdown, and into a snapshot that opens r
 });
 
 for (const colorScheme of ["light", "dark"]) {
-  test(`axe finds nothing in the ${colorScheme} scheme`, async ({ page, lab, server }) => {
+  test(`every page fits 390 px, and axe finds nothing, in the ${colorScheme} scheme`, async ({ page, lab, server }) => {
     const app = await (await App.deploy(lab, { namespace: "axe", name: colorScheme, pods: { [EU]: 1 } })).share({
       providers: [EU],
       consumers: [US],
@@ -81,7 +81,9 @@ for (const colorScheme of ["light", "dark"]) {
     });
     const check = async () =>
       expect(
-        (await new AxeBuilder({ page }).analyze()).violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+        (
+          await new AxeBuilder({ page }).withTags(["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]).analyze()
+        ).violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
       ).toEqual([]);
     await page.emulateMedia({ colorScheme });
     await openService(page, server, app.id);
@@ -90,9 +92,31 @@ for (const colorScheme of ["light", "dark"]) {
     await page.getByRole("button", { name: "Sync…" }).click();
     await expect(page.getByText("Create Service")).toBeVisible();
     await check();
-    for (const path of ["/?namespace=axe", "/clusters", "/create"]) {
+    const service = `/services/axe/${colorScheme}`;
+    const form = `/create?namespace=axe&name=${colorScheme}&goal=import&providers=${EU},${US}&consumers=*`;
+    const tabs = ["findings", "clusters", "timeline", "objects", `objects&object=${EU}/Service/axe/${colorScheme}`].map(
+      (tab) => `${service}?tab=${tab}`,
+    );
+    for (const path of [
+      "/",
+      "/matrix",
+      "/topology",
+      "/clusters",
+      `/clusters/${US}`,
+      form,
+      `${service}/edit`,
+      ...tabs,
+    ]) {
       await page.goto(`${server.origin}${path}`);
+      await expect(page.getByText(/^(Reading|Checking)/)).toHaveCount(0);
       await check();
+      await page.setViewportSize({ width: 390, height: 800 });
+      await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth), path).toBe(390);
+      await page.setViewportSize({ width: 1440, height: 950 });
     }
+    await page.goto(server.origin);
+    await page.getByRole("button", { name: "Go to a service" }).click();
+    await expect(page.getByRole("option").first()).toBeVisible();
+    await check();
   });
 }

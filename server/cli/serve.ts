@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { Command } from "commander";
 import { isLoopback } from "../auth/guard";
+import { Changes } from "../change/changes";
 import { Console } from "../console/console";
 import { installRuntime, type Runtime } from "../console/runtime";
 import { LiveFleet } from "../fleet/live-fleet";
@@ -50,7 +51,9 @@ function fromFleet(flags: Flags): Source {
   const active = new Console(fleet, {
     graceMs: flags.grace,
     notice: flags.notice,
-    sync: flags.readOnly ? undefined : new SyncControl(fleet, settings, engine),
+    writer: flags.readOnly
+      ? undefined
+      : { sync: new SyncControl(fleet, settings, engine), changes: new Changes(fleet, flags.syncNamespaces) },
   });
   const stopReporting = reportProblems(fleet);
   const stop = async () => {

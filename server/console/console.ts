@@ -1,13 +1,16 @@
+import { offerChanges } from "@/core/change/propose";
 import { HEALTHS } from "@/core/diagnosis/health";
 import { HUB } from "@/core/fleet/reader";
 import { type ServiceKind, type ServiceName, serviceKey } from "@/core/fleet/service-id";
 import { serviceTopic } from "@/core/fleet/topics";
 import { formOptions } from "@/core/form/options";
-import type { Intent } from "@/core/plan/types";
 import { clusterViews } from "@/core/report/clusters";
+import { clusterReport, feedsOf } from "@/core/report/fleet";
 import { report, summarize } from "@/core/report/report";
+import { search } from "@/core/report/search";
 import type { FleetStatus, ServiceReport } from "@/core/report/types";
 import { byText } from "@/core/util/collections";
+import type { Changes } from "../change/changes";
 import { type Fleet, noticingBlindSpots } from "../fleet/fleet";
 import { LiveFleet } from "../fleet/live-fleet";
 import { Monitor, type MonitorEvent } from "../fleet/monitor";
@@ -17,22 +20,29 @@ import { packArchive } from "../snapshot/archive";
 import { capture } from "../snapshot/capture";
 import type { SyncControl } from "../sync/control";
 import { until } from "../timing";
-import { createService } from "./create-service";
+import { objectYaml } from "./object-yaml";
+import { Recorder } from "./recorder";
 
 const WARM_UP_MS = 3000;
 const SNAPSHOT_LOAD_MS = 15_000;
+
+interface Writer {
+  sync: SyncControl;
+  changes: Changes;
+}
 
 export interface ConsoleOptions {
   graceMs: number;
   notice?: string;
   /** Absent in a console that may not write. */
-  sync?: SyncControl;
+  writer?: Writer;
 }
 
 /** All that the pages, routes and actions can ask of one fleet. */
 export class Console {
   private readonly monitor: Monitor;
   private readonly live?: LiveFleet;
+  private readonly recorder?: Recorder;
   private readonly warmBy = Date.now() + WARM_UP_MS;
 
   constructor(
@@ -41,6 +51,7 @@ export class Console {
   ) {
     this.live = fleet instanceof LiveFleet ? fleet : undefined;
     this.monitor = new Monitor(fleet, this.live ? options.graceMs : 0);
+    this.recorder = this.live && new Recorder(this.live, this.monitor);
   }
 
   status(): FleetStatus {
@@ -49,7 +60,7 @@ export class Console {
       controlPlane: fleet.controlPlane,
       source: live ? "live" : "snapshot",
       takenAt: live ? undefined : new Date(fleet.now()).toISOString(),
-      readOnly: !options.sync,
+      readOnly: !options.writer,
       notice: options.notice,
       loading: live?.isLoading() ?? false,
       problem: live?.hubProblem(),
@@ -66,7 +77,26 @@ export class Console {
 
   clusters = () => clusterViews(this.fleet, (cluster) => this.fleet.contact(cluster));
 
-  formOptions = () => formOptions(this.fleet, this.fleet.store.all(HUB, "Service"), this.fleet.now());
+  cluster(name: string) {
+    const cluster = this.clusters().find((each) => each.role === "member" && each.name === name);
+    if (!cluster) throw new Problem(`No member named ${name} is known.`, { status: 404 });
+    return { cluster, ...clusterReport(this.monitor.all(), name) };
+  }
+
+  feeds = () => feedsOf(this.monitor.all());
+
+  search = (text: string) => search(this.monitor.all(), this.fleet.members(), text);
+
+  async history(name: ServiceName, kind?: ServiceKind) {
+    if (!this.recorder) throw new Problem("A snapshot is one moment, and has no timeline.", { status: 404 });
+    return { ...(await this.recorder.historyOf(await this.service(name, kind))), now: Date.now() };
+  }
+
+  objectYaml = async (key: string, name: ServiceName, kind?: ServiceKind) =>
+    objectYaml(this.fleet, this.live, await this.service(name, kind), key);
+
+  formOptions = (chosen?: string) =>
+    formOptions(this.fleet, this.fleet.store.all(HUB, "Service"), chosen, this.fleet.now());
 
   async service(name: ServiceName, kind?: ServiceKind): Promise<ServiceReport> {
     const find = () => this.monitor.named(name).find(({ flow }) => !kind || flow.id.kind === kind);
@@ -79,7 +109,7 @@ export class Console {
     const diagnosis = find();
     if (diagnosis)
       return {
-        ...report(diagnosis),
+        ...offerChanges(diagnosis, report(diagnosis)),
         otherKind: this.monitor.named(name).find((other) => other !== diagnosis)?.flow.id.kind,
       };
     const { problem, loading } = this.status();
@@ -103,25 +133,17 @@ export class Console {
     return packArchive(capture(this.fleet, name).files);
   }
 
-  create = (form: unknown) => createService(this.writable().fleet, form);
-
-  previewSync = (name: ServiceName, intent: Intent) => this.writable().sync.preview(name, intent);
-
-  applySync = (name: ServiceName, intent: Intent, agreed: string[]) => this.writable().sync.apply(name, intent, agreed);
+  /** The only way to a write, so that read-only is enforced in one place. */
+  writer(): Writer {
+    const { writer } = this.options;
+    if (writer) return writer;
+    throw new Problem(this.live ? "This console is read-only." : "A snapshot is read-only.", {
+      status: 403,
+      nextStep: this.live && "Start it without --read-only to make changes.",
+    });
+  }
 
   close(): void {
     this.monitor.close();
-  }
-
-  private writable() {
-    const {
-      live,
-      options: { sync },
-    } = this;
-    if (live && sync) return { fleet: live, sync };
-    throw new Problem(live ? "This console is read-only." : "A snapshot is read-only.", {
-      status: 403,
-      nextStep: live && "Start it without --read-only to make changes.",
-    });
   }
 }

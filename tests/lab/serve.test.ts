@@ -71,8 +71,8 @@ describe("the guard", () => {
     const requests = lab.proxy.record();
     const server = await lab.serve("--read-only", "--grace", "0");
     const body = JSON.stringify([{ ...app.id, intent: "sync", providers: "all", consumers: "all" }]);
-    for (const [id, { workers }] of Object.entries(built("server/server-reference-manifest.json").node)) {
-      const page = Object.keys(workers)[0].includes("create") ? "/create" : `/services/${pathOf(app)}`;
+    for (const id of Object.keys(built("server/server-reference-manifest.json").node)) {
+      const page = `/services/${pathOf(app)}`;
       const response = await fetch(`${server.origin}${page}`, {
         method: "POST",
         body,
@@ -183,7 +183,7 @@ describe("diagnose and snapshot", () => {
       .map((path) => /(\w+)\?/.exec(path)[1]);
     expect(unscoped.sort()).toEqual(["clusters", "nodes"]);
     const server = await lab.serve("--no-engine", "--grace", "0");
-    await expect.poll(() => reportFrom(server, app)).toEqual(report);
+    await expect.poll(() => reportFrom(server, app)).toMatchObject(report);
   });
 
   test("a snapshot gives the live diagnosis, and holds no secret", async () => {

@@ -66,7 +66,7 @@ export const declarationEntries = {
     transient: true,
     summary: () => "No provider has given this LoadBalancer service an address.",
     why: "Karmada does nothing for type LoadBalancer. It waits for an outside provider to write status.loadBalancer.ingress.",
-    fix: "Install a multi-cluster load-balancer provider. To reach the Service from other clusters instead, create it again with type CrossCluster.",
+    fix: "Install a multi-cluster load-balancer provider. To reach the Service from other clusters instead, use type CrossCluster.",
   }),
   "type-missing": entry({
     title: "No type is set",

@@ -1,6 +1,9 @@
 import { listed } from "../../util/words";
 import { entry } from "./entry";
 
+const RESCHEDULE =
+  "The CRD came after the scheduler had given up, and it does not try again by itself. Set the binding's spec.rescheduleTriggeredAt to the present time.";
+
 export const importEntries = {
   "crd-missing": entry<{ cluster: string; kind: string }>({
     title: "A CRD is missing",
@@ -10,7 +13,11 @@ export const importEntries = {
     why: "Karmada schedules an object only to the clusters that serve its kind, and does not install these CRDs in members by itself.",
     fix: "Propagate serviceexports.multicluster.x-k8s.io and serviceimports.multicluster.x-k8s.io with a ClusterPropagationPolicy.",
   }),
-  "export-not-propagated": entry<{ state: "absent" | "unselected" | "unscheduled" | "unapplied"; cluster?: string }>({
+  "export-not-propagated": entry<{
+    state: "absent" | "unselected" | "unscheduled" | "unapplied";
+    cluster?: string;
+    stuck?: boolean;
+  }>({
     title: "The export reaches no cluster",
     hop: "declared",
     severity: "error",
@@ -24,8 +31,9 @@ export const importEntries = {
       })[state],
     why: "Karmada collects a member's slices only once the ServiceExport has been applied there.",
     fix: "Create the ServiceExport with a PropagationPolicy that places it in the clusters where the Pods run.",
+    advice: ({ stuck }) => (stuck ? RESCHEDULE : undefined),
   }),
-  "import-not-propagated": entry<{ state: "unselected" | "unscheduled" }>({
+  "import-not-propagated": entry<{ state: "unselected" | "unscheduled"; stuck: boolean }>({
     title: "The import reaches no cluster",
     hop: "declared",
     severity: "error",
@@ -34,6 +42,7 @@ export const importEntries = {
       `${state === "unselected" ? "No policy selects the ServiceImport" : "The ServiceImport is scheduled to no cluster"}, so the derived Service stays on the control plane.`,
     why: "The derived Service and its slices go only where the ServiceImport goes.",
     fix: "Add a PropagationPolicy that places the ServiceImport in the clusters that call the service.",
+    advice: ({ stuck }) => (stuck ? RESCHEDULE : undefined),
   }),
   "import-missing": entry({
     title: "Nothing imports it",

@@ -1,5 +1,6 @@
 import { HUB } from "../../fleet/reader";
 import { bindingOf } from "../../flow/declaration";
+import { awaitsRescheduling } from "../../flow/queries";
 import { applyFailure, clusterOfWork, manifestOf, scheduleFailure } from "../../objects/works";
 import { APPLIED, inBinding, inNamesake, inObject } from "../evidence";
 import { draft, type Rule } from "../finding";
@@ -17,7 +18,13 @@ export const exportNotPropagated: Rule = (flow) => {
     const evidence = binding
       ? inBinding(flow, "ServiceExport", "spec.clusters")
       : inNamesake(flow, HUB, "ServiceExport", state === "absent" ? "metadata.name" : "metadata.labels");
-    return [draft("export-not-propagated", { state }, { evidence, since, quote: scheduleFailure(binding) })];
+    return [
+      draft(
+        "export-not-propagated",
+        { state, stuck: awaitsRescheduling(flow, binding, "ServiceExport") },
+        { evidence, since, quote: scheduleFailure(binding) },
+      ),
+    ];
   }
   return providers.flatMap(({ cluster, collected }) => {
     const work = flow.works?.find((each) => clusterOfWork(each) === cluster && manifestOf(each, "ServiceExport"));

@@ -1,5 +1,6 @@
 import { HUB } from "../../fleet/reader";
 import { bindingOf } from "../../flow/declaration";
+import { awaitsRescheduling } from "../../flow/queries";
 import { scheduleFailure } from "../../objects/works";
 import { inBinding, inNamesake, inObject } from "../evidence";
 import { draft, type Rule } from "../finding";
@@ -19,7 +20,7 @@ export const importNotPlaced: Rule = (flow) => {
   return [
     draft(
       "import-not-propagated",
-      { state: binding ? "unscheduled" : "unselected" },
+      { state: binding ? "unscheduled" : "unselected", stuck: awaitsRescheduling(flow, binding, "ServiceImport") },
       {
         since,
         quote: scheduleFailure(binding),

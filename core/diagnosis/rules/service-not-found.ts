@@ -1,6 +1,5 @@
 import { HUB } from "../../fleet/reader";
-import { DERIVED_PREFIX } from "../../objects/keys";
-import { nearestName } from "../../util/words";
+import { similarService } from "../../flow/queries";
 import { inNamesake } from "../evidence";
 import { draft, type Rule } from "../finding";
 import { declaredAt } from "../scope";
@@ -14,13 +13,10 @@ export const serviceNotFound: Rule = (flow) => {
     (!declaration.serviceExport || providers.some(({ service }) => service !== null))
   )
     return [];
-  const names = (facts.inNamespace(HUB, "Service").items ?? [])
-    .map(({ metadata }) => metadata.name)
-    .filter((name) => !name.startsWith(DERIVED_PREFIX));
   return [
     draft(
       "service-not-found",
-      { name: id.name, similar: nearestName(id.name, names) },
+      { name: id.name, similar: similarService(flow) },
       { evidence: inNamesake(flow, HUB, "Service", "metadata.name"), since: declaredAt(flow) },
     ),
   ];

@@ -1,7 +1,7 @@
 import { ServicePage } from "@/components/service/service-page";
 import { parseServiceKind, type ServiceName } from "@/core/fleet/service-id";
 import { runtime } from "@/server/console/runtime";
-import { applySync, previewSync } from "../../../actions";
+import { applySync, commitChange, previewSync, reviewChange } from "../../../actions";
 
 interface Props {
   params: Promise<ServiceName>;
@@ -25,7 +25,7 @@ export default async function Page({ params, searchParams }: Props) {
       key={`${namespace}/${name}/${kind}`}
       id={{ namespace, name, kind }}
       initial={initial}
-      actions={{ preview: previewSync, apply: applySync }}
+      actions={{ preview: previewSync, apply: applySync, review: reviewChange, commit: commitChange }}
     />
   );
 }

@@ -1,0 +1,5 @@
+import { respond } from "../../../../respond";
+import { type ServiceRoute, serviceOf } from "../../../../service-request";
+
+export const GET = (request: Request, route: ServiceRoute) =>
+  respond(async (console) => console.history(...(await serviceOf(request, route))));

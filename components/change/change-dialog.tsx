@@ -1,0 +1,48 @@
+import type { ChangeRequest } from "@/core/change/types";
+import { Button } from "../ui/button";
+import { Dialog } from "../ui/dialog";
+import { Loading, Spinner } from "../ui/empty-state";
+import { Checks, Setbacks } from "./checks";
+import { Effects, Operations } from "./operations";
+import { type ChangeActions, useChange } from "./use-change";
+
+interface Props {
+  title: string;
+  request: ChangeRequest;
+  actions: ChangeActions;
+  onDone(renamedTo?: string): void;
+  onClose(): void;
+}
+
+export function ChangeDialog({ title, request, actions, onDone, onClose }: Props) {
+  const change = useChange(actions, request, onDone);
+  const { review } = change;
+  const footer = (
+    <>
+      <Button onClick={onClose}>Cancel</Button>
+      <Button primary disabled={!change.ready} onClick={change.commit}>
+        {change.busy && <Spinner />}
+        {request.type === "delete" ? "Delete" : "Apply"}
+      </Button>
+    </>
+  );
+  return (
+    <Dialog
+      title={title}
+      description="Writes to the control plane are tried as a dry run first. Nothing has been written yet."
+      footer={footer}
+      onClose={onClose}
+    >
+      <Setbacks change={change} />
+      {review ? (
+        <>
+          <Operations {...review} />
+          <Effects {...review} />
+          <Checks checks={review.checks} change={change} />
+        </>
+      ) : (
+        !change.error && <Loading>Trying it</Loading>
+      )}
+    </Dialog>
+  );
+}

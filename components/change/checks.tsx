@@ -1,0 +1,72 @@
+import clsx from "clsx";
+import type { Check } from "@/core/change/types";
+import { listed } from "@/core/util/words";
+import { failureIn } from "../data/api";
+import { CHECKBOX } from "../ui/field";
+import { FailureNotice, Notice } from "../ui/notice";
+import { Prose } from "../ui/prose";
+import { Sign } from "../ui/sign";
+import { BORDER, FILL, STATE_OF_SEVERITY } from "../ui/tone";
+import type { Change } from "./use-change";
+
+export function Checks({ checks, change: { ticked, tick } }: { checks: Check[]; change: Change }) {
+  if (checks.length === 0) return null;
+  return (
+    <ul aria-label="Checks" className="mt-2 flex flex-col gap-2">
+      {checks.map(({ key, severity, message, fix }) => {
+        const state = STATE_OF_SEVERITY[severity];
+        return (
+          <li
+            key={`${key} ${message}`}
+            className={clsx(
+              "flex gap-2 rounded-lg border px-3 py-2 text-[13px] wrap-anywhere",
+              FILL[state],
+              BORDER[state],
+            )}
+          >
+            <Sign state={state} silent={severity === "info"} className="mt-0.5" />
+            <div>
+              <p>
+                <span className="font-medium">{message}</span>{" "}
+                <span className="text-muted">
+                  <Prose text={fix ?? ""} />
+                </span>
+              </p>
+              {severity === "warning" && (
+                <label className="mt-1 flex min-h-6 w-fit items-center gap-2">
+                  <input
+                    type="checkbox"
+                    className={CHECKBOX}
+                    checked={ticked.includes(key)}
+                    onChange={({ target }) => tick(key, target.checked)}
+                  />
+                  Go ahead all the same
+                </label>
+              )}
+            </div>
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
+
+/** Why the last try did not go through. */
+export function Setbacks({ change: { error, committed } }: { change: Change }) {
+  if (error) return <FailureNotice failure={failureIn(error)} />;
+  if (committed?.status === "changed")
+    return (
+      <Notice state="warning" role="alert" title="Something changed since you looked.">
+        Nothing was written. Look it over again.
+      </Notice>
+    );
+  if (committed?.status !== "partial") return null;
+  return (
+    <Notice state="failed" role="alert" title={`${committed.failed} failed.`}>
+      {committed.reason}{" "}
+      {committed.done.length > 0
+        ? `Done before it: ${listed(committed.done, 20)}. Trying again does only the rest.`
+        : "Nothing was written."}
+    </Notice>
+  );
+}

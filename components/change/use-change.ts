@@ -1,0 +1,51 @@
+import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { type ChangeRequest, type Committed, mayCommit, type Review } from "@/core/change/types";
+import type { Result } from "@/core/util/result";
+import { unwrap } from "../data/api";
+
+export interface ChangeActions {
+  review(request: ChangeRequest): Promise<Result<Review>>;
+  commit(input: { request: ChangeRequest; signature: string; ticked: string[] }): Promise<Result<Committed>>;
+}
+
+/** The review of a request, the ticks on its warnings, and its commit. Without a request there is nothing to review yet. */
+export function useChange(
+  actions: ChangeActions,
+  request: ChangeRequest | undefined,
+  onDone: (renamedTo?: string) => void,
+) {
+  const [ticked, setTicked] = useState<string[]>([]);
+  const query = useQuery({
+    queryKey: ["review", request],
+    queryFn: () => unwrap(actions.review(request as ChangeRequest)),
+    enabled: request !== undefined,
+    placeholderData: keepPreviousData,
+  });
+  const review = request && query.data;
+  const mutation = useMutation({
+    mutationFn: () =>
+      unwrap(actions.commit({ request: request as ChangeRequest, signature: review?.signature ?? "", ticked })),
+    onSuccess: (committed) => (committed.status === "done" ? onDone(committed.renamedTo) : query.refetch()),
+  });
+  const busy = mutation.isPending || mutation.data?.status === "done";
+  return {
+    review,
+    ticked,
+    busy,
+    checking: query.isFetching,
+    error: mutation.error ?? query.error,
+    committed: mutation.data,
+    ready:
+      review !== undefined &&
+      !query.isPlaceholderData &&
+      !busy &&
+      review.operations.length > 0 &&
+      mayCommit(review.checks, ticked),
+    tick: (key: string, on: boolean) => setTicked(on ? [...ticked, key] : ticked.filter((each) => each !== key)),
+    recheck: () => query.refetch(),
+    commit: () => mutation.mutate(),
+  };
+}
+
+export type Change = ReturnType<typeof useChange>;

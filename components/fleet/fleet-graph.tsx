@@ -1,0 +1,121 @@
+import { type Edge, Handle, type Node, type NodeProps, Position } from "@xyflow/react";
+import clsx from "clsx";
+import type { Feed } from "@/core/report/fleet";
+import type { State } from "@/core/report/types";
+import { sortedUnique } from "@/core/util/collections";
+import { Canvas, ColumnHeading, fixedSize, useWidth } from "../topology/canvas";
+import { Card } from "../ui/card";
+import { Sign } from "../ui/sign";
+import { troubledFirst } from "../ui/troubled-first";
+
+const [HEIGHT, TOP, MARGIN] = [36, 48, 18];
+/** Past this many lines nothing can be told apart, so the troubled ones are drawn first. */
+const EDGE_BUDGET = 80;
+const STROKES: Partial<Record<State, string>> = { passed: "good", failed: "bad" };
+
+export function stateOfFeeds(feeds: Feed[]): State {
+  const states = feeds.flatMap(({ services }) => services.map(({ state }) => state));
+  return states.includes("failed") ? "failed" : states.includes("unknown") ? "unknown" : "passed";
+}
+
+type ClusterNodeType = Node<{ name: string; role: string; state: State; chosen: boolean; onChoose(): void }>;
+
+function ClusterNode({ data: { name, role, state, chosen, onChoose } }: NodeProps<ClusterNodeType>) {
+  return (
+    <>
+      <Handle type="target" position={Position.Left} isConnectable={false} className="invisible" />
+      <button
+        type="button"
+        title={name}
+        aria-label={`${name} as ${role}, ${state}`}
+        aria-pressed={chosen}
+        onClick={onChoose}
+        className={clsx(
+          "pointer-events-auto flex size-full items-center justify-between gap-2 rounded-lg border bg-card px-3 font-semibold hover:bg-page",
+          state === "failed" ? "border-bad" : "border-edge",
+          chosen && "ring-3 ring-link/30",
+        )}
+      >
+        <span className="truncate">{name}</span>
+        <Sign state={state} silent />
+      </button>
+      <Handle type="source" position={Position.Right} isConnectable={false} className="invisible" />
+    </>
+  );
+}
+
+const NODE_TYPES = { cluster: ClusterNode };
+
+export function FleetGraph({
+  feeds,
+  shown,
+  chosen,
+  onChoose,
+}: {
+  feeds: Feed[];
+  shown: Feed[];
+  chosen: string;
+  onChoose(cluster: string): void;
+}) {
+  const { frame, width = 0 } = useWidth(300);
+  const nodeWidth = Math.min(170, Math.round(width * 0.3));
+  const rows = Math.max(
+    ...(["provider", "consumer"] as const).map((role) => new Set(feeds.map((feed) => feed[role])).size),
+  );
+  const pitch = HEIGHT + (rows > 8 ? 8 : 44);
+  const stateOf = (role: "provider" | "consumer", name: string) =>
+    stateOfFeeds(feeds.filter((feed) => feed[role] === name));
+  const columns = (["provider", "consumer"] as const).map((role) =>
+    troubledFirst(sortedUnique(feeds.map((feed) => feed[role])), (name) => stateOf(role, name) !== "passed").map(
+      (name, row): ClusterNodeType => ({
+        ...fixedSize(nodeWidth, HEIGHT),
+        id: `${role} ${name}`,
+        type: "cluster",
+        position: { x: role === "provider" ? MARGIN : width - MARGIN - nodeWidth, y: TOP + row * pitch },
+        data: {
+          name,
+          role,
+          state: stateOf(role, name),
+          chosen: name === chosen,
+          onChoose: () => onChoose(name === chosen ? "" : name),
+        },
+      }),
+    ),
+  );
+  const edges = shown
+    .slice(0, EDGE_BUDGET)
+    .reverse()
+    .map((feed): Edge => {
+      const state = stateOfFeeds([feed]);
+      return {
+        id: `${feed.provider} ${feed.consumer}`,
+        source: `provider ${feed.provider}`,
+        target: `consumer ${feed.consumer}`,
+        interactionWidth: 0,
+        style: {
+          stroke: `var(--color-${STROKES[state] ?? "edge"})`,
+          strokeWidth: Math.min(4, 1 + Math.log2(feed.services.length) / 2),
+          strokeDasharray: state === "passed" ? undefined : "5 4",
+          opacity: state === "passed" && shown.length > 12 ? 0.35 : 1,
+        },
+      };
+    });
+  return (
+    <Card aria-label="Fleet topology">
+      <div ref={frame} className="relative" style={{ height: TOP + (rows - 1) * pitch + HEIGHT + 30 }}>
+        {width > 0 && (
+          <>
+            <ColumnHeading left={MARGIN}>Providers</ColumnHeading>
+            <ColumnHeading left={width - MARGIN - nodeWidth}>Consumers</ColumnHeading>
+            <Canvas nodes={columns.flat()} edges={edges} nodeTypes={NODE_TYPES} />
+          </>
+        )}
+      </div>
+      {shown.length > EDGE_BUDGET && (
+        <p className="border-t border-line px-4 py-2 text-[13px] text-muted">
+          {EDGE_BUDGET} of {shown.length} feeds are drawn, the troubled first. Choose a cluster to see its own.
+        </p>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,87 @@
+"use client";
+
+import { serviceKey } from "@/core/fleet/service-id";
+import type { Feed } from "@/core/report/fleet";
+import { useLive } from "../data/live-provider";
+import { useFeeds } from "../data/queries";
+import { useUrlState } from "../data/use-url-state";
+import { ServiceLink } from "../services/service-link";
+import { Button } from "../ui/button";
+import { Card } from "../ui/card";
+import { EmptyState, Loading } from "../ui/empty-state";
+import { PageHeader } from "../ui/page-header";
+import { Sign } from "../ui/sign";
+import { Cell, Table } from "../ui/table";
+import { FleetGraph, stateOfFeeds } from "./fleet-graph";
+
+const SERVICES_SHOWN = 4;
+
+function Services({ feed: { consumer }, services }: { feed: Feed; services: Feed["services"] }) {
+  return (
+    <ul className="flex flex-wrap gap-x-4 text-[13px]">
+      {services.map((service) => (
+        <li key={serviceKey(service)} className="flex min-h-6 items-center gap-1">
+          <Sign state={service.state} className="size-3" />
+          <ServiceLink id={service} consumer={consumer} />
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+const FeedRow = ({ feed }: { feed: Feed }) => (
+  <tr className="align-baseline">
+    <Cell className="max-w-40 truncate font-semibold" title={feed.provider}>
+      {feed.provider}
+    </Cell>
+    <Cell className="max-w-40 truncate font-semibold" title={feed.consumer}>
+      {feed.consumer}
+    </Cell>
+    <Cell className="tabular-nums">{feed.endpoints}</Cell>
+    <Cell className="w-full min-w-64">
+      <Services feed={feed} services={feed.services.slice(0, SERVICES_SHOWN)} />
+      {feed.services.length > SERVICES_SHOWN && (
+        <details>
+          <summary className="min-h-6 text-[13px] text-link">{feed.services.length - SERVICES_SHOWN} more</summary>
+          <Services feed={feed} services={feed.services.slice(SERVICES_SHOWN)} />
+        </details>
+      )}
+    </Cell>
+  </tr>
+);
+
+export function FleetPage() {
+  const { status } = useLive();
+  const { data: feeds, error } = useFeeds();
+  const [chosen, choose] = useUrlState("cluster");
+  const shown = (feeds ?? [])
+    .filter(({ provider, consumer }) => !chosen || provider === chosen || consumer === chosen)
+    .sort((a, b) => Number(stateOfFeeds([a]) === "passed") - Number(stateOfFeeds([b]) === "passed"));
+  return (
+    <>
+      <PageHeader title="Topology" badges={<span className="text-muted">Which clusters feed which</span>}>
+        {chosen && <Button onClick={() => choose("")}>Show all clusters</Button>}
+      </PageHeader>
+      {feeds?.length ? (
+        <div className="grid grid-cols-1 items-start gap-3.5 xl:grid-cols-[2fr_3fr]">
+          <FleetGraph feeds={feeds} shown={shown} chosen={chosen} onChoose={choose} />
+          <Card>
+            <Table label="Feeds" columns={["From", "To", "Endpoints", "Services"]} rows={shown}>
+              {(feed) => <FeedRow key={`${feed.provider} ${feed.consumer}`} feed={feed} />}
+            </Table>
+          </Card>
+        </div>
+      ) : (
+        <Card>
+          {error || status.problem ? (
+            <EmptyState title="The topology cannot be shown">{!status.problem && error?.message}</EmptyState>
+          ) : feeds && !status.loading ? (
+            <EmptyState title="No cluster feeds another" />
+          ) : (
+            <Loading>Reading the fleet</Loading>
+          )}
+        </Card>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,60 @@
+"use client";
+
+import { useEffect, useRef, useState } from "react";
+import { EMPTY_FORM, type FormOptions } from "@/core/form/service-form";
+import type { ChangeActions } from "../change/use-change";
+import { useLive } from "../data/live-provider";
+import { useFormOptions } from "../data/queries";
+import { Button, LinkButton } from "../ui/button";
+import { EmptyState, Loading } from "../ui/empty-state";
+import { PageHeader } from "../ui/page-header";
+import { PasteDialog } from "./paste-dialog";
+import { ServiceEditor } from "./service-editor";
+import { useDraft } from "./use-draft";
+
+export function CreatePage({ initial, actions }: { initial?: FormOptions; actions: ChangeActions }) {
+  const { status } = useLive();
+  const [form, update] = useDraft(EMPTY_FORM);
+  const [pasting, setPasting] = useState(false);
+  const chosen = form.name && `${form.namespace}/${form.name}`;
+  const { data: options = initial, isPlaceholderData, isSuccess } = useFormOptions(chosen);
+
+  // Providers are suggested once for each Service, and never over a choice of the user's.
+  const suggestedFor = useRef("");
+  useEffect(() => {
+    if (!options || !isSuccess || isPlaceholderData || suggestedFor.current === chosen) return;
+    const running = options.clusters.filter(({ pods }) => pods).map(({ name }) => name);
+    if (options.loading) return;
+    suggestedFor.current = chosen;
+    if (form.providers.length === 0 && running.length > 0) update({ providers: running });
+  });
+
+  if (status.readOnly || status.problem) {
+    return (
+      <EmptyState title="Nothing can be created here" action={<LinkButton href="/">All services</LinkButton>}>
+        {status.problem ? "The control plane cannot be read." : "This console is read-only."}
+      </EmptyState>
+    );
+  }
+  return (
+    <>
+      <PageHeader title="Create a multi-cluster service">
+        <Button onClick={() => setPasting(true)}>Paste YAML…</Button>
+      </PageHeader>
+      {options ? (
+        <ServiceEditor form={form} update={update} options={options} actions={actions} />
+      ) : (
+        <Loading>Reading the Services</Loading>
+      )}
+      {pasting && (
+        <PasteDialog
+          onClose={() => setPasting(false)}
+          onFill={(filled) => {
+            update(filled);
+            setPasting(false);
+          }}
+        />
+      )}
+    </>
+  );
+}

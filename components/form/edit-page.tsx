@@ -1,0 +1,82 @@
+"use client";
+
+import { useEffect, useState } from "react";
+import { type ServiceKind, type ServiceName, servicePath } from "@/core/fleet/service-id";
+import { type FormOptions, type ServiceForm, serviceForm } from "@/core/form/service-form";
+import type { ChangeActions } from "../change/use-change";
+import { useLive } from "../data/live-provider";
+import { useFormOptions, useService } from "../data/queries";
+import { setUrlState, useUrlState } from "../data/use-url-state";
+import { Button, LinkButton } from "../ui/button";
+import { EmptyState, Loading } from "../ui/empty-state";
+import { PageHeader } from "../ui/page-header";
+import { ServiceEditor } from "./service-editor";
+import { useDraft } from "./use-draft";
+
+function parseForm(json: string): ServiceForm | undefined {
+  try {
+    return serviceForm.parse(JSON.parse(json));
+  } catch {
+    return undefined;
+  }
+}
+
+function Editor({ current, options, actions }: { current: ServiceForm; options: FormOptions; actions: ChangeActions }) {
+  const [saved] = useUrlState("from");
+  const [baseline, setBaseline] = useState(parseForm(saved) ?? current);
+  const [form, update] = useDraft(baseline);
+  // A reload must not make another's change look like the one that the user began from.
+  useEffect(() => setUrlState({ from: JSON.stringify(baseline) }), [baseline]);
+  const startOver = (draft: Partial<ServiceForm>) => {
+    setBaseline(current);
+    update(draft);
+  };
+  const { providers, consumers, sync } = current;
+  const resolveConflict = (
+    <div className="flex gap-2">
+      <Button onClick={() => startOver({ providers, consumers, sync })}>Take theirs</Button>
+      <Button onClick={() => startOver({})}>Keep mine, and see the diff</Button>
+    </div>
+  );
+  return (
+    <ServiceEditor
+      form={form}
+      update={update}
+      baseline={baseline}
+      options={options}
+      actions={actions}
+      resolveConflict={resolveConflict}
+    />
+  );
+}
+
+export function EditPage({ id, actions }: { id: ServiceName & { kind?: ServiceKind }; actions: ChangeActions }) {
+  const { readOnly } = useLive().status;
+  const { data: service, error } = useService(id);
+  const { data: options } = useFormOptions(`${id.namespace}/${id.name}`);
+  if (!readOnly && !error && (!service || !options))
+    return (
+      <Loading>
+        Reading {id.namespace}/{id.name}
+      </Loading>
+    );
+  if (readOnly || !service?.form || !options) {
+    const why = readOnly
+      ? "This console is read-only."
+      : (error?.message ?? "Its clusters are not plain lists in a MultiClusterService, or in policies of its own.");
+    return (
+      <EmptyState
+        title="This service cannot be edited here"
+        action={<LinkButton href={servicePath(id)}>Back to the service</LinkButton>}
+      >
+        {why}
+      </EmptyState>
+    );
+  }
+  return (
+    <>
+      <PageHeader title={`Edit ${id.namespace}/${id.name}`} />
+      <Editor current={service.form} options={options} actions={actions} />
+    </>
+  );
+}

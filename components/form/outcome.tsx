@@ -1,0 +1,42 @@
+import clsx from "clsx";
+import { Effects, Operations } from "../change/operations";
+import type { Change } from "../change/use-change";
+import { Topology } from "../topology/topology";
+import { Button } from "../ui/button";
+import { Card } from "../ui/card";
+import { CodeBlock } from "../ui/code-block";
+import { saveFile } from "../ui/download";
+import { EmptyState } from "../ui/empty-state";
+
+/** What the form would lead to: the graph, and the YAML or the diff. */
+export function Outcome({ change: { review, checking }, name, lack }: { change: Change; name: string; lack?: string }) {
+  if (!review)
+    return (
+      <Card>
+        <EmptyState title={lack ?? "Checking"}>
+          The graph and the YAML appear here once the form is complete.
+        </EmptyState>
+      </Card>
+    );
+  const { outcome, yaml, operations } = review;
+  const shown = yaml ? operations.filter(({ verb }) => verb !== "create") : operations;
+  return (
+    <div
+      aria-busy={checking}
+      className={clsx("flex min-w-0 flex-col gap-3.5 motion-safe:transition-opacity", checking && "opacity-90")}
+    >
+      {outcome && <Topology service={outcome} />}
+      <Card aria-label={yaml ? "YAML" : "Diff"} className="flex flex-col gap-3 p-4.5">
+        <div className="flex items-center justify-between gap-2">
+          <h2 className="text-base font-semibold">
+            {yaml ? "What will be created" : operations.length > 0 ? "What will change" : "Nothing will be written"}
+          </h2>
+          {yaml && <Button onClick={() => saveFile(`${name}.yaml`, new Blob([yaml]))}>Download</Button>}
+        </div>
+        <Effects {...review} />
+        {yaml && <CodeBlock code={yaml} label="Copy the YAML" />}
+        {shown.length > 0 && <Operations operations={shown} />}
+      </Card>
+    </div>
+  );
+}

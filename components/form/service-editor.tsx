@@ -1,0 +1,128 @@
+import { useRouter } from "next/navigation";
+import type { ReactNode } from "react";
+import { servicePath } from "@/core/fleet/service-id";
+import { type Field, type FormOptions, idOfForm, type ServiceForm, serviceForm } from "@/core/form/service-form";
+import { Checks, Setbacks } from "../change/checks";
+import { type ChangeActions, useChange } from "../change/use-change";
+import { Button, LinkButton } from "../ui/button";
+import { Card } from "../ui/card";
+import { Spinner } from "../ui/empty-state";
+import { CHECKBOX } from "../ui/field";
+import { ClusterPicker } from "./cluster-picker";
+import { Outcome } from "./outcome";
+import { ServicePicker } from "./service-picker";
+
+interface Props {
+  form: ServiceForm;
+  update(change: Partial<ServiceForm>): void;
+  /** Set when a service is edited. */
+  baseline?: ServiceForm;
+  options: FormOptions;
+  actions: ChangeActions;
+  /** Shown with a conflict. */
+  resolveConflict?: ReactNode;
+}
+
+const NAMING: (Field | undefined)[] = ["goal", "namespace", "name"];
+
+export function ServiceEditor({
+  form,
+  update,
+  baseline,
+  options: { services, clusters },
+  actions,
+  resolveConflict,
+}: Props) {
+  const router = useRouter();
+  const path = servicePath(idOfForm(form));
+  const lack = serviceForm.safeParse(form).error?.issues[0]?.message;
+  const change = useChange(
+    actions,
+    lack ? undefined : baseline ? { type: "edit", form, baseline } : { type: "create", form },
+    () => router.push(path),
+  );
+  const checks = change.review?.checks ?? [];
+  const visible: Field[] = [
+    ...(baseline ? [] : (NAMING as Field[])),
+    "providers",
+    ...(form.goal === "load-balancer" ? [] : ["consumers" as const]),
+    ...(form.goal === "cross-cluster" ? ["sync" as const] : []),
+  ];
+  const at = (...fields: (Field | undefined)[]) => (
+    <Checks
+      change={change}
+      checks={checks.filter(({ field }) => fields.includes(field && visible.includes(field) ? field : undefined))}
+    />
+  );
+  const resuming = change.committed?.status === "partial" && change.committed.done.length > 0;
+  return (
+    <div className="grid grid-cols-1 items-start gap-3.5 xl:grid-cols-[36rem_minmax(0,1fr)]">
+      <Card>
+        <form
+          className="flex flex-col gap-5 p-5"
+          onSubmit={(event) => {
+            event.preventDefault();
+            if (change.ready) change.commit();
+          }}
+        >
+          {!baseline && (
+            <ServicePicker form={form} services={services} update={update}>
+              {at(...NAMING)}
+            </ServicePicker>
+          )}
+          <ClusterPicker
+            legend="Providers"
+            hint="The clusters whose Pods answer."
+            clusters={clusters}
+            value={form.providers}
+            onChange={(providers) => update({ providers })}
+          >
+            {at("providers")}
+          </ClusterPicker>
+          {visible.includes("consumers") && (
+            <ClusterPicker
+              legend="Consumers"
+              hint="The clusters from which it is called."
+              clusters={clusters.map((each) => ({ ...each, pods: null }))}
+              value={form.consumers}
+              onChange={(consumers) => update({ consumers })}
+            >
+              {at("consumers")}
+            </ClusterPicker>
+          )}
+          {visible.includes("sync") && (
+            <div>
+              <label className="flex min-h-6 w-fit items-center gap-2">
+                <input
+                  type="checkbox"
+                  className={CHECKBOX}
+                  checked={form.sync}
+                  onChange={({ target }) => update({ sync: target.checked })}
+                />
+                Let Fairlead sync it where Karmada does not
+              </label>
+              {at("sync")}
+            </div>
+          )}
+          {at(undefined)}
+          {checks.some(({ key }) => key === "conflict") && resolveConflict}
+          <Setbacks change={change} />
+          <div className="flex flex-wrap items-center gap-2">
+            <Button type="submit" primary disabled={!change.ready}>
+              {change.busy && <Spinner />}
+              {resuming ? "Resume" : baseline ? "Save" : "Create"}
+            </Button>
+            <LinkButton href={baseline ? path : "/"}>Cancel</LinkButton>
+            {(change.error || checks.some(({ severity }) => severity === "error")) && (
+              <Button onClick={change.recheck}>Check again</Button>
+            )}
+            <span role="status" className="ml-1 text-[13px] text-muted">
+              {lack ?? (change.checking ? "Checking…" : change.ready ? "The dry run passed." : "")}
+            </span>
+          </div>
+        </form>
+      </Card>
+      <Outcome change={change} name={form.name} lack={lack} />
+    </div>
+  );
+}

@@ -1,0 +1,92 @@
+import clsx from "clsx";
+import type { ReactNode } from "react";
+import { type FormOptions, GOALS, type Goal, idOfForm, type ServiceForm } from "@/core/form/service-form";
+import { sortedUnique } from "@/core/util/collections";
+import { CHECKBOX, CHOICE, FIELD } from "../ui/field";
+
+const GOAL_TEXTS: Record<Goal, [string, string]> = {
+  "cross-cluster": ["Reach a Service from other clusters", "By its own name, through a MultiClusterService"],
+  "load-balancer": ["Expose it through a load balancer", "Needs a provider outside Karmada"],
+  import: ["Export and import it", "By the name derived-NAME, through a ServiceExport and a ServiceImport"],
+};
+
+interface Props {
+  form: ServiceForm;
+  services: FormOptions["services"];
+  update(change: Partial<ServiceForm>): void;
+  children: ReactNode;
+}
+
+export function ServicePicker({ form, services, update, children }: Props) {
+  const here = services.filter(({ namespace }) => namespace === form.namespace);
+  const chosen = here.find(({ name }) => name === form.name);
+  return (
+    <>
+      <fieldset className="flex min-w-0 flex-col gap-2">
+        <legend className="mb-2 font-semibold">What do you want?</legend>
+        {GOALS.map((goal) => (
+          <label key={goal} className={CHOICE}>
+            <input
+              type="radio"
+              name="goal"
+              className={CHECKBOX}
+              checked={form.goal === goal}
+              onChange={() => update({ goal })}
+            />
+            <span>
+              <span className="block font-medium">{GOAL_TEXTS[goal][0]}</span>{" "}
+              <span className="text-xs text-muted">{GOAL_TEXTS[goal][1]}</span>
+            </span>
+          </label>
+        ))}
+      </fieldset>
+      <div>
+        <div className="grid grid-cols-2 gap-x-2 gap-y-1.5">
+          <label htmlFor="namespace" className="font-semibold">
+            Namespace
+          </label>
+          <label htmlFor="service" className="font-semibold">
+            Service
+          </label>
+          <select
+            id="namespace"
+            value={form.namespace}
+            onChange={({ target }) => update({ namespace: target.value, name: "", providers: [] })}
+            className={clsx(FIELD, "min-w-0")}
+          >
+            <option value="">Choose one</option>
+            {sortedUnique([form.namespace, ...services.map(({ namespace }) => namespace)])
+              .filter(Boolean)
+              .map((namespace) => (
+                <option key={namespace}>{namespace}</option>
+              ))}
+          </select>
+          <select
+            id="service"
+            value={form.name}
+            disabled={!form.namespace}
+            onChange={({ target }) => update({ name: target.value, providers: [] })}
+            className={clsx(FIELD, "min-w-0 disabled:opacity-60")}
+          >
+            <option value="">Choose one</option>
+            {form.name && !chosen && <option>{form.name}</option>}
+            {here.map(({ name, sharedAs }) => (
+              <option key={name} value={name}>
+                {name}
+                {sharedAs.includes(idOfForm(form).kind) ? " (shared already)" : ""}
+              </option>
+            ))}
+          </select>
+        </div>
+        <p className="mt-1.5 text-[13px] text-muted">
+          {chosen?.ports.length
+            ? `Every port is shared: ${chosen.ports.join(", ")}`
+            : services.length > 0
+              ? "The service takes the Service's name, as Karmada requires."
+              : "The control plane has no Service to share."}
+        </p>
+        {children}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,51 @@
+import type { ServiceReport } from "@/core/report/types";
+import { ratio } from "@/core/util/words";
+import { edgeLook } from "../topology/edge-label";
+import type { Item } from "../topology/layout";
+import { Sign } from "../ui/sign";
+import { Cell, Table } from "../ui/table";
+
+type Member = Extract<Item, { role: "provider" | "consumer" }>;
+
+/** All that the graph says, with no cluster folded away. */
+export function ClustersTable({ service: { providers, consumers, controlPlane } }: { service: ServiceReport }) {
+  const rows: Member[] = [
+    ...providers.map((view) => ({ role: "provider", view }) as const),
+    ...consumers.map((view) => ({ role: "consumer", view }) as const),
+  ];
+  return (
+    <>
+      <p className="flex items-center gap-1.5 border-b border-line px-4 py-2.5 text-[13px]">
+        <Sign state={controlPlane.state} />
+        Karmada: {controlPlane.lines.join(". ")}.
+      </p>
+      <Table
+        label="Clusters of the service"
+        columns={["Cluster", "Role", "Endpoints", "Crossing", "Delivered by", "Workload or name"]}
+        rows={rows}
+      >
+        {(item) => (
+          <tr key={`${item.role} ${item.view.cluster}`} className="text-[13px] whitespace-nowrap">
+            <Cell>
+              <span className="flex items-center gap-1.5 font-medium">
+                <Sign state={item.view.state} />
+                {item.view.cluster}
+              </span>
+            </Cell>
+            <Cell>
+              {item.role === "provider" ? ["Provider", item.view.mode].filter(Boolean).join(", ") : "Consumer"}
+            </Cell>
+            <Cell>
+              {item.role === "provider"
+                ? `${ratio(item.view.ready, item.view.total)} ready`
+                : `${ratio(item.view.usable, item.view.expected)} usable`}
+            </Cell>
+            <Cell>{edgeLook(item, true).label}</Cell>
+            <Cell>{item.view.deliveredBy.join(" and ")}</Cell>
+            <Cell>{item.role === "provider" ? item.view.workload : item.view.dnsName}</Cell>
+          </tr>
+        )}
+      </Table>
+    </>
+  );
+}

@@ -1,0 +1,97 @@
+import * as Radix from "@radix-ui/react-dialog";
+import { Command } from "cmdk";
+import { Search } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { useEffect, useState } from "react";
+import { useSearch } from "../data/queries";
+import { Sign } from "../ui/sign";
+import { STATE_OF_HEALTH } from "../ui/tone";
+
+const PROMPT = "Go to a service, cluster or IP";
+
+function Results({ onGo }: { onGo(path: string): void }) {
+  const [query, setQuery] = useState("");
+  const [selected, setSelected] = useState("");
+  const { data: hits, error, isPlaceholderData } = useSearch(query);
+  return (
+    <Command
+      label={PROMPT}
+      shouldFilter={false}
+      value={hits?.find(({ path }) => path === selected)?.path ?? hits?.[0]?.path}
+      onValueChange={setSelected}
+    >
+      <Command.Input
+        autoFocus
+        value={query}
+        onValueChange={(text) => {
+          setQuery(text);
+          setSelected("");
+        }}
+        placeholder={PROMPT}
+        className="h-12 w-full border-b border-line px-4 text-[15px] outline-none placeholder:text-muted"
+      />
+      <Command.List className="max-h-[50vh] overflow-y-auto p-1.5">
+        {hits?.map(({ path, label, detail, health }) => (
+          // Enter must not take a hit of the letters before.
+          <Command.Item
+            key={path}
+            value={path}
+            onSelect={() => !isPlaceholderData && onGo(path)}
+            className="flex cursor-pointer flex-wrap items-center gap-x-2 rounded-lg px-2.5 py-2 wrap-anywhere aria-selected:bg-accent-soft"
+          >
+            {health ? <Sign state={STATE_OF_HEALTH[health]} /> : <span className="w-3.5" />}
+            <span className="font-medium">{label}</span>
+            <span className="ml-auto text-xs text-muted">{detail}</span>
+          </Command.Item>
+        ))}
+      </Command.List>
+      {(error || hits?.length === 0) && (
+        <p role="status" className="px-4 pb-4 text-muted">
+          {error?.message ?? "Nothing has that name or address."}
+        </p>
+      )}
+    </Command>
+  );
+}
+
+export function Palette() {
+  const router = useRouter();
+  const [open, setOpen] = useState(false);
+  useEffect(() => {
+    const onKey = (event: KeyboardEvent) => {
+      if (event.key !== "k" || !(event.ctrlKey || event.metaKey)) return;
+      event.preventDefault();
+      setOpen((was) => !was);
+    };
+    document.addEventListener("keydown", onKey);
+    return () => document.removeEventListener("keydown", onKey);
+  }, []);
+  return (
+    <Radix.Root open={open} onOpenChange={setOpen}>
+      <Radix.Trigger
+        aria-label={PROMPT}
+        className="flex h-8 items-center gap-2 rounded-lg border border-line px-2 text-[13px] text-muted hover:bg-well"
+      >
+        <Search aria-hidden className="size-3.5" />
+        <span className="hidden lg:inline">
+          {PROMPT} <kbd className="ml-3 font-sans">Ctrl K</kbd>
+        </span>
+      </Radix.Trigger>
+      <Radix.Portal>
+        <Radix.Overlay className="fixed inset-0 z-20 bg-slate-950/40" />
+        <Radix.Content
+          aria-describedby={undefined}
+          className="fixed top-[14vh] left-1/2 z-20 w-[min(38rem,94vw)] -translate-x-1/2 overflow-hidden rounded-2xl border border-line bg-card shadow-2xl"
+        >
+          <Radix.Title className="sr-only">{PROMPT}</Radix.Title>
+          <Results
+            onGo={(path) => {
+              setOpen(false);
+              router.push(path);
+            }}
+          />
+        </Radix.Content>
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}

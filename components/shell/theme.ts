@@ -1,0 +1,1 @@
+export const THEME_COOKIE = "fairlead_theme";

@@ -1,0 +1,40 @@
+import type { Flow } from "../flow/types";
+import { FINALIZER } from "../objects/keys";
+import { listed } from "../util/words";
+import { ownPolicies } from "./edit";
+import { ownerCheck } from "./preflight";
+import { type Proposal, refusal } from "./types";
+
+export function proposeDelete(flow: Flow): Proposal {
+  const { mcs, serviceExport, serviceImport, consumers, mode, consumerServiceName, optedIn } = flow.declaration;
+  const { exporting, importing } =
+    mode === "import" ? ownPolicies(flow) : { exporting: undefined, importing: undefined };
+  // A policy that also places the Service is still needed for that.
+  const placesService = exporting?.spec.resourceSelectors.some(({ kind }) => kind === "Service");
+  const doomed = [mcs, serviceImport, serviceExport, importing, placesService ? undefined : exporting].filter(
+    (object) => object !== undefined,
+  );
+  if (doomed.length === 0) return refusal("gone", "Its declaration is gone already.");
+  const where = listed(consumers, 6);
+  return {
+    operations: doomed.map((seen) => ({ verb: "delete", seen })),
+    checks: doomed.flatMap(ownerCheck),
+    effects: [
+      ...(consumers.length > 0
+        ? [
+            mode === "import"
+              ? `Goes: ${consumerServiceName} and its slices in ${where}. Calls to it will fail.`
+              : `Goes: the copies of other clusters' endpoints in ${where}${optedIn ? ", Fairlead's too while an engine runs" : ""}.`,
+          ]
+        : []),
+      ...(mode === "load-balancer" ? ["Goes: the load balancer, once its provider removes it."] : []),
+      `Stays: the workload, and the Service on the control plane and in the members${mode === "cross-cluster" ? ", with its binding" : ""}.`,
+      ...(placesService
+        ? [`Stays: the PropagationPolicy ${exporting?.metadata.name}, which also places the Service.`]
+        : []),
+      ...(mcs?.metadata.finalizers.includes(FINALIZER.mcs)
+        ? ["If Karmada's feature gate has been turned off since, the deletion will hang on its finalizer."]
+        : []),
+    ],
+  };
+}

@@ -1,0 +1,129 @@
+import type { Diagnosis } from "../diagnosis/diagnose";
+import type { Flow } from "../flow/types";
+import { type Clusters, clustersFrom, type ServiceForm, sameClusters } from "../form/service-form";
+import { ANNOTATION } from "../objects/keys";
+import type { ServiceReport } from "../report/types";
+import { sortedUnique } from "../util/collections";
+import { count, listed } from "../util/words";
+import { exportPlacesService, hubService, noService } from "./create";
+import { clusterTargets } from "./manifests";
+import { awaitedCrds, crdOperations, isDedicated, moveTo, placedIn, policySelecting } from "./policies";
+import { ownerCheck, preflight, type Surroundings } from "./preflight";
+import { type Operation, type Proposal, refusal, targetOf } from "./types";
+
+export function ownPolicies({ facts, id }: Flow) {
+  const [exporting, importing] = [policySelecting(facts, "ServiceExport"), policySelecting(facts, "ServiceImport")];
+  return {
+    exporting: exporting && isDedicated(exporting, id.name, ["ServiceExport", "Service"]) ? exporting : undefined,
+    importing: importing && isDedicated(importing, id.name, ["ServiceImport"]) ? importing : undefined,
+  };
+}
+
+/** The form that describes a service as it is. Undefined where the form cannot. */
+export function formOf(flow: Flow): ServiceForm | undefined {
+  const { mode, mcs, optedIn, legacy, deleting } = flow.declaration;
+  const { namespace, name } = flow.id;
+  if (mode === "none" || legacy || deleting) return undefined;
+  const names = (targets: { name: string }[]) => clustersFrom(targets.map((target) => target.name));
+  if (mcs)
+    return {
+      goal: mode,
+      namespace,
+      name,
+      providers: names(mcs.spec.providerClusters),
+      consumers: names(mcs.spec.consumerClusters),
+      sync: optedIn,
+    };
+  const { exporting, importing } = ownPolicies(flow);
+  const [providers, consumers] = [exporting && placedIn(exporting), importing && placedIn(importing)];
+  return providers && consumers && { goal: mode, namespace, name, providers, consumers, sync: false };
+}
+
+function operationsOf(flow: Flow, from: ServiceForm, to: ServiceForm): Operation[] {
+  const [providers, consumers] = (["providers", "consumers"] as const).map((field) =>
+    sameClusters(from[field], to[field]) ? undefined : to[field],
+  );
+  const { mcs } = flow.declaration;
+  if (mcs) {
+    // A merge patch of just these, so that every field which the form does not know is kept.
+    const list = (clusters: Clusters | undefined) => clusters && (clusterTargets(clusters) ?? null);
+    const metadata =
+      from.sync === to.sync ? undefined : { annotations: { [ANNOTATION.sync]: to.sync ? "true" : null } };
+    return providers || consumers || metadata
+      ? [
+          {
+            verb: "patch",
+            seen: mcs,
+            body: { metadata, spec: { providerClusters: list(providers), consumerClusters: list(consumers) } },
+          },
+        ]
+      : [];
+  }
+  const { exporting, importing } = ownPolicies(flow);
+  return [
+    ...(providers && exporting
+      ? [...crdOperations(flow.facts, "ServiceExport", providers), moveTo(exporting, providers)]
+      : []),
+    ...(consumers && importing
+      ? [...crdOperations(flow.facts, "ServiceImport", consumers), moveTo(importing, consumers)]
+      : []),
+  ];
+}
+
+function gainsAndLosses({ consumers }: Flow, outcome: ServiceReport): string[] {
+  return sortedUnique([...consumers, ...outcome.consumers].map(({ cluster }) => cluster)).flatMap((cluster) => {
+    const [before, after] = [consumers, outcome.consumers].map((all: { cluster: string; expected: number | null }[]) =>
+      all.find((each) => each.cluster === cluster),
+    );
+    const amount = (expected: number | null) => (expected === null ? "the endpoints" : count(expected, "endpoint"));
+    if (!before || !after)
+      return before
+        ? `${cluster} stops being a consumer, and loses ${amount(before.expected)}.`
+        : `${cluster} becomes a consumer, and gains ${amount(after?.expected ?? null)}.`;
+    const change = after.expected === null || before.expected === null ? 0 : after.expected - before.expected;
+    return change === 0 ? [] : `${cluster} ${change > 0 ? "gains" : "loses"} ${count(Math.abs(change), "endpoint")}.`;
+  });
+}
+
+/** Fields that the user left alone follow what others did meanwhile. One that both changed is a conflict. */
+export function proposeEdit(
+  { flow, findings }: Diagnosis,
+  form: ServiceForm,
+  baseline: ServiceForm,
+  around: Surroundings,
+): Proposal {
+  const current = formOf(flow);
+  if (current?.goal !== form.goal) return refusal("gone", "This service is no longer one that the form can edit.");
+  const service = hubService(flow.facts);
+  if (!service) return noService(flow.facts);
+  const merged = { ...current, sync: form.sync === baseline.sync ? current.sync : form.sync };
+  for (const field of ["providers", "consumers"] as const) {
+    if (sameClusters(form[field], baseline[field])) continue;
+    const theirs = current[field];
+    if (!sameClusters(theirs, baseline[field]) && !sameClusters(theirs, form[field])) {
+      return refusal(
+        "conflict",
+        `Someone changed the ${field} to ${theirs === "all" ? "all clusters" : listed(theirs, 10)} while you were editing.`,
+        field,
+      );
+    }
+    merged[field] = form[field];
+  }
+  const operations = operationsOf(flow, current, merged);
+  const standing = findings.map(({ code, cluster }) => `${code}@${cluster}`);
+  const { checks, outcome } = preflight(
+    flow.facts,
+    merged,
+    service,
+    around,
+    form.goal === "import" ? exportPlacesService(flow.facts) : form.goal === "cross-cluster",
+    standing,
+  );
+  return {
+    operations,
+    outcome,
+    awaitedCrds: awaitedCrds(flow.facts, merged),
+    checks: [...checks, ...operations.map(targetOf).flatMap(ownerCheck)],
+    effects: gainsAndLosses(flow, outcome),
+  };
+}

@@ -1,0 +1,60 @@
+import type { ServiceName } from "../fleet/service-id";
+import { type Clusters, namesOf, type ServiceForm } from "../form/service-form";
+import { ANNOTATION } from "../objects/keys";
+import { KINDS, type Kind } from "../objects/kinds";
+import type { Service } from "../objects/kubernetes";
+import type { NewObject } from "./types";
+
+export const newObject = (kind: Kind, metadata: NewObject["metadata"], spec?: object): NewObject => ({
+  apiVersion: KINDS[kind].apiVersion,
+  kind,
+  metadata,
+  spec,
+});
+
+export const clusterTargets = (clusters: Clusters) => namesOf(clusters)?.map((name) => ({ name }));
+
+export function multiClusterServiceOf(
+  { goal, namespace, name, providers, consumers, sync }: ServiceForm,
+  service: Service,
+): NewObject {
+  const providerClusters = clusterTargets(providers);
+  if (goal === "load-balancer") {
+    return newObject(
+      "MultiClusterService",
+      { name, namespace },
+      {
+        types: ["LoadBalancer"],
+        ports: service.spec.ports.map(({ name, port }) => ({ name: name || `port-${port}`, port })),
+        providerClusters,
+      },
+    );
+  }
+  const annotations = sync ? { [ANNOTATION.sync]: "true" } : undefined;
+  return newObject(
+    "MultiClusterService",
+    { name, namespace, annotations },
+    { types: ["CrossCluster"], providerClusters, consumerClusters: clusterTargets(consumers) },
+  );
+}
+
+/** kube-proxy pairs ports by name, so the import's must be the Service's. */
+export const importPorts = ({ spec }: Service) =>
+  spec.ports.map(({ name, port, protocol, appProtocol }) => ({ name: name || undefined, port, protocol, appProtocol }));
+
+export const placementOf = (clusters: Clusters) =>
+  clusters === "all" ? {} : { clusterAffinity: { clusterNames: namesOf(clusters) } };
+
+export function policyOf({ namespace, name }: ServiceName, kinds: [Kind, ...Kind[]], clusters: Clusters): NewObject {
+  const imports = kinds[0] === "ServiceImport";
+  return newObject(
+    "PropagationPolicy",
+    { name: `${name}-${imports ? "import" : "export"}`, namespace },
+    {
+      resourceSelectors: kinds.map((kind) => ({ apiVersion: KINDS[kind].apiVersion, kind, name })),
+      // The derived Service and its slices travel as the import's dependencies.
+      propagateDeps: imports || undefined,
+      placement: placementOf(clusters),
+    },
+  );
+}

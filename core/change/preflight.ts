@@ -1,0 +1,202 @@
+import type { Code } from "../diagnosis/catalogue";
+import type { Diagnosis } from "../diagnosis/diagnose";
+import type { Facts } from "../fleet/facts";
+import { HUB } from "../fleet/reader";
+import { bindingOf } from "../flow/declaration";
+import { membersOf } from "../flow/queries";
+import type { ServiceForm } from "../form/service-form";
+import type { MultiClusterService } from "../objects/karmada";
+import { ANNOTATION, FINALIZER, LABEL } from "../objects/keys";
+import type { Service } from "../objects/kubernetes";
+import { createdAt, type Metadata, named } from "../objects/meta";
+import { targetsOf } from "../objects/works";
+import { whyNotPermitted } from "../plan/permitted";
+import { report } from "../report/report";
+import { listed } from "../util/words";
+import { policySelecting } from "./policies";
+import type { Check } from "./types";
+import { diagnoseWouldBe } from "./would-be";
+
+/** What a preflight needs beyond one service's facts. */
+export interface Surroundings {
+  multiClusterServices: readonly MultiClusterService[];
+  servicesIn(cluster: string): readonly Service[];
+  syncNamespaces?: readonly string[];
+}
+
+/** The set of an import brings its CRDs, and the others have checks of their own that say more. */
+const HANDLED: Code[] = ["crd-missing", "policy-overridden"];
+/** These pass by themselves or lie outside Karmada, so they are no reason to refuse. */
+const PASSING: Code[] = ["pods-not-ready", "cluster-not-ready", "load-balancer-unserved", "controller-not-running"];
+const ACCEPTED_WITHIN_MS = 20_000;
+
+function fromFindings({ findings }: Diagnosis, standing: string[]): Check[] {
+  return findings
+    .filter(({ rootCause }) => rootCause)
+    .map(({ code, cluster, severity, summary, fix, providers }) => {
+      const key = `${code}@${cluster}`;
+      const lenient = severity === "error" && (PASSING.includes(code) || standing.includes(key));
+      return {
+        key,
+        fix,
+        message: summary,
+        severity: code === "cluster-unreadable" ? "info" : lenient ? "warning" : severity,
+        field: cluster ? (providers?.includes(cluster) ? "providers" : "consumers") : undefined,
+      };
+    });
+}
+
+/** No API tells the gate, so it is judged by the newest service that Karmada has had time to accept. */
+function gateCheck({ now }: Facts, { multiClusterServices }: Surroundings, sync: boolean): Check[] {
+  const isAccepted = ({ metadata }: MultiClusterService) => metadata.finalizers.includes(FINALIZER.mcs);
+  const [newest] = multiClusterServices
+    .filter(
+      (mcs) =>
+        mcs.spec.types.includes("CrossCluster") &&
+        (isAccepted(mcs) || now - (createdAt(mcs) ?? 0) > ACCEPTED_WITHIN_MS),
+    )
+    .sort((a, b) => (createdAt(b) ?? 0) - (createdAt(a) ?? 0));
+  if (newest && isAccepted(newest)) return [];
+  const message = newest
+    ? `The MultiClusterService feature gate seems to be off: Karmada has not taken on ${newest.metadata.namespace}/${newest.metadata.name}.`
+    : "Nothing shows yet whether the MultiClusterService feature gate is on. By default it is off.";
+  return [
+    {
+      key: "gate",
+      field: "sync",
+      severity: newest && !sync ? "warning" : "info",
+      message,
+      fix: sync ? "Fairlead will deliver the endpoints." : "Turn the gate on, or let Fairlead sync this service.",
+    },
+  ];
+}
+
+function memberChecks(
+  facts: Facts,
+  service: Service,
+  around: Surroundings,
+  cluster: string,
+  overwrites: boolean,
+): Check[] {
+  const { name, namespace } = facts.id;
+  const present = named(facts.ofService(cluster, "Service").items, name);
+  const checks: Check[] = [];
+  if (
+    overwrites &&
+    present &&
+    !(LABEL.karmadaManaged in present.metadata.labels) &&
+    !(ANNOTATION.owner in present.metadata.annotations)
+  ) {
+    checks.push({
+      key: `overwrite@${cluster}`,
+      severity: "warning",
+      message: `${cluster} has a Service ${name} of its own, which Karmada would overwrite.`,
+      fix: "Compare the two first. It keeps its cluster IP.",
+    });
+  }
+  const wanted = service.spec.ports.flatMap(({ nodePort }) => nodePort ?? []);
+  for (const { metadata, spec } of wanted.length > 0 && !present ? around.servicesIn(cluster) : []) {
+    const taken = spec.ports.find(({ nodePort }) => nodePort && wanted.includes(nodePort))?.nodePort;
+    if (taken && (metadata.name !== name || metadata.namespace !== namespace)) {
+      checks.push({
+        key: `node-port@${cluster}`,
+        severity: "error",
+        message: `nodePort ${taken} is taken in ${cluster} by ${metadata.namespace}/${metadata.name}, so the Service would be refused there.`,
+        fix: "Give one of the two another nodePort.",
+      });
+    }
+  }
+  return checks;
+}
+
+function lossCheck(facts: Facts, members: string[]): Check[] {
+  const policy = policySelecting(facts, "Service");
+  const losing = targetsOf(bindingOf(facts, "Service")).filter((cluster) => !members.includes(cluster));
+  if (!policy || losing.length === 0) return [];
+  return [
+    {
+      key: `policy-loses@${losing}`,
+      severity: "warning",
+      field: "consumers",
+      message: `${policy.kind} ${policy.metadata.name} would lose the Service, and ${listed(losing)} with it.`,
+      fix: "Add them as consumers if they need it.",
+    },
+  ];
+}
+
+const MANAGERS: [string, RegExp][] = [
+  ["Argo CD", /^argocd\.argoproj\.io\/(instance|tracking-id)$/],
+  ["Flux", /^(kustomize|helm)\.toolkit\.fluxcd\.io\/name$/],
+  ["Helm", /^meta\.helm\.sh\/release-name$/],
+];
+
+export function ownerCheck({
+  kind,
+  metadata,
+}: {
+  kind: string;
+  metadata: Partial<Metadata> & { name: string };
+}): Check[] {
+  const keys = Object.keys({ ...metadata.labels, ...metadata.annotations });
+  const manager =
+    MANAGERS.find(([, pattern]) => keys.some((key) => pattern.test(key)))?.[0] ??
+    (metadata.labels?.[LABEL.appManager] === "Helm" ? "Helm" : undefined);
+  return manager
+    ? [
+        {
+          key: `owner@${kind}/${metadata.name}`,
+          severity: "warning",
+          message: `${manager} owns the ${kind} ${metadata.name}, and may undo this.`,
+          fix: "Make the change in its source too.",
+        },
+      ]
+    : [];
+}
+
+/** `standing` are the faults that the service has already, as `code@cluster`. They do not block an edit. */
+export function preflight(
+  facts: Facts,
+  form: ServiceForm,
+  service: Service,
+  around: Surroundings,
+  bindsService: boolean,
+  standing: string[] = [],
+) {
+  const whole = diagnoseWouldBe(facts, form, service, bindsService);
+  const diagnosis = { ...whole, findings: whole.findings.filter(({ code }) => !HANDLED.includes(code)) };
+  const crossCluster = form.goal === "cross-cluster";
+  const members = membersOf(diagnosis.flow).map(({ cluster }) => cluster);
+  const receiving = !bindsService ? [] : crossCluster ? members : diagnosis.flow.declaration.providers;
+  const forbidden = crossCluster && form.sync ? whyNotPermitted(facts.id, around.syncNamespaces) : undefined;
+  const registered = facts.inCluster(HUB, "Cluster").items;
+  const unknown = (["providers", "consumers"] as const).flatMap((field) =>
+    (form[field] === "all" ? [] : form[field])
+      .filter((name) => form.goal === "import" && registered && !named(registered, name))
+      .map(
+        (name): Check => ({
+          key: `cluster-not-found@${name}`,
+          severity: "error",
+          field,
+          message: `No cluster named ${name} is registered.`,
+        }),
+      ),
+  );
+  const checks: Check[] = [
+    ...unknown,
+    ...fromFindings(diagnosis, standing).filter(({ key }) => !unknown.some((each) => each.key === key)),
+    ...(crossCluster ? [...gateCheck(facts, around, form.sync), ...lossCheck(facts, members)] : []),
+    ...(forbidden ? [{ key: "sync", severity: "error", field: "sync", message: forbidden } as const] : []),
+    ...receiving.flatMap((cluster) => memberChecks(facts, service, around, cluster, crossCluster)),
+  ];
+  const outcome = report(diagnosis);
+  return {
+    checks,
+    outcome: {
+      ...outcome,
+      controlPlane: {
+        ...outcome.controlPlane,
+        lines: [form.goal === "load-balancer" ? "Leaves it to a provider" : "Would carry the slices"],
+      },
+    },
+  };
+}

@@ -1,0 +1,37 @@
+import { isCopyFor, isWorkFor } from "../fleet/discover";
+import { HUB } from "../fleet/reader";
+import { serviceTopic } from "../fleet/topics";
+import type { EndpointSlice } from "../objects/kubernetes";
+import { readyEndpoints } from "../objects/slices";
+import { byText } from "../util/collections";
+import { providerOfCopy } from "./copies";
+import { registeredClusters } from "./queries";
+import type { Flow } from "./types";
+
+/** Works and copies that no declaration asks for any more. */
+export function findOrphans(flow: Flow) {
+  const { id, facts, declaration } = flow;
+  const { providers, consumers, mcs, serviceExport, serviceImport } = declaration;
+  const deleted = !mcs && !serviceExport && !serviceImport;
+  // Without the declaration and its placement, nothing shows that an object is unwanted.
+  const placementKnown = deleted || (mcs ? facts.inCluster(HUB, "Cluster").items : flow.bindings) !== undefined;
+  if (!facts.ofService(HUB, id.kind).items || !placementKnown || declaration.deleting)
+    return { deleted, works: [], slices: [] };
+
+  const known = [...providers, ...registeredClusters(flow).map(({ metadata }) => metadata.name)];
+  const isOrphan = (cluster: string, slice: EndpointSlice) =>
+    deleted ||
+    (readyEndpoints([slice]).length > 0 &&
+      !(consumers.includes(cluster) && providers.includes(providerOfCopy(id, slice, known) ?? "")));
+  const slices = [...(deleted ? [HUB] : []), ...facts.fleet.holders("EndpointSlice", serviceTopic(id)).sort()].flatMap(
+    (cluster) =>
+      (facts.ofService(cluster, "EndpointSlice").items ?? [])
+        .filter((slice) => isCopyFor(id, slice) && isOrphan(cluster, slice))
+        .sort(byText(({ metadata }) => metadata.name))
+        .map((slice) => ({ cluster, slice })),
+  );
+  const works = (deleted ? (flow.works ?? []) : [])
+    .filter((work) => isWorkFor(id, work))
+    .sort(byText(({ metadata }) => `${metadata.namespace} ${metadata.name}`));
+  return { deleted, works, slices };
+}

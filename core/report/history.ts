@@ -1,0 +1,86 @@
+import type { Diagnosis } from "../diagnosis/diagnose";
+import type { Health } from "../diagnosis/health";
+import type { State } from "./types";
+
+export const MAX_SAMPLES = 120;
+export const MAX_MOMENTS = 100;
+
+export interface Sample {
+  at: number;
+  expected: number | null;
+  usable: Record<string, number | null>;
+}
+
+export interface Moment {
+  at: number;
+  source: "change" | "finding" | "event";
+  state: State;
+  text: string;
+}
+
+/** What one server has seen of a service. The oldest entries give way to new ones. */
+export interface History {
+  since: number;
+  samples: Sample[];
+  moments: Moment[];
+}
+
+export interface Remembered extends History {
+  last?: { health: Health; ready: Map<string, number | null>; causes: Map<string, string> };
+}
+
+const STATES: Record<Health, State> = { broken: "failed", degraded: "warning", unknown: "unknown", healthy: "passed" };
+
+export function remember(history: Remembered, { flow, findings, health }: Diagnosis, at: number): Remembered {
+  const { last } = history;
+  const causes = findings.filter(({ rootCause, severity }) => rootCause && severity !== "info");
+  const now = {
+    health,
+    ready: new Map(flow.providers.map(({ cluster, ready }) => [cluster, ready])),
+    causes: new Map(
+      causes.map(({ code, cluster }) => [`${code} ${cluster}`, cluster ? `${code} in ${cluster}` : code]),
+    ),
+  };
+  const moments: Omit<Moment, "at">[] = [
+    ...[...now.ready]
+      .filter(([cluster, ready]) => last?.ready.has(cluster) && last.ready.get(cluster) !== ready)
+      .map(
+        ([cluster, ready]) =>
+          ({
+            source: "change",
+            state: "waiting",
+            text: `Ready endpoints in ${cluster} went from ${last?.ready.get(cluster) ?? "unknown"} to ${ready ?? "unknown"}.`,
+          }) as const,
+      ),
+    ...causes
+      .filter(({ code, cluster }) => !last?.causes.has(`${code} ${cluster}`))
+      .map(
+        ({ severity, summary }) =>
+          ({ source: "finding", state: severity === "error" ? "failed" : "warning", text: summary }) as const,
+      ),
+    ...[...(last?.causes ?? [])]
+      .filter(([key]) => !now.causes.has(key))
+      .map(([, label]) => ({ source: "finding", state: "passed", text: `Cleared: ${label}.` }) as const),
+    ...(last?.health === health
+      ? []
+      : [
+          {
+            source: "change",
+            state: STATES[health],
+            text: last ? `It turned ${health}.` : `It was ${health} when first seen.`,
+          } as const,
+        ]),
+  ];
+  const sample = {
+    at,
+    expected: flow.consumers[0]?.expected ?? null,
+    usable: Object.fromEntries(flow.consumers.map(({ cluster, usable }) => [cluster, usable])),
+  };
+  const unchanged = JSON.stringify({ ...history.samples.at(-1), at }) === JSON.stringify(sample);
+  return {
+    since: history.since,
+    last: now,
+    samples: unchanged ? history.samples : [...history.samples, sample].slice(-MAX_SAMPLES),
+    moments: [...history.moments, ...moments.map((moment) => ({ ...moment, at }))].slice(-MAX_MOMENTS),
+  };
+}

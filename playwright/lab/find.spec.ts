@@ -1,0 +1,95 @@
+import { expect } from "@playwright/test";
+import { App } from "@/lab/stage";
+import { consumer, openService, runSync } from "../pages";
+import { AP, EU, test, US } from "./fixtures";
+
+const share = async (lab, namespace, name, provider, consumers) =>
+  (await App.deploy(lab, { namespace, name, pods: { [provider]: 2 } })).share({ providers: [provider], consumers });
+
+test("one dead agent is one cause, and the matrix and the topology lead to its consumers", async ({
+  page,
+  lab,
+  server,
+}) => {
+  for (const name of ["one", "two", "three"]) await share(lab, "agent", name, AP, [EU, US]);
+  await page.goto(`${server.origin}/clusters/${US}?token=${server.token}`);
+  const cause = page
+    .getByRole("list", { name: "Causes" })
+    .locator("> li", { hasText: "Slices are not collected, in ap-south" });
+  await expect(cause).toContainText("3 services");
+  await expect(page.getByRole("region", { name: "Consumes" }).getByRole("row", { name: "agent / two" })).toContainText(
+    "0 of 2",
+  );
+
+  await page.getByRole("link", { name: "Matrix" }).click();
+  await page.getByRole("link", { name: `0 of 2, failed: two in ${US}` }).click();
+  await expect(consumer(page, US)).toHaveAttribute("aria-pressed", "true");
+
+  await page.getByRole("link", { name: "Topology" }).click();
+  await page.getByRole("button", { name: `${AP} as provider, failed` }).click();
+  await page
+    .getByRole("row", { name: new RegExp(`^${AP} ${US}`) })
+    .getByRole("link", { name: "agent / one" })
+    .click();
+  await expect(page.getByRole("heading", { name: `Why does ${US} lack endpoints?` })).toBeVisible();
+});
+
+test("the palette finds a service by a Pod's address, and a cluster, by keyboard alone", async ({
+  page,
+  lab,
+  server,
+}) => {
+  const app = await (await share(lab, "palette", "needle", EU, [US])).carry();
+  const [{ metadata, status }] = await app.pods(EU);
+  await page.goto(server.link);
+  for (const [text, shown, path] of [
+    [status.podIP, `is ${metadata.name} in ${EU}`, /palette\/needle$/],
+    [AP, "Cluster", /clusters\/ap-south$/],
+  ]) {
+    await expect(async () => {
+      await page.keyboard.press("Control+k");
+      await expect(page.getByRole("dialog")).toBeVisible({ timeout: 1000 });
+    }).toPass();
+    await page.keyboard.type(text);
+    await expect(page.getByRole("dialog").getByRole("option", { selected: true })).toContainText(shown);
+    await page.keyboard.press("Enter");
+    await expect(page).toHaveURL(path);
+  }
+});
+
+test("the timeline has changes, findings and Events, and the drawer an object's YAML", async ({
+  page,
+  lab,
+  server,
+}) => {
+  const app = await (await share(lab, "timeline", "cart", EU, [US])).carry();
+  await openService(page, server, app.id, "&tab=timeline");
+  await app.deleteCopies(US);
+  const timeline = page.getByRole("table", { name: "Timeline" });
+  await expect(timeline).toContainText("It turned broken.");
+  await runSync(page);
+  await app.scale(EU, 3);
+  for (const text of ["Synced: Created EndpointSlice", `Cleared: slice-missing in ${US}`, `in ${EU} went from 2 to 3`])
+    await expect(timeline).toContainText(text);
+  await expect(page.getByRole("img", { name: `Usable in ${US}` })).toHaveAccessibleName(/2, then 0, then 2.*3$/);
+
+  await page.getByRole("tab", { name: "Objects" }).click();
+  const opener = page.getByRole("button", { name: "MultiClusterService cart", exact: true });
+  await opener.click();
+  await expect(page.getByRole("dialog")).toContainText(/kind: MultiClusterService.*fairlead\.dev\/sync: "true"/s);
+  await page.keyboard.press("Escape");
+  await expect(opener).toBeFocused();
+  expect(
+    (await server.get("/services/timeline/cart/object?key=@hub/ConfigMap/karmada-system/fairlead-sync")).status,
+  ).toBe(404);
+});
+
+test("the chosen theme outlasts a reload", async ({ page, server }) => {
+  await page.goto(server.link);
+  await expect(async () => {
+    await page.getByRole("button", { name: "Switch between light and dark" }).click();
+    await expect(page.locator("html")).toHaveAttribute("data-theme", "dark", { timeout: 1000 });
+  }).toPass();
+  await page.reload();
+  await expect(page.locator("body")).toHaveCSS("background-color", "rgb(11, 17, 32)");
+});

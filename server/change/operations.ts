@@ -1,0 +1,65 @@
+import { type Operation, targetOf } from "@/core/change/types";
+import { HUB } from "@/core/fleet/reader";
+import { type FleetObject, parseObject } from "@/core/objects/kinds";
+import { canonicalJson } from "@/core/util/collections";
+import type { ConnectedFleet } from "../fleet/connected-fleet";
+import { objectPath } from "../kube/paths";
+import { Problem, statusOf } from "../problem";
+import type { RawObject } from "./yaml";
+
+const specOf = (object: FleetObject) =>
+  canonicalJson([object.metadata.uid, "spec" in object ? object.spec : undefined]);
+
+export function titleOf(operation: Operation): string {
+  const {
+    kind,
+    metadata: { namespace, name },
+  } = targetOf(operation);
+  return `${kind} ${namespace ? `${namespace}/` : ""}${name}${operation.verb === "delete" && operation.cluster ? ` in ${operation.cluster}` : ""}`;
+}
+
+/** Makes one write, or only tries it. A change or a deletion holds only for the object as it was when the change was worked out. */
+export async function perform(
+  fleet: ConnectedFleet,
+  operation: Operation,
+  dryRun: boolean,
+): Promise<{ before?: RawObject; after?: RawObject }> {
+  const {
+    kind,
+    metadata: { namespace, name },
+  } = targetOf(operation);
+  const cluster = (operation.verb === "delete" && operation.cluster) || HUB;
+  // Karmada's cluster proxy refuses dry runs.
+  if (dryRun && cluster !== HUB) return {};
+  const client = await fleet.connect(cluster);
+  const query = dryRun ? "?dryRun=All" : "";
+  const record = (after: RawObject) => !dryRun && fleet.store.recordWrite(HUB, parseObject(kind, after));
+  if (operation.verb === "create") {
+    const after = await client.request<RawObject>("POST", objectPath(kind, namespace) + query, {
+      body: operation.body,
+    });
+    record(after);
+    return { after };
+  }
+
+  const path = objectPath(kind, namespace, name);
+  const before = await client.request<RawObject>("GET", path).catch((error) => {
+    if (operation.verb !== "delete" || statusOf(error) !== 404) throw error;
+  });
+  if (!before) return {};
+  if (specOf(parseObject(kind, before)) !== specOf(operation.seen))
+    throw new Problem(`${titleOf(operation)} has just been changed by someone else.`, { status: 409 });
+  const preconditions = { uid: before.metadata.uid, resourceVersion: before.metadata.resourceVersion };
+  if (operation.verb === "delete") {
+    // With a body, an apiserver ignores `dryRun` in the query, and deletes.
+    await client.request("DELETE", path, {
+      body: { apiVersion: "v1", kind: "DeleteOptions", preconditions, dryRun: dryRun ? ["All"] : undefined },
+    });
+    return { before };
+  }
+  const after = await client.request<RawObject>("PATCH", path + query, {
+    body: { ...operation.body, metadata: { ...operation.body.metadata, ...preconditions } },
+  });
+  record(after);
+  return { before, after };
+}
