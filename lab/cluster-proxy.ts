@@ -11,7 +11,6 @@ export interface PassedRequest {
   member?: string;
   method: string;
   path: string;
-  agent: string;
 }
 
 function refuse(response: ServerResponse, code: number, message: string, details?: object): void {
@@ -32,8 +31,7 @@ export async function startClusterProxy(
   const listeners = new Set<(passed: PassedRequest) => void>();
   const server = createServer(tls, (incoming, response) => {
     const [, member, path = incoming.url ?? "/"] = PROXY_PATH.exec(incoming.url ?? "") ?? [];
-    for (const listener of listeners)
-      listener({ member, path, method: incoming.method ?? "", agent: incoming.headers["user-agent"] ?? "" });
+    for (const listener of listeners) listener({ member, path, method: incoming.method ?? "" });
     const port = member ? memberPort(member) : hubPort;
     if (port === undefined)
       return refuse(response, 404, `clusters.cluster.karmada.io "${member}" not found`, {

@@ -210,6 +210,20 @@ describe("root causes", () => {
     ]);
   });
 
+  test("what has no route is covered only where our Works carry it", () => {
+    const running = (base) => causesOf(base.lease("fairlead-sync", 1).diagnose());
+    const reporting = synced(scene({ gate: false, pods: { a: 1, c: 1 } }).noRoute("c")).edit(
+      HUB,
+      "ResourceBinding",
+      (binding) => {
+        binding.status = { aggregatedStatus: [{ clusterName: "c", status: { readyReplicas: 1 } }] };
+      },
+    );
+    expect(running(reporting)).toContain("controller-not-running");
+    expect(running(scene({ gate: false }).noRoute("b").optIn())).toContain("controller-not-running");
+    expect(running(synced(scene({ gate: false }).noRoute("b")))).toEqual(["cluster-unreadable@b"]);
+  });
+
   test("dead endpoints in Karmada's copy are not covered", () => {
     expect(
       causesOf(

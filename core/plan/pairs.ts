@@ -7,7 +7,7 @@ import { count, listed } from "../util/words";
 import { type Copy, copyName, copyOf } from "./copy";
 import type { Owned } from "./ownership";
 import type { Context } from "./types";
-import { hasNoRoute, hold } from "./writes";
+import { hasNoRoute, hold, holdCodeOf } from "./writes";
 
 export interface Wanted {
   copy: Copy;
@@ -33,7 +33,7 @@ function currentSources(context: Context, { provider }: Link): EndpointSlice[] |
     hold(
       context,
       cluster,
-      unreadable?.why === "loading" ? "loading" : "unreadable",
+      holdCodeOf(unreadable),
       `Its endpoints are left as they are in the consumers. ${unreadable?.message}`,
     );
     return undefined;

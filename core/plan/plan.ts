@@ -12,7 +12,7 @@ import { whyNotPermitted } from "./permitted";
 import { serviceLines } from "./service";
 import { handOver, karmadaClaim, planService } from "./services";
 import type { Context, Intent, Plan, PlanOptions } from "./types";
-import { hasNoRoute, hold, remove } from "./writes";
+import { hasNoRoute, hold, holdCodeOf, remove } from "./writes";
 
 function intentOf({ declaration: { optedIn, deleting, mcs } }: Flow): Intent {
   if (optedIn && !deleting) return "sync";
@@ -48,22 +48,10 @@ function isWritable(context: Context, { cluster, unreadable }: ReturnType<typeof
   const { flow } = context;
   if (hasNoRoute(context, cluster)) {
     const unknown = flow.facts.ofService(HUB, "Work").unknown;
-    if (unknown)
-      hold(
-        context,
-        cluster,
-        unknown.why === "loading" ? "loading" : "unreadable",
-        `Works cannot be read. ${unknown.message}`,
-      );
+    if (unknown) hold(context, cluster, holdCodeOf(unknown), `Works cannot be read. ${unknown.message}`);
     return !unknown;
   }
-  if (unreadable)
-    hold(
-      context,
-      cluster,
-      unreadable.why === "loading" ? "loading" : "unreadable",
-      `Nothing is written here. ${unreadable.message}`,
-    );
+  if (unreadable) hold(context, cluster, holdCodeOf(unreadable), `Nothing is written here. ${unreadable.message}`);
   else if (namespaceIsMissing(flow, cluster))
     hold(
       context,
@@ -121,7 +109,7 @@ function planFleet(context: Context): void {
     hold(
       context,
       undefined,
-      flow.facts.inCluster(HUB, "Cluster").unknown?.why === "loading" ? "loading" : "unreadable",
+      holdCodeOf(flow.facts.inCluster(HUB, "Cluster").unknown),
       "The list of Clusters cannot be read, so nothing is removed.",
     );
     return;
@@ -149,7 +137,7 @@ export function planSync(flow: Flow, options: PlanOptions): Plan {
     facts.ofService(HUB, "MultiClusterService").unknown ?? facts.ofService(HUB, "Service").unknown ?? system.unknown;
   if (unknown || !owner) {
     const reason = `The control plane cannot be read. ${unknown?.message ?? "It has no kube-system namespace, whose UID marks our objects."}`;
-    return { ...plan, holds: [{ code: unknown?.why === "loading" ? "loading" : "unreadable", reason }] };
+    return { ...plan, holds: [{ code: holdCodeOf(unknown), reason }] };
   }
   planFleet({
     ...options,

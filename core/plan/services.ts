@@ -12,7 +12,7 @@ import { targetsOf } from "../objects/works";
 import { type Owned, ownedIn } from "./ownership";
 import { isServiceUpToDate, serviceFor, serviceLines } from "./service";
 import type { Context, HoldCode } from "./types";
-import { expecting, hasNoRoute, hold, put, workMarks } from "./writes";
+import { expecting, hasNoRoute, hold, holdCodeOf, put, workMarks } from "./writes";
 
 /** Karmada's Work for the Service in a cluster, as opposed to ours. */
 export function karmadaWorkIn({ flow }: Context, cluster: string): Work | undefined {
@@ -28,7 +28,7 @@ export function karmadaClaim(context: Context, cluster: string): [HoldCode, stri
   )?.unknown;
   if (unread)
     return [
-      unread.why === "loading" ? "loading" : "unreadable",
+      holdCodeOf(unread),
       `The Service is left alone until Karmada's bindings and Works can be read. ${unread.message}`,
     ];
   const bound = targetsOf(bindingOf(facts, "Service")).includes(cluster) || karmadaWorkIn(context, cluster);
@@ -52,7 +52,7 @@ function whyNotCreate(
   const unread = [...reads, facts.inCluster(HUB, "Cluster")].find((read) => !itemsIfServed<unknown>(read))?.unknown;
   if (unread)
     return [
-      unread.why === "loading" ? "loading" : "unreadable",
+      holdCodeOf(unread),
       `No Service is created until Clusters and override policies can be read. ${unread.message}`,
     ];
   const override = reads

@@ -67,6 +67,9 @@ export interface Hold {
   reason: string;
 }
 
+/** The plan was made without something that could not be read. */
+export const isBlind = ({ code }: Hold) => code === "loading" || code === "unreadable";
+
 export interface Plan {
   /** Within each cluster, in the order in which they must be applied. */
   changes: Change[];

@@ -1,4 +1,4 @@
-import { HUB } from "../fleet/reader";
+import { HUB, type Unknown } from "../fleet/reader";
 import { ANNOTATION, FINALIZER, LABEL } from "../objects/keys";
 import { KINDS } from "../objects/kinds";
 import type { Metadata } from "../objects/meta";
@@ -11,6 +11,9 @@ type Description = Pick<Change, "reason" | "provider"> & Partial<Pick<Change, "a
 export const hasNoRoute = ({ flow }: Context, cluster: string) => flow.facts.fleet.access(cluster).route === "none";
 
 export const expecting = ({ uid = "", resourceVersion = "" }: Metadata): Precondition => ({ uid, resourceVersion });
+
+export const holdCodeOf = (unknown: Unknown | undefined): HoldCode =>
+  unknown?.why === "loading" ? "loading" : "unreadable";
 
 export function hold({ plan }: Context, cluster: string | undefined, code: HoldCode, reason: string): void {
   if (!plan.holds.some((each) => each.cluster === cluster && each.reason === reason))

@@ -13,21 +13,16 @@ import { pause } from "../timing";
 /** `serve` yields to `watch`. `once` holds the Lease for a single pass. */
 export type Role = "serve" | "watch" | "once";
 
-export interface LeaseTiming {
-  durationMs: number;
-  renewMs: number;
-  /** No write starts later than this after the last renewal was sent. */
-  deadlineMs: number;
-}
-
-export const LEASE_TIMING: LeaseTiming = { durationMs: 15_000, renewMs: 2000, deadlineMs: 10_000 };
+const DURATION_MS = 15_000;
+const RENEW_MS = 2000;
+/** No write starts later than this after the last renewal was sent. */
+const RENEW_DEADLINE_MS = 10_000;
 
 /** A Lease this far past its end has lapsed even if the clocks disagree. */
 const LONG_EXPIRED_MS = 60_000;
 
 interface Options {
   role: Role;
-  timing: LeaseTiming;
   wanted(): boolean;
   onLeading(): void;
   /** Resolves once no write is in flight. */
@@ -92,7 +87,7 @@ export class Elector {
         if (statusOf(error) !== 409 && problem !== this.problem) this.options.log(problem);
         if (statusOf(error) !== 409) this.problem = problem;
       }
-      if (!this.stopping) await pause(this.options.timing.renewMs, this.wake.signal);
+      if (!this.stopping) await pause(RENEW_MS, this.wake.signal);
     }
     this.writableUntil = 0;
     unsubscribe();
@@ -107,7 +102,7 @@ export class Elector {
 
   /** Returns whether the Lease names us afterwards. */
   private async step(wanted: boolean): Promise<boolean> {
-    const { role, timing } = this.options;
+    const { role } = this.options;
     const lease = await this.send("GET").catch((error) => {
       if (statusOf(error) !== 404) throw error;
     });
@@ -119,7 +114,7 @@ export class Elector {
 
     this.writableUntil = 0;
     if (!wanted) return false;
-    const durationMs = (lease.spec.leaseDurationSeconds ?? 0) * 1000 || timing.durationMs;
+    const durationMs = (lease.spec.leaseDurationSeconds ?? 0) * 1000 || DURATION_MS;
     const lapsed =
       unchangedMs >= durationMs || Date.now() > (timeOf(lease.spec.renewTime) ?? 0) + durationMs + LONG_EXPIRED_MS;
     if (lapsed || (!holder && !requested)) return this.hold(lease);
@@ -130,13 +125,13 @@ export class Elector {
   }
 
   private async hold(lease: Lease | undefined): Promise<boolean> {
-    const { timing, log, onLeading } = this.options;
+    const { log, onLeading } = this.options;
     const taking = lease?.spec.holderIdentity !== this.identity;
     const [sent, now] = [performance.now(), microTime(Date.now())];
     const spec = {
       holderIdentity: this.identity,
       renewTime: now,
-      leaseDurationSeconds: Math.ceil(timing.durationMs / 1000),
+      leaseDurationSeconds: Math.ceil(DURATION_MS / 1000),
       ...(taking ? { acquireTime: now } : {}),
     };
     if (lease)
@@ -152,7 +147,7 @@ export class Elector {
         spec,
       });
     const resumed = !this.mayWrite();
-    this.writableUntil = sent + timing.deadlineMs;
+    this.writableUntil = sent + RENEW_DEADLINE_MS;
     if (taking) log("Holding the Lease: this engine now writes.");
     if (resumed) onLeading();
     return true;
@@ -172,9 +167,6 @@ export class Elector {
   private async send(method: "GET" | "POST" | "PATCH", body?: object): Promise<Lease> {
     const { hub, leaseNamespace } = this.fleet.routes;
     const path = objectPath("Lease", leaseNamespace, method === "POST" ? undefined : ENGINE_NAME);
-    return parseObject(
-      "Lease",
-      await hub.request<object>(method, path, { body, timeoutMs: Math.min(4000, this.options.timing.deadlineMs) }),
-    );
+    return parseObject("Lease", await hub.request<object>(method, path, { body, timeoutMs: 2 * RENEW_MS }));
   }
 }

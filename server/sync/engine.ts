@@ -2,13 +2,13 @@ import { setMaxListeners } from "node:events";
 import { HUB, latest } from "@/core/fleet/reader";
 import { CLUSTER_TOPIC, singletonTopic } from "@/core/fleet/topics";
 import { ANNOTATION, ENGINE_NAME } from "@/core/objects/keys";
-import type { Change } from "@/core/plan/types";
+import { type Change, isBlind, type Plan } from "@/core/plan/types";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { messageOf, Problem, statusOf } from "../problem";
 import { until } from "../timing";
 import { annotate } from "./annotate";
 import { applyWrites } from "./apply";
-import { Elector, LEASE_TIMING, type LeaseTiming, type Role } from "./elector";
+import { Elector, type Role } from "./elector";
 import { provenDeletions } from "./planning";
 import { type PlanSettings, Plans } from "./plans";
 import { Reporter } from "./reporter";
@@ -22,7 +22,6 @@ const PAST_TENSE = { create: "Created", update: "Updated", delete: "Deleted", "h
 
 export interface EngineOptions extends PlanSettings {
   role: Role;
-  timing?: LeaseTiming;
   log(line: string): void;
 }
 
@@ -42,11 +41,10 @@ export class Engine {
     private readonly fleet: ConnectedFleet,
     private readonly options: EngineOptions,
   ) {
-    const { role, log, timing = LEASE_TIMING } = options;
+    const { role, log } = options;
     fleet.read(HUB, "Lease", singletonTopic(ENGINE_NAME));
     this.elector = new Elector(fleet, {
       role,
-      timing,
       log,
       wanted: () => (role === "serve" ? this.plans.anyActive() : this.isKarmada()),
       onLeading: () => this.lead(),
@@ -92,15 +90,7 @@ export class Engine {
     const plan = this.plans.current(topic);
     const lanes: Lane[] = plan?.changes.map(({ cluster, kind }) => ({ member: cluster, kind })) ?? [];
     this.reporter.retain(topic, lanes);
-    const removalAsked = this.fleet.read(HUB, "MultiClusterService", topic).items?.[0]?.metadata.annotations[
-      ANNOTATION.removeServices
-    ];
-    if (
-      removalAsked &&
-      plan?.changes.length === 0 &&
-      !plan.holds.some(({ code }) => code === "loading" || code === "unreadable")
-    )
-      lanes.push({ member: HUB, kind: "Service" });
+    if (plan && this.hasFinishedRemoval(topic, plan)) lanes.push({ member: HUB, kind: "Service" });
     this.queue.retain(topic, lanes);
     if (this.elector.mayWrite()) for (const lane of lanes) this.queue.add(topic, lane);
     else if (this.elector.idle && this.plans.anyActive()) this.elector.nudge();
@@ -134,6 +124,16 @@ export class Engine {
     await applyWrites(
       { fleet: this.fleet, topic, signal: this.writes.signal, mayWrite: this.elector.mayWrite, onWritten },
       changes.map(({ write }) => write),
+    );
+  }
+
+  private hasFinishedRemoval(topic: string, { changes, holds }: Plan): boolean {
+    const mcs = this.fleet.read(HUB, "MultiClusterService", topic).items?.[0];
+    return (
+      mcs !== undefined &&
+      ANNOTATION.removeServices in mcs.metadata.annotations &&
+      changes.length === 0 &&
+      !holds.some(isBlind)
     );
   }
 

@@ -5,7 +5,7 @@ import { ANNOTATION } from "@/core/objects/keys";
 import type { FleetObject } from "@/core/objects/kinds";
 import { isFairleadCopy } from "@/core/objects/slices";
 import { whyNotPermitted } from "@/core/plan/permitted";
-import type { Plan, PlanOptions } from "@/core/plan/types";
+import { isBlind, type Plan, type PlanOptions } from "@/core/plan/types";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { Dependencies } from "../fleet/dependencies";
 import { planFor } from "./planning";
@@ -85,7 +85,7 @@ export class Plans {
     const options = this.optionsFor(topic);
     const { flow, plan } = planFor(this.dependencies.track(topic, this.fleet), topic, now, options);
     const { optedIn, mcs } = flow.declaration;
-    const blind = plan.holds.some(({ code }) => code === "loading" || code === "unreadable");
+    const blind = plan.holds.some(isBlind);
     for (const pair of plan.covered) tracked.coveredAt.set(pair, now);
     // A pair that Karmada has taken back waits for the grace again.
     for (const pair of plan.handedBack) tracked.coveredAt.delete(pair);

@@ -1,11 +1,20 @@
 import { HUB } from "../../fleet/reader";
 import { singletonTopic } from "../../fleet/topics";
+import { reportedReadyReplicas } from "../../flow/backends";
 import { linksOf, membersOf } from "../../flow/queries";
+import type { Flow, Link } from "../../flow/types";
 import { CONTROLLER_LEASE } from "../../objects/keys";
 import { isLeaseHeld } from "../../objects/leases";
 import { inObject } from "../evidence";
 import { draft, type Rule } from "../finding";
 import { declaredAt, gapKeys, isSyncing } from "../scope";
+
+/** An end of the link has no route, so no gap can be seen, and nothing shows that our engine has bridged it. */
+function isOutOfReach(flow: Flow, { provider, consumer, viaOurWork, dispatched = [] }: Link): boolean {
+  const hasNoRoute = (cluster: string) => flow.facts.fleet.access(cluster).route === "none";
+  if (hasNoRoute(provider.cluster) && !provider.sources) return reportedReadyReplicas(flow, provider.cluster) > 0;
+  return hasNoRoute(consumer) && Boolean(provider.ready) && !viaOurWork && dispatched.length === 0;
+}
 
 export const controllerNotRunning: Rule = (flow) => {
   const { mcs, mode, accepted, deleting } = flow.declaration;
@@ -21,7 +30,12 @@ export const controllerNotRunning: Rule = (flow) => {
 
   const evidence = down ? inObject(HUB, lease, "spec.renewTime") : mcs && inObject(HUB, mcs, "metadata.finalizers");
   if (!evidence) return [];
-  const gaps = [...lacksService, ...linksOf(flow).flatMap(gapKeys)];
+  const gaps = [
+    ...lacksService,
+    ...linksOf(flow).flatMap((link) =>
+      isOutOfReach(flow, link) ? `${link.provider.cluster}>${link.consumer}` : gapKeys(link),
+    ),
+  ];
   const syncing = isSyncing(flow);
   return [
     draft(
