@@ -18,9 +18,13 @@ export interface Facts {
 
 export function factsOf(fleet: FleetReader, id: ServiceId, now: number): Facts {
   const lookup = (topic: string): Lookup => {
-    const reads = new Map<string, Read<unknown>>();
+    const reads = new Map<Kind, Map<string, Read<unknown>>>();
     return <K extends Kind>(cluster: string, kind: K) =>
-      getOrCreate(reads, `${cluster} ${kind}`, () => fleet.read(cluster, kind, topic)) as Read<ObjectOf<K>>;
+      getOrCreate(
+        getOrCreate(reads, kind, () => new Map()),
+        cluster,
+        () => fleet.read(cluster, kind, topic),
+      ) as Read<ObjectOf<K>>;
   };
   return {
     id,

@@ -6,7 +6,7 @@ import { groupBy, sumKnown } from "../util/collections";
 import { findBreaks, unexplainedBreaks } from "./breaks";
 import { classifySlice, providerOfCopy } from "./copies";
 import { readMember } from "./member";
-import type { Carried, Consumer, Declaration, HeldSlice, Link, Provider } from "./types";
+import type { Break, Carried, Consumer, Declaration, HeldSlice, Link, Provider } from "./types";
 import { canUse, isExternalName } from "./usable";
 
 /** The cluster that an address in a consumer's slice belongs to. */
@@ -63,8 +63,12 @@ function traceLink(
   };
   // Karmada's objects only explain a difference. Where the endpoints match there is nothing to explain.
   const matches = copies !== undefined && link.missingFromKarmada.length + link.stale.length === 0;
-  const breaks = matches ? [] : findBreaks(facts, link);
-  return { ...link, breaks: breaks.length > 0 ? breaks : unexplainedBreaks(facts, link) };
+  let found: Break[] | undefined;
+  const breaks = () => {
+    found ??= matches ? [] : findBreaks(facts, link);
+    return found.length > 0 ? found : unexplainedBreaks(facts, link);
+  };
+  return Object.assign(link, { breaks });
 }
 
 export function traceConsumer(context: Context, cluster: string, inbound: Carried[] | undefined): Consumer {

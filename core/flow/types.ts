@@ -96,7 +96,8 @@ export interface Link {
   missingFromKarmada: Endpoint[];
   /** Ready in a copy, and not in the provider. */
   stale: Endpoint[];
-  breaks: Break[];
+  /** Worked out when asked for, as the engine never needs it. */
+  breaks(): Break[];
 }
 
 export interface Consumer extends Member {

@@ -4,9 +4,11 @@ import { conditionOf } from "./meta";
 
 const NAME_ALPHABET = "bcdfghjklmnpqrstvwxz2456789";
 
+const UTF8 = new TextEncoder();
+
 function fnv1a(input: string): number {
   let hash = 0x811c9dc5;
-  for (const byte of new TextEncoder().encode(input)) hash = Math.imul(hash ^ byte, 0x01000193);
+  for (const byte of UTF8.encode(input)) hash = Math.imul(hash ^ byte, 0x01000193);
   return hash >>> 0;
 }
 

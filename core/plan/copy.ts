@@ -3,14 +3,23 @@ import { KINDS } from "../objects/kinds";
 import type { EndpointSlice } from "../objects/kubernetes";
 import { hasLabels } from "../objects/selectors";
 import { nameHash } from "../objects/works";
+import { getOrCreate } from "../util/collections";
+import { memo } from "../util/memo";
 import { ownMarks } from "./ownership";
 import type { Context } from "./types";
 
 type SliceEndpoint = EndpointSlice["endpoints"][number];
 
+const namesOf = memo((_: EndpointSlice) => new Map<string, string>());
+
 /** A slice's address type cannot be changed, so a source that changes it gets a copy of another name. */
-export const copyName = (service: string, provider: string, source: EndpointSlice) =>
-  `${service}-${provider}-${nameHash(`${service}/${provider}/${source.metadata.name}/${source.addressType}`)}`;
+export function copyName(service: string, provider: string, source: EndpointSlice): string {
+  return getOrCreate(
+    namesOf(source),
+    `${service}/${provider}`,
+    () => `${service}-${provider}-${nameHash(`${service}/${provider}/${source.metadata.name}/${source.addressType}`)}`,
+  );
+}
 
 /** Node names, Pod references and hints mean something only in the provider. */
 export const portable = ({

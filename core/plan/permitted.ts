@@ -1,9 +1,12 @@
 import type { ServiceName } from "../fleet/service-id";
+import { memo } from "../util/memo";
 
 const RESERVED = ["kube-*", "karmada-*"];
 
-const matches = (pattern: string, namespace: string) =>
-  new RegExp(`^${pattern.replace(/[^\w*-]/g, "\\$&").replaceAll("*", ".*")}$`).test(namespace);
+const compile = memo(
+  (patterns: readonly string[]) =>
+    new RegExp(`^(${patterns.map((pattern) => pattern.replace(/[^\w*-]/g, "\\$&").replaceAll("*", ".*")).join("|")})$`),
+);
 
 /** Why the engine may not act on a service, if it may not. */
 export function whyNotPermitted(
@@ -11,8 +14,6 @@ export function whyNotPermitted(
   namespaces: readonly string[] | undefined,
 ): string | undefined {
   if (namespace === "default" && name === "kubernetes") return "The Service default/kubernetes is never synced.";
-  const allowed = namespaces
-    ? namespaces.some((pattern) => matches(pattern, namespace))
-    : !RESERVED.some((pattern) => matches(pattern, namespace));
+  const allowed = namespaces ? compile(namespaces).test(namespace) : !compile(RESERVED).test(namespace);
   return allowed ? undefined : `The namespace ${namespace} is outside --sync-namespaces.`;
 }

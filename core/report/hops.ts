@@ -36,7 +36,7 @@ function onControlPlane(flow: Flow, { links }: Consumer, stage: "collected" | "d
   const filled = carried.filter(({ slice }) => readyEndpoints([slice]).length > 0).length;
   const nothingToCarry =
     links.every(({ provider }) => provider.ready === 0) && Boolean(sum(flow.providers.map(({ ready }) => ready ?? 0)));
-  const ok = !links.some(({ breaks }) => breaks.some(upToHere)) && (filled > 0 || nothingToCarry);
+  const ok = !links.some(({ breaks }) => breaks().some(upToHere)) && (filled > 0 || nothingToCarry);
   return {
     ok,
     detail: `${count(filled, "slice")} in Works ${stage === "collected" ? "on the control plane" : "for this cluster"}`,

@@ -49,6 +49,7 @@ export class ClusterWatcher {
         this.heardAt = Date.now();
         store.replace(cluster, kind, topic, objects, resourceVersion);
       },
+      holds: (revision) => store.holds(cluster, kind, revision),
       upsert: (object) => store.observe(cluster, object, true),
       remove: (object) => store.observe(cluster, object, false),
       fail: (unknown) => {

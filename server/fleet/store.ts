@@ -2,6 +2,7 @@ import { HUB, type Read, type Unknown } from "@/core/fleet/reader";
 import { CLUSTER_TOPIC, isServiceTopic, parseTopic } from "@/core/fleet/topics";
 import type { FleetObject, Kind, ObjectOf } from "@/core/objects/kinds";
 import { getOrCreate } from "@/core/util/collections";
+import type { Revision } from "../kube/watch";
 import { keyOf, Table } from "./table";
 
 export interface StoreChange {
@@ -81,6 +82,13 @@ export class Store {
     const table = this.table(cluster, object.kind);
     table.revision = revisionOf(object);
     if (revisionOf(table.objects.get(keyOf(object))) <= revisionOf(object)) this.put(cluster, object, exists);
+  }
+
+  holds(cluster: string, kind: Kind, { namespace = "", name, resourceVersion }: Revision = {}): boolean {
+    return (
+      resourceVersion !== undefined &&
+      this.table(cluster, kind).objects.get(`${namespace}/${name}`)?.metadata.resourceVersion === resourceVersion
+    );
   }
 
   /** The result of our own write, so that the next plan need not wait for the watch. */

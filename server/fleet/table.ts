@@ -37,6 +37,9 @@ export class Table {
 
   /** Undefined when nothing has tried to read the topic. */
   read(topic: string): Read<FleetObject> | undefined {
+    // The usual case, in which the whole kind is being watched.
+    const whole = this.coverage.get(CLUSTER_TOPIC);
+    if (whole && !whole.unknown) return { items: this.under(topic) };
     const tried = enclosingTopics(topic).flatMap((each) => this.coverage.get(each) ?? []);
     if (tried.some(({ unknown }) => !unknown)) return { items: this.under(topic) };
     const unknown = tried[0]?.unknown;

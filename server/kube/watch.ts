@@ -7,10 +7,18 @@ import { connectionProblem } from "./errors";
 import { listAll, parseLive } from "./list";
 import { type Query, queryPath } from "./paths";
 
+export interface Revision {
+  namespace?: string;
+  name?: string;
+  resourceVersion?: string;
+}
+
 export interface Sink {
   replace(objects: FleetObject[], resourceVersion: string): void;
   upsert(object: FleetObject): void;
   remove(object: FleetObject): void;
+  /** Whether it has this very revision, as after a write of our own, which then need not be parsed twice. */
+  holds?(revision: Revision | undefined): boolean;
   fail(unknown: Unknown): void;
 }
 
@@ -26,7 +34,7 @@ export interface WatchOptions {
 
 interface WatchEvent {
   type: "ADDED" | "MODIFIED" | "DELETED" | "BOOKMARK" | "ERROR";
-  object: { code?: number; message?: string; metadata?: { resourceVersion?: string } };
+  object: { code?: number; message?: string; metadata?: Revision };
 }
 
 const RETRY = { firstMs: 250, maxMs: 5000 };
@@ -59,7 +67,7 @@ async function follow(
         if (type === "ERROR")
           throw new Problem(`The watch of ${client.target.label} failed: ${object.message}.`, { status: object.code });
         if (type === "DELETED") sink.remove(parseLive(client, kind, object));
-        else if (type !== "BOOKMARK") sink.upsert(parseLive(client, kind, object));
+        else if (type !== "BOOKMARK" && !sink.holds?.(object.metadata)) sink.upsert(parseLive(client, kind, object));
         cursor.resourceVersion = object.metadata?.resourceVersion ?? cursor.resourceVersion;
       }
     }

@@ -17,7 +17,7 @@ test("a member that hangs takes a bounded number of slots, and none of another's
   for (const member of ["hung", "well"])
     for (let index = 0; index < 100; index++) queue.add(`service-${index % 50}`, lane(member));
   await vi.advanceTimersByTimeAsync(0);
-  expect(["hung", "well"].map((member) => started.filter((each) => each === member).length)).toEqual([16, 50]);
+  expect(["hung", "well"].map((member) => started.filter((each) => each === member).length)).toEqual([32, 50]);
 });
 
 test("Retry-After holds back every service of that member", async () => {

@@ -4,7 +4,7 @@ import { getOrCreate } from "@/core/util/collections";
 import { isProblem, statusOf } from "../problem";
 import { backoffMs } from "../timing";
 
-const CONCURRENCY_PER_MEMBER = 16;
+const CONCURRENCY_PER_MEMBER = 32;
 const RETRY = { firstMs: 50, maxMs: 15_000 };
 
 /** Services and copies go separately, so that a Service which is refused keeps no copy from being current. */

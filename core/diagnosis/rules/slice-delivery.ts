@@ -74,7 +74,7 @@ function describe(flow: Flow, occurrences: [Occurrence, ...Occurrence[]]): Draft
 }
 
 export const sliceDelivery: Rule = (flow) => {
-  const occurrences = linksOf(flow).flatMap((link) => link.breaks.map((found) => ({ link, found })));
+  const occurrences = linksOf(flow).flatMap((link) => link.breaks().map((found) => ({ link, found })));
   return [...groupBy(occurrences, (each) => `${codeOf(each.found)} ${each.found.stage} ${blamed(each)}`).values()].map(
     (group) => describe(flow, group),
   );
