@@ -296,7 +296,8 @@ describe("the Lease", () => {
 
   test("a standby waits out a holder that froze, which writes nothing when it wakes", async () => {
     const { app, engine: first } = await syncedApp();
-    const second = lab.engine();
+    // Confined, or its sweep of what other tests left would count among the writes.
+    const second = lab.engine("--sync-namespaces", app.id.namespace);
     await expect.poll(second.output).toContain("Syncing");
     first.child.kill("SIGSTOP");
     const before = (await lab.hub.get("Lease", KARMADA_NAMESPACE, ENGINE_NAME)).spec;
