@@ -6,12 +6,12 @@ import { sortedUnique } from "@/core/util/collections";
 import { Canvas, ColumnHeading, fixedSize, useWidth } from "../topology/canvas";
 import { Card } from "../ui/card";
 import { Sign } from "../ui/sign";
+import { STROKE } from "../ui/tone";
 import { troubledFirst } from "../ui/troubled-first";
 
 const [HEIGHT, TOP, MARGIN] = [36, 48, 18];
 /** Past this many lines nothing can be told apart, so the troubled ones are drawn first. */
 const EDGE_BUDGET = 80;
-const STROKES: Partial<Record<State, string>> = { passed: "good", failed: "bad" };
 
 export function stateOfFeeds(feeds: Feed[]): State {
   const states = feeds.flatMap(({ services }) => services.map(({ state }) => state));
@@ -93,7 +93,7 @@ export function FleetGraph({
         target: `consumer ${feed.consumer}`,
         interactionWidth: 0,
         style: {
-          stroke: `var(--color-${STROKES[state] ?? "edge"})`,
+          stroke: STROKE[state],
           strokeWidth: Math.min(4, 1 + Math.log2(feed.services.length) / 2),
           strokeDasharray: state === "passed" ? undefined : "5 4",
           opacity: state === "passed" && shown.length > 12 ? 0.35 : 1,

@@ -1,10 +1,8 @@
 import { BaseEdge, type Edge, EdgeLabelRenderer, type EdgeProps, getBezierPath } from "@xyflow/react";
 import clsx from "clsx";
 import { Sign } from "../ui/sign";
-import { FILL, TEXT } from "../ui/tone";
+import { FILL, STROKE, TEXT } from "../ui/tone";
 import type { EdgeLook } from "./edge-label";
-
-const STROKES = { passed: "good", failed: "bad", warning: "warn", waiting: "edge", unknown: "edge" };
 
 /** `spread` moves the end at the control plane up or down, so that edges do not meet in one point. */
 export type FlowEdgeType = Edge<{ look: EdgeLook; spread: number; intoHub: boolean }>;
@@ -38,7 +36,7 @@ export function FlowEdge({
         path={path}
         interactionWidth={0}
         style={{
-          stroke: `var(--color-${STROKES[state]})`,
+          stroke: STROKE[state],
           strokeWidth: 1.75,
           strokeDasharray: state === "passed" ? undefined : "5 4",
         }}

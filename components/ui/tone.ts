@@ -1,4 +1,3 @@
-import type { Health } from "@/core/diagnosis/health";
 import type { State } from "@/core/report/types";
 
 export const TEXT: Record<State, string> = {
@@ -25,11 +24,15 @@ export const BORDER: Record<State, string> = {
   unknown: "border-edge",
 };
 
-export const STATE_OF_HEALTH: Record<Health, State> = {
-  broken: "failed",
-  degraded: "warning",
-  unknown: "unknown",
-  healthy: "passed",
-};
+export { STATE_OF_HEALTH } from "@/core/report/types";
 
 export const STATE_OF_SEVERITY = { error: "failed", warning: "warning", info: "waiting" } as const;
+
+/** The colour of an edge in a graph. */
+export const STROKE: Record<State, string> = {
+  passed: "var(--color-good)",
+  failed: "var(--color-bad)",
+  warning: "var(--color-warn)",
+  waiting: "var(--color-edge)",
+  unknown: "var(--color-edge)",
+};

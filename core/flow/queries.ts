@@ -52,3 +52,5 @@ export function awaitsRescheduling(
     )
   );
 }
+
+export const hasNoRoute = ({ facts }: Flow, cluster: string) => facts.fleet.access(cluster).route === "none";

@@ -1,3 +1,4 @@
+import { hasNoRoute } from "../flow/queries";
 import type { Link } from "../flow/types";
 import type { EndpointSlice } from "../objects/kubernetes";
 import { changedAt } from "../objects/meta";
@@ -7,7 +8,7 @@ import { count, listed } from "../util/words";
 import { type Copy, copyName, copyOf } from "./copy";
 import type { Owned } from "./ownership";
 import type { Context } from "./types";
-import { hasNoRoute, hold, holdCodeOf } from "./writes";
+import { hold, holdCodeOf } from "./writes";
 
 export interface Wanted {
   copy: Copy;
@@ -29,7 +30,7 @@ const karmadaCopies = ({ copies, dispatched = [] }: Link): EndpointSlice[] =>
 function currentSources(context: Context, { provider }: Link): EndpointSlice[] | undefined {
   const { cluster, sources, verified, unreadable } = provider;
   if (verified) return sources;
-  if (!hasNoRoute(context, cluster)) {
+  if (!hasNoRoute(context.flow, cluster)) {
     hold(
       context,
       cluster,

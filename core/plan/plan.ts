@@ -1,6 +1,6 @@
 import { HUB } from "../fleet/reader";
 import { namespaceTopic, serviceTopic } from "../fleet/topics";
-import { membersOf, namespaceIsMissing } from "../flow/queries";
+import { hasNoRoute, membersOf, namespaceIsMissing } from "../flow/queries";
 import type { Flow } from "../flow/types";
 import { isExternalName } from "../flow/usable";
 import { ANNOTATION } from "../objects/keys";
@@ -12,7 +12,7 @@ import { whyNotPermitted } from "./permitted";
 import { serviceLines } from "./service";
 import { handOver, karmadaClaim, planService } from "./services";
 import type { Context, Intent, Plan, PlanOptions } from "./types";
-import { hasNoRoute, hold, holdCodeOf, remove } from "./writes";
+import { hold, holdCodeOf, remove } from "./writes";
 
 function intentOf({ declaration: { optedIn, deleting, mcs } }: Flow): Intent {
   if (optedIn && !deleting) return "sync";
@@ -46,7 +46,7 @@ function holders({ facts, id, works = [] }: Flow): string[] {
 
 function isWritable(context: Context, { cluster, unreadable }: ReturnType<typeof membersOf>[number]): boolean {
   const { flow } = context;
-  if (hasNoRoute(context, cluster)) {
+  if (hasNoRoute(context.flow, cluster)) {
     const unknown = flow.facts.ofService(HUB, "Work").unknown;
     if (unknown) hold(context, cluster, holdCodeOf(unknown), `Works cannot be read. ${unknown.message}`);
     return !unknown;

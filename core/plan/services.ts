@@ -1,6 +1,6 @@
 import { HUB, itemsIfServed } from "../fleet/reader";
 import { bindingOf } from "../flow/declaration";
-import { isFairleadWork, serviceWorkIn } from "../flow/queries";
+import { hasNoRoute, isFairleadWork, serviceWorkIn } from "../flow/queries";
 import type { Consumer, Provider } from "../flow/types";
 import { excludingTaint, formatTaint } from "../objects/clusters";
 import type { Work } from "../objects/karmada";
@@ -12,7 +12,7 @@ import { targetsOf } from "../objects/works";
 import { type Owned, ownedIn } from "./ownership";
 import { isServiceUpToDate, serviceFor, serviceLines } from "./service";
 import type { Context, HoldCode } from "./types";
-import { expecting, hasNoRoute, hold, holdCodeOf, put, workMarks } from "./writes";
+import { expecting, hold, holdCodeOf, put, workMarks } from "./writes";
 
 /** Karmada's Work for the Service in a cluster, as opposed to ours. */
 export function karmadaWorkIn({ flow }: Context, cluster: string): Work | undefined {
@@ -128,7 +128,7 @@ export function planService(context: Context, member: Provider | Consumer, templ
     return;
   }
   const { consumers, providers } = context.flow.declaration;
-  if (hasNoRoute(context, cluster) ? !consumers.includes(cluster) : service !== null) return;
+  if (hasNoRoute(context.flow, cluster) ? !consumers.includes(cluster) : service !== null) return;
   const obstacle = whyNotCreate(context, member, template);
   if (obstacle) {
     hold(context, cluster, ...obstacle);

@@ -1,4 +1,5 @@
 import { HUB, type Unknown } from "../fleet/reader";
+import { hasNoRoute } from "../flow/queries";
 import { ANNOTATION, FINALIZER, LABEL } from "../objects/keys";
 import { KINDS } from "../objects/kinds";
 import type { Metadata } from "../objects/meta";
@@ -7,8 +8,6 @@ import { type Owned, ownMarks } from "./ownership";
 import type { Change, Context, HoldCode, PlannedKind, Precondition, WireObject, Write } from "./types";
 
 type Description = Pick<Change, "reason" | "provider"> & Partial<Pick<Change, "added" | "removed">>;
-
-export const hasNoRoute = ({ flow }: Context, cluster: string) => flow.facts.fleet.access(cluster).route === "none";
 
 export const expecting = ({ uid = "", resourceVersion = "" }: Metadata): Precondition => ({ uid, resourceVersion });
 
@@ -84,7 +83,7 @@ export function put(
     );
     return;
   }
-  const via = (current ? current.work : hasNoRoute(context, cluster)) ? "work" : "direct";
+  const via = (current ? current.work : hasNoRoute(context.flow, cluster)) ? "work" : "direct";
   const target = { cluster, kind, namespace, name };
   const direct: Write = current
     ? { ...target, verb: "replace", body, expect: expecting(current.object.metadata) }

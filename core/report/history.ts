@@ -1,6 +1,6 @@
 import type { Diagnosis } from "../diagnosis/diagnose";
 import type { Health } from "../diagnosis/health";
-import type { State } from "./types";
+import { STATE_OF_HEALTH, type State } from "./types";
 
 export const MAX_SAMPLES = 120;
 export const MAX_MOMENTS = 100;
@@ -28,8 +28,6 @@ export interface History {
 export interface Remembered extends History {
   last?: { health: Health; ready: Map<string, number | null>; causes: Map<string, string> };
 }
-
-const STATES: Record<Health, State> = { broken: "failed", degraded: "warning", unknown: "unknown", healthy: "passed" };
 
 export function remember(history: Remembered, { flow, findings, health }: Diagnosis, at: number): Remembered {
   const { last } = history;
@@ -66,7 +64,7 @@ export function remember(history: Remembered, { flow, findings, health }: Diagno
       : [
           {
             source: "change",
-            state: STATES[health],
+            state: STATE_OF_HEALTH[health],
             text: last ? `It turned ${health}.` : `It was ${health} when first seen.`,
           } as const,
         ]),

@@ -32,6 +32,13 @@ export interface FindingView {
 
 export type State = "passed" | "failed" | "warning" | "waiting" | "unknown";
 
+export const STATE_OF_HEALTH: Record<Health, State> = {
+  broken: "failed",
+  degraded: "warning",
+  unknown: "unknown",
+  healthy: "passed",
+};
+
 export interface HopView {
   hop: Hop;
   state: Exclude<State, "warning">;

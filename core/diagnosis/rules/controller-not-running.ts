@@ -1,7 +1,7 @@
 import { HUB } from "../../fleet/reader";
 import { singletonTopic } from "../../fleet/topics";
 import { reportedReadyReplicas } from "../../flow/backends";
-import { linksOf, membersOf } from "../../flow/queries";
+import { hasNoRoute, linksOf, membersOf } from "../../flow/queries";
 import type { Flow, Link } from "../../flow/types";
 import { CONTROLLER_LEASE } from "../../objects/keys";
 import { isLeaseHeld } from "../../objects/leases";
@@ -11,9 +11,8 @@ import { declaredAt, gapKeys, isSyncing } from "../scope";
 
 /** An end of the link has no route, so no gap can be seen, and nothing shows that our engine has bridged it. */
 function isOutOfReach(flow: Flow, { provider, consumer, viaOurWork, dispatched = [] }: Link): boolean {
-  const hasNoRoute = (cluster: string) => flow.facts.fleet.access(cluster).route === "none";
-  if (hasNoRoute(provider.cluster) && !provider.sources) return reportedReadyReplicas(flow, provider.cluster) > 0;
-  return hasNoRoute(consumer) && Boolean(provider.ready) && !viaOurWork && dispatched.length === 0;
+  if (hasNoRoute(flow, provider.cluster) && !provider.sources) return reportedReadyReplicas(flow, provider.cluster) > 0;
+  return hasNoRoute(flow, consumer) && Boolean(provider.ready) && !viaOurWork && dispatched.length === 0;
 }
 
 export const controllerNotRunning: Rule = (flow) => {
