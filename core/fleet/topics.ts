@@ -1,4 +1,12 @@
-import { ANNOTATION, CONTROLLER_LEASE, DERIVED_PREFIX, ENGINE_NAME, LABEL, MCS_CRD } from "../objects/keys";
+import {
+  ANNOTATION,
+  CONTROLLER_LEASE,
+  DERIVED_PREFIX,
+  ENGINE_NAME,
+  GATEWAY_NAME,
+  LABEL,
+  MCS_CRD,
+} from "../objects/keys";
 import type { FleetObject } from "../objects/kinds";
 import { unique } from "../util/collections";
 
@@ -51,9 +59,9 @@ export function topicsOf(object: FleetObject): string[] {
     case "Namespace":
       return [namespaceTopic(name)];
     case "Lease":
-      return name === ENGINE_NAME || name === CONTROLLER_LEASE ? [singletonTopic(name)] : [];
+      return [ENGINE_NAME, GATEWAY_NAME, CONTROLLER_LEASE].includes(name) ? [singletonTopic(name)] : [];
     case "ConfigMap":
-      return name === ENGINE_NAME ? [singletonTopic(name)] : [];
+      return name === ENGINE_NAME || name === GATEWAY_NAME ? [singletonTopic(name)] : [];
     case "CustomResourceDefinition":
       return name === MCS_CRD ? [singletonTopic(name)] : [];
     default:

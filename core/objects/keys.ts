@@ -43,6 +43,8 @@ export const FINALIZER = {
 
 /** The name of both the engine's Lease and the ConfigMap that holds its failures. */
 export const ENGINE_NAME = "fairlead-sync";
+/** The same for the gateway. */
+export const GATEWAY_NAME = "fairlead-gateway";
 export const KARMADA_NAMESPACE = "karmada-system";
 export const CONTROLLER_LEASE = "karmada-controller-manager";
 export const MCS_CRD = "multiclusterservices.networking.karmada.io";

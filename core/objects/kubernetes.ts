@@ -39,6 +39,7 @@ export const service = z.object({
     selector: stringMap,
     ports: list(servicePort),
   }),
+  status: optional(z.object({ loadBalancer: ingressStatus })),
 });
 
 export const endpointSlice = z.object({
@@ -82,6 +83,12 @@ export const node = z.object({
   kind: z.literal("Node"),
   metadata: briefMetadata.omit({ labels: true }),
   spec: section({ podCIDR: text, podCIDRs: list(z.string()) }),
+  status: section({
+    addresses: list(z.object({ type: z.string(), address: z.string() })),
+    conditions: list(z.object({ type: z.string(), status: z.string() })).transform((all) =>
+      all.filter(({ type }) => type === "Ready"),
+    ),
+  }),
 });
 
 export const namespace = z.object({ kind: z.literal("Namespace"), metadata: briefMetadata });

@@ -57,6 +57,11 @@ export class ApiClient {
     return new ApiClient({ ...this.target, label: member, viaProxy: true }, this.credentials, this.agent, prefix);
   }
 
+  /** The same apiserver, asked as another user. */
+  withToken(token: string): ApiClient {
+    return new ApiClient(this.target, this.credentials.withToken(token), this.agent, this.prefix);
+  }
+
   async request<T = unknown>(method: Method, path: string, options: RequestOptions = {}): Promise<T> {
     const bytes = await readBody(await this.open(method, path, options)).catch((error) => {
       throw connectionProblem(this.target, error);

@@ -76,6 +76,9 @@ export class CredentialSource {
 
   constructor(private readonly context: KubeContext) {}
 
+  /** The same cluster with this token alone: no certificate, plugin or impersonation of ours. */
+  withToken = (token: string) => new CredentialSource({ ...this.context, user: { token } });
+
   /** Concurrent requests share one load, and so one run of an exec plugin. */
   get(): Promise<Credentials> {
     if (this.current && Date.now() < this.current.expiresAt) return this.current.loading;

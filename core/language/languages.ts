@@ -1,0 +1,19 @@
+import { ENGLISH, type Language } from "./text";
+import changes from "./zh-CN/changes.json";
+import findings from "./zh-CN/findings.json";
+import pages from "./zh-CN/pages.json";
+import problems from "./zh-CN/problems.json";
+import reports from "./zh-CN/reports.json";
+import signIn from "./zh-CN/sign-in.json";
+import sync from "./zh-CN/sync.json";
+
+/** Model-translated. */
+export const CHINESE: Language = {
+  tag: "zh-CN",
+  comma: "、",
+  translations: { ...changes, ...findings, ...pages, ...problems, ...reports, ...signIn, ...sync },
+};
+
+/** The language that a tag, or an Accept-Language header, asks for first among ours. */
+export const languageFor = (tags: string | null | undefined): Language =>
+  /(?:^|,)\s*(en|zh)\b/i.exec(tags ?? "")?.[1]?.toLowerCase() === "zh" ? CHINESE : ENGLISH;

@@ -1,0 +1,61 @@
+import { memo } from "../util/memo";
+
+export interface Language {
+  tag: string;
+  /** What stands between the items of a list. */
+  comma: string;
+  /** By the English wording, with `{0}`, `{1}` and so on for what is filled in. */
+  translations: Record<string, string>;
+}
+
+export const ENGLISH: Language = { tag: "en", comma: ", ", translations: {} };
+
+/** Words whose language is chosen when they are shown, so that one cached diagnosis serves every reader. */
+export class Message {
+  constructor(readonly wordIn: (language: Language) => string) {}
+
+  toString(): string {
+    return this.wordIn(ENGLISH);
+  }
+
+  toJSON(): string {
+    return this.toString();
+  }
+}
+
+/** A plain string is a name or a quotation, and is the same in every language. */
+export type Text = string | Message;
+export type Part = Text | number | undefined;
+
+// Next.js loads its own copy of the class, so `instanceof` cannot be used.
+const isMessage = (value: unknown): value is Message => typeof (value as Message | null)?.wordIn === "function";
+
+export const word = (part: Part, language: Language) => (isMessage(part) ? part.wordIn(language) : String(part ?? ""));
+
+export const keyOfTemplate = memo((strings: readonly string[]) =>
+  strings.reduce((key, string, index) => `${key}{${index - 1}}${string}`),
+);
+
+export function translate(key: string, parts: readonly Part[], language: Language): string | undefined {
+  return Object.hasOwn(language.translations, key)
+    ? language.translations[key]?.replace(/\{(\d+)\}/g, (_, index) => word(parts[index], language))
+    : undefined;
+}
+
+/** Marks English wording for translation. */
+export const msg = (strings: TemplateStringsArray, ...parts: Part[]) =>
+  new Message(
+    (language) =>
+      translate(keyOfTemplate(strings), parts, language) ??
+      strings.reduce((text, string, index) => text + word(parts[index - 1], language) + string),
+  );
+
+export type Worded<T> = T extends Message ? string : T extends object ? { [K in keyof T]: Worded<T[K]> } : T;
+
+/** Puts every message within plain data into one language. */
+export function inLanguage<T>(value: T, language: Language = ENGLISH): Worded<T> {
+  if (typeof value !== "object" || value === null) return value as Worded<T>;
+  if (isMessage(value)) return value.wordIn(language) as Worded<T>;
+  if (Array.isArray(value)) return value.map((item) => inLanguage(item, language)) as Worded<T>;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, inLanguage(item, language)])) as Worded<T>;
+}
