@@ -9,8 +9,11 @@ import type { Api } from "../api";
 import { reconcileNamespaces } from "./reconcile";
 
 function sliceOf(cluster: string, { metadata: { name, namespace }, spec }: Service, all: Pod[]) {
+  // A Pod with no kubelet is marked and deleted within milliseconds. Showing the mark would make one removal two changes, at times.
   const pods = all
-    .filter((pod) => pod.status.podIP && hasLabels(pod.metadata.labels, spec.selector))
+    .filter(
+      (pod) => pod.status.podIP && !pod.metadata.deletionTimestamp && hasLabels(pod.metadata.labels, spec.selector),
+    )
     .sort(byText(({ metadata }) => metadata.name));
   const ports = spec.ports.flatMap(({ name: portName, protocol, port, targetPort = port }) => {
     const number =
