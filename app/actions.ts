@@ -2,10 +2,12 @@
 
 import { z } from "zod";
 import { changeRequest } from "@/core/change/types";
-import type { Result } from "@/core/util/result";
+import { msg } from "@/core/language/text";
+import type { Result } from "@/core/report/views";
 import type { Console } from "@/server/console/console";
 import { activeConsole } from "@/server/console/runtime";
 import { failureOf, Problem } from "@/server/problem";
+import { worded } from "./language";
 
 const syncRequest = z.object({
   namespace: z.string().min(1),
@@ -25,10 +27,10 @@ async function act<Input, Output>(
   try {
     const writer = activeConsole().writer();
     const { data, error } = schema.safeParse(input);
-    if (error) throw new Problem(`The request is not valid: ${z.prettifyError(error)}`);
-    return { value: await call(writer, data) };
+    if (error) throw new Problem(msg`The request is not valid: ${z.prettifyError(error)}`);
+    return await worded({ value: await call(writer, data) });
   } catch (error) {
-    return { error: failureOf(error) };
+    return worded({ error: failureOf(error) });
   }
 }
 

@@ -2,23 +2,27 @@ import type { Metadata } from "next";
 import { cookies } from "next/headers";
 import type { ReactNode } from "react";
 import { LiveProvider } from "@/components/data/live-provider";
+import { LanguageProvider } from "@/components/language/use-t";
 import { Shell } from "@/components/shell/shell";
 import { THEME_COOKIE } from "@/components/shell/theme";
 import { runtime } from "@/server/console/runtime";
+import { requestLanguage, worded } from "./language";
 import "./globals.css";
 
 export const dynamic = "force-dynamic";
-
 export const metadata: Metadata = { title: { default: "Fairlead", template: "%s · Fairlead" }, icons: "/icon.svg" };
 
 export default async function RootLayout({ children }: { children: ReactNode }) {
   const theme = (await cookies()).get(THEME_COOKIE)?.value;
+  const language = await requestLanguage();
   return (
-    <html lang="en" data-theme={theme}>
+    <html lang={language.tag} data-theme={theme}>
       <body>
-        <LiveProvider initialStatus={runtime().status()}>
-          <Shell>{children}</Shell>
-        </LiveProvider>
+        <LanguageProvider language={language}>
+          <LiveProvider initialStatus={await worded(runtime().status())}>
+            <Shell>{children}</Shell>
+          </LiveProvider>
+        </LanguageProvider>
       </body>
     </html>
   );

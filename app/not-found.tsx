@@ -1,6 +1,10 @@
+"use client";
+
+import { useT } from "@/components/language/use-t";
 import { LinkButton } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 
 export default function NotFound() {
-  return <EmptyState title="There is no such page" action={<LinkButton href="/">All services</LinkButton>} />;
+  const t = useT();
+  return <EmptyState title={t`There is no such page`} action={<LinkButton href="/">{t`All services`}</LinkButton>} />;
 }

@@ -1,8 +1,10 @@
 import { ServicesPage } from "@/components/services/services-page";
+import { msg } from "@/core/language/text";
 import { runtime } from "@/server/console/runtime";
+import { titled, worded } from "./language";
 
-export const metadata = { title: "Services · Fairlead" };
+export const generateMetadata = titled(msg`Services · Fairlead`);
 
-export default function Page() {
-  return <ServicesPage initial={runtime().console?.services()} />;
+export default async function Page() {
+  return <ServicesPage initial={await worded(runtime().console?.services())} />;
 }

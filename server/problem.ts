@@ -1,8 +1,9 @@
 import type { Unknown, WhyUnknown } from "@/core/fleet/reader";
+import type { Text } from "@/core/language/text";
 import type { Failure } from "@/core/util/result";
 
 interface Details {
-  nextStep?: string;
+  nextStep?: Text;
   why?: WhyUnknown;
   /** The apiserver's HTTP status, or the one that our API should answer with. */
   status?: number;
@@ -17,10 +18,10 @@ export class Problem extends Error {
   readonly isProblem = true;
 
   constructor(
-    message: string,
+    readonly text: Text,
     readonly details: Details = {},
   ) {
-    super(message);
+    super(String(text));
   }
 }
 
@@ -30,8 +31,11 @@ export const statusOf = (error: unknown) => (isProblem(error) ? error.details.st
 
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
 
+/** The message, in a form that can still be put into another language. */
+export const textOf = (error: unknown): Text => (isProblem(error) ? error.text : messageOf(error));
+
 export const failureOf = (error: unknown): Failure => ({
-  message: messageOf(error),
+  message: textOf(error),
   nextStep: isProblem(error) ? error.details.nextStep : undefined,
 });
 

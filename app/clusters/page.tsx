@@ -1,8 +1,10 @@
 import { ClustersPage } from "@/components/clusters/clusters-page";
+import { msg } from "@/core/language/text";
 import { runtime } from "@/server/console/runtime";
+import { titled, worded } from "../language";
 
-export const metadata = { title: "Clusters" };
+export const generateMetadata = titled(msg`Clusters`);
 
-export default function Page() {
-  return <ClustersPage initial={runtime().console?.clusters()} />;
+export default async function Page() {
+  return <ClustersPage initial={await worded(runtime().console?.clusters())} />;
 }

@@ -1,8 +1,10 @@
 import { MatrixPage } from "@/components/matrix/matrix-page";
+import { msg } from "@/core/language/text";
 import { runtime } from "@/server/console/runtime";
+import { titled, worded } from "../language";
 
-export const metadata = { title: "Matrix" };
+export const generateMetadata = titled(msg`Matrix`);
 
-export default function Page() {
-  return <MatrixPage initial={runtime().console?.services()} />;
+export default async function Page() {
+  return <MatrixPage initial={await worded(runtime().console?.services())} />;
 }

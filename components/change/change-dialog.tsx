@@ -1,4 +1,5 @@
 import type { ChangeRequest } from "@/core/change/types";
+import { useT } from "../language/use-t";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { Loading, Spinner } from "../ui/empty-state";
@@ -15,21 +16,22 @@ interface Props {
 }
 
 export function ChangeDialog({ title, request, actions, onDone, onClose }: Props) {
+  const t = useT();
   const change = useChange(actions, request, onDone);
   const { review } = change;
   const footer = (
     <>
-      <Button onClick={onClose}>Cancel</Button>
+      <Button onClick={onClose}>{t`Cancel`}</Button>
       <Button primary disabled={!change.ready} onClick={change.commit}>
         {change.busy && <Spinner />}
-        {request.type === "delete" ? "Delete" : "Apply"}
+        {request.type === "delete" ? t`Delete` : t`Apply`}
       </Button>
     </>
   );
   return (
     <Dialog
       title={title}
-      description="Writes to the control plane are tried as a dry run first. Nothing has been written yet."
+      description={t`Writes to the control plane are tried as a dry run first. Nothing has been written yet.`}
       footer={footer}
       onClose={onClose}
     >
@@ -41,7 +43,7 @@ export function ChangeDialog({ title, request, actions, onDone, onClose }: Props
           <Checks checks={review.checks} change={change} />
         </>
       ) : (
-        !change.error && <Loading>Trying it</Loading>
+        !change.error && <Loading>{t`Trying it`}</Loading>
       )}
     </Dialog>
   );

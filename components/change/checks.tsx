@@ -1,7 +1,8 @@
 import clsx from "clsx";
-import type { Check } from "@/core/change/types";
-import { listed } from "@/core/util/words";
+import { listed } from "@/core/language/words";
+import type { Check } from "@/core/report/views";
 import { failureIn } from "../data/api";
+import { useT } from "../language/use-t";
 import { CHECKBOX } from "../ui/field";
 import { FailureNotice, Notice } from "../ui/notice";
 import { Prose } from "../ui/prose";
@@ -10,9 +11,10 @@ import { BORDER, FILL, STATE_OF_SEVERITY } from "../ui/tone";
 import type { Change } from "./use-change";
 
 export function Checks({ checks, change: { ticked, tick } }: { checks: Check[]; change: Change }) {
+  const t = useT();
   if (checks.length === 0) return null;
   return (
-    <ul aria-label="Checks" className="mt-2 flex flex-col gap-2">
+    <ul aria-label={t`Checks`} className="mt-2 flex flex-col gap-2">
       {checks.map(({ key, severity, message, fix }) => {
         const state = STATE_OF_SEVERITY[severity];
         return (
@@ -40,7 +42,7 @@ export function Checks({ checks, change: { ticked, tick } }: { checks: Check[]; 
                     checked={ticked.includes(key)}
                     onChange={({ target }) => tick(key, target.checked)}
                   />
-                  Go ahead all the same
+                  {t`Go ahead all the same`}
                 </label>
               )}
             </div>
@@ -53,20 +55,23 @@ export function Checks({ checks, change: { ticked, tick } }: { checks: Check[]; 
 
 /** Why the last try did not go through. */
 export function Setbacks({ change: { error, committed } }: { change: Change }) {
+  const t = useT();
   if (error) return <FailureNotice failure={failureIn(error)} />;
   if (committed?.status === "changed")
     return (
-      <Notice state="warning" role="alert" title="Something changed since you looked.">
-        Nothing was written. Look it over again.
-      </Notice>
+      <Notice
+        state="warning"
+        role="alert"
+        title={t`Something changed since you looked.`}
+      >{t`Nothing was written. Look it over again.`}</Notice>
     );
   if (committed?.status !== "partial") return null;
   return (
-    <Notice state="failed" role="alert" title={`${committed.failed} failed.`}>
+    <Notice state="failed" role="alert" title={t`${committed.failed} failed.`}>
       {committed.reason}{" "}
       {committed.done.length > 0
-        ? `Done before it: ${listed(committed.done, 20)}. Trying again does only the rest.`
-        : "Nothing was written."}
+        ? t`Done before it: ${listed(committed.done, 20)}. Trying again does only the rest.`
+        : t`Nothing was written.`}
     </Notice>
   );
 }

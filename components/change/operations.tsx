@@ -1,24 +1,33 @@
-import type { Review } from "@/core/change/types";
+import { msg } from "@/core/language/text";
+import type { Review } from "@/core/report/views";
+import { useT } from "../language/use-t";
 import { Diff } from "../ui/diff";
 
-const VERBS = { create: "Create", patch: "Change", delete: "Delete" };
+const VERBS = { create: msg`Create`, patch: msg`Change`, delete: msg`Delete` };
 
-export const Effects = ({ effects }: Pick<Review, "effects">) =>
-  effects.length > 0 && (
-    <ul aria-label="Effects" className="list-disc pl-5 wrap-anywhere">
-      {effects.map((effect) => (
-        <li key={effect}>{effect}</li>
+export const Effects = ({ effects }: Pick<Review, "effects">) => {
+  const t = useT();
+  return (
+    effects.length > 0 && (
+      <ul aria-label={t`Effects`} className="list-disc pl-5 wrap-anywhere">
+        {effects.map((effect) => (
+          <li key={effect}>{effect}</li>
+        ))}
+      </ul>
+    )
+  );
+};
+
+export const Operations = ({ operations }: Pick<Review, "operations">) => {
+  const t = useT();
+  return (
+    <ul aria-label={t`Writes`} className="flex flex-col gap-2.5 wrap-anywhere">
+      {operations.map(({ verb, title, diff }) => (
+        <li key={title}>
+          <span className="font-semibold">{t(VERBS[verb])}</span> {title}
+          <Diff lines={diff} />
+        </li>
       ))}
     </ul>
   );
-
-export const Operations = ({ operations }: Pick<Review, "operations">) => (
-  <ul aria-label="Writes" className="flex flex-col gap-2.5 wrap-anywhere">
-    {operations.map(({ verb, title, diff }) => (
-      <li key={title}>
-        <span className="font-semibold">{VERBS[verb]}</span> {title}
-        <Diff lines={diff} />
-      </li>
-    ))}
-  </ul>
-);
+};

@@ -1,7 +1,7 @@
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { type ChangeRequest, type Committed, mayCommit, type Review } from "@/core/change/types";
-import type { Result } from "@/core/util/result";
+import { type ChangeRequest, mayCommit } from "@/core/change/types";
+import type { Committed, Result, Review } from "@/core/report/views";
 import { unwrap } from "../data/api";
 
 export interface ChangeActions {

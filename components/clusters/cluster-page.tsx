@@ -1,10 +1,12 @@
 "use client";
 
 import { serviceKey } from "@/core/fleet/service-id";
-import type { ClusterProblem } from "@/core/report/fleet";
-import type { ServiceSummary } from "@/core/report/types";
-import { count, ratio } from "@/core/util/words";
+import type { Text } from "@/core/language/text";
+import { count, ratio } from "@/core/language/words";
+import type { ClusterProblem, ServiceSummary } from "@/core/report/views";
+import { failureIn } from "../data/api";
 import { useCluster } from "../data/queries";
+import { useT } from "../language/use-t";
 import { ServiceLink } from "../services/service-link";
 import { Badge, HealthBadge } from "../ui/badge";
 import { LinkButton } from "../ui/button";
@@ -26,6 +28,7 @@ function Problem({
   problem: ClusterProblem;
   here: string;
 }) {
+  const t = useT();
   return (
     <li className="flex gap-2.5 p-4 wrap-anywhere">
       <Sign state={STATE_OF_SEVERITY[severity]} className="mt-0.75" />
@@ -33,7 +36,7 @@ function Problem({
         <p>
           <span className="font-semibold">
             {title}
-            {cluster && cluster !== here && `, in ${cluster}`}
+            {cluster && cluster !== here && t`, in ${cluster}`}
           </span>{" "}
           <code className="text-xs text-muted">{code}</code>
         </p>
@@ -41,7 +44,7 @@ function Problem({
           <Prose text={fix} />
         </p>
         <details open={services.length <= OPEN_UP_TO} className="mt-1 text-[13px]">
-          <summary className="min-h-6 text-link">{count(services.length, "service")}</summary>
+          <summary className="min-h-6 text-link">{t(count(services.length, "service"))}</summary>
           <ul>
             {services.map((service) => (
               <li key={serviceKey(service)}>
@@ -67,17 +70,18 @@ function Services({
   column: string;
   services: ServiceSummary[];
   here: string;
-  figure(service: ServiceSummary): string;
+  figure(service: ServiceSummary): Text;
 }) {
+  const t = useT();
   return (
     <Card aria-label={title}>
       <h2 className="px-4 pt-3.5 text-base font-semibold">
         {title} <span className="text-sm font-normal text-muted">{services.length}</span>
       </h2>
       {services.length === 0 ? (
-        <p className="p-4 text-muted">Nothing.</p>
+        <p className="p-4 text-muted">{t`Nothing.`}</p>
       ) : (
-        <Table label={title} columns={["Service", "Health", column]} rows={services}>
+        <Table label={title} columns={[t`Service`, t`Health`, column]} rows={services}>
           {(service) => (
             <tr key={serviceKey(service)}>
               <Cell>
@@ -86,7 +90,7 @@ function Services({
               <Cell>
                 <HealthBadge health={service.health} />
               </Cell>
-              <Cell className="whitespace-nowrap tabular-nums">{figure(service)}</Cell>
+              <Cell className="whitespace-nowrap tabular-nums">{t(figure(service))}</Cell>
             </tr>
           )}
         </Table>
@@ -96,12 +100,16 @@ function Services({
 }
 
 export function ClusterPage({ name }: { name: string }) {
+  const t = useT();
   const { data, error } = useCluster(name);
   if (!data)
     return error ? (
-      <EmptyState title={error.message} action={<LinkButton href="/clusters">All clusters</LinkButton>} />
+      <EmptyState
+        title={t(failureIn(error).message)}
+        action={<LinkButton href="/clusters">{t`All clusters`}</LinkButton>}
+      />
     ) : (
-      <Loading>Reading {name}</Loading>
+      <Loading>{t`Reading ${name}`}</Loading>
     );
   const {
     cluster: { mode, version, ready, taints },
@@ -113,7 +121,7 @@ export function ClusterPage({ name }: { name: string }) {
   const own = <T extends { cluster: string }>(all: T[]) => all.find(({ cluster }) => cluster === name);
   const badges = (
     <>
-      {ready !== null && <Badge state={ready ? "passed" : "failed"}>{ready ? "Ready" : "Not ready"}</Badge>}
+      {ready !== null && <Badge state={ready ? "passed" : "failed"}>{ready ? t`Ready` : t`Not ready`}</Badge>}
       {[mode, version, ...taints].filter(Boolean).map((label) => (
         <Badge key={label}>{label}</Badge>
       ))}
@@ -126,14 +134,18 @@ export function ClusterPage({ name }: { name: string }) {
         <Notice
           state={STATE_OF_SEVERITY[problems[0].severity]}
           className="text-[15px]"
-          title={`${count(problems.length, "cause")} ${problems.length === 1 ? "touches" : "touch"} ${count(troubled, "service")} here.`}
+          title={
+            problems.length === 1
+              ? t`1 cause touches ${count(troubled, "service")} here.`
+              : t`${problems.length} causes touch ${count(troubled, "service")} here.`
+          }
         />
       ) : (
-        <Notice state="passed" className="text-[15px]" title={`${name} lacks nothing.`} />
+        <Notice state="passed" className="text-[15px]" title={t`${name} lacks nothing.`} />
       )}
       {problems.length > 0 && (
         <Card>
-          <ul aria-label="Causes" className="divide-y divide-line">
+          <ul aria-label={t`Causes`} className="divide-y divide-line">
             {problems.map((problem) => (
               <Problem key={`${problem.code} ${problem.cluster}`} problem={problem} here={name} />
             ))}
@@ -142,15 +154,15 @@ export function ClusterPage({ name }: { name: string }) {
       )}
       <div className="grid grid-cols-1 items-start gap-3.5 lg:grid-cols-2">
         <Services
-          title="Consumes"
-          column="Usable"
+          title={t`Consumes`}
+          column={t`Usable`}
           services={consumes}
           here={name}
           figure={({ consumers }) => ratio(own(consumers)?.usable ?? null, own(consumers)?.expected ?? null)}
         />
         <Services
-          title="Provides"
-          column="Ready"
+          title={t`Provides`}
+          column={t`Ready`}
           services={provides}
           here={name}
           figure={({ providers }) => String(own(providers)?.ready ?? "?")}

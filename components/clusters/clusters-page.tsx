@@ -1,9 +1,11 @@
 "use client";
 
 import Link from "next/link";
-import type { ClusterView } from "@/core/report/types";
+import { msg } from "@/core/language/text";
+import type { ClusterView } from "@/core/report/views";
 import { useLive } from "../data/live-provider";
 import { useClusters } from "../data/queries";
+import { useT } from "../language/use-t";
 import { Badge } from "../ui/badge";
 import { Card } from "../ui/card";
 import { EmptyState } from "../ui/empty-state";
@@ -14,26 +16,27 @@ import { formatUtc, TimeAgo } from "../ui/time";
 
 const routeOf = ({ route, context }: ClusterView) =>
   ({
-    context: context ? `Context ${context}` : "Service account",
-    proxy: "Karmada's cluster proxy",
-    none: "No route",
-    snapshot: "Snapshot",
+    context: context ? msg`Context ${context}` : msg`Service account`,
+    proxy: msg`Karmada's cluster proxy`,
+    none: msg`No route`,
+    snapshot: msg`Snapshot`,
   })[route];
 
 function Readiness({ cluster: { ready, readyMessage, taints } }: { cluster: ClusterView }) {
+  const t = useT();
   return (
     <>
       {ready === null ? (
-        <Badge state="unknown">Unknown</Badge>
+        <Badge state="unknown">{t`Unknown`}</Badge>
       ) : ready ? (
-        <Badge state="passed">Ready</Badge>
+        <Badge state="passed">{t`Ready`}</Badge>
       ) : (
-        <Badge state="failed">Not ready</Badge>
+        <Badge state="failed">{t`Not ready`}</Badge>
       )}
       {ready === false && <p className="mt-1 text-[13px] text-muted">{readyMessage}</p>}
       {taints.map((taint) => (
         <p key={taint} className="mt-1 text-xs text-muted">
-          Taint <code>{taint}</code>
+          {t`Taint`} <code>{taint}</code>
         </p>
       ))}
     </>
@@ -41,14 +44,15 @@ function Readiness({ cluster: { ready, readyMessage, taints } }: { cluster: Clus
 }
 
 function Freshness({ cluster: { problem, heardAt, route } }: { cluster: ClusterView }) {
-  if (problem?.why === "loading") return <Badge>Loading</Badge>;
+  const t = useT();
+  if (problem?.why === "loading") return <Badge>{t`Loading`}</Badge>;
   return (
     <>
       <span className="flex flex-wrap items-center gap-2">
         {problem ? (
-          <Badge state="unknown">Unknown</Badge>
+          <Badge state="unknown">{t`Unknown`}</Badge>
         ) : (
-          route !== "snapshot" && <Badge state="passed">Current</Badge>
+          route !== "snapshot" && <Badge state="passed">{t`Current`}</Badge>
         )}
         {heardAt && (
           <span className="text-[13px] text-muted">
@@ -56,7 +60,7 @@ function Freshness({ cluster: { problem, heardAt, route } }: { cluster: ClusterV
               formatUtc(heardAt)
             ) : (
               <>
-                answered <TimeAgo time={heardAt} />
+                {t`answered`} <TimeAgo time={heardAt} />
               </>
             )}
           </span>
@@ -75,16 +79,17 @@ function Freshness({ cluster: { problem, heardAt, route } }: { cluster: ClusterV
 }
 
 export function ClustersPage({ initial }: { initial?: ClusterView[] }) {
+  const t = useT();
   const { status } = useLive();
   const { data: clusters = [] } = useClusters(initial);
   return (
     <>
-      <PageHeader title="Clusters" />
+      <PageHeader title={t`Clusters`} />
       <Card>
         {clusters.length > 0 && (
           <Table
-            label="Clusters"
-            columns={["Cluster", "Mode", "Version", "Readiness", "Reached by", "Data"]}
+            label={t`Clusters`}
+            columns={[t`Cluster`, t`Mode`, t`Version`, t`Readiness`, t`Reached by`, t`Data`]}
             rows={clusters}
           >
             {(cluster) => (
@@ -103,12 +108,12 @@ export function ClustersPage({ initial }: { initial?: ClusterView[] }) {
                     </p>
                   ))}
                 </Cell>
-                <Cell className="whitespace-nowrap">{cluster.role === "member" ? cluster.mode : "Control plane"}</Cell>
+                <Cell className="whitespace-nowrap">{cluster.role === "member" ? cluster.mode : t`Control plane`}</Cell>
                 <Cell className="tabular-nums">{cluster.version}</Cell>
                 <Cell>
                   <Readiness cluster={cluster} />
                 </Cell>
-                <Cell>{routeOf(cluster)}</Cell>
+                <Cell>{t(routeOf(cluster))}</Cell>
                 <Cell className="w-1/3">
                   <Freshness cluster={cluster} />
                 </Cell>
@@ -118,10 +123,8 @@ export function ClustersPage({ initial }: { initial?: ClusterView[] }) {
         )}
         {clusters.length <= 1 && !status.loading && (
           <EmptyState
-            title={clusters[0] && !clusters[0].problem ? "No member has joined" : "The members cannot be listed"}
-          >
-            Members appear here as Karmada registers them.
-          </EmptyState>
+            title={clusters[0] && !clusters[0].problem ? t`No member has joined` : t`The members cannot be listed`}
+          >{t`Members appear here as Karmada registers them.`}</EmptyState>
         )}
       </Card>
     </>

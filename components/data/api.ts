@@ -1,3 +1,4 @@
+import { msg } from "@/core/language/text";
 import type { Failure, Result } from "@/core/util/result";
 
 export class ApiError extends Error {
@@ -5,13 +6,13 @@ export class ApiError extends Error {
     readonly failure: Failure,
     readonly status?: number,
   ) {
-    super(failure.message);
+    super(String(failure.message));
   }
 }
 
 const NO_ANSWER: Failure = {
-  message: "Fairlead's server does not answer.",
-  nextStep: "Check that it still runs. If it was started again, open the new link that it printed.",
+  message: msg`Fairlead's server does not answer.`,
+  nextStep: msg`Check that it still runs. If it was started again, open the new link that it printed.`,
 };
 
 export async function apiFetch(path: string): Promise<Response> {
@@ -20,7 +21,7 @@ export async function apiFetch(path: string): Promise<Response> {
   });
   if (response.ok) return response;
   const body = await response.json().catch(() => undefined);
-  throw new ApiError(body?.error ?? { message: `Fairlead's server answered ${response.status}.` }, response.status);
+  throw new ApiError(body?.error ?? { message: msg`Fairlead's server answered ${response.status}.` }, response.status);
 }
 
 export const getJson = async <T>(path: string): Promise<T> => (await apiFetch(path)).json();

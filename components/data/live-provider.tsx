@@ -2,7 +2,7 @@
 
 import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { createContext, type ReactNode, use, useEffect, useState } from "react";
-import type { FleetStatus } from "@/core/report/types";
+import type { FleetStatus } from "@/core/report/views";
 import { refresher } from "./refresher";
 
 const RECONNECT_MS = 2000;

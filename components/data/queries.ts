@@ -1,10 +1,8 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { type ServiceId, type ServiceKind, type ServiceName, servicePath } from "@/core/fleet/service-id";
 import type { FormOptions } from "@/core/form/service-form";
-import type { ClusterReport, Feed } from "@/core/report/fleet";
-import type { History } from "@/core/report/history";
-import type { Hit } from "@/core/report/search";
-import type { ClusterView, ServiceReport, ServiceSummary } from "@/core/report/types";
+import type { Feed } from "@/core/report/fleet";
+import type { ClusterReport, ClusterView, History, Hit, ServiceReport, ServiceSummary } from "@/core/report/views";
 import { getJson } from "./api";
 
 /** These change with time itself, or with objects that belong to no service, so no event announces them. */

@@ -3,9 +3,10 @@ import clsx from "clsx";
 import type { Feed } from "@/core/report/fleet";
 import type { State } from "@/core/report/types";
 import { sortedUnique } from "@/core/util/collections";
+import { useT } from "../language/use-t";
 import { Canvas, ColumnHeading, fixedSize, useWidth } from "../topology/canvas";
 import { Card } from "../ui/card";
-import { Sign } from "../ui/sign";
+import { Sign, STATE_WORDS } from "../ui/sign";
 import { STROKE } from "../ui/tone";
 import { troubledFirst } from "../ui/troubled-first";
 
@@ -21,13 +22,18 @@ export function stateOfFeeds(feeds: Feed[]): State {
 type ClusterNodeType = Node<{ name: string; role: string; state: State; chosen: boolean; onChoose(): void }>;
 
 function ClusterNode({ data: { name, role, state, chosen, onChoose } }: NodeProps<ClusterNodeType>) {
+  const t = useT();
   return (
     <>
       <Handle type="target" position={Position.Left} isConnectable={false} className="invisible" />
       <button
         type="button"
         title={name}
-        aria-label={`${name} as ${role}, ${state}`}
+        aria-label={
+          role === "provider"
+            ? t`${name} as provider, ${STATE_WORDS[state]}`
+            : t`${name} as consumer, ${STATE_WORDS[state]}`
+        }
         aria-pressed={chosen}
         onClick={onChoose}
         className={clsx(
@@ -57,6 +63,7 @@ export function FleetGraph({
   chosen: string;
   onChoose(cluster: string): void;
 }) {
+  const t = useT();
   const { frame, width = 0 } = useWidth(300);
   const nodeWidth = Math.min(170, Math.round(width * 0.3));
   const rows = Math.max(
@@ -101,20 +108,18 @@ export function FleetGraph({
       };
     });
   return (
-    <Card aria-label="Fleet topology">
+    <Card aria-label={t`Fleet topology`}>
       <div ref={frame} className="relative" style={{ height: TOP + (rows - 1) * pitch + HEIGHT + 30 }}>
         {width > 0 && (
           <>
-            <ColumnHeading left={MARGIN}>Providers</ColumnHeading>
-            <ColumnHeading left={width - MARGIN - nodeWidth}>Consumers</ColumnHeading>
+            <ColumnHeading left={MARGIN}>{t`Providers`}</ColumnHeading>
+            <ColumnHeading left={width - MARGIN - nodeWidth}>{t`Consumers`}</ColumnHeading>
             <Canvas nodes={columns.flat()} edges={edges} nodeTypes={NODE_TYPES} />
           </>
         )}
       </div>
       {shown.length > EDGE_BUDGET && (
-        <p className="border-t border-line px-4 py-2 text-[13px] text-muted">
-          {EDGE_BUDGET} of {shown.length} feeds are drawn, the troubled first. Choose a cluster to see its own.
-        </p>
+        <p className="border-t border-line px-4 py-2 text-[13px] text-muted">{t`${EDGE_BUDGET} of ${shown.length} feeds are drawn, the troubled first. Choose a cluster to see its own.`}</p>
       )}
     </Card>
   );

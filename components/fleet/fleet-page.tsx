@@ -2,9 +2,11 @@
 
 import { serviceKey } from "@/core/fleet/service-id";
 import type { Feed } from "@/core/report/fleet";
+import { failureIn } from "../data/api";
 import { useLive } from "../data/live-provider";
 import { useFeeds } from "../data/queries";
 import { useUrlState } from "../data/use-url-state";
+import { useT } from "../language/use-t";
 import { ServiceLink } from "../services/service-link";
 import { Button } from "../ui/button";
 import { Card } from "../ui/card";
@@ -29,28 +31,32 @@ function Services({ feed: { consumer }, services }: { feed: Feed; services: Feed
   );
 }
 
-const FeedRow = ({ feed }: { feed: Feed }) => (
-  <tr className="align-baseline">
-    <Cell className="max-w-40 truncate font-semibold" title={feed.provider}>
-      {feed.provider}
-    </Cell>
-    <Cell className="max-w-40 truncate font-semibold" title={feed.consumer}>
-      {feed.consumer}
-    </Cell>
-    <Cell className="tabular-nums">{feed.endpoints}</Cell>
-    <Cell className="w-full min-w-64">
-      <Services feed={feed} services={feed.services.slice(0, SERVICES_SHOWN)} />
-      {feed.services.length > SERVICES_SHOWN && (
-        <details>
-          <summary className="min-h-6 text-[13px] text-link">{feed.services.length - SERVICES_SHOWN} more</summary>
-          <Services feed={feed} services={feed.services.slice(SERVICES_SHOWN)} />
-        </details>
-      )}
-    </Cell>
-  </tr>
-);
+const FeedRow = ({ feed }: { feed: Feed }) => {
+  const t = useT();
+  return (
+    <tr className="align-baseline">
+      <Cell className="max-w-40 truncate font-semibold" title={feed.provider}>
+        {feed.provider}
+      </Cell>
+      <Cell className="max-w-40 truncate font-semibold" title={feed.consumer}>
+        {feed.consumer}
+      </Cell>
+      <Cell className="tabular-nums">{feed.endpoints}</Cell>
+      <Cell className="w-full min-w-64">
+        <Services feed={feed} services={feed.services.slice(0, SERVICES_SHOWN)} />
+        {feed.services.length > SERVICES_SHOWN && (
+          <details>
+            <summary className="min-h-6 text-[13px] text-link">{t`${feed.services.length - SERVICES_SHOWN} more`}</summary>
+            <Services feed={feed} services={feed.services.slice(SERVICES_SHOWN)} />
+          </details>
+        )}
+      </Cell>
+    </tr>
+  );
+};
 
 export function FleetPage() {
+  const t = useT();
   const { status } = useLive();
   const { data: feeds, error } = useFeeds();
   const [chosen, choose] = useUrlState("cluster");
@@ -59,14 +65,14 @@ export function FleetPage() {
     .sort((a, b) => Number(stateOfFeeds([a]) === "passed") - Number(stateOfFeeds([b]) === "passed"));
   return (
     <>
-      <PageHeader title="Topology" badges={<span className="text-muted">Which clusters feed which</span>}>
-        {chosen && <Button onClick={() => choose("")}>Show all clusters</Button>}
+      <PageHeader title={t`Topology`} badges={<span className="text-muted">{t`Which clusters feed which`}</span>}>
+        {chosen && <Button onClick={() => choose("")}>{t`Show all clusters`}</Button>}
       </PageHeader>
       {feeds?.length ? (
         <div className="grid grid-cols-1 items-start gap-3.5 xl:grid-cols-[2fr_3fr]">
           <FleetGraph feeds={feeds} shown={shown} chosen={chosen} onChoose={choose} />
           <Card>
-            <Table label="Feeds" columns={["From", "To", "Endpoints", "Services"]} rows={shown}>
+            <Table label={t`Feeds`} columns={[t`From`, t`To`, t`Endpoints`, t`Services`]} rows={shown}>
               {(feed) => <FeedRow key={`${feed.provider} ${feed.consumer}`} feed={feed} />}
             </Table>
           </Card>
@@ -74,11 +80,13 @@ export function FleetPage() {
       ) : (
         <Card>
           {error || status.problem ? (
-            <EmptyState title="The topology cannot be shown">{!status.problem && error?.message}</EmptyState>
+            <EmptyState title={t`The topology cannot be shown`}>
+              {!status.problem && error && t(failureIn(error).message)}
+            </EmptyState>
           ) : feeds && !status.loading ? (
-            <EmptyState title="No cluster feeds another" />
+            <EmptyState title={t`No cluster feeds another`} />
           ) : (
-            <Loading>Reading the fleet</Loading>
+            <Loading>{t`Reading the fleet`}</Loading>
           )}
         </Card>
       )}

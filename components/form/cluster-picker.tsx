@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import type { Clusters, FormOptions } from "@/core/form/service-form";
-import { count } from "@/core/util/words";
+import { count } from "@/core/language/words";
+import { useT } from "../language/use-t";
 import { CHECKBOX, CHOICE } from "../ui/field";
 
 interface Props {
@@ -13,15 +14,16 @@ interface Props {
 }
 
 export function ClusterPicker({ legend, hint, clusters, value, onChange, children }: Props) {
+  const t = useT();
   const all = value === "all";
   // A name from pasted YAML that no cluster has must be there to be unticked.
   const strangers = all ? [] : value.filter((name) => !clusters.some((cluster) => cluster.name === name));
   const choices = [
     ...clusters.map(({ name, mode, ready, pods }) => ({
       name,
-      note: [mode, !ready && "not ready", pods && count(pods, "Pod")].filter(Boolean).join(" · "),
+      note: [mode, !ready && t`not ready`, pods && t(count(pods, "Pod"))].filter(Boolean).join(" · "),
     })),
-    ...strangers.map((name) => ({ name, note: "not registered" })),
+    ...strangers.map((name) => ({ name, note: t`not registered` })),
   ];
   return (
     <fieldset className="min-w-0">
@@ -53,7 +55,7 @@ export function ClusterPicker({ legend, hint, clusters, value, onChange, childre
           checked={all}
           onChange={({ target }) => onChange(target.checked ? "all" : [])}
         />
-        All clusters, also future ones
+        {t`All clusters, also future ones`}
       </label>
       {children}
     </fieldset>

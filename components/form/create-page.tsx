@@ -5,6 +5,7 @@ import { EMPTY_FORM, type FormOptions } from "@/core/form/service-form";
 import type { ChangeActions } from "../change/use-change";
 import { useLive } from "../data/live-provider";
 import { useFormOptions } from "../data/queries";
+import { useT } from "../language/use-t";
 import { Button, LinkButton } from "../ui/button";
 import { EmptyState, Loading } from "../ui/empty-state";
 import { PageHeader } from "../ui/page-header";
@@ -13,6 +14,7 @@ import { ServiceEditor } from "./service-editor";
 import { useDraft } from "./use-draft";
 
 export function CreatePage({ initial, actions }: { initial?: FormOptions; actions: ChangeActions }) {
+  const t = useT();
   const { status } = useLive();
   const [form, update] = useDraft(EMPTY_FORM);
   const [pasting, setPasting] = useState(false);
@@ -31,20 +33,20 @@ export function CreatePage({ initial, actions }: { initial?: FormOptions; action
 
   if (status.readOnly || status.problem) {
     return (
-      <EmptyState title="Nothing can be created here" action={<LinkButton href="/">All services</LinkButton>}>
-        {status.problem ? "The control plane cannot be read." : "This console is read-only."}
+      <EmptyState title={t`Nothing can be created here`} action={<LinkButton href="/">{t`All services`}</LinkButton>}>
+        {status.problem ? t`The control plane cannot be read.` : t`This console is read-only.`}
       </EmptyState>
     );
   }
   return (
     <>
-      <PageHeader title="Create a multi-cluster service">
-        <Button onClick={() => setPasting(true)}>Paste YAML…</Button>
+      <PageHeader title={t`Create a multi-cluster service`}>
+        <Button onClick={() => setPasting(true)}>{t`Paste YAML…`}</Button>
       </PageHeader>
       {options ? (
         <ServiceEditor form={form} update={update} options={options} actions={actions} />
       ) : (
-        <Loading>Reading the Services</Loading>
+        <Loading>{t`Reading the Services`}</Loading>
       )}
       {pasting && (
         <PasteDialog

@@ -4,9 +4,11 @@ import { useEffect, useState } from "react";
 import { type ServiceKind, type ServiceName, servicePath } from "@/core/fleet/service-id";
 import { type FormOptions, type ServiceForm, serviceForm } from "@/core/form/service-form";
 import type { ChangeActions } from "../change/use-change";
+import { failureIn } from "../data/api";
 import { useLive } from "../data/live-provider";
 import { useFormOptions, useService } from "../data/queries";
 import { setUrlState, useUrlState } from "../data/use-url-state";
+import { useT } from "../language/use-t";
 import { Button, LinkButton } from "../ui/button";
 import { EmptyState, Loading } from "../ui/empty-state";
 import { PageHeader } from "../ui/page-header";
@@ -22,6 +24,7 @@ function parseForm(json: string): ServiceForm | undefined {
 }
 
 function Editor({ current, options, actions }: { current: ServiceForm; options: FormOptions; actions: ChangeActions }) {
+  const t = useT();
   const [saved] = useUrlState("from");
   const [baseline, setBaseline] = useState(parseForm(saved) ?? current);
   const [form, update] = useDraft(baseline);
@@ -34,8 +37,8 @@ function Editor({ current, options, actions }: { current: ServiceForm; options: 
   const { providers, consumers, sync } = current;
   const resolveConflict = (
     <div className="flex gap-2">
-      <Button onClick={() => startOver({ providers, consumers, sync })}>Take theirs</Button>
-      <Button onClick={() => startOver({})}>Keep mine, and see the diff</Button>
+      <Button onClick={() => startOver({ providers, consumers, sync })}>{t`Take theirs`}</Button>
+      <Button onClick={() => startOver({})}>{t`Keep mine, and see the diff`}</Button>
     </div>
   );
   return (
@@ -51,23 +54,20 @@ function Editor({ current, options, actions }: { current: ServiceForm; options: 
 }
 
 export function EditPage({ id, actions }: { id: ServiceName & { kind?: ServiceKind }; actions: ChangeActions }) {
+  const t = useT();
   const { readOnly } = useLive().status;
   const { data: service, error } = useService(id);
   const { data: options } = useFormOptions(`${id.namespace}/${id.name}`);
-  if (!readOnly && !error && (!service || !options))
-    return (
-      <Loading>
-        Reading {id.namespace}/{id.name}
-      </Loading>
-    );
+  if (!readOnly && !error && (!service || !options)) return <Loading>{t`Reading ${id.namespace}/${id.name}`}</Loading>;
   if (readOnly || !service?.form || !options) {
     const why = readOnly
-      ? "This console is read-only."
-      : (error?.message ?? "Its clusters are not plain lists in a MultiClusterService, or in policies of its own.");
+      ? t`This console is read-only.`
+      : ((error && t(failureIn(error).message)) ??
+        t`Its clusters are not plain lists in a MultiClusterService, or in policies of its own.`);
     return (
       <EmptyState
-        title="This service cannot be edited here"
-        action={<LinkButton href={servicePath(id)}>Back to the service</LinkButton>}
+        title={t`This service cannot be edited here`}
+        action={<LinkButton href={servicePath(id)}>{t`Back to the service`}</LinkButton>}
       >
         {why}
       </EmptyState>
@@ -75,7 +75,7 @@ export function EditPage({ id, actions }: { id: ServiceName & { kind?: ServiceKi
   }
   return (
     <>
-      <PageHeader title={`Edit ${id.namespace}/${id.name}`} />
+      <PageHeader title={t`Edit ${id.namespace}/${id.name}`} />
       <Editor current={service.form} options={options} actions={actions} />
     </>
   );

@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import { Effects, Operations } from "../change/operations";
 import type { Change } from "../change/use-change";
+import { useT } from "../language/use-t";
 import { Topology } from "../topology/topology";
 import { Button } from "../ui/button";
 import { Card } from "../ui/card";
@@ -10,12 +11,13 @@ import { EmptyState } from "../ui/empty-state";
 
 /** What the form would lead to: the graph, and the YAML or the diff. */
 export function Outcome({ change: { review, checking }, name, lack }: { change: Change; name: string; lack?: string }) {
+  const t = useT();
   if (!review)
     return (
       <Card>
-        <EmptyState title={lack ?? "Checking"}>
-          The graph and the YAML appear here once the form is complete.
-        </EmptyState>
+        <EmptyState
+          title={lack ?? t`Checking`}
+        >{t`The graph and the YAML appear here once the form is complete.`}</EmptyState>
       </Card>
     );
   const { outcome, yaml, operations } = review;
@@ -26,15 +28,15 @@ export function Outcome({ change: { review, checking }, name, lack }: { change: 
       className={clsx("flex min-w-0 flex-col gap-3.5 motion-safe:transition-opacity", checking && "opacity-90")}
     >
       {outcome && <Topology service={outcome} />}
-      <Card aria-label={yaml ? "YAML" : "Diff"} className="flex flex-col gap-3 p-4.5">
+      <Card aria-label={yaml ? "YAML" : t`Diff`} className="flex flex-col gap-3 p-4.5">
         <div className="flex items-center justify-between gap-2">
           <h2 className="text-base font-semibold">
-            {yaml ? "What will be created" : operations.length > 0 ? "What will change" : "Nothing will be written"}
+            {yaml ? t`What will be created` : operations.length > 0 ? t`What will change` : t`Nothing will be written`}
           </h2>
-          {yaml && <Button onClick={() => saveFile(`${name}.yaml`, new Blob([yaml]))}>Download</Button>}
+          {yaml && <Button onClick={() => saveFile(`${name}.yaml`, new Blob([yaml]))}>{t`Download`}</Button>}
         </div>
         <Effects {...review} />
-        {yaml && <CodeBlock code={yaml} label="Copy the YAML" />}
+        {yaml && <CodeBlock code={yaml} label={t`Copy the YAML`} />}
         {shown.length > 0 && <Operations operations={shown} />}
       </Card>
     </div>

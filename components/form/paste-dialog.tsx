@@ -1,25 +1,25 @@
 import { useState } from "react";
 import { formFromYaml } from "@/core/form/from-yaml";
 import type { ServiceForm } from "@/core/form/service-form";
+import { useT } from "../language/use-t";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { FailureNotice, Notice } from "../ui/notice";
 
 export function PasteDialog({ onFill, onClose }: { onFill(form: ServiceForm): void; onClose(): void }) {
+  const t = useT();
   const [text, setText] = useState("");
   const { value, error } = text.trim() ? formFromYaml(text) : { value: undefined, error: undefined };
   const footer = (
     <>
-      <Button onClick={onClose}>Cancel</Button>
-      <Button primary disabled={!value} onClick={() => value && onFill(value.form)}>
-        Fill the form
-      </Button>
+      <Button onClick={onClose}>{t`Cancel`}</Button>
+      <Button primary disabled={!value} onClick={() => value && onFill(value.form)}>{t`Fill the form`}</Button>
     </>
   );
   return (
     <Dialog
-      title="Paste YAML"
-      description="A MultiClusterService, or an export and import with their policies. The output of kubectl get will do."
+      title={t`Paste YAML`}
+      description={t`A MultiClusterService, or an export and import with their policies. The output of kubectl get will do.`}
       footer={footer}
       onClose={onClose}
     >
@@ -33,7 +33,7 @@ export function PasteDialog({ onFill, onClose }: { onFill(form: ServiceForm): vo
       />
       {error && <FailureNotice failure={error} />}
       {value?.notes.map((note) => (
-        <Notice key={note} state="waiting" title={note} />
+        <Notice key={String(note)} state="waiting" title={t(note)} />
       ))}
     </Dialog>
   );

@@ -1,9 +1,10 @@
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { servicePath } from "@/core/fleet/service-id";
-import { type Field, type FormOptions, idOfForm, type ServiceForm, serviceForm } from "@/core/form/service-form";
+import { type Field, type FormOptions, idOfForm, lackOf, type ServiceForm } from "@/core/form/service-form";
 import { Checks, Setbacks } from "../change/checks";
 import { type ChangeActions, useChange } from "../change/use-change";
+import { useT } from "../language/use-t";
 import { Button, LinkButton } from "../ui/button";
 import { Card } from "../ui/card";
 import { Spinner } from "../ui/empty-state";
@@ -33,9 +34,11 @@ export function ServiceEditor({
   actions,
   resolveConflict,
 }: Props) {
+  const t = useT();
   const router = useRouter();
   const path = servicePath(idOfForm(form));
-  const lack = serviceForm.safeParse(form).error?.issues[0]?.message;
+  const lacking = lackOf(form);
+  const lack = lacking && t(lacking);
   const change = useChange(
     actions,
     lack ? undefined : baseline ? { type: "edit", form, baseline } : { type: "create", form },
@@ -71,8 +74,8 @@ export function ServiceEditor({
             </ServicePicker>
           )}
           <ClusterPicker
-            legend="Providers"
-            hint="The clusters whose Pods answer."
+            legend={t`Providers`}
+            hint={t`The clusters whose Pods answer.`}
             clusters={clusters}
             value={form.providers}
             onChange={(providers) => update({ providers })}
@@ -81,8 +84,8 @@ export function ServiceEditor({
           </ClusterPicker>
           {visible.includes("consumers") && (
             <ClusterPicker
-              legend="Consumers"
-              hint="The clusters from which it is called."
+              legend={t`Consumers`}
+              hint={t`The clusters from which it is called.`}
               clusters={clusters.map((each) => ({ ...each, pods: null }))}
               value={form.consumers}
               onChange={(consumers) => update({ consumers })}
@@ -99,7 +102,7 @@ export function ServiceEditor({
                   checked={form.sync}
                   onChange={({ target }) => update({ sync: target.checked })}
                 />
-                Let Fairlead sync it where Karmada does not
+                {t`Let Fairlead sync it where Karmada does not`}
               </label>
               {at("sync")}
             </div>
@@ -110,14 +113,14 @@ export function ServiceEditor({
           <div className="flex flex-wrap items-center gap-2">
             <Button type="submit" primary disabled={!change.ready}>
               {change.busy && <Spinner />}
-              {resuming ? "Resume" : baseline ? "Save" : "Create"}
+              {resuming ? t`Resume` : baseline ? t`Save` : t`Create`}
             </Button>
-            <LinkButton href={baseline ? path : "/"}>Cancel</LinkButton>
+            <LinkButton href={baseline ? path : "/"}>{t`Cancel`}</LinkButton>
             {(change.error || checks.some(({ severity }) => severity === "error")) && (
-              <Button onClick={change.recheck}>Check again</Button>
+              <Button onClick={change.recheck}>{t`Check again`}</Button>
             )}
             <span role="status" className="ml-1 text-[13px] text-muted">
-              {lack ?? (change.checking ? "Checking…" : change.ready ? "The dry run passed." : "")}
+              {lack ?? (change.checking ? t`Checking…` : change.ready ? t`The dry run passed.` : "")}
             </span>
           </div>
         </form>

@@ -1,13 +1,15 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import { type FormOptions, GOALS, type Goal, idOfForm, type ServiceForm } from "@/core/form/service-form";
+import { msg, type Text } from "@/core/language/text";
 import { sortedUnique } from "@/core/util/collections";
+import { useT } from "../language/use-t";
 import { CHECKBOX, CHOICE, FIELD } from "../ui/field";
 
-const GOAL_TEXTS: Record<Goal, [string, string]> = {
-  "cross-cluster": ["Reach a Service from other clusters", "By its own name, through a MultiClusterService"],
-  "load-balancer": ["Expose it through a load balancer", "Needs a provider outside Karmada"],
-  import: ["Export and import it", "By the name derived-NAME, through a ServiceExport and a ServiceImport"],
+const GOAL_TEXTS: Record<Goal, [Text, Text]> = {
+  "cross-cluster": [msg`Reach a Service from other clusters`, msg`By its own name, through a MultiClusterService`],
+  "load-balancer": [msg`Expose it through a load balancer`, msg`Needs a provider outside Karmada`],
+  import: [msg`Export and import it`, msg`By the name derived-NAME, through a ServiceExport and a ServiceImport`],
 };
 
 interface Props {
@@ -18,12 +20,13 @@ interface Props {
 }
 
 export function ServicePicker({ form, services, update, children }: Props) {
+  const t = useT();
   const here = services.filter(({ namespace }) => namespace === form.namespace);
   const chosen = here.find(({ name }) => name === form.name);
   return (
     <>
       <fieldset className="flex min-w-0 flex-col gap-2">
-        <legend className="mb-2 font-semibold">What do you want?</legend>
+        <legend className="mb-2 font-semibold">{t`What do you want?`}</legend>
         {GOALS.map((goal) => (
           <label key={goal} className={CHOICE}>
             <input
@@ -34,27 +37,23 @@ export function ServicePicker({ form, services, update, children }: Props) {
               onChange={() => update({ goal })}
             />
             <span>
-              <span className="block font-medium">{GOAL_TEXTS[goal][0]}</span>{" "}
-              <span className="text-xs text-muted">{GOAL_TEXTS[goal][1]}</span>
+              <span className="block font-medium">{t(GOAL_TEXTS[goal][0])}</span>{" "}
+              <span className="text-xs text-muted">{t(GOAL_TEXTS[goal][1])}</span>
             </span>
           </label>
         ))}
       </fieldset>
       <div>
         <div className="grid grid-cols-2 gap-x-2 gap-y-1.5">
-          <label htmlFor="namespace" className="font-semibold">
-            Namespace
-          </label>
-          <label htmlFor="service" className="font-semibold">
-            Service
-          </label>
+          <label htmlFor="namespace" className="font-semibold">{t`Namespace`}</label>
+          <label htmlFor="service" className="font-semibold">{t`Service`}</label>
           <select
             id="namespace"
             value={form.namespace}
             onChange={({ target }) => update({ namespace: target.value, name: "", providers: [] })}
             className={clsx(FIELD, "min-w-0")}
           >
-            <option value="">Choose one</option>
+            <option value="">{t`Choose one`}</option>
             {sortedUnique([form.namespace, ...services.map(({ namespace }) => namespace)])
               .filter(Boolean)
               .map((namespace) => (
@@ -68,22 +67,22 @@ export function ServicePicker({ form, services, update, children }: Props) {
             onChange={({ target }) => update({ name: target.value, providers: [] })}
             className={clsx(FIELD, "min-w-0 disabled:opacity-60")}
           >
-            <option value="">Choose one</option>
+            <option value="">{t`Choose one`}</option>
             {form.name && !chosen && <option>{form.name}</option>}
             {here.map(({ name, sharedAs }) => (
               <option key={name} value={name}>
                 {name}
-                {sharedAs.includes(idOfForm(form).kind) ? " (shared already)" : ""}
+                {sharedAs.includes(idOfForm(form).kind) ? t` (shared already)` : ""}
               </option>
             ))}
           </select>
         </div>
         <p className="mt-1.5 text-[13px] text-muted">
           {chosen?.ports.length
-            ? `Every port is shared: ${chosen.ports.join(", ")}`
+            ? t`Every port is shared: ${chosen.ports.join(", ")}`
             : services.length > 0
-              ? "The service takes the Service's name, as Karmada requires."
-              : "The control plane has no Service to share."}
+              ? t`The service takes the Service's name, as Karmada requires.`
+              : t`The control plane has no Service to share.`}
         </p>
         {children}
       </div>

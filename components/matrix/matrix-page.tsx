@@ -3,34 +3,36 @@
 import clsx from "clsx";
 import Link from "next/link";
 import { serviceKey } from "@/core/fleet/service-id";
-import type { ServiceSummary } from "@/core/report/types";
+import { ratio } from "@/core/language/words";
+import type { ServiceSummary } from "@/core/report/views";
 import { sortedUnique } from "@/core/util/collections";
-import { ratio } from "@/core/util/words";
+import { useT } from "../language/use-t";
 import { clustersOf } from "../services/filter";
 import { pathForConsumer, ServiceLink } from "../services/service-link";
 import { ServiceList } from "../services/service-list";
 import { PageHeader } from "../ui/page-header";
-import { Sign } from "../ui/sign";
+import { Sign, STATE_WORDS } from "../ui/sign";
 import { Table } from "../ui/table";
 import { FILL, STATE_OF_HEALTH, TEXT } from "../ui/tone";
 import { troubledFirst } from "../ui/troubled-first";
 
 function MatrixCell({ service, cluster }: { service: ServiceSummary; cluster: string }) {
+  const t = useT();
   const consumer = service.consumers.find((each) => each.cluster === cluster);
   if (!consumer)
     return (
       <td className="px-4 text-xs text-muted">
-        {service.providers.some((each) => each.cluster === cluster) && "provides"}
+        {service.providers.some((each) => each.cluster === cluster) && t`provides`}
       </td>
     );
   const { state, usable, expected } = consumer;
-  const figure = usable === null && state === "passed" ? "alias" : ratio(usable, expected);
+  const figure = usable === null && state === "passed" ? t`alias` : t(ratio(usable, expected));
   return (
     <td className="px-1.5 py-1">
       <Link
         href={pathForConsumer(service, cluster)}
         prefetch={false}
-        aria-label={`${figure}, ${state}: ${service.name} in ${cluster}`}
+        aria-label={t`${figure}, ${STATE_WORDS[state]}: ${service.name} in ${cluster}`}
         className={clsx(
           "flex h-8 items-center gap-1.5 rounded-lg px-2.5 whitespace-nowrap tabular-nums hover:ring-1 hover:ring-edge",
           state !== "passed" && [FILL[state], TEXT[state], "font-medium"],
@@ -44,11 +46,12 @@ function MatrixCell({ service, cluster }: { service: ServiceSummary; cluster: st
 }
 
 export function MatrixPage({ initial }: { initial?: ServiceSummary[] }) {
+  const t = useT();
   return (
     <>
       <PageHeader
-        title="Matrix"
-        badges={<span className="text-muted">Usable endpoints of those expected, in each consumer</span>}
+        title={t`Matrix`}
+        badges={<span className="text-muted">{t`Usable endpoints of those expected, in each consumer`}</span>}
       />
       <ServiceList initial={initial}>
         {(shown) => {
@@ -60,7 +63,7 @@ export function MatrixPage({ initial }: { initial?: ServiceSummary[] }) {
           );
           const clusters = troubledFirst(sortedUnique(shown.flatMap(clustersOf)), (cluster) => troubled.has(cluster));
           return (
-            <Table label="Matrix" columns={["Service", ...clusters]} rows={shown} pinFirst>
+            <Table label={t`Matrix`} columns={[t`Service`, ...clusters]} rows={shown} pinFirst>
               {(service) => (
                 <tr key={serviceKey(service)}>
                   <th scope="row" className="sticky left-0 w-72 min-w-44 bg-card px-4 font-normal sm:min-w-64">

@@ -1,5 +1,6 @@
-import type { ServiceReport } from "@/core/report/types";
-import { ratio } from "@/core/util/words";
+import { listed, ratio } from "@/core/language/words";
+import type { ServiceReport } from "@/core/report/views";
+import { useT } from "../language/use-t";
 import { edgeLook } from "../topology/edge-label";
 import type { Item } from "../topology/layout";
 import { Sign } from "../ui/sign";
@@ -9,6 +10,7 @@ type Member = Extract<Item, { role: "provider" | "consumer" }>;
 
 /** All that the graph says, with no cluster folded away. */
 export function ClustersTable({ service: { providers, consumers, controlPlane } }: { service: ServiceReport }) {
+  const t = useT();
   const rows: Member[] = [
     ...providers.map((view) => ({ role: "provider", view }) as const),
     ...consumers.map((view) => ({ role: "consumer", view }) as const),
@@ -17,11 +19,11 @@ export function ClustersTable({ service: { providers, consumers, controlPlane } 
     <>
       <p className="flex items-center gap-1.5 border-b border-line px-4 py-2.5 text-[13px]">
         <Sign state={controlPlane.state} />
-        Karmada: {controlPlane.lines.join(". ")}.
+        {t`Karmada: ${controlPlane.lines.join(" · ")}.`}
       </p>
       <Table
-        label="Clusters of the service"
-        columns={["Cluster", "Role", "Endpoints", "Crossing", "Delivered by", "Workload or name"]}
+        label={t`Clusters of the service`}
+        columns={[t`Cluster`, t`Role`, t`Endpoints`, t`Crossing`, t`Delivered by`, t`Workload or name`]}
         rows={rows}
       >
         {(item) => (
@@ -33,15 +35,15 @@ export function ClustersTable({ service: { providers, consumers, controlPlane } 
               </span>
             </Cell>
             <Cell>
-              {item.role === "provider" ? ["Provider", item.view.mode].filter(Boolean).join(", ") : "Consumer"}
+              {item.role === "provider" ? [t`Provider`, item.view.mode].filter(Boolean).join(", ") : t`Consumer`}
             </Cell>
             <Cell>
               {item.role === "provider"
-                ? `${ratio(item.view.ready, item.view.total)} ready`
-                : `${ratio(item.view.usable, item.view.expected)} usable`}
+                ? t`${ratio(item.view.ready, item.view.total)} ready`
+                : t`${ratio(item.view.usable, item.view.expected)} usable`}
             </Cell>
-            <Cell>{edgeLook(item, true).label}</Cell>
-            <Cell>{item.view.deliveredBy.join(" and ")}</Cell>
+            <Cell>{t(edgeLook(item, true).label)}</Cell>
+            <Cell>{t(listed(item.view.deliveredBy))}</Cell>
             <Cell>{item.role === "provider" ? item.view.workload : item.view.dnsName}</Cell>
           </tr>
         )}

@@ -1,6 +1,7 @@
 import * as Tabs from "@radix-ui/react-tabs";
-import type { ServiceReport } from "@/core/report/types";
+import type { ServiceReport } from "@/core/report/views";
 import { useUrlState } from "../data/use-url-state";
+import { useT } from "../language/use-t";
 import { Card } from "../ui/card";
 import { EmptyState } from "../ui/empty-state";
 import { ClustersTable } from "./clusters-table";
@@ -10,17 +11,18 @@ import { ObjectsTable } from "./objects-table";
 import { Timeline } from "./timeline";
 
 export function DetailsTabs({ service, chosen }: { service: ServiceReport; chosen?: string }) {
+  const t = useT();
   const [tab, setTab] = useUrlState("tab");
   const { endpoints, findings, objects } = service;
   const tabs = [
-    ["endpoints", "Endpoints", endpoints.length],
-    ["findings", "Findings", findings.length],
-    ["clusters", "Clusters", undefined],
-    ["timeline", "Timeline", undefined],
-    ["objects", "Objects", objects.length],
+    ["endpoints", t`Endpoints`, endpoints.length],
+    ["findings", t`Findings`, findings.length],
+    ["clusters", t`Clusters`, undefined],
+    ["timeline", t`Timeline`, undefined],
+    ["objects", t`Objects`, objects.length],
   ] as const;
   return (
-    <Card aria-label="Details">
+    <Card aria-label={t`Details`}>
       <Tabs.Root value={tabs.find(([value]) => value === tab)?.[0] ?? "endpoints"} onValueChange={setTab}>
         <Tabs.List className="flex flex-wrap gap-x-5 border-b border-line px-4">
           {tabs.map(([value, label, amount]) => (
@@ -38,7 +40,7 @@ export function DetailsTabs({ service, chosen }: { service: ServiceReport; chose
         </Tabs.Content>
         <Tabs.Content value="findings">
           <div className="flex flex-col gap-3 p-4">
-            {findings.length === 0 && <EmptyState title="No findings" />}
+            {findings.length === 0 && <EmptyState title={t`No findings`} />}
             {findings.map((finding) => (
               <FindingCard key={findingKey(finding)} finding={finding} />
             ))}

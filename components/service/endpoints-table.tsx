@@ -1,5 +1,9 @@
 import clsx from "clsx";
-import type { EndpointView, Presence, ServiceReport, State } from "@/core/report/types";
+import { msg, type Text } from "@/core/language/text";
+import { commaSeparated } from "@/core/language/words";
+import type { EndpointView, Presence, State } from "@/core/report/types";
+import type { ServiceReport } from "@/core/report/views";
+import { useT } from "../language/use-t";
 import { EmptyState } from "../ui/empty-state";
 import { Sign } from "../ui/sign";
 import { Cell, Table } from "../ui/table";
@@ -7,17 +11,18 @@ import { TEXT } from "../ui/tone";
 
 const MAX_CONSUMER_COLUMNS = 6;
 
-const PRESENCE: Record<Presence, [State, string]> = {
-  present: ["passed", "present"],
-  local: ["passed", "local"],
-  missing: ["failed", "missing"],
-  unusable: ["failed", "unusable"],
-  stale: ["failed", "still in use"],
-  absent: ["waiting", "absent"],
-  unknown: ["unknown", "unknown"],
+const PRESENCE: Record<Presence, [State, Text]> = {
+  present: ["passed", msg`present`],
+  local: ["passed", msg`local`],
+  missing: ["failed", msg`missing`],
+  unusable: ["failed", msg`unusable`],
+  stale: ["failed", msg`still in use`],
+  absent: ["waiting", msg`absent`],
+  unknown: ["unknown", msg`unknown`],
 };
 
 function PresenceCell({ endpoint, consumer }: { endpoint: EndpointView; consumer: string }) {
+  const t = useT();
   const presence = Object.hasOwn(endpoint.exceptions, consumer) ? endpoint.exceptions[consumer] : undefined;
   const [state, word] = PRESENCE[presence ?? "present"];
   const shown = state === "passed" && endpoint.condition !== "ready" ? "waiting" : state;
@@ -25,20 +30,22 @@ function PresenceCell({ endpoint, consumer }: { endpoint: EndpointView; consumer
     <Cell>
       <span className={clsx("flex items-center gap-1 whitespace-nowrap", TEXT[shown])}>
         <Sign state={shown} silent className="size-3" />
-        {word}
+        {t(word)}
       </span>
     </Cell>
   );
 }
 
+const CONDITIONS = { "not-ready": msg`not ready`, terminating: msg`terminating`, gone: msg`gone` };
+
 const remarks = ({ condition, verified, managedBy }: EndpointView) =>
-  [
-    condition !== "ready" && condition.replace("-", " "),
-    !verified && "unverified",
-    managedBy && `managed by ${managedBy}`,
-  ]
-    .filter(Boolean)
-    .join(", ");
+  commaSeparated(
+    [
+      condition !== "ready" && CONDITIONS[condition],
+      !verified && msg`unverified`,
+      managedBy && msg`managed by ${managedBy}`,
+    ].flatMap((remark) => remark || []),
+  );
 
 export function EndpointsTable({
   service: { endpoints, consumers },
@@ -47,7 +54,8 @@ export function EndpointsTable({
   service: ServiceReport;
   chosen?: string;
 }) {
-  if (endpoints.length === 0) return <EmptyState title="No endpoints are known" />;
+  const t = useT();
+  if (endpoints.length === 0) return <EmptyState title={t`No endpoints are known`} />;
   const urgency = ({ cluster, state }: (typeof consumers)[number]) =>
     cluster === chosen ? 0 : state === "passed" ? 2 : 1;
   const columns = (
@@ -56,12 +64,12 @@ export function EndpointsTable({
       : consumers
   ).map(({ cluster }) => cluster);
   return (
-    <Table label="Endpoints" columns={["Address", "Pod", "From", ...columns]} rows={endpoints}>
+    <Table label={t`Endpoints`} columns={[t`Address`, "Pod", t`From`, ...columns]} rows={endpoints}>
       {(endpoint) => (
         <tr key={`${endpoint.provider} ${endpoint.address} ${endpoint.condition}`} className="text-[13px]">
           <Cell className="font-mono text-xs">{endpoint.address}</Cell>
           <Cell>
-            {endpoint.pod ?? endpoint.hostname} <span className="text-xs text-muted">{remarks(endpoint)}</span>
+            {endpoint.pod ?? endpoint.hostname} <span className="text-xs text-muted">{t(remarks(endpoint))}</span>
           </Cell>
           <Cell className="whitespace-nowrap">{endpoint.provider}</Cell>
           {columns.map((consumer) => (

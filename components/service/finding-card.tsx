@@ -1,19 +1,22 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
+import { msg, type Text } from "@/core/language/text";
 import { describeEvidence } from "@/core/report/markdown";
-import type { FindingView } from "@/core/report/types";
+import type { FindingView } from "@/core/report/views";
+import { useT } from "../language/use-t";
 import { Badge } from "../ui/badge";
 import { CodeBlock } from "../ui/code-block";
 import { Prose } from "../ui/prose";
 import { BORDER, STATE_OF_SEVERITY } from "../ui/tone";
 
-function standing({ converging, coveredByFairlead, rootCause, severity }: FindingView): string | undefined {
-  if (converging) return "Converging";
-  if (coveredByFairlead) return "Covered by Fairlead";
-  return !rootCause ? "Follows from another" : severity === "info" ? "Note" : undefined;
+function standing({ converging, coveredByFairlead, rootCause, severity }: FindingView): Text | undefined {
+  if (converging) return msg`Converging`;
+  if (coveredByFairlead) return msg`Covered by Fairlead`;
+  return !rootCause ? msg`Follows from another` : severity === "info" ? msg`Note` : undefined;
 }
 
 function Explanation({ finding, action }: { finding: FindingView; action?: ReactNode }) {
+  const t = useT();
   return (
     <div className="mt-2 flex flex-col gap-2">
       {finding.quote && (
@@ -23,11 +26,11 @@ function Explanation({ finding, action }: { finding: FindingView; action?: React
         <Prose text={finding.why} />
       </p>
       <p className="text-[13px]">
-        <span className="font-semibold">Evidence.</span> {describeEvidence(finding)}
+        <span className="font-semibold">{t`Evidence.`}</span> {t(describeEvidence(finding))}
       </p>
       <CodeBlock code={finding.command} />
       <p className="text-[13px]">
-        <span className="font-semibold">Fix.</span> <Prose text={finding.fix} />
+        <span className="font-semibold">{t`Fix.`}</span> <Prose text={finding.fix} />
       </p>
       {action && <div>{action}</div>}
     </div>
@@ -36,6 +39,7 @@ function Explanation({ finding, action }: { finding: FindingView; action?: React
 
 /** A cause is shown whole. What is harmless, or merely follows, is folded. */
 export function FindingCard({ finding, action }: { finding: FindingView; action?: ReactNode }) {
+  const t = useT();
   const minor = standing(finding);
   return (
     <article
@@ -48,12 +52,12 @@ export function FindingCard({ finding, action }: { finding: FindingView; action?
       <p className="flex flex-wrap items-center gap-x-2">
         <span className="font-semibold">{finding.title}</span>
         <code className="text-xs text-muted">{finding.code}</code>
-        {minor && <Badge>{minor}</Badge>}
+        {minor && <Badge>{t(minor)}</Badge>}
       </p>
       <p className="mt-1">{finding.summary}</p>
       {minor ? (
         <details className="mt-1">
-          <summary className="text-[13px] text-link">Evidence and fix</summary>
+          <summary className="text-[13px] text-link">{t`Evidence and fix`}</summary>
           <Explanation finding={finding} />
         </details>
       ) : (

@@ -1,9 +1,11 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import { affects } from "@/core/diagnosis/finding";
+import { msg, type Text } from "@/core/language/text";
+import { listed } from "@/core/language/words";
 import { HOP_TITLES } from "@/core/report/hops";
-import type { ConsumerView, FindingView, HopView, ServiceReport } from "@/core/report/types";
-import { listed } from "@/core/util/words";
+import type { ConsumerView, FindingView, HopView, ServiceReport } from "@/core/report/views";
+import { useT } from "../language/use-t";
 import { Badge } from "../ui/badge";
 import { Card } from "../ui/card";
 import { CodeBlock } from "../ui/code-block";
@@ -17,24 +19,27 @@ interface Props {
   actionFor(finding: FindingView): ReactNode;
 }
 
-function heading({ cluster, state, usable, expected }: ConsumerView): string {
+function heading({ cluster, state, usable, expected }: ConsumerView): Text {
   if (state === "failed" && usable !== null && (usable === 0 || usable < (expected ?? 0)))
-    return `Why does ${cluster} lack endpoints?`;
-  return state === "failed" || state === "warning" ? `What is wrong for ${cluster}?` : `How endpoints reach ${cluster}`;
+    return msg`Why does ${cluster} lack endpoints?`;
+  return state === "failed" || state === "warning"
+    ? msg`What is wrong for ${cluster}?`
+    : msg`How endpoints reach ${cluster}`;
 }
 
 function NetworkTest({ consumer: { network, hops } }: { consumer: ConsumerView }) {
+  const t = useT();
   if (!network.command) return null;
   const onlySuspect = hops.every(({ hop, state }) => hop === "network" || state === "passed");
   return (
     <details open={onlySuspect} className="text-[13px]">
-      <summary className="text-link">Test it</summary>
+      <summary className="text-link">{t`Test it`}</summary>
       <div className="mt-2 flex flex-col gap-2">
         <p>
-          {onlySuspect && "Every step above passes, so if calls fail, the pod network is what is left. "}
+          {onlySuspect && t`Every step above passes, so if calls fail, the pod network is what is left. `}
           {network.notes.join(" ")}
         </p>
-        <p className="text-muted">This tries the name, the cluster IP and one remote Pod in turn:</p>
+        <p className="text-muted">{t`This tries the name, the cluster IP and one remote Pod in turn:`}</p>
         <CodeBlock code={network.command} />
       </div>
     </details>
@@ -50,14 +55,15 @@ function Hop({
   warned: boolean;
   children: ReactNode;
 }) {
+  const t = useT();
   return (
-    <li className="flex gap-2.5" aria-label={HOP_TITLES[hop]}>
+    <li className="flex gap-2.5" aria-label={t(HOP_TITLES[hop])}>
       <Sign state={warned && state !== "failed" ? "warning" : state} className="mt-0.75" />
       <div className="flex min-w-0 flex-1 flex-col gap-1.5">
         <div>
           <p className={clsx("flex items-center gap-2", state === "failed" && "font-semibold")}>
-            {HOP_TITLES[hop]}
-            {byFairlead && <Badge>by Fairlead</Badge>}
+            {t(HOP_TITLES[hop])}
+            {byFairlead && <Badge>{t`by Fairlead`}</Badge>}
           </p>
           {detail && <p className="text-xs text-muted">{detail}</p>}
         </div>
@@ -68,6 +74,7 @@ function Hop({
 }
 
 export function HopsPanel({ service, consumer, actionFor }: Props) {
+  const t = useT();
   // A change in flight would make the panel jump, and is listed under Findings.
   const causes = service.findings.filter(
     (finding) => finding.rootCause && !finding.converging && (!consumer || affects(finding, consumer.cluster)),
@@ -75,19 +82,19 @@ export function HopsPanel({ service, consumer, actionFor }: Props) {
   const cards = (findings: FindingView[]) =>
     findings.map((finding) => <FindingCard key={findingKey(finding)} finding={finding} action={actionFor(finding)} />);
   return (
-    <Card aria-label="Diagnosis" className="flex flex-col gap-4 p-4.5">
+    <Card aria-label={t`Diagnosis`} className="flex flex-col gap-4 p-4.5">
       <div>
         <h2 className="text-base font-semibold wrap-anywhere">
-          {consumer ? heading(consumer) : causes.length > 0 ? "What is wrong?" : "Nothing is wrong"}
+          {consumer ? t(heading(consumer)) : causes.length > 0 ? t`What is wrong?` : t`Nothing is wrong`}
         </h2>
         {consumer && (
           <p className="mt-0.5 text-[13px] text-muted wrap-anywhere">
-            Clients call <code className="text-ink">{consumer.dnsName}</code>.
-            {consumer.deliveredBy.length > 0 && ` Delivered by ${listed(consumer.deliveredBy)}.`}
+            {t`Clients call`} <code className="text-ink">{consumer.dnsName}</code>.
+            {consumer.deliveredBy.length > 0 && t` Delivered by ${listed(consumer.deliveredBy)}.`}
             {consumer.lastSyncedAt && (
               <>
                 {" "}
-                Last synced <TimeAgo time={consumer.lastSyncedAt} />.
+                {t`Last synced`} <TimeAgo time={consumer.lastSyncedAt} />.
               </>
             )}
           </p>

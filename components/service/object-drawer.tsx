@@ -1,6 +1,7 @@
-import type { ObjectView, ServiceReport } from "@/core/report/types";
+import type { ObjectView, ServiceReport } from "@/core/report/views";
 import { failureIn } from "../data/api";
 import { useObjectYaml } from "../data/queries";
+import { useT } from "../language/use-t";
 import { Button } from "../ui/button";
 import { CodeBlock } from "../ui/code-block";
 import { Dialog } from "../ui/dialog";
@@ -16,22 +17,23 @@ export function ObjectDrawer({
   object: ObjectView;
   onClose(): void;
 }) {
+  const t = useT();
   const { data: yaml, error } = useObjectYaml(service, key);
   return (
     <Dialog
       drawer
       title={`${kind} ${name}`}
-      description={`${role}, in ${cluster}`}
-      footer={<Button onClick={onClose}>Close</Button>}
+      description={t`${role}, in ${cluster}`}
+      footer={<Button onClick={onClose}>{t`Close`}</Button>}
       onClose={onClose}
     >
       <CodeBlock code={command} />
       {error ? (
         <FailureNotice failure={failureIn(error)} />
       ) : yaml ? (
-        <CodeBlock code={yaml} label="Copy the YAML" />
+        <CodeBlock code={yaml} label={t`Copy the YAML`} />
       ) : (
-        <Loading>Reading it</Loading>
+        <Loading>{t`Reading it`}</Loading>
       )}
     </Dialog>
   );

@@ -1,10 +1,12 @@
-import type { ServiceReport } from "@/core/report/types";
+import type { ServiceReport } from "@/core/report/views";
 import { useUrlState } from "../data/use-url-state";
+import { useT } from "../language/use-t";
 import { CodeBlock, CopyButton } from "../ui/code-block";
 import { Cell, Table } from "../ui/table";
 import { ObjectDrawer } from "./object-drawer";
 
 export function ObjectsTable({ service }: { service: ServiceReport }) {
+  const t = useT();
   const { objects, unread } = service;
   const [opened, open] = useUrlState("object");
   const object = objects.find(({ key }) => key === opened);
@@ -14,15 +16,12 @@ export function ObjectsTable({ service }: { service: ServiceReport }) {
       {unread.map(({ cluster, kinds, reason, command }) => (
         <div key={cluster} className="flex flex-col gap-2 border-b border-line p-4 text-[13px]">
           <p>
-            <span className="font-semibold">
-              Not read in {cluster}: {kinds.join(", ")}.
-            </span>{" "}
-            {reason}
+            <span className="font-semibold">{t`Not read in ${cluster}: ${kinds.join(", ")}.`}</span> {reason}
           </p>
           <CodeBlock code={command} />
         </div>
       ))}
-      <Table label="Objects" columns={["Cluster", "Object", "Role", "kubectl"]} rows={objects}>
+      <Table label={t`Objects`} columns={[t`Cluster`, t`Object`, t`Role`, "kubectl"]} rows={objects}>
         {({ key, cluster, kind, name, role, note, command }) => (
           <tr key={key} className="text-[13px]">
             <Cell className="whitespace-nowrap">{cluster}</Cell>
@@ -37,7 +36,7 @@ export function ObjectsTable({ service }: { service: ServiceReport }) {
             <Cell className="w-px py-1">
               <CopyButton
                 text={command}
-                label={`Copy the command for ${kind} ${name}`}
+                label={t`Copy the command for ${kind} ${name}`}
                 className="text-muted hover:bg-well"
               />
             </Cell>

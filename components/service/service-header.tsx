@@ -1,8 +1,10 @@
 import Link from "next/link";
+import { HUB } from "@/core/fleet/reader";
 import { servicePath } from "@/core/fleet/service-id";
 import { toMarkdown } from "@/core/report/markdown";
-import type { ServiceReport } from "@/core/report/types";
+import type { ServiceReport } from "@/core/report/views";
 import { useLive } from "../data/live-provider";
+import { useLanguage, useT } from "../language/use-t";
 import { MODE_LABELS } from "../services/service-row";
 import { SnapshotButton } from "../snapshot/snapshot-button";
 import { Badge, HealthBadge } from "../ui/badge";
@@ -11,6 +13,8 @@ import { PageHeader } from "../ui/page-header";
 import { useCopy } from "../ui/use-copy";
 import type { Task } from "./actions";
 
+const DECLARATION = new RegExp(`^${HUB}/(MultiClusterService|ServiceExport|ServiceImport)/`);
+
 interface Props {
   service: ServiceReport;
   canSync: boolean;
@@ -18,8 +22,10 @@ interface Props {
 }
 
 export function ServiceHeader({ service, canSync, onTask }: Props) {
+  const t = useT();
   const { kind, namespace, name, health, mode, ports, traits, syncing, otherKind } = service;
   const { takenAt, readOnly } = useLive().status;
+  const language = useLanguage();
   const { outcome, copy } = useCopy();
   const title = (
     <>
@@ -33,44 +39,41 @@ export function ServiceHeader({ service, canSync, onTask }: Props) {
   const badges = (
     <>
       <HealthBadge health={health} />
-      {[MODE_LABELS[mode], ...ports, ...traits, ...(syncing ? ["Synced by Fairlead"] : [])].map((label) => (
+      {[t(MODE_LABELS[mode]), ...ports, ...traits, ...(syncing ? [t`Synced by Fairlead`] : [])].map((label) => (
         <Badge key={label}>{label}</Badge>
       ))}
       {otherKind && (
-        <Link href={servicePath({ namespace, name, kind: otherKind })} className="text-xs text-link hover:underline">
-          See the {otherKind} of this name
-        </Link>
+        <Link
+          href={servicePath({ namespace, name, kind: otherKind })}
+          className="text-xs text-link hover:underline"
+        >{t`See the ${otherKind} of this name`}</Link>
       )}
     </>
   );
   return (
     <PageHeader title={title} badges={badges}>
       <Button
-        onClick={() => copy(toMarkdown(service, takenAt ?? new Date().toISOString()))}
+        onClick={() => copy(toMarkdown(service, takenAt ?? new Date().toISOString(), language))}
         className="w-40 justify-center"
       >
-        {outcome ?? "Copy as Markdown"}
+        {(outcome && t(outcome.text)) ?? t`Copy as Markdown`}
       </Button>
       {!takenAt && <SnapshotButton path={servicePath({ namespace, name }, "/snapshot")} />}
-      {!readOnly && service.form && <LinkButton href={servicePath(service, "/edit")}>Edit</LinkButton>}
-      {!readOnly && service.objects.some(({ role }) => role === "Declaration") && (
+      {!readOnly && service.form && <LinkButton href={servicePath(service, "/edit")}>{t`Edit`}</LinkButton>}
+      {!readOnly && service.objects.some(({ key }) => DECLARATION.test(key)) && (
         <Button
           onClick={() =>
             onTask({
               type: "change",
-              title: `Delete ${namespace}/${name}`,
+              title: t`Delete ${namespace}/${name}`,
               request: { type: "delete", id: { kind, namespace, name } },
             })
           }
-        >
-          Delete…
-        </Button>
+        >{t`Delete…`}</Button>
       )}
-      {canSync && syncing && <Button onClick={() => onTask({ type: "stop" })}>Stop syncing…</Button>}
+      {canSync && syncing && <Button onClick={() => onTask({ type: "stop" })}>{t`Stop syncing…`}</Button>}
       {canSync && (
-        <Button primary={!syncing && health !== "healthy"} onClick={() => onTask({ type: "sync" })}>
-          Sync…
-        </Button>
+        <Button primary={!syncing && health !== "healthy"} onClick={() => onTask({ type: "sync" })}>{t`Sync…`}</Button>
       )}
     </PageHeader>
   );

@@ -4,12 +4,13 @@ import { useRouter } from "next/navigation";
 import { useState } from "react";
 import type { Code } from "@/core/diagnosis/catalogue";
 import { type ServiceKind, type ServiceName, servicePath } from "@/core/fleet/service-id";
-import type { ConsumerView, FindingView, ServiceReport } from "@/core/report/types";
+import type { ConsumerView, FindingView, ServiceReport } from "@/core/report/views";
 import { ChangeDialog } from "../change/change-dialog";
 import { ApiError, failureIn } from "../data/api";
 import { useLive } from "../data/live-provider";
 import { useService } from "../data/queries";
 import { useUrlState } from "../data/use-url-state";
+import { useT } from "../language/use-t";
 import { SyncDialog } from "../sync/sync-dialog";
 import { Topology } from "../topology/topology";
 import { Button, LinkButton } from "../ui/button";
@@ -43,6 +44,7 @@ interface Props {
 }
 
 export function ServicePage({ id, initial, actions }: Props) {
+  const t = useT();
   const { status } = useLive();
   const { data: service, error } = useService(id, initial);
   const [asked, choose] = useUrlState("consumer");
@@ -50,18 +52,13 @@ export function ServicePage({ id, initial, actions }: Props) {
   const router = useRouter();
 
   if (!service || (error instanceof ApiError && error.status === 404)) {
-    if (!error || status.loading)
-      return (
-        <Loading>
-          Reading {id.namespace}/{id.name}
-        </Loading>
-      );
+    if (!error || status.loading) return <Loading>{t`Reading ${id.namespace}/${id.name}`}</Loading>;
     const { message, nextStep } = status.problem
-      ? { message: "This service cannot be shown", nextStep: "It appears as soon as the control plane can be read." }
+      ? { message: t`This service cannot be shown`, nextStep: t`It appears as soon as the control plane can be read.` }
       : failureIn(error);
     return (
-      <EmptyState title={message} action={<LinkButton href="/">All services</LinkButton>}>
-        {nextStep}
+      <EmptyState title={t(message)} action={<LinkButton href="/">{t`All services`}</LinkButton>}>
+        {t(nextStep ?? "")}
       </EmptyState>
     );
   }
@@ -89,9 +86,7 @@ export function ServicePage({ id, initial, actions }: Props) {
       canSync &&
       !service.syncing &&
       SYNC_CAN_FIX.includes(code) && (
-        <Button primary onClick={() => setTask({ type: "sync" })}>
-          Preview a fix by Sync
-        </Button>
+        <Button primary onClick={() => setTask({ type: "sync" })}>{t`Preview a fix by Sync`}</Button>
       )
     );
   };

@@ -1,6 +1,9 @@
+import { msg } from "@/core/language/text";
 import { MAX_MOMENTS, MAX_SAMPLES } from "@/core/report/history";
-import type { ServiceReport } from "@/core/report/types";
+import type { ServiceReport } from "@/core/report/views";
+import { failureIn } from "../data/api";
 import { useHistory } from "../data/queries";
+import { useT } from "../language/use-t";
 import { EmptyState, Loading } from "../ui/empty-state";
 import { Sign } from "../ui/sign";
 import { Cell, Table } from "../ui/table";
@@ -8,13 +11,15 @@ import { formatUtc } from "../ui/time";
 import { UsableChart } from "./usable-chart";
 
 const MAX_CHARTS = 8;
-const SOURCES = { change: "Change", finding: "Finding", event: "Event" };
+const SOURCES = { change: msg`Change`, finding: msg`Finding`, event: msg`Event` };
 
 const utc = (time: number) => formatUtc(new Date(time).toISOString());
 
 export function Timeline({ service, chosen }: { service: ServiceReport; chosen?: string }) {
+  const t = useT();
   const { data, error } = useHistory(service);
-  if (!data) return error ? <EmptyState title={error.message} /> : <Loading>Reading the timeline</Loading>;
+  if (!data)
+    return error ? <EmptyState title={t(failureIn(error).message)} /> : <Loading>{t`Reading the timeline`}</Loading>;
   const { since, now, samples, moments, eventsRead } = data;
   const clusters = service.consumers
     .map(({ cluster }) => cluster)
@@ -24,18 +29,21 @@ export function Timeline({ service, chosen }: { service: ServiceReport; chosen?:
       <div className="flex flex-col gap-3 border-b border-line p-4">
         <UsableChart samples={samples} clusters={clusters} now={now} />
         <p className="text-xs text-muted">
-          The solid line is usable endpoints, and the dashed one expected. This is only what the server has seen since
-          it started at {utc(since)}, and at most the last {MAX_SAMPLES} counts and {MAX_MOMENTS} entries.
-          {!eventsRead && " Events could not be read."}
+          {t`The solid line is usable endpoints, and the dashed one expected. This is only what the server has seen since it started at ${utc(since)}, and at most the last ${MAX_SAMPLES} counts and ${MAX_MOMENTS} entries.`}
+          {!eventsRead && t` Events could not be read.`}
         </p>
       </div>
-      <Table label="Timeline" columns={["Time", "Source", "What happened"]} rows={[...moments.entries()].reverse()}>
+      <Table
+        label={t`Timeline`}
+        columns={[t`Time`, t`Source`, t`What happened`]}
+        rows={[...moments.entries()].reverse()}
+      >
         {([index, { at, source, state, text }]) => (
           <tr key={index} className="align-baseline text-[13px]">
             <Cell className="w-px whitespace-nowrap tabular-nums" title={utc(at)}>
               {utc(at).slice(11)}
             </Cell>
-            <Cell className="w-px text-muted">{SOURCES[source]}</Cell>
+            <Cell className="w-px text-muted">{t(SOURCES[source])}</Cell>
             <Cell>
               <span className="flex gap-1.5 wrap-anywhere">
                 <Sign state={state} silent={state === "waiting"} className="mt-0.5" />

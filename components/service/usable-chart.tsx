@@ -1,5 +1,6 @@
+import { ratio } from "@/core/language/words";
 import type { Sample } from "@/core/report/history";
-import { ratio } from "@/core/util/words";
+import { useT } from "../language/use-t";
 
 const [WIDTH, HEIGHT, PAD] = [600, 36, 3];
 
@@ -23,6 +24,7 @@ function steps(
 }
 
 export function UsableChart({ samples, clusters, now }: { samples: Sample[]; clusters: string[]; now: number }) {
+  const t = useT();
   const [first] = samples;
   if (!first) return null;
   const top = Math.max(
@@ -42,10 +44,10 @@ export function UsableChart({ samples, clusters, now }: { samples: Sample[]; clu
           </span>
           <svg
             role="img"
-            aria-label={`Usable in ${cluster}: ${samples
+            aria-label={t`Usable in ${cluster}: ${samples
               .slice(-10)
-              .map(({ usable }) => usable[cluster] ?? "unknown")
-              .join(", then ")}`}
+              .map(({ usable }) => usable[cluster] ?? t`unknown`)
+              .join(t`, then `)}`}
             viewBox={`0 0 ${WIDTH} ${HEIGHT}`}
             preserveAspectRatio="none"
             className="h-9 w-full rounded-md bg-page fill-none"
@@ -64,7 +66,7 @@ export function UsableChart({ samples, clusters, now }: { samples: Sample[]; clu
             />
           </svg>
           <span className="tabular-nums">
-            {ratio(samples.at(-1)?.usable[cluster] ?? null, samples.at(-1)?.expected ?? null)}
+            {t(ratio(samples.at(-1)?.usable[cluster] ?? null, samples.at(-1)?.expected ?? null))}
           </span>
         </div>
       ))}

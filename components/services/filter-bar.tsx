@@ -1,16 +1,17 @@
 import clsx from "clsx";
 import { useEffect, useRef } from "react";
 import { HEALTHS } from "@/core/diagnosis/health";
-import type { ServiceSummary } from "@/core/report/types";
+import type { ServiceSummary } from "@/core/report/views";
 import { sortedUnique } from "@/core/util/collections";
 import { useUrlState } from "../data/use-url-state";
+import { useT } from "../language/use-t";
 import { HEALTH_LABELS } from "../ui/badge";
 import { FIELD } from "../ui/field";
 import { Sign } from "../ui/sign";
 import { STATE_OF_HEALTH } from "../ui/tone";
 import { clustersOf } from "./filter";
 
-function Choice({ name, label, options }: { name: string; label: string; options: string[] }) {
+function Choice({ name, label, all, options }: { name: string; label: string; all: string; options: string[] }) {
   const [value, setValue] = useUrlState(name);
   return (
     <select
@@ -19,7 +20,7 @@ function Choice({ name, label, options }: { name: string; label: string; options
       onChange={({ target }) => setValue(target.value)}
       className={clsx(FIELD, "max-w-48")}
     >
-      <option value="">All {name}s</option>
+      <option value="">{all}</option>
       {sortedUnique([...options, value])
         .filter(Boolean)
         .map((option) => (
@@ -30,6 +31,7 @@ function Choice({ name, label, options }: { name: string; label: string; options
 }
 
 function Search() {
+  const t = useT();
   const [query, setQuery] = useUrlState("q");
   const input = useRef<HTMLInputElement>(null);
   // The URL follows typing a moment late, so it may overwrite the field only while nobody types.
@@ -40,8 +42,8 @@ function Search() {
     <input
       ref={input}
       type="search"
-      aria-label="Search"
-      placeholder="Search by name, cluster or finding"
+      aria-label={t`Search`}
+      placeholder={t`Search by name, cluster or finding`}
       defaultValue={query}
       onChange={({ target }) => setQuery(target.value)}
       className={clsx(FIELD, "w-72 max-w-full")}
@@ -51,13 +53,19 @@ function Search() {
 
 /** `matching` has passed every filter but health, so that each count says what a click would show. */
 export function FilterBar({ all, matching }: { all: ServiceSummary[]; matching: ServiceSummary[] }) {
+  const t = useT();
   const [chosen, choose] = useUrlState("health");
   return (
     <div className="flex flex-wrap items-center gap-2">
       <Search />
-      <Choice name="namespace" label="Namespace" options={all.map(({ namespace }) => namespace)} />
-      <Choice name="cluster" label="Cluster" options={all.flatMap(clustersOf)} />
-      <fieldset aria-label="Health" className="ml-auto flex flex-wrap gap-2">
+      <Choice
+        name="namespace"
+        label={t`Namespace`}
+        all={t`All namespaces`}
+        options={all.map(({ namespace }) => namespace)}
+      />
+      <Choice name="cluster" label={t`Cluster`} all={t`All clusters`} options={all.flatMap(clustersOf)} />
+      <fieldset aria-label={t`Health`} className="ml-auto flex flex-wrap gap-2">
         {HEALTHS.map((health) => (
           <button
             key={health}
@@ -70,7 +78,7 @@ export function FilterBar({ all, matching }: { all: ServiceSummary[]; matching: 
             <span className="font-semibold tabular-nums">
               {matching.filter((service) => service.health === health).length}
             </span>{" "}
-            {HEALTH_LABELS[health].toLowerCase()}
+            {t(HEALTH_LABELS[health]).toLowerCase()}
           </button>
         ))}
       </fieldset>

@@ -1,4 +1,4 @@
-import type { ServiceSummary } from "@/core/report/types";
+import type { ServiceSummary } from "@/core/report/views";
 
 export interface Filters {
   q: string;

@@ -1,8 +1,9 @@
 import type { ReactNode } from "react";
-import type { ServiceSummary } from "@/core/report/types";
+import type { ServiceSummary } from "@/core/report/views";
 import { failureIn } from "../data/api";
 import { useLive } from "../data/live-provider";
 import { setUrlState } from "../data/use-url-state";
+import { useT } from "../language/use-t";
 import { Button, LinkButton } from "../ui/button";
 import { Card } from "../ui/card";
 import { EmptyState, Loading } from "../ui/empty-state";
@@ -11,27 +12,20 @@ import { FilterBar } from "./filter-bar";
 import { useFilteredServices } from "./use-filtered-services";
 
 function NoServices() {
+  const t = useT();
   const { status } = useLive();
   if (status.problem)
     return (
-      <EmptyState title="The services cannot be listed">
-        They appear here as soon as the control plane can be read.
-      </EmptyState>
+      <EmptyState
+        title={t`The services cannot be listed`}
+      >{t`They appear here as soon as the control plane can be read.`}</EmptyState>
     );
-  if (status.loading) return <Loading>Reading {status.controlPlane}</Loading>;
+  if (status.loading) return <Loading>{t`Reading ${status.controlPlane}`}</Loading>;
   return (
     <EmptyState
-      title="No multi-cluster services"
-      action={
-        !status.readOnly && (
-          <LinkButton href="/create" primary>
-            Create the first
-          </LinkButton>
-        )
-      }
-    >
-      {status.controlPlane} has no MultiClusterService, ServiceExport or ServiceImport.
-    </EmptyState>
+      title={t`No multi-cluster services`}
+      action={!status.readOnly && <LinkButton href="/create" primary>{t`Create the first`}</LinkButton>}
+    >{t`${status.controlPlane} has no MultiClusterService, ServiceExport or ServiceImport.`}</EmptyState>
   );
 }
 
@@ -43,6 +37,7 @@ export function ServiceList({
   initial?: ServiceSummary[];
   children(shown: ServiceSummary[]): ReactNode;
 }) {
+  const t = useT();
   const { status, disconnected } = useLive();
   const { services, matching, shown, error } = useFilteredServices(initial);
   return (
@@ -56,11 +51,11 @@ export function ServiceList({
           children(shown)
         ) : (
           <EmptyState
-            title="No service matches"
+            title={t`No service matches`}
             action={
-              <Button onClick={() => setUrlState({ q: "", namespace: "", cluster: "", health: "" })}>
-                Clear the filters
-              </Button>
+              <Button
+                onClick={() => setUrlState({ q: "", namespace: "", cluster: "", health: "" })}
+              >{t`Clear the filters`}</Button>
             }
           />
         )}

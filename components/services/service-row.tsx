@@ -1,24 +1,27 @@
 import clsx from "clsx";
 import Link from "next/link";
 import { servicePath } from "@/core/fleet/service-id";
-import type { ServiceSummary } from "@/core/report/types";
+import { msg, type Text } from "@/core/language/text";
+import { ratio } from "@/core/language/words";
+import type { ServiceSummary } from "@/core/report/views";
 import { sum } from "@/core/util/collections";
-import { ratio } from "@/core/util/words";
+import { useT } from "../language/use-t";
 import { Badge, HealthBadge } from "../ui/badge";
 import { Dots } from "../ui/dots";
 import { Cell } from "../ui/table";
 
 const MAX_CLUSTERS = 4;
 
-export const MODE_LABELS: Record<ServiceSummary["mode"], string> = {
+export const MODE_LABELS: Record<ServiceSummary["mode"], Text> = {
   "cross-cluster": "CrossCluster",
   "load-balancer": "LoadBalancer",
-  import: "Export and import",
-  none: "Not in effect",
+  import: msg`Export and import`,
+  none: msg`Not in effect`,
 };
 
 function Clusters({ items }: { items: { cluster: string; figure: string; lacking?: boolean }[] }) {
-  if (items.length === 0) return <span className="text-muted">None</span>;
+  const t = useT();
+  if (items.length === 0) return <span className="text-muted">{t`None`}</span>;
   const shown =
     items.length > MAX_CLUSTERS
       ? [...items].sort((a, b) => Number(b.lacking) - Number(a.lacking)).slice(0, MAX_CLUSTERS)
@@ -36,25 +39,29 @@ function Clusters({ items }: { items: { cluster: string; figure: string; lacking
           <span className={clsx("tabular-nums", lacking ? "font-semibold" : "text-muted")}>{figure}</span>
         </li>
       ))}
-      {shown.length < items.length && <li className="py-0.5 text-muted">and {items.length - shown.length} more</li>}
+      {shown.length < items.length && (
+        <li className="py-0.5 text-muted">{t`and ${items.length - shown.length} more`}</li>
+      )}
     </ul>
   );
 }
 
 /** The consumer that is worst off stands for the service. */
 function Endpoints({ consumers }: Pick<ServiceSummary, "consumers">) {
+  const t = useT();
   const [worst] = [...consumers].sort((a, b) => (a.usable ?? Infinity) - (b.usable ?? Infinity) || 0);
   if (!worst || sum(consumers.map(({ usable, expected }) => Number(usable !== null || expected !== null))) === 0)
-    return <span className="text-muted">No count</span>;
+    return <span className="text-muted">{t`No count`}</span>;
   return (
     <span className="flex items-center gap-2 whitespace-nowrap tabular-nums">
-      {ratio(worst.usable, worst.expected)}
+      {t(ratio(worst.usable, worst.expected))}
       <Dots filled={worst.usable} total={worst.expected} />
     </span>
   );
 }
 
 export function ServiceRow({ service }: { service: ServiceSummary }) {
+  const t = useT();
   const { namespace, name, health, mode, verdict, providers, consumers, syncing, converging } = service;
   return (
     <tr className="relative hover:bg-page">
@@ -67,9 +74,9 @@ export function ServiceRow({ service }: { service: ServiceSummary }) {
             <span className="text-muted">{namespace} / </span>
             <span className="font-semibold">{name}</span>
           </Link>
-          {mode !== "cross-cluster" && <Badge>{MODE_LABELS[mode]}</Badge>}
-          {syncing && <Badge>Synced by Fairlead</Badge>}
-          {converging && <span className="text-xs text-muted">Converging</span>}
+          {mode !== "cross-cluster" && <Badge>{t(MODE_LABELS[mode])}</Badge>}
+          {syncing && <Badge>{t`Synced by Fairlead`}</Badge>}
+          {converging && <span className="text-xs text-muted">{t`Converging`}</span>}
         </span>
         {health !== "healthy" && (
           <span className="mt-0.5 line-clamp-2 text-[13px] text-muted wrap-anywhere">

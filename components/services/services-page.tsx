@@ -1,8 +1,9 @@
 "use client";
 
 import { serviceKey } from "@/core/fleet/service-id";
-import type { ServiceSummary } from "@/core/report/types";
+import type { ServiceSummary } from "@/core/report/views";
 import { useLive } from "../data/live-provider";
+import { useT } from "../language/use-t";
 import { SnapshotButton } from "../snapshot/snapshot-button";
 import { LinkButton } from "../ui/button";
 import { PageHeader } from "../ui/page-header";
@@ -11,22 +12,19 @@ import { ServiceList } from "./service-list";
 import { ServiceRow } from "./service-row";
 
 export function ServicesPage({ initial }: { initial?: ServiceSummary[] }) {
+  const t = useT();
   const { takenAt, readOnly, problem } = useLive().status;
   return (
     <>
-      <PageHeader title="Services">
+      <PageHeader title={t`Services`}>
         {!takenAt && !problem && <SnapshotButton path="/snapshot" />}
-        {!readOnly && !problem && (
-          <LinkButton href="/create" primary>
-            Create service
-          </LinkButton>
-        )}
+        {!readOnly && !problem && <LinkButton href="/create" primary>{t`Create service`}</LinkButton>}
       </PageHeader>
       <ServiceList initial={initial}>
         {(shown) => (
           <Table
-            label="Services"
-            columns={["Health", "Service", "Providers", "Consumers", "Usable, at worst"]}
+            label={t`Services`}
+            columns={[t`Health`, t`Service`, t`Providers`, t`Consumers`, t`Usable, at worst`]}
             rows={shown}
           >
             {(service) => <ServiceRow key={serviceKey(service)} service={service} />}

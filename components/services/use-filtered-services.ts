@@ -1,5 +1,5 @@
 import { useSearchParams } from "next/navigation";
-import type { ServiceSummary } from "@/core/report/types";
+import type { ServiceSummary } from "@/core/report/views";
 import { useServices } from "../data/queries";
 import { matches } from "./filter";
 

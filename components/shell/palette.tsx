@@ -3,19 +3,23 @@ import { Command } from "cmdk";
 import { Search } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useEffect, useState } from "react";
+import { msg } from "@/core/language/text";
+import { failureIn } from "../data/api";
 import { useSearch } from "../data/queries";
+import { useT } from "../language/use-t";
 import { Sign } from "../ui/sign";
 import { STATE_OF_HEALTH } from "../ui/tone";
 
-const PROMPT = "Go to a service, cluster or IP";
+const PROMPT = msg`Go to a service, cluster or IP`;
 
 function Results({ onGo }: { onGo(path: string): void }) {
+  const t = useT();
   const [query, setQuery] = useState("");
   const [selected, setSelected] = useState("");
   const { data: hits, error, isPlaceholderData } = useSearch(query);
   return (
     <Command
-      label={PROMPT}
+      label={t(PROMPT)}
       shouldFilter={false}
       value={hits?.find(({ path }) => path === selected)?.path ?? hits?.[0]?.path}
       onValueChange={setSelected}
@@ -27,7 +31,7 @@ function Results({ onGo }: { onGo(path: string): void }) {
           setQuery(text);
           setSelected("");
         }}
-        placeholder={PROMPT}
+        placeholder={t(PROMPT)}
         className="h-12 w-full border-b border-line px-4 text-[15px] outline-none placeholder:text-muted"
       />
       <Command.List className="max-h-[50vh] overflow-y-auto p-1.5">
@@ -47,7 +51,7 @@ function Results({ onGo }: { onGo(path: string): void }) {
       </Command.List>
       {(error || hits?.length === 0) && (
         <p role="status" className="px-4 pb-4 text-muted">
-          {error?.message ?? "Nothing has that name or address."}
+          {(error && t(failureIn(error).message)) ?? t`Nothing has that name or address.`}
         </p>
       )}
     </Command>
@@ -55,6 +59,7 @@ function Results({ onGo }: { onGo(path: string): void }) {
 }
 
 export function Palette() {
+  const t = useT();
   const router = useRouter();
   const [open, setOpen] = useState(false);
   useEffect(() => {
@@ -69,12 +74,12 @@ export function Palette() {
   return (
     <Radix.Root open={open} onOpenChange={setOpen}>
       <Radix.Trigger
-        aria-label={PROMPT}
+        aria-label={t(PROMPT)}
         className="flex h-8 items-center gap-2 rounded-lg border border-line px-2 text-[13px] text-muted hover:bg-well"
       >
         <Search aria-hidden className="size-3.5" />
         <span className="hidden lg:inline">
-          {PROMPT} <kbd className="ml-3 font-sans">Ctrl K</kbd>
+          {t(PROMPT)} <kbd className="ml-3 font-sans">Ctrl K</kbd>
         </span>
       </Radix.Trigger>
       <Radix.Portal>
@@ -83,7 +88,7 @@ export function Palette() {
           aria-describedby={undefined}
           className="fixed top-[14vh] left-1/2 z-20 w-[min(38rem,94vw)] -translate-x-1/2 overflow-hidden rounded-2xl border border-line bg-card shadow-2xl"
         >
-          <Radix.Title className="sr-only">{PROMPT}</Radix.Title>
+          <Radix.Title className="sr-only">{t(PROMPT)}</Radix.Title>
           <Results
             onGo={(path) => {
               setOpen(false);

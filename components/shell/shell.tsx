@@ -4,7 +4,10 @@ import clsx from "clsx";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
+import { msg } from "@/core/language/text";
 import { useLive } from "../data/live-provider";
+import { LanguageButton } from "../language/language-button";
+import { useT } from "../language/use-t";
 import { Badge } from "../ui/badge";
 import { FailureNotice, Notice } from "../ui/notice";
 import { formatUtc } from "../ui/time";
@@ -12,10 +15,10 @@ import { Palette } from "./palette";
 import { ThemeButton } from "./theme-button";
 
 const SECTIONS = [
-  ["/", "Services"],
-  ["/matrix", "Matrix"],
-  ["/topology", "Topology"],
-  ["/clusters", "Clusters"],
+  ["/", msg`Services`],
+  ["/matrix", msg`Matrix`],
+  ["/topology", msg`Topology`],
+  ["/clusters", msg`Clusters`],
 ] as const;
 
 function NavLink({ href, current, children }: { href: string; current: boolean; children: ReactNode }) {
@@ -31,20 +34,22 @@ function NavLink({ href, current, children }: { href: string; current: boolean; 
 }
 
 function Freshness() {
+  const t = useT();
   const { status, disconnected } = useLive();
-  if (status.takenAt) return <Badge>Snapshot of {formatUtc(status.takenAt)}</Badge>;
-  if (disconnected) return <Badge state="warning">Reconnecting</Badge>;
-  if (status.problem) return <Badge state="failed">Not connected</Badge>;
-  if (status.loading) return <Badge>Loading</Badge>;
+  if (status.takenAt) return <Badge>{t`Snapshot of ${formatUtc(status.takenAt)}`}</Badge>;
+  if (disconnected) return <Badge state="warning">{t`Reconnecting`}</Badge>;
+  if (status.problem) return <Badge state="failed">{t`Not connected`}</Badge>;
+  if (status.loading) return <Badge>{t`Loading`}</Badge>;
   return (
     <span className="flex items-center gap-1.5 text-good">
       <span aria-hidden className="size-2 rounded-full bg-good" />
-      Live
+      {t`Live`}
     </span>
   );
 }
 
 export function Shell({ children }: { children: ReactNode }) {
+  const t = useT();
   const { status, disconnected } = useLive();
   const path = usePathname();
   const current = SECTIONS.findLast(([href]) => path.startsWith(href));
@@ -56,19 +61,20 @@ export function Shell({ children }: { children: ReactNode }) {
             <span aria-hidden className="size-5.5 bg-[url(/icon.svg)] bg-contain" />
             Fairlead
           </Link>
-          <nav aria-label="Main" className="flex gap-5 max-md:order-last max-md:w-full">
+          <nav aria-label={t`Main`} className="flex gap-5 max-md:order-last max-md:w-full">
             {SECTIONS.map((section) => (
               <NavLink key={section[0]} href={section[0]} current={section === current}>
-                {section[1]}
+                {t(section[1])}
               </NavLink>
             ))}
           </nav>
           <div className="ml-auto flex min-w-0 flex-wrap items-center justify-end gap-x-3 py-2">
             <Palette />
+            <LanguageButton />
             <ThemeButton />
-            {status.readOnly && !status.problem && <Badge>Read-only</Badge>}
+            {status.readOnly && !status.problem && <Badge>{t`Read-only`}</Badge>}
             <Freshness />
-            <span className="max-w-24 truncate sm:max-w-64 text-muted" title="The control plane">
+            <span className="max-w-24 truncate sm:max-w-64 text-muted" title={t`The control plane`}>
               {status.controlPlane}
             </span>
           </div>
@@ -82,10 +88,8 @@ export function Shell({ children }: { children: ReactNode }) {
           <Notice
             state="warning"
             role="alert"
-            title="Fairlead's server does not answer, so this page may be out of date."
-          >
-            If it was started again, open the new link that it printed.
-          </Notice>
+            title={t`Fairlead's server does not answer, so this page may be out of date.`}
+          >{t`If it was started again, open the new link that it printed.`}</Notice>
         )}
         {status.problem && <FailureNotice failure={status.problem} />}
         {children}

@@ -1,5 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
-import { apiFetch } from "../data/api";
+import { apiFetch, failureIn } from "../data/api";
+import { useT } from "../language/use-t";
 import { Button } from "../ui/button";
 import { saveFile } from "../ui/download";
 import { Spinner } from "../ui/empty-state";
@@ -13,22 +14,23 @@ async function download(path: string): Promise<void> {
 }
 
 export function SnapshotButton({ path }: { path: string }) {
+  const t = useT();
   const { mutate, isPending, error } = useMutation({ mutationFn: () => download(path) });
   return (
     <>
       {error && (
         <span role="alert" className="max-w-sm text-bad">
-          {error.message}
+          {t(failureIn(error).message)}
         </span>
       )}
-      <Button disabled={isPending} onClick={() => mutate()} title="What a diagnosis needs, and no secret">
+      <Button disabled={isPending} onClick={() => mutate()} title={t`What a diagnosis needs, and no secret`}>
         {isPending ? (
           <>
             <Spinner />
-            Reading the clusters
+            {t`Reading the clusters`}
           </>
         ) : (
-          "Save snapshot"
+          t`Save snapshot`
         )}
       </Button>
     </>

@@ -1,28 +1,31 @@
-import type { ChangeView, ClusterPreview, SyncPreview } from "@/core/plan/preview";
-import { count } from "@/core/util/words";
+import { msg, type Text } from "@/core/language/text";
+import { count } from "@/core/language/words";
+import type { ChangeView, ClusterPreview, SyncPreview } from "@/core/report/views";
+import { useT } from "../language/use-t";
 import { Badge } from "../ui/badge";
 import { Diff } from "../ui/diff";
 import { Notice } from "../ui/notice";
 import { Sign } from "../ui/sign";
 
 const MAX_DIFF_LINES = 12;
-const ACTIONS: Record<ChangeView["action"], string> = {
-  create: "Create",
-  update: "Update",
-  delete: "Delete",
-  "hand-over": "Hand over",
+const ACTIONS: Record<ChangeView["action"], Text> = {
+  create: msg`Create`,
+  update: msg`Update`,
+  delete: msg`Delete`,
+  "hand-over": msg`Hand over`,
 };
 
 function Change({ change: { action, kind, name, via, reason, added, removed } }: { change: ChangeView }) {
+  const t = useT();
   const lines = [...added.map((line) => `+ ${line}`), ...removed.map((line) => `- ${line}`)];
   return (
     <li className="px-3.5 py-2.5">
       <p className="flex flex-wrap items-center gap-x-1.5">
         <span className="font-medium">
-          {ACTIONS[action]} {kind}
+          {t(ACTIONS[action])} {kind}
         </span>{" "}
         <code className="text-[13px]">{name}</code>
-        {via === "work" && <Badge>through a Work</Badge>}
+        {via === "work" && <Badge>{t`through a Work`}</Badge>}
       </p>
       <p className="text-[13px] text-muted">{reason}</p>
       <Diff lines={lines} limit={MAX_DIFF_LINES} />
@@ -31,19 +34,20 @@ function Change({ change: { action, kind, name, via, reason, added, removed } }:
 }
 
 function Cluster({ preview: { cluster, changes, holds, denied } }: { preview: ClusterPreview }) {
+  const t = useT();
   return (
     <section aria-label={cluster} className="rounded-xl border border-line wrap-anywhere">
       <h3 className="flex justify-between px-3.5 py-2 font-semibold">
         {cluster}
         <span className="font-normal text-muted">
-          {changes.length > 0 ? count(changes.length, "change") : "No change"}
+          {changes.length > 0 ? t(count(changes.length, "change")) : t`No change`}
         </span>
       </h3>
       <ul className="*:border-t *:border-line">
         {denied.map((right) => (
           <li key={right} className="flex gap-2 px-3.5 py-2.5 text-[13px]">
             <Sign state="failed" className="mt-0.5" />
-            These credentials may not {right}.
+            {t`These credentials may not ${right}.`}
           </li>
         ))}
         {changes.map((change) => (

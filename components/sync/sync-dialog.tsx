@@ -1,10 +1,10 @@
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
 import type { ServiceName } from "@/core/fleet/service-id";
-import type { SyncOutcome, SyncPreview } from "@/core/plan/preview";
 import type { Intent } from "@/core/plan/types";
-import type { Result } from "@/core/util/result";
+import type { Result, SyncOutcome, SyncPreview } from "@/core/report/views";
 import { failureIn, unwrap } from "../data/api";
+import { useT } from "../language/use-t";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { Loading, Spinner } from "../ui/empty-state";
@@ -28,6 +28,7 @@ interface Props {
 }
 
 export function SyncDialog({ service, stopping, actions, onClose }: Props) {
+  const t = useT();
   const client = useQueryClient();
   const [removeServices, setRemoveServices] = useState(false);
   const request: Request = {
@@ -46,9 +47,7 @@ export function SyncDialog({ service, stopping, actions, onClose }: Props) {
   const refused = !stopping && preview.data?.holds.some(({ code }) => code === "not-allowed" || code === "no-service");
 
   const footer = applied ? (
-    <Button primary onClick={onClose}>
-      Close
-    </Button>
+    <Button primary onClick={onClose}>{t`Close`}</Button>
   ) : (
     <>
       {stopping && (
@@ -60,42 +59,44 @@ export function SyncDialog({ service, stopping, actions, onClose }: Props) {
             disabled={apply.isPending}
             onChange={({ target }) => setRemoveServices(target.checked)}
           />
-          Also remove the Services that Fairlead made
+          {t`Also remove the Services that Fairlead made`}
         </label>
       )}
-      <Button onClick={onClose}>{apply.isPending ? "Hide" : "Cancel"}</Button>
+      <Button onClick={onClose}>{apply.isPending ? t`Hide` : t`Cancel`}</Button>
       <Button
         primary
         disabled={!preview.data || refused || apply.isPending}
         onClick={() => apply.mutate(preview.data?.scope ?? [])}
       >
         {apply.isPending && <Spinner />}
-        {stopping ? "Stop syncing" : "Apply and keep in sync"}
+        {stopping ? t`Stop syncing` : t`Apply and keep in sync`}
       </Button>
     </>
   );
   const promise = stopping
-    ? "Fairlead removes its annotation and its copies."
-    : "Fairlead writes this now, then follows every change until you stop it.";
+    ? t`Fairlead removes its annotation and its copies.`
+    : t`Fairlead writes this now, then follows every change until you stop it.`;
   return (
     <Dialog
-      title={`${stopping ? "Stop syncing" : "Sync"} ${service.namespace}/${service.name}`}
-      description={applied ? "The result in each cluster." : `${promise} Nothing has been written yet.`}
+      title={`${stopping ? t`Stop syncing` : t`Sync`} ${service.namespace}/${service.name}`}
+      description={applied ? t`The result in each cluster.` : t`${promise} Nothing has been written yet.`}
       footer={footer}
       onClose={onClose}
     >
       {error && <FailureNotice failure={failureIn(error)} />}
       {apply.data?.status === "changed" && (
-        <Notice state="warning" role="alert" title="The plan has changed since you saw it.">
-          Nothing was written. Look it over again.
-        </Notice>
+        <Notice
+          state="warning"
+          role="alert"
+          title={t`The plan has changed since you saw it.`}
+        >{t`Nothing was written. Look it over again.`}</Notice>
       )}
       {applied ? (
         <ResultsView {...applied} />
       ) : preview.data ? (
         <PreviewView preview={preview.data} />
       ) : (
-        !error && <Loading>Working out the plan</Loading>
+        !error && <Loading>{t`Working out the plan`}</Loading>
       )}
     </Dialog>
   );

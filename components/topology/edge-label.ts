@@ -1,10 +1,12 @@
-import type { ConsumerView, ProviderView, State } from "@/core/report/types";
-import { ratio } from "@/core/util/words";
+import { msg, type Text } from "@/core/language/text";
+import { ratio } from "@/core/language/words";
+import type { ProviderView, State } from "@/core/report/types";
+import type { ConsumerView } from "@/core/report/views";
 import type { Item } from "./layout";
 
 export interface EdgeLook {
   state: State;
-  label: string;
+  label: Text;
   by?: string;
 }
 
@@ -16,12 +18,12 @@ function outbound(view: ProviderView, by: string | undefined): EdgeLook {
   const { ready, collected, state } = view;
   if (ready === null) return { state: "unknown", label: "?" };
   if (ready === 0) return { state: "waiting", label: "0" };
-  if (!view.verified) return { state: "unknown", label: `${ready} unverified`, by };
+  if (!view.verified) return { state: "unknown", label: msg`${ready} unverified`, by };
   if (view.deliveredBy.includes("Fairlead") || collected === null || collected === ready || !view.feedsOthers)
     return { state: "passed", label: String(ready), by };
   return {
     state: state === "waiting" || view.converging ? "waiting" : "failed",
-    label: collected > ready ? `${collected - ready} dead` : ratio(collected, ready),
+    label: collected > ready ? msg`${collected - ready} dead` : ratio(collected, ready),
   };
 }
 
@@ -29,7 +31,7 @@ function inbound(view: ConsumerView, by: string | undefined): EdgeLook {
   const { arrived, remote, stale, state } = view;
   if (arrived === null) return { state: "unknown", label: "?", by };
   if (stale > 0 && state !== "waiting")
-    return { state: "failed", label: arrived === remote ? `${stale} dead` : ratio(arrived, remote), by };
+    return { state: "failed", label: arrived === remote ? msg`${stale} dead` : ratio(arrived, remote), by };
   if (remote === null || arrived === remote)
     return { state: arrived === 0 ? "waiting" : "passed", label: String(arrived), by };
   return { state: state === "waiting" ? "waiting" : "failed", label: ratio(arrived, remote), by };

@@ -1,5 +1,6 @@
 import { BaseEdge, type Edge, EdgeLabelRenderer, type EdgeProps, getBezierPath } from "@xyflow/react";
 import clsx from "clsx";
+import { useT } from "../language/use-t";
 import { Sign } from "../ui/sign";
 import { FILL, STROKE, TEXT } from "../ui/tone";
 import type { EdgeLook } from "./edge-label";
@@ -16,6 +17,7 @@ export function FlowEdge({
   sourcePosition,
   targetPosition,
 }: EdgeProps<FlowEdgeType>) {
+  const t = useT();
   if (!data) return null;
   const {
     look: { state, label, by },
@@ -53,7 +55,7 @@ export function FlowEdge({
           >
             <span className="flex items-center justify-center gap-0.5">
               {state === "failed" && <Sign state={state} className="size-3" />}
-              {label}
+              {t(label)}
             </span>
             {by && <span className="block text-[10px]/3 font-medium">{by}</span>}
           </span>

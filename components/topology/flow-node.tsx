@@ -1,8 +1,9 @@
 import { Handle, type Node, type NodeProps, Position } from "@xyflow/react";
 import clsx from "clsx";
 import type { ReactNode } from "react";
+import { count, ratio } from "@/core/language/words";
 import type { State } from "@/core/report/types";
-import { count, ratio } from "@/core/util/words";
+import { useT } from "../language/use-t";
 import { Dots } from "../ui/dots";
 import { Sign } from "../ui/sign";
 import type { Item } from "./layout";
@@ -37,27 +38,28 @@ const Figure = ({ children }: { children: ReactNode }) => (
 );
 
 function Body({ item, chosen, onChoose }: FlowNodeType["data"]) {
+  const t = useT();
   switch (item.role) {
     case "provider": {
       const { cluster, state, mode, workload, ready, total } = item.view;
       return (
-        <fieldset aria-label={`Provider ${cluster}`} className={clsx(BOX, "min-w-0", BORDERS[state])}>
+        <fieldset aria-label={t`Provider ${cluster}`} className={clsx(BOX, "min-w-0", BORDERS[state])}>
           <Title name={cluster} state={state} />
           <Line text={[mode, workload].filter(Boolean).join(" · ")} />
           <Figure>
             <Dots filled={ready} total={total} />
-            {ready === null ? "Unknown" : total ? `${ratio(ready, total)} ready` : "No endpoints"}
+            {ready === null ? t`Unknown` : total ? t`${ratio(ready, total)} ready` : t`No endpoints`}
           </Figure>
         </fieldset>
       );
     }
     case "consumer": {
       const { cluster, state, dnsName, usable, expected } = item.view;
-      const figure = usable !== null ? ratio(usable, expected) : state === "passed" ? "Alias" : "Unknown";
+      const figure = usable !== null ? t(ratio(usable, expected)) : state === "passed" ? t`Alias` : t`Unknown`;
       return (
         <button
           type="button"
-          aria-label={`Consumer ${cluster}: ${figure}`}
+          aria-label={t`Consumer ${cluster}: ${figure}`}
           aria-pressed={chosen}
           onClick={onChoose}
           className={clsx(
@@ -88,12 +90,12 @@ function Body({ item, chosen, onChoose }: FlowNodeType["data"]) {
     case "folded":
       return (
         <button type="button" onClick={onChoose} className={clsx(BOX, "border-edge hover:bg-page")}>
-          <Title name={count(item.hidden, "more cluster")} state={item.troubled > 0 ? "warning" : "passed"} />
-          <Line text={`${item.troubled > 0 ? `${item.troubled} need attention` : "All are well"}. Show them`} />
+          <Title name={t(count(item.hidden, "more cluster"))} state={item.troubled > 0 ? "warning" : "passed"} />
+          <Line text={t`${item.troubled > 0 ? t`${item.troubled} need attention` : t`All are well`}. Show them`} />
         </button>
       );
     case "absent":
-      return <div className={clsx(BOX, "items-center border-dashed border-edge text-muted")}>{item.text}</div>;
+      return <div className={clsx(BOX, "items-center border-dashed border-edge text-muted")}>{t(item.text)}</div>;
   }
 }
 

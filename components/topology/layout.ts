@@ -1,4 +1,6 @@
-import type { ConsumerView, ProviderView, ServiceReport, State } from "@/core/report/types";
+import { msg, type Text } from "@/core/language/text";
+import type { ProviderView, State } from "@/core/report/types";
+import type { ConsumerView, ServiceReport } from "@/core/report/views";
 
 export const NODE_HEIGHT = 78;
 export const HUB_HEIGHT = 96;
@@ -12,7 +14,7 @@ export type Item =
   | { role: "consumer"; view: ConsumerView }
   | { role: "hub"; view: ServiceReport["controlPlane"] }
   | { role: "folded"; hidden: number; troubled: number }
-  | { role: "absent"; text: string };
+  | { role: "absent"; text: Text };
 
 export interface Placed {
   id: string;
@@ -50,16 +52,16 @@ function fold<View extends { cluster: string; state: State }>(
 export function layOut(service: ServiceReport, width: number, chosen: string | undefined, expanded: boolean) {
   const providers = fold(service.providers, undefined, expanded);
   const consumers = fold(service.consumers, chosen, expanded);
-  const orElse = (items: Item[], text: string): Item[] => (items.length > 0 ? items : [{ role: "absent", text }]);
+  const orElse = (items: Item[], text: Text): Item[] => (items.length > 0 ? items : [{ role: "absent", text }]);
   const columns: Item[][] = [
     orElse(
       [...providers.shown.map((view) => ({ role: "provider", view }) as const), ...providers.folded],
-      "No provider",
+      msg`No provider`,
     ),
     [{ role: "hub", view: service.controlPlane }],
     orElse(
       [...consumers.shown.map((view) => ({ role: "consumer", view }) as const), ...consumers.folded],
-      service.mode === "load-balancer" ? "Clients outside the fleet" : "No consumer",
+      service.mode === "load-balancer" ? msg`Clients outside the fleet` : msg`No consumer`,
     ),
   ];
   const stack = (rows: number) => rows * (NODE_HEIGHT + GAP) - GAP;

@@ -1,6 +1,8 @@
 import { useLayoutEffect } from "react";
-import type { ServiceReport } from "@/core/report/types";
+import { msg } from "@/core/language/text";
+import type { ServiceReport } from "@/core/report/views";
 import { useUrlState } from "../data/use-url-state";
+import { useT } from "../language/use-t";
 import { Card } from "../ui/card";
 import { Canvas, ColumnHeading, fixedSize, useWidth } from "./canvas";
 import { edgeLook } from "./edge-label";
@@ -10,7 +12,7 @@ import { HUB_HEIGHT, layOut, MIN_WIDTH, type Placed } from "./layout";
 
 const NODE_TYPES = { flow: FlowNode };
 const EDGE_TYPES = { flow: FlowEdge };
-const HEADINGS = ["Providers", "Control plane", "Consumers"];
+const HEADINGS = [msg`Providers`, msg`Control plane`, msg`Consumers`];
 
 function edgesOf(column: Placed[], hub: string, intoHub: boolean, syncing: boolean): FlowEdgeType[] {
   const step = Math.min(20, (HUB_HEIGHT - 30) / column.length);
@@ -32,6 +34,7 @@ export function Topology({
   chosen?: string;
   onChoose?(cluster: string): void;
 }) {
+  const t = useT();
   const { frame, width } = useWidth(MIN_WIDTH);
   // Where the graph is wider than the screen, the consumers are what the user came for.
   useLayoutEffect(() => {
@@ -54,14 +57,14 @@ export function Topology({
     }),
   );
   return (
-    <Card aria-label="Topology">
+    <Card aria-label={t`Topology`}>
       <div ref={frame} className="overflow-x-auto">
         <div className="relative" style={{ width, height }}>
           {width && hub && (
             <>
               {HEADINGS.map((heading, column) => (
-                <ColumnHeading key={heading} left={xs[column]}>
-                  {heading}
+                <ColumnHeading key={String(heading)} left={xs[column]}>
+                  {t(heading)}
                 </ColumnHeading>
               ))}
               <Canvas
@@ -78,9 +81,7 @@ export function Topology({
                   type="button"
                   onClick={() => setExpanded("")}
                   className="absolute bottom-2 left-5 text-xs text-link hover:underline"
-                >
-                  Fold the healthy clusters
-                </button>
+                >{t`Fold the healthy clusters`}</button>
               )}
             </>
           )}

@@ -1,7 +1,9 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import type { Health } from "@/core/diagnosis/health";
+import { msg, type Text } from "@/core/language/text";
 import type { State } from "@/core/report/types";
+import { useT } from "../language/use-t";
 import { Sign } from "./sign";
 import { FILL, STATE_OF_HEALTH, TEXT } from "./tone";
 
@@ -19,13 +21,14 @@ export function Badge({ state, children }: { state?: State; children: ReactNode 
   );
 }
 
-export const HEALTH_LABELS: Record<Health, string> = {
-  broken: "Broken",
-  degraded: "Degraded",
-  unknown: "Unknown",
-  healthy: "Healthy",
+export const HEALTH_LABELS: Record<Health, Text> = {
+  broken: msg`Broken`,
+  degraded: msg`Degraded`,
+  unknown: msg`Unknown`,
+  healthy: msg`Healthy`,
 };
 
-export const HealthBadge = ({ health }: { health: Health }) => (
-  <Badge state={STATE_OF_HEALTH[health]}>{HEALTH_LABELS[health]}</Badge>
-);
+export const HealthBadge = ({ health }: { health: Health }) => {
+  const t = useT();
+  return <Badge state={STATE_OF_HEALTH[health]}>{t(HEALTH_LABELS[health])}</Badge>;
+};

@@ -1,15 +1,18 @@
 import clsx from "clsx";
 import { Check, Copy, X } from "lucide-react";
+import { useT } from "../language/use-t";
 import { useCopy } from "./use-copy";
 
 export function CopyButton({ text, label, className }: { text: string; label: string; className?: string }) {
+  const t = useT();
   const { outcome, copy } = useCopy();
-  const Icon = outcome === "Copied" ? Check : outcome ? X : Copy;
+  const said = outcome ? t(outcome.text) : label;
+  const Icon = outcome?.copied ? Check : outcome ? X : Copy;
   return (
     <button
       type="button"
-      title={outcome ?? label}
-      aria-label={outcome ?? label}
+      title={said}
+      aria-label={said}
       onClick={() => copy(text)}
       className={clsx("rounded-md p-1.5", className)}
     >
@@ -18,7 +21,8 @@ export function CopyButton({ text, label, className }: { text: string; label: st
   );
 }
 
-export function CodeBlock({ code, label = "Copy the command" }: { code: string; label?: string }) {
+export function CodeBlock({ code, label }: { code: string; label?: string }) {
+  const t = useT();
   return (
     <div className="relative rounded-lg bg-slate-900 text-slate-100 ring-1 ring-white/10">
       <pre className="py-2.5 pr-9 pl-3 font-mono text-xs/5 whitespace-pre-wrap wrap-anywhere">
@@ -35,7 +39,7 @@ export function CodeBlock({ code, label = "Copy the command" }: { code: string; 
       </pre>
       <CopyButton
         text={code}
-        label={label}
+        label={label ?? t`Copy the command`}
         className="absolute top-1.5 right-1.5 text-slate-400 hover:bg-white/10 hover:text-white"
       />
     </div>

@@ -1,7 +1,9 @@
 import clsx from "clsx";
+import { useT } from "../language/use-t";
 
 /** Lines that start with `+`, `-` or a space. */
 export function Diff({ lines, limit = 60 }: { lines: string[]; limit?: number }) {
+  const t = useT();
   if (lines.length === 0) return null;
   return (
     <div className="mt-1.5 rounded-lg bg-page px-3 py-1.5 font-mono text-xs/5 whitespace-pre-wrap">
@@ -13,7 +15,7 @@ export function Diff({ lines, limit = 60 }: { lines: string[]; limit?: number })
           {line}
         </p>
       ))}
-      {lines.length > limit && <p className="text-muted">and {lines.length - limit} more</p>}
+      {lines.length > limit && <p className="text-muted">{t`and ${lines.length - limit} more`}</p>}
     </div>
   );
 }

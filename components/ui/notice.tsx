@@ -2,6 +2,7 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import type { State } from "@/core/report/types";
 import type { Failure } from "@/core/util/result";
+import { useT } from "../language/use-t";
 import { Prose } from "./prose";
 import { BORDER, FILL } from "./tone";
 
@@ -25,8 +26,11 @@ export function Notice({
   );
 }
 
-export const FailureNotice = ({ failure }: { failure: Failure }) => (
-  <Notice state="failed" role="alert" title={failure.message}>
-    <Prose text={failure.nextStep ?? ""} />
-  </Notice>
-);
+export const FailureNotice = ({ failure }: { failure: Failure }) => {
+  const t = useT();
+  return (
+    <Notice state="failed" role="alert" title={t(failure.message)}>
+      <Prose text={t(failure.nextStep ?? "")} />
+    </Notice>
+  );
+};

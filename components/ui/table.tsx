@@ -1,5 +1,6 @@
 import clsx from "clsx";
 import { type ComponentProps, type ReactNode, useState } from "react";
+import { useT } from "../language/use-t";
 import { Button } from "./button";
 
 const PAGE_SIZE = 200;
@@ -14,6 +15,7 @@ interface Props<Row> {
 }
 
 export function Table<Row>({ label, columns, rows, pinFirst, children }: Props<Row>) {
+  const t = useT();
   const [limit, setLimit] = useState(PAGE_SIZE);
   return (
     <>
@@ -42,7 +44,7 @@ export function Table<Row>({ label, columns, rows, pinFirst, children }: Props<R
       </div>
       {rows.length > limit && (
         <div className="border-t border-line p-3 text-center">
-          <Button onClick={() => setLimit(limit + PAGE_SIZE)}>Show more of the {rows.length}</Button>
+          <Button onClick={() => setLimit(limit + PAGE_SIZE)}>{t`Show more of the ${rows.length}`}</Button>
         </div>
       )}
     </>

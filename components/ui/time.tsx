@@ -1,16 +1,19 @@
 import { useEffect, useState } from "react";
+import { msg, type Text } from "@/core/language/text";
+import { useT } from "../language/use-t";
 
 export const formatUtc = (iso: string) => `${iso.slice(0, 19).replace("T", " ")} UTC`;
 
-function formatAge(ms: number): string {
+function formatAge(ms: number): Text {
   const seconds = Math.max(0, Math.floor(ms / 1000));
-  if (seconds < 90) return `${seconds} s ago`;
-  if (seconds < 5400) return `${Math.round(seconds / 60)} min ago`;
-  return seconds < 172_800 ? `${Math.round(seconds / 3600)} h ago` : `${Math.round(seconds / 86_400)} days ago`;
+  if (seconds < 90) return msg`${seconds} s ago`;
+  if (seconds < 5400) return msg`${Math.round(seconds / 60)} min ago`;
+  return seconds < 172_800 ? msg`${Math.round(seconds / 3600)} h ago` : msg`${Math.round(seconds / 86_400)} days ago`;
 }
 
 /** The server renders the time itself, as it cannot know the browser's clock. */
 export function TimeAgo({ time }: { time: string }) {
+  const t = useT();
   const [now, setNow] = useState<number>();
   useEffect(() => {
     setNow(Date.now());
@@ -19,7 +22,7 @@ export function TimeAgo({ time }: { time: string }) {
   }, []);
   return (
     <time dateTime={time} title={formatUtc(time)} className="tabular-nums">
-      {now ? formatAge(now - Date.parse(time)) : formatUtc(time).slice(11)}
+      {now ? t(formatAge(now - Date.parse(time))) : formatUtc(time).slice(11)}
     </time>
   );
 }

@@ -1,4 +1,5 @@
 import { useEffect, useState } from "react";
+import { msg, type Text } from "@/core/language/text";
 
 const FEEDBACK_MS = 2000;
 
@@ -14,7 +15,7 @@ async function writeClipboard(text: string): Promise<void> {
 }
 
 export function useCopy() {
-  const [outcome, setOutcome] = useState<"Copied" | "Could not copy">();
+  const [outcome, setOutcome] = useState<{ copied: boolean; text: Text }>();
   useEffect(() => {
     const timer = outcome && setTimeout(() => setOutcome(undefined), FEEDBACK_MS);
     return () => clearTimeout(timer);
@@ -23,8 +24,8 @@ export function useCopy() {
     outcome,
     copy: (text: string) =>
       writeClipboard(text).then(
-        () => setOutcome("Copied"),
-        () => setOutcome("Could not copy"),
+        () => setOutcome({ copied: true, text: msg`Copied` }),
+        () => setOutcome({ copied: false, text: msg`Could not copy` }),
       ),
   };
 }

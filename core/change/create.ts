@@ -1,6 +1,7 @@
 import type { Facts } from "../fleet/facts";
 import { HUB, latest } from "../fleet/reader";
 import type { ServiceForm } from "../form/service-form";
+import { msg } from "../language/text";
 import { DERIVED_PREFIX } from "../objects/keys";
 import { type FleetObject, parseObject } from "../objects/kinds";
 import type { Service } from "../objects/kubernetes";
@@ -18,7 +19,7 @@ export const hubService = (facts: Facts) => named(latest(facts.ofService(HUB, "S
 export const noService = ({ id }: Facts) =>
   refusal(
     "service",
-    `The control plane has no Service ${id.namespace}/${id.name}. Karmada finds it by this very name.`,
+    msg`The control plane has no Service ${id.namespace}/${id.name}. Karmada finds it by this very name.`,
     "name",
   );
 
@@ -59,9 +60,13 @@ export function proposeCreate(facts: Facts, form: ServiceForm, around: Surroundi
   if (!service) return noService(facts);
   const imports = form.goal === "import";
   if (imports && (DERIVED_PREFIX + form.name).length > MAX_NAME_LENGTH)
-    return refusal("name", `${DERIVED_PREFIX}${form.name} would be longer than ${MAX_NAME_LENGTH} characters.`, "name");
+    return refusal(
+      "name",
+      msg`${DERIVED_PREFIX}${form.name} would be longer than ${MAX_NAME_LENGTH} characters.`,
+      "name",
+    );
   if (imports && service.spec.ports.length === 0)
-    return refusal("ports", "An import needs ports, and this Service has none.", "name");
+    return refusal("ports", msg`An import needs ports, and this Service has none.`, "name");
 
   const manifests = imports ? importSet(facts, form, service) : [multiClusterServiceOf(form, service)];
   const crds = imports
@@ -81,8 +86,8 @@ export function proposeCreate(facts: Facts, form: ServiceForm, around: Surroundi
         key: `exists@${kind}`,
         severity: "error",
         field: "name",
-        message: `${form.namespace}/${metadata.name} has a ${kind} already.`,
-        fix: "Open the service and edit it, or delete that first.",
+        message: msg`${form.namespace}/${metadata.name} has a ${kind} already.`,
+        fix: msg`Open the service and edit it, or delete that first.`,
       }),
     );
   const { checks, outcome } = preflight(
@@ -106,10 +111,10 @@ export function proposeCreate(facts: Facts, form: ServiceForm, around: Surroundi
     effects: [
       ...found
         .filter(({ same }) => same)
-        .map(({ body }) => `The ${body.kind} ${body.metadata.name} is there already, and is kept.`),
+        .map(({ body }) => msg`The ${body.kind} ${body.metadata.name} is there already, and is kept.`),
       ...(crds.length > 0
         ? [
-            "The CRDs go first, and the rest waits some seconds for them to arrive. Apply this YAML in the same two steps.",
+            msg`The CRDs go first, and the rest waits some seconds for them to arrive. Apply this YAML in the same two steps.`,
           ]
         : []),
     ],

@@ -1,6 +1,7 @@
 import type { Flow } from "../flow/types";
+import { msg } from "../language/text";
+import { listed } from "../language/words";
 import { FINALIZER } from "../objects/keys";
-import { listed } from "../util/words";
 import { ownPolicies } from "./edit";
 import { ownerCheck } from "./preflight";
 import { type Proposal, refusal } from "./types";
@@ -14,7 +15,7 @@ export function proposeDelete(flow: Flow): Proposal {
   const doomed = [mcs, serviceImport, serviceExport, importing, placesService ? undefined : exporting].filter(
     (object) => object !== undefined,
   );
-  if (doomed.length === 0) return refusal("gone", "Its declaration is gone already.");
+  if (doomed.length === 0) return refusal("gone", msg`Its declaration is gone already.`);
   const where = listed(consumers, 6);
   return {
     operations: doomed.map((seen) => ({ verb: "delete", seen })),
@@ -23,17 +24,17 @@ export function proposeDelete(flow: Flow): Proposal {
       ...(consumers.length > 0
         ? [
             mode === "import"
-              ? `Goes: ${consumerServiceName} and its slices in ${where}. Calls to it will fail.`
-              : `Goes: the copies of other clusters' endpoints in ${where}${optedIn ? ", Fairlead's too while an engine runs" : ""}.`,
+              ? msg`Goes: ${consumerServiceName} and its slices in ${where}. Calls to it will fail.`
+              : msg`Goes: the copies of other clusters' endpoints in ${where}${optedIn ? msg`, Fairlead's too while an engine runs` : ""}.`,
           ]
         : []),
-      ...(mode === "load-balancer" ? ["Goes: the load balancer, once its provider removes it."] : []),
-      `Stays: the workload, and the Service on the control plane and in the members${mode === "cross-cluster" ? ", with its binding" : ""}.`,
+      ...(mode === "load-balancer" ? [msg`Goes: the load balancer, once its provider removes it.`] : []),
+      msg`Stays: the workload, and the Service on the control plane and in the members${mode === "cross-cluster" ? msg`, with its binding` : ""}.`,
       ...(placesService
-        ? [`Stays: the PropagationPolicy ${exporting?.metadata.name}, which also places the Service.`]
+        ? [msg`Stays: the PropagationPolicy ${exporting?.metadata.name}, which also places the Service.`]
         : []),
       ...(mcs?.metadata.finalizers.includes(FINALIZER.mcs)
-        ? ["If Karmada's feature gate has been turned off since, the deletion will hang on its finalizer."]
+        ? [msg`If Karmada's feature gate has been turned off since, the deletion will hang on its finalizer.`]
         : []),
     ],
   };

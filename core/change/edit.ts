@@ -1,10 +1,11 @@
 import type { Diagnosis } from "../diagnosis/diagnose";
 import type { Flow } from "../flow/types";
 import { type Clusters, clustersFrom, type ServiceForm, sameClusters } from "../form/service-form";
+import { msg, type Text } from "../language/text";
+import { count, listed } from "../language/words";
 import { ANNOTATION } from "../objects/keys";
 import type { ServiceReport } from "../report/types";
 import { sortedUnique } from "../util/collections";
-import { count, listed } from "../util/words";
 import { exportPlacesService, hubService, noService } from "./create";
 import { clusterTargets } from "./manifests";
 import { awaitedCrds, crdOperations, isDedicated, moveTo, placedIn, policySelecting } from "./policies";
@@ -70,18 +71,22 @@ function operationsOf(flow: Flow, from: ServiceForm, to: ServiceForm): Operation
   ];
 }
 
-function gainsAndLosses({ consumers }: Flow, outcome: ServiceReport): string[] {
+function gainsAndLosses({ consumers }: Flow, outcome: ServiceReport): Text[] {
   return sortedUnique([...consumers, ...outcome.consumers].map(({ cluster }) => cluster)).flatMap((cluster) => {
     const [before, after] = [consumers, outcome.consumers].map((all: { cluster: string; expected: number | null }[]) =>
       all.find((each) => each.cluster === cluster),
     );
-    const amount = (expected: number | null) => (expected === null ? "the endpoints" : count(expected, "endpoint"));
+    const amount = (expected: number | null) => (expected === null ? msg`the endpoints` : count(expected, "endpoint"));
     if (!before || !after)
       return before
-        ? `${cluster} stops being a consumer, and loses ${amount(before.expected)}.`
-        : `${cluster} becomes a consumer, and gains ${amount(after?.expected ?? null)}.`;
+        ? msg`${cluster} stops being a consumer, and loses ${amount(before.expected)}.`
+        : msg`${cluster} becomes a consumer, and gains ${amount(after?.expected ?? null)}.`;
     const change = after.expected === null || before.expected === null ? 0 : after.expected - before.expected;
-    return change === 0 ? [] : `${cluster} ${change > 0 ? "gains" : "loses"} ${count(Math.abs(change), "endpoint")}.`;
+    return change === 0
+      ? []
+      : change > 0
+        ? msg`${cluster} gains ${amount(change)}.`
+        : msg`${cluster} loses ${amount(-change)}.`;
   });
 }
 
@@ -93,7 +98,7 @@ export function proposeEdit(
   around: Surroundings,
 ): Proposal {
   const current = formOf(flow);
-  if (current?.goal !== form.goal) return refusal("gone", "This service is no longer one that the form can edit.");
+  if (current?.goal !== form.goal) return refusal("gone", msg`This service is no longer one that the form can edit.`);
   const service = hubService(flow.facts);
   if (!service) return noService(flow.facts);
   const merged = { ...current, sync: form.sync === baseline.sync ? current.sync : form.sync };
@@ -103,7 +108,7 @@ export function proposeEdit(
     if (!sameClusters(theirs, baseline[field]) && !sameClusters(theirs, form[field])) {
       return refusal(
         "conflict",
-        `Someone changed the ${field} to ${theirs === "all" ? "all clusters" : listed(theirs, 10)} while you were editing.`,
+        msg`Someone changed the ${field === "providers" ? msg`providers` : msg`consumers`} to ${theirs === "all" ? msg`all clusters` : listed(theirs, 10)} while you were editing.`,
         field,
       );
     }

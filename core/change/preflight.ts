@@ -5,6 +5,8 @@ import { HUB } from "../fleet/reader";
 import { bindingOf } from "../flow/declaration";
 import { membersOf } from "../flow/queries";
 import type { ServiceForm } from "../form/service-form";
+import { msg } from "../language/text";
+import { listed } from "../language/words";
 import type { MultiClusterService } from "../objects/karmada";
 import { ANNOTATION, FINALIZER, LABEL } from "../objects/keys";
 import type { Service } from "../objects/kubernetes";
@@ -12,7 +14,6 @@ import { createdAt, type Metadata, named } from "../objects/meta";
 import { targetsOf } from "../objects/works";
 import { whyNotPermitted } from "../plan/permitted";
 import { report } from "../report/report";
-import { listed } from "../util/words";
 import { policySelecting } from "./policies";
 import type { Check } from "./types";
 import { diagnoseWouldBe } from "./would-be";
@@ -58,15 +59,15 @@ function gateCheck({ now }: Facts, { multiClusterServices }: Surroundings, sync:
     .sort((a, b) => (createdAt(b) ?? 0) - (createdAt(a) ?? 0));
   if (newest && isAccepted(newest)) return [];
   const message = newest
-    ? `The MultiClusterService feature gate seems to be off: Karmada has not taken on ${newest.metadata.namespace}/${newest.metadata.name}.`
-    : "Nothing shows yet whether the MultiClusterService feature gate is on. By default it is off.";
+    ? msg`The MultiClusterService feature gate seems to be off: Karmada has not taken on ${newest.metadata.namespace}/${newest.metadata.name}.`
+    : msg`Nothing shows yet whether the MultiClusterService feature gate is on. By default it is off.`;
   return [
     {
       key: "gate",
       field: "sync",
       severity: newest && !sync ? "warning" : "info",
       message,
-      fix: sync ? "Fairlead will deliver the endpoints." : "Turn the gate on, or let Fairlead sync this service.",
+      fix: sync ? msg`Fairlead will deliver the endpoints.` : msg`Turn the gate on, or let Fairlead sync this service.`,
     },
   ];
 }
@@ -90,8 +91,8 @@ function memberChecks(
     checks.push({
       key: `overwrite@${cluster}`,
       severity: "warning",
-      message: `${cluster} has a Service ${name} of its own, which Karmada would overwrite.`,
-      fix: "Compare the two first. It keeps its cluster IP.",
+      message: msg`${cluster} has a Service ${name} of its own, which Karmada would overwrite.`,
+      fix: msg`Compare the two first. It keeps its cluster IP.`,
     });
   }
   const wanted = service.spec.ports.flatMap(({ nodePort }) => nodePort ?? []);
@@ -101,8 +102,8 @@ function memberChecks(
       checks.push({
         key: `node-port@${cluster}`,
         severity: "error",
-        message: `nodePort ${taken} is taken in ${cluster} by ${metadata.namespace}/${metadata.name}, so the Service would be refused there.`,
-        fix: "Give one of the two another nodePort.",
+        message: msg`nodePort ${taken} is taken in ${cluster} by ${metadata.namespace}/${metadata.name}, so the Service would be refused there.`,
+        fix: msg`Give one of the two another nodePort.`,
       });
     }
   }
@@ -118,8 +119,8 @@ function lossCheck(facts: Facts, members: string[]): Check[] {
       key: `policy-loses@${losing}`,
       severity: "warning",
       field: "consumers",
-      message: `${policy.kind} ${policy.metadata.name} would lose the Service, and ${listed(losing)} with it.`,
-      fix: "Add them as consumers if they need it.",
+      message: msg`${policy.kind} ${policy.metadata.name} would lose the Service, and ${listed(losing)} with it.`,
+      fix: msg`Add them as consumers if they need it.`,
     },
   ];
 }
@@ -146,8 +147,8 @@ export function ownerCheck({
         {
           key: `owner@${kind}/${metadata.name}`,
           severity: "warning",
-          message: `${manager} owns the ${kind} ${metadata.name}, and may undo this.`,
-          fix: "Make the change in its source too.",
+          message: msg`${manager} owns the ${kind} ${metadata.name}, and may undo this.`,
+          fix: msg`Make the change in its source too.`,
         },
       ]
     : [];
@@ -177,7 +178,7 @@ export function preflight(
           key: `cluster-not-found@${name}`,
           severity: "error",
           field,
-          message: `No cluster named ${name} is registered.`,
+          message: msg`No cluster named ${name} is registered.`,
         }),
       ),
   );
@@ -195,7 +196,7 @@ export function preflight(
       ...outcome,
       controlPlane: {
         ...outcome.controlPlane,
-        lines: [form.goal === "load-balancer" ? "Leaves it to a provider" : "Would carry the slices"],
+        lines: [form.goal === "load-balancer" ? msg`Leaves it to a provider` : msg`Would carry the slices`],
       },
     },
   };

@@ -5,6 +5,7 @@ import { apiEnablements } from "@/lab/shapes/cluster";
 import { multiClusterService } from "@/lab/shapes/karmada";
 import { HTTP_PORT, service } from "@/lab/shapes/kubernetes";
 import { ID, NOW, scene } from "@/tests/support/scene";
+import { inLanguage } from "../language/text";
 import { propose } from "./propose";
 import { targetOf } from "./types";
 
@@ -16,11 +17,13 @@ const named =
 
 function ask(base, request) {
   const all = (cluster, kind) => base.find(cluster, kind).map((object) => parseObject(kind, object));
-  return propose(
-    base.fleet(),
-    request,
-    { multiClusterServices: all(HUB, "MultiClusterService"), servicesIn: (cluster) => all(cluster, "Service") },
-    NOW,
+  return inLanguage(
+    propose(
+      base.fleet(),
+      request,
+      { multiClusterServices: all(HUB, "MultiClusterService"), servicesIn: (cluster) => all(cluster, "Service") },
+      NOW,
+    ),
   );
 }
 
@@ -170,7 +173,7 @@ test("an export that was refused before its CRD came is scheduled again", () => 
   const stuck = scene({ mechanism: "import", gate: false })
     .unplace("ServiceExport", "cart", "a")
     .edit(HUB, "ResourceBinding", (binding) => Object.assign(binding, { status }), named("cart-serviceexport"));
-  expect(stuck.diagnose().findings[0].fix).toContain("does not try again by itself");
+  expect(stuck.report().findings[0].fix).toContain("does not try again by itself");
   expect(
     writes(ask(stuck, { type: "repair", id: { ...ID, kind: "ServiceImport" }, code: "export-not-propagated" })),
   ).toEqual(["patch ResourceBinding cart-serviceexport"]);

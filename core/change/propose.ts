@@ -2,6 +2,7 @@ import { type Diagnosis, diagnose } from "../diagnosis/diagnose";
 import { factsOf } from "../fleet/facts";
 import type { FleetReader } from "../fleet/reader";
 import { idOfForm } from "../form/service-form";
+import { msg } from "../language/text";
 import type { ServiceReport } from "../report/types";
 import { proposeCreate } from "./create";
 import { proposeDelete } from "./delete";
@@ -20,7 +21,7 @@ export function propose(fleet: FleetReader, request: ChangeRequest, around: Surr
   if (request.type === "delete") return proposeDelete(flow);
   const finding = findings.find(({ code, cluster }) => code === request.code && cluster === request.cluster);
   const repair = finding && repairFor(flow, finding);
-  if (!repair) return refusal("gone", "This finding has cleared, or can no longer be mended this way.");
+  if (!repair) return refusal("gone", msg`This finding has cleared, or can no longer be mended this way.`);
   const { operations, effects = [], renamedTo } = repair;
   return {
     operations,

@@ -7,19 +7,20 @@ import { findOrphans } from "../flow/orphans";
 import { awaitsRescheduling, registeredClusters, similarService } from "../flow/queries";
 import type { Flow } from "../flow/types";
 import { clustersFrom } from "../form/service-form";
+import { msg, type Text } from "../language/text";
 import { lacksApi } from "../objects/clusters";
 import { isFairleadCopy } from "../objects/slices";
 import { targetsOf } from "../objects/works";
-import { nearestName } from "../util/words";
+import { nearestName } from "../util/nearest-name";
 import { exportPlacesService } from "./create";
 import { clusterTargets, importPorts, newObject, policyOf } from "./manifests";
 import { crdOperations, policySelecting } from "./policies";
 import type { Operation } from "./types";
 
 export interface Repair {
-  label: string;
+  label: Text;
   operations: Operation[];
-  effects?: string[];
+  effects?: Text[];
   renamedTo?: string;
 }
 
@@ -38,9 +39,9 @@ const convertOldFields: Repairer = ({ declaration: { mcs } }) => {
     range: { clusterNames: null },
   };
   return {
-    label: "Convert the old fields",
+    label: msg`Convert the old fields`,
     operations: [{ verb: "patch", seen: mcs, body: { spec } }],
-    effects: ["The lists take effect, so a cluster that is on neither loses the Service and its endpoints."],
+    effects: [msg`The lists take effect, so a cluster that is on neither loses the Service and its endpoints.`],
   };
 };
 
@@ -59,7 +60,7 @@ const correctCluster: Repairer = (flow, { cluster = "" }) => {
     providerClusters: correct(mcs.spec.providerClusters),
     consumerClusters: correct(mcs.spec.consumerClusters),
   };
-  return { label: `Change it to ${meant}`, operations: [{ verb: "patch", seen: mcs, body: { spec } }] };
+  return { label: msg`Change it to ${meant}`, operations: [{ verb: "patch", seen: mcs, body: { spec } }] };
 };
 
 const own = (map: Record<string, string>) =>
@@ -79,7 +80,7 @@ const rename: Repairer = (flow) => {
     spec,
   );
   return {
-    label: `Rename it to ${name}`,
+    label: msg`Rename it to ${name}`,
     renamedTo: name,
     operations: [
       { verb: "create", body },
@@ -91,14 +92,14 @@ const rename: Repairer = (flow) => {
 const copyPorts: Repairer = ({ declaration: { serviceImport, service } }, { evidence }) =>
   serviceImport && service && evidence.kind === "ServiceImport"
     ? {
-        label: "Copy the Service's ports to the import",
+        label: msg`Copy the Service's ports to the import`,
         operations: [{ verb: "patch", seen: serviceImport, body: { spec: { ports: importPorts(service) } } }],
       }
     : undefined;
 
 const dropIps: Repairer = ({ declaration: { serviceImport } }) =>
   serviceImport && {
-    label: "Remove spec.ips",
+    label: msg`Remove spec.ips`,
     operations: [{ verb: "patch", seen: serviceImport, body: { spec: { ips: null } } }],
   };
 
@@ -110,7 +111,7 @@ const placeExport: Repairer = (flow) => {
   ];
   if (!declaration.serviceExport || policySelecting(facts, "ServiceExport") || clusters.length === 0) return undefined;
   const body = policyOf(id, exportPlacesService(facts) ? ["ServiceExport", "Service"] : ["ServiceExport"], clusters);
-  return { label: "Add the missing policy", operations: [{ verb: "create", body }] };
+  return { label: msg`Add the missing policy`, operations: [{ verb: "create", body }] };
 };
 
 const placeImport: Repairer = (flow) => {
@@ -119,10 +120,10 @@ const placeImport: Repairer = (flow) => {
     .map(({ metadata }) => metadata.name);
   if (policySelecting(flow.facts, "ServiceImport") || clusters.length === 0) return undefined;
   return {
-    label: "Add the missing policy",
+    label: msg`Add the missing policy`,
     operations: [{ verb: "create", body: policyOf(flow.id, ["ServiceImport"], clusters) }],
     effects: [
-      "Nothing says which clusters call the service, so every one that has the CRD imports it. Narrow the policy afterwards if that is too many.",
+      msg`Nothing says which clusters call the service, so every one that has the CRD imports it. Narrow the policy afterwards if that is too many.`,
     ],
   };
 };
@@ -133,7 +134,7 @@ const reschedule =
     const seen = bindingOf(flow.facts, kind);
     if (!seen || !awaitsRescheduling(flow, seen, kind)) return otherwise(flow, finding);
     return {
-      label: "Schedule it again",
+      label: msg`Schedule it again`,
       operations: [
         { verb: "patch", seen, body: { spec: { rescheduleTriggeredAt: new Date(flow.facts.now).toISOString() } } },
       ],
@@ -141,7 +142,7 @@ const reschedule =
   };
 
 const placeCrd: Repairer = ({ facts }, { cluster = "", providers }) => ({
-  label: "Propagate the CRD",
+  label: msg`Propagate the CRD`,
   operations: crdOperations(facts, providers ? "ServiceExport" : "ServiceImport", [cluster]),
 });
 
@@ -158,9 +159,9 @@ const removeOrphans: Repairer = (flow) => {
       }),
     );
   return {
-    label: "Remove the orphans",
+    label: msg`Remove the orphans`,
     operations: [...works.map((seen): Operation => ({ verb: "delete", seen })), ...copies],
-    effects: ["Clients that still use these copies lose those endpoints."],
+    effects: [msg`Clients that still use these copies lose those endpoints.`],
   };
 };
 

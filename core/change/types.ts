@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type Field, serviceForm } from "../form/service-form";
+import type { Text } from "../language/text";
 import type { FleetObject, Kind } from "../objects/kinds";
 import type { ServiceReport } from "../report/types";
 
@@ -38,8 +39,8 @@ export interface Check {
   /** Stays the same while the problem does, so that a tick survives a change of counts. */
   key: string;
   severity: "error" | "warning" | "info";
-  message: string;
-  fix?: string;
+  message: Text;
+  fix?: Text;
   field?: Field;
 }
 
@@ -47,7 +48,7 @@ export interface Proposal {
   operations: Operation[];
   checks: Check[];
   /** What follows from it, in sentences. */
-  effects: string[];
+  effects: Text[];
   /** The service as it would be. */
   outcome?: ServiceReport;
   /** The whole set, for those who deploy from Git. */
@@ -60,7 +61,7 @@ export interface Proposal {
 
 export interface OperationView {
   verb: Operation["verb"];
-  title: string;
+  title: Text;
   /** Lines of YAML, each starting with `+`, `-` or a space. */
   diff: string[];
 }
@@ -75,14 +76,14 @@ export interface Review extends Omit<Proposal, "operations" | "manifests" | "awa
 export type Committed =
   | { status: "done"; renamedTo?: string }
   | { status: "changed" }
-  | { status: "partial"; done: string[]; failed: string; reason: string };
+  | { status: "partial"; done: Text[]; failed: Text; reason: Text };
 
 export const targetOf = (operation: Operation) => (operation.verb === "create" ? operation.body : operation.seen);
 
 export const mayCommit = (checks: Check[], ticked: readonly string[]) =>
   checks.every(({ severity, key }) => severity === "info" || (severity === "warning" && ticked.includes(key)));
 
-export const refusal = (key: string, message: string, field?: Field): Proposal => ({
+export const refusal = (key: string, message: Text, field?: Field): Proposal => ({
   operations: [],
   effects: [],
   checks: [{ key, severity: "error", message, field }],

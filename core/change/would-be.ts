@@ -5,6 +5,7 @@ import { serviceTopic } from "../fleet/topics";
 import { karmadaCopyName } from "../flow/copies";
 import { bindingOf } from "../flow/declaration";
 import type { Clusters, ServiceForm } from "../form/service-form";
+import { msg } from "../language/text";
 import { excludingTaint } from "../objects/clusters";
 import { ANNOTATION, DERIVED_PREFIX, FINALIZER, LABEL, SLICE_MANAGER } from "../objects/keys";
 import { type Kind, type ObjectOf, parseObject } from "../objects/kinds";
@@ -167,7 +168,7 @@ export function diagnoseWouldBe(facts: Facts, form: ServiceForm, service: Servic
         : {
             unknown: facts.ofService(cluster, "Service").unknown ?? {
               why: "not-captured",
-              message: "Its Pods cannot be read.",
+              message: msg`Its Pods cannot be read.`,
             },
           };
     },

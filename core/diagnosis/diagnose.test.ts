@@ -183,9 +183,9 @@ describe("root causes", () => {
     [2, "feature gate is off"],
     [600, "is down"],
   ])("a leader Lease renewed %i s ago means that the %s", (seconds, words) => {
-    expect(
-      scene({ gate: false }).lease("karmada-controller-manager", seconds).diagnose().findings[0].summary,
-    ).toContain(words);
+    expect(scene({ gate: false }).lease("karmada-controller-manager", seconds).report().findings[0].summary).toContain(
+      words,
+    );
   });
 
   test("a controller that is down explains stale copies", () => {

@@ -1,4 +1,5 @@
 import type { Flow } from "../flow/types";
+import type { Text } from "../language/text";
 import type { Kind } from "../objects/kinds";
 import { type ArgsOf, CATALOGUE, type Code } from "./catalogue";
 import type { Entry, Hop, Severity } from "./catalogue/entry";
@@ -24,7 +25,7 @@ interface Details {
   severity?: Severity;
   hop?: Hop;
   /** Karmada's or an apiserver's own message. */
-  quote?: string;
+  quote?: Text;
   /** The source slices that it is about. */
   slices?: string[];
   /** What is aged against the grace, where that is finer than the finding as a whole. */
@@ -40,8 +41,8 @@ export interface Draft extends Details {
   code: Code;
   severity: Severity;
   hop: Hop;
-  summary: string;
-  fix: string;
+  summary: Text;
+  fix: Text;
 }
 
 export interface Finding extends Draft {

@@ -10,6 +10,7 @@ import { SnapshotFleet } from "@/server/snapshot/snapshot-fleet";
 import { folderWith } from "@/tests/support/folder";
 import { RECORDINGS, recordingPath } from "@/tests/support/recordings";
 import { causesOf } from "@/tests/support/scene";
+import { inLanguage } from "../language/text";
 
 const SEED = 20_260_101;
 const MEMBERS = ["member1", "member2", "member3"];
@@ -138,6 +139,6 @@ describe.each(RECORDINGS)("$name", ({ name, service, health, causes, alsoAllowed
   test("keeps its whole report through a snapshot of ours", async () => {
     const original = await open();
     const reopened = await openSnapshot(folderWith(capture(original, undefined).files));
-    expect(report(only(reopened))).toEqual(report(only(original)));
+    expect(inLanguage(report(only(reopened)))).toEqual(inLanguage(report(only(original))));
   });
 });

@@ -1,3 +1,4 @@
+import type { Text } from "../language/text";
 import type { Kind, ObjectOf } from "../objects/kinds";
 
 /** The control plane's key among the clusters. No member can have it, as it is no valid name. */
@@ -17,8 +18,8 @@ export type WhyUnknown =
 export interface Unknown {
   why: WhyUnknown;
   /** The cause, in a sentence. */
-  message: string;
-  nextStep?: string;
+  message: Text;
+  nextStep?: Text;
 }
 
 /** Unknown is not empty: `items` exists only for a read that is complete and current. */

@@ -4,7 +4,7 @@ import type { Cluster, ResourceBinding, Work } from "../objects/karmada";
 import { ANNOTATION, DERIVED_PREFIX, LABEL } from "../objects/keys";
 import { clusterOfWork, manifestOf, scheduleFailure } from "../objects/works";
 import { uniqueBy } from "../util/collections";
-import { nearestName } from "../util/words";
+import { nearestName } from "../util/nearest-name";
 import type { Consumer, Flow, Link, Provider } from "./types";
 
 export const linksOf = (flow: Flow): Link[] => flow.consumers.flatMap(({ links }) => links);

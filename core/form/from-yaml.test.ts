@@ -1,5 +1,8 @@
 import { expect, test } from "vitest";
+import { inLanguage } from "../language/text";
 import { formFromYaml } from "./from-yaml";
+
+const read = (text) => inLanguage(formFromYaml(text));
 
 const mcs = (spec, metadata = "{name: cart, namespace: shop}") =>
   `apiVersion: networking.karmada.io/v1alpha1\nkind: MultiClusterService\nmetadata: ${metadata}\nspec:\n  types: [CrossCluster]\n${spec}`;
@@ -39,17 +42,15 @@ test.each([
     { ...FORM, goal: "import" },
   ],
 ])("%s fills the form", (_, text, form) => {
-  expect(formFromYaml(text).value.form).toEqual(form);
+  expect(read(text).value.form).toEqual(form);
 });
 
 test("what is converted or left out is said", () => {
-  expect(formFromYaml(mcs("  serviceProvisionClusters: [a]\n", "{name: cart, labels: {team: x}}")).value.notes).toEqual(
-    [
-      "It names no namespace, so default was taken.",
-      "The form has no place for team.",
-      "The old cluster fields, which Karmada ignores, were converted.",
-    ],
-  );
+  expect(read(mcs("  serviceProvisionClusters: [a]\n", "{name: cart, labels: {team: x}}")).value.notes).toEqual([
+    "It names no namespace, so default was taken.",
+    "The form has no place for team.",
+    "The old cluster fields, which Karmada ignores, were converted.",
+  ]);
 });
 
 test.each([
@@ -58,5 +59,5 @@ test.each([
   [mcs("  providerClusters: [a]\n"), "not valid at spec.providerClusters.0"],
   ["NAME   AGE\ncart   2d", "holds no MultiClusterService"],
 ])("a fault is named: %#", (text, message) => {
-  expect(formFromYaml(text).error.message).toContain(message);
+  expect(read(text).error.message).toContain(message);
 });

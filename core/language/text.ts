@@ -25,7 +25,7 @@ export class Message {
 
 /** A plain string is a name or a quotation, and is the same in every language. */
 export type Text = string | Message;
-export type Part = Text | number | undefined;
+export type Part = Text | number | null | undefined;
 
 // Next.js loads its own copy of the class, so `instanceof` cannot be used.
 const isMessage = (value: unknown): value is Message => typeof (value as Message | null)?.wordIn === "function";
@@ -36,10 +36,15 @@ export const keyOfTemplate = memo((strings: readonly string[]) =>
   strings.reduce((key, string, index) => `${key}{${index - 1}}${string}`),
 );
 
+/** Chinese sets a space beside Latin letters and digits, and a translation cannot know what will be filled in. */
+const NEEDS_SPACE = /^(\p{Script=Han}[!-~]|[!-~]\p{Script=Han})$/u;
+
 export function translate(key: string, parts: readonly Part[], language: Language): string | undefined {
-  return Object.hasOwn(language.translations, key)
-    ? language.translations[key]?.replace(/\{(\d+)\}/g, (_, index) => word(parts[index], language))
-    : undefined;
+  if (!Object.hasOwn(language.translations, key)) return undefined;
+  return language.translations[key]
+    ?.split(/\{(\d+)\}/)
+    .map((piece, index) => (index % 2 === 1 ? word(parts[Number(piece)], language) : piece))
+    .reduce((text, piece) => text + (NEEDS_SPACE.test(text.slice(-1) + piece.charAt(0)) ? " " : "") + piece);
 }
 
 /** Marks English wording for translation. */

@@ -1,5 +1,6 @@
 import { localClaims } from "../flow/overlap";
 import type { Consumer } from "../flow/types";
+import { msg } from "../language/text";
 import { ANNOTATION } from "../objects/keys";
 import { named } from "../objects/meta";
 import { readyEndpoints } from "../objects/slices";
@@ -50,7 +51,7 @@ function writeCopies(context: Context, cluster: string, wanted: Wanted[], ours: 
     write({
       ...step,
       copy: { ...copy, endpoints: [...staying, ...copy.endpoints].slice(0, MAX_ENDPOINTS_PER_SLICE) },
-      reason: "Endpoints are moving between slices.",
+      reason: msg`Endpoints are moving between slices.`,
     });
   }
   for (const step of givers) write(step);
@@ -66,7 +67,7 @@ export function planCopies(context: Context, { cluster, links }: Consumer): void
       ({ unknown }) => unknown?.why === "loading",
     )
   ) {
-    hold(context, cluster, "loading", "Its own addresses are still being read.");
+    hold(context, cluster, "loading", msg`Its own addresses are still being read.`);
     return;
   }
   const claimOf = needsCopies ? localClaims(facts, cluster) : undefined;
@@ -94,7 +95,7 @@ export function planCopies(context: Context, { cluster, links }: Consumer): void
         },
       }) => {
         const taken = named(present, name) && !ours.some(({ object }) => object.metadata.name === name);
-        if (taken) hold(context, cluster, "name-taken", `A slice named ${name} is there already, and is not ours.`);
+        if (taken) hold(context, cluster, "name-taken", msg`A slice named ${name} is there already, and is not ours.`);
         return !taken;
       },
     );
@@ -103,7 +104,7 @@ export function planCopies(context: Context, { cluster, links }: Consumer): void
   const isWanted = ({ object }: OwnedCopy) => wanted.some(({ copy }) => copy.metadata.name === object.metadata.name);
   const strays = ours
     .filter((owned) => !claimed.has(owned))
-    .map((owned) => ({ owned, reason: "Its cluster is no longer a provider." }));
+    .map((owned) => ({ owned, reason: msg`Its cluster is no longer a provider.` }));
   if (!context.listsProven) return;
   for (const unwanted of [...pairs.flatMap((pair) => pair.unwanted), ...strays]) {
     if (!isWanted(unwanted.owned)) removeCopy(context, cluster, unwanted);

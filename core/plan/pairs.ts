@@ -1,10 +1,11 @@
 import { hasNoRoute } from "../flow/queries";
 import type { Link } from "../flow/types";
+import { msg, type Text } from "../language/text";
+import { count, listed } from "../language/words";
 import type { EndpointSlice } from "../objects/kubernetes";
 import { changedAt } from "../objects/meta";
 import { readyEndpoints, readyKeys } from "../objects/slices";
 import { applyFailure } from "../objects/works";
-import { count, listed } from "../util/words";
 import { type Copy, copyName, copyOf } from "./copy";
 import type { Owned } from "./ownership";
 import type { Context } from "./types";
@@ -13,12 +14,12 @@ import { hold, holdCodeOf } from "./writes";
 export interface Wanted {
   copy: Copy;
   provider: string;
-  reason: string;
+  reason: Text;
 }
 
 export interface Unwanted {
   owned: Owned<"EndpointSlice">;
-  reason: string;
+  reason: Text;
 }
 
 /** Karmada's copies: in the consumer, or for one with no route, in the Works that have not failed. */
@@ -35,7 +36,7 @@ function currentSources(context: Context, { provider }: Link): EndpointSlice[] |
       context,
       cluster,
       holdCodeOf(unreadable),
-      `Its endpoints are left as they are in the consumers. ${unreadable?.message}`,
+      msg`Its endpoints are left as they are in the consumers. ${unreadable?.message}`,
     );
     return undefined;
   }
@@ -44,7 +45,7 @@ function currentSources(context: Context, { provider }: Link): EndpointSlice[] |
       context,
       cluster,
       "no-route",
-      `Fairlead has no route to ${cluster} and Karmada collects nothing from it, so it cannot be synced. Pass --member ${cluster}=CONTEXT, or turn on the MultiClusterService gate in its karmada-agent.`,
+      msg`Fairlead has no route to ${cluster} and Karmada collects nothing from it, so it cannot be synced. Pass --member ${cluster}=CONTEXT, or turn on the MultiClusterService gate in its karmada-agent.`,
     );
   return sources;
 }
@@ -80,14 +81,14 @@ export function planPair(
       context,
       consumer,
       "dead-endpoints",
-      `${count(dead.length, "dead endpoint")} of ${provider} will remain in Karmada's copies, which are not ours to change.`,
+      msg`${count(dead.length, "dead endpoint")} of ${provider} will remain in Karmada's copies, which are not ours to change.`,
     );
   if (overlapping.length > 0)
     hold(
       context,
       consumer,
       "overlap",
-      `${listed(overlapping.map(({ address }) => address))} of ${provider} is not copied: the address is also ${consumer}'s own.`,
+      msg`${listed(overlapping.map(({ address }) => address))} of ${provider} is not copied: the address is also ${consumer}'s own.`,
     );
 
   const covering = !flow.declaration.accepted || ours.length > 0 || context.recentlyCovered?.has(pair);
@@ -98,7 +99,7 @@ export function planPair(
       context,
       consumer,
       "grace",
-      `Karmada has the grace to deliver ${count(gaps.length, "endpoint")} of ${provider}. After that Fairlead does.`,
+      msg`Karmada has the grace to deliver ${count(gaps.length, "endpoint")} of ${provider}. After that Fairlead does.`,
     );
   const matches = ours.length > 0 && theirs.length > 0 && gaps.length === 0 && dead.length === 0;
   const handedBack = matches && !ages.isYoung(`match ${pair}`, flow.facts.now);
@@ -111,18 +112,18 @@ export function planPair(
     const owned = left.get(name);
     left.delete(name);
     const missing = gaps.filter(({ slice }) => slice === source).length;
-    if (owned && handedBack) unwanted.push({ owned, reason: "Karmada's own copy has matched for the grace." });
+    if (owned && handedBack) unwanted.push({ owned, reason: msg`Karmada's own copy has matched for the grace.` });
     else if (owned || (due && missing > 0)) {
       const reason = owned
-        ? `It differs from ${source.metadata.name} in ${provider}.`
-        : `No copy of Karmada's carries ${count(missing, "ready endpoint")} of ${provider}.`;
+        ? msg`It differs from ${source.metadata.name} in ${provider}.`
+        : msg`No copy of Karmada's carries ${count(missing, "ready endpoint")} of ${provider}.`;
       wanted.push({
         provider,
         copy: copyOf(context, provider, source, isLocal),
-        reason: verified ? reason : `${reason} Unverified: read from Karmada's collected Works.`,
+        reason: verified ? reason : msg`${reason} Unverified: read from Karmada's collected Works.`,
       });
     }
   }
-  for (const owned of left.values()) unwanted.push({ owned, reason: `Its source is gone from ${provider}.` });
+  for (const owned of left.values()) unwanted.push({ owned, reason: msg`Its source is gone from ${provider}.` });
   return { wanted, unwanted };
 }

@@ -1,4 +1,5 @@
 import type { ServiceName } from "../fleet/service-id";
+import { msg, type Text } from "../language/text";
 import { memo } from "../util/memo";
 
 const RESERVED = ["kube-*", "karmada-*"];
@@ -12,8 +13,8 @@ const compile = memo(
 export function whyNotPermitted(
   { namespace, name }: ServiceName,
   namespaces: readonly string[] | undefined,
-): string | undefined {
-  if (namespace === "default" && name === "kubernetes") return "The Service default/kubernetes is never synced.";
+): Text | undefined {
+  if (namespace === "default" && name === "kubernetes") return msg`The Service default/kubernetes is never synced.`;
   const allowed = namespaces ? compile(namespaces).test(namespace) : !compile(RESERVED).test(namespace);
-  return allowed ? undefined : `The namespace ${namespace} is outside --sync-namespaces.`;
+  return allowed ? undefined : msg`The namespace ${namespace} is outside --sync-namespaces.`;
 }

@@ -3,6 +3,7 @@ import { namespaceTopic, serviceTopic } from "../fleet/topics";
 import { hasNoRoute, membersOf, namespaceIsMissing } from "../flow/queries";
 import type { Flow } from "../flow/types";
 import { isExternalName } from "../flow/usable";
+import { msg, type Text } from "../language/text";
 import { ANNOTATION } from "../objects/keys";
 import { clusterOfWork } from "../objects/works";
 import { sortedUnique } from "../util/collections";
@@ -19,18 +20,18 @@ function intentOf({ declaration: { optedIn, deleting, mcs } }: Flow): Intent {
   return mcs?.metadata.annotations[ANNOTATION.removeServices] === "true" ? "stop-and-remove-services" : "stop";
 }
 
-function withdrawCopies(context: Context, cluster: string, reason: string): void {
+function withdrawCopies(context: Context, cluster: string, reason: Text): void {
   for (const owned of ownedIn(context, cluster, "EndpointSlice")) removeCopy(context, cluster, { owned, reason });
 }
 
-function withdrawService(context: Context, cluster: string, reason: string | undefined): void {
+function withdrawService(context: Context, cluster: string, reason: Text | undefined): void {
   for (const owned of ownedIn(context, cluster, "Service")) {
     if (handOver(context, cluster, owned)) continue;
     // Deleting what Karmada is about to take over would take the Service away for minutes.
     const claim = reason && karmadaClaim(context, cluster);
     if (claim) hold(context, cluster, ...claim);
     else if (reason) remove(context, cluster, owned, { reason, removed: serviceLines(owned.object) });
-    else hold(context, cluster, "service-kept", "Our Service stays, as clients may hold its address.");
+    else hold(context, cluster, "service-kept", msg`Our Service stays, as clients may hold its address.`);
   }
 }
 
@@ -48,16 +49,16 @@ function isWritable(context: Context, { cluster, unreadable }: ReturnType<typeof
   const { flow } = context;
   if (hasNoRoute(context.flow, cluster)) {
     const unknown = flow.facts.ofService(HUB, "Work").unknown;
-    if (unknown) hold(context, cluster, holdCodeOf(unknown), `Works cannot be read. ${unknown.message}`);
+    if (unknown) hold(context, cluster, holdCodeOf(unknown), msg`Works cannot be read. ${unknown.message}`);
     return !unknown;
   }
-  if (unreadable) hold(context, cluster, holdCodeOf(unreadable), `Nothing is written here. ${unreadable.message}`);
+  if (unreadable) hold(context, cluster, holdCodeOf(unreadable), msg`Nothing is written here. ${unreadable.message}`);
   else if (namespaceIsMissing(flow, cluster))
     hold(
       context,
       cluster,
       "namespace-missing",
-      `The namespace ${flow.id.namespace} does not exist here, and Fairlead creates none.`,
+      msg`The namespace ${flow.id.namespace} does not exist here, and Fairlead creates none.`,
     );
   else return true;
   return false;
@@ -67,13 +68,13 @@ function planFleet(context: Context): void {
   const { flow, intent } = context;
   const { service: template, mode, mcs, consumers, providers } = flow.declaration;
   if (!template || intent !== "sync" || mode !== "cross-cluster") {
-    const gone = template ? undefined : "The control plane's Service is gone.";
+    const gone = template ? undefined : msg`The control plane's Service is gone.`;
     if (intent === "sync" && mcs)
       hold(
         context,
         undefined,
         template ? "not-allowed" : "no-service",
-        template ? "Only type CrossCluster is synced." : "The control plane has no Service of this name.",
+        template ? msg`Only type CrossCluster is synced.` : msg`The control plane has no Service of this name.`,
       );
     for (const member of membersOf(flow)) {
       if (member.unreadable && intent !== "sync") isWritable(context, member);
@@ -83,12 +84,14 @@ function planFleet(context: Context): void {
         context,
         cluster,
         gone ??
-          (mcs && !flow.declaration.deleting ? "The service is no longer synced." : "The MultiClusterService is gone."),
+          (mcs && !flow.declaration.deleting
+            ? msg`The service is no longer synced.`
+            : msg`The MultiClusterService is gone.`),
       );
       withdrawService(
         context,
         cluster,
-        gone ?? (intent === "stop-and-remove-services" ? "Its removal was asked for." : undefined),
+        gone ?? (intent === "stop-and-remove-services" ? msg`Its removal was asked for.` : undefined),
       );
     }
     return;
@@ -102,7 +105,7 @@ function planFleet(context: Context): void {
     planService(context, member, template);
   for (const consumer of flow.consumers.filter(({ cluster }) => writable.has(cluster))) {
     if (isExternalName(template))
-      withdrawCopies(context, consumer.cluster, "An ExternalName Service has no endpoints.");
+      withdrawCopies(context, consumer.cluster, msg`An ExternalName Service has no endpoints.`);
     else planCopies(context, consumer);
   }
   if (!context.listsProven) {
@@ -110,14 +113,14 @@ function planFleet(context: Context): void {
       context,
       undefined,
       holdCodeOf(flow.facts.inCluster(HUB, "Cluster").unknown),
-      "The list of Clusters cannot be read, so nothing is removed.",
+      msg`The list of Clusters cannot be read, so nothing is removed.`,
     );
     return;
   }
   for (const cluster of holders(flow).filter((name) => !consumers.includes(name))) {
-    withdrawCopies(context, cluster, "This cluster is no longer a consumer.");
+    withdrawCopies(context, cluster, msg`This cluster is no longer a consumer.`);
     if (!providers.includes(cluster))
-      withdrawService(context, cluster, "This cluster neither provides nor consumes any more.");
+      withdrawService(context, cluster, msg`This cluster neither provides nor consumes any more.`);
   }
 }
 
@@ -128,7 +131,7 @@ export function planSync(flow: Flow, options: PlanOptions): Plan {
   const refusal =
     id.kind === "MultiClusterService"
       ? whyNotPermitted(id, options.namespaces)
-      : "Only a MultiClusterService can be synced.";
+      : msg`Only a MultiClusterService can be synced.`;
   if (refusal) return { ...plan, holds: [{ code: "not-allowed", reason: refusal }] };
 
   const system = facts.fleet.read(HUB, "Namespace", namespaceTopic("kube-system"));
@@ -136,7 +139,7 @@ export function planSync(flow: Flow, options: PlanOptions): Plan {
   const unknown =
     facts.ofService(HUB, "MultiClusterService").unknown ?? facts.ofService(HUB, "Service").unknown ?? system.unknown;
   if (unknown || !owner) {
-    const reason = `The control plane cannot be read. ${unknown?.message ?? "It has no kube-system namespace, whose UID marks our objects."}`;
+    const reason = msg`The control plane cannot be read. ${unknown?.message ?? msg`It has no kube-system namespace, whose UID marks our objects.`}`;
     return { ...plan, holds: [{ code: holdCodeOf(unknown), reason }] };
   }
   planFleet({

@@ -1,3 +1,4 @@
+import type { Text } from "../language/text";
 import { byText, sortedUnique } from "../util/collections";
 import type { Change, Hold, Intent, Plan } from "./types";
 
@@ -8,7 +9,7 @@ export interface ClusterPreview {
   changes: ChangeView[];
   holds: Hold[];
   /** Rights that an access review says the engine's credentials lack. */
-  denied: string[];
+  denied: Text[];
 }
 
 export interface SyncPreview {
@@ -23,13 +24,13 @@ export interface SyncPreview {
 export interface ClusterResult {
   cluster: string;
   outcome: "done" | "unchanged" | "pending" | "skipped" | "failed";
-  detail: string;
+  detail: Text;
   /** Planned changes were left when the wait ended. */
   unwritten?: true;
 }
 
 export type SyncOutcome =
-  { status: "applied"; results: ClusterResult[]; warning?: string } | { status: "changed"; preview: SyncPreview };
+  { status: "applied"; results: ClusterResult[]; warning?: Text } | { status: "changed"; preview: SyncPreview };
 
 /** Endpoints come and go between a preview and its apply. Another cluster or a new Service is a different matter. */
 export function scopeOf({ changes, holds }: Plan): string[] {

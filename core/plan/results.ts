@@ -1,26 +1,30 @@
 import type { SyncFailure } from "../flow/engine-status";
+import { msg, type Text } from "../language/text";
+import { asSentence, count, listed } from "../language/words";
 import { groupBy, sortedUnique } from "../util/collections";
-import { count, listed } from "../util/words";
 import type { ClusterResult } from "./preview";
 import type { Change, HoldCode, Plan } from "./types";
 
-const DONE = { create: "created", update: "updated", delete: "deleted", "hand-over": "handed over" };
+const DONE = {
+  create: (what: Text) => msg`created ${what}`,
+  update: (what: Text) => msg`updated ${what}`,
+  delete: (what: Text) => msg`deleted ${what}`,
+  "hand-over": (what: Text) => msg`handed over ${what}`,
+};
 const PENDING: HoldCode[] = ["grace", "removal-pending", "loading"];
 const SKIPPED: HoldCode[] = ["unreadable", "no-route", "namespace-missing", "karmada-decides", "name-taken", "overlap"];
 
-function describe(changes: Change[]): string {
-  const parts = [...groupBy(changes, ({ action, kind }) => `${action} ${kind}`).values()].map(
-    (group) =>
-      `${DONE[group[0].action]} ${group[0].kind === "Service" ? "the Service" : count(group.length, "copy", "copies")}`,
+function describe(changes: Change[]): Text {
+  const parts = [...groupBy(changes, ({ action, kind }) => `${action} ${kind}`).values()].map((group) =>
+    DONE[group[0].action](group[0].kind === "Service" ? msg`the Service` : count(group.length, "copy", "copies")),
   );
-  const sentence = listed(parts, 8);
-  return `${sentence.charAt(0).toUpperCase()}${sentence.slice(1)}.`;
+  return asSentence(listed(parts, 8));
 }
 
 /** What became of each cluster, from the changes that were planned on the way and the plan that is left. */
 export function resultsOf(members: string[], planned: Change[], left: Plan, failures: SyncFailure[]): ClusterResult[] {
   return sortedUnique([...members, ...planned.map(({ cluster }) => cluster)]).map((cluster) => {
-    const result = (outcome: ClusterResult["outcome"], detail: string) => ({ cluster, outcome, detail });
+    const result = (outcome: ClusterResult["outcome"], detail: Text) => ({ cluster, outcome, detail });
     const held = (codes: HoldCode[]) =>
       left.holds.find((each) => each.cluster === cluster && codes.includes(each.code))?.reason;
     const failure = failures.find((each) => each.cluster === cluster);
@@ -28,10 +32,10 @@ export function resultsOf(members: string[], planned: Change[], left: Plan, fail
     const [pending, skipped] = [held(PENDING), held(SKIPPED)];
     if (failure) return result("failed", failure.reason);
     if (left.changes.some((change) => change.cluster === cluster))
-      return { ...result("pending", "The engine has not written this yet."), unwritten: true };
+      return { ...result("pending", msg`The engine has not written this yet.`), unwritten: true };
     if (pending) return result("pending", pending);
     if (done.length > 0 && !held(["unreadable"]))
-      return result("done", `${describe(done)}${skipped ? ` ${skipped}` : ""}`);
-    return skipped ? result("skipped", skipped) : result("unchanged", "Nothing to change.");
+      return result("done", skipped ? msg`${describe(done)} ${skipped}` : describe(done));
+    return skipped ? result("skipped", skipped) : result("unchanged", msg`Nothing to change.`);
   });
 }

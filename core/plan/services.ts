@@ -2,6 +2,7 @@ import { HUB, itemsIfServed } from "../fleet/reader";
 import { bindingOf } from "../flow/declaration";
 import { hasNoRoute, isFairleadWork, serviceWorkIn } from "../flow/queries";
 import type { Consumer, Provider } from "../flow/types";
+import { msg, type Text } from "../language/text";
 import { excludingTaint, formatTaint } from "../objects/clusters";
 import type { Work } from "../objects/karmada";
 import { ANNOTATION, LABEL } from "../objects/keys";
@@ -21,7 +22,7 @@ export function karmadaWorkIn({ flow }: Context, cluster: string): Work | undefi
 }
 
 /** Whether Karmada wants, or may want, the Service in a cluster. Not knowing counts as yes. */
-export function karmadaClaim(context: Context, cluster: string): [HoldCode, string] | undefined {
+export function karmadaClaim(context: Context, cluster: string): [HoldCode, Text] | undefined {
   const { facts } = context.flow;
   const unread = [facts.ofService(HUB, "ResourceBinding"), facts.ofService(HUB, "Work")].find(
     (read) => !read.items,
@@ -29,11 +30,11 @@ export function karmadaClaim(context: Context, cluster: string): [HoldCode, stri
   if (unread)
     return [
       holdCodeOf(unread),
-      `The Service is left alone until Karmada's bindings and Works can be read. ${unread.message}`,
+      msg`The Service is left alone until Karmada's bindings and Works can be read. ${unread.message}`,
     ];
   const bound = targetsOf(bindingOf(facts, "Service")).includes(cluster) || karmadaWorkIn(context, cluster);
   return bound
-    ? ["karmada-decides", "Karmada has bound the Service to this cluster, so it is Karmada's to deliver."]
+    ? ["karmada-decides", msg`Karmada has bound the Service to this cluster, so it is Karmada's to deliver.`]
     : undefined;
 }
 
@@ -41,19 +42,19 @@ function whyNotCreate(
   context: Context,
   { cluster, record }: Provider | Consumer,
   template: Service,
-): [HoldCode, string] | undefined {
+): [HoldCode, Text] | undefined {
   const { facts, declaration } = context.flow;
   const claim = karmadaClaim(context, cluster);
   if (claim) return claim;
   const taint = excludingTaint(record);
   if (taint)
-    return ["karmada-decides", `The taint ${formatTaint(taint)} excludes this cluster, so no Service is created.`];
+    return ["karmada-decides", msg`The taint ${formatTaint(taint)} excludes this cluster, so no Service is created.`];
   const reads = [facts.inNamespace(HUB, "OverridePolicy"), facts.inCluster(HUB, "ClusterOverridePolicy")];
   const unread = [...reads, facts.inCluster(HUB, "Cluster")].find((read) => !itemsIfServed<unknown>(read))?.unknown;
   if (unread)
     return [
       holdCodeOf(unread),
-      `No Service is created until Clusters and override policies can be read. ${unread.message}`,
+      msg`No Service is created until Clusters and override policies can be read. ${unread.message}`,
     ];
   const override = reads
     .flatMap((read) => [...(read.items ?? [])])
@@ -64,11 +65,11 @@ function whyNotCreate(
   if (override)
     return [
       "karmada-decides",
-      `${override.kind} ${override.metadata.name} selects the Service, so only Karmada can make it right.`,
+      msg`${override.kind} ${override.metadata.name} selects the Service, so only Karmada can make it right.`,
     ];
   const since = Math.max(createdAt(declaration.mcs) ?? -Infinity, createdAt(template) ?? -Infinity);
   return declaration.accepted && context.ages.isYoung(`service ${cluster}`, since)
-    ? ["grace", "Karmada has the grace to deliver the Service. After that Fairlead does."]
+    ? ["grace", msg`Karmada has the grace to deliver the Service. After that Fairlead does.`]
     : undefined;
 }
 
@@ -93,7 +94,7 @@ export function handOver(context: Context, cluster: string, { object, work: ourW
     action: "hand-over",
     kind: "Service",
     name,
-    reason: "Karmada now has a Work for it, and keeps it from here on.",
+    reason: msg`Karmada now has a Work for it, and keeps it from here on.`,
     added: [`label ${LABEL.karmadaManaged}=true`],
     removed: [`annotation ${ANNOTATION.owner}`],
     write: {
@@ -121,7 +122,7 @@ export function planService(context: Context, member: Provider | Consumer, templ
       return;
     const [before, lines] = [serviceLines(owned.object), serviceLines(template)];
     put(context, cluster, serviceFor(context, template), owned, {
-      reason: "It differs from the control plane's Service.",
+      reason: msg`It differs from the control plane's Service.`,
       added: lines.filter((line) => !before.includes(line)),
       removed: before.filter((line) => !lines.includes(line)),
     });
@@ -136,7 +137,9 @@ export function planService(context: Context, member: Provider | Consumer, templ
   }
   put(context, cluster, serviceFor(context, template), undefined, {
     reason:
-      service === null ? "The cluster lacks it, and Karmada does not deliver it." : "Karmada does not deliver it.",
+      service === null
+        ? msg`The cluster lacks it, and Karmada does not deliver it.`
+        : msg`Karmada does not deliver it.`,
     added: serviceLines(template),
   });
   if (providers.includes(cluster) && service === null)
@@ -144,6 +147,6 @@ export function planService(context: Context, member: Provider | Consumer, templ
       context,
       cluster,
       "slices-follow",
-      "Its endpoints are copied to the consumers as soon as the new Service has any.",
+      msg`Its endpoints are copied to the consumers as soon as the new Service has any.`,
     );
 }

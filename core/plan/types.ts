@@ -1,5 +1,6 @@
 import type { Ageing } from "../flow/ages";
 import type { Flow } from "../flow/types";
+import type { Text } from "../language/text";
 
 export type PlannedKind = "Service" | "EndpointSlice";
 
@@ -37,7 +38,7 @@ export interface Change {
   kind: PlannedKind;
   name: string;
   provider?: string;
-  reason: string;
+  reason: Text;
   added: string[];
   removed: string[];
   write: Write;
@@ -64,7 +65,7 @@ export type HoldCode =
 export interface Hold {
   cluster?: string;
   code: HoldCode;
-  reason: string;
+  reason: Text;
 }
 
 /** The plan was made without something that could not be read. */

@@ -1,5 +1,6 @@
 import { HUB, type Unknown } from "../fleet/reader";
 import { hasNoRoute } from "../flow/queries";
+import { msg, type Text } from "../language/text";
 import { ANNOTATION, FINALIZER, LABEL } from "../objects/keys";
 import { KINDS } from "../objects/kinds";
 import type { Metadata } from "../objects/meta";
@@ -14,8 +15,8 @@ export const expecting = ({ uid = "", resourceVersion = "" }: Metadata): Precond
 export const holdCodeOf = (unknown: Unknown | undefined): HoldCode =>
   unknown?.why === "loading" ? "loading" : "unreadable";
 
-export function hold({ plan }: Context, cluster: string | undefined, code: HoldCode, reason: string): void {
-  if (!plan.holds.some((each) => each.cluster === cluster && each.reason === reason))
+export function hold({ plan }: Context, cluster: string | undefined, code: HoldCode, reason: Text): void {
+  if (!plan.holds.some((each) => each.cluster === cluster && String(each.reason) === String(reason)))
     plan.holds.push({ cluster, code, reason });
 }
 
@@ -52,7 +53,7 @@ function throughWork(
     context,
     cluster,
     "work-overwrites",
-    "Delivery is by Works, which overwrite an object of the same name that Karmada manages.",
+    msg`Delivery is by Works, which overwrite an object of the same name that Karmada manages.`,
   );
   const body = {
     apiVersion: KINDS.Work.apiVersion,
@@ -79,7 +80,7 @@ export function put(
       context,
       cluster,
       "removal-pending",
-      `The Work for ${name} is being removed, and is made again once it is gone.`,
+      msg`The Work for ${name} is being removed, and is made again once it is gone.`,
     );
     return;
   }
@@ -111,9 +112,9 @@ export function remove(
   const { kind, metadata } = work ?? object;
   const { name } = object.metadata;
   if (metadata.deletionTimestamp) {
-    hold(context, cluster, "removal-pending", `The removal of ${name} is pending until its ${kind} is gone.`);
+    hold(context, cluster, "removal-pending", msg`The removal of ${name} is pending until its ${kind} is gone.`);
   } else if (work && !context.flow.facts.ofService(HUB, "Work").items) {
-    hold(context, cluster, "unreadable", "Works cannot be read, so none is removed.");
+    hold(context, cluster, "unreadable", msg`Works cannot be read, so none is removed.`);
   } else {
     const write: Write = {
       cluster: work ? HUB : cluster,

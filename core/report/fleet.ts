@@ -3,6 +3,7 @@ import type { Diagnosis } from "../diagnosis/diagnose";
 import { affects, type Finding } from "../diagnosis/finding";
 import type { ServiceId } from "../fleet/service-id";
 import { linksOf } from "../flow/queries";
+import type { Text } from "../language/text";
 import { byText, groupBy, sum, uniqueBy } from "../util/collections";
 import { summarize } from "./report";
 import type { ServiceSummary } from "./types";
@@ -51,12 +52,12 @@ export function feedsOf(diagnoses: Diagnosis[]): Feed[] {
 /** One root cause, with every service in which the cluster feels it. */
 export interface ClusterProblem {
   code: Code;
-  title: string;
+  title: Text;
   severity: Finding["severity"];
   /** The cluster that is at fault, which may be another. */
   cluster?: string;
-  fix: string;
-  services: (ServiceId & { summary: string })[];
+  fix: Text;
+  services: (ServiceId & { summary: Text })[];
 }
 
 export interface ClusterReport {

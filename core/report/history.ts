@@ -1,6 +1,7 @@
 import type { Diagnosis } from "../diagnosis/diagnose";
 import type { Health } from "../diagnosis/health";
-import { STATE_OF_HEALTH, type State } from "./types";
+import { msg, type Text } from "../language/text";
+import { HEALTH_WORDS, STATE_OF_HEALTH, type State } from "./types";
 
 export const MAX_SAMPLES = 120;
 export const MAX_MOMENTS = 100;
@@ -15,7 +16,7 @@ export interface Moment {
   at: number;
   source: "change" | "finding" | "event";
   state: State;
-  text: string;
+  text: Text;
 }
 
 /** What one server has seen of a service. The oldest entries give way to new ones. */
@@ -26,7 +27,7 @@ export interface History {
 }
 
 export interface Remembered extends History {
-  last?: { health: Health; ready: Map<string, number | null>; causes: Map<string, string> };
+  last?: { health: Health; ready: Map<string, number | null>; causes: Map<string, Text> };
 }
 
 export function remember(history: Remembered, { flow, findings, health }: Diagnosis, at: number): Remembered {
@@ -36,7 +37,7 @@ export function remember(history: Remembered, { flow, findings, health }: Diagno
     health,
     ready: new Map(flow.providers.map(({ cluster, ready }) => [cluster, ready])),
     causes: new Map(
-      causes.map(({ code, cluster }) => [`${code} ${cluster}`, cluster ? `${code} in ${cluster}` : code]),
+      causes.map(({ code, cluster }) => [`${code} ${cluster}`, cluster ? msg`${code} in ${cluster}` : code]),
     ),
   };
   const moments: Omit<Moment, "at">[] = [
@@ -47,7 +48,7 @@ export function remember(history: Remembered, { flow, findings, health }: Diagno
           ({
             source: "change",
             state: "waiting",
-            text: `Ready endpoints in ${cluster} went from ${last?.ready.get(cluster) ?? "unknown"} to ${ready ?? "unknown"}.`,
+            text: msg`Ready endpoints in ${cluster} went from ${last?.ready.get(cluster) ?? msg`unknown`} to ${ready ?? msg`unknown`}.`,
           }) as const,
       ),
     ...causes
@@ -58,14 +59,14 @@ export function remember(history: Remembered, { flow, findings, health }: Diagno
       ),
     ...[...(last?.causes ?? [])]
       .filter(([key]) => !now.causes.has(key))
-      .map(([, label]) => ({ source: "finding", state: "passed", text: `Cleared: ${label}.` }) as const),
+      .map(([, label]) => ({ source: "finding", state: "passed", text: msg`Cleared: ${label}.` }) as const),
     ...(last?.health === health
       ? []
       : [
           {
             source: "change",
             state: STATE_OF_HEALTH[health],
-            text: last ? `It turned ${health}.` : `It was ${health} when first seen.`,
+            text: last ? msg`It turned ${HEALTH_WORDS[health]}.` : msg`It was ${HEALTH_WORDS[health]} when first seen.`,
           } as const,
         ]),
   ];

@@ -3,34 +3,35 @@ import { affects, type Finding } from "../diagnosis/finding";
 import { isWhole } from "../diagnosis/scope";
 import type { Break, Consumer, Flow } from "../flow/types";
 import { isExternalName } from "../flow/usable";
+import { msg, type Text } from "../language/text";
+import { count, ratio } from "../language/words";
 import { readyEndpoints } from "../objects/slices";
 import { sum } from "../util/collections";
-import { count, ratio } from "../util/words";
 import type { HopView } from "./types";
 
-export const HOP_TITLES: Record<Hop, string> = {
-  declared: "Declared",
-  backends: "Backends ready",
-  collected: "Collected",
-  dispatched: "Dispatched",
-  delivered: "Delivered",
-  usable: "Usable by kube-proxy",
-  network: "Pod network",
+export const HOP_TITLES: Record<Hop, Text> = {
+  declared: msg`Declared`,
+  backends: msg`Backends ready`,
+  collected: msg`Collected`,
+  dispatched: msg`Dispatched`,
+  delivered: msg`Delivered`,
+  usable: msg`Usable by kube-proxy`,
+  network: msg`Pod network`,
 };
 
 /** What the objects show at a hop, whatever the findings say. `ok` is null when they cannot be seen. */
 interface Sight {
   ok: boolean | null;
-  detail: string;
+  detail: Text;
   byFairlead?: boolean;
 }
 
 function onControlPlane(flow: Flow, { links }: Consumer, stage: "collected" | "dispatched"): Sight {
   if (links.length === 0 && flow.providers.length > 0)
-    return { ok: true, detail: "Nothing has to come from another cluster" };
+    return { ok: true, detail: msg`Nothing has to come from another cluster` };
   const bridged = links.some((link) => link.missingFromKarmada.length > 0) && links.every(isWhole);
-  if (bridged) return { ok: true, detail: "Copied straight from the providers", byFairlead: true };
-  if (!flow.works) return { ok: null, detail: "Works were not read" };
+  if (bridged) return { ok: true, detail: msg`Copied straight from the providers`, byFairlead: true };
+  if (!flow.works) return { ok: null, detail: msg`Works were not read` };
   const carried = links.flatMap((link) => (stage === "collected" ? link.provider.collected : link.dispatched) ?? []);
   const upToHere = (found: Break) => found.stage === "collected" || found.stage === stage;
   const filled = carried.filter(({ slice }) => readyEndpoints([slice]).length > 0).length;
@@ -39,7 +40,7 @@ function onControlPlane(flow: Flow, { links }: Consumer, stage: "collected" | "d
   const ok = !links.some(({ breaks }) => breaks().some(upToHere)) && (filled > 0 || nothingToCarry);
   return {
     ok,
-    detail: `${count(filled, "slice")} in Works ${stage === "collected" ? "on the control plane" : "for this cluster"}`,
+    detail: msg`${count(filled, "slice")} in Works ${stage === "collected" ? msg`on the control plane` : msg`for this cluster`}`,
   };
 }
 
@@ -48,37 +49,37 @@ function see(flow: Flow, consumer: Consumer, hop: Hop): Sight {
   if (hop === "declared")
     return {
       ok: true,
-      detail: `${cluster} is a consumer${flow.declaration.allConsumers ? ", as the list is empty" : ""}`,
+      detail: msg`${cluster} is a consumer${flow.declaration.allConsumers ? msg`, as the list is empty` : ""}`,
     };
   if (isExternalName(flow.declaration.service) && hop !== "delivered")
-    return { ok: true, detail: "Not needed for an ExternalName Service" };
+    return { ok: true, detail: msg`Not needed for an ExternalName Service` };
   switch (hop) {
     case "backends": {
       const serving = flow.providers.filter(({ ready }) => ready).length;
       return expected === null
-        ? { ok: null, detail: "A provider could not be read" }
-        : { ok: expected > 0, detail: `${count(expected, "ready endpoint")} in ${count(serving, "provider")}` };
+        ? { ok: null, detail: msg`A provider could not be read` }
+        : { ok: expected > 0, detail: msg`${count(expected, "ready endpoint")} in ${count(serving, "provider")}` };
     }
     case "collected":
     case "dispatched":
       return onControlPlane(flow, consumer, hop);
     case "delivered": {
-      if (!slices || service === undefined) return { ok: null, detail: `${cluster} could not be read` };
+      if (!slices || service === undefined) return { ok: null, detail: msg`${cluster} could not be read` };
       const copies = links
         .flatMap((link) => link.copies ?? [])
         .filter(({ slice }) => readyEndpoints([slice]).length > 0);
       return {
         ok: service !== null && links.every(isWhole) && expected !== 0,
-        detail: `${service ? "The Service" : "No Service"} and ${count(copies.length, "copy", "copies")}`,
+        detail: msg`${service ? msg`The Service` : msg`No Service`} and ${count(copies.length, "copy", "copies")}`,
         byFairlead: copies.some(({ writer }) => writer === "fairlead"),
       };
     }
     case "usable":
       return usable === null
-        ? { ok: null, detail: `${cluster} could not be read` }
-        : { ok: usable > 0 && links.every(isWhole), detail: `${ratio(usable, expected)} endpoints` };
+        ? { ok: null, detail: msg`${cluster} could not be read` }
+        : { ok: usable > 0 && links.every(isWhole), detail: msg`${ratio(usable, expected)} endpoints` };
     case "network":
-      return { ok: null, detail: "Cannot be seen from the APIs" };
+      return { ok: null, detail: msg`Cannot be seen from the APIs` };
   }
 }
 
@@ -95,8 +96,8 @@ export function hopsOf(flow: Flow, consumer: Consumer, findings: Finding[]): Hop
     const text =
       state === "waiting"
         ? held
-          ? "Waits for a step above"
-          : "Not there yet"
+          ? msg`Waits for a step above`
+          : msg`Not there yet`
         : failed && hop === "declared"
           ? ""
           : detail;

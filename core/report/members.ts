@@ -5,11 +5,12 @@ import { bindingOf } from "../flow/declaration";
 import { carriedSlices } from "../flow/providers";
 import { linksOf } from "../flow/queries";
 import type { Consumer, Flow, Link, Provider } from "../flow/types";
+import { msg, type Text } from "../language/text";
+import { count } from "../language/words";
 import { ANNOTATION } from "../objects/keys";
 import { readyEndpoints } from "../objects/slices";
 import { clusterOfWork, targetsOf } from "../objects/works";
 import { sortedUnique, sum, sumKnown, unique } from "../util/collections";
-import { count } from "../util/words";
 import { hopsOf } from "./hops";
 import { dnsName, networkOf } from "./network";
 import type { ConsumerView, Deliverer, ProviderView, ServiceReport, State } from "./types";
@@ -90,12 +91,12 @@ export function consumerView(flow: Flow, consumer: Consumer, findings: Finding[]
   };
 }
 
-function controlPlaneLines(flow: Flow, findings: Finding[]): string[] {
+function controlPlaneLines(flow: Flow, findings: Finding[]): Text[] {
   const { mode, consumerServiceName } = flow.declaration;
-  if (mode === "load-balancer") return ["Leaves this type to a provider"];
-  if (mode === "none") return [flow.declaration.mcs ? "Has no type to act on" : "No declaration"];
+  if (mode === "load-balancer") return [msg`Leaves this type to a provider`];
+  if (mode === "none") return [flow.declaration.mcs ? msg`Has no type to act on` : msg`No declaration`];
   const idle = findings.find(({ code }) => code === "controller-not-running");
-  if (idle) return ["Its controller is not running", ...(idle.covered ? ["Fairlead copies the slices"] : [])];
+  if (idle) return [msg`Its controller is not running`, ...(idle.covered ? [msg`Fairlead copies the slices`] : [])];
   const filled = (slices: Parameters<typeof readyEndpoints>[0]) =>
     slices.filter((slice) => readyEndpoints([slice]).length > 0).length;
   const toCollect = sum(flow.providers.map(({ sources = [] }) => filled(sources)));
@@ -104,14 +105,14 @@ function controlPlaneLines(flow: Flow, findings: Finding[]): string[] {
   const dispatched = sum(linksOf(flow).map((link) => filled(link.dispatched?.map(({ slice }) => slice) ?? [])));
   return [
     flow.bindings
-      ? `Service bound to ${count(unique(targetsOf(bindingOf(flow.facts, "Service", consumerServiceName))).length, "cluster")}`
-      : "Bindings were not read",
+      ? msg`Service bound to ${count(unique(targetsOf(bindingOf(flow.facts, "Service", consumerServiceName))).length, "cluster")}`
+      : msg`Bindings were not read`,
     ...(flow.works
       ? [
-          `${collected} of ${count(toCollect, "slice")} collected`,
-          `${dispatched} of ${count(toDispatch, "copy", "copies")} dispatched`,
+          msg`${collected} of ${count(toCollect, "slice")} collected`,
+          msg`${dispatched} of ${count(toDispatch, "copy", "copies")} dispatched`,
         ]
-      : ["Works were not read"]),
+      : [msg`Works were not read`]),
   ];
 }
 

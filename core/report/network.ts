@@ -2,17 +2,18 @@ import { overlappingRanges, podRanges } from "../flow/overlap";
 import { registeredClusters } from "../flow/queries";
 import type { Consumer, Flow } from "../flow/types";
 import { isExternalName, isHeadless } from "../flow/usable";
+import { msg, type Text } from "../language/text";
+import { listed } from "../language/words";
 import { networkSystems } from "../objects/clusters";
 import { named } from "../objects/meta";
 import { foreignManager } from "../objects/slices";
 import { groupBy, sortedUnique } from "../util/collections";
 import { shellCommand } from "../util/shell";
-import { listed } from "../util/words";
 import { kubectl } from "./commands";
 
 export const dnsName = ({ id, declaration }: Flow) => `${declaration.consumerServiceName}.${id.namespace}.svc`;
 
-function notes(flow: Flow, { cluster, slices = [] }: Consumer): string[] {
+function notes(flow: Flow, { cluster, slices = [] }: Consumer): Text[] {
   const remote = flow.providers
     .filter((provider) => provider.cluster !== cluster && provider.ready !== 0)
     .map((provider) => provider.cluster);
@@ -22,20 +23,20 @@ function notes(flow: Flow, { cluster, slices = [] }: Consumer): string[] {
   );
   const lines = [...groupBy(installs, ({ system }) => system)].map(([system, where]) => {
     const without = [cluster, ...remote].filter((name) => !where.some((each) => each.name === name));
-    return `${system} is installed in ${listed(where.map(({ name }) => name))}${without.length > 0 ? `, but not in ${listed(without)}` : ""}.`;
+    return msg`${system} is installed in ${listed(where.map(({ name }) => name))}${without.length > 0 ? msg`, but not in ${listed(without)}` : ""}.`;
   });
   if (lines.length === 0)
-    lines.push("Neither Submariner nor Cilium shows in these clusters. Karmada does not join pod networks.");
+    lines.push(msg`Neither Submariner nor Cilium shows in these clusters. Karmada does not join pod networks.`);
 
   const own = podRanges(flow.facts, cluster);
   const comparable = own.length > 0 ? remote.filter((name) => podRanges(flow.facts, name).length > 0) : [];
   const clashing = comparable.filter((name) => overlappingRanges(flow.facts, name, cluster));
-  if (clashing.length > 0) lines.push(`The Pod ranges of ${cluster} overlap those of ${listed(clashing)}.`);
+  if (clashing.length > 0) lines.push(msg`The Pod ranges of ${cluster} overlap those of ${listed(clashing)}.`);
   else if (comparable.length > 0)
-    lines.push(`The Pod ranges of ${cluster} do not overlap those of ${listed(comparable)}.`);
+    lines.push(msg`The Pod ranges of ${cluster} do not overlap those of ${listed(comparable)}.`);
 
   const managers = sortedUnique(slices.flatMap(({ slice }) => foreignManager(slice) ?? []));
-  if (managers.length > 0) lines.push(`Some slices here are managed by ${listed(managers)}, not by Karmada.`);
+  if (managers.length > 0) lines.push(msg`Some slices here are managed by ${listed(managers)}, not by Karmada.`);
   return lines;
 }
 

@@ -2,6 +2,8 @@ import { isWorkFor } from "../fleet/discover";
 import { HUB } from "../fleet/reader";
 import { isFairleadWork, membersOf } from "../flow/queries";
 import type { Flow, HeldSlice } from "../flow/types";
+import { msg, type Text } from "../language/text";
+import { listed } from "../language/words";
 import type { Work } from "../objects/karmada";
 import { ANNOTATION } from "../objects/keys";
 import type { FleetObject } from "../objects/kinds";
@@ -10,28 +12,29 @@ import { conditionOf } from "../objects/meta";
 import { endpointsOf, foreignManager, readyEndpoints } from "../objects/slices";
 import { applyFailure, clusterOfWork, isSuspended, scheduleFailure, targetsOf } from "../objects/works";
 import { byText, sortedUnique, uniqueBy } from "../util/collections";
-import { listed } from "../util/words";
 import { showCommand } from "./commands";
 import type { ObjectView } from "./types";
 
-function workRole(work: Work): string {
+function workRole(work: Work): Text {
   const kind = work.spec.workload.manifests[0]?.kind;
   const cluster = clusterOfWork(work);
   if (isSuspended(work))
-    return kind === "EndpointSlice" ? `Slice collected from ${cluster}` : `Tells ${cluster} to collect`;
-  return `${kind === "EndpointSlice" ? "Copy" : kind} for ${cluster}${isFairleadWork(work) ? ", by Fairlead" : ""}`;
+    return kind === "EndpointSlice" ? msg`Slice collected from ${cluster}` : msg`Tells ${cluster} to collect`;
+  return msg`${kind === "EndpointSlice" ? msg`Copy` : kind} for ${cluster}${isFairleadWork(work) ? msg`, by Fairlead` : ""}`;
 }
 
-function sliceRole({ slice, writer, provider = "a former provider" }: HeldSlice): string {
+function sliceRole({ slice, writer, provider: known }: HeldSlice): Text {
+  const provider = known ?? msg`a former provider`;
   return {
-    local: "Own endpoints",
-    foreign: `Managed by ${foreignManager(slice)}`,
-    karmada: `Karmada's copy from ${provider}`,
-    fairlead: `Fairlead's copy from ${provider}`,
+    local: msg`Own endpoints`,
+    foreign: msg`Managed by ${foreignManager(slice)}`,
+    karmada: msg`Karmada's copy from ${provider}`,
+    fairlead: msg`Fairlead's copy from ${provider}`,
   }[writer];
 }
 
-const readiness = (slice: EndpointSlice) => `${readyEndpoints([slice]).length} of ${endpointsOf(slice).length} ready`;
+const readiness = (slice: EndpointSlice) =>
+  msg`${readyEndpoints([slice]).length} of ${endpointsOf(slice).length} ready`;
 
 export function objectRows(flow: Flow): ObjectView[] {
   const { fleet } = flow.facts;
@@ -39,8 +42,8 @@ export function objectRows(flow: Flow): ObjectView[] {
   const row = (
     cluster: string,
     { kind, metadata: { name, namespace } }: FleetObject,
-    role: string,
-    note?: string,
+    role: Text,
+    note?: Text,
   ): ObjectView => ({
     key: [cluster, kind, namespace, name].join("/"),
     cluster: cluster === HUB ? fleet.controlPlane : cluster,
@@ -64,7 +67,7 @@ export function objectRows(flow: Flow): ObjectView[] {
         ? row(
             member.cluster,
             member.service,
-            ANNOTATION.owner in member.service.metadata.annotations ? "Service, made by Fairlead" : "Service",
+            ANNOTATION.owner in member.service.metadata.annotations ? msg`Service, made by Fairlead` : "Service",
             member.service.spec.clusterIP,
           )
         : [],
@@ -87,18 +90,18 @@ export function objectRows(flow: Flow): ObjectView[] {
   ];
   const keyOf = ({ cluster, kind, name }: ObjectView) => `${cluster} ${kind === "Service" ? 0 : 1} ${name}`;
   return [
-    ...[mcs, serviceExport, serviceImport].flatMap((object) => (object ? row(HUB, object, "Declaration") : [])),
-    ...(service ? [row(HUB, service, "Template")] : []),
+    ...[mcs, serviceExport, serviceImport].flatMap((object) => (object ? row(HUB, object, msg`Declaration`) : [])),
+    ...(service ? [row(HUB, service, msg`Template`)] : []),
     ...sorted(flow.bindings).map((binding) =>
       row(
         HUB,
         binding,
-        `Places the ${binding.spec.resource.kind}`,
+        msg`Places the ${binding.spec.resource.kind}`,
         scheduleFailure(binding) ?? listed(sortedUnique(targetsOf(binding)), 5),
       ),
     ),
     ...works.map((work) =>
-      row(HUB, work, workRole(work), applyFailure(work) ?? (conditionOf(work, "Applied") && "Applied")),
+      row(HUB, work, workRole(work), applyFailure(work) ?? (conditionOf(work, "Applied") && msg`Applied`)),
     ),
     ...uniqueBy(memberRows, keyOf).sort(byText(keyOf)),
   ];

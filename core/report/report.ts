@@ -6,6 +6,7 @@ import { type FleetReader, HUB } from "../fleet/reader";
 import { readyBackends } from "../flow/backends";
 import type { Flow } from "../flow/types";
 import { isHeadless } from "../flow/usable";
+import { msg, type Text } from "../language/text";
 import type { ServicePort } from "../objects/kubernetes";
 import { unique } from "../util/collections";
 import { showCommand } from "./commands";
@@ -54,17 +55,17 @@ function findingView(fleet: FleetReader, finding: Finding): FindingView {
 export const formatPort = ({ name, port, targetPort, protocol }: ServicePort) =>
   `${name ? `${name} ` : ""}${port}${protocol === "TCP" ? "" : `/${protocol}`}${targetPort && targetPort !== port ? ` → ${targetPort}` : ""}`;
 
-function traitsOf({ declaration: { service, legacy } }: Flow): string[] {
+function traitsOf({ declaration: { service, legacy } }: Flow): Text[] {
   const { type = "ClusterIP", selector = {}, ipFamilies = [], publishNotReadyAddresses } = service?.spec ?? {};
-  const traits = {
-    [`${type} Service`]: type !== "ClusterIP",
-    Headless: service && isHeadless(service),
-    Selectorless: service && type !== "ExternalName" && Object.keys(selector).length === 0,
-    "Dual stack": ipFamilies.length > 1,
-    "Publishes unready addresses": publishNotReadyAddresses,
-    "Karmada v1.8 fields": legacy,
-  };
-  return Object.keys(traits).filter((trait) => traits[trait]);
+  const traits: [Text, unknown][] = [
+    [msg`${type} Service`, type !== "ClusterIP"],
+    [msg`Headless`, service && isHeadless(service)],
+    [msg`Selectorless`, service && type !== "ExternalName" && Object.keys(selector).length === 0],
+    [msg`Dual stack`, ipFamilies.length > 1],
+    [msg`Publishes unready addresses`, publishNotReadyAddresses],
+    [msg`Karmada v1.8 fields`, legacy],
+  ];
+  return traits.flatMap(([trait, holds]) => (holds ? trait : []));
 }
 
 export function summarize(diagnosis: Diagnosis): ServiceSummary {

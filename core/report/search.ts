@@ -2,27 +2,28 @@ import type { Diagnosis } from "../diagnosis/diagnose";
 import type { Health } from "../diagnosis/health";
 import { servicePath } from "../fleet/service-id";
 import { linksOf, membersOf } from "../flow/queries";
+import { msg, type Text } from "../language/text";
 import { byText } from "../util/collections";
 
 const MAX_HITS = 20;
 
 export interface Hit {
   label: string;
-  detail: string;
+  detail: Text;
   path: string;
   health?: Health;
 }
 
-function addressesOf({ flow }: Diagnosis): [address: string, role: string][] {
+function addressesOf({ flow }: Diagnosis): [address: string, role: Text][] {
   return [
     ...flow.providers.flatMap(({ cluster, endpoints }) =>
-      endpoints.map(({ address, pod }): [string, string] => [address, `${pod ?? "an endpoint"} in ${cluster}`]),
+      endpoints.map(({ address, pod }): [string, Text] => [address, msg`${pod ?? msg`an endpoint`} in ${cluster}`]),
     ),
-    ...membersOf(flow).flatMap(({ cluster, service }): [string, string][] =>
-      service?.spec.clusterIP ? [[service.spec.clusterIP, `the cluster IP in ${cluster}`]] : [],
+    ...membersOf(flow).flatMap(({ cluster, service }): [string, Text][] =>
+      service?.spec.clusterIP ? [[service.spec.clusterIP, msg`the cluster IP in ${cluster}`]] : [],
     ),
     ...linksOf(flow).flatMap(({ consumer, stale }) =>
-      stale.map(({ address }): [string, string] => [address, `gone, and still in use in ${consumer}`]),
+      stale.map(({ address }): [string, Text] => [address, msg`gone, and still in use in ${consumer}`]),
     ),
   ];
 }
@@ -41,12 +42,12 @@ export function search(diagnoses: Diagnosis[], clusters: string[], text: string)
       return hit.label.includes(query) ? { hit: { ...hit, detail: id.kind }, exact: id.name === query } : [];
     const owned = addressesOf(diagnosis).filter(([address]) => address.startsWith(query));
     const [address, role] = owned.find(([each]) => each === query) ?? owned[0] ?? [];
-    return address ? { hit: { ...hit, detail: `${address} is ${role}` }, exact: address === query } : [];
+    return address ? { hit: { ...hit, detail: msg`${address} is ${role}` }, exact: address === query } : [];
   });
   const members = clusters
     .filter((name) => name.includes(query))
     .map((name) => ({
-      hit: { label: name, detail: "Cluster", path: `/clusters/${encodeURIComponent(name)}` },
+      hit: { label: name, detail: msg`Cluster`, path: `/clusters/${encodeURIComponent(name)}` },
       exact: name === query,
     }));
   return [...services, ...members]

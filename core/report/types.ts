@@ -6,28 +6,29 @@ import type { Access, Unknown } from "../fleet/reader";
 import type { ServiceId, ServiceKind } from "../fleet/service-id";
 import type { Declaration } from "../flow/types";
 import type { ServiceForm } from "../form/service-form";
+import { msg, type Text } from "../language/text";
 
-// These types are the JSON of the API and the CLI. Fields may be added, and never removed or renamed.
+// These types are the JSON of the API and the CLI, in which a Text is a string. Fields may be added, and never removed or renamed.
 
 export interface FindingView {
   code: Code;
   severity: Severity;
   rootCause: boolean;
   cluster?: string;
-  summary: string;
-  title: string;
-  why: string;
-  fix: string;
+  summary: Text;
+  title: Text;
+  why: Text;
+  fix: Text;
   hop: Hop;
   /** The consumers that feel it. Absent when all do. */
   consumers?: string[];
   evidence: Evidence;
   command: string;
-  quote?: string;
+  quote?: Text;
   converging: boolean;
   coveredByFairlead: boolean;
   /** The name of the change that the console can make to mend it. */
-  repair?: string;
+  repair?: Text;
 }
 
 export type State = "passed" | "failed" | "warning" | "waiting" | "unknown";
@@ -39,10 +40,17 @@ export const STATE_OF_HEALTH: Record<Health, State> = {
   healthy: "passed",
 };
 
+export const HEALTH_WORDS: Record<Health, Text> = {
+  broken: msg`broken`,
+  degraded: msg`degraded`,
+  unknown: msg`unknown`,
+  healthy: msg`healthy`,
+};
+
 export interface HopView {
   hop: Hop;
   state: Exclude<State, "warning">;
-  detail: string;
+  detail: Text;
   byFairlead: boolean;
 }
 
@@ -80,7 +88,7 @@ export interface ConsumerView {
   deliveredBy: Deliverer[];
   lastSyncedAt?: string;
   hops: HopView[];
-  network: { notes: string[]; command?: string };
+  network: { notes: Text[]; command?: string };
 }
 
 export type Presence = "present" | "local" | "missing" | "unusable" | "stale" | "absent" | "unknown";
@@ -105,8 +113,8 @@ export interface ObjectView {
   kind: string;
   namespace?: string;
   name: string;
-  role: string;
-  note?: string;
+  role: Text;
+  note?: Text;
   command: string;
 }
 
@@ -115,27 +123,27 @@ export interface ServiceSummary extends ServiceId {
   mode: Declaration["mode"];
   converging: boolean;
   syncing: boolean;
-  verdict: { headline: string; reason: string };
+  verdict: { headline: Text; reason: Text };
   providers: Pick<ProviderView, "cluster" | "ready">[];
   consumers: Pick<ConsumerView, "cluster" | "expected" | "usable" | "state">[];
   codes: Code[];
 }
 
 export interface ServiceReport extends ServiceSummary {
-  controlPlane: { name: string; state: State; lines: string[] };
+  controlPlane: { name: string; state: State; lines: Text[] };
   /** The kind of another service of the same name. */
   otherKind?: ServiceKind;
   /** The service as the form would describe it, where it can be edited there. */
   form?: ServiceForm;
   ports: string[];
-  traits: string[];
+  traits: Text[];
   providers: ProviderView[];
   consumers: ConsumerView[];
   findings: FindingView[];
   endpoints: EndpointView[];
   objects: ObjectView[];
   /** Kinds that could not be read, each with the command that would fetch them. */
-  unread: { cluster: string; kinds: string[]; reason: string; command: string }[];
+  unread: { cluster: string; kinds: string[]; reason: Text; command: string }[];
 }
 
 export interface ClusterView {

@@ -13,11 +13,12 @@ import {
 } from "@/core/change/types";
 import { HUB } from "@/core/fleet/reader";
 import type { Field } from "@/core/form/service-form";
+import { msg, type Text } from "@/core/language/text";
 import { lacksApi } from "@/core/objects/clusters";
 import { named } from "@/core/objects/meta";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { noticingBlindSpots } from "../fleet/fleet";
-import { isProblem, messageOf, Problem, problemOf } from "../problem";
+import { isProblem, messageOf, Problem, problemOf, textOf } from "../problem";
 import { until } from "../timing";
 import { perform, titleOf } from "./operations";
 import { diffObjects, toYaml } from "./yaml";
@@ -40,7 +41,7 @@ function refusalOf(operation: Operation, error: unknown): Check {
     key: `refused@${titleOf(operation)}`,
     severity: "error",
     field: FIELDS.find(([pattern]) => pattern.test(reason))?.[1],
-    message: `The control plane refuses ${titleOf(operation)}: ${reason}`,
+    message: msg`The control plane refuses ${titleOf(operation)}: ${reason}`,
   };
 }
 
@@ -81,14 +82,14 @@ export class Changes {
       if (operations.length === 0 && !review.checks.some(({ severity }) => severity === "error"))
         return { status: "done" };
       if (review.signature !== signature || !mayCommit(review.checks, ticked)) return { status: "changed" };
-      const done: string[] = [];
+      const done: Text[] = [];
       for (const operation of operations) {
         try {
           if (targetOf(operation).kind !== "ClusterPropagationPolicy") await this.awaitCrds(awaitedCrds);
           await perform(this.fleet, operation, false);
           done.push(titleOf(operation));
         } catch (error) {
-          return { status: "partial", done, failed: titleOf(operation), reason: messageOf(error) };
+          return { status: "partial", done, failed: titleOf(operation), reason: textOf(error) };
         }
       }
       return { status: "done", renamedTo: review.renamedTo };
@@ -100,7 +101,7 @@ export class Changes {
       crds.find(({ kind, cluster }) => lacksApi(named(this.fleet.store.all(HUB, "Cluster"), cluster), kind));
     await until(() => !late(), CRD_TIMEOUT_MS, 200);
     const missing = late();
-    if (missing) throw new Problem(`The ${missing.kind} CRD has not reached ${missing.cluster} yet.`);
+    if (missing) throw new Problem(msg`The ${missing.kind} CRD has not reached ${missing.cluster} yet.`);
   }
 
   private async examine(

@@ -1,5 +1,6 @@
 import { type Operation, targetOf } from "@/core/change/types";
 import { HUB } from "@/core/fleet/reader";
+import { msg, type Text } from "@/core/language/text";
 import { type FleetObject, parseObject } from "@/core/objects/kinds";
 import { canonicalJson } from "@/core/util/collections";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
@@ -10,12 +11,13 @@ import type { RawObject } from "./yaml";
 const specOf = (object: FleetObject) =>
   canonicalJson([object.metadata.uid, "spec" in object ? object.spec : undefined]);
 
-export function titleOf(operation: Operation): string {
+export function titleOf(operation: Operation): Text {
   const {
     kind,
     metadata: { namespace, name },
   } = targetOf(operation);
-  return `${kind} ${namespace ? `${namespace}/` : ""}${name}${operation.verb === "delete" && operation.cluster ? ` in ${operation.cluster}` : ""}`;
+  const title = `${kind} ${namespace ? `${namespace}/` : ""}${name}`;
+  return operation.verb === "delete" && operation.cluster ? msg`${title} in ${operation.cluster}` : title;
 }
 
 /** Makes one write, or only tries it. A change or a deletion holds only for the object as it was when the change was worked out. */
@@ -48,7 +50,7 @@ export async function perform(
   });
   if (!before) return {};
   if (specOf(parseObject(kind, before)) !== specOf(operation.seen))
-    throw new Problem(`${titleOf(operation)} has just been changed by someone else.`, { status: 409 });
+    throw new Problem(msg`${titleOf(operation)} has just been changed by someone else.`, { status: 409 });
   const preconditions = { uid: before.metadata.uid, resourceVersion: before.metadata.resourceVersion };
   if (operation.verb === "delete") {
     // With a body, an apiserver ignores `dryRun` in the query, and deletes.

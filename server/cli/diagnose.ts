@@ -2,9 +2,10 @@ import { Command, Option } from "commander";
 import { HEALTHS, type Health } from "@/core/diagnosis/health";
 import { type ServiceKind, type ServiceName, serviceKey } from "@/core/fleet/service-id";
 import { serviceTopic } from "@/core/fleet/topics";
+import { inLanguage } from "@/core/language/text";
+import { listed } from "@/core/language/words";
 import { forConsumer, report } from "@/core/report/report";
 import { byText } from "@/core/util/collections";
-import { listed } from "@/core/util/words";
 import type { Fleet } from "../fleet/fleet";
 import { diagnoseOnce } from "../fleet/read-diagnoses";
 import { Problem } from "../problem";
@@ -40,7 +41,7 @@ function survey(fleet: Fleet, name: ServiceName | undefined, { kind, cluster }: 
     : found;
   return {
     found,
-    services: chosen.map(report),
+    services: inLanguage(chosen.map(report)),
     clusters: fleet.members(),
     takenAt: new Date(fleet.now()).toISOString(),
   };

@@ -1,8 +1,9 @@
 import type { Health } from "@/core/diagnosis/health";
+import { count, ratio } from "@/core/language/words";
 import { describeEvidence } from "@/core/report/markdown";
-import type { FindingView, ServiceReport, State } from "@/core/report/types";
+import type { State } from "@/core/report/types";
+import type { FindingView, ServiceReport } from "@/core/report/views";
 import { groupBy } from "@/core/util/collections";
-import { count, ratio } from "@/core/util/words";
 import { printable as safe } from "../text";
 import { colors } from "./terminal";
 
@@ -46,7 +47,7 @@ const causeLines = (finding: FindingView) => [
   `  ${finding.severity === "error" ? SIGNS.failed : SIGNS.warning} ${bold(finding.title)} ${dim(finding.code)}`,
   `    ${safe(finding.summary)}`,
   ...(finding.quote ? [`    ${dim("Said")}  ${safe(finding.quote)}`] : []),
-  `    ${dim("Proof")} ${safe(describeEvidence(finding))}`,
+  `    ${dim("Proof")} ${safe(String(describeEvidence(finding)))}`,
   `    ${dim("See")}   ${cyan(safe(finding.command))}`,
   `    ${dim("Fix")}   ${safe(finding.fix)}`,
 ];

@@ -1,4 +1,4 @@
-import type { ClusterResult, SyncPreview } from "@/core/plan/preview";
+import type { ClusterResult, SyncPreview } from "@/core/report/views";
 import { printable as safe } from "../text";
 import { colors } from "./terminal";
 

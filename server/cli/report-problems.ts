@@ -17,7 +17,7 @@ export function reportProblems(fleet: LiveFleet): () => void {
         told.set(cluster, problem.why);
         complain({
           ...problem,
-          message: problem.message.includes(name) ? problem.message : `${name}: ${problem.message}`,
+          message: String(problem.message).includes(name) ? problem.message : `${name}: ${problem.message}`,
         });
       } else if (told.delete(cluster)) note(`${name} can be read again.`);
     }

@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import type { ServiceName } from "@/core/fleet/service-id";
-import { count } from "@/core/util/words";
+import { count } from "@/core/language/words";
 import { checkTarget, saveSnapshot } from "../snapshot/archive";
 import { capture } from "../snapshot/capture";
 import { type ConnectFlags, parseServiceName, withConnectFlags } from "./options";

@@ -1,5 +1,6 @@
 import { Command, Option } from "commander";
 import type { ServiceName } from "@/core/fleet/service-id";
+import { inLanguage } from "@/core/language/text";
 import type { Intent } from "@/core/plan/types";
 import { LiveFleet } from "../fleet/live-fleet";
 import { Problem } from "../problem";
@@ -39,11 +40,11 @@ async function syncOne(fleet: LiveFleet, name: ServiceName, flags: Flags): Promi
   const control = new SyncControl(fleet, { graceMs: flags.grace, namespaces: flags.syncNamespaces });
   const intent: Intent = flags.stop ? (flags.removeServices ? "stop-and-remove-services" : "stop") : "sync";
   const preview = await control.preview(name, intent);
-  console.log(formatPreview(preview));
+  console.log(formatPreview(inLanguage(preview)));
   if (flags.dryRun) return note("This was a dry run: nothing was written.");
   const outcome = await control.apply(name, intent);
   if (outcome.status !== "applied") return;
-  console.log(`\n${formatResults(outcome.results)}`);
+  console.log(`\n${formatResults(inLanguage(outcome.results))}`);
   if (outcome.warning) note(`Warning: ${outcome.warning}`);
   process.exitCode = outcome.results.some((result) => result.outcome === "failed" || result.unwritten) ? 1 : 0;
 }

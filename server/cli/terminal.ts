@@ -1,4 +1,5 @@
 import { createColors } from "picocolors";
+import type { Text } from "@/core/language/text";
 import type { Failure } from "@/core/util/result";
 import { printable } from "../text";
 
@@ -9,7 +10,7 @@ const wantsColor = () =>
 
 export const colors = createColors(wantsColor());
 
-export const note = (line: string) => void process.stderr.write(`${printable(line)}\n`);
+export const note = (line: Text) => void process.stderr.write(`${printable(String(line))}\n`);
 
 export const log = (line: string) => note(`${new Date().toISOString()} ${line}`);
 

@@ -4,6 +4,7 @@ import { HUB } from "@/core/fleet/reader";
 import { type ServiceKind, type ServiceName, serviceKey } from "@/core/fleet/service-id";
 import { serviceTopic } from "@/core/fleet/topics";
 import { formOptions } from "@/core/form/options";
+import { msg } from "@/core/language/text";
 import { clusterViews } from "@/core/report/clusters";
 import { clusterReport, feedsOf } from "@/core/report/fleet";
 import { report, summarize } from "@/core/report/report";
@@ -79,7 +80,7 @@ export class Console {
 
   cluster(name: string) {
     const cluster = this.clusters().find((each) => each.role === "member" && each.name === name);
-    if (!cluster) throw new Problem(`No member named ${name} is known.`, { status: 404 });
+    if (!cluster) throw new Problem(msg`No member named ${name} is known.`, { status: 404 });
     return { cluster, ...clusterReport(this.monitor.all(), name) };
   }
 
@@ -88,7 +89,7 @@ export class Console {
   search = (text: string) => search(this.monitor.all(), this.fleet.members(), text);
 
   async history(name: ServiceName, kind?: ServiceKind) {
-    if (!this.recorder) throw new Problem("A snapshot is one moment, and has no timeline.", { status: 404 });
+    if (!this.recorder) throw new Problem(msg`A snapshot is one moment, and has no timeline.`, { status: 404 });
     return { ...(await this.recorder.historyOf(await this.service(name, kind))), now: Date.now() };
   }
 
@@ -114,11 +115,14 @@ export class Console {
       };
     const { problem, loading } = this.status();
     if (problem || loading)
-      throw new Problem(problem?.message ?? "The control plane is still being read.", { ...problem, status: 503 });
-    throw new Problem(`There is no multi-cluster service ${serviceTopic(name)}${kind ? ` of kind ${kind}` : ""}.`, {
-      status: 404,
-      nextStep: "It may have been deleted. Look for it in the list of services.",
-    });
+      throw new Problem(problem?.message ?? msg`The control plane is still being read.`, { ...problem, status: 503 });
+    throw new Problem(
+      msg`There is no multi-cluster service ${serviceTopic(name)}${kind ? msg` of kind ${kind}` : ""}.`,
+      {
+        status: 404,
+        nextStep: msg`It may have been deleted. Look for it in the list of services.`,
+      },
+    );
   }
 
   async snapshot(name?: ServiceName): Promise<Buffer> {
@@ -137,9 +141,9 @@ export class Console {
   writer(): Writer {
     const { writer } = this.options;
     if (writer) return writer;
-    throw new Problem(this.live ? "This console is read-only." : "A snapshot is read-only.", {
+    throw new Problem(this.live ? msg`This console is read-only.` : msg`A snapshot is read-only.`, {
       status: 403,
-      nextStep: this.live && "Start it without --read-only to make changes.",
+      nextStep: this.live && msg`Start it without --read-only to make changes.`,
     });
   }
 

@@ -1,3 +1,4 @@
+import { inLanguage, type Language } from "@/core/language/text";
 import type { Runtime } from "./runtime";
 
 /** A storm of changes reaches a browser as a few messages a second. */
@@ -9,6 +10,7 @@ const KEEP_ALIVE_MS = 15_000;
 export function eventStream(
   { console: active, status, closing }: Runtime,
   disconnected: AbortSignal,
+  language: Language,
 ): ReadableStream<Uint8Array> {
   const changed = new Set<string>();
   const encoder = new TextEncoder();
@@ -19,7 +21,7 @@ export function eventStream(
       let pending: NodeJS.Timeout | undefined;
       const send = () => {
         pending = undefined;
-        const current = status();
+        const current = inLanguage(status(), language);
         const text = JSON.stringify(current);
         const due = changed.size > 0 || text !== lastStatus || Date.now() - sentAt > KEEP_ALIVE_MS;
         if (!due || (controller.desiredSize ?? 0) <= 0) return;

@@ -1,4 +1,5 @@
 import { HUB } from "@/core/fleet/reader";
+import { msg } from "@/core/language/text";
 import { ANNOTATION } from "@/core/objects/keys";
 import { isKind, KINDS } from "@/core/objects/kinds";
 import type { ObjectView, ServiceReport } from "@/core/report/types";
@@ -36,7 +37,7 @@ export async function objectYaml(
   key: string,
 ): Promise<string> {
   const view: ObjectView | undefined = objects.find((each) => each.key === key);
-  if (!view || !isKind(view.kind)) throw new Problem("This service has no such object any more.", { status: 404 });
+  if (!view || !isKind(view.kind)) throw new Problem(msg`This service has no such object any more.`, { status: 404 });
   const { kind, namespace, name } = view;
   const cluster = key.startsWith(`${HUB}/`) ? HUB : view.cluster;
   const raw = live

@@ -1,3 +1,4 @@
+import { msg } from "@/core/language/text";
 import type { FleetStatus } from "@/core/report/types";
 import { Problem } from "../problem";
 import type { Console } from "./console";
@@ -22,9 +23,9 @@ export function installRuntime(runtime: Runtime): void {
 export function runtime(): Runtime {
   const installed = registry[KEY];
   if (!installed)
-    throw new Problem("These pages were started without their server.", {
+    throw new Problem(msg`These pages were started without their server.`, {
       status: 503,
-      nextStep: "Run `fairlead serve`.",
+      nextStep: msg`Run \`fairlead serve\`.`,
     });
   return installed;
 }
@@ -33,5 +34,5 @@ export function activeConsole(): Console {
   const { console: active, status } = runtime();
   if (active) return active;
   const { problem } = status();
-  throw new Problem(problem?.message ?? "Fairlead is not connected.", { status: 503, nextStep: problem?.nextStep });
+  throw new Problem(problem?.message ?? msg`Fairlead is not connected.`, { status: 503, nextStep: problem?.nextStep });
 }

@@ -1,5 +1,6 @@
 import { HUB, latest, type Read, type Unknown } from "@/core/fleet/reader";
 import { CLUSTER_TOPIC } from "@/core/fleet/topics";
+import { msg } from "@/core/language/text";
 import type { Kind, ObjectOf } from "@/core/objects/kinds";
 import type { Contact } from "@/core/report/clusters";
 import { unique } from "@/core/util/collections";
@@ -61,9 +62,8 @@ export abstract class ConnectedFleet implements Fleet {
     if (unknown?.why !== "not-served") return unknown?.why === "loading" ? undefined : unknown;
     return {
       why: "not-served",
-      message: `${this.controlPlane} is not a Karmada control plane: it does not serve MultiClusterServices.`,
-      nextStep:
-        "Choose the context of karmada-apiserver with --context or --kubeconfig. The cluster that hosts Karmada's Pods is not it.",
+      message: msg`${this.controlPlane} is not a Karmada control plane: it does not serve MultiClusterServices.`,
+      nextStep: msg`Choose the context of karmada-apiserver with --context or --kubeconfig. The cluster that hosts Karmada's Pods is not it.`,
     };
   }
 

@@ -1,4 +1,5 @@
 import type { FleetReader, Unknown } from "@/core/fleet/reader";
+import { msg } from "@/core/language/text";
 import type { Kind } from "@/core/objects/kinds";
 import type { Contact } from "@/core/report/clusters";
 import type { Store } from "./store";
@@ -11,7 +12,7 @@ export interface Fleet extends FleetReader {
   close(): void;
 }
 
-export const LOADING: Unknown = { why: "loading", message: "It is still being read." };
+export const LOADING: Unknown = { why: "loading", message: msg`It is still being read.` };
 
 /** Runs `compute`, and tells whether it saw all that it can ever see. What it missed may hold an old gap. */
 export function noticingBlindSpots<T>(

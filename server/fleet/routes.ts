@@ -1,4 +1,5 @@
 import { type Access, HUB, type Unknown } from "@/core/fleet/reader";
+import { msg } from "@/core/language/text";
 import type { Cluster } from "@/core/objects/karmada";
 import { named } from "@/core/objects/meta";
 import { getOrCreate } from "@/core/util/collections";
@@ -77,8 +78,8 @@ export class Routes {
     if (isHub || (actual && actual !== cluster)) {
       this.refused.add(cluster);
       throw new Problem(
-        `The context ${direct.context} is not ${cluster}: it is really ${actual ?? "the control plane"}.`,
-        { why: "wrong-cluster", nextStep: `Correct --member ${cluster}=${direct.context}.` },
+        msg`The context ${direct.context} is not ${cluster}: it is really ${actual ?? "the control plane"}.`,
+        { why: "wrong-cluster", nextStep: msg`Correct --member ${cluster}=${direct.context}.` },
       );
     }
     return direct.client;
@@ -114,6 +115,6 @@ export class Routes {
 
 const noRoute = (cluster: string): Unknown => ({
   why: "no-route",
-  message: "It is a Pull member with no API endpoint, so Karmada's cluster proxy cannot reach it.",
-  nextStep: `Pass --member ${cluster}=CONTEXT to reach it directly.`,
+  message: msg`It is a Pull member with no API endpoint, so Karmada's cluster proxy cannot reach it.`,
+  nextStep: msg`Pass --member ${cluster}=CONTEXT to reach it directly.`,
 });

@@ -74,7 +74,7 @@ export class Store {
     const { coverage } = this.table(cluster, kind);
     const previous = coverage.get(topic);
     coverage.set(topic, { unknown, everKnown: !unknown || previous?.everKnown === true });
-    if (!previous || previous.unknown?.message !== unknown?.message) this.emit({ cluster, kind });
+    if (!previous || String(previous.unknown?.message) !== String(unknown?.message)) this.emit({ cluster, kind });
   }
 
   /** An event from a watch. It loses to a newer result of our own write. */

@@ -2,6 +2,7 @@ import http, { type IncomingMessage } from "node:http";
 import https from "node:https";
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
+import { msg } from "@/core/language/text";
 import { isProblem, Problem } from "../problem";
 import { keepAliveAgent } from "./agent";
 import { CredentialSource, type Credentials } from "./credentials";
@@ -69,8 +70,8 @@ export class ApiClient {
     try {
       return JSON.parse(bytes.toString());
     } catch {
-      throw new Problem(`${this.target.server} does not answer as a Kubernetes apiserver does.`, {
-        nextStep: "Check the server URL in the kubeconfig.",
+      throw new Problem(msg`${this.target.server} does not answer as a Kubernetes apiserver does.`, {
+        nextStep: msg`Check the server URL in the kubeconfig.`,
       });
     }
   }

@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import type { OutgoingHttpHeaders } from "node:http";
 import type { RequestOptions } from "node:https";
+import { msg } from "@/core/language/text";
 import { messageOf, Problem } from "../problem";
 import { type Issued, runExecPlugin } from "./exec-plugin";
 import type { KubeContext } from "./kubeconfig";
@@ -112,8 +113,8 @@ export class CredentialSource {
       readTokenFile(context),
     ]).catch((error) => {
       throw new Problem(
-        `The credentials of ${context.name ?? "the service account"} cannot be loaded: ${messageOf(error)}.`,
-        { why: "unauthorized", nextStep: "Check the files that the kubeconfig names." },
+        msg`The credentials of ${context.name ?? msg`the service account`} cannot be loaded: ${messageOf(error)}.`,
+        { why: "unauthorized", nextStep: msg`Check the files that the kubeconfig names.` },
       );
     });
     if (user.exec && !user.token && !fileToken && (this.issued?.expiresAt ?? 0) <= Date.now())

@@ -1,4 +1,5 @@
 import type { IncomingMessage } from "node:http";
+import { msg, type Text } from "@/core/language/text";
 import { messageOf, Problem } from "../problem";
 
 export interface Target {
@@ -8,36 +9,39 @@ export interface Target {
   viaProxy: boolean;
 }
 
-const NETWORK_CAUSES: Record<string, string> = {
-  ECONNREFUSED: "the connection was refused",
-  ECONNRESET: "the connection was reset",
-  ENOTFOUND: "its name does not resolve",
-  EAI_AGAIN: "its name does not resolve",
-  EHOSTUNREACH: "there is no route to it",
-  ENETUNREACH: "there is no route to it",
-  ETIMEDOUT: "it did not answer in time",
+const NETWORK_CAUSES: Record<string, Text> = {
+  ECONNREFUSED: msg`the connection was refused`,
+  ECONNRESET: msg`the connection was reset`,
+  ENOTFOUND: msg`its name does not resolve`,
+  EAI_AGAIN: msg`its name does not resolve`,
+  EHOSTUNREACH: msg`there is no route to it`,
+  ENETUNREACH: msg`there is no route to it`,
+  ETIMEDOUT: msg`it did not answer in time`,
 };
 
 export function connectionProblem({ label, server }: Target, error: unknown): Problem {
   const { code = "" } = error as NodeJS.ErrnoException;
   if (/^ERR_OSSL|ALERT_(BAD_CERT|CERT|UNKNOWN_CA)/.test(code)) {
-    return new Problem(`The client certificate for ${label} is not usable: ${messageOf(error)}.`, {
+    return new Problem(msg`The client certificate for ${label} is not usable: ${messageOf(error)}.`, {
       why: "unauthorized",
-      nextStep: "Check client-certificate and client-key in the kubeconfig.",
+      nextStep: msg`Check client-certificate and client-key in the kubeconfig.`,
     });
   }
   if (/CERT|UNABLE_TO_VERIFY/.test(code)) {
-    return new Problem(`The certificate of ${label} at ${server} is not trusted: ${messageOf(error).split(";")[0]}.`, {
-      why: "untrusted",
-      nextStep:
-        code === "ERR_TLS_CERT_ALTNAME_INVALID"
-          ? "Set tls-server-name in the kubeconfig to a name in the certificate."
-          : "Set certificate-authority in the kubeconfig to the cluster's current CA.",
-    });
+    return new Problem(
+      msg`The certificate of ${label} at ${server} is not trusted: ${messageOf(error).split(";")[0]}.`,
+      {
+        why: "untrusted",
+        nextStep:
+          code === "ERR_TLS_CERT_ALTNAME_INVALID"
+            ? msg`Set tls-server-name in the kubeconfig to a name in the certificate.`
+            : msg`Set certificate-authority in the kubeconfig to the cluster's current CA.`,
+      },
+    );
   }
-  return new Problem(`No answer from ${server}: ${NETWORK_CAUSES[code] ?? messageOf(error)}.`, {
+  return new Problem(msg`No answer from ${server}: ${NETWORK_CAUSES[code] ?? messageOf(error)}.`, {
     why: "unreachable",
-    nextStep: "Check that the apiserver runs, and that this machine can reach it.",
+    nextStep: msg`Check that the apiserver runs, and that this machine can reach it.`,
   });
 }
 
@@ -51,8 +55,7 @@ function parseStatus(text: string): NonNullable<Problem["details"]["body"]> {
   return { message: text.trim().slice(0, 300) };
 }
 
-const PROXY_RIGHTS =
-  "Through Karmada's cluster proxy you need rights on clusters/proxy, and in the member too, which must let karmada-impersonator impersonate each of your groups. Or pass --member NAME=CONTEXT.";
+const PROXY_RIGHTS = msg`Through Karmada's cluster proxy you need rights on clusters/proxy, and in the member too, which must let karmada-impersonator impersonate each of your groups. Or pass --member NAME=CONTEXT.`;
 
 export function responseProblem(
   { label, viaProxy }: Target,
@@ -63,29 +66,29 @@ export function responseProblem(
   const said = (body.message || "no reason given").replace(/\.$/, "");
   const details = { status, body, retryAfterMs: Number(headers["retry-after"]) * 1000 || undefined };
   if (status === 401) {
-    return new Problem(`${label} does not accept these credentials (401).`, {
+    return new Problem(msg`${label} does not accept these credentials (401).`, {
       ...details,
       why: "unauthorized",
-      nextStep: "Sign in again, or renew the token or certificate in the kubeconfig.",
+      nextStep: msg`Sign in again, or renew the token or certificate in the kubeconfig.`,
     });
   }
   if (status === 403) {
-    return new Problem(`Forbidden (403): ${said}.`, {
+    return new Problem(msg`Forbidden (403): ${said}.`, {
       ...details,
       why: "forbidden",
       nextStep: viaProxy
         ? PROXY_RIGHTS
-        : "Grant this user that right, or choose another context. The rights are listed in docs/connecting.md.",
+        : msg`Grant this user that right, or choose another context. The rights are listed in docs/connecting.md.`,
     });
   }
   if (status >= 500) {
-    return new Problem(`${viaProxy ? "Karmada's cluster proxy" : label} answered ${status}: ${said}.`, {
+    return new Problem(msg`${viaProxy ? msg`Karmada's cluster proxy` : label} answered ${status}: ${said}.`, {
       ...details,
       why: "unreachable",
       nextStep: viaProxy
-        ? `Check that the apiserver of ${label} and karmada-aggregated-apiserver run.`
-        : "Check the apiserver, and karmada-aggregated-apiserver behind it.",
+        ? msg`Check that the apiserver of ${label} and karmada-aggregated-apiserver run.`
+        : msg`Check the apiserver, and karmada-aggregated-apiserver behind it.`,
     });
   }
-  return new Problem(`${label} answered ${status}: ${said}.`, details);
+  return new Problem(msg`${label} answered ${status}: ${said}.`, details);
 }

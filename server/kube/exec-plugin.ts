@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { z } from "zod";
+import { msg, type Text } from "@/core/language/text";
 import { text, timeOf } from "@/core/objects/meta";
 import { Problem } from "../problem";
 import type { ClusterEntry, ExecEntry } from "./kubeconfig-file";
@@ -58,8 +59,8 @@ export function runExecPlugin(exec: ExecEntry, cluster: ClusterEntry): Promise<I
     KUBERNETES_EXEC_INFO: JSON.stringify(info),
   };
   return new Promise((resolve, reject) => {
-    const fail = (cause: string, nextStep = "Run it by hand to sign in again, or to see why.") =>
-      reject(new Problem(`The credential plugin ${exec.command} ${cause}.`, { why: "unauthorized", nextStep }));
+    const fail = (cause: Text, nextStep: Text = msg`Run it by hand to sign in again, or to see why.`) =>
+      reject(new Problem(msg`The credential plugin ${exec.command} ${cause}.`, { why: "unauthorized", nextStep }));
     const child = spawn(exec.command, exec.args, { env, stdio: [interactive ? "inherit" : "ignore", "pipe", "pipe"] });
     const deadline = setTimeout(() => child.kill(), TIMEOUT_MS).unref();
     let [output, complaints] = ["", ""];
@@ -73,8 +74,8 @@ export function runExecPlugin(exec: ExecEntry, cluster: ClusterEntry): Promise<I
     });
     child.on("error", (error: NodeJS.ErrnoException) =>
       fail(
-        error.code === "ENOENT" ? "is not installed" : `cannot be run: ${error.message}`,
-        exec.installHint ?? "Install it, or put it on PATH.",
+        error.code === "ENOENT" ? msg`is not installed` : msg`cannot be run: ${error.message}`,
+        exec.installHint ?? msg`Install it, or put it on PATH.`,
       ),
     );
     child.on("close", (code) => {
@@ -84,8 +85,8 @@ export function runExecPlugin(exec: ExecEntry, cluster: ClusterEntry): Promise<I
       else
         fail(
           code === 0
-            ? "printed no credential"
-            : `failed: ${complaints.trim().replace(/\.$/, "") || `exit code ${code}`}`,
+            ? msg`printed no credential`
+            : msg`failed: ${complaints.trim().replace(/\.$/, "") || msg`exit code ${code}`}`,
         );
     });
   });

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { parseDocument } from "yaml";
 import { z } from "zod";
+import { msg, type Text } from "@/core/language/text";
 import { list, optional, section, text } from "@/core/objects/meta";
 import { messageOf, Problem } from "../problem";
 import { decodeText } from "../text";
@@ -56,22 +57,22 @@ export type ExecEntry = z.output<typeof exec>;
 export type KubeconfigFile = z.output<typeof kubeconfig>;
 
 function parse(path: string): KubeconfigFile {
-  const broken = (cause: string) =>
-    new Problem(`The kubeconfig ${path} is broken: ${cause}.`, {
-      nextStep: "Correct the file, or choose another with --kubeconfig.",
+  const broken = (cause: Text) =>
+    new Problem(msg`The kubeconfig ${path} is broken: ${cause}.`, {
+      nextStep: msg`Correct the file, or choose another with --kubeconfig.`,
     });
   let source: string;
   try {
     source = decodeText(readFileSync(path));
   } catch (error) {
-    throw new Problem(`The kubeconfig ${path} cannot be read: ${messageOf(error)}.`, {
-      nextStep: "Check the path and the file's permissions.",
+    throw new Problem(msg`The kubeconfig ${path} cannot be read: ${messageOf(error)}.`, {
+      nextStep: msg`Check the path and the file's permissions.`,
     });
   }
   // The parser's pretty errors quote the line, which may hold a token.
   const document = parseDocument(source, { prettyErrors: false, merge: true, uniqueKeys: false });
   const [error] = document.errors;
-  if (error) throw broken(`line ${source.slice(0, error.pos[0]).split("\n").length}: ${error.message}`);
+  if (error) throw broken(msg`line ${source.slice(0, error.pos[0]).split("\n").length}: ${error.message}`);
   let value: unknown;
   try {
     value = document.toJS() ?? {};
@@ -80,7 +81,7 @@ function parse(path: string): KubeconfigFile {
   }
   const { data, error: invalid } = kubeconfig.safeParse(value);
   if (data) return data;
-  throw broken(`${invalid.issues[0]?.path.join(".") || "its content"}: ${invalid.issues[0]?.message}`);
+  throw broken(`${invalid.issues[0]?.path.join(".") || msg`its content`}: ${invalid.issues[0]?.message}`);
 }
 
 /** Reads one file. Its paths are relative to its own folder, so they are resolved here. */

@@ -1,5 +1,6 @@
 import { delimiter, join } from "node:path";
 import { expect, test } from "vitest";
+import { Message } from "@/core/language/text";
 import { folderWith } from "@/tests/support/folder";
 import { loadKubeconfig } from "./kubeconfig";
 
@@ -74,7 +75,7 @@ test.each([
   expect(open).toThrow(
     expect.objectContaining({
       message: expect.not.stringContaining("s3cret"),
-      details: { nextStep: expect.any(String) },
+      details: { nextStep: expect.any(Message) },
     }),
   );
 });

@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
+import { msg, type Text } from "@/core/language/text";
+import { listed } from "@/core/language/words";
 import { unique } from "@/core/util/collections";
-import { listed } from "@/core/util/words";
 import { Problem } from "../problem";
 import { type ClusterEntry, type KubeconfigFile, readKubeconfigFile, type UserEntry } from "./kubeconfig-file";
 
@@ -39,23 +40,23 @@ function resolveContext(files: KubeconfigFile[], where: string, wanted: string |
   const contexts = files.flatMap((file) => file.contexts);
   const choices =
     contexts.length > 0
-      ? `Choose one with --context: ${listed(unique(contexts.map(({ name }) => name)), 12)}.`
-      : "Pass the kubeconfig of Karmada's apiserver with --kubeconfig.";
+      ? msg`Choose one with --context: ${listed(unique(contexts.map(({ name }) => name)), 12)}.`
+      : msg`Pass the kubeconfig of Karmada's apiserver with --kubeconfig.`;
   const name = wanted || files.find((file) => file["current-context"])?.["current-context"];
-  if (!name) throw new Problem(`${where} sets no current context.`, { nextStep: choices });
+  if (!name) throw new Problem(msg`${where} sets no current context.`, { nextStep: choices });
   const context = contexts.find((each) => each.name === name)?.context;
-  if (!context) throw new Problem(`${where} has no context named ${name}.`, { nextStep: choices });
+  if (!context) throw new Problem(msg`${where} has no context named ${name}.`, { nextStep: choices });
 
-  const incomplete = (lack: string) =>
-    new Problem(`The context ${name} in ${where} ${lack}.`, {
-      nextStep: "Correct the kubeconfig, or choose another context with --context.",
+  const incomplete = (lack: Text) =>
+    new Problem(msg`The context ${name} in ${where} ${lack}.`, {
+      nextStep: msg`Correct the kubeconfig, or choose another context with --context.`,
     });
   const cluster = files.flatMap((file) => file.clusters).find((each) => each.name === context.cluster)?.cluster;
-  if (!cluster) throw incomplete(`names the cluster "${context.cluster ?? ""}", which is not defined`);
+  if (!cluster) throw incomplete(msg`names the cluster "${context.cluster ?? ""}", which is not defined`);
   const server = cluster.server?.includes("://") ? cluster.server : `https://${cluster.server ?? ""}`;
-  if (!/^https?:/.test(server) || !URL.canParse(server)) throw incomplete("has no valid server URL");
+  if (!/^https?:/.test(server) || !URL.canParse(server)) throw incomplete(msg`has no valid server URL`);
   const user = files.flatMap((file) => file.users).find((each) => each.name === context.user)?.user;
-  if (context.user && !user) throw incomplete(`names the user "${context.user}", who is not defined`);
+  if (context.user && !user) throw incomplete(msg`names the user "${context.user}", who is not defined`);
   return { name, cluster: { ...cluster, server: server.replace(/\/+$/, "") }, user: user ?? {} };
 }
 
@@ -74,8 +75,8 @@ export function loadKubeconfig(
   const fallback =
     !path && files.every(({ contexts }) => contexts.length === 0) ? inCluster(env, serviceAccount) : undefined;
   if (files.length === 0 && !fallback) {
-    throw new Problem(`There is no kubeconfig at ${listed(candidates)}.`, {
-      nextStep: "Pass the kubeconfig of Karmada's apiserver with --kubeconfig, or set KUBECONFIG.",
+    throw new Problem(msg`There is no kubeconfig at ${listed(candidates)}.`, {
+      nextStep: msg`Pass the kubeconfig of Karmada's apiserver with --kubeconfig, or set KUBECONFIG.`,
     });
   }
   return {

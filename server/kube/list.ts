@@ -1,3 +1,4 @@
+import { msg } from "@/core/language/text";
 import { type FleetObject, KINDS, type Kind, parseObject } from "@/core/objects/kinds";
 import { isProblem, Problem, statusOf } from "../problem";
 import { pause } from "../timing";
@@ -19,8 +20,8 @@ export function parseLive(client: ApiClient, kind: Kind, raw: object): FleetObje
   try {
     return parseObject(kind, raw);
   } catch {
-    throw new Problem(`${client.target.label} sent a ${kind} in a shape that Fairlead does not know.`, {
-      nextStep: "Please report it, with the versions of Karmada and Kubernetes.",
+    throw new Problem(msg`${client.target.label} sent a ${kind} in a shape that Fairlead does not know.`, {
+      nextStep: msg`Please report it, with the versions of Karmada and Kubernetes.`,
     });
   }
 }
@@ -29,8 +30,8 @@ function explain(client: ApiClient, kind: Kind, error: unknown): unknown {
   if (!isProblem(error) || error.details.status !== 404) return error;
   const { label } = client.target;
   if (error.details.body?.details?.kind === "clusters")
-    return new Problem(`Karmada's cluster proxy does not know ${label}.`, { why: "unreachable" });
-  return new Problem(`${label} does not serve ${KINDS[kind].plural} (${KINDS[kind].apiVersion}).`, {
+    return new Problem(msg`Karmada's cluster proxy does not know ${label}.`, { why: "unreachable" });
+  return new Problem(msg`${label} does not serve ${KINDS[kind].plural} (${KINDS[kind].apiVersion}).`, {
     why: "not-served",
   });
 }
@@ -52,8 +53,8 @@ export async function listAll(
         { signal, timeoutMs },
       );
       if (!page?.metadata)
-        throw new Problem(`${client.target.server} does not answer as a Kubernetes apiserver does.`, {
-          nextStep: "Check the server URL in the kubeconfig.",
+        throw new Problem(msg`${client.target.server} does not answer as a Kubernetes apiserver does.`, {
+          nextStep: msg`Check the server URL in the kubeconfig.`,
         });
       for (const item of page.items ?? []) objects.push(parseLive(client, kind, item));
       next = page.metadata.continue;

@@ -1,4 +1,5 @@
 import type { Unknown } from "@/core/fleet/reader";
+import { msg } from "@/core/language/text";
 import type { FleetObject, Kind } from "@/core/objects/kinds";
 import { isProblem, Problem, statusOf, unknownOf } from "../problem";
 import { backoffMs, pause } from "../timing";
@@ -65,7 +66,9 @@ async function follow(
         if (signal.aborted) return;
         const { type, object }: WatchEvent = JSON.parse(line);
         if (type === "ERROR")
-          throw new Problem(`The watch of ${client.target.label} failed: ${object.message}.`, { status: object.code });
+          throw new Problem(msg`The watch of ${client.target.label} failed: ${object.message}.`, {
+            status: object.code,
+          });
         if (type === "DELETED") sink.remove(parseLive(client, kind, object));
         else if (type !== "BOOKMARK" && !sink.holds?.(object.metadata)) sink.upsert(parseLive(client, kind, object));
         cursor.resourceVersion = object.metadata?.resourceVersion ?? cursor.resourceVersion;

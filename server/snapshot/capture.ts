@@ -1,5 +1,6 @@
 import { type FleetReader, HUB } from "@/core/fleet/reader";
 import type { ServiceName } from "@/core/fleet/service-id";
+import { inLanguage } from "@/core/language/text";
 import { ANNOTATION } from "@/core/objects/keys";
 import { type FleetObject, KINDS, type Kind } from "@/core/objects/kinds";
 import { report } from "@/core/report/report";
@@ -72,7 +73,7 @@ export function capture(fleet: Fleet, name: ServiceName | undefined): Capture {
     for (const [kind, topics] of kinds) {
       for (const topic of topics) {
         const { items, unknown } = fleet.read(cluster, kind, topic);
-        if (unknown) manifest.unread[label] = { ...manifest.unread[label], [kind]: unknown };
+        if (unknown) manifest.unread[label] = { ...manifest.unread[label], [kind]: inLanguage(unknown) };
         else getOrCreate(covered, kind, () => []).push(topic);
         for (const object of items ?? []) objects.set(`${kind} ${keyOf(object)}`, object);
       }

@@ -4,6 +4,7 @@ import { gzipSync } from "node:zlib";
 import { Header } from "tar";
 import { describe, expect, test } from "vitest";
 import { stringify } from "yaml";
+import { inLanguage } from "@/core/language/text";
 import { report } from "@/core/report/report";
 import { folderWith } from "@/tests/support/folder";
 import { recordingPath } from "@/tests/support/recordings";
@@ -35,7 +36,7 @@ const prefixed = (prefix, files) =>
 const JSON_DUMP = dump("json", json);
 const { "member2.json": _, ...WITHOUT_CONSUMER } = JSON_DUMP;
 
-const reportOf = async (path) => report(diagnoseOnce(await openSnapshot(path), undefined, 0)[0]);
+const reportOf = async (path) => inLanguage(report(diagnoseOnce(await openSnapshot(path), undefined, 0)[0]));
 const withConsumer = (name, content) => folderWith({ ...WITHOUT_CONSUMER, [name]: content });
 
 describe("dumps gathered by hand", () => {

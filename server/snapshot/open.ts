@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import { HUB, type Unknown } from "@/core/fleet/reader";
 import { CLUSTER_TOPIC, namespaceTopic } from "@/core/fleet/topics";
+import { listed } from "@/core/language/words";
 import { type FleetObject, isKind, KINDS, type Kind } from "@/core/objects/kinds";
 import { timeOf } from "@/core/objects/meta";
 import { kubectl } from "@/core/report/commands";
 import { unique } from "@/core/util/collections";
-import { listed } from "@/core/util/words";
 import { messageOf, Problem } from "../problem";
 import { parseDocuments } from "./documents";
 import { readSnapshotFiles } from "./files";

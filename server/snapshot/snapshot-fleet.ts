@@ -1,4 +1,5 @@
 import { type Access, HUB, type Read, type Unknown } from "@/core/fleet/reader";
+import { msg } from "@/core/language/text";
 import type { Kind, ObjectOf } from "@/core/objects/kinds";
 import type { Fleet } from "../fleet/fleet";
 import { Store } from "../fleet/store";
@@ -38,12 +39,12 @@ export class SnapshotFleet implements Fleet {
   private notCaptured(cluster: string, kind: Kind): Unknown {
     const message =
       cluster === HUB || this.captured.get(cluster)
-        ? `The snapshot holds no ${kind} objects of it.`
-        : "The snapshot holds nothing of it.";
+        ? msg`The snapshot holds no ${kind} objects of it.`
+        : msg`The snapshot holds nothing of it.`;
     return {
       why: "not-captured",
       message,
-      nextStep: "Fetch what is listed as not read, and add it to the snapshot under the cluster's name.",
+      nextStep: msg`Fetch what is listed as not read, and add it to the snapshot under the cluster's name.`,
     };
   }
 }

@@ -1,4 +1,5 @@
 import { HUB } from "@/core/fleet/reader";
+import { msg, type Text } from "@/core/language/text";
 import { groupOf, KINDS } from "@/core/objects/kinds";
 import type { Write } from "@/core/plan/types";
 import { uniqueBy } from "@/core/util/collections";
@@ -28,13 +29,13 @@ async function isDenied(fleet: ConnectedFleet, cluster: string, resourceAttribut
 }
 
 /** The rights that these writes need and we lack. A review stores nothing, unlike a dry run, which the proxy refuses. */
-export async function deniedRights(fleet: ConnectedFleet, writes: Write[]): Promise<string[]> {
+export async function deniedRights(fleet: ConnectedFleet, writes: Write[]): Promise<Text[]> {
   const needs = writes.flatMap(({ cluster, kind, namespace, verb: action }) => {
     const verb = VERBS[action];
     const { apiVersion, plural } = KINDS[kind];
     const own = {
       cluster,
-      right: `${verb} ${plural} in ${namespace}`,
+      right: msg`${verb} ${plural} in ${namespace}`,
       attributes: { verb, group: groupOf(apiVersion), resource: plural, namespace },
     };
     const proxy = {
@@ -51,7 +52,7 @@ export async function deniedRights(fleet: ConnectedFleet, writes: Write[]): Prom
     return cluster !== HUB && fleet.access(cluster).route === "proxy" ? [proxy, own] : [own];
   });
   const verdicts = await Promise.all(
-    uniqueBy(needs, ({ right }) => right).map(async ({ cluster, right, attributes }) =>
+    uniqueBy(needs, ({ right }) => String(right)).map(async ({ cluster, right, attributes }) =>
       (await isDenied(fleet, cluster, attributes)) ? [right] : [],
     ),
   );

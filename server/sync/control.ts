@@ -4,6 +4,7 @@ import { CLUSTER_TOPIC, serviceTopic } from "@/core/fleet/topics";
 import { ageing } from "@/core/flow/ages";
 import { engineStatus } from "@/core/flow/engine-status";
 import { membersOf } from "@/core/flow/queries";
+import { msg } from "@/core/language/text";
 import { ANNOTATION } from "@/core/objects/keys";
 import { previewOf, type SyncOutcome, type SyncPreview } from "@/core/plan/preview";
 import { resultsOf } from "@/core/plan/results";
@@ -77,7 +78,7 @@ export class SyncControl {
       const results = await this.awaitResults(name, intent, plan.changes, oneOff ?? this.resident);
       const unfollowed =
         oneOff && intent === "sync"
-          ? "No engine is running, so nothing follows later changes. Start `fairlead sync --watch`."
+          ? msg`No engine is running, so nothing follows later changes. Start \`fairlead sync --watch\`.`
           : undefined;
       return { status: "applied", results, warning: (oneOff ?? this.resident)?.elector.problem ?? unfollowed };
     } finally {
@@ -112,9 +113,9 @@ export class SyncControl {
     if (problem) throw problemOf(problem);
     const seen = this.look(name, intent);
     if (!seen.flow.declaration.mcs && (intent === "sync" || seen.plan.changes.length === 0)) {
-      throw new Problem(`There is no MultiClusterService ${serviceTopic(name)}.`, {
+      throw new Problem(msg`There is no MultiClusterService ${serviceTopic(name)}.`, {
         status: 404,
-        nextStep: "`fairlead diagnose` lists the services.",
+        nextStep: msg`\`fairlead diagnose\` lists the services.`,
       });
     }
     return seen;

@@ -1,12 +1,15 @@
 import { ageing } from "@/core/flow/ages";
+import { inLanguage } from "@/core/language/text";
 import { planFor } from "@/server/sync/planning";
 import { NOW } from "./scene";
 
 export const planOf = (scene, { graceMs = 0, ...options } = {}) =>
-  planFor(scene.fleet(), `${scene.id.namespace}/${scene.id.name}`, NOW, {
-    ages: ageing({ now: NOW, graceMs, watched: false }),
-    ...options,
-  }).plan;
+  inLanguage(
+    planFor(scene.fleet(), `${scene.id.namespace}/${scene.id.name}`, NOW, {
+      ages: ageing({ now: NOW, graceMs, watched: false }),
+      ...options,
+    }).plan,
+  );
 
 export const stepsOf = ({ changes }) =>
   changes.map(({ action, kind, cluster, via }) => `${action} ${kind} ${via === "work" ? "for" : "in"} ${cluster}`);

@@ -1,5 +1,6 @@
 import { diagnose } from "@/core/diagnosis/diagnose";
 import { HUB } from "@/core/fleet/reader";
+import { inLanguage } from "@/core/language/text";
 import { KINDS, parseObject } from "@/core/objects/kinds";
 import { report } from "@/core/report/report";
 import { clusterObject, nodeObject, podPrefix } from "@/lab/shapes/cluster";
@@ -239,7 +240,7 @@ export class Scene {
       ages,
     );
 
-  report = () => report(this.diagnose());
+  report = () => inLanguage(report(this.diagnose()));
 }
 
 export const scene = (options) => new Scene(options);

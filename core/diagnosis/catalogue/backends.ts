@@ -1,73 +1,74 @@
-import { count, listed } from "../../util/words";
+import { msg } from "../../language/text";
+import { count, listed } from "../../language/words";
 import { entry } from "./entry";
 
 export const backendEntries = {
   "workload-not-placed": entry<{ cluster: string; workload?: string; placedIn: string[] }>({
-    title: "No workload in this provider",
+    title: msg`No workload in this provider`,
     hop: "backends",
     severity: "error",
     transient: true,
     summary: ({ cluster, workload, placedIn }) =>
-      `${cluster} is a provider, but runs no Pod for the Service${workload && placedIn.length > 0 ? `: ${workload} is placed in ${listed(placedIn)}` : ""}.`,
-    why: "A service's declaration moves no Pods. The workload needs a PropagationPolicy of its own, and replicas in each provider.",
-    fix: "Place the workload in this cluster, or list as providers the clusters where it runs.",
+      msg`${cluster} is a provider, but runs no Pod for the Service${workload && placedIn.length > 0 ? msg`: ${workload} is placed in ${listed(placedIn)}` : ""}.`,
+    why: msg`A service's declaration moves no Pods. The workload needs a PropagationPolicy of its own, and replicas in each provider.`,
+    fix: msg`Place the workload in this cluster, or list as providers the clusters where it runs.`,
   }),
   "selector-matches-nothing": entry<{ cluster: string; selector: string; pod: string; labels: string }>({
-    title: "The selector matches no Pod",
+    title: msg`The selector matches no Pod`,
     hop: "backends",
     severity: "error",
     transient: true,
     summary: ({ cluster, selector, pod, labels }) =>
-      `No Pod in ${cluster} has ${selector}. ${pod} runs there with ${labels || "no labels"}.`,
-    why: "A Service has endpoints only for the Pods that carry every label of its selector.",
-    fix: "Make the Service's selector agree with the labels of the workload's Pod template.",
+      msg`No Pod in ${cluster} has ${selector}. ${pod} runs there with ${labels || msg`no labels`}.`,
+    why: msg`A Service has endpoints only for the Pods that carry every label of its selector.`,
+    fix: msg`Make the Service's selector agree with the labels of the workload's Pod template.`,
   }),
   "pods-not-ready": entry<{ cluster: string; pods: number; reasons: string[] }>({
-    title: "No Pod is ready",
+    title: msg`No Pod is ready`,
     hop: "backends",
     severity: "error",
     transient: true,
     summary: ({ cluster, pods, reasons }) =>
-      `${cluster} has ${count(pods, "backend")}, and none is ready${reasons.length > 0 ? ` (${listed(reasons)})` : ""}.`,
-    why: "Endpoints that are not ready are copied too, but get no traffic.",
-    fix: "Look at the Pods' events, logs and readiness probes.",
+      msg`${cluster} has ${count(pods, "backend")}, and none is ready${reasons.length > 0 ? ` (${listed(reasons)})` : ""}.`,
+    why: msg`Endpoints that are not ready are copied too, but get no traffic.`,
+    fix: msg`Look at the Pods' events, logs and readiness probes.`,
   }),
   "no-ready-endpoints": entry({
-    title: "No provider has an endpoint",
+    title: msg`No provider has an endpoint`,
     hop: "backends",
     severity: "error",
     transient: true,
-    summary: () => "No provider has a ready endpoint to share.",
-    why: "A Service without a selector needs EndpointSlices written in the providers. One with a selector needs ready Pods, and a running kube-controller-manager.",
-    fix: "List the Service's slices and Pods in a provider to see which of those is missing.",
+    summary: () => msg`No provider has a ready endpoint to share.`,
+    why: msg`A Service without a selector needs EndpointSlices written in the providers. One with a selector needs ready Pods, and a running kube-controller-manager.`,
+    fix: msg`List the Service's slices and Pods in a provider to see which of those is missing.`,
   }),
   "backends-not-shared": entry<{ cluster: string; ready: number }>({
-    title: "A consumer keeps its Pods to itself",
+    title: msg`A consumer keeps its Pods to itself`,
     hop: "backends",
     severity: "info",
     summary: ({ cluster, ready }) =>
-      `${cluster} has ${count(ready, "ready endpoint")} of its own, but is no provider, so only its own clients use them.`,
-    why: "The Service selects Pods in every cluster that it reaches. So this consumer can have more endpoints than expected, and hide a fault in the providers.",
-    fix: "Add the cluster to the providers if its Pods should be shared. Otherwise nothing.",
+      msg`${cluster} has ${count(ready, "ready endpoint")} of its own, but is no provider, so only its own clients use them.`,
+    why: msg`The Service selects Pods in every cluster that it reaches. So this consumer can have more endpoints than expected, and hide a fault in the providers.`,
+    fix: msg`Add the cluster to the providers if its Pods should be shared. Otherwise nothing.`,
   }),
   "target-port-unresolved": entry<{ cluster: string; port: string; declared: string[] }>({
-    title: "A named target port does not exist",
+    title: msg`A named target port does not exist`,
     hop: "backends",
     severity: "error",
     transient: true,
     summary: ({ cluster, port, declared }) =>
-      `Pods in ${cluster} have no container port named ${port}${declared.length > 0 ? `; they have ${listed(declared)}` : ""}.`,
-    why: "Kubernetes leaves a port out of the slice when it cannot resolve its name, so the endpoints arrive with nothing to connect to.",
-    fix: "Give the container port that name, or set targetPort to its number.",
+      msg`Pods in ${cluster} have no container port named ${port}${declared.length > 0 ? msg`; they have ${listed(declared)}` : ""}.`,
+    why: msg`Kubernetes leaves a port out of the slice when it cannot resolve its name, so the endpoints arrive with nothing to connect to.`,
+    fix: msg`Give the container port that name, or set targetPort to its number.`,
   }),
   "target-port-undeclared": entry<{ cluster: string; port: string; declared: string[] }>({
-    title: "The target port is not declared",
+    title: msg`The target port is not declared`,
     hop: "backends",
     severity: "warning",
     transient: true,
     summary: ({ cluster, port, declared }) =>
-      `The Service targets port ${port}, but the containers in ${cluster} declare only ${listed(declared)}.`,
-    why: "A container may listen on a port that it does not declare, so this is a suspicion.",
-    fix: "Set targetPort to the port that the process listens on, or declare that port.",
+      msg`The Service targets port ${port}, but the containers in ${cluster} declare only ${listed(declared)}.`,
+    why: msg`A container may listen on a port that it does not declare, so this is a suspicion.`,
+    fix: msg`Set targetPort to the port that the process listens on, or declare that port.`,
   }),
 };

@@ -1,21 +1,22 @@
+import { msg } from "../../language/text";
 import { entry } from "./entry";
 
 export const engineEntries = {
   "engine-not-running": entry({
-    title: "No sync engine is running",
+    title: msg`No sync engine is running`,
     hop: "declared",
     severity: "warning",
     transient: true,
-    summary: () => "This service asks for Fairlead's sync, but no engine holds the Lease.",
-    why: "A copy that nothing follows goes stale with the next Pod.",
-    fix: "Run `fairlead sync --watch`, or `fairlead serve` without --no-engine and --read-only. Or stop syncing the service.",
+    summary: () => msg`This service asks for Fairlead's sync, but no engine holds the Lease.`,
+    why: msg`A copy that nothing follows goes stale with the next Pod.`,
+    fix: msg`Run \`fairlead sync --watch\`, or \`fairlead serve\` without --no-engine and --read-only. Or stop syncing the service.`,
   }),
   "sync-failing": entry<{ cluster: string }>({
-    title: "Sync is failing",
+    title: msg`Sync is failing`,
     hop: "delivered",
     severity: "error",
-    summary: ({ cluster }) => `Fairlead cannot write to ${cluster}.`,
-    why: "The engine tries again with growing pauses, and publishes the apiserver's reason in a ConfigMap beside its Lease.",
-    fix: "Remove the cause that the apiserver gives. The engine's rights are listed in docs/sync.md.",
+    summary: ({ cluster }) => msg`Fairlead cannot write to ${cluster}.`,
+    why: msg`The engine tries again with growing pauses, and publishes the apiserver's reason in a ConfigMap beside its Lease.`,
+    fix: msg`Remove the cause that the apiserver gives. The engine's rights are listed in docs/sync.md.`,
   }),
 };

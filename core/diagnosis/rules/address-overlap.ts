@@ -1,12 +1,13 @@
 import { localClaims, overlappingRanges } from "../../flow/overlap";
 import type { Consumer, Flow, Provider } from "../../flow/types";
+import { msg, type Text } from "../../language/text";
 import { inSlices } from "../evidence";
 import { draft, type Evidence, type Rule } from "../finding";
 
 interface Overlap {
-  what: string;
+  what: Text;
   provider: string;
-  clash: string;
+  clash: Text;
   evidence: Evidence;
 }
 
@@ -18,19 +19,20 @@ function withConsumer({ facts, id }: Flow, { cluster }: Consumer, remote: Provid
     for (const { address } of endpoints) {
       const claim = claimOf(address);
       if (claim?.kind === "Node")
-        return { what: address, provider, clash: `its own Pod range ${claim.holder}`, evidence: inNodes(cluster) };
+        return { what: address, provider, clash: msg`its own Pod range ${claim.holder}`, evidence: inNodes(cluster) };
       if (claim)
         return {
           what: address,
           provider,
-          clash: `its own Pod ${claim.holder}`,
+          clash: msg`its own Pod ${claim.holder}`,
           evidence: { cluster, kind: "Pod", namespace: id.namespace, name: claim.holder, field: "status.podIP" },
         };
     }
   }
   for (const { cluster: provider } of remote.filter(({ endpoints }) => endpoints.some(({ pod }) => pod))) {
     const [theirs, own] = overlappingRanges(facts, provider, cluster) ?? [];
-    if (own) return { what: `the Pod range ${theirs}`, provider, clash: `its own ${own}`, evidence: inNodes(cluster) };
+    if (own)
+      return { what: msg`the Pod range ${theirs}`, provider, clash: msg`its own ${own}`, evidence: inNodes(cluster) };
   }
   return undefined;
 }
@@ -45,7 +47,7 @@ function amongProviders(flow: Flow, remote: Provider[]): Overlap | undefined {
         return {
           what: address,
           provider,
-          clash: `the same address in ${other}`,
+          clash: msg`the same address in ${other}`,
           evidence: inSlices(flow, provider, "endpoints[].addresses"),
         };
       owners.set(address, provider);

@@ -3,7 +3,7 @@ import { bindingOf } from "../../flow/declaration";
 import { registeredClusters } from "../../flow/queries";
 import type { Flow } from "../../flow/types";
 import { uniqueBy } from "../../util/collections";
-import { nearestName } from "../../util/words";
+import { nearestName } from "../../util/nearest-name";
 import { inBinding, inNamesake } from "../evidence";
 import { draft, type Rule } from "../finding";
 

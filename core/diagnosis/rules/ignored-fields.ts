@@ -1,4 +1,5 @@
 import { HUB } from "../../fleet/reader";
+import { msg } from "../../language/text";
 import { inObject } from "../evidence";
 import { draft, type Rule } from "../finding";
 
@@ -17,7 +18,7 @@ export const portsNotFiltered: Rule = ({ declaration: { mcs, mode, service } }) 
   if (!mcs || !service || mode !== "cross-cluster" || mcs.spec.ports.length === 0) return [];
   const ports = service.spec.ports
     .filter(({ port }) => !mcs.spec.ports.some((listed) => listed.port === port))
-    .map(({ name, port }) => (name ? `${name} (${port})` : `port ${port}`));
+    .map(({ name, port }) => (name ? `${name} (${port})` : msg`port ${port}`));
   return ports.length > 0
     ? [draft("ports-not-filtered", { ports }, { evidence: inObject(HUB, mcs, "spec.ports") })]
     : [];

@@ -2,9 +2,10 @@ import { HUB } from "../../fleet/reader";
 import { selectorIn } from "../../flow/backends";
 import type { Flow, Provider } from "../../flow/types";
 import { isHeadless } from "../../flow/usable";
+import { msg } from "../../language/text";
 import type { ServicePort, SlicePort } from "../../objects/kubernetes";
 import { samePort } from "../../objects/slices";
-import { sortedUnique, unique } from "../../util/collections";
+import { byText, unique, uniqueBy } from "../../util/collections";
 import { inNamesake } from "../evidence";
 import { draft, type Rule } from "../finding";
 import { declaredAt } from "../scope";
@@ -12,12 +13,13 @@ import { declaredAt } from "../scope";
 type Port = ServicePort | SlicePort;
 
 const describe = (ports: Port[]) =>
-  sortedUnique(
+  uniqueBy(
     ports.map(
       ({ name, protocol }) =>
-        `${name ? `the port ${name}` : "an unnamed port"}${protocol === "TCP" ? "" : ` (${protocol})`}`,
+        msg`${name ? msg`the port ${name}` : msg`an unnamed port`}${protocol === "TCP" ? "" : ` (${protocol})`}`,
     ),
-  );
+    String,
+  ).sort(byText(String));
 
 function offeredBy(flow: Flow, provider: Provider): Port[] | undefined {
   const slices = unique(provider.endpoints.filter(({ ready }) => ready).map(({ slice }) => slice));
@@ -54,7 +56,7 @@ export const portNameMismatch: Rule = (flow) => {
       {
         cluster,
         wanted: describe(short.flatMap(({ ports }) => lacking(ports))),
-        offered: offered.length > 0 ? offered : ["no port"],
+        offered: offered.length > 0 ? offered : [msg`no port`],
         altered,
       },
       {

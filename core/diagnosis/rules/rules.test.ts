@@ -401,7 +401,7 @@ describe("rules with a second way to fire", () => {
   });
 
   test("the fix names an override, or a suspended Work, where that is the cause", () => {
-    const fixOf = (base) => base.diagnose().findings[0].fix;
+    const fixOf = (base) => base.report().findings[0].fix;
     expect(fixOf(scene().edit("b", "Service", set("spec", { ports: [{ name: "x", port: 80 }] })))).toContain(
       "OverridePolicy",
     );

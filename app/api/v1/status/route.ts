@@ -1,5 +1,6 @@
 import { runtime } from "@/server/console/runtime";
+import { worded } from "../../../language";
 
 export const dynamic = "force-dynamic";
 
-export const GET = () => Response.json(runtime().status());
+export const GET = async () => Response.json(await worded(runtime().status()));

@@ -2,6 +2,7 @@ import { ServicePage } from "@/components/service/service-page";
 import { parseServiceKind, type ServiceName } from "@/core/fleet/service-id";
 import { runtime } from "@/server/console/runtime";
 import { applySync, commitChange, previewSync, reviewChange } from "../../../actions";
+import { worded } from "../../../language";
 
 interface Props {
   params: Promise<ServiceName>;
@@ -24,7 +25,7 @@ export default async function Page({ params, searchParams }: Props) {
     <ServicePage
       key={`${namespace}/${name}/${kind}`}
       id={{ namespace, name, kind }}
-      initial={initial}
+      initial={await worded(initial)}
       actions={{ preview: previewSync, apply: applySync, review: reviewChange, commit: commitChange }}
     />
   );

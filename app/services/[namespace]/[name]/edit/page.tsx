@@ -1,8 +1,10 @@
 import { EditPage } from "@/components/form/edit-page";
 import { parseServiceKind, type ServiceName } from "@/core/fleet/service-id";
+import { msg } from "@/core/language/text";
 import { commitChange, reviewChange } from "../../../../actions";
+import { titled } from "../../../../language";
 
-export const metadata = { title: "Edit a service" };
+export const generateMetadata = titled(msg`Edit a service`);
 
 export default async function Page({
   params,

@@ -1,12 +1,3 @@
-export const count = (amount: number, noun: string, plural = `${noun}s`) => `${amount} ${amount === 1 ? noun : plural}`;
-
-export function listed(items: readonly (string | number)[], limit = 3): string {
-  if (items.length > limit) return `${items.slice(0, limit).join(", ")} and ${items.length - limit} more`;
-  return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} and ${items.at(-1)}`;
-}
-
-export const ratio = (usable: number | null, expected: number | null) => `${usable ?? "?"} of ${expected ?? "?"}`;
-
 function editDistance(a: string, b: string): number {
   let row = Array.from({ length: b.length + 1 }, (_, index) => index);
   for (const [i, left] of [...a].entries()) {
