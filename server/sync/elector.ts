@@ -23,6 +23,10 @@ const LONG_EXPIRED_MS = 60_000;
 
 interface Options {
   role: Role;
+  /** By default, the engine's. */
+  leaseName?: string;
+  /** What the holder does from now on, for the log. */
+  duty?: string;
   wanted(): boolean;
   onLeading(): void;
   /** Resolves once no write is in flight. */
@@ -32,13 +36,14 @@ interface Options {
 
 const microTime = (time: number) => new Date(time).toISOString().replace("Z", "000Z");
 
-/** Takes, renews and gives up the Lease that makes one engine the only writer. */
+/** Takes, renews and gives up the Lease that makes one process the only writer. */
 export class Elector {
   readonly identity: string;
   /** Why the last attempt failed. */
   problem?: string;
   /** At its last look, there was no need for the Lease. */
   idle = true;
+  private readonly leaseName: string;
   private writableUntil = 0;
   private seen = { record: "", at: 0 };
   private wake = new AbortController();
@@ -50,6 +55,7 @@ export class Elector {
     private readonly options: Options,
   ) {
     this.identity = `${options.role}/${hostname()}_${randomBytes(4).toString("hex")}`;
+    this.leaseName = options.leaseName ?? ENGINE_NAME;
     this.finished = Promise.resolve().then(() => this.run());
   }
 
@@ -68,7 +74,7 @@ export class Elector {
 
   private async run(): Promise<void> {
     const unsubscribe = this.fleet.store.subscribe(({ cluster, object }) => {
-      if (cluster === HUB && object?.kind === "Lease" && object.metadata.name === ENGINE_NAME) {
+      if (cluster === HUB && object?.kind === "Lease" && object.metadata.name === this.leaseName) {
         this.observe(object);
         if (!object.spec.holderIdentity) this.nudge();
       }
@@ -83,7 +89,7 @@ export class Elector {
         if (wanted || held) held = await this.step(wanted);
         this.problem = undefined;
       } catch (error) {
-        const problem = `The Lease ${this.fleet.routes.leaseNamespace}/${ENGINE_NAME} cannot be held. ${messageOf(error)}`;
+        const problem = `The Lease ${this.fleet.routes.leaseNamespace}/${this.leaseName} cannot be held. ${messageOf(error)}`;
         if (statusOf(error) !== 409 && problem !== this.problem) this.options.log(problem);
         if (statusOf(error) !== 409) this.problem = problem;
       }
@@ -125,7 +131,7 @@ export class Elector {
   }
 
   private async hold(lease: Lease | undefined): Promise<boolean> {
-    const { log, onLeading } = this.options;
+    const { log, onLeading, duty = "this engine now writes" } = this.options;
     const taking = lease?.spec.holderIdentity !== this.identity;
     const [sent, now] = [performance.now(), microTime(Date.now())];
     const spec = {
@@ -143,12 +149,12 @@ export class Elector {
       await this.send("POST", {
         apiVersion: KINDS.Lease.apiVersion,
         kind: "Lease",
-        metadata: { name: ENGINE_NAME, labels: { [LABEL.appManager]: "fairlead" } },
+        metadata: { name: this.leaseName, labels: { [LABEL.appManager]: "fairlead" } },
         spec,
       });
     const resumed = !this.mayWrite();
     this.writableUntil = sent + RENEW_DEADLINE_MS;
-    if (taking) log("Holding the Lease: this engine now writes.");
+    if (taking) log(`Holding the Lease: ${duty}.`);
     if (resumed) onLeading();
     return true;
   }
@@ -166,7 +172,7 @@ export class Elector {
 
   private async send(method: "GET" | "POST" | "PATCH", body?: object): Promise<Lease> {
     const { hub, leaseNamespace } = this.fleet.routes;
-    const path = objectPath("Lease", leaseNamespace, method === "POST" ? undefined : ENGINE_NAME);
+    const path = objectPath("Lease", leaseNamespace, method === "POST" ? undefined : this.leaseName);
     return parseObject("Lease", await hub.request<object>(method, path, { body, timeoutMs: 2 * RENEW_MS }));
   }
 }
