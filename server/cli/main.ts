@@ -3,6 +3,7 @@ import { Command, CommanderError } from "commander";
 import manifest from "@/package.json";
 import { failureOf } from "../problem";
 import { diagnoseCommand } from "./diagnose";
+import { gatewayCommand } from "./gateway";
 import { serveCommand } from "./serve";
 import { snapshotCommand } from "./snapshot";
 import { syncCommand } from "./sync";
@@ -15,6 +16,7 @@ for (const command of [
   serveCommand(fileURLToPath(new URL("web", import.meta.url))),
   diagnoseCommand(),
   syncCommand(),
+  gatewayCommand(),
   snapshotCommand(),
 ]) {
   program.addCommand(command.exitOverride());

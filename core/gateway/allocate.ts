@@ -1,0 +1,26 @@
+import { byText } from "../util/collections";
+import { parseReport } from "./status";
+import type { ServicePlan } from "./types";
+
+/** The `namespace/name` that has each port. */
+export type Holders = ReadonlyMap<number, string>;
+
+/** A port stays with its holder for as long as that asks for it. A free one goes to the oldest service that does. */
+export function allocatePorts(plans: readonly ServicePlan[], previous: Holders): Holders {
+  const claims = plans
+    .toSorted(byText(({ mcs, service }) => `${mcs.metadata.creationTimestamp} ${service}`))
+    .flatMap(({ listeners }) => listeners);
+  const holders = new Map<number, string>();
+  for (const { port, service } of claims) {
+    if (!holders.has(port) || previous.get(port) === service) holders.set(port, service);
+  }
+  return holders;
+}
+
+/** The holders under the last gateway, from the data of its ConfigMap. */
+export const publishedHolders = (data: Record<string, string>): Holders =>
+  new Map(
+    Object.entries(data).flatMap(([key, json]) =>
+      (parseReport(json)?.listeners ?? []).map(({ port }) => [port, key.replace("_", "/")] as const),
+    ),
+  );

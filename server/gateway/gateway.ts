@@ -1,0 +1,136 @@
+import { HUB, latest } from "@/core/fleet/reader";
+import { CLUSTER_TOPIC, singletonTopic } from "@/core/fleet/topics";
+import { allocatePorts, type Holders, publishedHolders } from "@/core/gateway/allocate";
+import { failed, reportOf } from "@/core/gateway/report";
+import type { GatewayReport } from "@/core/gateway/status";
+import type { GatewaySettings, ServicePlan } from "@/core/gateway/types";
+import { GATEWAY_NAME } from "@/core/objects/keys";
+import type { ConnectedFleet } from "../fleet/connected-fleet";
+import { messageOf } from "../problem";
+import { Elector } from "../sync/elector";
+import { pause } from "../timing";
+import { Haproxy } from "./haproxy/haproxy";
+import { journal } from "./journal";
+import { Plans } from "./plans";
+import { Publisher } from "./publisher";
+import { Statuses } from "./statuses";
+
+/** How often HAProxy is asked for its health checks, and a taken port is tried again. */
+const TICK_MS = 1000;
+/** A burst of changes shares one pass. */
+const GATHER_MS = 20;
+
+export interface GatewayOptions extends GatewaySettings {
+  haproxy: string;
+  log(line: string): void;
+}
+
+/** Serves from when it takes the Lease until another gateway has it. A Lease that cannot be renewed stops only writes. */
+export class Gateway {
+  readonly elector: Elector;
+  private readonly plans: Plans;
+  private readonly haproxy: Haproxy;
+  private readonly statuses: Statuses;
+  private readonly publisher: Publisher;
+  private readonly tell: ReturnType<typeof journal>;
+  private readonly finished: Promise<void>;
+  /** Undefined while it stands by. */
+  private holders?: Holders;
+  private rival?: string;
+  private wake = new AbortController();
+  private stopping = false;
+
+  constructor(
+    private readonly fleet: ConnectedFleet,
+    private readonly options: GatewayOptions,
+  ) {
+    const { log, address } = options;
+    const nudge = () => this.wake.abort();
+    this.elector = new Elector(fleet, {
+      role: "watch",
+      leaseName: GATEWAY_NAME,
+      duty: "this gateway now serves",
+      log,
+      // The cluster that hosts Karmada must not get our Lease by a wrong context.
+      wanted: () => latest(fleet.read(HUB, "MultiClusterService", CLUSTER_TOPIC)) !== undefined,
+      onLeading: nudge,
+      drain: () => this.finished,
+    });
+    this.plans = new Plans(fleet, options, nudge);
+    this.haproxy = new Haproxy(options.haproxy, options.bind, log, nudge);
+    this.statuses = new Statuses(fleet.routes.hub, { address, mayWrite: this.elector.mayWrite, onChange: nudge });
+    this.publisher = new Publisher(fleet, log, nudge);
+    this.tell = journal(log);
+    this.finished = this.run();
+  }
+
+  /** The statuses and reports stay, for the next gateway. */
+  async stop(): Promise<void> {
+    this.stopping = true;
+    this.wake.abort();
+    await this.finished;
+    this.plans.close();
+    await Promise.all([this.haproxy.close(), this.elector.stop()]);
+  }
+
+  private async run(): Promise<void> {
+    let told: string | undefined;
+    while (!this.stopping) {
+      this.wake = new AbortController();
+      const problem = await this.pass().catch(messageOf);
+      if (problem && problem !== told) this.options.log(`HAProxy is not up to date. ${problem}`);
+      told = problem;
+      await pause(TICK_MS, this.wake.signal);
+      await pause(GATHER_MS);
+    }
+  }
+
+  private async pass(): Promise<undefined> {
+    // Also on standby, so that the backends are known at a take-over.
+    const plans = this.plans.current();
+    this.followLease();
+    if (!plans || !this.holders) return;
+    const admitted = plans.flatMap((plan) => this.admit(plan) ?? []);
+    const holders = allocatePorts(admitted, this.holders);
+    this.holders = holders;
+    const states = await this.haproxy.apply(
+      admitted.flatMap(({ listeners }) => listeners).filter(({ port, service }) => holders.get(port) === service),
+    );
+    const reports = new Map<string, GatewayReport>(
+      admitted.map((plan) => [plan.service, reportOf(plan, this.options.address, holders, states)]),
+    );
+    this.tell(reports);
+    this.statuses.follow(this.plans.declared(), (service) => Boolean(reports.get(service)?.listeners.length));
+    if (this.elector.mayWrite()) void this.publisher.offer(reports);
+  }
+
+  private followLease(): void {
+    const published = this.publisher.read();
+    const holder = this.fleet.read(HUB, "Lease", singletonTopic(GATEWAY_NAME)).items?.[0]?.spec.holderIdentity;
+    if (this.elector.mayWrite()) {
+      this.rival = undefined;
+      const answered = published.unknown?.why !== "loading" && published.unknown?.why !== "unreachable";
+      if (answered) this.holders ??= publishedHolders(latest(published)?.[0]?.data ?? {});
+    } else if (holder && holder !== this.elector.identity && holder !== this.rival) {
+      this.options.log(`Standing by: ${holder} holds the Lease.`);
+      this.rival = holder;
+      this.holders = undefined;
+      this.haproxy.retire();
+    } else if (this.elector.idle && this.fleet.read(HUB, "MultiClusterService", CLUSTER_TOPIC).items)
+      this.elector.nudge();
+  }
+
+  /** While it is not known who wrote its status, a service keeps what it has, and a new one waits. */
+  private admit(plan: ServicePlan): ServicePlan | undefined {
+    const author = this.statuses.authorOf(plan.mcs);
+    if (author === "other") return { ...plan, listeners: [], refusals: [{ reason: "other-provider" }] };
+    const failure = this.statuses.failureOf(plan.service);
+    const waits = !author && !plan.listeners.some(({ port }) => this.holders?.get(port) === plan.service);
+    if (waits && !failure) return undefined;
+    return {
+      ...plan,
+      listeners: waits ? [] : plan.listeners,
+      refusals: [...plan.refusals, ...(failure ? [failed(failure)] : [])],
+    };
+  }
+}

@@ -1,0 +1,54 @@
+import { hostPort, isPort, parseIp } from "@/core/gateway/hosts";
+import type { Listener, Target } from "@/core/gateway/types";
+import { nameHash } from "@/core/objects/works";
+
+// All that HAProxy is ever told of a cluster is worded here, from hashes, numbers and canonical addresses.
+
+export interface Server {
+  name: string;
+  address: string;
+  weight: number;
+}
+
+export interface Section {
+  listener: Listener;
+  servers: Server[];
+}
+
+/** A failed connection counts as a failed check, so under load a dead server is out at once. */
+export const CHECKS = "check inter 2s fastinter 500ms fall 2 rise 2 observe layer4 error-limit 1 on-error fail-check";
+
+export function addressOf({ host, port }: Target): string {
+  if (parseIp(host) !== host || !isPort(port)) throw new Error(`${JSON.stringify([host, port])} is no address.`);
+  return `${host.includes(":") ? "ipv6" : "ipv4"}@${hostPort({ host, port })}`;
+}
+
+export const proxyName = ({ port, service }: Listener) => `port-${port}-${nameHash(service)}`;
+
+export const serverName = (cluster: string, { host, port }: Target) => `${nameHash(cluster)}_${host}_${port}`;
+
+/** Without `noreuseport`, a port that another HAProxy has would be shared with it in silence. */
+export const configuration = (socket: string, bind: string, sections: Section[]) => `global
+  stats socket unix@${socket} mode 600 level admin expose-fd listeners
+  noreuseport
+  fd-hard-limit 100000
+  hard-stop-after 24h
+
+defaults
+  mode tcp
+  balance roundrobin
+  retries 10
+  option redispatch 1
+  option tcpka
+  timeout connect 2s
+  timeout client 1h
+  timeout server 1h
+
+${sections.flatMap((section) => linesOf(bind, section)).join("\n")}
+`;
+
+const linesOf = (bind: string, { listener, servers }: Section) => [
+  `listen ${proxyName(listener)}`,
+  `  bind ${addressOf({ host: bind, port: listener.port })}`,
+  ...servers.map(({ name, address, weight }) => `  server ${name} ${address} weight ${weight} ${CHECKS}`),
+];
