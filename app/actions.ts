@@ -12,6 +12,7 @@ import { worded } from "./language";
 const syncRequest = z.object({
   namespace: z.string().min(1),
   name: z.string().min(1),
+  kind: z.enum(["MultiClusterService", "ServiceImport"]).optional(),
   intent: z.enum(["sync", "stop", "stop-and-remove-services"]),
   agreed: z.array(z.string()).default([]),
 });
@@ -45,11 +46,13 @@ export async function commitChange(input: unknown) {
 }
 
 export async function previewSync(input: unknown) {
-  return act(syncRequest, input, ({ sync }, { namespace, name, intent }) => sync.preview({ namespace, name }, intent));
+  return act(syncRequest, input, ({ sync }, { namespace, name, kind, intent }) =>
+    sync.preview({ namespace, name, kind }, intent),
+  );
 }
 
 export async function applySync(input: unknown) {
-  return act(syncRequest, input, ({ sync }, { namespace, name, intent, agreed }) =>
-    sync.apply({ namespace, name }, intent, agreed),
+  return act(syncRequest, input, ({ sync }, { namespace, name, kind, intent, agreed }) =>
+    sync.apply({ namespace, name, kind }, intent, agreed),
   );
 }

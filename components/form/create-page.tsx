@@ -16,7 +16,9 @@ import { useDraft } from "./use-draft";
 export function CreatePage({ initial, actions }: { initial?: FormOptions; actions: ChangeActions }) {
   const t = useT();
   const { status } = useLive();
-  const [form, update] = useDraft(EMPTY_FORM);
+  const [form, update] = useDraft(
+    status.plainHub ? { ...EMPTY_FORM, goal: "import", providers: "all", sync: true } : EMPTY_FORM,
+  );
   const [pasting, setPasting] = useState(false);
   const chosen = form.name && `${form.namespace}/${form.name}`;
   const { data: options = initial, isPlaceholderData, isSuccess } = useFormOptions(chosen);
@@ -52,7 +54,7 @@ export function CreatePage({ initial, actions }: { initial?: FormOptions; action
         <PasteDialog
           onClose={() => setPasting(false)}
           onFill={(filled) => {
-            update(filled);
+            update({ ...filled, headless: filled.headless === true, ...(status.plainHub && { providers: "all" }) });
             setPasting(false);
           }}
         />

@@ -4,6 +4,7 @@ import { servicePath } from "@/core/fleet/service-id";
 import { type Field, type FormOptions, idOfForm, lackOf, type ServiceForm } from "@/core/form/service-form";
 import { Checks, Setbacks } from "../change/checks";
 import { type ChangeActions, useChange } from "../change/use-change";
+import { useLive } from "../data/live-provider";
 import { useT } from "../language/use-t";
 import { Button, LinkButton } from "../ui/button";
 import { Card } from "../ui/card";
@@ -26,6 +27,21 @@ interface Props {
 
 const NAMING: (Field | undefined)[] = ["goal", "namespace", "name"];
 
+const Option = ({
+  checked,
+  onChange,
+  children,
+}: {
+  checked: boolean;
+  onChange(checked: boolean): void;
+  children: string;
+}) => (
+  <label className="flex min-h-6 w-fit items-center gap-2">
+    <input type="checkbox" className={CHECKBOX} checked={checked} onChange={({ target }) => onChange(target.checked)} />
+    {children}
+  </label>
+);
+
 export function ServiceEditor({
   form,
   update,
@@ -35,6 +51,7 @@ export function ServiceEditor({
   resolveConflict,
 }: Props) {
   const t = useT();
+  const { plainHub } = useLive().status;
   const router = useRouter();
   const path = servicePath(idOfForm(form));
   const lacking = lackOf(form);
@@ -47,9 +64,9 @@ export function ServiceEditor({
   const checks = change.review?.checks ?? [];
   const visible: Field[] = [
     ...(baseline ? [] : (NAMING as Field[])),
-    "providers",
+    ...(plainHub ? [] : ["providers" as const]),
     ...(form.goal === "load-balancer" ? [] : ["consumers" as const]),
-    ...(form.goal === "cross-cluster" ? ["sync" as const] : []),
+    "sync",
   ];
   const at = (...fields: (Field | undefined)[]) => (
     <Checks
@@ -73,15 +90,17 @@ export function ServiceEditor({
               {at(...NAMING)}
             </ServicePicker>
           )}
-          <ClusterPicker
-            legend={t`Providers`}
-            hint={t`The clusters whose Pods answer.`}
-            clusters={clusters}
-            value={form.providers}
-            onChange={(providers) => update({ providers })}
-          >
-            {at("providers")}
-          </ClusterPicker>
+          {visible.includes("providers") && (
+            <ClusterPicker
+              legend={t`Providers`}
+              hint={t`The clusters whose Pods answer.`}
+              clusters={clusters}
+              value={form.providers}
+              onChange={(providers) => update({ providers })}
+            >
+              {at("providers")}
+            </ClusterPicker>
+          )}
           {visible.includes("consumers") && (
             <ClusterPicker
               legend={t`Consumers`}
@@ -93,20 +112,22 @@ export function ServiceEditor({
               {at("consumers")}
             </ClusterPicker>
           )}
-          {visible.includes("sync") && (
-            <div>
-              <label className="flex min-h-6 w-fit items-center gap-2">
-                <input
-                  type="checkbox"
-                  className={CHECKBOX}
-                  checked={form.sync}
-                  onChange={({ target }) => update({ sync: target.checked })}
-                />
-                {t`Let Fairlead sync it where Karmada does not`}
-              </label>
-              {at("sync")}
-            </div>
-          )}
+          <div>
+            {form.goal === "import" && !baseline && (
+              <Option
+                checked={form.headless === true}
+                onChange={(headless) => update({ headless })}
+              >{t`Headless, with a DNS name for each Pod`}</Option>
+            )}
+            <Option checked={form.sync} onChange={(sync) => update({ sync })}>
+              {plainHub
+                ? t`Let Fairlead sync it`
+                : form.goal === "load-balancer"
+                  ? t`Serve it with Fairlead's gateway`
+                  : t`Let Fairlead sync it where Karmada does not`}
+            </Option>
+            {at("sync")}
+          </div>
           {at(undefined)}
           {checks.some(({ key }) => key === "conflict") && resolveConflict}
           <Setbacks change={change} />

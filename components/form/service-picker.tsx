@@ -3,12 +3,16 @@ import type { ReactNode } from "react";
 import { type FormOptions, GOALS, type Goal, idOfForm, type ServiceForm } from "@/core/form/service-form";
 import { msg, type Text } from "@/core/language/text";
 import { sortedUnique } from "@/core/util/collections";
+import { useLive } from "../data/live-provider";
 import { useT } from "../language/use-t";
 import { CHECKBOX, CHOICE, FIELD } from "../ui/field";
 
 const GOAL_TEXTS: Record<Goal, [Text, Text]> = {
   "cross-cluster": [msg`Reach a Service from other clusters`, msg`By its own name, through a MultiClusterService`],
-  "load-balancer": [msg`Expose it through a load balancer`, msg`Needs a provider outside Karmada`],
+  "load-balancer": [
+    msg`Expose it through a load balancer`,
+    msg`At one address outside the fleet, by Fairlead's gateway or another provider`,
+  ],
   import: [msg`Export and import it`, msg`By the name derived-NAME, through a ServiceExport and a ServiceImport`],
 };
 
@@ -21,11 +25,14 @@ interface Props {
 
 export function ServicePicker({ form, services, update, children }: Props) {
   const t = useT();
+  const { plainHub } = useLive().status;
+  // Without Karmada the providers are not chosen: they are the members that export it.
+  const providers = plainHub ? "all" : [];
   const here = services.filter(({ namespace }) => namespace === form.namespace);
   const chosen = here.find(({ name }) => name === form.name);
   return (
     <>
-      <fieldset className="flex min-w-0 flex-col gap-2">
+      <fieldset hidden={plainHub} className="flex min-w-0 flex-col gap-2">
         <legend className="mb-2 font-semibold">{t`What do you want?`}</legend>
         {GOALS.map((goal) => (
           <label key={goal} className={CHOICE}>
@@ -50,7 +57,7 @@ export function ServicePicker({ form, services, update, children }: Props) {
           <select
             id="namespace"
             value={form.namespace}
-            onChange={({ target }) => update({ namespace: target.value, name: "", providers: [] })}
+            onChange={({ target }) => update({ namespace: target.value, name: "", providers })}
             className={clsx(FIELD, "min-w-0")}
           >
             <option value="">{t`Choose one`}</option>
@@ -64,7 +71,13 @@ export function ServicePicker({ form, services, update, children }: Props) {
             id="service"
             value={form.name}
             disabled={!form.namespace}
-            onChange={({ target }) => update({ name: target.value, providers: [] })}
+            onChange={({ target }) =>
+              update({
+                name: target.value,
+                providers,
+                headless: here.some(({ name, headless }) => name === target.value && headless),
+              })
+            }
             className={clsx(FIELD, "min-w-0 disabled:opacity-60")}
           >
             <option value="">{t`Choose one`}</option>
@@ -80,9 +93,11 @@ export function ServicePicker({ form, services, update, children }: Props) {
         <p className="mt-1.5 text-[13px] text-muted">
           {chosen?.ports.length
             ? t`Every port is shared: ${chosen.ports.join(", ")}`
-            : services.length > 0
-              ? t`The service takes the Service's name, as Karmada requires.`
-              : t`The control plane has no Service to share.`}
+            : plainHub
+              ? t`These are the Services that members export.`
+              : services.length > 0
+                ? t`The service takes the Service's name, as Karmada requires.`
+                : t`The control plane has no Service to share.`}
         </p>
         {children}
       </div>

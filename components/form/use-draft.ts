@@ -17,6 +17,7 @@ export function useDraft(start: ServiceForm): [ServiceForm, (change: Partial<Ser
     name: start.name || (parameters.get("name") ?? ""),
     providers: parseClusters(parameters.get("providers")) ?? start.providers,
     consumers: parseClusters(parameters.get("consumers")) ?? start.consumers,
+    headless: parameters.has("headless") ? parameters.get("headless") === "true" : start.headless,
     sync: parameters.has("sync") ? parameters.get("sync") === "true" : start.sync,
   });
   const update = (change: Partial<ServiceForm>) => {

@@ -9,7 +9,8 @@ import { Cell, Table } from "../ui/table";
 type Member = Extract<Item, { role: "provider" | "consumer" }>;
 
 /** All that the graph says, with no cluster folded away. */
-export function ClustersTable({ service: { providers, consumers, controlPlane } }: { service: ServiceReport }) {
+export function ClustersTable({ service }: { service: ServiceReport }) {
+  const { providers, consumers, controlPlane } = service;
   const t = useT();
   const rows: Member[] = [
     ...providers.map((view) => ({ role: "provider", view }) as const),
@@ -19,7 +20,8 @@ export function ClustersTable({ service: { providers, consumers, controlPlane } 
     <>
       <p className="flex items-center gap-1.5 border-b border-line px-4 py-2.5 text-[13px]">
         <Sign state={controlPlane.state} />
-        {t`Karmada: ${controlPlane.lines.join(" · ")}.`}
+        <span className="font-medium">{controlPlane.title}</span>
+        {controlPlane.lines.join(" · ")}
       </p>
       <Table
         label={t`Clusters of the service`}
@@ -42,7 +44,7 @@ export function ClustersTable({ service: { providers, consumers, controlPlane } 
                 ? t`${ratio(item.view.ready, item.view.total)} ready`
                 : t`${ratio(item.view.usable, item.view.expected)} usable`}
             </Cell>
-            <Cell>{t(edgeLook(item, true).label)}</Cell>
+            <Cell>{t(edgeLook(item, service).label)}</Cell>
             <Cell>{t(listed(item.view.deliveredBy))}</Cell>
             <Cell>{item.role === "provider" ? item.view.workload : item.view.dnsName}</Cell>
           </tr>

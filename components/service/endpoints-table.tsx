@@ -70,6 +70,7 @@ export function EndpointsTable({
           <Cell className="font-mono text-xs">{endpoint.address}</Cell>
           <Cell>
             {endpoint.pod ?? endpoint.hostname} <span className="text-xs text-muted">{t(remarks(endpoint))}</span>
+            {endpoint.dnsName && <code className="block text-xs text-muted">{endpoint.dnsName}</code>}
           </Cell>
           <Cell className="whitespace-nowrap">{endpoint.provider}</Cell>
           {columns.map((consumer) => (

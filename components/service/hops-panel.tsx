@@ -9,6 +9,7 @@ import { useT } from "../language/use-t";
 import { Badge } from "../ui/badge";
 import { Card } from "../ui/card";
 import { CodeBlock } from "../ui/code-block";
+import { Prose } from "../ui/prose";
 import { Sign } from "../ui/sign";
 import { TimeAgo } from "../ui/time";
 import { FindingCard, findingKey } from "./finding-card";
@@ -89,12 +90,12 @@ export function HopsPanel({ service, consumer, actionFor }: Props) {
         </h2>
         {consumer && (
           <p className="mt-0.5 text-[13px] text-muted wrap-anywhere">
-            {t`Clients call`} <code className="text-ink">{consumer.dnsName}</code>.
+            <Prose text={t`Clients call \`${consumer.dnsName}\`.`} />
             {consumer.deliveredBy.length > 0 && t` Delivered by ${listed(consumer.deliveredBy)}.`}
             {consumer.lastSyncedAt && (
               <>
                 {" "}
-                {t`Last synced`} <TimeAgo time={consumer.lastSyncedAt} />.
+                {t`Last synced`} <TimeAgo time={consumer.lastSyncedAt} />
               </>
             )}
           </p>

@@ -19,6 +19,7 @@ import { Notice } from "../ui/notice";
 import { STATE_OF_HEALTH } from "../ui/tone";
 import type { ServiceActions, Task } from "./actions";
 import { DetailsTabs } from "./details-tabs";
+import { GatewayPanel } from "./gateway-panel";
 import { HopsPanel } from "./hops-panel";
 import { ServiceHeader } from "./service-header";
 
@@ -29,6 +30,9 @@ const SYNC_CAN_FIX: Code[] = [
   "slice-not-applied",
   "slice-missing",
   "slices-stale",
+  "derived-service-not-delivered",
+  "headless-import-ignored",
+  "load-balancer-unserved",
 ];
 const URGENCY = { failed: 0, warning: 1, unknown: 2, waiting: 3, passed: 3 };
 
@@ -64,7 +68,7 @@ export function ServicePage({ id, initial, actions }: Props) {
   }
 
   const consumer = service.consumers.find(({ cluster }) => cluster === asked) ?? worstOf(service.consumers);
-  const canSync = !status.readOnly && (service.mode === "cross-cluster" || service.syncing);
+  const canSync = !status.readOnly && (service.mode !== "none" || service.syncing);
   const actionFor = ({ code, cluster, repair }: FindingView) => {
     const request = {
       type: "repair",
@@ -86,7 +90,9 @@ export function ServicePage({ id, initial, actions }: Props) {
       canSync &&
       !service.syncing &&
       SYNC_CAN_FIX.includes(code) && (
-        <Button primary onClick={() => setTask({ type: "sync" })}>{t`Preview a fix by Sync`}</Button>
+        <Button primary onClick={() => setTask({ type: "sync" })}>
+          {code === "load-balancer-unserved" ? t`Serve it with Fairlead's gateway` : t`Preview a fix by Sync`}
+        </Button>
       )
     );
   };
@@ -104,7 +110,10 @@ export function ServicePage({ id, initial, actions }: Props) {
       </Notice>
       <div className="grid grid-cols-1 items-start gap-3.5 xl:grid-cols-[minmax(0,1fr)_27rem] xl:grid-rows-[auto_1fr]">
         <Topology service={service} chosen={consumer?.cluster} onChoose={choose} />
-        <div className="min-w-0 xl:row-span-2">
+        <div className="flex min-w-0 flex-col gap-3.5 xl:row-span-2">
+          {service.gateway && service.gateway.listeners.length > 0 && (
+            <GatewayPanel listeners={service.gateway.listeners} />
+          )}
           <HopsPanel service={service} consumer={consumer} actionFor={actionFor} />
         </div>
         <DetailsTabs service={service} chosen={consumer?.cluster} />
@@ -120,7 +129,7 @@ export function ServicePage({ id, initial, actions }: Props) {
       )}
       {task && task.type !== "change" && (
         <SyncDialog
-          service={{ namespace: id.namespace, name: id.name }}
+          service={{ kind: service.kind, namespace: id.namespace, name: id.name }}
           stopping={task.type === "stop"}
           actions={actions}
           onClose={close}

@@ -1,6 +1,6 @@
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
-import type { ServiceName } from "@/core/fleet/service-id";
+import type { ServiceId } from "@/core/fleet/service-id";
 import type { Intent } from "@/core/plan/types";
 import type { Result, SyncOutcome, SyncPreview } from "@/core/report/views";
 import { failureIn, unwrap } from "../data/api";
@@ -13,7 +13,7 @@ import { FailureNotice, Notice } from "../ui/notice";
 import { PreviewView } from "./preview-view";
 import { ResultsView } from "./results-view";
 
-type Request = ServiceName & { intent: Intent };
+type Request = ServiceId & { intent: Intent };
 
 export interface SyncActions {
   preview(request: Request): Promise<Result<SyncPreview>>;
@@ -21,7 +21,7 @@ export interface SyncActions {
 }
 
 interface Props {
-  service: ServiceName;
+  service: ServiceId;
   stopping: boolean;
   actions: SyncActions;
   onClose(): void;

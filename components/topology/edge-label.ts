@@ -1,7 +1,8 @@
 import { msg, type Text } from "@/core/language/text";
 import { ratio } from "@/core/language/words";
 import type { ProviderView, State } from "@/core/report/types";
-import type { ConsumerView } from "@/core/report/views";
+import type { ConsumerView, ServiceReport } from "@/core/report/views";
+import { sum } from "@/core/util/collections";
 import type { Item } from "./layout";
 
 export interface EdgeLook {
@@ -37,8 +38,24 @@ function inbound(view: ConsumerView, by: string | undefined): EdgeLook {
   return { state: state === "waiting" ? "waiting" : "failed", label: ratio(arrived, remote), by };
 }
 
+/** Only our own gateway tells the health of its backends. */
+function balanced({ cluster }: ProviderView, gateway: ServiceReport["gateway"]): EdgeLook {
+  const backends =
+    gateway?.listeners.flatMap(({ clusters }) => clusters.filter((each) => each.cluster === cluster)) ?? [];
+  if (backends.length === 0) return { state: "waiting", label: "" };
+  const [up, total] = [sum(backends.map((each) => each.up)), sum(backends.map((each) => each.total))];
+  return { state: backendState({ up, total }), label: msg`${ratio(up, total)} up` };
+}
+
+export const backendState = ({ up, total }: { up: number; total: number }): State =>
+  total === 0 ? "waiting" : up === 0 ? "failed" : up < total ? "warning" : "passed";
+
 /** What the edge between a node and the control plane says: the endpoints that cross it. */
-export function edgeLook(item: Item, syncing: boolean): EdgeLook {
+export function edgeLook(item: Item, { syncing, mode, gateway }: ServiceReport): EdgeLook {
+  if (mode === "load-balancer" && item.role !== "folded")
+    return item.role === "provider"
+      ? balanced(item.view, gateway)
+      : { state: gateway?.listeners.length ? "passed" : "waiting", label: "" };
   if (item.role === "provider") return outbound(item.view, byWhom(item.view, syncing));
   if (item.role === "consumer") return inbound(item.view, byWhom(item.view, syncing));
   return { state: item.role === "folded" && item.troubled === 0 ? "passed" : "waiting", label: "" };

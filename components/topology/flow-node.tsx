@@ -81,7 +81,7 @@ function Body({ item, chosen, onChoose }: FlowNodeType["data"]) {
     case "hub":
       return (
         <div className={clsx(BOX, BORDERS[item.view.state])}>
-          <Title name="Karmada" state={item.view.state} />
+          <Title name={item.view.title} state={item.view.state} />
           {item.view.lines.map((line) => (
             <Line key={line} text={line} />
           ))}

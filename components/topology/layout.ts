@@ -64,6 +64,8 @@ export function layOut(service: ServiceReport, width: number, chosen: string | u
       service.mode === "load-balancer" ? msg`Clients outside the fleet` : msg`No consumer`,
     ),
   ];
+  // Connections flow from the clients, where endpoints flow from the providers.
+  if (service.mode === "load-balancer") columns.reverse();
   const stack = (rows: number) => rows * (NODE_HEIGHT + GAP) - GAP;
   const inner = Math.max(stack(2), ...columns.map(({ length }) => stack(length)));
   const nodeWidth = Math.round(Math.min(230, (width - 2 * MARGIN) * 0.245));

@@ -14,14 +14,16 @@ const NODE_TYPES = { flow: FlowNode };
 const EDGE_TYPES = { flow: FlowEdge };
 const HEADINGS = [msg`Providers`, msg`Control plane`, msg`Consumers`];
 
-function edgesOf(column: Placed[], hub: string, intoHub: boolean, syncing: boolean): FlowEdgeType[] {
+const BALANCED = [msg`Clients`, msg`Load balancer`, msg`Providers`];
+
+function edgesOf(column: Placed[], hub: string, intoHub: boolean, service: ServiceReport): FlowEdgeType[] {
   const step = Math.min(20, (HUB_HEIGHT - 30) / column.length);
   return column.map(({ id, item }, row) => ({
     id,
     type: "flow",
     source: intoHub ? id : hub,
     target: intoHub ? hub : id,
-    data: { look: edgeLook(item, syncing), intoHub, spread: (row - (column.length - 1) / 2) * step },
+    data: { look: edgeLook(item, service), intoHub, spread: (row - (column.length - 1) / 2) * step },
   }));
 }
 
@@ -42,7 +44,7 @@ export function Topology({
   }, [frame, width]);
   const [expanded, setExpanded] = useUrlState("expand");
   const { columns, xs, height } = layOut(service, width ?? MIN_WIDTH, chosen, Boolean(expanded));
-  const [providers = [], [hub] = [], consumers = []] = columns;
+  const [left = [], [hub] = [], right = []] = columns;
   const nodes = columns.flat().map(
     ({ id, item, x, y, ...size }): FlowNodeType => ({
       id,
@@ -62,17 +64,14 @@ export function Topology({
         <div className="relative" style={{ width, height }}>
           {width && hub && (
             <>
-              {HEADINGS.map((heading, column) => (
+              {(service.mode === "load-balancer" ? BALANCED : HEADINGS).map((heading, column) => (
                 <ColumnHeading key={String(heading)} left={xs[column]}>
                   {t(heading)}
                 </ColumnHeading>
               ))}
               <Canvas
                 nodes={nodes}
-                edges={[
-                  ...edgesOf(providers, hub.id, true, service.syncing),
-                  ...edgesOf(consumers, hub.id, false, service.syncing),
-                ]}
+                edges={[...edgesOf(left, hub.id, true, service), ...edgesOf(right, hub.id, false, service)]}
                 nodeTypes={NODE_TYPES}
                 edgeTypes={EDGE_TYPES}
               />

@@ -7,7 +7,7 @@ import { type FleetObject, parseObject } from "../objects/kinds";
 import type { Service } from "../objects/kubernetes";
 import { named } from "../objects/meta";
 import { canonicalJson } from "../util/collections";
-import { importPorts, multiClusterServiceOf, newObject, policyOf } from "./manifests";
+import { importSpec, multiClusterServiceOf, newObject, policyOf, syncAnnotations } from "./manifests";
 import { awaitedCrds, crdOperations, policySelecting } from "./policies";
 import { preflight, type Surroundings } from "./preflight";
 import { type Check, type NewObject, type Operation, type Proposal, refusal } from "./types";
@@ -43,6 +43,10 @@ export function exportPlacesService(facts: Facts): boolean {
   return !latest(facts.ofService(HUB, "MultiClusterService"))?.some(({ spec }) => spec.types.includes("CrossCluster"));
 }
 
+/** Whether the service itself brings its Service to the members, by Karmada or by our engine. */
+export const placesService = (facts: Facts, { goal, sync }: ServiceForm) =>
+  goal === "import" ? exportPlacesService(facts) : goal === "cross-cluster" || sync;
+
 function importSet(facts: Facts, form: ServiceForm, service: Service): NewObject[] {
   const metadata = { name: form.name, namespace: form.namespace };
   // Policies go first, so that no object is claimed by a broader one in between.
@@ -50,7 +54,7 @@ function importSet(facts: Facts, form: ServiceForm, service: Service): NewObject
     policyOf(form, exportPlacesService(facts) ? ["ServiceExport", "Service"] : ["ServiceExport"], form.providers),
     policyOf(form, ["ServiceImport"], form.consumers),
     newObject("ServiceExport", metadata),
-    newObject("ServiceImport", metadata, { type: "ClusterSetIP", ports: importPorts(service) }),
+    newObject("ServiceImport", { ...metadata, annotations: syncAnnotations(form.sync) }, importSpec(form, service)),
   ];
 }
 
@@ -90,13 +94,7 @@ export function proposeCreate(facts: Facts, form: ServiceForm, around: Surroundi
         fix: msg`Open the service and edit it, or delete that first.`,
       }),
     );
-  const { checks, outcome } = preflight(
-    facts,
-    form,
-    service,
-    around,
-    imports ? exportPlacesService(facts) : form.goal === "cross-cluster",
-  );
+  const { checks, outcome } = preflight(facts, form, service, around, placesService(facts, form));
   return {
     outcome,
     awaitedCrds: awaitedCrds(facts, form),

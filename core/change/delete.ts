@@ -28,8 +28,16 @@ export function proposeDelete(flow: Flow): Proposal {
               : msg`Goes: the copies of other clusters' endpoints in ${where}${optedIn ? msg`, Fairlead's too while an engine runs` : ""}.`,
           ]
         : []),
-      ...(mode === "load-balancer" ? [msg`Goes: the load balancer, once its provider removes it.`] : []),
-      msg`Stays: the workload, and the Service on the control plane and in the members${mode === "cross-cluster" ? msg`, with its binding` : ""}.`,
+      ...(mode === "load-balancer"
+        ? [
+            optedIn
+              ? msg`Goes: its ports on the gateway. Calls to them will fail.`
+              : msg`Goes: the load balancer, once its provider removes it.`,
+          ]
+        : []),
+      flow.declaration.plainHub
+        ? msg`Stays: the workload, the Service and its export in the members.`
+        : msg`Stays: the workload, and the Service on the control plane and in the members${mode === "cross-cluster" ? msg`, with its binding` : ""}.`,
       ...(placesService
         ? [msg`Stays: the PropagationPolicy ${exporting?.metadata.name}, which also places the Service.`]
         : []),

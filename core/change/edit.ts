@@ -1,4 +1,5 @@
 import type { Diagnosis } from "../diagnosis/diagnose";
+import { consumersNamedBy } from "../flow/plain-declaration";
 import type { Flow } from "../flow/types";
 import { type Clusters, clustersFrom, type ServiceForm, sameClusters } from "../form/service-form";
 import { msg, type Text } from "../language/text";
@@ -6,8 +7,9 @@ import { count, listed } from "../language/words";
 import { ANNOTATION } from "../objects/keys";
 import type { ServiceReport } from "../report/types";
 import { sortedUnique } from "../util/collections";
-import { exportPlacesService, hubService, noService } from "./create";
+import { hubService, noService, placesService } from "./create";
 import { clusterTargets } from "./manifests";
+import { proposeImportEdit } from "./plain-hub";
 import { awaitedCrds, crdOperations, isDedicated, moveTo, placedIn, policySelecting } from "./policies";
 import { ownerCheck, preflight, type Surroundings } from "./preflight";
 import { type Operation, type Proposal, refusal, targetOf } from "./types";
@@ -22,7 +24,7 @@ export function ownPolicies({ facts, id }: Flow) {
 
 /** The form that describes a service as it is. Undefined where the form cannot. */
 export function formOf(flow: Flow): ServiceForm | undefined {
-  const { mode, mcs, optedIn, legacy, deleting } = flow.declaration;
+  const { mode, mcs, optedIn, legacy, deleting, plainHub, serviceImport } = flow.declaration;
   const { namespace, name } = flow.id;
   if (mode === "none" || legacy || deleting) return undefined;
   const names = (targets: { name: string }[]) => clustersFrom(targets.map((target) => target.name));
@@ -35,21 +37,28 @@ export function formOf(flow: Flow): ServiceForm | undefined {
       consumers: names(mcs.spec.consumerClusters),
       sync: optedIn,
     };
+  const common = {
+    goal: mode,
+    namespace,
+    name,
+    sync: optedIn,
+    headless: serviceImport?.spec.type === "Headless" || undefined,
+  };
+  if (plainHub) return serviceImport && { ...common, providers: "all", consumers: consumersNamedBy(serviceImport) };
   const { exporting, importing } = ownPolicies(flow);
   const [providers, consumers] = [exporting && placedIn(exporting), importing && placedIn(importing)];
-  return providers && consumers && { goal: mode, namespace, name, providers, consumers, sync: false };
+  return providers && consumers && { ...common, providers, consumers };
 }
 
 function operationsOf(flow: Flow, from: ServiceForm, to: ServiceForm): Operation[] {
   const [providers, consumers] = (["providers", "consumers"] as const).map((field) =>
     sameClusters(from[field], to[field]) ? undefined : to[field],
   );
-  const { mcs } = flow.declaration;
+  const { mcs, serviceImport } = flow.declaration;
+  const metadata = from.sync === to.sync ? undefined : { annotations: { [ANNOTATION.sync]: to.sync ? "true" : null } };
   if (mcs) {
     // A merge patch of just these, so that every field which the form does not know is kept.
     const list = (clusters: Clusters | undefined) => clusters && (clusterTargets(clusters) ?? null);
-    const metadata =
-      from.sync === to.sync ? undefined : { annotations: { [ANNOTATION.sync]: to.sync ? "true" : null } };
     return providers || consumers || metadata
       ? [
           {
@@ -62,6 +71,7 @@ function operationsOf(flow: Flow, from: ServiceForm, to: ServiceForm): Operation
   }
   const { exporting, importing } = ownPolicies(flow);
   return [
+    ...(metadata && serviceImport ? [{ verb: "patch", seen: serviceImport, body: { metadata } } as const] : []),
     ...(providers && exporting
       ? [...crdOperations(flow.facts, "ServiceExport", providers), moveTo(exporting, providers)]
       : []),
@@ -99,8 +109,7 @@ export function proposeEdit(
 ): Proposal {
   const current = formOf(flow);
   if (current?.goal !== form.goal) return refusal("gone", msg`This service is no longer one that the form can edit.`);
-  const service = hubService(flow.facts);
-  if (!service) return noService(flow.facts);
+
   const merged = { ...current, sync: form.sync === baseline.sync ? current.sync : form.sync };
   for (const field of ["providers", "consumers"] as const) {
     if (sameClusters(form[field], baseline[field])) continue;
@@ -114,16 +123,18 @@ export function proposeEdit(
     }
     merged[field] = form[field];
   }
-  const operations = operationsOf(flow, current, merged);
   const standing = findings.map(({ code, cluster }) => `${code}@${cluster}`);
-  const { checks, outcome } = preflight(
-    flow.facts,
-    merged,
-    service,
-    around,
-    form.goal === "import" ? exportPlacesService(flow.facts) : form.goal === "cross-cluster",
-    standing,
-  );
+  const { plainHub, serviceImport } = flow.declaration;
+  const service = hubService(flow.facts);
+  const edit =
+    plainHub && serviceImport
+      ? proposeImportEdit(flow, serviceImport, merged, around, standing)
+      : service && {
+          operations: operationsOf(flow, current, merged),
+          ...preflight(flow.facts, merged, service, around, placesService(flow.facts, merged), standing),
+        };
+  if (!edit) return noService(flow.facts);
+  const { operations, checks, outcome } = edit;
   return {
     operations,
     outcome,

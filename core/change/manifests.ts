@@ -14,23 +14,28 @@ export const newObject = (kind: Kind, metadata: NewObject["metadata"], spec?: ob
 
 export const clusterTargets = (clusters: Clusters) => namesOf(clusters)?.map((name) => ({ name }));
 
+export const syncAnnotations = (sync: boolean) => (sync ? { [ANNOTATION.sync]: "true" } : undefined);
+
 export function multiClusterServiceOf(
   { goal, namespace, name, providers, consumers, sync }: ServiceForm,
   service: Service,
 ): NewObject {
   const providerClusters = clusterTargets(providers);
+  const annotations = syncAnnotations(sync);
   if (goal === "load-balancer") {
     return newObject(
       "MultiClusterService",
-      { name, namespace },
+      { name, namespace, annotations },
       {
         types: ["LoadBalancer"],
-        ports: service.spec.ports.map(({ name, port }) => ({ name: name || `port-${port}`, port })),
+        ports: service.spec.ports
+          .filter(({ protocol }) => !sync || protocol === "TCP")
+          .map(({ name, port }) => ({ name: name || `port-${port}`, port })),
         providerClusters,
       },
     );
   }
-  const annotations = sync ? { [ANNOTATION.sync]: "true" } : undefined;
+
   return newObject(
     "MultiClusterService",
     { name, namespace, annotations },
@@ -41,6 +46,11 @@ export function multiClusterServiceOf(
 /** kube-proxy pairs ports by name, so the import's must be the Service's. */
 export const importPorts = ({ spec }: Service) =>
   spec.ports.map(({ name, port, protocol, appProtocol }) => ({ name: name || undefined, port, protocol, appProtocol }));
+
+export const importSpec = ({ headless }: ServiceForm, service: Service) => ({
+  type: headless ? "Headless" : "ClusterSetIP",
+  ports: importPorts(service),
+});
 
 export const placementOf = (clusters: Clusters) =>
   clusters === "all" ? {} : { clusterAffinity: { clusterNames: namesOf(clusters) } };

@@ -14,6 +14,7 @@ import { createdAt, type Metadata, named } from "../objects/meta";
 import { targetsOf } from "../objects/works";
 import { whyNotPermitted } from "../plan/permitted";
 import { report } from "../report/report";
+import { gatewayChecks } from "./gateway-checks";
 import { policySelecting } from "./policies";
 import type { Check } from "./types";
 import { diagnoseWouldBe } from "./would-be";
@@ -23,6 +24,8 @@ export interface Surroundings {
   multiClusterServices: readonly MultiClusterService[];
   servicesIn(cluster: string): readonly Service[];
   syncNamespaces?: readonly string[];
+  /** Whether the user may be told names in a namespace. By default they may. */
+  maySee?(namespace: string): boolean;
 }
 
 /** The set of an import brings its CRDs, and the others have checks of their own that say more. */
@@ -31,7 +34,7 @@ const HANDLED: Code[] = ["crd-missing", "policy-overridden"];
 const PASSING: Code[] = ["pods-not-ready", "cluster-not-ready", "load-balancer-unserved", "controller-not-running"];
 const ACCEPTED_WITHIN_MS = 20_000;
 
-function fromFindings({ findings }: Diagnosis, standing: string[]): Check[] {
+export function fromFindings({ findings }: Diagnosis, standing: string[]): Check[] {
   return findings
     .filter(({ rootCause }) => rootCause)
     .map(({ code, cluster, severity, summary, fix, providers }) => {
@@ -48,7 +51,7 @@ function fromFindings({ findings }: Diagnosis, standing: string[]): Check[] {
 }
 
 /** No API tells the gate, so it is judged by the newest service that Karmada has had time to accept. */
-function gateCheck({ now }: Facts, { multiClusterServices }: Surroundings, sync: boolean): Check[] {
+function gateCheck({ now }: Facts, { multiClusterServices, maySee }: Surroundings, sync: boolean): Check[] {
   const isAccepted = ({ metadata }: MultiClusterService) => metadata.finalizers.includes(FINALIZER.mcs);
   const [newest] = multiClusterServices
     .filter(
@@ -59,7 +62,7 @@ function gateCheck({ now }: Facts, { multiClusterServices }: Surroundings, sync:
     .sort((a, b) => (createdAt(b) ?? 0) - (createdAt(a) ?? 0));
   if (newest && isAccepted(newest)) return [];
   const message = newest
-    ? msg`The MultiClusterService feature gate seems to be off: Karmada has not taken on ${newest.metadata.namespace}/${newest.metadata.name}.`
+    ? msg`The MultiClusterService feature gate seems to be off: Karmada has not taken on ${maySee?.(newest.metadata.namespace ?? "") === false ? msg`a service of another namespace` : `${newest.metadata.namespace}/${newest.metadata.name}`}.`
     : msg`Nothing shows yet whether the MultiClusterService feature gate is on. By default it is off.`;
   return [
     {
@@ -102,7 +105,7 @@ function memberChecks(
       checks.push({
         key: `node-port@${cluster}`,
         severity: "error",
-        message: msg`nodePort ${taken} is taken in ${cluster} by ${metadata.namespace}/${metadata.name}, so the Service would be refused there.`,
+        message: msg`nodePort ${taken} is taken in ${cluster} by ${around.maySee?.(metadata.namespace ?? "") === false ? msg`a service of another namespace` : `${metadata.namespace}/${metadata.name}`}, so the Service would be refused there.`,
         fix: msg`Give one of the two another nodePort.`,
       });
     }
@@ -164,11 +167,17 @@ export function preflight(
   standing: string[] = [],
 ) {
   const whole = diagnoseWouldBe(facts, form, service, bindsService);
-  const diagnosis = { ...whole, findings: whole.findings.filter(({ code }) => !HANDLED.includes(code)) };
+  const byGateway = form.goal === "load-balancer" && form.sync;
+  const diagnosis = {
+    ...whole,
+    findings: whole.findings.filter(
+      ({ code }) => !HANDLED.includes(code) && !(byGateway && code === "load-balancer-unserved"),
+    ),
+  };
   const crossCluster = form.goal === "cross-cluster";
   const members = membersOf(diagnosis.flow).map(({ cluster }) => cluster);
   const receiving = !bindsService ? [] : crossCluster ? members : diagnosis.flow.declaration.providers;
-  const forbidden = crossCluster && form.sync ? whyNotPermitted(facts.id, around.syncNamespaces) : undefined;
+  const forbidden = form.sync ? whyNotPermitted(facts.id, around.syncNamespaces) : undefined;
   const registered = facts.inCluster(HUB, "Cluster").items;
   const unknown = (["providers", "consumers"] as const).flatMap((field) =>
     (form[field] === "all" ? [] : form[field])
@@ -186,6 +195,7 @@ export function preflight(
     ...unknown,
     ...fromFindings(diagnosis, standing).filter(({ key }) => !unknown.some((each) => each.key === key)),
     ...(crossCluster ? [...gateCheck(facts, around, form.sync), ...lossCheck(facts, members)] : []),
+    ...(byGateway ? gatewayChecks(diagnosis.flow, service) : []),
     ...(forbidden ? [{ key: "sync", severity: "error", field: "sync", message: forbidden } as const] : []),
     ...receiving.flatMap((cluster) => memberChecks(facts, service, around, cluster, crossCluster)),
   ];
@@ -196,7 +206,14 @@ export function preflight(
       ...outcome,
       controlPlane: {
         ...outcome.controlPlane,
-        lines: [form.goal === "load-balancer" ? msg`Leaves it to a provider` : msg`Would carry the slices`],
+        title: byGateway ? msg`Gateway` : outcome.controlPlane.title,
+        lines: [
+          byGateway
+            ? msg`Would balance the connections`
+            : form.goal === "load-balancer"
+              ? msg`Needs an outside provider`
+              : msg`Would carry the slices`,
+        ],
       },
     },
   };

@@ -1,5 +1,6 @@
 import { type Diagnosis, diagnose } from "../diagnosis/diagnose";
 import { factsOf } from "../fleet/facts";
+import { isPlainHub } from "../fleet/hub";
 import type { FleetReader } from "../fleet/reader";
 import { idOfForm } from "../form/service-form";
 import { msg } from "../language/text";
@@ -7,6 +8,7 @@ import type { ServiceReport } from "../report/types";
 import { proposeCreate } from "./create";
 import { proposeDelete } from "./delete";
 import { formOf, proposeEdit } from "./edit";
+import { proposeImport } from "./plain-hub";
 import { ownerCheck, type Surroundings } from "./preflight";
 import { repairFor } from "./repairs";
 import { type ChangeRequest, type Proposal, refusal, targetOf } from "./types";
@@ -14,7 +16,11 @@ import { type ChangeRequest, type Proposal, refusal, targetOf } from "./types";
 /** The writes that a request comes to, and what speaks against them. */
 export function propose(fleet: FleetReader, request: ChangeRequest, around: Surroundings, now: number): Proposal {
   if (request.type === "create")
-    return proposeCreate(factsOf(fleet, idOfForm(request.form), now), request.form, around);
+    return (isPlainHub(fleet) ? proposeImport : proposeCreate)(
+      factsOf(fleet, idOfForm(request.form), now),
+      request.form,
+      around,
+    );
   if (request.type === "edit")
     return proposeEdit(diagnose(fleet, idOfForm(request.form), now), request.form, request.baseline, around);
   const { flow, findings } = diagnose(fleet, request.id, now);

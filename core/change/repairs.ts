@@ -14,6 +14,7 @@ import { targetsOf } from "../objects/works";
 import { nearestName } from "../util/nearest-name";
 import { exportPlacesService } from "./create";
 import { clusterTargets, importPorts, newObject, policyOf } from "./manifests";
+import { exportedService } from "./plain-hub";
 import { crdOperations, policySelecting } from "./policies";
 import type { Operation } from "./types";
 
@@ -89,13 +90,15 @@ const rename: Repairer = (flow) => {
   };
 };
 
-const copyPorts: Repairer = ({ declaration: { serviceImport, service } }, { evidence }) =>
-  serviceImport && service && evidence.kind === "ServiceImport"
-    ? {
-        label: msg`Copy the Service's ports to the import`,
-        operations: [{ verb: "patch", seen: serviceImport, body: { spec: { ports: importPorts(service) } } }],
-      }
-    : undefined;
+const copyPorts: Repairer = ({ facts, declaration }, { evidence }) => {
+  const { serviceImport, plainHub, exported } = declaration;
+  const service = plainHub ? exportedService(facts, exported)?.service : declaration.service;
+  if (!serviceImport || !service || evidence.kind !== "ServiceImport") return undefined;
+  return {
+    label: msg`Copy the Service's ports to the import`,
+    operations: [{ verb: "patch", seen: serviceImport, body: { spec: { ports: importPorts(service) } } }],
+  };
+};
 
 const dropIps: Repairer = ({ declaration: { serviceImport } }) =>
   serviceImport && {
@@ -118,7 +121,8 @@ const placeImport: Repairer = (flow) => {
   const clusters = registeredClusters(flow)
     .filter((record) => !lacksApi(record, "ServiceImport"))
     .map(({ metadata }) => metadata.name);
-  if (policySelecting(flow.facts, "ServiceImport") || clusters.length === 0) return undefined;
+  if (flow.declaration.plainHub || policySelecting(flow.facts, "ServiceImport") || clusters.length === 0)
+    return undefined;
   return {
     label: msg`Add the missing policy`,
     operations: [{ verb: "create", body: policyOf(flow.id, ["ServiceImport"], clusters) }],

@@ -14,7 +14,7 @@ const serviceId = z.object({
 export const changeRequest = z.discriminatedUnion("type", [
   z.object({ type: z.literal("create"), form: serviceForm }),
   /** `baseline` is the form as it was when the user began. */
-  z.object({ type: z.literal("edit"), form: serviceForm, baseline: serviceForm }),
+  z.object({ type: z.literal("edit"), form: serviceForm, baseline: z.object({ ...serviceForm.shape }) }),
   z.object({ type: z.literal("delete"), id: serviceId }),
   z.object({ type: z.literal("repair"), id: serviceId, code: z.string(), cluster: z.string().optional() }),
 ]);

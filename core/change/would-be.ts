@@ -16,7 +16,7 @@ import { hasLabels } from "../objects/selectors";
 import { isSource, serviceOfSlice } from "../objects/slices";
 import { targetsOf } from "../objects/works";
 import { unique } from "../util/collections";
-import { importPorts, multiClusterServiceOf } from "./manifests";
+import { importPorts, importSpec, multiClusterServiceOf } from "./manifests";
 
 /** A provider's slices, or those that its Pods would give once the Service is there. */
 function sourcesIn(
@@ -79,7 +79,10 @@ function imagine(
   const serviceTargets = bindsService
     ? unique([...providers, ...(imports ? [] : consumers)]).filter(schedulable)
     : alreadyBound;
-  const derived = { metadata: { ...metadata, name: DERIVED_PREFIX + id.name }, spec: { ports: importPorts(service) } };
+  const derived = {
+    metadata: { ...metadata, name: DERIVED_PREFIX + id.name },
+    spec: { ports: importPorts(service), clusterIP: form.headless ? "None" : undefined },
+  };
   const binding = (kind: string, name: string, clusters: string[]) => ({
     metadata: { ...metadata, name: `${name}-${kind.toLowerCase()}` },
     spec: { resource: { kind, name }, clusters: clusters.map((name) => ({ name })) },
@@ -89,7 +92,10 @@ function imagine(
     [`${HUB} Work`, undefined],
     [`${HUB} EndpointSlice`, undefined],
   ]);
-  const derivedTargets = imports ? consumers.filter((cluster) => !excludingTaint(named(records, cluster))) : [];
+  const derivedTargets =
+    imports && (!form.headless || form.sync)
+      ? consumers.filter((cluster) => !excludingTaint(named(records, cluster)))
+      : [];
   const importBindings = imports
     ? [
         binding("ServiceExport", id.name, providers),
@@ -101,7 +107,7 @@ function imagine(
   if (imports) {
     objects
       .set(`${HUB} ServiceExport`, [{ metadata }])
-      .set(`${HUB} ServiceImport`, [{ metadata, spec: derived.spec }])
+      .set(`${HUB} ServiceImport`, [{ metadata, spec: importSpec(form, service) }])
       .set(`${HUB} Service`, [service, derived]);
   } else {
     const status = latest(facts.ofService(HUB, "MultiClusterService"))?.[0]?.status;

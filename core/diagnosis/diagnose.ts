@@ -55,7 +55,9 @@ const rank = ({ rootCause, severity, hop, code, cluster, summary }: Finding) =>
 export function diagnose(fleet: FleetReader, id: ServiceId, now: number, ages?: Ageing): Diagnosis {
   const flow = trace(factsOf(fleet, id, now));
   const findings = settle(
-    RULES.flatMap((rule) => rule(flow)),
+    RULES.flatMap((rule) => rule(flow)).map((each) =>
+      flow.declaration.plainHub ? { ...each, ...each.withoutKarmada } : each,
+    ),
     ages,
   ).sort(byText(rank));
   return { flow, findings, health: healthOf(flow, findings) };

@@ -42,7 +42,10 @@ export interface Draft extends Details {
   severity: Severity;
   hop: Hop;
   summary: Text;
+  why: Text;
   fix: Text;
+  /** What replaces those three where the hub is not Karmada. */
+  withoutKarmada?: Pick<Draft, "summary" | "why" | "fix">;
 }
 
 export interface Finding extends Draft {
@@ -60,6 +63,8 @@ export function draft<C extends Code>(code: C, args: ArgsOf<C>, details: Details
     severity: details.severity ?? entry.severity,
     hop: details.hop ?? entry.hop,
     summary: entry.summary(args),
+    why: entry.why,
+    withoutKarmada: entry.withoutKarmada && { ...entry.withoutKarmada, summary: entry.withoutKarmada.summary(args) },
     fix: entry.advice?.(args) ?? entry.fix,
   };
 }

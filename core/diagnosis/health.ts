@@ -1,6 +1,8 @@
 import { readyBackends } from "../flow/backends";
 import type { Flow } from "../flow/types";
+import { gatewayStatus } from "../gateway/status";
 import { affects, type Finding } from "./finding";
+import { wantsGateway } from "./scope";
 
 export const HEALTHS = ["broken", "degraded", "unknown", "healthy"] as const;
 export type Health = (typeof HEALTHS)[number];
@@ -12,10 +14,19 @@ export const stands = ({ severity, code }: Pick<Finding, "severity" | "code">) =
 const isStillConverging = (findings: Finding[]) =>
   findings.some(({ converging }) => converging) && !findings.some((finding) => finding.severity === "error");
 
+function gatewayAnswersNothing(flow: Flow): boolean {
+  if (!wantsGateway(flow)) return false;
+  const { running, report } = gatewayStatus(flow);
+  if (!running || !report || report.refusals.some(({ reason }) => reason === "other-provider")) return false;
+  return !report.listeners.some(({ clusters }) => clusters.some(({ up }) => up > 0));
+}
+
 function isBroken(flow: Flow, findings: Finding[]): boolean {
   const { declaration, consumers, providers, facts } = flow;
   if (declaration.mode === "load-balancer") {
-    const unserved = findings.some(({ code, converging }) => code === "load-balancer-unserved" && !converging);
+    const unserved =
+      findings.some(({ code, converging }) => code === "load-balancer-unserved" && !converging) ||
+      (gatewayAnswersNothing(flow) && findings.some(({ severity }) => severity === "error"));
     const empty = !declaration.service && findings.some(({ code }) => code === "service-not-found");
     return (
       unserved ||

@@ -12,6 +12,15 @@ const SERVICE: Code[] = ["service-not-scheduled", "service-not-applied", "derive
 const BACKENDS: Code[] = ["workload-not-placed", "selector-matches-nothing", "pods-not-ready"];
 const PLACEMENT: Code[] = ["export-not-propagated", "import-not-propagated"];
 
+const UNSERVED: Code[] = [
+  "gateway-port-taken",
+  "gateway-port-out-of-range",
+  "gateway-protocol-unsupported",
+  "gateway-port-unknown",
+  "gateway-no-backend",
+  "gateway-failing",
+];
+
 type Explains = (cause: Draft, effect: Draft) => boolean;
 
 const anywhere =
@@ -48,7 +57,8 @@ const providerLacksService: Explains = (cause, effect) =>
 /** For each code, the findings that follow from it and so are no root cause beside it. */
 const CONSEQUENCES: Partial<Record<Code, Explains>> = {
   "controller-not-running": anywhere(...SLICES, ...SERVICE, "orphaned-objects"),
-  "service-not-found": anywhere(...SLICES, ...SERVICE, ...BACKENDS),
+  "service-not-found": (cause, effect) =>
+    (cause.cluster ? sameCluster(...BACKENDS) : anywhere(...SLICES, ...SERVICE, ...BACKENDS))(cause, effect),
   "deletion-stuck": anywhere(...SLICES, ...SERVICE, "service-not-found"),
   "cluster-not-found": (cause, effect) => unscheduled(cause, effect) && effect.evidence.name === cause.evidence.name,
   "cluster-not-ready": either(
@@ -57,6 +67,7 @@ const CONSEQUENCES: Partial<Record<Code, Explains>> = {
       "namespace-missing",
       "crd-missing",
       "sync-failing",
+      "gateway-backends-down",
       "export-not-propagated",
       ...SLICES,
       ...SERVICE,
@@ -80,6 +91,9 @@ const CONSEQUENCES: Partial<Record<Code, Explains>> = {
   "export-not-propagated": (cause, effect) => providerLacksService(cause, effect) || effect.code === "orphaned-objects",
   "service-not-scheduled": providerLacksService,
   "service-not-applied": providerLacksService,
+  "gateway-not-running": anywhere("load-balancer-unserved"),
+  ...Object.fromEntries(UNSERVED.map((code) => [code, anywhere("load-balancer-unserved")])),
+  "engine-not-running": (_, { code, evidence }) => code === "gateway-no-backend" && evidence.field === "metadata.name",
   "headless-import-ignored": anywhere("derived-service-not-delivered"),
   "derived-service-not-delivered": (cause, effect) =>
     sameCluster(...SLICES)(cause, effect) && effect.hop !== "collected",

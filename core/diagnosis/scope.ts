@@ -26,6 +26,9 @@ export function declaredAt({ declaration: { mcs, serviceExport, serviceImport } 
 export const isSyncing = (flow: Flow) =>
   flow.declaration.optedIn && !flow.declaration.deleting && engineStatus(flow).running === true;
 
+export const wantsGateway = ({ declaration: { mode, optedIn, deleting } }: Flow) =>
+  mode === "load-balancer" && optedIn && !deleting;
+
 export const isWhole = ({ missing, stale }: Link) => missing.length + stale.length === 0;
 
 export const gapKeys = ({ provider, consumer, missing, stale }: Link) =>

@@ -1,20 +1,26 @@
 import type { Work } from "../objects/karmada";
-import { DERIVED_PREFIX, LABEL, SLICE_MANAGER } from "../objects/keys";
+import { ANNOTATION, DERIVED_PREFIX, LABEL, SLICE_MANAGER } from "../objects/keys";
+import type { FleetObject } from "../objects/kinds";
 import type { EndpointSlice } from "../objects/kubernetes";
+import type { Metadata } from "../objects/meta";
 import { managerOf, serviceOfSlice } from "../objects/slices";
 import { manifestOf } from "../objects/works";
+import { isPlainHub } from "./hub";
 import { type FleetReader, HUB, itemsIfServed, latest } from "./reader";
-import type { ServiceId, ServiceKind, ServiceName } from "./service-id";
+import { SERVICE_KINDS, type ServiceId, type ServiceKind, type ServiceName } from "./service-id";
 import { serviceTopic } from "./topics";
 
-export const isDispatchedCopy = (slice: EndpointSlice, name: string) =>
-  managerOf(slice) === SLICE_MANAGER.dispatch && serviceOfSlice(slice) === name;
+/** The kind of service that an object of ours was made for. */
+export const madeFor = ({ annotations }: Metadata): ServiceKind =>
+  annotations[ANNOTATION.kind] === "ServiceImport" ? "ServiceImport" : "MultiClusterService";
 
-export const isImportedCopy = (slice: EndpointSlice, name: string) =>
-  managerOf(slice) === SLICE_MANAGER.import && serviceOfSlice(slice) === DERIVED_PREFIX + name;
-
-export const isCopyFor = ({ kind, name }: ServiceId, slice: EndpointSlice) =>
-  kind === "MultiClusterService" ? isDispatchedCopy(slice, name) : isImportedCopy(slice, name);
+export function isCopyFor({ kind, name }: ServiceId, slice: EndpointSlice): boolean {
+  if (madeFor(slice.metadata) === "ServiceImport")
+    return kind === "ServiceImport" && slice.metadata.annotations[ANNOTATION.service] === name;
+  return kind === "MultiClusterService"
+    ? managerOf(slice) === SLICE_MANAGER.dispatch && serviceOfSlice(slice) === name
+    : managerOf(slice) === SLICE_MANAGER.import && serviceOfSlice(slice) === DERIVED_PREFIX + name;
+}
 
 /** Whether the Work is part of the chain that collects and dispatches the service's slices. */
 export function isWorkFor(id: ServiceId, work: Work): boolean {
@@ -30,8 +36,14 @@ const DECLARATIONS = {
 
 function exists(fleet: FleetReader, id: ServiceId): boolean {
   const topic = serviceTopic(id);
-  const declarations = DECLARATIONS[id.kind].map((kind) => fleet.read(HUB, kind, topic));
-  if (declarations.some((read) => latest<unknown>(read)?.length)) return true;
+  const plain = id.kind === "ServiceImport" && isPlainHub(fleet, topic);
+  const declarations = (plain ? ["ServiceImport" as const] : DECLARATIONS[id.kind]).map((kind) =>
+    fleet.read(HUB, kind, topic),
+  );
+  const isNamesake = ({ metadata }: FleetObject) => metadata.name === id.name && metadata.namespace === id.namespace;
+  if (declarations.some((read) => latest<FleetObject>(read)?.some(isNamesake))) return true;
+  // An export that an import of another name points at belongs to that one.
+  if (plain && declarations[0]?.items?.length === 0 && fleet.holders("ServiceExport", topic).length > 0) return true;
   if (declarations.some((read) => read.unknown?.why === "loading")) return false;
   // A list that is forbidden hides its services; it does not turn their Works into leftovers.
   if (
@@ -50,6 +62,5 @@ function exists(fleet: FleetReader, id: ServiceId): boolean {
 
 /** The services of one name, declared or left over, with the default first. */
 export function servicesNamed(fleet: FleetReader, { namespace, name }: ServiceName): ServiceId[] {
-  const kinds: ServiceKind[] = ["MultiClusterService", "ServiceImport"];
-  return kinds.map((kind) => ({ kind, namespace, name })).filter((id) => exists(fleet, id));
+  return SERVICE_KINDS.map((kind) => ({ kind, namespace, name })).filter((id) => exists(fleet, id));
 }

@@ -1,7 +1,8 @@
+import { DERIVED_PREFIX } from "../objects/keys";
 import type { Kind, ObjectOf } from "../objects/kinds";
 import { getOrCreate } from "../util/collections";
 import type { FleetReader, Read } from "./reader";
-import type { ServiceId } from "./service-id";
+import type { ServiceId, ServiceName } from "./service-id";
 import { CLUSTER_TOPIC, namespaceTopic, serviceTopic } from "./topics";
 
 type Lookup = <K extends Kind>(cluster: string, kind: K) => Read<ObjectOf<K>>;
@@ -12,6 +13,8 @@ export interface Facts {
   now: number;
   fleet: FleetReader;
   ofService: Lookup;
+  /** The same for a Service of another name or namespace. */
+  ofName(name: ServiceName): Lookup;
   inNamespace: Lookup;
   inCluster: Lookup;
 }
@@ -26,11 +29,15 @@ export function factsOf(fleet: FleetReader, id: ServiceId, now: number): Facts {
         () => fleet.read(cluster, kind, topic),
       ) as Read<ObjectOf<K>>;
   };
+  const ofService = lookup(serviceTopic(id));
+  const isOwn = ({ namespace, name }: ServiceName) =>
+    namespace === id.namespace && (name === id.name || name === DERIVED_PREFIX + id.name);
   return {
     id,
     now,
     fleet,
-    ofService: lookup(serviceTopic(id)),
+    ofService,
+    ofName: (name) => (isOwn(name) ? ofService : lookup(serviceTopic(name))),
     inNamespace: lookup(namespaceTopic(id.namespace)),
     inCluster: lookup(CLUSTER_TOPIC),
   };

@@ -12,6 +12,13 @@ export interface ServiceId extends ServiceName {
 
 export const serviceKey = ({ kind, namespace, name }: ServiceId) => `${namespace}/${name}/${kind}`;
 
+export function parseServiceKey(key: string): ServiceId {
+  const [namespace = "", name = "", kind] = key.split("/");
+  return { namespace, name, kind: kind as ServiceKind };
+}
+
+export const SERVICE_KINDS: ServiceKind[] = ["MultiClusterService", "ServiceImport"];
+
 export function parseServiceKind(text: string): ServiceKind | undefined {
   const word = text.toLowerCase();
   if (word === "multiclusterservice" || word === "mcs") return "MultiClusterService";

@@ -1,3 +1,4 @@
+import { exportNamedBy } from "../objects/clusternet";
 import {
   ANNOTATION,
   CONTROLLER_LEASE,
@@ -8,6 +9,7 @@ import {
   MCS_CRD,
 } from "../objects/keys";
 import type { FleetObject } from "../objects/kinds";
+import type { Service } from "../objects/kubernetes";
 import { unique } from "../util/collections";
 
 // A topic is the key under which objects are indexed: one service, one namespace, or the whole cluster.
@@ -32,16 +34,25 @@ function serviceTopics(namespace: string, name: string | undefined): string[] {
   return names.map((each) => serviceTopic({ namespace, name: each }));
 }
 
+/** A derived Service of ours may have a name that does not tell its import's. */
+const ownerOf = ({ metadata: { annotations } }: Service) =>
+  annotations[ANNOTATION.kind] && annotations[ANNOTATION.service];
+
 /** An object with no topic is of no use, and is not kept. */
 export function topicsOf(object: FleetObject): string[] {
   const { namespace = "", name } = object.metadata;
   switch (object.kind) {
     case "MultiClusterService":
     case "ServiceExport":
-    case "ServiceImport":
       return [serviceTopic({ namespace, name })];
+    case "ServiceImport":
+      return unique([{ namespace, name }, exportNamedBy(object) ?? { namespace, name }].map(serviceTopic));
     case "Service":
-      return [...serviceTopics(namespace, name), namespaceTopic(namespace)];
+      return unique([
+        ...serviceTopics(namespace, name),
+        ...serviceTopics(namespace, ownerOf(object)),
+        namespaceTopic(namespace),
+      ]);
     case "EndpointSlice":
       // The annotation finds a copy of ours even after someone has changed its label.
       return unique(

@@ -5,9 +5,9 @@ import type { EndpointSlice } from "../objects/kubernetes";
 import { changedAt, createdAt, named } from "../objects/meta";
 import { readyEndpoints, sameReadyEndpoints } from "../objects/slices";
 import { applyFailure, executionNamespace, workName } from "../objects/works";
-import { sortedUnique } from "../util/collections";
-import { karmadaCopyName } from "./copies";
-import type { Break, Link } from "./types";
+import { sortedUnique, unique } from "../util/collections";
+import { copyName, karmadaCopyName } from "./copies";
+import type { Break, Declaration, Link } from "./types";
 
 /** A slice as one stage holds it. */
 interface Held {
@@ -134,4 +134,24 @@ export function findBreaks(facts: Facts, link: Omit<Link, "breaks">): Break[] {
     breaks.push({ stage: "delivered", fault: "refused", sliceName, object, message, since: createdAt(work) });
   }
   return breaks;
+}
+
+/** Without Karmada, nothing lies between a source and our copy of it. */
+export function uncopied(
+  { id }: Facts,
+  { consumerServiceName }: Declaration,
+  { missing, provider, consumer }: Omit<Link, "breaks">,
+): Break[] {
+  return unique(missing.map(({ slice }) => slice)).map((source) => ({
+    stage: "delivered",
+    fault: "absent",
+    sliceName: source.metadata.name,
+    since: changedAt(source),
+    object: {
+      cluster: consumer,
+      kind: "EndpointSlice",
+      namespace: id.namespace,
+      name: copyName(consumerServiceName, provider.cluster, source),
+    },
+  }));
 }

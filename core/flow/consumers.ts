@@ -3,7 +3,7 @@ import type { Facts } from "../fleet/facts";
 import { type Endpoint, isFairleadCopy, readyEndpoints, readyKeys } from "../objects/slices";
 import { applyFailure, isSuspended } from "../objects/works";
 import { groupBy, sumKnown } from "../util/collections";
-import { findBreaks, unexplainedBreaks } from "./breaks";
+import { findBreaks, uncopied, unexplainedBreaks } from "./breaks";
 import { classifySlice, providerOfCopy } from "./copies";
 import { readMember } from "./member";
 import type { Break, Carried, Consumer, Declaration, HeldSlice, Link, Provider } from "./types";
@@ -35,7 +35,7 @@ interface Context {
 }
 
 function traceLink(
-  { facts, alive }: Context,
+  { facts, alive, declaration }: Context,
   provider: Provider,
   consumer: string,
   copies: HeldSlice[] | undefined,
@@ -65,7 +65,7 @@ function traceLink(
   const matches = copies !== undefined && link.missingFromKarmada.length + link.stale.length === 0;
   let found: Break[] | undefined;
   const breaks = () => {
-    found ??= matches ? [] : findBreaks(facts, link);
+    found ??= matches ? [] : declaration.plainHub ? uncopied(facts, declaration, link) : findBreaks(facts, link);
     return found.length > 0 ? found : unexplainedBreaks(facts, link);
   };
   return Object.assign(link, { breaks });

@@ -2,6 +2,9 @@ import type { ServiceId } from "../fleet/service-id";
 import { ANNOTATION } from "../objects/keys";
 import type { EndpointSlice } from "../objects/kubernetes";
 import { foreignManager, isFairleadCopy, isSource } from "../objects/slices";
+import { nameHash } from "../objects/works";
+import { getOrCreate } from "../util/collections";
+import { memo } from "../util/memo";
 import type { HeldSlice } from "./types";
 
 /** The name that Karmada gives its copy of a provider's slice. */
@@ -27,4 +30,15 @@ export function classifySlice(id: ServiceId, slice: EndpointSlice, clusters: rea
     writer: isFairleadCopy(slice) ? "fairlead" : "karmada",
     provider: providerOfCopy(id, slice, clusters),
   };
+}
+
+const namesOf = memo((_: EndpointSlice) => new Map<string, string>());
+
+/** A slice's address type cannot be changed, so a source that changes it gets a copy of another name. */
+export function copyName(service: string, provider: string, source: EndpointSlice): string {
+  return getOrCreate(
+    namesOf(source),
+    `${service}/${provider}`,
+    () => `${service}-${provider}-${nameHash(`${service}/${provider}/${source.metadata.name}/${source.addressType}`)}`,
+  );
 }

@@ -1,12 +1,14 @@
 import { isWorkFor } from "../fleet/discover";
 import type { Facts } from "../fleet/facts";
+import { importNamed, isPlainHub } from "../fleet/hub";
 import { HUB, latest } from "../fleet/reader";
 import { serviceTopic, singletonTopic } from "../fleet/topics";
-import type { MultiClusterService } from "../objects/karmada";
+import type { MultiClusterService, ServiceImport } from "../objects/karmada";
 import { ANNOTATION, DERIVED_PREFIX, FINALIZER, LABEL, MCS_CRD } from "../objects/keys";
 import { named } from "../objects/meta";
 import { clusterOfWork, isSuspended, manifestOf, targetsOf } from "../objects/works";
 import { sortedUnique } from "../util/collections";
+import { declareOnPlainHub } from "./plain-declaration";
 import type { Declaration } from "./types";
 
 export const bindingOf = (facts: Facts, kind: string, name = facts.id.name) =>
@@ -44,6 +46,11 @@ function modeOf({ spec }: MultiClusterService): Declaration["mode"] {
   return spec.types.includes("LoadBalancer") ? "load-balancer" : "none";
 }
 
+const intentIn = ({ metadata }: MultiClusterService | ServiceImport) => ({
+  deleting: metadata.deletionTimestamp !== undefined,
+  optedIn: metadata.annotations[ANNOTATION.sync] === "true",
+});
+
 function declareMultiClusterService(facts: Facts): Partial<Declaration> {
   const mcs = latest(facts.ofService(HUB, "MultiClusterService"))?.[0];
   if (!mcs) return {};
@@ -66,8 +73,7 @@ function declareMultiClusterService(facts: Facts): Partial<Declaration> {
       names.filter((name) => !isRegistered(name)).map((name) => ({ name, field })),
     ),
     accepted: mcs.metadata.finalizers.includes(FINALIZER.mcs),
-    deleting: mcs.metadata.deletionTimestamp !== undefined,
-    optedIn: mcs.metadata.annotations[ANNOTATION.sync] === "true",
+    ...intentIn(mcs),
   };
 }
 
@@ -82,10 +88,16 @@ function placesOf(facts: Facts, kind: "ServiceExport" | "ServiceImport"): string
 }
 
 function declareImport(facts: Facts): Partial<Declaration> {
+  const serviceImport = importNamed(facts.fleet, facts.id);
+  const common = {
+    serviceImport,
+    consumerServiceName: DERIVED_PREFIX + facts.id.name,
+    ...(serviceImport && intentIn(serviceImport)),
+  };
+  if (isPlainHub(facts.fleet, serviceTopic(facts.id)))
+    return { ...common, plainHub: true, ...declareOnPlainHub(facts, serviceImport) };
   const serviceExport = latest(facts.ofService(HUB, "ServiceExport"))?.[0];
-  const serviceImport = latest(facts.ofService(HUB, "ServiceImport"))?.[0];
-  const consumerServiceName = DERIVED_PREFIX + facts.id.name;
-  if (!serviceExport && !serviceImport) return { consumerServiceName };
+  if (!serviceExport && !serviceImport) return common;
   // Karmada also collects from a member in which someone made the export by hand.
   const collectedFrom = (latest(facts.ofService(HUB, "Work")) ?? [])
     .filter((work) => isSuspended(work) && isWorkFor(facts.id, work))
@@ -93,10 +105,9 @@ function declareImport(facts: Facts): Partial<Declaration> {
   const stillExports = (cluster: string) => facts.ofService(cluster, "ServiceExport").items?.length !== 0;
   const exporters = placesOf(facts, "ServiceExport");
   return {
+    ...common,
     mode: "import",
     serviceExport,
-    serviceImport,
-    consumerServiceName,
     providers: sortedUnique([
       ...exporters,
       ...collectedFrom.filter((cluster) => exporters.includes(cluster) || stillExports(cluster)),
@@ -111,6 +122,8 @@ export function declare(facts: Facts): Declaration {
     mode: "none",
     service: named(latest(facts.ofService(HUB, "Service")), facts.id.name),
     consumerServiceName: facts.id.name,
+    exported: facts.id,
+    plainHub: false,
     providers: [],
     consumers: [],
     allProviders: false,

@@ -5,8 +5,9 @@ import { serviceOfSlice } from "../objects/slices";
 
 /** What a member holds under one Service name. */
 export function readMember(facts: Facts, cluster: string, serviceName: string) {
-  const services = facts.ofService(cluster, "Service");
-  const slices = facts.ofService(cluster, "EndpointSlice");
+  const lookup = facts.ofName({ namespace: facts.id.namespace, name: serviceName });
+  const services = lookup(cluster, "Service");
+  const slices = lookup(cluster, "EndpointSlice");
   return {
     member: {
       cluster,

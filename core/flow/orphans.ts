@@ -14,7 +14,8 @@ export function findOrphans(flow: Flow) {
   const { providers, consumers, mcs, serviceExport, serviceImport } = declaration;
   const deleted = !mcs && !serviceExport && !serviceImport;
   // Without the declaration and its placement, nothing shows that an object is unwanted.
-  const placementKnown = deleted || (mcs ? facts.inCluster(HUB, "Cluster").items : flow.bindings) !== undefined;
+  const placementKnown =
+    deleted || declaration.plainHub || (mcs ? facts.inCluster(HUB, "Cluster").items : flow.bindings) !== undefined;
   if (!facts.ofService(HUB, id.kind).items || !placementKnown || declaration.deleting)
     return { deleted, works: [], slices: [] };
 

@@ -2,6 +2,7 @@ import { HUB, latest } from "../fleet/reader";
 import { lacksApi } from "../objects/clusters";
 import type { Cluster, ResourceBinding, Work } from "../objects/karmada";
 import { ANNOTATION, DERIVED_PREFIX, LABEL } from "../objects/keys";
+import type { Service } from "../objects/kubernetes";
 import { clusterOfWork, manifestOf, scheduleFailure } from "../objects/works";
 import { uniqueBy } from "../util/collections";
 import { nearestName } from "../util/nearest-name";
@@ -20,7 +21,9 @@ export const isFairleadWork = ({ metadata }: Work) =>
 export const serviceWorkIn = (flow: Flow, cluster: string, name: string) =>
   flow.works?.find((work) => clusterOfWork(work) === cluster && manifestOf(work, "Service")?.metadata.name === name);
 
-export function namespaceIsMissing({ facts }: Flow, cluster: string): boolean {
+export function namespaceIsMissing({ facts, declaration }: Flow, cluster: string): boolean {
+  // Such a provider has the export in its namespace, which may not be the import's.
+  if (declaration.plainHub && !declaration.consumers.includes(cluster)) return false;
   const holdsObjects =
     facts.ofService(cluster, "Service").items?.length || facts.ofService(cluster, "EndpointSlice").items?.length;
   return !holdsObjects && facts.inNamespace(cluster, "Namespace").items?.length === 0;
@@ -54,3 +57,13 @@ export function awaitsRescheduling(
 }
 
 export const hasNoRoute = ({ facts }: Flow, cluster: string) => facts.fleet.access(cluster).route === "none";
+
+/** The object that takes Fairlead's annotations. */
+export const annotated = ({ declaration: { mcs, serviceImport } }: Flow) => mcs ?? serviceImport;
+
+/** The flow as the providers know it, where the exported Service has another name or namespace. */
+export const atSource = (flow: Flow): Flow =>
+  flow.sourceFacts === flow.facts ? flow : { ...flow, id: flow.sourceFacts.id, facts: flow.sourceFacts };
+
+export const isOurService = (service: Service | null | undefined) =>
+  Boolean(service && ANNOTATION.owner in service.metadata.annotations && !(LABEL.bindingId in service.metadata.labels));

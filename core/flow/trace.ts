@@ -1,5 +1,6 @@
-import type { Facts } from "../fleet/facts";
+import { type Facts, factsOf } from "../fleet/facts";
 import { HUB, latest } from "../fleet/reader";
+import { serviceTopic } from "../fleet/topics";
 import { readyKeys } from "../objects/slices";
 import { clusterOfWork } from "../objects/works";
 import { groupBy } from "../util/collections";
@@ -12,7 +13,12 @@ import type { Flow } from "./types";
 export function trace(facts: Facts): Flow {
   const declaration = declare(facts);
   const works = latest(facts.ofService(HUB, "Work"));
-  const providers = traceProviders(facts, declaration.providers, works);
+  const { exported } = declaration;
+  const sourceFacts =
+    serviceTopic(exported) === serviceTopic(facts.id)
+      ? facts
+      : factsOf(facts.fleet, { ...facts.id, ...exported }, facts.now);
+  const providers = traceProviders(sourceFacts, declaration.providers, works);
   const context = {
     facts,
     declaration,
@@ -24,6 +30,7 @@ export function trace(facts: Facts): Flow {
   return {
     id: facts.id,
     facts,
+    sourceFacts,
     declaration,
     providers,
     works,

@@ -1,6 +1,6 @@
 import type { Facts } from "../fleet/facts";
 import type { Unknown } from "../fleet/reader";
-import type { ServiceId } from "../fleet/service-id";
+import type { ServiceId, ServiceName } from "../fleet/service-id";
 import type {
   Cluster,
   MultiClusterService,
@@ -23,6 +23,10 @@ export interface Declaration {
   service?: Service;
   /** The name of the Service that clients call in a consumer. */
   consumerServiceName: string;
+  /** The Service in the providers. Only a Clusternet import can name another than its own. */
+  exported: ServiceName;
+  /** The hub is not Karmada, so there are no Clusters, bindings or Works. */
+  plainHub: boolean;
   providers: string[];
   consumers: string[];
   allProviders: boolean;
@@ -110,6 +114,8 @@ export interface Consumer extends Member {
 export interface Flow {
   id: ServiceId;
   facts: Facts;
+  /** The window on the exported Service, which as a rule is the same. */
+  sourceFacts: Facts;
   declaration: Declaration;
   providers: Provider[];
   consumers: Consumer[];

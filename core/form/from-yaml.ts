@@ -1,4 +1,5 @@
 import { LineCounter, parseAllDocuments } from "yaml";
+import { consumersNamedBy } from "../flow/plain-declaration";
 import { msg, type Text } from "../language/text";
 import { listed } from "../language/words";
 import { ANNOTATION } from "../objects/keys";
@@ -105,10 +106,18 @@ function fill(text: string): { form: ServiceForm; notes: Text[] } {
     const affinity = policy?.kind === "PropagationPolicy" ? policy.spec.placement.clusterAffinity : undefined;
     return !policy || affinity?.labelSelector || affinity?.exclude.length ? [] : clustersFrom(affinity?.clusterNames);
   };
+  const serviceImport = objects.find((object) => object.kind === "ServiceImport");
   const values: Partial<ServiceForm> =
     first.kind === "MultiClusterService"
       ? fromMultiClusterService(first, documents.find((raw) => raw?.kind === first.kind)?.spec ?? {}, notes)
-      : { goal: "import", providers: placementOf("ServiceExport"), consumers: placementOf("ServiceImport") };
+      : {
+          goal: "import",
+          providers: placementOf("ServiceExport"),
+          consumers:
+            consumersNamedBy(serviceImport).length > 0 ? consumersNamedBy(serviceImport) : placementOf("ServiceImport"),
+          sync: serviceImport?.metadata.annotations[ANNOTATION.sync] === "true",
+          headless: serviceImport?.spec.type === "Headless" || undefined,
+        };
   return {
     form: { ...EMPTY_FORM, ...values, name, namespace: namespace ?? "default" },
     notes: uniqueBy(notes, String),

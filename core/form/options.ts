@@ -1,14 +1,17 @@
 import { factsOf } from "../fleet/facts";
+import { isPlainHub } from "../fleet/hub";
 import { type FleetReader, HUB, latest } from "../fleet/reader";
 import { CLUSTER_TOPIC, serviceTopic } from "../fleet/topics";
 import { workloadsSelectedBy } from "../flow/backends";
+import { isHeadless } from "../flow/usable";
 import { isClusterReady } from "../objects/clusters";
 import { DERIVED_PREFIX } from "../objects/keys";
 import type { Service } from "../objects/kubernetes";
+import { named } from "../objects/meta";
 import { isPodRunning } from "../objects/pods";
 import { hasLabels } from "../objects/selectors";
 import { formatPort } from "../report/report";
-import { byText, sum } from "../util/collections";
+import { byText, sortedUnique, sum } from "../util/collections";
 import type { FormOptions } from "./service-form";
 
 const isInfrastructure = ({ metadata: { namespace = "", name } }: Service) =>
@@ -52,27 +55,32 @@ export function formOptions(
     services.find((service) => serviceTopic(nameOf(service)) === chosen),
     now,
   );
-  const records = [...(latest(fleet.read(HUB, "Cluster", CLUSTER_TOPIC)) ?? [])].sort(
-    byText(({ metadata }) => metadata.name),
+  const records = latest(fleet.read(HUB, "Cluster", CLUSTER_TOPIC));
+  const names = sortedUnique(
+    isPlainHub(fleet) ? fleet.members() : (records ?? []).map(({ metadata }) => metadata.name),
   );
-  const counts = records.map(({ metadata }) => countIn(metadata.name));
+  const counts = names.map(countIn);
   return {
     services: services
       .filter((service) => !isInfrastructure(service))
       .map((service) => ({
         ...nameOf(service),
         ports: service.spec.ports.map(formatPort),
+        headless: isHeadless(service),
         sharedAs: (["MultiClusterService", "ServiceImport"] as const).filter(
           (kind) => latest<unknown>(fleet.read(HUB, kind, serviceTopic(nameOf(service))))?.length,
         ),
       }))
       .sort(byText(({ namespace, name }) => `${namespace} ${name}`)),
-    clusters: records.map((cluster, index) => ({
-      name: cluster.metadata.name,
-      ready: isClusterReady(cluster),
-      mode: cluster.spec.syncMode,
-      pods: counts[index]?.pods ?? null,
-    })),
+    clusters: names.map((name, index) => {
+      const record = named(records, name);
+      return {
+        name,
+        ready: !record || isClusterReady(record),
+        mode: record?.spec.syncMode,
+        pods: counts[index]?.pods ?? null,
+      };
+    }),
     loading: counts.some(({ loading }) => loading),
   };
 }

@@ -22,8 +22,10 @@ export const serviceForm = z
     name: z.string().regex(/^[a-z]([-a-z0-9]{0,61}[a-z0-9])?$/, String(LACKING.name)),
     providers: clusters.refine((value) => value.length > 0, String(LACKING.providers)),
     consumers: clusters,
-    /** Opt in to Fairlead's sync. */
+    /** Opt in to Fairlead's sync, or for a load balancer to its gateway. */
     sync: z.boolean(),
+    /** An import of type Headless. */
+    headless: z.boolean().optional(),
   })
   .refine(({ goal, consumers }) => goal === "load-balancer" || consumers.length > 0, {
     path: ["consumers"],
@@ -64,7 +66,7 @@ export const sameClusters = (a: Clusters, b: Clusters) => namesOf(a)?.join() ===
 
 export interface FormOptions {
   /** The control plane's Services, each with the kinds of service that it already has. */
-  services: { namespace: string; name: string; ports: string[]; sharedAs: ServiceId["kind"][] }[];
+  services: { namespace: string; name: string; ports: string[]; headless: boolean; sharedAs: ServiceId["kind"][] }[];
   /** `pods` counts those of the Service that was asked about, and is null where that is unknown. */
   clusters: { name: string; ready: boolean; mode?: string; pods: number | null }[];
   loading: boolean;

@@ -39,3 +39,6 @@ export function findOverlap(left: readonly string[], right: readonly string[]): 
   const ofRight = right.find((range) => inLeft(baseOf(range)));
   return ofRight ? [inLeft(baseOf(ofRight)) ?? "", ofRight] : undefined;
 }
+
+/** The host of a URL, without the brackets of an IPv6 address. */
+export const bareHost = ({ hostname }: { hostname: string }) => hostname.replace(/^\[|\]$/g, "");

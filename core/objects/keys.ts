@@ -16,7 +16,11 @@ export const ANNOTATION = {
   sync: "fairlead.dev/sync",
   /** Asks the engine, once, to remove its Services along with its copies. */
   removeServices: "fairlead.dev/remove-services",
+  /** On an import, where the hub is not Karmada: the members that call it. */
+  consumers: "fairlead.dev/consumers",
   owner: "fairlead.dev/owner",
+  /** On an object that was made for a ServiceImport. One without it is a MultiClusterService's. */
+  kind: "fairlead.dev/kind",
   service: "fairlead.dev/service",
   provider: "fairlead.dev/provider",
   source: "fairlead.dev/source",

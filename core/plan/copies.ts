@@ -1,10 +1,11 @@
+import { copyName } from "../flow/copies";
 import { localClaims } from "../flow/overlap";
 import type { Consumer } from "../flow/types";
 import { msg } from "../language/text";
 import { ANNOTATION } from "../objects/keys";
 import { named } from "../objects/meta";
 import { readyEndpoints } from "../objects/slices";
-import { type Copy, copyName, diffCopies, isUpToDate, portable, samePorts } from "./copy";
+import { type Copy, diffCopies, isUpToDate, portable, samePorts } from "./copy";
 import { type Owned, ownedIn } from "./ownership";
 import { planPair, type Unwanted, type Wanted } from "./pairs";
 import type { Context } from "./types";
@@ -58,7 +59,7 @@ function writeCopies(context: Context, cluster: string, wanted: Wanted[], ours: 
 }
 
 export function planCopies(context: Context, { cluster, links }: Consumer): void {
-  const { facts, id } = context.flow;
+  const { facts, declaration } = context.flow;
   const ours = ownedIn(context, cluster, "EndpointSlice");
   const needsCopies = ours.length > 0 || links.some((link) => link.missingFromKarmada.length > 0);
   if (
@@ -76,13 +77,16 @@ export function planCopies(context: Context, { cluster, links }: Consumer): void
   const claimed = new Set<OwnedCopy>();
   const pairs = links.map((link) => {
     // The name tells whose copy it is even after someone has edited the annotation.
-    const names = new Set(link.provider.sources?.map((source) => copyName(id.name, link.provider.cluster, source)));
+    const names = new Set(
+      link.provider.sources?.map((source) => copyName(declaration.consumerServiceName, link.provider.cluster, source)),
+    );
     const mine = ours.filter(
       ({ object: { metadata } }) =>
         names.has(metadata.name) || metadata.annotations[ANNOTATION.provider] === link.provider.cluster,
     );
     for (const owned of mine) claimed.add(owned);
-    return planPair(context, link, mine, isLocal);
+    // An importer gets copies of its own slices too, as a derived Service selects no Pods.
+    return planPair(context, link, mine, link.provider.cluster === cluster ? () => false : isLocal);
   });
 
   const present = facts.ofService(cluster, "EndpointSlice").items;
@@ -105,7 +109,7 @@ export function planCopies(context: Context, { cluster, links }: Consumer): void
   const strays = ours
     .filter((owned) => !claimed.has(owned))
     .map((owned) => ({ owned, reason: msg`Its cluster is no longer a provider.` }));
-  if (!context.listsProven) return;
+  if (context.listsUnknown) return;
   for (const unwanted of [...pairs.flatMap((pair) => pair.unwanted), ...strays]) {
     if (!isWanted(unwanted.owned)) removeCopy(context, cluster, unwanted);
   }

@@ -1,25 +1,12 @@
+import { copyName } from "../flow/copies";
 import { ANNOTATION, LABEL, SLICE_MANAGER } from "../objects/keys";
 import { KINDS } from "../objects/kinds";
 import type { EndpointSlice } from "../objects/kubernetes";
 import { hasLabels } from "../objects/selectors";
-import { nameHash } from "../objects/works";
-import { getOrCreate } from "../util/collections";
-import { memo } from "../util/memo";
 import { ownMarks } from "./ownership";
 import type { Context } from "./types";
 
 type SliceEndpoint = EndpointSlice["endpoints"][number];
-
-const namesOf = memo((_: EndpointSlice) => new Map<string, string>());
-
-/** A slice's address type cannot be changed, so a source that changes it gets a copy of another name. */
-export function copyName(service: string, provider: string, source: EndpointSlice): string {
-  return getOrCreate(
-    namesOf(source),
-    `${service}/${provider}`,
-    () => `${service}-${provider}-${nameHash(`${service}/${provider}/${source.metadata.name}/${source.addressType}`)}`,
-  );
-}
 
 /** Node names, Pod references and hints mean something only in the provider. */
 export const portable = ({
@@ -35,17 +22,21 @@ export function copyOf(
   source: EndpointSlice,
   isLocal: (address: string) => boolean,
 ) {
-  const { id, facts } = context.flow;
+  const {
+    id,
+    facts,
+    declaration: { consumerServiceName },
+  } = context.flow;
   const marks = ownMarks(context);
   return {
     apiVersion: KINDS.EndpointSlice.apiVersion,
     kind: "EndpointSlice" as const,
     metadata: {
-      name: copyName(id.name, provider, source),
+      name: copyName(consumerServiceName, provider, source),
       namespace: id.namespace,
       labels: {
         ...marks.labels,
-        [LABEL.serviceName]: id.name,
+        [LABEL.serviceName]: consumerServiceName,
         // Karmada collects a slice with any other value, and would echo it to every consumer.
         [LABEL.sliceManager]: SLICE_MANAGER.dispatch,
         ...(LABEL.headless in source.metadata.labels ? { [LABEL.headless]: "" } : {}),

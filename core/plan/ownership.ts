@@ -1,3 +1,4 @@
+import { madeFor } from "../fleet/discover";
 import { isFairleadWork } from "../flow/queries";
 import type { Work } from "../objects/karmada";
 import { ANNOTATION, LABEL } from "../objects/keys";
@@ -13,14 +14,19 @@ export interface Owned<K extends PlannedKind> {
   work?: Work;
 }
 
-const isOurs = ({ owner, flow }: Context, { annotations, labels }: Metadata) =>
-  annotations[ANNOTATION.owner] === owner &&
-  annotations[ANNOTATION.service] === flow.id.name &&
-  !(LABEL.bindingId in labels);
+const isOurs = ({ owner, flow }: Context, metadata: Metadata) =>
+  metadata.annotations[ANNOTATION.owner] === owner &&
+  metadata.annotations[ANNOTATION.service] === flow.id.name &&
+  madeFor(metadata) === flow.id.kind &&
+  !(LABEL.bindingId in metadata.labels);
 
 export const ownMarks = ({ owner, flow }: Context) => ({
   labels: { [LABEL.appManager]: "fairlead" },
-  annotations: { [ANNOTATION.owner]: owner, [ANNOTATION.service]: flow.id.name },
+  annotations: {
+    [ANNOTATION.owner]: owner,
+    [ANNOTATION.service]: flow.id.name,
+    ...(flow.id.kind === "ServiceImport" && { [ANNOTATION.kind]: flow.id.kind }),
+  },
 });
 
 export function ownedIn<K extends PlannedKind>(context: Context, cluster: string, kind: K): Owned<K>[] {

@@ -1,3 +1,4 @@
+import { copyName } from "../flow/copies";
 import { hasNoRoute } from "../flow/queries";
 import type { Link } from "../flow/types";
 import { msg, type Text } from "../language/text";
@@ -6,7 +7,7 @@ import type { EndpointSlice } from "../objects/kubernetes";
 import { changedAt } from "../objects/meta";
 import { readyEndpoints, readyKeys } from "../objects/slices";
 import { applyFailure } from "../objects/works";
-import { type Copy, copyName, copyOf } from "./copy";
+import { type Copy, copyOf } from "./copy";
 import type { Owned } from "./ownership";
 import type { Context } from "./types";
 import { hold, holdCodeOf } from "./writes";
@@ -45,7 +46,9 @@ function currentSources(context: Context, { provider }: Link): EndpointSlice[] |
       context,
       cluster,
       "no-route",
-      msg`Fairlead has no route to ${cluster} and Karmada collects nothing from it, so it cannot be synced. Pass --member ${cluster}=CONTEXT, or turn on the MultiClusterService gate in its karmada-agent.`,
+      context.flow.id.kind === "ServiceImport"
+        ? msg`Fairlead has no route to ${cluster} and Karmada collects nothing from it, so it cannot be synced. Pass --member ${cluster}=CONTEXT, or see that its karmada-agent runs and has applied the export.`
+        : msg`Fairlead has no route to ${cluster} and Karmada collects nothing from it, so it cannot be synced. Pass --member ${cluster}=CONTEXT, or turn on the MultiClusterService gate in its karmada-agent.`,
     );
   return sources;
 }
@@ -108,7 +111,7 @@ export function planPair(
 
   const left = new Map(ours.map((owned) => [owned.object.metadata.name, owned]));
   for (const source of sources) {
-    const name = copyName(flow.id.name, provider, source);
+    const name = copyName(flow.declaration.consumerServiceName, provider, source);
     const owned = left.get(name);
     left.delete(name);
     const missing = gaps.filter(({ slice }) => slice === source).length;
@@ -116,7 +119,9 @@ export function planPair(
     else if (owned || (due && missing > 0)) {
       const reason = owned
         ? msg`It differs from ${source.metadata.name} in ${provider}.`
-        : msg`No copy of Karmada's carries ${count(missing, "ready endpoint")} of ${provider}.`;
+        : flow.declaration.plainHub
+          ? msg`No copy carries ${count(missing, "ready endpoint")} of ${provider}.`
+          : msg`No copy of Karmada's carries ${count(missing, "ready endpoint")} of ${provider}.`;
       wanted.push({
         provider,
         copy: copyOf(context, provider, source, isLocal),

@@ -1,10 +1,11 @@
-import { HUB } from "../fleet/reader";
+import { HUB, type Unknown } from "../fleet/reader";
 import { namespaceTopic, serviceTopic } from "../fleet/topics";
-import { hasNoRoute, membersOf, namespaceIsMissing } from "../flow/queries";
+import { annotated, hasNoRoute, membersOf, namespaceIsMissing } from "../flow/queries";
 import type { Flow } from "../flow/types";
 import { isExternalName } from "../flow/usable";
 import { msg, type Text } from "../language/text";
 import { ANNOTATION } from "../objects/keys";
+import type { Service } from "../objects/kubernetes";
 import { clusterOfWork } from "../objects/works";
 import { sortedUnique } from "../util/collections";
 import { planCopies, removeCopy } from "./copies";
@@ -12,12 +13,15 @@ import { ownedIn } from "./ownership";
 import { whyNotPermitted } from "./permitted";
 import { serviceLines } from "./service";
 import { handOver, karmadaClaim, planService } from "./services";
+import { templateOf } from "./template";
 import type { Context, Intent, Plan, PlanOptions } from "./types";
 import { hold, holdCodeOf, remove } from "./writes";
 
-function intentOf({ declaration: { optedIn, deleting, mcs } }: Flow): Intent {
-  if (optedIn && !deleting) return "sync";
-  return mcs?.metadata.annotations[ANNOTATION.removeServices] === "true" ? "stop-and-remove-services" : "stop";
+function intentOf(flow: Flow): Intent {
+  if (flow.declaration.optedIn && !flow.declaration.deleting) return "sync";
+  return annotated(flow)?.metadata.annotations[ANNOTATION.removeServices] === "true"
+    ? "stop-and-remove-services"
+    : "stop";
 }
 
 function withdrawCopies(context: Context, cluster: string, reason: Text): void {
@@ -64,91 +68,115 @@ function isWritable(context: Context, { cluster, unreadable }: ReturnType<typeof
   return false;
 }
 
-function planFleet(context: Context): void {
+function withdraw(context: Context, template: Service | undefined): void {
   const { flow, intent } = context;
-  const { service: template, mode, mcs, consumers, providers } = flow.declaration;
-  if (!template || intent !== "sync" || mode !== "cross-cluster") {
-    const gone = template ? undefined : msg`The control plane's Service is gone.`;
-    if (intent === "sync" && mcs)
-      hold(
-        context,
-        undefined,
-        template ? "not-allowed" : "no-service",
-        template ? msg`Only type CrossCluster is synced.` : msg`The control plane has no Service of this name.`,
-      );
-    for (const member of membersOf(flow)) {
-      if (member.unreadable && intent !== "sync") isWritable(context, member);
-    }
-    for (const cluster of holders(flow)) {
-      withdrawCopies(
-        context,
-        cluster,
-        gone ??
-          (mcs && !flow.declaration.deleting
-            ? msg`The service is no longer synced.`
-            : msg`The MultiClusterService is gone.`),
-      );
-      withdrawService(
-        context,
-        cluster,
-        gone ?? (intent === "stop-and-remove-services" ? msg`Its removal was asked for.` : undefined),
-      );
-    }
-    return;
+  const imports = flow.id.kind === "ServiceImport";
+  const declared = annotated(flow) && !flow.declaration.deleting;
+  const gone = template
+    ? undefined
+    : imports
+      ? msg`The ServiceImport is gone.`
+      : msg`The control plane's Service is gone.`;
+  if (intent === "sync" && flow.declaration.mcs)
+    hold(
+      context,
+      undefined,
+      template ? "not-allowed" : "no-service",
+      template
+        ? msg`It has no type, so there is nothing to sync.`
+        : msg`The control plane has no Service of this name.`,
+    );
+  for (const member of membersOf(flow)) {
+    if (member.unreadable && intent !== "sync") isWritable(context, member);
   }
-  const writable = new Set(
-    membersOf(flow)
-      .filter((member) => isWritable(context, member))
-      .map(({ cluster }) => cluster),
-  );
-  for (const member of membersOf(flow).filter(({ cluster }) => writable.has(cluster)))
-    planService(context, member, template);
-  for (const consumer of flow.consumers.filter(({ cluster }) => writable.has(cluster))) {
+  for (const cluster of holders(flow)) {
+    withdrawCopies(
+      context,
+      cluster,
+      gone ?? (declared ? msg`The service is no longer synced.` : msg`The MultiClusterService is gone.`),
+    );
+    withdrawService(
+      context,
+      cluster,
+      gone ?? (intent === "stop-and-remove-services" ? msg`Its removal was asked for.` : undefined),
+    );
+  }
+}
+
+function deliver(context: Context, template: Service): void {
+  const { flow, listsUnknown } = context;
+  const { mode, consumers, plainHub } = flow.declaration;
+  const receivers = mode === "import" ? flow.consumers : membersOf(flow);
+  if (mode === "import" && consumers.length === 0 && !listsUnknown)
+    hold(
+      context,
+      undefined,
+      "no-consumers",
+      plainHub ? msg`The annotation ${ANNOTATION.consumers} names no member.` : msg`No cluster holds the import.`,
+    );
+  const writable = receivers.filter((member) => isWritable(context, member));
+  for (const member of writable) planService(context, member, template);
+  for (const consumer of flow.consumers.filter((each) => writable.includes(each))) {
     if (isExternalName(template))
       withdrawCopies(context, consumer.cluster, msg`An ExternalName Service has no endpoints.`);
     else planCopies(context, consumer);
   }
-  if (!context.listsProven) {
+  if (listsUnknown) {
     hold(
       context,
       undefined,
-      holdCodeOf(flow.facts.inCluster(HUB, "Cluster").unknown),
-      msg`The list of Clusters cannot be read, so nothing is removed.`,
+      holdCodeOf(listsUnknown),
+      mode === "import"
+        ? msg`Where the import is placed cannot be read, so nothing is removed.`
+        : msg`The list of Clusters cannot be read, so nothing is removed.`,
     );
     return;
   }
   for (const cluster of holders(flow).filter((name) => !consumers.includes(name))) {
     withdrawCopies(context, cluster, msg`This cluster is no longer a consumer.`);
-    if (!providers.includes(cluster))
-      withdrawService(context, cluster, msg`This cluster neither provides nor consumes any more.`);
+    if (!receivers.some((member) => member.cluster === cluster))
+      withdrawService(
+        context,
+        cluster,
+        mode === "import"
+          ? msg`This cluster is no longer a consumer.`
+          : msg`This cluster neither provides nor consumes any more.`,
+      );
   }
 }
 
-/** What the engine would write for one MultiClusterService, and what it would not. The preview shows this very plan. */
+function whyListsUnknown({ facts, id, declaration }: Flow): Unknown | undefined {
+  if (declaration.plainHub) return undefined;
+  const placement =
+    id.kind === "ServiceImport"
+      ? (facts.ofService(HUB, "ResourceBinding").unknown ?? facts.ofService(HUB, "Work").unknown)
+      : undefined;
+  return facts.inCluster(HUB, "Cluster").unknown ?? placement;
+}
+
+/** What the engine would write for one service, and what it would not. The preview shows this very plan. */
 export function planSync(flow: Flow, options: PlanOptions): Plan {
   const plan: Plan = { changes: [], holds: [], covered: [], handedBack: [] };
-  const { facts, id } = flow;
+  const { facts, id, declaration } = flow;
+  const intent = options.intent ?? intentOf(flow);
   const refusal =
-    id.kind === "MultiClusterService"
-      ? whyNotPermitted(id, options.namespaces)
-      : msg`Only a MultiClusterService can be synced.`;
+    whyNotPermitted(id, options.namespaces) ??
+    (intent === "sync" ? whyNotPermitted(declaration.exported, options.namespaces) : undefined);
   if (refusal) return { ...plan, holds: [{ code: "not-allowed", reason: refusal }] };
 
   const system = facts.fleet.read(HUB, "Namespace", namespaceTopic("kube-system"));
   const owner = system.items?.[0]?.metadata.uid;
   const unknown =
-    facts.ofService(HUB, "MultiClusterService").unknown ?? facts.ofService(HUB, "Service").unknown ?? system.unknown;
+    facts.ofService(HUB, id.kind).unknown ??
+    (id.kind === "MultiClusterService" ? facts.ofService(HUB, "Service").unknown : undefined) ??
+    system.unknown;
   if (unknown || !owner) {
     const reason = msg`The control plane cannot be read. ${unknown?.message ?? msg`It has no kube-system namespace, whose UID marks our objects.`}`;
     return { ...plan, holds: [{ code: holdCodeOf(unknown), reason }] };
   }
-  planFleet({
-    ...options,
-    flow,
-    owner,
-    plan,
-    intent: options.intent ?? intentOf(flow),
-    listsProven: facts.inCluster(HUB, "Cluster").items !== undefined,
-  });
+  const context = { ...options, flow, owner, plan, intent, listsUnknown: whyListsUnknown(flow) };
+  const template = templateOf(flow);
+  if (template && intent === "sync" && declaration.mode !== "none") deliver(context, template);
+  else withdraw(context, template);
   return plan;
 }

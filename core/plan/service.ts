@@ -27,7 +27,8 @@ const shareable = memo(({ metadata, spec: whole }: Service) => {
 export function serviceFor(context: Context, template: Service) {
   const { labels, annotations, spec, hash } = shareable(template);
   const marks = ownMarks(context);
-  const { name, namespace } = context.flow.id;
+  const { namespace } = context.flow.id;
+  const { name } = template.metadata;
   const metadata = {
     name,
     namespace,

@@ -1,7 +1,8 @@
 import { HUB, itemsIfServed } from "../fleet/reader";
 import { bindingOf } from "../flow/declaration";
-import { hasNoRoute, isFairleadWork, serviceWorkIn } from "../flow/queries";
+import { annotated, hasNoRoute, isFairleadWork, serviceWorkIn } from "../flow/queries";
 import type { Consumer, Provider } from "../flow/types";
+import { isHeadless } from "../flow/usable";
 import { msg, type Text } from "../language/text";
 import { excludingTaint, formatTaint } from "../objects/clusters";
 import type { Work } from "../objects/karmada";
@@ -13,17 +14,18 @@ import { targetsOf } from "../objects/works";
 import { type Owned, ownedIn } from "./ownership";
 import { isServiceUpToDate, serviceFor, serviceLines } from "./service";
 import type { Context, HoldCode } from "./types";
-import { expecting, hold, holdCodeOf, put, workMarks } from "./writes";
+import { expecting, hold, holdCodeOf, put, remove, workMarks } from "./writes";
 
 /** Karmada's Work for the Service in a cluster, as opposed to ours. */
 export function karmadaWorkIn({ flow }: Context, cluster: string): Work | undefined {
-  const work = serviceWorkIn(flow, cluster, flow.id.name);
+  const work = serviceWorkIn(flow, cluster, flow.declaration.consumerServiceName);
   return work && !isFairleadWork(work) && !work.metadata.deletionTimestamp ? work : undefined;
 }
 
 /** Whether Karmada wants, or may want, the Service in a cluster. Not knowing counts as yes. */
 export function karmadaClaim(context: Context, cluster: string): [HoldCode, Text] | undefined {
-  const { facts } = context.flow;
+  const { facts, declaration } = context.flow;
+  if (declaration.plainHub) return undefined;
   const unread = [facts.ofService(HUB, "ResourceBinding"), facts.ofService(HUB, "Work")].find(
     (read) => !read.items,
   )?.unknown;
@@ -32,7 +34,9 @@ export function karmadaClaim(context: Context, cluster: string): [HoldCode, Text
       holdCodeOf(unread),
       msg`The Service is left alone until Karmada's bindings and Works can be read. ${unread.message}`,
     ];
-  const bound = targetsOf(bindingOf(facts, "Service")).includes(cluster) || karmadaWorkIn(context, cluster);
+  const bound =
+    targetsOf(bindingOf(facts, "Service", declaration.consumerServiceName)).includes(cluster) ||
+    karmadaWorkIn(context, cluster);
   return bound
     ? ["karmada-decides", msg`Karmada has bound the Service to this cluster, so it is Karmada's to deliver.`]
     : undefined;
@@ -46,7 +50,8 @@ function whyNotCreate(
   const { facts, declaration } = context.flow;
   const claim = karmadaClaim(context, cluster);
   if (claim) return claim;
-  const taint = excludingTaint(record);
+  // An import that was placed here has tolerated the taint, and so would its derived Service.
+  const taint = declaration.mode === "import" ? undefined : excludingTaint(record);
   if (taint)
     return ["karmada-decides", msg`The taint ${formatTaint(taint)} excludes this cluster, so no Service is created.`];
   const reads = [facts.inNamespace(HUB, "OverridePolicy"), facts.inCluster(HUB, "ClusterOverridePolicy")];
@@ -67,8 +72,10 @@ function whyNotCreate(
       "karmada-decides",
       msg`${override.kind} ${override.metadata.name} selects the Service, so only Karmada can make it right.`,
     ];
-  const since = Math.max(createdAt(declaration.mcs) ?? -Infinity, createdAt(template) ?? -Infinity);
-  return declaration.accepted && context.ages.isYoung(`service ${cluster}`, since)
+  const since = Math.max(createdAt(annotated(context.flow)) ?? -Infinity, createdAt(template) ?? -Infinity);
+  const karmadaMay =
+    declaration.accepted && declaration.mode !== "load-balancer" && declaration.serviceImport?.spec.type !== "Headless";
+  return karmadaMay && context.ages.isYoung(`service ${cluster}`, since)
     ? ["grace", msg`Karmada has the grace to deliver the Service. After that Fairlead does.`]
     : undefined;
 }
@@ -85,6 +92,7 @@ export function handOver(context: Context, cluster: string, { object, work: ourW
       ...marks.annotations,
       [ANNOTATION.owner]: null,
       [ANNOTATION.service]: null,
+      [ANNOTATION.kind]: null,
       [ANNOTATION.specHash]: null,
     },
   };
@@ -113,6 +121,16 @@ export function handOver(context: Context, cluster: string, { object, work: ourW
 export function planService(context: Context, member: Provider | Consumer, template: Service): void {
   const { cluster, service } = member;
   const [owned] = ownedIn(context, cluster, "Service");
+  const renamed =
+    owned &&
+    (owned.object.metadata.name !== template.metadata.name || isHeadless(owned.object) !== isHeadless(template));
+  if (renamed && !(owned.work && karmadaClaim(context, cluster))) {
+    remove(context, cluster, owned, {
+      reason: msg`Its name or its being headless has changed, which no update can do. It is made again.`,
+      removed: serviceLines(owned.object),
+    });
+    return;
+  }
   if (owned) {
     if (
       handOver(context, cluster, owned) ||
@@ -122,13 +140,16 @@ export function planService(context: Context, member: Provider | Consumer, templ
       return;
     const [before, lines] = [serviceLines(owned.object), serviceLines(template)];
     put(context, cluster, serviceFor(context, template), owned, {
-      reason: msg`It differs from the control plane's Service.`,
+      reason:
+        context.flow.id.kind === "ServiceImport"
+          ? msg`It differs from the import.`
+          : msg`It differs from the control plane's Service.`,
       added: lines.filter((line) => !before.includes(line)),
       removed: before.filter((line) => !lines.includes(line)),
     });
     return;
   }
-  const { consumers, providers } = context.flow.declaration;
+  const { consumers, providers, mode, plainHub } = context.flow.declaration;
   if (hasNoRoute(context.flow, cluster) ? !consumers.includes(cluster) : service !== null) return;
   const obstacle = whyNotCreate(context, member, template);
   if (obstacle) {
@@ -136,13 +157,14 @@ export function planService(context: Context, member: Provider | Consumer, templ
     return;
   }
   put(context, cluster, serviceFor(context, template), undefined, {
-    reason:
-      service === null
+    reason: plainHub
+      ? msg`The cluster lacks it.`
+      : service === null
         ? msg`The cluster lacks it, and Karmada does not deliver it.`
         : msg`Karmada does not deliver it.`,
     added: serviceLines(template),
   });
-  if (providers.includes(cluster) && service === null)
+  if (mode === "cross-cluster" && providers.includes(cluster) && service === null)
     hold(
       context,
       cluster,

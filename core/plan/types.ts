@@ -1,3 +1,4 @@
+import type { Unknown } from "../fleet/reader";
 import type { Ageing } from "../flow/ages";
 import type { Flow } from "../flow/types";
 import type { Text } from "../language/text";
@@ -50,6 +51,7 @@ export type HoldCode =
   | "unreadable"
   | "no-route"
   | "no-service"
+  | "no-consumers"
   | "namespace-missing"
   | "grace"
   | "karmada-decides"
@@ -97,7 +99,7 @@ export interface Context extends PlanOptions {
   flow: Flow;
   intent: Intent;
   owner: string;
-  /** The cluster lists are current, so that absence from them is proof. */
-  listsProven: boolean;
+  /** Why absence from the cluster lists is no proof. Undefined while they are current. */
+  listsUnknown?: Unknown;
   plan: Plan;
 }

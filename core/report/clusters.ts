@@ -1,3 +1,4 @@
+import { isPlainHub } from "../fleet/hub";
 import { type FleetReader, HUB, latest } from "../fleet/reader";
 import { CLUSTER_TOPIC } from "../fleet/topics";
 import { formatTaint, isClusterReady, networkSystems } from "../objects/clusters";
@@ -20,7 +21,7 @@ export function clusterViews(fleet: FleetReader, contactWith: (cluster: string) 
         role: "member",
         mode: record?.spec.syncMode,
         version: record?.status.kubernetesVersion ?? contact.version,
-        ready: record ? isClusterReady(record) : null,
+        ready: record ? isClusterReady(record) : (isPlainHub(fleet) && !contact.problem) || null,
         readyMessage: conditionOf(record, "Ready")?.message,
         taints: record?.spec.taints.map(formatTaint) ?? [],
         networks: networkSystems(record),

@@ -1,8 +1,9 @@
 import { linksOf } from "../flow/queries";
 import type { Consumer, Flow, Provider } from "../flow/types";
-import { canUse } from "../flow/usable";
+import { canUse, isHeadless } from "../flow/usable";
 import { type Endpoint, endpointsOf, foreignManager } from "../objects/slices";
 import { groupBy } from "../util/collections";
+import { dnsName } from "./network";
 import type { EndpointView, Presence } from "./types";
 
 /** Looks up the state of one provider's endpoints in one consumer. */
@@ -33,9 +34,13 @@ const rowOf = ({ address, pod, hostname, slice }: Endpoint, provider: string) =>
 
 function providerRows(flow: Flow, provider: Provider): EndpointView[] {
   const lookups = flow.consumers.map((consumer) => [consumer.cluster, presenceIn(flow, consumer, provider)] as const);
+  const headless =
+    flow.declaration.serviceImport?.spec.type === "Headless" ||
+    flow.consumers.some(({ service }) => service && isHeadless(service));
   const live = provider.endpoints.map(
     (endpoint): EndpointView => ({
       ...rowOf(endpoint, provider.cluster),
+      dnsName: headless && endpoint.hostname ? `${endpoint.hostname}.${dnsName(flow)}` : undefined,
       condition: endpoint.ready ? "ready" : endpoint.terminating ? "terminating" : "not-ready",
       verified: provider.verified,
       exceptions: Object.fromEntries(

@@ -49,7 +49,7 @@ function see(flow: Flow, consumer: Consumer, hop: Hop): Sight {
   if (hop === "declared")
     return {
       ok: true,
-      detail: msg`${cluster} is a consumer${flow.declaration.allConsumers ? msg`, as the list is empty` : ""}`,
+      detail: msg`${cluster} is a consumer${flow.declaration.allConsumers && !flow.declaration.plainHub ? msg`, as the list is empty` : ""}`,
     };
   if (isExternalName(flow.declaration.service) && hop !== "delivered")
     return { ok: true, detail: msg`Not needed for an ExternalName Service` };
@@ -86,22 +86,24 @@ function see(flow: Flow, consumer: Consumer, hop: Hop): Sight {
 export function hopsOf(flow: Flow, consumer: Consumer, findings: Finding[]): HopView[] {
   const felt = findings.filter((finding) => affects(finding, consumer.cluster));
   let held = false;
-  return HOPS.map((hop) => {
-    const { ok, detail, byFairlead = false } = see(flow, consumer, hop);
-    const here = felt.filter((finding) => finding.hop === hop);
-    const failed = here.some(({ rootCause, severity }) => rootCause && severity === "error");
-    const waiting =
-      ok === false && (held || felt.some(({ converging, severity }) => converging || severity === "error"));
-    const state = failed ? "failed" : ok ? "passed" : ok === null ? "unknown" : waiting ? "waiting" : "failed";
-    const text =
-      state === "waiting"
-        ? held
-          ? msg`Waits for a step above`
-          : msg`Not there yet`
-        : failed && hop === "declared"
-          ? ""
-          : detail;
-    held ||= state === "failed";
-    return { hop, state, detail: text, byFairlead: byFairlead && state === "passed" };
-  });
+  return HOPS.filter((hop) => !flow.declaration.plainHub || (hop !== "collected" && hop !== "dispatched")).map(
+    (hop) => {
+      const { ok, detail, byFairlead = false } = see(flow, consumer, hop);
+      const here = felt.filter((finding) => finding.hop === hop);
+      const failed = here.some(({ rootCause, severity }) => rootCause && severity === "error");
+      const waiting =
+        ok === false && (held || felt.some(({ converging, severity }) => converging || severity === "error"));
+      const state = failed ? "failed" : ok ? "passed" : ok === null ? "unknown" : waiting ? "waiting" : "failed";
+      const text =
+        state === "waiting"
+          ? held
+            ? msg`Waits for a step above`
+            : msg`Not there yet`
+          : failed && hop === "declared"
+            ? ""
+            : detail;
+      held ||= state === "failed";
+      return { hop, state, detail: text, byFairlead: byFairlead && state === "passed" };
+    },
+  );
 }

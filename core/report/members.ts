@@ -11,6 +11,7 @@ import { ANNOTATION } from "../objects/keys";
 import { readyEndpoints } from "../objects/slices";
 import { clusterOfWork, targetsOf } from "../objects/works";
 import { sortedUnique, sum, sumKnown, unique } from "../util/collections";
+import { gatewayView, ingressAddresses } from "./gateway";
 import { hopsOf } from "./hops";
 import { dnsName, networkOf } from "./network";
 import type { ConsumerView, Deliverer, ProviderView, ServiceReport, State } from "./types";
@@ -93,7 +94,15 @@ export function consumerView(flow: Flow, consumer: Consumer, findings: Finding[]
 
 function controlPlaneLines(flow: Flow, findings: Finding[]): Text[] {
   const { mode, consumerServiceName } = flow.declaration;
-  if (mode === "load-balancer") return [msg`Leaves this type to a provider`];
+  if (mode === "load-balancer") {
+    const addresses = gatewayView(flow, findings)?.listeners.map(({ address }) => address) ?? ingressAddresses(flow);
+    return addresses.length > 0 ? addresses.slice(0, 3) : [msg`No address`];
+  }
+  if (flow.declaration.plainHub && mode === "import")
+    return [
+      flow.declaration.serviceImport ? msg`Holds the import` : msg`Has no import`,
+      flow.declaration.optedIn ? msg`Fairlead copies the slices` : msg`Nothing copies the slices`,
+    ];
   if (mode === "none") return [flow.declaration.mcs ? msg`Has no type to act on` : msg`No declaration`];
   const idle = findings.find(({ code }) => code === "controller-not-running");
   if (idle) return [msg`Its controller is not running`, ...(idle.covered ? [msg`Fairlead copies the slices`] : [])];
@@ -123,10 +132,19 @@ export function controlPlaneView(flow: Flow, findings: Finding[]): ServiceReport
       rootCause &&
       (hop === "collected" ||
         hop === "dispatched" ||
+        (flow.declaration.mode === "load-balancer" && hop === "delivered" && !cluster) ||
         (hop === "declared" && !flow.declaration.providers.includes(cluster ?? ""))),
   );
   return {
     name,
+    title:
+      flow.declaration.mode === "load-balancer"
+        ? gatewayView(flow, findings)
+          ? msg`Gateway`
+          : msg`Load balancer`
+        : flow.declaration.plainHub
+          ? name
+          : "Karmada",
     state: stateOf(
       own,
       own.some(({ code }) => code === "cluster-unreadable"),

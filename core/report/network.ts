@@ -25,7 +25,8 @@ function notes(flow: Flow, { cluster, slices = [] }: Consumer): Text[] {
     const without = [cluster, ...remote].filter((name) => !where.some((each) => each.name === name));
     return msg`${system} is installed in ${listed(where.map(({ name }) => name))}${without.length > 0 ? msg`, but not in ${listed(without)}` : ""}.`;
   });
-  if (lines.length === 0)
+  // Only Karmada's Cluster objects list a member's APIs.
+  if (lines.length === 0 && !flow.declaration.plainHub)
     lines.push(msg`Neither Submariner nor Cilium shows in these clusters. Karmada does not join pod networks.`);
 
   const own = podRanges(flow.facts, cluster);

@@ -11,6 +11,7 @@ import type { ServicePort } from "../objects/kubernetes";
 import { unique } from "../util/collections";
 import { showCommand } from "./commands";
 import { endpointRows } from "./endpoints";
+import { gatewayView } from "./gateway";
 import { consumerState, consumerView, controlPlaneView, providerView } from "./members";
 import { objectRows } from "./objects";
 import type { FindingView, ServiceReport, ServiceSummary } from "./types";
@@ -24,6 +25,7 @@ function findingView(fleet: FleetReader, finding: Finding): FindingView {
     rootCause,
     cluster,
     summary,
+    why,
     fix,
     hop,
     consumers,
@@ -32,7 +34,7 @@ function findingView(fleet: FleetReader, finding: Finding): FindingView {
     converging,
     covered = false,
   } = finding;
-  const { title, why } = CATALOGUE[code];
+  const { title } = CATALOGUE[code];
   return {
     code,
     severity,
@@ -55,11 +57,11 @@ function findingView(fleet: FleetReader, finding: Finding): FindingView {
 export const formatPort = ({ name, port, targetPort, protocol }: ServicePort) =>
   `${name ? `${name} ` : ""}${port}${protocol === "TCP" ? "" : `/${protocol}`}${targetPort && targetPort !== port ? ` → ${targetPort}` : ""}`;
 
-function traitsOf({ declaration: { service, legacy } }: Flow): Text[] {
+function traitsOf({ declaration: { service, legacy, serviceImport } }: Flow): Text[] {
   const { type = "ClusterIP", selector = {}, ipFamilies = [], publishNotReadyAddresses } = service?.spec ?? {};
   const traits: [Text, unknown][] = [
     [msg`${type} Service`, type !== "ClusterIP"],
-    [msg`Headless`, service && isHeadless(service)],
+    [msg`Headless`, serviceImport ? serviceImport.spec.type === "Headless" : service && isHeadless(service)],
     [msg`Selectorless`, service && type !== "ExternalName" && Object.keys(selector).length === 0],
     [msg`Dual stack`, ipFamilies.length > 1],
     [msg`Publishes unready addresses`, publishNotReadyAddresses],
@@ -98,6 +100,7 @@ export function report(diagnosis: Diagnosis): ServiceReport {
     controlPlane: controlPlaneView(flow, findings),
     ports: ((serviceImport ?? service)?.spec.ports ?? []).map(formatPort),
     traits: traitsOf(flow),
+    gateway: gatewayView(flow, findings),
     providers: flow.providers.map((provider) => providerView(flow, provider, findings)),
     consumers: flow.consumers.map((consumer) => consumerView(flow, consumer, findings)),
     findings: findings.map((finding) => findingView(flow.facts.fleet, finding)),

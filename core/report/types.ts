@@ -6,6 +6,7 @@ import type { Access, Unknown } from "../fleet/reader";
 import type { ServiceId, ServiceKind } from "../fleet/service-id";
 import type { Declaration } from "../flow/types";
 import type { ServiceForm } from "../form/service-form";
+import type { GatewayReport } from "../gateway/status";
 import { msg, type Text } from "../language/text";
 
 // These types are the JSON of the API and the CLI, in which a Text is a string. Fields may be added, and never removed or renamed.
@@ -97,6 +98,8 @@ export interface EndpointView {
   address: string;
   pod?: string;
   hostname?: string;
+  /** The name of this one Pod in the consumers, behind a headless Service. */
+  dnsName?: string;
   provider: string;
   condition: "ready" | "not-ready" | "terminating" | "gone";
   verified: boolean;
@@ -130,7 +133,10 @@ export interface ServiceSummary extends ServiceId {
 }
 
 export interface ServiceReport extends ServiceSummary {
-  controlPlane: { name: string; state: State; lines: Text[] };
+  /** `title` names what stands between the providers and their clients. */
+  controlPlane: { name: string; title: Text; state: State; lines: Text[] };
+  /** For a service that asks for Fairlead's gateway. `address` is the `host:port` to call. */
+  gateway?: { running: boolean | null; listeners: (GatewayReport["listeners"][number] & { address: string })[] };
   /** The kind of another service of the same name. */
   otherKind?: ServiceKind;
   /** The service as the form would describe it, where it can be edited there. */
@@ -165,6 +171,8 @@ export interface ClusterView {
 export interface FleetStatus {
   controlPlane: string;
   source: "live" | "snapshot";
+  /** The hub is a Kubernetes cluster without Karmada. */
+  plainHub?: boolean;
   takenAt?: string;
   readOnly: boolean;
   /** A line shown on every page. */

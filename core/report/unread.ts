@@ -10,13 +10,9 @@ const IMPORT_KINDS: Kind[] = ["ServiceExport", "ServiceImport", "EndpointSlice"]
 /** The kinds that would have sharpened the diagnosis, and how to fetch them. */
 export function unreadKinds(flow: Flow): ServiceReport["unread"] {
   const { facts, id } = flow;
-  const hubKinds: Kind[] = [
-    "Cluster",
-    ...(id.kind === "ServiceImport" ? IMPORT_KINDS : [id.kind]),
-    "Service",
-    "ResourceBinding",
-    "Work",
-  ];
+  const hubKinds: Kind[] = flow.declaration.plainHub
+    ? ["ServiceImport"]
+    : ["Cluster", ...(id.kind === "ServiceImport" ? IMPORT_KINDS : [id.kind]), "Service", "ResourceBinding", "Work"];
   const memberKinds: Kind[] = ["Service", "EndpointSlice", "Namespace", "Pod", "NetworkPolicy", "Node"];
   const readOf = (cluster: string, kind: Kind) => {
     if (kind === "Cluster" || kind === "Node") return facts.inCluster(cluster, kind);

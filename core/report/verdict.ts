@@ -4,6 +4,7 @@ import type { Consumer, Flow } from "../flow/types";
 import { isExternalName } from "../flow/usable";
 import { msg, type Text } from "../language/text";
 import { count, listed } from "../language/words";
+import { gatewayView, ingressAddresses } from "./gateway";
 
 const namesOf = (consumers: Consumer[]) => listed(consumers.map(({ cluster }) => cluster));
 const has = (consumers: Consumer[]) =>
@@ -23,9 +24,10 @@ function shortfall({ consumers }: Flow): Text | undefined {
   return msg`${has(short)} only ${short.every((each) => each.usable === usable) ? (usable ?? 0) : msg`some`} of the ${readyEndpoints(expected)}.`;
 }
 
-function whenWhole({ consumers, declaration }: Flow): Text {
+function whenWhole(flow: Flow, findings: Finding[]): Text {
+  const { consumers, declaration } = flow;
   if (declaration.mode === "load-balancer")
-    return msg`The load balancer answers at ${listed(declaration.mcs?.status.loadBalancer.ingress.flatMap(({ ip, hostname }) => ip ?? hostname ?? []) ?? [])}.`;
+    return msg`The load balancer answers at ${listed(gatewayView(flow, findings)?.listeners.map(({ address }) => address) ?? ingressAddresses(flow))}.`;
   if (declaration.mode === "none") return msg`This service is no longer declared.`;
   if (isExternalName(declaration.service))
     return msg`${has(consumers)} the alias for ${declaration.service?.spec.externalName}.`;
@@ -40,8 +42,8 @@ function headline({ flow, health, findings }: Diagnosis): Text {
   if (health === "healthy")
     return findings.some(({ converging }) => converging)
       ? msg`A change is on its way to the consumers.`
-      : whenWhole(flow);
-  if (declaration.mode === "none" && !declaration.mcs) return whenWhole(flow);
+      : whenWhole(flow, findings);
+  if (declaration.mode === "none" && !declaration.mcs) return whenWhole(flow, findings);
   if (health === "broken" && consumers.length === 0)
     return declaration.mode === "load-balancer"
       ? msg`The load balancer serves nothing.`
@@ -53,7 +55,9 @@ function headline({ flow, health, findings }: Diagnosis): Text {
   if (health === "unknown") return msg`The state of this service is not fully known.`;
   return health === "broken"
     ? msg`${has(consumers.filter(({ service }) => service === null))} no Service.`
-    : msg`Endpoints arrive, but something needs attention.`;
+    : declaration.mode === "load-balancer"
+      ? msg`The load balancer has an address, but something needs attention.`
+      : msg`Endpoints arrive, but something needs attention.`;
 }
 
 function reason({ flow, findings }: Diagnosis): Text {

@@ -1,13 +1,12 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { parseServiceKind, type ServiceKind, type ServiceName } from "@/core/fleet/service-id";
-import { KARMADA_NAMESPACE } from "@/core/objects/keys";
 import { Routes } from "../fleet/routes";
 
 export interface ConnectFlags {
   kubeconfig?: string;
   context?: string;
   member?: Record<string, string>;
-  leaseNamespace: string;
+  leaseNamespace?: string;
 }
 
 const UNITS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
@@ -46,8 +45,7 @@ export const collectList = (text: string, previous: string[] = []) => [
 
 function collectMember(text: string, previous: Record<string, string> = {}): Record<string, string> {
   const [, name, context] = /^([a-z0-9][-a-z0-9.]*)=(.+)$/.exec(text) ?? [];
-  if (!name || !context)
-    throw new InvalidArgumentError("Give NAME=CONTEXT, where NAME is the Cluster's name in Karmada.");
+  if (!name || !context) throw new InvalidArgumentError("Give NAME=CONTEXT, where NAME is the member's name.");
   if (Object.hasOwn(previous, name) && previous[name] !== context)
     throw new InvalidArgumentError(`${name} already has the context ${previous[name]}.`);
   return { ...previous, [name]: context };
@@ -62,7 +60,10 @@ export const withConnectFlags = (command: Command) =>
       "reach a member directly, and not through the cluster proxy; repeatable",
       collectMember,
     )
-    .option("--lease-namespace <name>", "where the sync engine's Lease lives", KARMADA_NAMESPACE);
+    .option(
+      "--lease-namespace <name>",
+      "where Fairlead's Leases live; by default karmada-system, or kube-system without Karmada",
+    );
 
 export const graceOption = () =>
   new Option("--grace <time>", "how long a gap may last before it is a fault")

@@ -1,5 +1,5 @@
 import { Command, Option } from "commander";
-import type { ServiceName } from "@/core/fleet/service-id";
+import type { ServiceKind, ServiceName } from "@/core/fleet/service-id";
 import { inLanguage } from "@/core/language/text";
 import type { Intent } from "@/core/plan/types";
 import { LiveFleet } from "../fleet/live-fleet";
@@ -10,6 +10,7 @@ import { formatPreview, formatResults } from "./format-sync";
 import {
   type ConnectFlags,
   graceOption,
+  parseKind,
   parseServiceName,
   routesFrom,
   syncNamespacesOption,
@@ -23,6 +24,7 @@ interface Flags extends ConnectFlags {
   dryRun?: true;
   stop?: true;
   removeServices?: true;
+  kind?: ServiceKind;
   syncNamespaces?: string[];
   grace: number;
 }
@@ -39,10 +41,10 @@ async function watch(fleet: LiveFleet, flags: Flags): Promise<void> {
 async function syncOne(fleet: LiveFleet, name: ServiceName, flags: Flags): Promise<void> {
   const control = new SyncControl(fleet, { graceMs: flags.grace, namespaces: flags.syncNamespaces });
   const intent: Intent = flags.stop ? (flags.removeServices ? "stop-and-remove-services" : "stop") : "sync";
-  const preview = await control.preview(name, intent);
+  const preview = await control.preview({ ...name, kind: flags.kind }, intent);
   console.log(formatPreview(inLanguage(preview)));
   if (flags.dryRun) return note("This was a dry run: nothing was written.");
-  const outcome = await control.apply(name, intent);
+  const outcome = await control.apply({ ...name, kind: flags.kind }, intent);
   if (outcome.status !== "applied") return;
   console.log(`\n${formatResults(inLanguage(outcome.results))}`);
   if (outcome.warning) note(`Warning: ${outcome.warning}`);
@@ -65,7 +67,8 @@ export const syncCommand = () =>
   withConnectFlags(
     new Command("sync")
       .description("copy endpoints where Karmada does not; exits 1 if a write fails")
-      .argument("[namespace/name]", "the MultiClusterService to opt in", parseServiceName)
+      .argument("[namespace/name]", "the service to opt in", parseServiceName)
+      .option("--kind <kind>", "MultiClusterService or ServiceImport, where both have the name", parseKind)
       .addOption(new Option("--watch", "run the engine for every service that opts in").conflicts(["dryRun", "stop"]))
       .option("--dry-run", "show the plan, and write nothing")
       .option("--stop", "opt out, and remove our copies")

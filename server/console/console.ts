@@ -1,6 +1,6 @@
 import { offerChanges } from "@/core/change/propose";
 import { HEALTHS } from "@/core/diagnosis/health";
-import { HUB } from "@/core/fleet/reader";
+import { isPlainHub } from "@/core/fleet/hub";
 import { type ServiceKind, type ServiceName, serviceKey } from "@/core/fleet/service-id";
 import { serviceTopic } from "@/core/fleet/topics";
 import { formOptions } from "@/core/form/options";
@@ -23,6 +23,7 @@ import type { SyncControl } from "../sync/control";
 import { until } from "../timing";
 import { objectYaml } from "./object-yaml";
 import { Recorder } from "./recorder";
+import { shareableServices } from "./shareable-services";
 
 const WARM_UP_MS = 3000;
 const SNAPSHOT_LOAD_MS = 15_000;
@@ -61,6 +62,7 @@ export class Console {
       controlPlane: fleet.controlPlane,
       source: live ? "live" : "snapshot",
       takenAt: live ? undefined : new Date(fleet.now()).toISOString(),
+      plainHub: isPlainHub(fleet) || undefined,
       readOnly: !options.writer,
       notice: options.notice,
       loading: live?.isLoading() ?? false,
@@ -96,8 +98,7 @@ export class Console {
   objectYaml = async (key: string, name: ServiceName, kind?: ServiceKind) =>
     objectYaml(this.fleet, this.live, await this.service(name, kind), key);
 
-  formOptions = (chosen?: string) =>
-    formOptions(this.fleet, this.fleet.store.all(HUB, "Service"), chosen, this.fleet.now());
+  formOptions = (chosen?: string) => formOptions(this.fleet, shareableServices(this.fleet), chosen, this.fleet.now());
 
   async service(name: ServiceName, kind?: ServiceKind): Promise<ServiceReport> {
     const find = () => this.monitor.named(name).find(({ flow }) => !kind || flow.id.kind === kind);

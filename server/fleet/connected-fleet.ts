@@ -56,15 +56,23 @@ export abstract class ConnectedFleet implements Fleet {
     return this.routes.connect(cluster, this.clusters());
   }
 
-  /** Why the control plane cannot be used at all, judged by a topic of its MultiClusterServices. */
+  /** Why the control plane cannot be used at all, judged by a topic of its declarations. */
   hubProblem(topic = CLUSTER_TOPIC): Unknown | undefined {
-    const { unknown } = this.read(HUB, "MultiClusterService", topic);
+    const { unknown } = this.read(HUB, this.declaringKind(topic), topic);
     if (unknown?.why !== "not-served") return unknown?.why === "loading" ? undefined : unknown;
     return {
       why: "not-served",
       message: msg`${this.controlPlane} is not a Karmada control plane: it does not serve MultiClusterServices.`,
-      nextStep: msg`Choose the context of karmada-apiserver with --context or --kubeconfig. The cluster that hosts Karmada's Pods is not it.`,
+      nextStep: msg`Choose the context of karmada-apiserver with --context or --kubeconfig. The cluster that hosts Karmada's Pods is not it. A hub without Karmada needs the ServiceImport CRD, and --member for each member.`,
     };
+  }
+
+  /** Whether it has ever answered as a hub of either kind. The cluster that hosts Karmada must not get our Lease by a wrong context. */
+  isHub = () => latest<unknown>(this.read(HUB, this.declaringKind(CLUSTER_TOPIC), CLUSTER_TOPIC)) !== undefined;
+
+  private declaringKind(topic: string) {
+    const plain = this.read(HUB, "MultiClusterService", topic).unknown?.why === "not-served" && this.routes.plainHub;
+    return plain ? "ServiceImport" : "MultiClusterService";
   }
 
   close(): void {

@@ -20,26 +20,23 @@ export function noticingBlindSpots<T>(
   compute: (reader: FleetReader) => T,
 ): { result: T; complete: boolean; loading: boolean } {
   const reasons = new Set<string | undefined>();
-  const result = compute(
-    observing(fleet, (cluster, kind, topic) => {
-      if (cluster) reasons.add(fleet.read(cluster, kind, topic).unknown?.why);
-    }),
-  );
+  const result = compute(observing(fleet, (_cluster, _kind, _topic, unknown) => reasons.add(unknown?.why)));
   return { result, loading: reasons.has("loading"), complete: !reasons.has("loading") && !reasons.has("unreachable") };
 }
 
 /** A reader that tells `onRead` of everything that is asked through it. */
 export function observing(
   fleet: FleetReader,
-  onRead: (cluster: string | undefined, kind: Kind, topic: string) => void,
+  onRead: (cluster: string | undefined, kind: Kind, topic: string, unknown?: Unknown) => void,
 ): FleetReader {
   return {
     controlPlane: fleet.controlPlane,
     members: () => fleet.members(),
     access: (cluster) => fleet.access(cluster),
     read(cluster, kind, topic) {
-      onRead(cluster, kind, topic);
-      return fleet.read(cluster, kind, topic);
+      const read = fleet.read(cluster, kind, topic);
+      onRead(cluster, kind, topic, read.unknown);
+      return read;
     },
     holders(kind, topic) {
       onRead(undefined, kind, topic);

@@ -1,5 +1,6 @@
 import { setMaxListeners } from "node:events";
 import pLimit, { type LimitFunction } from "p-limit";
+import { isPlainHub } from "@/core/fleet/hub";
 import { HUB, type Unknown } from "@/core/fleet/reader";
 import { CLUSTER_TOPIC, isServiceTopic } from "@/core/fleet/topics";
 import { SLICE_MANAGER } from "@/core/objects/keys";
@@ -58,6 +59,7 @@ export class ListedFleet extends ConnectedFleet {
     );
     // Leftovers of a declared service are looked for only where Karmada has a Work for it.
     const narrow =
+      !isPlainHub(this, topic) &&
       this.options.breadth === "service" &&
       kind === "EndpointSlice" &&
       declarations.some(({ items, unknown }) => items?.length || unknown?.why === "loading");
@@ -89,19 +91,16 @@ export class ListedFleet extends ConnectedFleet {
     if (cluster !== HUB) await this.request(HUB, "Cluster", CLUSTER_TOPIC);
     const client = await this.unlessSilent(cluster, () => this.connect(cluster));
     const queries = isServiceTopic(topic)
-      ? serviceQueries(kind, topic, kind === "Work" ? await this.importedSlices(topic) : [])
-      : [broadQuery(kind, topic, this.routes.leaseNamespace)];
+      ? serviceQueries(kind, topic, kind === "Work" ? await this.importedSlices(topic) : [], this.routes.plainHub)
+      : [broadQuery(kind, topic, this.routes)];
     const { timeoutMs = 10_000 } = this.options;
     const limit = getOrCreate(this.limits, cluster, () => pLimit(REQUESTS_PER_CLUSTER));
     const lists = await limit.map(queries, (query) =>
       this.unlessSilent(cluster, () => listAll(client, kind, query, { signal: this.lifetime.signal, timeoutMs })),
     );
-    this.store.replace(
-      cluster,
-      kind,
-      topic,
-      lists.flatMap(({ objects }) => objects),
-    );
+    // Nothing is replaced, as an object that another list found may belong to this topic too.
+    for (const object of lists.flatMap(({ objects }) => objects)) this.store.put(cluster, object, true);
+    this.store.cover(cluster, kind, topic, undefined);
   }
 
   private async unlessSilent<T>(cluster: string, ask: () => Promise<T>): Promise<T> {

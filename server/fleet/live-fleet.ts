@@ -41,7 +41,7 @@ export class LiveFleet extends ConnectedFleet {
 
   contact(cluster: string): Contact {
     const { heardAt, version } = this.watchers.get(cluster) ?? {};
-    const unknown = (cluster === HUB ? HUB_KINDS.slice(0, 1) : MEMBER_KINDS)
+    const unknown = (cluster !== HUB ? MEMBER_KINDS : ([this.routes.plainHub ? "ServiceImport" : "Cluster"] as const))
       .map((kind) => this.read(cluster, kind, CLUSTER_TOPIC).unknown)
       .find(Boolean);
     return {
@@ -74,7 +74,7 @@ export class LiveFleet extends ConnectedFleet {
       !watcher.topicsOf(kind).includes(wanted) &&
       watcher.topicsOf(kind).length >= MAX_NAMESPACE_WATCHES;
     const topic = crowded ? CLUSTER_TOPIC : widen(kind, wanted);
-    watcher.watch(kind, topic, broadQuery(kind, topic, this.routes.leaseNamespace));
+    watcher.watch(kind, topic, broadQuery(kind, topic, this.routes));
   }
 
   private followMembers(): void {
@@ -87,6 +87,7 @@ export class LiveFleet extends ConnectedFleet {
       if (this.routeOf.has(member) && this.routeOf.get(member) !== route) this.watchers.get(member)?.restart(LOADING);
       this.routeOf.set(member, route);
       for (const kind of MEMBER_KINDS) this.fetch(member, kind, CLUSTER_TOPIC);
+      if (this.routes.plainHub) this.fetch(member, "ServiceExport", CLUSTER_TOPIC);
     }
     for (const [name, watcher] of this.watchers) {
       if (name === HUB || members.includes(name) || !records) continue;

@@ -1,4 +1,5 @@
 import { CLUSTER_TOPIC, parseTopic } from "@/core/fleet/topics";
+import { CLUSTERNET } from "@/core/objects/clusternet";
 import { CONTROLLER_LEASE, DERIVED_PREFIX, KARMADA_NAMESPACE, LABEL } from "@/core/objects/keys";
 import { KINDS, type Kind } from "@/core/objects/kinds";
 import { workName } from "@/core/objects/works";
@@ -13,15 +14,21 @@ export function widen(kind: Kind, topic: string): string {
 }
 
 /** The one request that covers a topic which is wider than a service. */
-export function broadQuery(kind: Kind, topic: string, leaseNamespace: string): Query {
+export function broadQuery(kind: Kind, topic: string, routes: { leaseNamespace: string }): Query {
   const { namespace, name } = parseTopic(topic);
   if (name)
-    return { namespace: name === CONTROLLER_LEASE ? KARMADA_NAMESPACE : leaseNamespace, fieldSelector: byName(name) };
+    return {
+      // A watch is set up before the hub has answered, and only then is the namespace settled.
+      get namespace() {
+        return name === CONTROLLER_LEASE ? KARMADA_NAMESPACE : routes.leaseNamespace;
+      },
+      fieldSelector: byName(name),
+    };
   return KINDS[kind].namespaced || !namespace ? { namespace } : { fieldSelector: byName(namespace) };
 }
 
 /** The requests that find one service's objects of a kind, and little else. */
-export function serviceQueries(kind: Kind, topic: string, importedSlices: string[]): Query[] {
+export function serviceQueries(kind: Kind, topic: string, importedSlices: string[], plainHub: boolean): Query[] {
   const { namespace, name } = parseTopic(topic);
   // No Service, and so no label value, has a longer name.
   const names = [name, DERIVED_PREFIX + name].filter((each) => each.length <= 63);
@@ -30,6 +37,13 @@ export function serviceQueries(kind: Kind, topic: string, importedSlices: string
       return names.map((each) => ({ namespace, fieldSelector: byName(each) }));
     case "EndpointSlice":
       return names.length > 0 ? [{ namespace, labelSelector: `${LABEL.serviceName} in (${names.join()})` }] : [];
+    case "ServiceImport":
+      return [
+        { namespace, fieldSelector: byName(name) },
+        ...(plainHub && name.length <= 63
+          ? [{ labelSelector: `${CLUSTERNET.nameLabel}=${name},${CLUSTERNET.namespaceLabel}=${namespace}` }]
+          : []),
+      ];
     case "ResourceBinding":
       return [{ namespace }];
     case "Work": {

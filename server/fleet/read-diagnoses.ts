@@ -1,5 +1,6 @@
 import { type Diagnosis, diagnose } from "@/core/diagnosis/diagnose";
 import { servicesNamed } from "@/core/fleet/discover";
+import { isPlainHub } from "@/core/fleet/hub";
 import { type FleetReader, HUB } from "@/core/fleet/reader";
 import type { ServiceName } from "@/core/fleet/service-id";
 import { CLUSTER_TOPIC, parseTopic } from "@/core/fleet/topics";
@@ -16,13 +17,16 @@ export function diagnoseOnce(
 ): Diagnosis[] {
   if (!name) {
     for (const kind of REVEALING) fleet.read(HUB, kind, CLUSTER_TOPIC);
-    for (const member of fleet.members()) fleet.read(member, "EndpointSlice", CLUSTER_TOPIC);
+    for (const member of fleet.members()) {
+      fleet.read(member, "EndpointSlice", CLUSTER_TOPIC);
+      if (isPlainHub(fleet)) fleet.read(member, "ServiceExport", CLUSTER_TOPIC);
+    }
   }
   const now = fleet.now();
   const names = name ? [name] : [...fleet.store.serviceTopics(REVEALING)].sort().map(parseTopic);
   // Discovery goes through `reader` only for what it finds, so that unrelated Services are not recorded.
   return names
-    .filter((each) => servicesNamed(fleet, each).length > 0)
+    .filter((each) => reader === fleet || servicesNamed(fleet, each).length > 0)
     .flatMap((each) => servicesNamed(reader, each))
     .map((id) => diagnose(reader, id, now, graceMs > 0 ? ageing({ now, graceMs, watched: false }) : undefined));
 }

@@ -1,6 +1,7 @@
 import { type Access, HUB, type Unknown } from "@/core/fleet/reader";
 import { msg } from "@/core/language/text";
 import type { Cluster } from "@/core/objects/karmada";
+import { KARMADA_NAMESPACE } from "@/core/objects/keys";
 import { named } from "@/core/objects/meta";
 import { getOrCreate } from "@/core/util/collections";
 import { ApiClient } from "../kube/client";
@@ -13,14 +14,19 @@ export interface ConnectOptions {
   context?: string;
   /** Member names, with the context that reaches each directly. */
   members?: Record<string, string>;
-  leaseNamespace: string;
+  /** By default `karmada-system`, or `kube-system` on a hub that is not Karmada. */
+  leaseNamespace?: string;
 }
 
 /** How each cluster is reached. It depends on flags and Cluster objects alone, so an outage never changes it. */
 export class Routes {
   readonly hub: ApiClient;
   readonly controlPlane: string;
-  readonly leaseNamespace: string;
+  /** These two are settled once `connect` has reached the hub. */
+  leaseNamespace: string;
+  plainHub = false;
+  private hubKnown?: Promise<void>;
+  private readonly leaseChosen: boolean;
   private readonly kubeconfig: Kubeconfig;
   private readonly hubContext?: string;
   private readonly direct: Map<string, { context: string; client: ApiClient }>;
@@ -34,7 +40,10 @@ export class Routes {
     this.hub = ApiClient.forContext(context);
     this.hubContext = context.name;
     this.controlPlane = context.name ?? "in-cluster";
-    this.leaseNamespace = options.leaseNamespace;
+    this.leaseNamespace = options.leaseNamespace ?? KARMADA_NAMESPACE;
+    this.leaseChosen = options.leaseNamespace !== undefined;
+    // Without --member there can be no fleet but Karmada's.
+    if (!options.members) this.hubKnown = Promise.resolve();
     this.direct = new Map(
       Object.entries(options.members ?? {}).map(([member, name]) => [
         member,
@@ -64,7 +73,10 @@ export class Routes {
   }
 
   async connect(cluster: string, clusters: readonly Cluster[] | undefined): Promise<ApiClient> {
-    if (cluster === HUB) return this.hub;
+    if (cluster === HUB) {
+      await this.recogniseHub();
+      return this.hub;
+    }
     const direct = this.direct.get(cluster);
     if (!direct) {
       if (this.access(cluster, clusters).route === "none") throw problemOf(noRoute(cluster));
@@ -92,6 +104,24 @@ export class Routes {
 
   close(): void {
     for (const client of [this.hub, ...[...this.direct.values()].map((each) => each.client)]) client.close();
+  }
+
+  private recogniseHub(): Promise<void> {
+    this.hubKnown ??= this.hub
+      .request("GET", `${objectPath("MultiClusterService")}?limit=1`, { timeoutMs: 10_000 })
+      .then(
+        () => undefined,
+        (error) => {
+          if (statusOf(error) === 404) {
+            this.plainHub = true;
+            if (!this.leaseChosen) this.leaseNamespace = "kube-system";
+          } else if (statusOf(error) !== 403) {
+            this.hubKnown = undefined;
+            throw error;
+          }
+        },
+      );
+    return this.hubKnown;
   }
 
   /** The UID of `kube-system`, or undefined where we may not read it. */

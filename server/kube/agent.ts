@@ -4,14 +4,12 @@ import { checkServerIdentity, type PeerCertificate } from "node:tls";
 import { HttpsProxyAgent } from "https-proxy-agent";
 import { getProxyForUrl } from "proxy-from-env";
 import { SocksProxyAgent } from "socks-proxy-agent";
-import { rangeHolds } from "@/core/objects/addresses";
+import { bareHost, rangeHolds } from "@/core/objects/addresses";
 import type { KubeContext } from "./kubeconfig";
-
-const hostOf = ({ hostname }: URL) => hostname.replace(/^\[|\]$/g, "");
 
 /** As in kubectl, `HTTPS_PROXY` never applies to loopback, and `NO_PROXY` may hold ranges. */
 function proxyFromEnvironment(server: URL): string {
-  const host = hostOf(server);
+  const host = bareHost(server);
   const ranges = ["127.0.0.0/8", "::1/128", ...(process.env.no_proxy ?? process.env.NO_PROXY ?? "").split(/[\s,]+/)];
   return host === "localhost" || ranges.some((range) => rangeHolds(range, host)) ? "" : getProxyForUrl(server.href);
 }
@@ -34,7 +32,7 @@ export function keepAliveAgent({ cluster }: KubeContext): http.Agent {
   if (proxy)
     return checkingHost(
       proxy.startsWith("socks") ? new SocksProxyAgent(proxy, options) : new HttpsProxyAgent(proxy, options),
-      cluster["tls-server-name"] || hostOf(server),
+      cluster["tls-server-name"] || bareHost(server),
     );
   return server.protocol === "https:" ? new https.Agent(options) : new http.Agent(options);
 }

@@ -1,19 +1,26 @@
-import { HUB } from "@/core/fleet/reader";
-import type { MultiClusterService } from "@/core/objects/karmada";
+import { importNamed } from "@/core/fleet/hub";
+import { type FleetReader, HUB, latest } from "@/core/fleet/reader";
+import type { ServiceId } from "@/core/fleet/service-id";
+import { serviceTopic } from "@/core/fleet/topics";
+import type { MultiClusterService, ServiceImport } from "@/core/objects/karmada";
 import { parseObject } from "@/core/objects/kinds";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
+import type { ApiClient } from "../kube/client";
 import { objectPath } from "../kube/paths";
 
-/** Sets annotations on this very MultiClusterService, and not on a later one of its name. Null removes one. */
+export const declarationOf = (fleet: FleetReader, id: ServiceId) =>
+  id.kind === "ServiceImport" ? importNamed(fleet, id) : latest(fleet.read(HUB, id.kind, serviceTopic(id)))?.[0];
+
+/** Sets annotations on this very object, and not on a later one of its name. Null removes one. */
 export async function annotate(
   fleet: ConnectedFleet,
-  { metadata: { namespace, name, uid } }: MultiClusterService,
+  hub: ApiClient,
+  { kind, metadata: { namespace, name, uid } }: MultiClusterService | ServiceImport,
   annotations: Record<string, string | null>,
   expect: { resourceVersion?: string } = {},
 ): Promise<void> {
-  const body = { metadata: { uid, annotations, ...expect } };
-  const updated = await fleet.routes.hub.request<object>("PATCH", objectPath("MultiClusterService", namespace, name), {
-    body,
+  const updated = await hub.request<object>("PATCH", objectPath(kind, namespace, name), {
+    body: { metadata: { uid, annotations, ...expect } },
   });
-  fleet.store.recordWrite(HUB, parseObject("MultiClusterService", updated));
+  fleet.store.recordWrite(HUB, parseObject(kind, updated));
 }

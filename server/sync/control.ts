@@ -1,9 +1,10 @@
+import { servicesNamed } from "@/core/fleet/discover";
 import { HUB } from "@/core/fleet/reader";
-import type { ServiceName } from "@/core/fleet/service-id";
+import { SERVICE_KINDS, type ServiceId, type ServiceKind, type ServiceName, serviceKey } from "@/core/fleet/service-id";
 import { CLUSTER_TOPIC, serviceTopic } from "@/core/fleet/topics";
 import { ageing } from "@/core/flow/ages";
 import { engineStatus } from "@/core/flow/engine-status";
-import { membersOf } from "@/core/flow/queries";
+import { annotated, membersOf } from "@/core/flow/queries";
 import { msg } from "@/core/language/text";
 import { ANNOTATION } from "@/core/objects/keys";
 import { previewOf, type SyncOutcome, type SyncPreview } from "@/core/plan/preview";
@@ -14,7 +15,7 @@ import { noticingBlindSpots } from "../fleet/fleet";
 import { Problem, problemOf } from "../problem";
 import { until } from "../timing";
 import { deniedRights } from "./access-review";
-import { annotate } from "./annotate";
+import { annotate, declarationOf } from "./annotate";
 import { Engine } from "./engine";
 import { planFor } from "./planning";
 import type { PlanSettings } from "./plans";
@@ -31,6 +32,8 @@ const ANNOTATIONS: Record<Intent, Record<string, string | null>> = {
   "stop-and-remove-services": { [ANNOTATION.sync]: null, [ANNOTATION.removeServices]: "true" },
 };
 
+type Asked = ServiceName & { kind?: ServiceKind };
+
 /** Previews, starts and stops the sync of a service, for the page and the CLI alike. It writes to no member: an engine does. */
 export class SyncControl {
   /** `resident` is the engine that runs in this process, if one does. */
@@ -40,7 +43,8 @@ export class SyncControl {
     private readonly resident?: Engine,
   ) {}
 
-  async preview(name: ServiceName, intent: Intent): Promise<SyncPreview> {
+  async preview(asked: Asked, intent: Intent): Promise<SyncPreview> {
+    const name = await this.identify(asked);
     const { flow, plan } = await this.load(name, intent);
     const preview = previewOf(
       plan,
@@ -59,7 +63,8 @@ export class SyncControl {
   }
 
   /** With `agreed`, the scope of a preview, it applies nothing that goes beyond it. */
-  async apply(name: ServiceName, intent: Intent, agreed?: string[]): Promise<SyncOutcome> {
+  async apply(asked: Asked, intent: Intent, agreed?: string[], hub = this.fleet.routes.hub): Promise<SyncOutcome> {
+    const name = await this.identify(asked);
     const { flow, plan } = await this.load(name, intent);
     const refusal = plan.holds.find(
       ({ cluster, code }) => !cluster && (code === "not-allowed" || code === "no-service"),
@@ -68,12 +73,12 @@ export class SyncControl {
     if (agreed && previewOf(plan, intent, []).scope.some((item) => !agreed.includes(item)))
       return { status: "changed", preview: await this.preview(name, intent) };
 
-    const { mcs } = flow.declaration;
-    if (mcs) await annotate(this.fleet, mcs, ANNOTATIONS[intent]);
+    const declared = annotated(flow);
+    if (declared) await annotate(this.fleet, hub, declared, ANNOTATIONS[intent]);
     const oneOff =
       this.resident || engineStatus(flow).running || (refusal && intent !== "sync")
         ? undefined
-        : new Engine(this.fleet, { ...this.settings, role: "once", only: serviceTopic(name), log: () => undefined });
+        : new Engine(this.fleet, { ...this.settings, role: "once", only: serviceKey(name), log: () => undefined });
     try {
       const results = await this.awaitResults(name, intent, plan.changes, oneOff ?? this.resident);
       const unfollowed =
@@ -86,11 +91,23 @@ export class SyncControl {
     }
   }
 
-  private look(name: ServiceName, intent: Intent) {
+  /** Without a kind, a MultiClusterService comes first. */
+  async identify({ kind, namespace, name }: Asked): Promise<ServiceId> {
+    const candidates = SERVICE_KINDS.map((each) => ({ kind: each, namespace, name }));
+    const find = () =>
+      noticingBlindSpots(
+        this.fleet,
+        (reader) => candidates.find((id) => declarationOf(reader, id)) ?? servicesNamed(reader, { namespace, name })[0],
+      );
+    if (!kind) await until(() => !find().loading, LOAD_TIMEOUT_MS);
+    return { namespace, name, kind: kind ?? find().result?.kind ?? "MultiClusterService" };
+  }
+
+  private look(name: ServiceId, intent: Intent) {
     const { graceMs, namespaces } = this.settings;
     const now = Date.now();
     const { result, loading } = noticingBlindSpots(this.fleet, (reader) => {
-      const planned = planFor(reader, serviceTopic(name), now, {
+      const planned = planFor(reader, name, now, {
         intent,
         namespaces,
         ages: ageing({ now, graceMs, watched: false }),
@@ -101,7 +118,7 @@ export class SyncControl {
     return { ...result, loading };
   }
 
-  private async load(name: ServiceName, intent: Intent) {
+  private async load(name: ServiceId, intent: Intent) {
     // What is left of a deleted service may be in any member.
     const searching = () =>
       intent !== "sync" &&
@@ -112,8 +129,8 @@ export class SyncControl {
     const problem = this.fleet.hubProblem();
     if (problem) throw problemOf(problem);
     const seen = this.look(name, intent);
-    if (!seen.flow.declaration.mcs && (intent === "sync" || seen.plan.changes.length === 0)) {
-      throw new Problem(msg`There is no MultiClusterService ${serviceTopic(name)}.`, {
+    if (!annotated(seen.flow) && (intent === "sync" || seen.plan.changes.length === 0)) {
+      throw new Problem(msg`There is no ${name.kind} ${serviceTopic(name)}.`, {
         status: 404,
         nextStep: msg`\`fairlead diagnose\` lists the services.`,
       });
@@ -121,7 +138,7 @@ export class SyncControl {
     return seen;
   }
 
-  private async awaitResults(name: ServiceName, intent: Intent, first: Change[], engine: Engine | undefined) {
+  private async awaitResults(name: ServiceId, intent: Intent, first: Change[], engine: Engine | undefined) {
     const topic = serviceTopic(name);
     const planned = new Map<string, Change>();
     const note = (changes: Change[]) => {
@@ -136,7 +153,7 @@ export class SyncControl {
       if (topics?.includes(topic)) note(this.look(name, intent).plan.changes);
     });
     const failuresIn = (seen: ReturnType<SyncControl["look"]>) =>
-      engine?.elector.mayWrite() ? engine.reporter.failuresOf(topic) : seen.engine.failures;
+      engine?.elector.mayWrite() ? engine.reporter.failuresOf(serviceKey(name)) : seen.engine.failures;
     let busyAt = Date.now();
     await until(() => {
       const seen = this.look(name, intent);
@@ -144,9 +161,12 @@ export class SyncControl {
       const working = seen.plan.changes.some(({ cluster }) => !failures.some((failure) => failure.cluster === cluster));
       if (working) busyAt = Date.now();
       const awaitingSlices = seen.flow.providers.some(
-        ({ cluster, ready }) => !ready && planned.get(`${cluster} Service ${name.name}`)?.action === "create",
+        ({ cluster, ready }) =>
+          name.kind === "MultiClusterService" &&
+          !ready &&
+          planned.get(`${cluster} Service ${name.name}`)?.action === "create",
       );
-      const removing = seen.flow.declaration.mcs?.metadata.annotations[ANNOTATION.removeServices] !== undefined;
+      const removing = annotated(seen.flow)?.metadata.annotations[ANNOTATION.removeServices] !== undefined;
       const loading = seen.plan.holds.some(({ code }) => code === "loading");
       return (
         engine?.elector.problem !== undefined ||

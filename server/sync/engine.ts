@@ -1,12 +1,13 @@
 import { setMaxListeners } from "node:events";
-import { HUB, latest } from "@/core/fleet/reader";
-import { CLUSTER_TOPIC, singletonTopic } from "@/core/fleet/topics";
+import { HUB } from "@/core/fleet/reader";
+import { parseServiceKey } from "@/core/fleet/service-id";
+import { serviceTopic, singletonTopic } from "@/core/fleet/topics";
 import { ANNOTATION, ENGINE_NAME } from "@/core/objects/keys";
 import { type Change, isBlind, type Plan } from "@/core/plan/types";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { messageOf, Problem, statusOf } from "../problem";
 import { until } from "../timing";
-import { annotate } from "./annotate";
+import { annotate, declarationOf } from "./annotate";
 import { applyWrites } from "./apply";
 import { Elector, type Role } from "./elector";
 import { provenDeletions } from "./planning";
@@ -32,7 +33,7 @@ export class Engine {
   private readonly plans: Plans;
   private readonly queue: WorkQueue;
   private readonly scheduler = new Scheduler(
-    (topic) => this.enqueue(topic),
+    (key) => this.enqueue(key),
     () => this.queue.isBusy(),
   );
   private writes = new AbortController();
@@ -46,21 +47,21 @@ export class Engine {
     this.elector = new Elector(fleet, {
       role,
       log,
-      wanted: () => (role === "serve" ? this.plans.anyActive() : this.isKarmada()),
+      wanted: () => (role === "serve" ? this.plans.anyActive() : fleet.isHub()),
       onLeading: () => this.lead(),
       drain: () => this.drain(),
     });
     this.reporter = new Reporter(fleet, this.elector.mayWrite, log);
     this.queue = new WorkQueue({
-      run: (topic, lane) => (lane.member === HUB ? this.finishRemoval(topic) : this.apply(topic, lane)),
-      onFree: (topic, urgent) => this.scheduler.add(topic, urgent),
-      onFailure: (topic, lane, error, failures) => {
+      run: (key, lane) => (lane.member === HUB ? this.finishRemoval(key) : this.apply(key, lane)),
+      onFree: (key, urgent) => this.scheduler.add(key, urgent),
+      onFailure: (key, lane, error, failures) => {
         const lagging = statusOf(error) === 409 || statusOf(error) === 429;
         if (lane.member !== HUB && (!lagging || failures > QUIET_CONFLICTS))
-          this.reporter.fail(topic, lane, messageOf(error));
+          this.reporter.fail(key, lane, messageOf(error));
       },
     });
-    this.plans = new Plans(fleet, options, (topic, urgent) => this.scheduler.add(topic, urgent));
+    this.plans = new Plans(fleet, options, (key, urgent) => this.scheduler.add(key, urgent));
   }
 
   async stop(): Promise<void> {
@@ -69,16 +70,11 @@ export class Engine {
     this.plans.close();
   }
 
-  /** The cluster that hosts Karmada has a `karmada-system` too, and must not get our Lease by a wrong context. */
-  private isKarmada(): boolean {
-    return latest(this.fleet.read(HUB, "MultiClusterService", CLUSTER_TOPIC)) !== undefined;
-  }
-
   private lead(): void {
     this.writes = new AbortController();
     setMaxListeners(0, this.writes.signal);
     this.reporter.publishSoon();
-    for (const topic of this.plans.topics()) this.plans.invalidate(topic);
+    for (const key of this.plans.keys()) this.plans.invalidate(key);
   }
 
   private async drain(): Promise<void> {
@@ -86,66 +82,73 @@ export class Engine {
     this.writes.abort();
   }
 
-  private enqueue(topic: string): void {
-    const plan = this.plans.current(topic);
+  private enqueue(key: string): void {
+    const plan = this.plans.current(key);
     const lanes: Lane[] = plan?.changes.map(({ cluster, kind }) => ({ member: cluster, kind })) ?? [];
-    this.reporter.retain(topic, lanes);
-    if (plan && this.hasFinishedRemoval(topic, plan)) lanes.push({ member: HUB, kind: "Service" });
-    this.queue.retain(topic, lanes);
-    if (this.elector.mayWrite()) for (const lane of lanes) this.queue.add(topic, lane);
+    this.reporter.retain(key, lanes);
+    if (plan && this.hasFinishedRemoval(key, plan)) lanes.push({ member: HUB, kind: "Service" });
+    this.queue.retain(key, lanes);
+    if (this.elector.mayWrite()) for (const lane of lanes) this.queue.add(key, lane);
     else if (this.elector.idle && this.plans.anyActive()) this.elector.nudge();
   }
 
-  private async apply(topic: string, { member, kind }: Lane): Promise<void> {
+  private async apply(key: string, { member, kind }: Lane): Promise<void> {
     const changes =
-      this.plans.current(topic)?.changes.filter((change) => change.cluster === member && change.kind === kind) ?? [];
+      this.plans.current(key)?.changes.filter((change) => change.cluster === member && change.kind === kind) ?? [];
     if (changes.length === 0 || !this.elector.mayWrite()) return;
     // Additions go first. The removals are left for the next plan, which sees them done.
     const additions = changes.filter(({ action }) => action !== "delete");
-    await (additions.length > 0 ? this.write(topic, additions) : this.remove(topic, changes));
+    await (additions.length > 0 ? this.write(key, additions) : this.remove(key, changes));
   }
 
-  private async remove(topic: string, changes: Change[]): Promise<void> {
-    const proven = await provenDeletions(this.fleet, topic, changes, () => this.plans.optionsFor(topic));
+  private async remove(key: string, changes: Change[]): Promise<void> {
+    const proven = await provenDeletions(this.fleet, parseServiceKey(key), changes, () => this.plans.optionsFor(key));
     if (proven.length === 0)
       throw new Problem("A removal waits, because fresh lists do not confirm it.", { status: 409 });
-    await this.write(topic, proven);
+    await this.write(key, proven);
   }
 
-  private async write(topic: string, changes: Change[]): Promise<void> {
+  private async write(key: string, changes: Change[]): Promise<void> {
     const onWritten = (index: number) => {
       const change = changes[index];
       // Endpoints change all day, and would drown out the rest.
       if (!change || (change.action === "update" && change.kind === "EndpointSlice")) return;
       const message = `${PAST_TENSE[change.action]} ${change.kind} ${change.name} in ${change.cluster}. ${change.reason}`;
-      this.options.log(`${topic}: ${message}`);
-      this.reporter.event(topic, "Normal", "Synced", message);
+      this.options.log(`${serviceTopic(parseServiceKey(key))}: ${message}`);
+      this.reporter.event(key, "Normal", "Synced", message);
     };
     await applyWrites(
-      { fleet: this.fleet, topic, signal: this.writes.signal, mayWrite: this.elector.mayWrite, onWritten },
+      {
+        fleet: this.fleet,
+        topic: serviceTopic(parseServiceKey(key)),
+        signal: this.writes.signal,
+        mayWrite: this.elector.mayWrite,
+        onWritten,
+      },
       changes.map(({ write }) => write),
     );
   }
 
-  private hasFinishedRemoval(topic: string, { changes, holds }: Plan): boolean {
-    const mcs = this.fleet.read(HUB, "MultiClusterService", topic).items?.[0];
+  private hasFinishedRemoval(key: string, { changes, holds }: Plan): boolean {
+    const declared = declarationOf(this.fleet, parseServiceKey(key));
     return (
-      mcs !== undefined &&
-      ANNOTATION.removeServices in mcs.metadata.annotations &&
+      declared !== undefined &&
+      ANNOTATION.removeServices in declared.metadata.annotations &&
       changes.length === 0 &&
       !holds.some(isBlind)
     );
   }
 
   /** The request to remove our Services holds for one stop, and not for the next sync. */
-  private async finishRemoval(topic: string): Promise<void> {
-    const mcs = this.fleet.read(HUB, "MultiClusterService", topic).items?.[0];
-    if (mcs && this.elector.mayWrite())
+  private async finishRemoval(key: string): Promise<void> {
+    const declared = declarationOf(this.fleet, parseServiceKey(key));
+    if (declared && this.elector.mayWrite())
       await annotate(
         this.fleet,
-        mcs,
+        this.fleet.routes.hub,
+        declared,
         { [ANNOTATION.removeServices]: null },
-        { resourceVersion: mcs.metadata.resourceVersion },
+        { resourceVersion: declared.metadata.resourceVersion },
       );
   }
 }

@@ -1,15 +1,18 @@
 import { factsOf } from "@/core/fleet/facts";
 import type { FleetReader } from "@/core/fleet/reader";
-import { namespaceTopic, parseTopic } from "@/core/fleet/topics";
+import type { ServiceId } from "@/core/fleet/service-id";
+import { namespaceTopic, serviceTopic } from "@/core/fleet/topics";
 import { trace } from "@/core/flow/trace";
-import { isFairleadCopy, serviceOfSlice } from "@/core/objects/slices";
+import { ANNOTATION, DERIVED_PREFIX } from "@/core/objects/keys";
+import type { EndpointSlice, Service } from "@/core/objects/kubernetes";
+import { serviceOfSlice } from "@/core/objects/slices";
 import { planSync } from "@/core/plan/plan";
 import type { Change, PlanOptions } from "@/core/plan/types";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { ListedFleet } from "../fleet/listed-fleet";
 
-export function planFor(fleet: FleetReader, topic: string, now: number, options: PlanOptions) {
-  const flow = trace(factsOf(fleet, { kind: "MultiClusterService", ...parseTopic(topic) }, now));
+export function planFor(fleet: FleetReader, id: ServiceId, now: number, options: PlanOptions) {
+  const flow = trace(factsOf(fleet, id, now));
   return { flow, plan: planSync(flow, options) };
 }
 
@@ -19,7 +22,7 @@ export function planFor(fleet: FleetReader, topic: string, now: number, options:
  */
 export async function provenDeletions(
   live: ConnectedFleet,
-  topic: string,
+  id: ServiceId,
   deletions: Change[],
   options: () => PlanOptions,
 ): Promise<Change[]> {
@@ -38,20 +41,21 @@ export async function provenDeletions(
       ),
     holders: () => [...concerned].filter((cluster) => cluster !== undefined),
   };
-  const { namespace, name: service } = parseTopic(topic);
-  // A list by label would miss a copy whose label someone changed, and so never confirm its removal.
-  const relabelled = [...concerned]
+  // A list by name or label would miss an object of ours that has another, and so never confirm its removal.
+  const usual = id.kind === "ServiceImport" ? DERIVED_PREFIX + id.name : id.name;
+  const isUnusual = (object: Service | EndpointSlice) =>
+    ANNOTATION.owner in object.metadata.annotations &&
+    (object.kind === "Service" ? object.metadata.name : serviceOfSlice(object)) !== usual;
+  const wide = [...concerned]
     .filter((cluster) => cluster !== undefined)
-    .filter((cluster) =>
-      live.store
-        .read(cluster, "EndpointSlice", topic)
-        ?.items?.some((slice) => isFairleadCopy(slice) && serviceOfSlice(slice) !== service),
+    .flatMap((cluster) =>
+      (["Service", "EndpointSlice"] as const)
+        .filter((kind) => live.store.read(cluster, kind, serviceTopic(id))?.items?.some(isUnusual))
+        .map((kind) => ({ cluster, kind })),
     );
   try {
-    await fresh.settle(() =>
-      relabelled.map((cluster) => fresh.read(cluster, "EndpointSlice", namespaceTopic(namespace))),
-    );
-    const { plan } = await fresh.settle(() => planFor(reader, topic, Date.now(), options()));
+    await fresh.settle(() => wide.map(({ cluster, kind }) => fresh.read(cluster, kind, namespaceTopic(id.namespace))));
+    const { plan } = await fresh.settle(() => planFor(reader, id, Date.now(), options()));
     const pending = plan.changes.filter(({ cluster }) => cluster === deletions[0]?.cluster);
     // Additions go before removals, also those that only the fresh lists show.
     if (pending.some(({ action, kind }) => action !== "delete" && kind === "EndpointSlice")) return [];

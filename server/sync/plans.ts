@@ -1,8 +1,12 @@
+import { madeFor } from "@/core/fleet/discover";
 import { HUB } from "@/core/fleet/reader";
-import { isServiceTopic, topicsOf } from "@/core/fleet/topics";
+import { parseServiceKey, SERVICE_KINDS, type ServiceId, serviceKey } from "@/core/fleet/service-id";
+import { isServiceTopic, parseTopic, topicsOf } from "@/core/fleet/topics";
 import { ageing, type FirstSeen } from "@/core/flow/ages";
+import { annotated } from "@/core/flow/queries";
 import { ANNOTATION } from "@/core/objects/keys";
 import type { FleetObject } from "@/core/objects/kinds";
+import type { Metadata } from "@/core/objects/meta";
 import { isFairleadCopy } from "@/core/objects/slices";
 import { whyNotPermitted } from "@/core/plan/permitted";
 import { isBlind, type Plan, type PlanOptions } from "@/core/plan/types";
@@ -13,7 +17,7 @@ import { planFor } from "./planning";
 export interface PlanSettings {
   graceMs: number;
   namespaces?: readonly string[];
-  /** Restricts the engine to one service's topic. */
+  /** Restricts the engine to one service, by its key. */
   only?: string;
 }
 
@@ -29,8 +33,16 @@ interface Tracked {
 }
 
 const MARKS = [ANNOTATION.sync, ANNOTATION.removeServices, ANNOTATION.owner];
-const isMarked = ({ metadata }: FleetObject) =>
-  "annotations" in metadata && MARKS.some((mark) => mark in metadata.annotations);
+/** The services that an object opts in, or was made for. */
+function servicesOf(object: FleetObject): ServiceId[] {
+  const { kind, metadata } = object;
+  if (kind === "Lease" || !("finalizers" in metadata) || !MARKS.some((mark) => mark in metadata.annotations)) return [];
+  if (kind === "MultiClusterService" || kind === "ServiceImport")
+    return [{ kind, namespace: metadata.namespace ?? "", name: metadata.name }];
+  return topicsOf(object)
+    .filter(isServiceTopic)
+    .map((topic) => ({ ...parseTopic(topic), kind: madeFor(object.metadata as Metadata) }));
+}
 
 /** The current plan of each service that opted in, or of which we hold an object. Finding the latter is the sweep. */
 export class Plans {
@@ -41,34 +53,34 @@ export class Plans {
   constructor(
     private readonly fleet: ConnectedFleet,
     private readonly settings: PlanSettings,
-    private readonly onStale: (topic: string, urgent: boolean) => void,
+    private readonly onStale: (key: string, urgent: boolean) => void,
   ) {
     this.unsubscribe = fleet.store.subscribe((change) => {
       if (change.object) this.notice(change.object);
       const ownCopy = change.object?.kind === "EndpointSlice" && isFairleadCopy(change.object);
-      for (const topic of this.dependencies.affectedBy(change)) this.invalidate(topic, !ownCopy);
+      for (const key of this.dependencies.affectedBy(change)) this.invalidate(key, !ownCopy);
     });
     for (const cluster of [HUB, ...fleet.members()]) {
-      for (const kind of ["MultiClusterService", "Service", "EndpointSlice", "Work"] as const) {
+      for (const kind of [...SERVICE_KINDS, "Service", "EndpointSlice", "Work"] as const) {
         for (const object of fleet.store.all(cluster, kind)) this.notice(object);
       }
     }
   }
 
-  topics = () => [...this.tracked.keys()];
+  keys = () => [...this.tracked.keys()];
 
   anyActive = () => [...this.tracked.values()].some(({ active }) => active);
 
-  invalidate(topic: string, urgent = true): void {
-    const tracked = this.tracked.get(topic);
+  invalidate(key: string, urgent = true): void {
+    const tracked = this.tracked.get(key);
     if (!tracked) return;
     tracked.plan = undefined;
-    this.onStale(topic, urgent);
+    this.onStale(key, urgent);
   }
 
-  optionsFor(topic: string): PlanOptions {
+  optionsFor(key: string): PlanOptions {
     const { graceMs, namespaces } = this.settings;
-    const tracked = this.tracked.get(topic);
+    const tracked = this.tracked.get(key);
     const now = Date.now();
     const recent = [...(tracked?.coveredAt ?? [])].filter(([, at]) => now - at < graceMs).map(([pair]) => pair);
     return {
@@ -78,18 +90,18 @@ export class Plans {
     };
   }
 
-  current(topic: string): Plan | undefined {
-    const tracked = this.tracked.get(topic);
+  current(key: string): Plan | undefined {
+    const tracked = this.tracked.get(key);
     if (!tracked || tracked.plan) return tracked?.plan;
     const now = Date.now();
-    const options = this.optionsFor(topic);
-    const { flow, plan } = planFor(this.dependencies.track(topic, this.fleet), topic, now, options);
-    const { optedIn, mcs } = flow.declaration;
+    const options = this.optionsFor(key);
+    const { flow, plan } = planFor(this.dependencies.track(key, this.fleet), parseServiceKey(key), now, options);
+    const { optedIn } = flow.declaration;
     const blind = plan.holds.some(isBlind);
     for (const pair of plan.covered) tracked.coveredAt.set(pair, now);
     // A pair that Karmada has taken back waits for the grace again.
     for (const pair of plan.handedBack) tracked.coveredAt.delete(pair);
-    const asked = optedIn || (mcs !== undefined && ANNOTATION.removeServices in mcs.metadata.annotations);
+    const asked = optedIn || ANNOTATION.removeServices in (annotated(flow)?.metadata.annotations ?? {});
     Object.assign(tracked, {
       plan,
       firstSeen: options.ages.firstSeen,
@@ -98,10 +110,10 @@ export class Plans {
     });
     clearTimeout(tracked.timer);
     const dueAt = options.ages.dueAt();
-    if (dueAt) tracked.timer = setTimeout(() => this.invalidate(topic), dueAt - now + 1).unref();
+    if (dueAt) tracked.timer = setTimeout(() => this.invalidate(key), dueAt - now + 1).unref();
     if (!tracked.active && plan.holds.length === 0) {
-      this.tracked.delete(topic);
-      this.dependencies.forget(topic);
+      this.tracked.delete(key);
+      this.dependencies.forget(key);
     }
     return plan;
   }
@@ -112,11 +124,10 @@ export class Plans {
   }
 
   private notice(object: FleetObject): void {
-    if (object.kind === "Lease" || !isMarked(object)) return;
-    for (const topic of topicsOf(object).filter(isServiceTopic)) {
-      if (this.tracked.has(topic) || (this.settings.only ?? topic) !== topic) continue;
-      this.tracked.set(topic, { active: false, watched: false, coveredAt: new Map() });
-      this.onStale(topic, true);
+    for (const key of servicesOf(object).map(serviceKey)) {
+      if (this.tracked.has(key) || (this.settings.only ?? key) !== key) continue;
+      this.tracked.set(key, { active: false, watched: false, coveredAt: new Map() });
+      this.onStale(key, true);
     }
   }
 }

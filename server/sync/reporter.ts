@@ -1,6 +1,7 @@
 import pLimit from "p-limit";
 import { HUB } from "@/core/fleet/reader";
-import { parseTopic, singletonTopic } from "@/core/fleet/topics";
+import { parseServiceKey } from "@/core/fleet/service-id";
+import { serviceTopic, singletonTopic } from "@/core/fleet/topics";
 import { failureKey, type SyncFailure } from "@/core/flow/engine-status";
 import { ENGINE_NAME, LABEL } from "@/core/objects/keys";
 import { KINDS } from "@/core/objects/kinds";
@@ -8,6 +9,7 @@ import { canonicalJson, getOrCreate } from "@/core/util/collections";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { objectPath, resourcePath } from "../kube/paths";
 import { messageOf, statusOf } from "../problem";
+import { declarationOf } from "./annotate";
 
 import { type Lane, laneKey } from "./work-queue";
 
@@ -31,39 +33,39 @@ export class Reporter {
     private readonly log: (line: string) => void,
   ) {}
 
-  failuresOf = (topic: string) => [...(this.failures.get(topic)?.values() ?? [])];
+  failuresOf = (key: string) => [...(this.failures.get(key)?.values() ?? [])];
 
-  fail(topic: string, lane: Lane, message: string): void {
+  fail(key: string, lane: Lane, message: string): void {
     const cluster = lane.member;
-    const failures = getOrCreate(this.failures, topic, () => new Map<string, SyncFailure>());
+    const failures = getOrCreate(this.failures, key, () => new Map<string, SyncFailure>());
     const reason = message.slice(0, MAX_REASON_LENGTH);
     const previous = failures.get(laneKey(lane));
     if (previous?.reason === reason) return;
     failures.set(laneKey(lane), { cluster, reason, since: previous?.since ?? new Date().toISOString() });
-    this.log(`${topic} in ${cluster}: ${message}`);
-    if (!previous) this.event(topic, "Warning", "SyncFailed", `Cannot write to ${cluster}: ${reason}`);
+    this.log(`${serviceTopic(parseServiceKey(key))} in ${cluster}: ${message}`);
+    if (!previous) this.event(key, "Warning", "SyncFailed", `Cannot write to ${cluster}: ${reason}`);
     this.publishSoon();
   }
 
   /** A failure ends when its lane has nothing left to write. */
-  retain(topic: string, lanes: Lane[]): void {
-    const failures = this.failures.get(topic);
-    const ended = [...(failures?.keys() ?? [])].filter((key) => !lanes.some((lane) => laneKey(lane) === key));
+  retain(key: string, lanes: Lane[]): void {
+    const failures = this.failures.get(key);
+    const ended = [...(failures?.keys() ?? [])].filter((each) => !lanes.some((lane) => laneKey(lane) === each));
     if (!failures || ended.length === 0) return;
-    for (const key of ended) failures.delete(key);
-    if (failures.size === 0) this.failures.delete(topic);
+    for (const each of ended) failures.delete(each);
+    if (failures.size === 0) this.failures.delete(key);
     this.publishSoon();
   }
 
   /** Events are a courtesy: they are dropped under load, and their failure is no one's problem. */
-  event(topic: string, type: "Normal" | "Warning", reason: string, message: string): void {
-    const mcs = this.fleet.read(HUB, "MultiClusterService", topic).items?.[0];
-    if (!mcs || this.events.pendingCount >= MAX_QUEUED_EVENTS) return;
-    const { name, namespace, uid } = mcs.metadata;
+  event(key: string, type: "Normal" | "Warning", reason: string, message: string): void {
+    const declared = declarationOf(this.fleet, parseServiceKey(key));
+    if (!declared || this.events.pendingCount >= MAX_QUEUED_EVENTS) return;
+    const { name, namespace, uid } = declared.metadata;
     const time = new Date().toISOString();
     const body = {
       metadata: { generateName: `${name}-`, labels: { [LABEL.appManager]: "fairlead" } },
-      involvedObject: { apiVersion: KINDS.MultiClusterService.apiVersion, kind: mcs.kind, name, namespace, uid },
+      involvedObject: { apiVersion: KINDS[declared.kind].apiVersion, kind: declared.kind, name, namespace, uid },
       type,
       reason,
       message,
@@ -99,9 +101,9 @@ export class Reporter {
     const { hub, leaseNamespace } = this.fleet.routes;
     let room = MAX_PUBLISHED_FAILURES;
     const data = Object.fromEntries(
-      [...this.failures].flatMap(([topic, failures]) => {
+      [...this.failures].flatMap(([key, failures]) => {
         room -= failures.size;
-        return room >= 0 ? [[failureKey(parseTopic(topic)), JSON.stringify([...failures.values()])]] : [];
+        return room >= 0 ? [[failureKey(parseServiceKey(key)), JSON.stringify([...failures.values()])]] : [];
       }),
     );
     const known = this.fleet.read(HUB, "ConfigMap", singletonTopic(ENGINE_NAME)).items;

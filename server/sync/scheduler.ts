@@ -10,17 +10,17 @@ export class Scheduler {
   private disturbed = false;
 
   constructor(
-    private readonly run: (topic: string) => void,
+    private readonly run: (key: string) => void,
     private readonly isBusy: () => boolean,
   ) {}
 
-  add(topic: string, urgent: boolean): void {
+  add(key: string, urgent: boolean): void {
     this.disturbed = true;
     if (urgent) {
       if (this.urgent.size === 0) setImmediate(() => this.runAll([...this.urgent]));
-      this.urgent.add(topic);
-    } else if (!this.deferred.has(topic)) {
-      this.deferred.set(topic, Date.now());
+      this.urgent.add(key);
+    } else if (!this.deferred.has(key)) {
+      this.deferred.set(key, Date.now());
       this.awaitLull();
     }
   }
@@ -30,16 +30,16 @@ export class Scheduler {
       this.timer = undefined;
       const due = this.disturbed || this.isBusy() ? Date.now() - MAX_WAIT_MS : Infinity;
       this.disturbed = false;
-      this.runAll([...this.deferred].filter(([, since]) => since <= due).map(([topic]) => topic));
+      this.runAll([...this.deferred].filter(([, since]) => since <= due).map(([key]) => key));
       if (this.deferred.size > 0) this.awaitLull();
     }, LULL_MS).unref();
   }
 
-  private runAll(topics: string[]): void {
-    for (const topic of topics) {
-      this.urgent.delete(topic);
-      this.deferred.delete(topic);
+  private runAll(keys: string[]): void {
+    for (const key of keys) {
+      this.urgent.delete(key);
+      this.deferred.delete(key);
     }
-    for (const topic of topics) this.run(topic);
+    for (const key of keys) this.run(key);
   }
 }

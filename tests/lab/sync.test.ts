@@ -236,7 +236,8 @@ describe("a cache that is wrong", () => {
     await lab.run("sync", pathOf(app));
     const fleet = new LiveFleet(new Routes({ kubeconfig: lab.kubeconfig, leaseNamespace: KARMADA_NAMESPACE }));
     const options = (intent) => ({ intent, ages: ageing({ now: Date.now(), graceMs: 0, watched: false }) });
-    const plan = (intent) => planFor(fleet, pathOf(app), Date.now(), options(intent)).plan;
+    const plan = (intent) =>
+      planFor(fleet, { ...app.id, kind: "MultiClusterService" }, Date.now(), options(intent)).plan;
     await expect.poll(() => [plan().holds, plan("stop").changes.length]).toEqual([[], 1]);
     fleet.close();
     return { app, fleet, plan, options };
@@ -246,9 +247,13 @@ describe("a cache that is wrong", () => {
     const { app, fleet, plan, options } = await staleView();
     fleet.store.put(EU, (await app.slices(EU))[0], false);
     expect(plan().changes).toMatchObject([{ action: "delete" }]);
-    expect(await provenDeletions(fleet, pathOf(app), plan().changes, options)).toEqual([]);
+    expect(await provenDeletions(fleet, { ...app.id, kind: "MultiClusterService" }, plan().changes, options)).toEqual(
+      [],
+    );
     await lab.api(EU).delete("EndpointSlice", app.id.namespace, (await app.slices(EU))[0].metadata.name);
-    expect(await provenDeletions(fleet, pathOf(app), plan().changes, options)).toHaveLength(1);
+    expect(
+      await provenDeletions(fleet, { ...app.id, kind: "MultiClusterService" }, plan().changes, options),
+    ).toHaveLength(1);
   });
 
   test("neither updates nor deletes an object that another has taken since", async () => {

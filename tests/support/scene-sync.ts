@@ -5,10 +5,15 @@ import { NOW } from "./scene";
 
 export const planOf = (scene, { graceMs = 0, ...options } = {}) =>
   inLanguage(
-    planFor(scene.fleet(), `${scene.id.namespace}/${scene.id.name}`, NOW, {
-      ages: ageing({ now: NOW, graceMs, watched: false }),
-      ...options,
-    }).plan,
+    planFor(
+      scene.fleet(),
+      { ...scene.id, kind: scene.mechanism === "mcs" ? "MultiClusterService" : "ServiceImport" },
+      NOW,
+      {
+        ages: ageing({ now: NOW, graceMs, watched: false }),
+        ...options,
+      },
+    ).plan,
   );
 
 export const stepsOf = ({ changes }) =>

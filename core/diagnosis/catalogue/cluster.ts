@@ -19,6 +19,11 @@ export const clusterEntries = {
     why: msg`What Fairlead cannot read is unknown, not empty. For a provider, Karmada's collected Works stand in, marked unverified.`,
     fix: msg`Restore access, or reach the member directly with --member NAME=CONTEXT.`,
     advice: ({ nextStep }) => nextStep,
+    withoutKarmada: {
+      summary: ({ cluster, reason }) => msg`${cluster} could not be read. ${reason}`,
+      why: msg`What Fairlead cannot read is unknown, not empty. A member that has never answered counts as a possible provider.`,
+      fix: msg`Restore access through the context that --member names.`,
+    },
   }),
   "endpointslice-api-missing": entry<{ cluster: string; version?: string }>({
     title: msg`No EndpointSlice API`,
@@ -37,5 +42,10 @@ export const clusterEntries = {
     summary: ({ cluster, namespace }) => msg`${cluster} has no namespace ${namespace}.`,
     why: msg`Karmada creates namespaces in its members, unless they are reserved or labelled namespace.karmada.io/skip-auto-propagation.`,
     fix: msg`Create the namespace in the member, or remove that label on the control plane.`,
+    withoutKarmada: {
+      summary: ({ cluster, namespace }) => msg`${cluster} has no namespace ${namespace}.`,
+      why: msg`The derived Service goes into the import's namespace, and Fairlead creates no namespace.`,
+      fix: msg`Create the namespace in the member.`,
+    },
   }),
 };

@@ -5,7 +5,7 @@ import { entry } from "./entry";
 const GATE = "--feature-gates=MultiClusterService=true";
 
 export const declarationEntries = {
-  "service-not-found": entry<{ name: string; similar?: string }>({
+  "service-not-found": entry<{ name: string; similar?: string; cluster?: string }>({
     title: msg`No Service of this name`,
     hop: "declared",
     severity: "error",
@@ -15,6 +15,11 @@ export const declarationEntries = {
     why: msg`Karmada finds the Service by the declaration's own name and namespace. No field points at another.`,
     fix: msg`Create the Service on the control plane, or declare the service again under the Service's name.`,
     advice: ({ similar }) => similar && msg`Delete this declaration and create it again with the name ${similar}.`,
+    withoutKarmada: {
+      summary: ({ cluster, name }) => msg`${cluster} exports ${name}, but has no Service of that name.`,
+      why: msg`A ServiceExport stands for the Service of its own name and namespace.`,
+      fix: msg`Create the Service in that cluster, or delete its export.`,
+    },
   }),
   "cluster-not-found": entry<{ cluster: string; similar?: string }>({
     title: msg`Unknown cluster`,
@@ -25,6 +30,11 @@ export const declarationEntries = {
     fix: msg`Correct the name, or join the cluster to Karmada.`,
     advice: ({ cluster, similar }) =>
       similar && msg`Change ${cluster} to ${similar}, if that is the cluster you meant.`,
+    withoutKarmada: {
+      summary: ({ cluster }) => msg`No member named ${cluster} is known, so it gets nothing.`,
+      why: msg`Without Karmada, the members are those that --member names.`,
+      fix: msg`Correct the name in the annotation, or pass --member for it.`,
+    },
   }),
   "deprecated-fields-ignored": entry<{ fields: string[] }>({
     title: msg`Old cluster fields are ignored`,
@@ -67,7 +77,7 @@ export const declarationEntries = {
     transient: true,
     summary: () => msg`No provider has given this LoadBalancer service an address.`,
     why: msg`Karmada does nothing for type LoadBalancer. It waits for an outside provider to write status.loadBalancer.ingress.`,
-    fix: msg`Install a multi-cluster load-balancer provider. To reach the Service from other clusters instead, use type CrossCluster.`,
+    fix: msg`Let Fairlead's gateway serve it, or install another provider. To reach the Service from other clusters instead, use type CrossCluster.`,
   }),
   "type-missing": entry({
     title: msg`No type is set`,

@@ -81,6 +81,11 @@ export const deliveryEntries = {
       msg`Karmada dispatched ${slices(args.slices)} of ${listed(args.providers)}, but ${args.slices === 1 ? msg`it is` : msg`they are`} not in ${args.cluster}.`,
     why: msg`Karmada does not restore a deleted copy until the provider's endpoints next change, and its Work goes on saying Applied.`,
     fix: msg`Change the source, for instance by restarting one Pod in the provider. Or let Fairlead sync the service.`,
+    withoutKarmada: {
+      summary: (args) => msg`${args.cluster} lacks endpoints of ${listed(args.providers)}.`,
+      why: msg`Without Karmada, only Fairlead's sync copies slices into the members.`,
+      fix: msg`Let Fairlead sync the service, and keep an engine running.`,
+    },
   }),
   "slices-stale": entry<{ cluster: string; stage: keyof typeof PLACES; dead: number; missing: number }>({
     title: msg`Copies are out of date`,
@@ -96,6 +101,11 @@ export const deliveryEntries = {
     },
     why: msg`A controller manager or agent that has stopped, or has lost its feature gate, leaves its last copies in place while every status stays green.`,
     fix: msg`Check that karmada-controller-manager and the cluster's agent run with the feature gate. Fairlead's sync adds the missing endpoints, but only Karmada removes the dead ones.`,
+    withoutKarmada: {
+      summary: ({ cluster }) => msg`${PLACES.delivered(cluster)} is out of date.`,
+      why: msg`Without Karmada, only Fairlead's sync copies slices into the members.`,
+      fix: msg`Let Fairlead sync the service, and keep an engine running.`,
+    },
   }),
   "slice-name-collision": entry<{ cluster: string; slice: string; providers: string[] }>({
     title: msg`Two providers share a slice name`,

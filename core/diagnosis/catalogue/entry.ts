@@ -17,6 +17,8 @@ export interface Entry<Args> {
   fix: Text;
   /** A fix for this very case, where the arguments allow one. */
   advice?(args: Args): Text | undefined;
+  /** Other words, for a hub that is not Karmada. */
+  withoutKarmada?: { summary(args: Args): Text; why: Text; fix: Text };
 }
 
 export const entry = <Args = Record<string, never>>(definition: Entry<Args>) => definition;

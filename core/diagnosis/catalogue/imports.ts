@@ -17,6 +17,7 @@ export const importEntries = {
     state: "absent" | "unselected" | "unscheduled" | "unapplied";
     cluster?: string;
     stuck?: boolean;
+    name?: string;
   }>({
     title: msg`The export reaches no cluster`,
     hop: "declared",
@@ -31,6 +32,11 @@ export const importEntries = {
       })[state],
     why: msg`Karmada collects a member's slices only once the ServiceExport has been applied there.`,
     fix: msg`Create the ServiceExport with a PropagationPolicy that places it in the clusters where the Pods run.`,
+    withoutKarmada: {
+      summary: ({ name }) => msg`No member has a ServiceExport ${name}.`,
+      why: msg`The providers are the members that hold the export. Clusternet's labels on the import say which export that is.`,
+      fix: msg`Create the ServiceExport beside the Service, in each member where the Pods run.`,
+    },
     advice: ({ stuck }) => (stuck ? RESCHEDULE : undefined),
   }),
   "import-not-propagated": entry<{ state: "unselected" | "unscheduled"; stuck: boolean }>({
@@ -42,6 +48,11 @@ export const importEntries = {
       msg`${state === "unselected" ? msg`No policy selects the ServiceImport` : msg`The ServiceImport is scheduled to no cluster`}, so the derived Service stays on the control plane.`,
     why: msg`The derived Service and its slices go only where the ServiceImport goes.`,
     fix: msg`Add a PropagationPolicy that places the ServiceImport in the clusters that call the service.`,
+    withoutKarmada: {
+      summary: () => msg`The import names no consumer, so its derived Service exists on the hub alone.`,
+      why: msg`Clusternet imports only into the parent cluster.`,
+      fix: msg`List the members that call it in the annotation fairlead.dev/consumers, and let Fairlead sync the service.`,
+    },
     advice: ({ stuck }) => (stuck ? RESCHEDULE : undefined),
   }),
   "import-missing": entry({
@@ -52,6 +63,11 @@ export const importEntries = {
     summary: () => msg`The Service is exported, but there is no ServiceImport of the same name.`,
     why: msg`Karmada does not create the import from the export.`,
     fix: msg`Create a ServiceImport of type ClusterSetIP with the Service's ports, and a PropagationPolicy for it.`,
+    withoutKarmada: {
+      summary: () => msg`The Service is exported, but no ServiceImport on the hub stands for it.`,
+      why: msg`Nothing creates the import from the export.`,
+      fix: msg`Create the import with the form, which copies the Service's ports.`,
+    },
   }),
   "import-ips-ignored": entry<{ ips: string[] }>({
     title: msg`spec.ips is ignored`,
@@ -59,7 +75,7 @@ export const importEntries = {
     severity: "warning",
     summary: ({ ips }) =>
       msg`The import asks for ${listed(ips)}, but each cluster gives the derived Service an address of its own.`,
-    why: msg`Karmada copies only the ports of a ServiceImport to the derived Service.`,
+    why: msg`Only the ports of a ServiceImport are copied to the derived Service.`,
     fix: msg`Remove spec.ips, and have clients call the derived Service by name.`,
   }),
   "headless-import-ignored": entry({
@@ -68,7 +84,7 @@ export const importEntries = {
     severity: "error",
     summary: () => msg`Karmada derives no Service from a ServiceImport of type Headless.`,
     why: msg`The slices arrive, but without a Service they have no DNS name.`,
-    fix: msg`Use type ClusterSetIP, or create a headless Service named derived-NAME in each importing cluster.`,
+    fix: msg`Let Fairlead sync the service: it makes the headless derived-NAME in each importing cluster. Or use type ClusterSetIP.`,
   }),
   "derived-service-not-delivered": entry<{ cluster: string; name: string; derived: boolean }>({
     title: msg`The derived Service does not arrive`,
@@ -80,10 +96,15 @@ export const importEntries = {
         ? msg`${name} exists on the control plane, but does not follow the import to ${cluster}.`
         : msg`Karmada has not derived ${name} for ${cluster}.`,
     why: msg`The derived Service and its slices travel as dependencies of the import. That needs the PropagateDeps feature gate, which the Helm chart turns off.`,
-    fix: msg`Start karmada-controller-manager with --feature-gates=PropagateDeps=true, and set propagateDeps: true in the import's policy.`,
+    fix: msg`Start karmada-controller-manager with --feature-gates=PropagateDeps=true, and set propagateDeps: true in the import's policy. Or let Fairlead sync the service.`,
     advice: ({ derived }) =>
       derived
         ? undefined
         : msg`Look at the ServiceImport's events and the logs of karmada-controller-manager. A derived name may have at most 63 characters.`,
+    withoutKarmada: {
+      summary: ({ cluster, name }) => msg`${cluster} lacks the derived Service ${name}.`,
+      why: msg`Clusternet imports only into the parent cluster.`,
+      fix: msg`Let Fairlead sync the service, and keep an engine running.`,
+    },
   }),
 };

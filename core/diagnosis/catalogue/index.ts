@@ -4,6 +4,7 @@ import { declarationEntries } from "./declaration";
 import { deliveryEntries } from "./delivery";
 import { engineEntries } from "./engine";
 import type { Entry } from "./entry";
+import { gatewayEntries } from "./gateway";
 import { importEntries } from "./imports";
 import { useEntries } from "./use";
 
@@ -15,6 +16,7 @@ export const AREAS = {
   Use: useEntries,
   "Export and import": importEntries,
   "Fairlead's engine": engineEntries,
+  "Fairlead's gateway": gatewayEntries,
 };
 
 export const CATALOGUE = {
@@ -25,6 +27,7 @@ export const CATALOGUE = {
   ...useEntries,
   ...importEntries,
   ...engineEntries,
+  ...gatewayEntries,
 };
 
 export type Code = keyof typeof CATALOGUE;

@@ -20,14 +20,17 @@ function namesInPolicies(flow: Flow) {
 }
 
 export const clusterNotFound: Rule = (flow) => {
-  if (!flow.facts.inCluster(HUB, "Cluster").items) return [];
-  const registered = registeredClusters(flow).map(({ metadata }) => metadata.name);
+  const { mode, plainHub } = flow.declaration;
+  if (!plainHub && !flow.facts.inCluster(HUB, "Cluster").items) return [];
+  const registered = plainHub
+    ? flow.facts.fleet.members()
+    : registeredClusters(flow).map(({ metadata }) => metadata.name);
   const spelled =
-    flow.declaration.mode === "import"
+    mode === "import" && !plainHub
       ? namesInPolicies(flow).filter(({ name }) => !registered.includes(name))
       : flow.declaration.unknownClusters.map(({ name, field }) => ({
           name,
-          evidence: inNamesake(flow, HUB, "MultiClusterService", field),
+          evidence: inNamesake(flow, HUB, flow.id.kind, field),
         }));
   return uniqueBy(spelled, ({ name }) => name).map(({ name, evidence }) =>
     draft("cluster-not-found", { cluster: name, similar: nearestName(name, registered) }, { cluster: name, evidence }),

@@ -27,7 +27,8 @@ export const clusterUnreadable: Rule = (flow) => {
     declaration.mode === "import" && declaration.consumers.length === 0
       ? facts.ofService(HUB, "ResourceBinding").unknown
       : undefined;
-  const unknown = (own?.why === "not-served" ? undefined : own) ?? lists ?? placement;
+  const unknown =
+    (own?.why === "not-served" ? undefined : own) ?? (declaration.plainHub ? undefined : (lists ?? placement));
   if (unknown) {
     const cluster = facts.fleet.controlPlane;
     drafts.push(

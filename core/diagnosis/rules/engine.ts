@@ -1,6 +1,7 @@
+import { madeFor } from "../../fleet/discover";
 import { HUB } from "../../fleet/reader";
 import { engineStatus } from "../../flow/engine-status";
-import { isFairleadWork } from "../../flow/queries";
+import { annotated, isFairleadWork, isOurService } from "../../flow/queries";
 import { ANNOTATION } from "../../objects/keys";
 import { timeOf } from "../../objects/meta";
 import { applyFailure, clusterOfWork, manifestOf } from "../../objects/works";
@@ -9,19 +10,22 @@ import { APPLIED, inObject } from "../evidence";
 import { draft, type Rule } from "../finding";
 
 export const engineNotRunning: Rule = (flow) => {
-  const { mcs, mode, optedIn, deleting } = flow.declaration;
-  if (!mcs || mode !== "cross-cluster" || !optedIn || deleting) return [];
+  const { mode, optedIn, deleting } = flow.declaration;
+  const object = annotated(flow);
+  if (!object || mode === "none" || !optedIn || deleting) return [];
+  // A gateway needs the engine only for a Service that nothing else delivers.
+  if (mode === "load-balancer" && !flow.providers.some(({ service }) => service === null || isOurService(service)))
+    return [];
   const { running, lease } = engineStatus(flow);
   if (running !== false) return [];
   const evidence = lease
     ? inObject(HUB, lease, "spec.holderIdentity, spec.renewTime")
-    : inObject(HUB, mcs, `metadata.annotations[${ANNOTATION.sync}]`);
+    : inObject(HUB, object, `metadata.annotations[${ANNOTATION.sync}]`);
   return [draft("engine-not-running", {}, { evidence, since: timeOf(lease?.spec.renewTime) })];
 };
 
 export const syncFailing: Rule = (flow) => {
-  if (flow.id.kind !== "MultiClusterService") return [];
-  const ours = (flow.works ?? []).filter(isFairleadWork);
+  const ours = (flow.works ?? []).filter((work) => isFairleadWork(work) && madeFor(work.metadata) === flow.id.kind);
   const refused = ours.flatMap((work) => {
     const quote = applyFailure(work);
     // The member has a Service of its own, which is all that the Work was for.

@@ -1,6 +1,6 @@
 import { HUB } from "../../fleet/reader";
 import { bindingOf } from "../../flow/declaration";
-import { awaitsRescheduling } from "../../flow/queries";
+import { awaitsRescheduling, serviceWorkIn } from "../../flow/queries";
 import { scheduleFailure } from "../../objects/works";
 import { inBinding, inNamesake, inObject } from "../evidence";
 import { draft, type Rule } from "../finding";
@@ -32,10 +32,20 @@ export const importNotPlaced: Rule = (flow) => {
   ];
 };
 
-export const headlessImportIgnored: Rule = ({ declaration: { serviceImport }, consumers }) => {
+export const headlessImportIgnored: Rule = (flow) => {
+  const {
+    declaration: { serviceImport, consumerServiceName },
+    consumers,
+  } = flow;
+  if (serviceImport?.spec.type !== "Headless") return [];
   // A consumer in which someone made the headless Service by hand is served.
-  const unserved = consumers.filter(({ service }) => !service).map(({ cluster }) => cluster);
-  if (serviceImport?.spec.type !== "Headless" || (consumers.length > 0 && unserved.length === 0)) return [];
+  const unserved = consumers
+    .filter(
+      ({ cluster, service }) =>
+        !service && !(service === undefined && serviceWorkIn(flow, cluster, consumerServiceName)),
+    )
+    .map(({ cluster }) => cluster);
+  if (consumers.length > 0 && unserved.length === 0) return [];
   return [
     draft("headless-import-ignored", {}, { consumers: unserved, evidence: inObject(HUB, serviceImport, "spec.type") }),
   ];

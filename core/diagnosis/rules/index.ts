@@ -1,3 +1,4 @@
+import { atSource } from "../../flow/queries";
 import type { Rule } from "../finding";
 import { addressOverlap } from "./address-overlap";
 import { backendsNotShared } from "./backends-not-shared";
@@ -11,6 +12,7 @@ import { duplicateEndpoints } from "./duplicate-endpoints";
 import { endpointSliceApiMissing } from "./endpointslice-api-missing";
 import { engineNotRunning, syncFailing } from "./engine";
 import { exportNotPropagated } from "./export-not-propagated";
+import { gateway } from "./gateway";
 import { hiddenProviderNotCollected } from "./hidden-provider";
 import { hostnameCollision } from "./hostname-collision";
 import { deprecatedFieldsIgnored, importIpsIgnored, portsNotFiltered } from "./ignored-fields";
@@ -20,6 +22,7 @@ import { namespaceMissing } from "./namespace-missing";
 import { egressPolicyBlocks, ingressPolicyBlocks } from "./network-policy-blocks";
 import { noBackends } from "./no-backends";
 import { orphanedObjects } from "./orphaned-objects";
+import { plainHub } from "./plain-hub";
 import { noReadyEndpoints, podsNotReady } from "./pods-not-ready";
 import { policyOverridden } from "./policy-overridden";
 import { portNameMismatch } from "./port-name-mismatch";
@@ -31,12 +34,24 @@ import { sliceNameCollision } from "./slice-name-collision";
 import { targetPortUndeclared, targetPortUnresolved } from "./target-ports";
 import { trafficPolicyLocal } from "./traffic-policy-local";
 
+/** For a rule that looks only into the providers. */
+const inProviders =
+  (rule: Rule): Rule =>
+  (flow) =>
+    rule(atSource(flow));
+
+/** For one about objects that only Karmada has. */
+const withKarmada =
+  (rule: Rule): Rule =>
+  (flow) =>
+    flow.declaration.plainHub ? [] : rule(flow);
+
 export const RULES: Rule[] = [
-  serviceNotFound,
+  withKarmada(serviceNotFound),
   clusterNotFound,
   deprecatedFieldsIgnored,
   portsNotFiltered,
-  controllerNotRunning,
+  withKarmada(controllerNotRunning),
   serviceType,
   deletionStuck,
   policyOverridden,
@@ -44,13 +59,13 @@ export const RULES: Rule[] = [
   clusterUnreadable,
   endpointSliceApiMissing,
   namespaceMissing,
-  noBackends,
+  inProviders(noBackends),
   backendsNotShared,
-  podsNotReady,
-  noReadyEndpoints,
-  targetPortUnresolved,
-  targetPortUndeclared,
-  serviceDelivery,
+  inProviders(podsNotReady),
+  inProviders(noReadyEndpoints),
+  inProviders(targetPortUnresolved),
+  inProviders(targetPortUndeclared),
+  withKarmada(serviceDelivery),
   sliceDelivery,
   hiddenProviderNotCollected,
   sliceNameCollision,
@@ -59,15 +74,17 @@ export const RULES: Rule[] = [
   trafficPolicyLocal,
   ipFamilyMismatch,
   addressOverlap,
-  ingressPolicyBlocks,
+  inProviders(ingressPolicyBlocks),
   egressPolicyBlocks,
   duplicateEndpoints,
   hostnameCollision,
   crdMissing,
-  exportNotPropagated,
+  withKarmada(exportNotPropagated),
   importNotPlaced,
   importIpsIgnored,
-  headlessImportIgnored,
+  withKarmada(headlessImportIgnored),
   engineNotRunning,
   syncFailing,
+  gateway,
+  plainHub,
 ];

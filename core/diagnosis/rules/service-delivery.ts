@@ -1,19 +1,34 @@
 import { HUB, latest } from "../../fleet/reader";
 import { bindingOf } from "../../flow/declaration";
-import { isFairleadWork, membersOf, serviceWorkIn } from "../../flow/queries";
+import { isFairleadWork, isOurService, membersOf, serviceWorkIn } from "../../flow/queries";
 import type { Consumer, Flow, Provider } from "../../flow/types";
 import { excludingTaint, formatTaint } from "../../objects/clusters";
 import { conditionOf, named } from "../../objects/meta";
 import { applyFailure, isSuspended, scheduleFailure, targetsOf } from "../../objects/works";
 import { APPLIED, inBinding, inCluster, inNamesake, inObject } from "../evidence";
 import { type Draft, draft, type Rule } from "../finding";
-import { atMember, declaredAt, isBystander } from "../scope";
+import { atMember, declaredAt, gapKeys, isBystander, isSyncing } from "../scope";
 
-function explainService(
-  flow: Flow,
-  { cluster, service, record }: Provider | Consumer,
-  name: string,
-): Draft | undefined {
+/** Our derived Service stands in for Karmada's, whose absence is still the reason for every gap. */
+function bridged(flow: Flow, { cluster, links }: Consumer, name: string): Draft {
+  const gaps = links.flatMap(gapKeys);
+  const syncing = isSyncing(flow);
+  return draft(
+    "derived-service-not-delivered",
+    { cluster, name, derived: true },
+    {
+      cluster,
+      consumers: [cluster],
+      since: declaredAt(flow),
+      covered: syncing && gaps.length === 0,
+      gaps: syncing ? gaps : undefined,
+      evidence: inBinding(flow, "Service", "spec.requiredBy", name),
+    },
+  );
+}
+
+function explainService(flow: Flow, member: Provider | Consumer, name: string): Draft | undefined {
+  const { cluster, service, record } = member;
   const derived = name !== flow.id.name;
   const scope = derived ? { cluster, consumers: [cluster] } : atMember(flow, cluster);
   const details = {
@@ -22,7 +37,10 @@ function explainService(
     severity: isBystander(flow, cluster) ? ("info" as const) : undefined,
   };
   const work = serviceWorkIn(flow, cluster, name);
-  if (work && isFairleadWork(work)) return undefined;
+  const byUs = work ? isFairleadWork(work) : isOurService(service);
+  if (byUs && derived && "links" in member && flow.declaration.serviceImport?.spec.type !== "Headless")
+    return bridged(flow, member, name);
+  if (work && byUs) return undefined;
   const quote = applyFailure(work);
   if (work && quote) {
     return draft(

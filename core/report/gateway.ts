@@ -1,0 +1,24 @@
+import type { Finding } from "../diagnosis/finding";
+import { wantsGateway } from "../diagnosis/scope";
+import type { Flow } from "../flow/types";
+import { hostPort } from "../gateway/hosts";
+import { gatewayStatus } from "../gateway/status";
+
+import type { ServiceReport } from "./types";
+
+export const ingressAddresses = ({ declaration: { mcs } }: Flow) =>
+  mcs?.status.loadBalancer.ingress.flatMap(({ ip, hostname }) => ip || hostname || []) ?? [];
+
+/** What a gateway that has stopped last published says nothing of now. */
+export function gatewayView(flow: Flow, findings: Finding[]): ServiceReport["gateway"] {
+  if (!wantsGateway(flow) || findings.some(({ code }) => code === "gateway-yields")) return undefined;
+  const { running = null, report } = gatewayStatus(flow);
+  const listeners =
+    running && report
+      ? report.listeners.map((listener) => ({
+          ...listener,
+          address: hostPort({ host: report.address, port: listener.port }),
+        }))
+      : [];
+  return { running, listeners };
+}
