@@ -28,6 +28,15 @@ function portIn({ spec }: Service, wanted: ServicePort): ServicePort | undefined
   return tcp.find(({ name }) => name === wanted.name) ?? tcp.find(({ port }) => port === wanted.port);
 }
 
+/** kube-proxy ignores slices of names. A dual-stack Pod is in two slices, and counts once. */
+const readyOn = ({ endpoints }: Provider, port: ServicePort) =>
+  uniqueBy(
+    endpoints.filter(
+      ({ ready, slice }) => ready && slice.addressType !== "FQDN" && slice.ports.some((each) => samePort(each, port)),
+    ),
+    ({ pod, address }) => pod ?? address,
+  );
+
 /** How one port reaches one provider: by its Pods where that is allowed, its load balancer, or else its Nodes. */
 export function findBackends(flow: Flow, provider: Provider, wanted: ServicePort, options: BackendOptions): Found {
   const { cluster, service, unreadable } = provider;
@@ -36,11 +45,8 @@ export function findBackends(flow: Flow, provider: Provider, wanted: ServicePort
   const port = portIn(service, wanted);
   if (!port) return { refusal };
 
-  // A dual-stack Pod is in two slices.
-  const endpoints = uniqueBy(
-    provider.endpoints.filter(({ ready, slice }) => ready && slice.ports.some((each) => samePort(each, port))),
-    ({ pod, address }) => pod ?? address,
-  );
+  const endpoints = readyOn(provider, port);
+  // As its own backend, the gateway would loop until it had no connections left.
   const isGateway = ({ host, port }: Target) => port === wanted.port && [options.address, options.bind].includes(host);
   const usable = (targets: Target[]) =>
     uniqueBy(targets, hostPort)
@@ -56,7 +62,9 @@ export function findBackends(flow: Flow, provider: Provider, wanted: ServicePort
     const targets = usable(podTargets(pods, port, endpoints));
     return through("pod", targets, targets.length);
   }
-  const balancers = loadBalancerTargets(service, port.port, options.resolve);
+  const balancers = loadBalancerTargets(service, port.port, (name) =>
+    name === options.address ? [] : options.resolve(name),
+  );
   if (!balancers) return { unknown: LOOKING_UP };
   if (usable(balancers).length > 0) return through("load-balancer", usable(balancers));
   if (!port.nodePort) return { refusal };

@@ -36,7 +36,7 @@ export class Gateway {
   private readonly finished: Promise<void>;
   /** Undefined while it stands by. */
   private holders?: Holders;
-  private rival?: string;
+  private standing?: string;
   private wake = new AbortController();
   private stopping = false;
 
@@ -51,8 +51,7 @@ export class Gateway {
       leaseName: GATEWAY_NAME,
       duty: "this gateway now serves",
       log,
-      // The cluster that hosts Karmada must not get our Lease by a wrong context.
-      wanted: () => latest(fleet.read(HUB, "MultiClusterService", CLUSTER_TOPIC)) !== undefined,
+      wanted: () => this.isKarmada(),
       onLeading: nudge,
       drain: () => this.finished,
     });
@@ -105,19 +104,30 @@ export class Gateway {
   }
 
   private followLease(): void {
+    const { fleet, elector } = this;
     const published = this.publisher.read();
-    const holder = this.fleet.read(HUB, "Lease", singletonTopic(GATEWAY_NAME)).items?.[0]?.spec.holderIdentity;
-    if (this.elector.mayWrite()) {
-      this.rival = undefined;
+    const holder = fleet.read(HUB, "Lease", singletonTopic(GATEWAY_NAME)).items?.[0]?.spec.holderIdentity;
+    if (elector.mayWrite()) {
+      this.standing = undefined;
+      // The last gateway's reports say which service had each port.
       const answered = published.unknown?.why !== "loading" && published.unknown?.why !== "unreachable";
       if (answered) this.holders ??= publishedHolders(latest(published)?.[0]?.data ?? {});
-    } else if (holder && holder !== this.elector.identity && holder !== this.rival) {
-      this.options.log(`Standing by: ${holder} holds the Lease.`);
-      this.rival = holder;
+    } else if (holder && holder !== elector.identity) {
+      this.stand(`Standing by: ${holder} holds the Lease.`);
       this.holders = undefined;
       this.haproxy.retire();
-    } else if (this.elector.idle && this.fleet.read(HUB, "MultiClusterService", CLUSTER_TOPIC).items)
-      this.elector.nudge();
+    } else if (this.holders) this.stand("Serving on without the Lease, and writing nothing until it is renewed.");
+    else if (elector.idle && this.isKarmada()) elector.nudge();
+  }
+
+  private stand(standing: string): void {
+    if (standing !== this.standing) this.options.log(standing);
+    this.standing = standing;
+  }
+
+  /** The cluster that hosts Karmada must not get our Lease by a wrong context. */
+  private isKarmada(): boolean {
+    return latest(this.fleet.read(HUB, "MultiClusterService", CLUSTER_TOPIC)) !== undefined;
   }
 
   /** While it is not known who wrote its status, a service keeps what it has, and a new one waits. */

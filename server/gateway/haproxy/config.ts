@@ -1,4 +1,5 @@
 import { hostPort, isPort, parseIp } from "@/core/gateway/hosts";
+import { MAX_NODES } from "@/core/gateway/targets";
 import type { Listener, Target } from "@/core/gateway/types";
 import { nameHash } from "@/core/objects/works";
 
@@ -17,6 +18,9 @@ export interface Section {
 
 /** A failed connection counts as a failed check, so under load a dead server is out at once. */
 export const CHECKS = "check inter 2s fastinter 500ms fall 2 rise 2 observe layer4 error-limit 1 on-error fail-check";
+
+/** Enough for one connection to put every Node of a dead cluster out, at two failures each, and then to succeed. */
+const RETRIES = 2 * MAX_NODES + 1;
 
 export function addressOf({ host, port }: Target): string {
   if (parseIp(host) !== host || !isPort(port)) throw new Error(`${JSON.stringify([host, port])} is no address.`);
@@ -37,7 +41,7 @@ export const configuration = (socket: string, bind: string, sections: Section[])
 defaults
   mode tcp
   balance roundrobin
-  retries 10
+  retries ${RETRIES}
   option redispatch 1
   option tcpka
   timeout connect 2s

@@ -92,6 +92,7 @@ export class Processes {
       detached: true,
       stdio: ["ignore", "ignore", "pipe"],
     });
+    const startedAt = Date.now();
     const output: string[] = [];
     const keep = (line: string) => this.current?.child !== child && output.length < 1000 && output.push(line);
     createInterface({ input: child.stderr }).on("line", keep);
@@ -103,7 +104,8 @@ export class Processes {
       if (this.current?.child !== child) return;
       this.current = undefined;
       this.log(`HAProxy ended with ${signal ?? `code ${code}`}, and is being started again.`);
-      this.onDeath();
+      // One that dies as it starts is left to the next tick, and not restarted in a tight loop.
+      if (Date.now() - startedAt > 1000) this.onDeath();
     });
     this.children.add(child);
     this.tellWatchdog();
