@@ -42,6 +42,7 @@ function definitionOf(kind: Kind) {
           name: apiVersion.slice(group.length + 1),
           served: true,
           storage: true,
+          subresources: kind === "MultiClusterService" ? { status: {} } : undefined,
           schema: { openAPIV3Schema: { ...OPEN, properties: { spec } } },
         },
       ],

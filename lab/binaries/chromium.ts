@@ -1,4 +1,5 @@
 import { execFileSync, spawnSync } from "node:child_process";
+import { installWithApt } from "./apt";
 import { findProgram } from "./find";
 
 /** Undefined leaves Playwright to use its own. */
@@ -9,12 +10,7 @@ export const findChromium = () =>
 
 export function ensureChromium(): void {
   if (findChromium()) return;
-  if (process.getuid?.() === 0 && findProgram("apt-get")) {
-    console.error("Installing Chromium with apt");
-    const options = { stdio: "inherit", env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" } } as const;
-    spawnSync("apt-get", ["update", "-qq"], options);
-    spawnSync("apt-get", ["install", "-y", "-qq", "--no-install-recommends", "chromium"], options);
-    if (findChromium()) return;
-  }
+  installWithApt("chromium");
+  if (findChromium()) return;
   execFileSync("npx", ["playwright", "install", "chromium"], { stdio: "inherit" });
 }
