@@ -34,7 +34,7 @@ export class App {
   readonly id: ServiceName;
   private sharing: Sharing & { mechanism: karmada.Mechanism } = { mechanism: "mcs", providers: [], consumers: [] };
 
-  private constructor(
+  constructor(
     private readonly lab: Lab,
     private readonly options: AppOptions,
   ) {
@@ -139,7 +139,7 @@ export class App {
     consumers,
     dependencies = true,
     spec,
-  }: Sharing & { dependencies?: boolean; spec?: { ports?: object[]; ips?: string[] } }): Promise<this> {
+  }: Sharing & { dependencies?: boolean; spec?: { ports?: object[]; ips?: string[]; type?: string } }): Promise<this> {
     this.sharing = { mechanism: "import", providers, consumers: dependencies ? consumers : [] };
     const ports = spec?.ports ?? [{ name: "http", port: 80, protocol: "TCP" }];
     const serviceExport = { kind: "ServiceExport", metadata: { ...this.id } };
@@ -152,11 +152,15 @@ export class App {
       { ...this.id, name: DERIVED_PREFIX + this.id.name },
       { selector: undefined, ports },
     );
-    await Promise.all([serviceExport, serviceImport, derived].map((manifest) => this.lab.hub.put(manifest)));
+    // Karmada derives no Service from a Headless import, and carries its slices all the same.
+    const derives = spec?.type !== "Headless";
+    await Promise.all(
+      [serviceExport, serviceImport, ...(derives ? [derived] : [])].map((manifest) => this.lab.hub.put(manifest)),
+    );
     await Promise.all([
       this.place(serviceExport, providers),
       this.place(serviceImport, consumers),
-      this.place(derived, this.sharing.consumers, true),
+      this.place(derived, derives ? this.sharing.consumers : [], true),
     ]);
     return this;
   }

@@ -16,7 +16,7 @@ export function planService(flow: Flow, options: BackendOptions, previous?: Serv
   if (!mcs || mode !== "load-balancer" || !optedIn || deleting) return undefined;
   const service = serviceTopic(flow.id);
   const forbidden = whyNotPermitted(flow.id, options.namespaces);
-  if (forbidden) return { service, mcs, listeners: [], refusals: [{ reason: "failed", message: forbidden }] };
+  if (forbidden) return { service, mcs, listeners: [], refusals: [{ reason: "failed", message: String(forbidden) }] };
   if (!template) return { service, mcs, listeners: [], refusals: [] };
 
   const requested = requestedPorts(mcs, template);

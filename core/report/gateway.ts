@@ -6,8 +6,12 @@ import { gatewayStatus } from "../gateway/status";
 
 import type { ServiceReport } from "./types";
 
-export const ingressAddresses = ({ declaration: { mcs } }: Flow) =>
-  mcs?.status.loadBalancer.ingress.flatMap(({ ip, hostname }) => ip || hostname || []) ?? [];
+/** With their ports, where our gateway tells them. */
+export function addressesToCall(flow: Flow, findings: Finding[]): string[] {
+  const listeners = gatewayView(flow, findings)?.listeners ?? [];
+  if (listeners.length > 0) return listeners.map(({ address }) => address);
+  return flow.declaration.mcs?.status.loadBalancer.ingress.flatMap(({ ip, hostname }) => ip || hostname || []) ?? [];
+}
 
 /** What a gateway that has stopped last published says nothing of now. */
 export function gatewayView(flow: Flow, findings: Finding[]): ServiceReport["gateway"] {

@@ -11,7 +11,7 @@ import { ANNOTATION } from "../objects/keys";
 import { readyEndpoints } from "../objects/slices";
 import { clusterOfWork, targetsOf } from "../objects/works";
 import { sortedUnique, sum, sumKnown, unique } from "../util/collections";
-import { gatewayView, ingressAddresses } from "./gateway";
+import { addressesToCall, gatewayView } from "./gateway";
 import { hopsOf } from "./hops";
 import { dnsName, networkOf } from "./network";
 import type { ConsumerView, Deliverer, ProviderView, ServiceReport, State } from "./types";
@@ -95,7 +95,7 @@ export function consumerView(flow: Flow, consumer: Consumer, findings: Finding[]
 function controlPlaneLines(flow: Flow, findings: Finding[]): Text[] {
   const { mode, consumerServiceName } = flow.declaration;
   if (mode === "load-balancer") {
-    const addresses = gatewayView(flow, findings)?.listeners.map(({ address }) => address) ?? ingressAddresses(flow);
+    const addresses = addressesToCall(flow, findings);
     return addresses.length > 0 ? addresses.slice(0, 3) : [msg`No address`];
   }
   if (flow.declaration.plainHub && mode === "import")

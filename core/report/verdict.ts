@@ -4,7 +4,7 @@ import type { Consumer, Flow } from "../flow/types";
 import { isExternalName } from "../flow/usable";
 import { msg, type Text } from "../language/text";
 import { count, listed } from "../language/words";
-import { gatewayView, ingressAddresses } from "./gateway";
+import { addressesToCall } from "./gateway";
 
 const namesOf = (consumers: Consumer[]) => listed(consumers.map(({ cluster }) => cluster));
 const has = (consumers: Consumer[]) =>
@@ -27,7 +27,7 @@ function shortfall({ consumers }: Flow): Text | undefined {
 function whenWhole(flow: Flow, findings: Finding[]): Text {
   const { consumers, declaration } = flow;
   if (declaration.mode === "load-balancer")
-    return msg`The load balancer answers at ${listed(gatewayView(flow, findings)?.listeners.map(({ address }) => address) ?? ingressAddresses(flow))}.`;
+    return msg`The load balancer answers at ${listed(addressesToCall(flow, findings))}.`;
   if (declaration.mode === "none") return msg`This service is no longer declared.`;
   if (isExternalName(declaration.service))
     return msg`${has(consumers)} the alias for ${declaration.service?.spec.externalName}.`;

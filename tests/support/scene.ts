@@ -191,8 +191,8 @@ export class Scene {
   }
 
   optIn = () =>
-    this.edit(HUB, "MultiClusterService", (mcs) => {
-      mcs.metadata.annotations = { "fairlead.dev/sync": "true" };
+    this.edit(HUB, this.mechanism === "mcs" ? "MultiClusterService" : "ServiceImport", (declared) => {
+      declared.metadata.annotations = { "fairlead.dev/sync": "true" };
     });
 
   lease = (name, secondsAgo) =>

@@ -34,6 +34,20 @@ const balancer = (ingress) =>
   scene({ gate: false, consumers: [] }).edit(HUB, "MultiClusterService", (object) =>
     Object.assign(object, { spec: { ...object.spec, types: ["LoadBalancer"] }, status: { loadBalancer: { ingress } } }),
   );
+const listener = (up) => ({
+  port: 80,
+  clusters: [{ cluster: "a", kind: "node-port", endpoints: 2, up, total: 1, addresses: [] }],
+});
+const served = (refusals = [], listeners = [listener(1)], secondsAgo = 1) =>
+  balancer([{ ip: "192.0.2.1" }])
+    .optIn()
+    .lease("fairlead-gateway", secondsAgo)
+    .add(HUB, {
+      kind: "ConfigMap",
+      metadata: { name: "fairlead-gateway", namespace: "karmada-system" },
+      data: { shop_cart: JSON.stringify({ address: "192.0.2.1", listeners, refusals }) },
+    });
+const refused = (refusal) => [refusal.cluster, () => served([refusal]), () => served()];
 const byHand = (names) => {
   const base = scene({ pods: {}, providers: ["a", "c"], spec: { selector: undefined }, gate: true });
   for (const each of [HUB, "a", "b", "c"])
@@ -338,6 +352,15 @@ const CASES = {
     () => scene().optIn().lease("fairlead-sync", 10),
   ],
   "sync-failing": ["b", () => failures("shop_cart"), () => failures("shop_other")],
+  "gateway-not-running": [undefined, () => served([], undefined, 60), () => served()],
+  "gateway-port-taken": refused({ reason: "port-taken", port: 81 }),
+  "gateway-port-out-of-range": refused({ reason: "port-out-of-range", port: 81, range: "80-80" }),
+  "gateway-protocol-unsupported": refused({ reason: "protocol", port: 53, protocol: "UDP" }),
+  "gateway-port-unknown": refused({ reason: "port-unknown", port: 81 }),
+  "gateway-no-backend": refused({ reason: "no-backend", cluster: "a", serviceType: "ClusterIP" }),
+  "gateway-failing": refused({ reason: "failed", message: "no" }),
+  "gateway-yields": refused({ reason: "other-provider" }),
+  "gateway-backends-down": ["a", () => served([], [listener(0)]), () => served()],
 };
 
 describe.each(Object.entries(CASES))("%s", (code, [blamed, fires, nearly]) => {
@@ -364,6 +387,18 @@ describe.each(Object.entries(CASES))("%s", (code, [blamed, fires, nearly]) => {
         .findings.map((finding) => finding.code),
     ).not.toContain(code);
   });
+});
+
+test("a gateway's service is broken once no backend is up, and names no service of another namespace", () => {
+  expect([served().report(), served([], [listener(0)]).report()]).toMatchObject([
+    { health: "healthy", verdict: { headline: "The load balancer answers at 192.0.2.1:80." } },
+    { health: "broken" },
+  ]);
+  const summaryOf = (by) => served([{ reason: "port-taken", port: 81, by }]).report().findings[0].summary;
+  expect([summaryOf("shop/other"), summaryOf("bank/vault")]).toEqual([
+    "Port 81 of the gateway is taken by shop/other.",
+    "Port 81 of the gateway is taken by a service of another namespace.",
+  ]);
 });
 
 test("every code of the catalogue has a case", () => {
