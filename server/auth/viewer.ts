@@ -1,0 +1,33 @@
+import { AsyncLocalStorage } from "node:async_hooks";
+import type { ApiClient } from "../kube/client";
+import { Problem } from "../problem";
+
+export interface Viewer {
+  name: string;
+  /** Differs for each credential; holds no secret. */
+  key: string;
+  /** The control plane, asked with the viewer's own token. */
+  hub: ApiClient;
+}
+
+// Next.js loads each module several times over, so the one storage lives on the global object.
+const KEY = Symbol.for("fairlead.viewers");
+const registry = globalThis as { [KEY]?: AsyncLocalStorage<Viewer> };
+
+/** Turns team mode on for this process. Returns the only way to run something as a viewer. */
+export function requireViewers(): <T>(viewer: Viewer, work: () => T) => T {
+  registry[KEY] ??= new AsyncLocalStorage();
+  return registry[KEY].run.bind(registry[KEY]);
+}
+
+/**
+ * Who made the request in hand, or undefined in local mode. Ask at the start of a request and keep the answer: a
+ * listener or a shared timer runs in the context of whoever set it off.
+ */
+export function currentViewer(): Viewer | undefined {
+  const storage = registry[KEY];
+  const viewer = storage?.getStore();
+  // Undefined would mean the operator, who sees everything.
+  if (storage && !viewer) throw new Problem("Nobody is signed in.", { status: 401, nextStep: "Sign in again." });
+  return viewer;
+}
