@@ -1,11 +1,16 @@
 import { randomBytes } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { Command } from "commander";
-import { isLoopback } from "../auth/guard";
+import type { Gate } from "../auth/gate";
+import { hostOf, isLoopback } from "../auth/guard";
+import { localGate } from "../auth/local-gate";
+import { Team, type TeamOptions } from "../auth/team";
+import { teamGate } from "../auth/team-gate";
 import { Changes } from "../change/changes";
 import { Console } from "../console/console";
 import { installRuntime, type Runtime } from "../console/runtime";
 import { LiveFleet } from "../fleet/live-fleet";
+import type { Routes } from "../fleet/routes";
 import { isProblem, unknownOf } from "../problem";
 import { openSnapshot } from "../snapshot/open";
 import { SyncControl } from "../sync/control";
@@ -21,9 +26,10 @@ import {
   withConnectFlags,
 } from "./options";
 import { reportProblems } from "./report-problems";
+import { type SignInFlags, teamOptionsFrom, withSignInFlags } from "./sign-in-options";
 import { complain, interrupted, log, note } from "./terminal";
 
-interface Flags extends ConnectFlags {
+interface Flags extends ConnectFlags, SignInFlags {
   port: number;
   host: string;
   allowHost?: string[];
@@ -44,8 +50,8 @@ async function fromSnapshot(path: string, { notice }: Flags): Promise<Source> {
   return { console: active, status: () => active.status() };
 }
 
-function fromFleet(flags: Flags): Source {
-  const fleet = new LiveFleet(routesFrom(flags));
+function fromFleet(routes: Routes, flags: Flags): Source {
+  const fleet = new LiveFleet(routes);
   const settings = { graceMs: flags.grace, namespaces: flags.syncNamespaces };
   const engine = flags.engine && !flags.readOnly ? new Engine(fleet, { ...settings, role: "serve", log }) : undefined;
   const active = new Console(fleet, {
@@ -68,7 +74,7 @@ function fromFleet(flags: Flags): Source {
 /** A kubeconfig that cannot be used is shown on the page too, as the user may be looking only there. */
 function connect(flags: Flags): Source {
   try {
-    return fromFleet(flags);
+    return fromFleet(routesFrom(flags), flags);
   } catch (error) {
     if (!isProblem(error)) throw error;
     const problem = unknownOf(error);
@@ -86,24 +92,62 @@ function connect(flags: Flags): Source {
   }
 }
 
+/** What is served, who may open it, and what to say once it listens. */
+interface Mode {
+  source: Source;
+  gate: Gate;
+  publicUrl?: URL;
+  announce(address: string): void;
+}
+
+async function localMode(flags: Flags): Promise<Mode> {
+  const token = process.env.FAIRLEAD_TOKEN || randomBytes(24).toString("base64url");
+  return {
+    source: flags.snapshot === undefined ? connect(flags) : await fromSnapshot(flags.snapshot, flags),
+    gate: localGate(token),
+    announce(address) {
+      if (!isLoopback(flags.host))
+        note("Warning: this is plain HTTP beyond loopback. Whoever has the token acts with your kubeconfig's rights.");
+      console.log(`Fairlead is at ${address}?token=${encodeURIComponent(token)}`);
+    },
+  };
+}
+
+/** Here a kubeconfig that cannot be used ends the command, as nobody could sign in to read of it. */
+function teamMode(flags: Flags, options: TeamOptions): Mode {
+  const routes = routesFrom(flags);
+  const { publicUrl } = options;
+  return {
+    gate: teamGate(new Team(options, routes.hub, log)),
+    source: fromFleet(routes, flags),
+    publicUrl,
+    announce(address) {
+      if (publicUrl?.protocol !== "https:" && !isLoopback(publicUrl ? hostOf(publicUrl) : flags.host))
+        note("Warning: users' tokens travel over plain HTTP. Put TLS in front, and give its address as --public-url.");
+      console.log(`Fairlead is at ${address}${publicUrl ? ` and users sign in at ${publicUrl.href}` : ""}`);
+    },
+  };
+}
+
 async function run(pages: string, flags: Flags): Promise<void> {
   const stopping = interrupted();
-  const source = flags.snapshot === undefined ? connect(flags) : await fromSnapshot(flags.snapshot, flags);
+  const team = teamOptionsFrom(flags);
+  const { source, gate, publicUrl, announce } = team ? teamMode(flags, team) : await localMode(flags);
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
   installRuntime({ ...source, closing: closing.signal });
   try {
-    const token = process.env.FAIRLEAD_TOKEN || randomBytes(24).toString("base64url");
     const server = await startWebServer({
       host: flags.host,
       port: flags.port,
-      token,
+      gate,
       allowedHosts: flags.allowHost ?? [],
+      publicUrl,
       pages,
+      isLoading: () => source.status().loading,
+      log,
     });
-    if (!isLoopback(flags.host))
-      note("Warning: this is plain HTTP beyond loopback. Whoever has the token acts with your kubeconfig's rights.");
-    console.log(`Fairlead is at ${server.link}`);
+    announce(server.address);
     await stopping;
     closing.abort();
     server.close();
@@ -113,16 +157,18 @@ async function run(pages: string, flags: Flags): Promise<void> {
 }
 
 export const serveCommand = (pages: string) =>
-  withConnectFlags(
-    new Command("serve")
-      .description("run the web console, with a sync engine")
-      .option("--port <number>", "the port; 0 takes a free one", parsePort, 3000)
-      .option("--host <address>", "the address to listen on", "127.0.0.1")
-      .option("--allow-host <name>", "a further host name to answer to; repeatable", collectList)
-      .option("--read-only", "refuse every write, and run no engine")
-      .option("--no-engine", "leave the syncing to `fairlead sync --watch`")
-      .option("--snapshot <path>", "show a snapshot or a dump, and no cluster")
-      .option("--notice <text>", "a line to show on every page")
-      .addOption(syncNamespacesOption())
-      .addOption(graceOption()),
+  withSignInFlags(
+    withConnectFlags(
+      new Command("serve")
+        .description("run the web console, with a sync engine")
+        .option("--port <number>", "the port; 0 takes a free one", parsePort, 3000)
+        .option("--host <address>", "the address to listen on", "127.0.0.1")
+        .option("--allow-host <name>", "a further host name to answer to; repeatable", collectList)
+        .option("--read-only", "refuse every write, and run no engine")
+        .option("--no-engine", "leave the syncing to `fairlead sync --watch`")
+        .option("--snapshot <path>", "show a snapshot or a dump, and no cluster")
+        .option("--notice <text>", "a line to show on every page")
+        .addOption(syncNamespacesOption())
+        .addOption(graceOption()),
+    ),
   ).action((flags) => run(pages, flags));

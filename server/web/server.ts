@@ -1,64 +1,81 @@
 import { once } from "node:events";
-import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { guard, isLoopback, type Verdict } from "../auth/guard";
+import { msg } from "@/core/language/text";
+import type { Gate } from "../auth/gate";
+import { guard, isLoopback } from "../auth/guard";
 import { messageOf, Problem } from "../problem";
+import { limitBody } from "./body-limit";
+import { type Exchange, exchangeOf } from "./exchange";
+import { setHeadersForPages, setSecurityHeaders } from "./headers";
 import { type Handler, loadPages } from "./next-handler";
+import { refuse } from "./page";
+import { probes } from "./probes";
+import { Refusal } from "./refusal";
+import { isStream, Streams } from "./streams";
 
-const SECURITY_HEADERS = {
-  "X-Frame-Options": "DENY",
-  "X-Content-Type-Options": "nosniff",
-  "Referrer-Policy": "same-origin",
+const BODY_KIB = 1024;
+const SOCKET_LIMITS = {
+  // A large token comes back as several cookies.
+  maxHeaderSize: 64 * 1024,
+  requestTimeout: 60_000,
+  // Longer than proxies keep an idle connection, so that none is closed just as they reuse it.
+  keepAliveTimeout: 95_000,
 };
 
 interface Options {
   host: string;
   port: number;
-  token: string;
+  gate: Gate;
   allowedHosts: string[];
+  publicUrl?: URL;
   /** The folder of the standalone build. */
   pages: string;
+  /** Whether the first reads of the fleet are still to be answered, well or badly. */
+  isLoading(): boolean;
+  log(line: string): void;
 }
 
-/** The texts are our own constants, so they need no escaping. */
-function refuse(
-  request: IncomingMessage,
-  response: ServerResponse,
-  { status, message, nextStep }: Extract<Verdict, { status: number }>,
-): void {
-  const page = request.headers.accept?.includes("text/html");
-  response.writeHead(status, {
-    "Content-Type": page ? "text/html; charset=utf-8" : "application/json",
-    "Cache-Control": "no-store",
-    ...(status === 401 ? { "WWW-Authenticate": "Bearer" } : {}),
-  });
-  response.end(
-    page
-      ? `<!doctype html><html lang="en"><title>Fairlead</title><body style="font:15px/1.5 system-ui;color:#0f172a;background:#f8fafc"><main style="max-width:34rem;margin:20vh auto"><h1 style="font-size:20px">${message}</h1><p>${nextStep.replace(/`(.+?)`/g, "<code>$1</code>")}</p></main>`
-      : JSON.stringify({ error: { message, nextStep } }),
-  );
-}
-
-export async function startWebServer({ host, port, token, allowedHosts, pages }: Options) {
-  const options = {
-    token,
+export async function startWebServer({ host, port, gate, allowedHosts, publicUrl, pages, isLoading, log }: Options) {
+  const site = {
     hostNames: [host, ...allowedHosts].map((name) => name.toLowerCase()),
     loopback: isLoopback(host),
+    publicUrl,
   };
   let handler: Promise<Handler>;
-  const server = createServer((request, response) => {
-    for (const [name, value] of Object.entries(SECURITY_HEADERS)) response.setHeader(name, value);
-    const verdict = guard(request, options);
-    if (verdict.pass) handler.then((handle) => handle(request, response)).catch(() => response.destroy());
-    else if (verdict.signIn)
-      response
-        .writeHead(303, {
-          "Set-Cookie": verdict.signIn.cookie,
-          Location: verdict.signIn.location,
-          "Cache-Control": "no-store",
-        })
-        .end();
-    else refuse(request, response, verdict);
+  let pagesLoaded = false;
+  const answerProbe = probes(() => pagesLoaded && !isLoading());
+  const streams = new Streams(gate.streamsPerUser);
+
+  /** The one way to Next.js, so that a new route cannot forget a check. */
+  async function serve(exchange: Exchange): Promise<void> {
+    const { request, response } = exchange;
+    setSecurityHeaders(exchange, publicUrl?.protocol === "https:");
+    if (answerProbe(request, response)) return;
+    const url = guard(request, site);
+    const admission = await gate.admit(exchange, url);
+    if (!admission) return;
+    await limitBody(request, BODY_KIB);
+    const handle = await handler;
+    // The client may have left meanwhile, and then nothing would close its stream.
+    if (response.destroyed) return;
+    if (isStream(url)) streams.add(response, admission);
+    setHeadersForPages(exchange);
+    await admission.run(() => handle(request, response));
+  }
+
+  function fail(exchange: Exchange, error: unknown): void {
+    if (exchange.response.headersSent || exchange.response.destroyed) exchange.response.destroy();
+    else if (error instanceof Refusal) refuse(exchange, error);
+    else {
+      log(`A request failed: ${messageOf(error)}`);
+      refuse(exchange, new Refusal(500, msg`Fairlead could not answer.`, msg`Its log has the cause.`));
+    }
+  }
+
+  const server = createServer(SOCKET_LIMITS, (request, response) => {
+    const exchange = exchangeOf(request, response);
+    serve(exchange).catch((error) => fail(exchange, error));
   });
   await once(server.listen(port, host), "listening").catch((error: NodeJS.ErrnoException) => {
     throw new Problem(
@@ -76,6 +93,7 @@ export async function startWebServer({ host, port, token, allowedHosts, pages }:
     close();
     throw error;
   });
+  pagesLoaded = true;
   const shown = host === "0.0.0.0" || host === "::" ? "127.0.0.1" : host.includes(":") ? `[${host}]` : host;
-  return { link: `http://${shown}:${bound}/?token=${encodeURIComponent(token)}`, close };
+  return { address: `http://${shown}:${bound}/`, close };
 }

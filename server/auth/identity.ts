@@ -1,0 +1,46 @@
+import type { ApiClient } from "../kube/client";
+import { Problem, statusOf } from "../problem";
+
+const TIMEOUT_MS = 5000;
+
+interface User {
+  username?: string;
+  groups?: string[];
+}
+
+interface Review {
+  status?: { userInfo?: User; user?: User; authenticated?: boolean };
+}
+
+async function review(client: ApiClient, kind: string, spec?: object): Promise<Review["status"]> {
+  const apiVersion = "authentication.k8s.io/v1";
+  const path = `/apis/${apiVersion}/${kind.toLowerCase()}s`;
+  return (await client.request<Review>("POST", path, { body: { apiVersion, kind, spec }, timeoutMs: TIMEOUT_MS }))
+    .status;
+}
+
+/** Before 1.28 a user cannot ask who they are, so Fairlead asks with its own credentials. */
+async function byTokenReview(hub: ApiClient, token: string): Promise<User | undefined> {
+  const status = await review(hub, "TokenReview", { token }).catch((error) => {
+    if (statusOf(error) !== 403) throw error;
+    throw new Problem(
+      "The control plane answers no SelfSubjectReview, so Fairlead's own user needs the right to create tokenreviews.",
+    );
+  });
+  return status?.authenticated ? status.user : undefined;
+}
+
+/** The name that the control plane knows a token by, or undefined if it takes it for nobody's. */
+export async function nameOf(hub: ApiClient, token: string): Promise<string | undefined> {
+  const user = await review(hub.withToken(token), "SelfSubjectReview").then(
+    (status) => status?.userInfo,
+    (error) => {
+      if (statusOf(error) === 401) return undefined;
+      // An apiserver authorises before it routes, so most users get 403 for what it does not serve.
+      if (statusOf(error) === 403 || statusOf(error) === 404) return byTokenReview(hub, token);
+      throw error;
+    },
+  );
+  const anonymous = user?.username === "system:anonymous" || user?.groups?.includes("system:unauthenticated");
+  return (!anonymous && user?.username) || undefined;
+}

@@ -1,0 +1,36 @@
+import { createHash, timingSafeEqual } from "node:crypto";
+import { msg } from "@/core/language/text";
+import { bearerOf, redirect } from "../web/exchange";
+import { Refusal } from "../web/refusal";
+import type { Gate } from "./gate";
+
+const digest = (text: string) => createHash("sha256").update(text).digest();
+const sameSecret = (given: string | undefined, secret: string) =>
+  given !== undefined && timingSafeEqual(digest(given), digest(secret));
+
+/** Admits whoever has the one token, from the printed link, its cookie or a header. */
+export const localGate = (token: string): Gate => ({
+  streamsPerUser: 1000,
+  async admit(exchange, url) {
+    const { request, response } = exchange;
+    // Cookies do not tell ports apart, and two consoles may run side by side.
+    const cookieName = `fairlead_${url.port}`;
+    const cookieValue = digest(`cookie ${token}`).toString("base64url");
+    if (request.method === "GET" && sameSecret(url.searchParams.get("token") ?? undefined, token)) {
+      url.searchParams.delete("token");
+      response.setHeader("Set-Cookie", `${cookieName}=${cookieValue}; Path=/; HttpOnly; SameSite=Lax`);
+      return redirect(exchange, `/${url.pathname.replace(/^\/+/, "")}${url.search}`);
+    }
+    const cookies = (request.headers.cookie ?? "")
+      .split(/; */)
+      .filter((pair) => pair.startsWith(`${cookieName}=`))
+      .map((pair) => pair.slice(cookieName.length + 1));
+    if (sameSecret(bearerOf(exchange), token) || cookies.some((cookie) => sameSecret(cookie, cookieValue)))
+      return { user: "operator", run: (work) => work() };
+    throw new Refusal(
+      401,
+      msg`The token is missing or wrong.`,
+      msg`Open the link that \`fairlead serve\` printed in its terminal. A new one is made at each start, unless FAIRLEAD_TOKEN is set.`,
+    );
+  },
+});

@@ -1,0 +1,76 @@
+import { msg } from "@/core/language/text";
+import type { ApiClient } from "../kube/client";
+import type { Exchange } from "../web/exchange";
+import { Refusal } from "../web/refusal";
+import { Attempts } from "./attempts";
+import { Provider, type ProviderOptions } from "./provider";
+import { SealedCookies } from "./sealed-cookies";
+import { Sessions } from "./sessions";
+import { Verifier } from "./verifier";
+import type { Viewer } from "./viewer";
+
+export interface TeamOptions {
+  acceptsTokens: boolean;
+  oidc?: ProviderOptions;
+  publicUrl?: URL;
+  sessionSecret: string;
+  trustProxy: boolean;
+}
+
+export interface SignedIn {
+  viewer: Viewer;
+  isStillGood(): Promise<boolean>;
+}
+
+/** The parts of sign-in, and the two ways in which a request shows who made it. */
+export class Team {
+  readonly verifier: Verifier;
+  readonly attempts: Attempts;
+  readonly cookies: SealedCookies;
+  readonly provider?: Provider;
+  readonly sessions: Sessions;
+
+  constructor(
+    readonly options: TeamOptions,
+    hub: ApiClient,
+    log: (line: string) => void,
+  ) {
+    this.verifier = new Verifier(hub, log);
+    this.attempts = new Attempts(options.trustProxy);
+    this.cookies = new SealedCookies(options.sessionSecret, options.publicUrl?.protocol === "https:");
+    this.provider = options.oidc && new Provider(options.oidc, log);
+    this.sessions = new Sessions(this.cookies, this.provider);
+    // So that a wrong issuer or CA is in the log before the first user meets it.
+    this.provider?.discover().catch(() => undefined);
+  }
+
+  async byToken({ request }: Exchange, token: string): Promise<SignedIn> {
+    if (!this.options.acceptsTokens)
+      throw new Refusal(
+        401,
+        msg`This console does not take tokens.`,
+        msg`Sign in with a browser, or start Fairlead with \`--sign-in token,oidc\`.`,
+      );
+    const verify = async () => {
+      const viewer = await this.verifier.viewerOf(token);
+      if (viewer) return viewer;
+      throw new Refusal(
+        401,
+        msg`Karmada's control plane does not accept this token.`,
+        msg`Check that it is whole, has not expired, and is for Karmada's apiserver and not for the cluster that hosts it.`,
+      );
+    };
+    const viewer = await (this.verifier.knows(token) ? verify() : this.attempts.make(request, verify));
+    return { viewer, isStillGood: () => this.isGood(token) };
+  }
+
+  async byCookie(exchange: Exchange): Promise<SignedIn | undefined> {
+    const session = await this.sessions.resume(exchange);
+    // A cookie outlives a restart, and its way of signing in may have been turned off since.
+    if (!session || !(session.expiresAt ? this.provider : this.options.acceptsTokens)) return undefined;
+    const viewer = await this.verifier.viewerOf(session.token);
+    return viewer && { viewer, isStillGood: async () => this.sessions.isLive(session) && this.isGood(session.token) };
+  }
+
+  private isGood = (token: string) => this.verifier.viewerOf(token).then(Boolean, () => false);
+}

@@ -1,0 +1,72 @@
+import { createHmac, randomBytes } from "node:crypto";
+import { msg } from "@/core/language/text";
+import type { ApiClient } from "../kube/client";
+import { messageOf, Problem } from "../problem";
+import { Refusal } from "../web/refusal";
+import { ExpiringMap } from "./expiring-map";
+import { nameOf } from "./identity";
+import type { Viewer } from "./viewer";
+
+const VERDICT_MS = 30_000;
+const HEADER_SAFE = /^[\x21-\x7e]+$/;
+
+/** Asks the control plane whose a token is, and remembers the good ones for a short while. */
+export class Verifier {
+  private readonly verdicts = new ExpiringMap<Promise<Viewer | undefined>>(VERDICT_MS);
+  private readonly complaints = new ExpiringMap<true>(VERDICT_MS);
+  /** A plain hash of a short token could be reversed by trying. */
+  private readonly salt = randomBytes(32);
+  private refusesStrangers = false;
+
+  constructor(
+    private readonly hub: ApiClient,
+    private readonly log: (line: string) => void,
+  ) {}
+
+  /** Whether a token is known to be good, or is being asked about. */
+  knows = (token: string) => this.verdicts.get(this.keyOf(token)) !== undefined;
+
+  /** Undefined for a token that is nobody's. Throws when the control plane cannot tell. */
+  viewerOf(token: string): Promise<Viewer | undefined> {
+    const key = this.keyOf(token);
+    const known = this.verdicts.get(key);
+    if (known) return known;
+    const verdict = this.verdicts.set(key, this.ask(token, key));
+    // Wrong tokens are not kept, as they could push the good ones out.
+    const forget = () => this.verdicts.delete(key);
+    verdict.then((viewer) => viewer ?? forget(), forget);
+    return verdict;
+  }
+
+  private keyOf = (token: string) => createHmac("sha256", this.salt).update(token).digest("base64url");
+
+  private async ask(token: string, key: string): Promise<Viewer | undefined> {
+    if (!HEADER_SAFE.test(token)) return undefined;
+    try {
+      const name = await nameOf(this.hub, token);
+      if (name === undefined) return undefined;
+      await this.checkThatTokensCount();
+      return { name, key, hub: this.hub.withToken(token) };
+    } catch (error) {
+      const cause = messageOf(error).replaceAll(token, "[token]");
+      if (!this.complaints.get(cause)) {
+        this.complaints.set(cause, true);
+        this.log(`A token could not be checked: ${cause}`);
+      }
+      throw new Refusal(
+        503,
+        msg`Karmada's control plane cannot confirm who you are.`,
+        msg`Its apiserver may be down. Fairlead's log has the cause, and \`fairlead diagnose\` works with your own kubeconfig.`,
+      );
+    }
+  }
+
+  /** A proxy that adds credentials of its own, as `kubectl proxy` does, would make any token its user's. */
+  private async checkThatTokensCount(): Promise<void> {
+    this.refusesStrangers ||= (await nameOf(this.hub, randomBytes(24).toString("hex"))) === undefined;
+    if (!this.refusesStrangers)
+      throw new Problem(
+        `${this.hub.target.server} accepts a made-up token. Connect to the apiserver without that proxy.`,
+      );
+  }
+}

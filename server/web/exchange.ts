@@ -1,0 +1,27 @@
+import { randomBytes } from "node:crypto";
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { type Cookies, parseCookie } from "cookie";
+
+/** One request and its answer. */
+export interface Exchange {
+  request: IncomingMessage;
+  response: ServerResponse;
+  cookies: Cookies;
+  /** What the Content-Security-Policy of this answer lets scripts and styles run by. */
+  nonce: string;
+}
+
+export const exchangeOf = (request: IncomingMessage, response: ServerResponse): Exchange => ({
+  request,
+  response,
+  cookies: parseCookie(request.headers.cookie ?? ""),
+  nonce: randomBytes(18).toString("base64"),
+});
+
+export const wantsPage = ({ request }: Exchange) => request.headers.accept?.includes("text/html") ?? false;
+
+export const bearerOf = ({ request }: Exchange) => /^Bearer +(.+)$/i.exec(request.headers.authorization ?? "")?.[1];
+
+export function redirect({ response }: Exchange, location: string): undefined {
+  response.writeHead(303, { Location: location, "Cache-Control": "no-store" }).end();
+}

@@ -1,0 +1,40 @@
+import type { Exchange } from "./exchange";
+
+const policy = (nonce: string) =>
+  [
+    "default-src 'none'",
+    `script-src 'nonce-${nonce}' 'strict-dynamic'`,
+    `style-src 'self' 'nonce-${nonce}'`,
+    // React renders `style` as an attribute on the server, and an attribute can carry no nonce.
+    "style-src-attr 'unsafe-inline'",
+    "img-src 'self' data:",
+    "font-src 'self'",
+    "connect-src 'self'",
+    "form-action 'self'",
+    "base-uri 'none'",
+    "frame-ancestors 'none'",
+  ].join("; ");
+
+const HEADERS = {
+  "X-Frame-Options": "DENY",
+  "X-Content-Type-Options": "nosniff",
+  "Referrer-Policy": "same-origin",
+  "Cross-Origin-Opener-Policy": "same-origin",
+  "Cross-Origin-Resource-Policy": "same-origin",
+  "Permissions-Policy": "camera=(), geolocation=(), microphone=(), payment=(), usb=()",
+};
+
+export function setSecurityHeaders({ response, nonce }: Exchange, https: boolean): void {
+  for (const [name, value] of Object.entries(HEADERS)) response.setHeader(name, value);
+  response.setHeader("Content-Security-Policy", policy(nonce));
+  if (https) response.setHeader("Strict-Transport-Security", "max-age=31536000");
+}
+
+/** Replaces the headers that Next.js believes, whoever sent them. Call it once the guard has accepted the Origin. */
+export function setHeadersForPages({ request: { headers }, nonce }: Exchange): void {
+  headers["content-security-policy"] = policy(nonce);
+  // Next.js refuses an action whose Origin is not this host, and a proxy may have rewritten Host.
+  headers["x-forwarded-host"] = headers.origin ? new URL(headers.origin).host : headers.host;
+  // It passes an action that the page lacks on to its own port, by this protocol.
+  headers["x-forwarded-proto"] = "http";
+}

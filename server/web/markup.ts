@@ -1,0 +1,18 @@
+import { type Language, type Part, word } from "@/core/language/text";
+
+export class Markup {
+  constructor(readonly render: (language: Language) => string) {}
+}
+
+const escaped = (text: string) => text.replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`);
+
+const render = (part: Part | Markup | false, language: Language) =>
+  part instanceof Markup ? part.render(language) : part === false ? "" : escaped(word(part, language));
+
+/** Whatever is filled in stays text, unless it is markup itself. */
+export const html = (strings: TemplateStringsArray, ...parts: (Part | Markup | false)[]) =>
+  new Markup((language) => strings.reduce((page, string, index) => page + render(parts[index - 1], language) + string));
+
+/** Text in which backticks mark code. */
+export const prose = (text: Part) =>
+  new Markup((language) => render(text, language).replace(/`(.+?)`/g, "<code>$1</code>"));

@@ -1,0 +1,58 @@
+import { LANGUAGE_COOKIE } from "@/core/language/cookie";
+import { languageFor } from "@/core/language/languages";
+import { inLanguage, msg, type Text } from "@/core/language/text";
+import { type Exchange, wantsPage } from "./exchange";
+import { html, Markup, prose } from "./markup";
+import { PAGE_STYLE } from "./page-style";
+import type { Refusal } from "./refusal";
+
+const THEME_COOKIE = "fairlead_theme";
+const ICON = `data:image/svg+xml,${encodeURIComponent(
+  '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><rect width="32" height="32" rx="8" fill="#1d4ed8"/><g fill="none" stroke="#fff" stroke-width="2.5" stroke-linecap="round"><path d="M5 9c6 0 5 7 11 7h11M5 23c6 0 5-7 11-7"/><circle cx="19" cy="16" r="4.5" fill="#1d4ed8"/></g></svg>',
+)}`;
+
+const languageOf = ({ cookies, request }: Exchange) =>
+  languageFor(cookies[LANGUAGE_COOKIE] || request.headers["accept-language"]);
+
+function send({ response }: Exchange, type: string, body: string, refusal?: Refusal): undefined {
+  response
+    .writeHead(refusal?.status ?? 200, { ...refusal?.headers, "Content-Type": type, "Cache-Control": "no-store" })
+    .end(body);
+}
+
+/** A page of our own server. It has no script and loads nothing, since all that Next.js serves needs a sign-in. */
+export function sendPage(exchange: Exchange, title: Text, content: Markup, refusal?: Refusal): undefined {
+  const language = languageOf(exchange);
+  const page = html`<!doctype html>
+<html lang="${language.tag}" data-theme="${exchange.cookies[THEME_COOKIE]}">
+<head>
+  <meta charset="utf-8">
+  <meta name="viewport" content="width=device-width, initial-scale=1">
+  <title>${title} · Fairlead</title>
+  <link rel="icon" href="${ICON}">
+  <style nonce="${exchange.nonce}">${new Markup(() => PAGE_STYLE)}</style>
+</head>
+<body>
+  <header><img src="${ICON}" alt="" width="32" height="32">Fairlead</header>
+  <main>${content}</main>
+</body>
+</html>`;
+  send(exchange, "text/html; charset=utf-8", page.render(language), refusal);
+}
+
+/** As a page for a browser, and as the API's error for any other client. */
+export function refuse(exchange: Exchange, refusal: Refusal): undefined {
+  const { status, reason, nextStep } = refusal;
+  if (!wantsPage(exchange)) {
+    const error = inLanguage({ message: reason, nextStep }, languageOf(exchange));
+    return send(exchange, "application/json", JSON.stringify({ error }), refusal);
+  }
+  const mayPass = status === 429 || status >= 500;
+  sendPage(
+    exchange,
+    msg`Error ${status}`,
+    html`<div><h1>${reason}</h1><p class="muted">${prose(nextStep)}</p></div>
+      ${mayPass && html`<a class="button" href="">${msg`Try again`}</a>`}`,
+    refusal,
+  );
+}

@@ -1,0 +1,39 @@
+import type { ServerResponse } from "node:http";
+import { unescape as decode } from "node:querystring";
+import { msg } from "@/core/language/text";
+import type { Admission } from "../auth/gate";
+import { Refusal } from "./refusal";
+
+const CHECK_MS = 1000;
+
+export const isStream = ({ pathname }: URL) => decode(pathname) === "/api/v1/events";
+
+/** Counts each user's event streams, and ends those whose credential is no longer good. */
+export class Streams {
+  private readonly open = new Map<string, number>();
+
+  constructor(private readonly limit: number) {}
+
+  add(response: ServerResponse, { user, isStillGood }: Admission): void {
+    if ((this.open.get(user) ?? 0) >= this.limit)
+      throw new Refusal(
+        429,
+        msg`You have ${this.limit} event streams open, which is the limit.`,
+        msg`Close some of Fairlead's tabs.`,
+        { "Retry-After": 5 },
+      );
+    this.count(user, 1);
+    // Next.js stops producing a stream only when its response is destroyed, and not when it is ended.
+    const timer = isStillGood && setInterval(async () => (await isStillGood()) || response.destroy(), CHECK_MS);
+    response.once("close", () => {
+      clearInterval(timer);
+      this.count(user, -1);
+    });
+  }
+
+  private count(user: string, change: number): void {
+    const open = (this.open.get(user) ?? 0) + change;
+    if (open > 0) this.open.set(user, open);
+    else this.open.delete(user);
+  }
+}
