@@ -24,20 +24,36 @@ export const MEMBERS = ["eu-west", "us-east", PULL_MEMBER];
 
 const START_TIMEOUT_MS = 120_000;
 
+interface LabOptions<User> {
+  members?: string[];
+  standIns?: boolean;
+  /** Further users without rights, each with a token in `credentials.tokens` and the contexts `USER@CLUSTER`. */
+  users?: readonly User[];
+  /** Whether to start an OpenID Connect provider that the control plane trusts. */
+  oidc?: boolean;
+}
+
 /** Starts real etcd and kube-apiserver processes on loopback: a control plane and its members, with none of Karmada's controllers. */
-export async function startLab({ members = MEMBERS, standIns = true } = {}) {
+export async function startLab<User extends string = never>({
+  members = MEMBERS,
+  standIns = true,
+  users = [],
+  oidc = false,
+}: LabOptions<User> = {}) {
   const binaries = await ensureKubernetes();
   const processes = new Supervisor();
   const { folder } = processes;
   const names = [CONTROL_PLANE, ...members];
   const [credentials, [etcdPort = 0, peerPort = 0, ...ports]] = await Promise.all([
-    makeCredentials(folder),
+    makeCredentials(folder, users),
     freePorts(names.length + 2),
   ]);
   const portOf = (name: string) => ports[names.indexOf(name)] ?? 0;
   const proxy = await startClusterProxy(credentials, portOf(CONTROL_PLANE), (name) =>
     !members.includes(name) ? undefined : name === PULL_MEMBER ? "no-endpoint" : portOf(name),
   );
+  // Loaded late, as few labs need it.
+  const provider = oidc ? await (await import("./oidc")).startProvider(credentials) : undefined;
   const clusterEntry = (port: number) => ({
     server: `https://127.0.0.1:${port}`,
     "certificate-authority": credentials.files.serverCert,
@@ -69,18 +85,17 @@ export async function startLab({ members = MEMBERS, standIns = true } = {}) {
       users: Object.entries(credentials.tokens).map(([name, token]) => ({ name, user: { token } })),
       contexts: names.flatMap((name) => [
         { name, context: { cluster: name, user: "admin" } },
-        { name: `guest@${name}`, context: { cluster: name, user: "guest" } },
+        ...["guest", ...users].map((user) => ({ name: `${user}@${name}`, context: { cluster: name, user } })),
       ]),
     }),
     { mode: 0o600 },
   );
 
   async function startApiserver(name: string): Promise<void> {
-    processes.start(
-      name,
-      binaries.apiserver,
-      apiserverFlags(name, names.indexOf(name), portOf(name), etcdPort, credentials),
-    );
+    processes.start(name, binaries.apiserver, [
+      ...apiserverFlags(name, names.indexOf(name), portOf(name), etcdPort, credentials),
+      ...(name === CONTROL_PLANE && provider ? provider.apiserverFlags : []),
+    ]);
     const isReady = () =>
       api(name)
         .client.open("GET", "/readyz", { timeoutMs: 2000 })
@@ -115,6 +130,7 @@ export async function startLab({ members = MEMBERS, standIns = true } = {}) {
   async function close(): Promise<void> {
     lifetime.abort();
     proxy.close();
+    provider?.close();
     for (const each of apis.values()) each.client.close();
     await processes.close();
   }
@@ -147,6 +163,7 @@ export async function startLab({ members = MEMBERS, standIns = true } = {}) {
     members,
     processes,
     proxy,
+    oidc: provider,
     hub,
     api,
     portOf,
@@ -157,4 +174,4 @@ export async function startLab({ members = MEMBERS, standIns = true } = {}) {
   };
 }
 
-export type Lab = Awaited<ReturnType<typeof startLab>>;
+export type Lab = Awaited<ReturnType<typeof startLab<never>>>;

@@ -29,10 +29,15 @@ export async function selfSigned(commonName: string, organization = "lab") {
   return { cert, key };
 }
 
-/** Keys and tokens that last as long as one lab. `guest` has no rights until a test grants some. */
-export async function makeCredentials(folder: string) {
+/** Keys and tokens that last as long as one lab. `guest` and the other users have no rights until a test grants some. */
+export async function makeCredentials<User extends string>(folder: string, users: readonly User[] = []) {
   const [server, client] = await Promise.all([selfSigned("lab"), selfSigned("certificate-admin", "system:masters")]);
-  const tokens = { admin: randomBytes(16).toString("hex"), guest: randomBytes(16).toString("hex") };
+  const tokens = Object.fromEntries(
+    ["admin", "guest", ...users].map((user) => [user, randomBytes(16).toString("hex")]),
+  ) as Record<User | "admin" | "guest", string>;
+  const rows = Object.entries(tokens).map(
+    ([user, token]) => `${token},${user},${user}${user === "admin" ? ",system:masters" : ""}\n`,
+  );
   const write = (name: string, content: string | Buffer) => {
     writeFileSync(join(folder, name), content, { mode: 0o600 });
     return join(folder, name);
@@ -46,9 +51,9 @@ export async function makeCredentials(folder: string) {
       "signing.key",
       generateKeyPairSync("ec", { namedCurve: "P-256" }).privateKey.export({ type: "sec1", format: "pem" }),
     ),
-    tokens: write("tokens.csv", `${tokens.admin},admin,admin,system:masters\n${tokens.guest},guest,guest\n`),
+    tokens: write("tokens.csv", rows.join("")),
   };
   return { server, tokens, files };
 }
 
-export type LabCredentials = Awaited<ReturnType<typeof makeCredentials>>;
+export type LabCredentials = Awaited<ReturnType<typeof makeCredentials<never>>>;
