@@ -4,8 +4,10 @@ import type { ReactNode } from "react";
 import { LiveProvider } from "@/components/data/live-provider";
 import { LanguageProvider } from "@/components/language/use-t";
 import { Shell } from "@/components/shell/shell";
-import { THEME_COOKIE } from "@/components/shell/theme";
+import { THEME_COOKIE } from "@/core/theme";
+import { currentViewer } from "@/server/auth/viewer";
 import { runtime } from "@/server/console/runtime";
+import { initial } from "./initial";
 import { requestLanguage, worded } from "./language";
 import "./globals.css";
 
@@ -17,9 +19,12 @@ export default async function RootLayout({ children }: { children: ReactNode }) 
   const language = await requestLanguage();
   return (
     <html lang={language.tag} data-theme={theme}>
-      <body>
+      <body data-signed-in={currentViewer() && "true"}>
         <LanguageProvider language={language}>
-          <LiveProvider initialStatus={await worded(runtime().status())}>
+          <LiveProvider
+            initialStatus={await worded(runtime().status())}
+            viewer={(await initial((view) => view.viewer())) ?? { name: currentViewer()?.name, denied: {} }}
+          >
             <Shell>{children}</Shell>
           </LiveProvider>
         </LanguageProvider>

@@ -27,6 +27,8 @@ const START_TIMEOUT_MS = 120_000;
 interface LabOptions<User> {
   members?: string[];
   standIns?: boolean;
+  /** Without it, the hub has only the export and import CRDs, and knows of no member. */
+  karmada?: boolean;
   /** Further users without rights, each with a token in `credentials.tokens` and the contexts `USER@CLUSTER`. */
   users?: readonly User[];
   /** Whether to start an OpenID Connect provider that the control plane trusts. */
@@ -37,6 +39,7 @@ interface LabOptions<User> {
 export async function startLab<User extends string = never>({
   members = MEMBERS,
   standIns = true,
+  karmada = true,
   users = [],
   oidc = false,
 }: LabOptions<User> = {}) {
@@ -142,19 +145,19 @@ export async function startLab<User extends string = never>({
     await Promise.all(
       names.map(async (name) => {
         await startApiserver(name);
-        await installCrds(api(name), name === CONTROL_PLANE ? KARMADA_KINDS : MULTICLUSTER_KINDS);
+        await installCrds(api(name), name === CONTROL_PLANE && karmada ? KARMADA_KINDS : MULTICLUSTER_KINDS);
       }),
     );
     await hub.put({ kind: "Namespace", metadata: { name: KARMADA_NAMESPACE } });
     for (const [index, name] of members.entries())
-      await Promise.all([register(name), api(name).put(nodeObject(name, index))]);
+      await Promise.all([karmada && register(name), api(name).put(nodeObject(name, index))]);
   } catch (error) {
     await close();
     throw error;
   }
   if (standIns) {
     for (const name of members) writeSlices(name, api(name), lifetime.signal);
-    applyWorks(hub, api, lifetime.signal);
+    if (karmada) applyWorks(hub, api, lifetime.signal);
   }
   return {
     folder,

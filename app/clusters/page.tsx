@@ -1,10 +1,10 @@
 import { ClustersPage } from "@/components/clusters/clusters-page";
 import { msg } from "@/core/language/text";
-import { runtime } from "@/server/console/runtime";
-import { titled, worded } from "../language";
+import { initial } from "../initial";
+import { titled } from "../language";
 
 export const generateMetadata = titled(msg`Clusters`);
 
 export default async function Page() {
-  return <ClustersPage initial={await worded(runtime().console?.clusters())} />;
+  return <ClustersPage initial={await initial((view) => view.clusters())} />;
 }

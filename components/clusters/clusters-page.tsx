@@ -3,6 +3,7 @@
 import Link from "next/link";
 import { msg } from "@/core/language/text";
 import type { ClusterView } from "@/core/report/views";
+import { ApiError } from "../data/api";
 import { useLive } from "../data/live-provider";
 import { useClusters } from "../data/queries";
 import { useT } from "../language/use-t";
@@ -81,7 +82,9 @@ function Freshness({ cluster: { problem, heardAt, route } }: { cluster: ClusterV
 export function ClustersPage({ initial }: { initial?: ClusterView[] }) {
   const t = useT();
   const { status } = useLive();
-  const { data: clusters = [] } = useClusters(initial);
+  const { data: clusters = [], error } = useClusters(initial);
+  if (error instanceof ApiError && error.status === 403)
+    return <EmptyState title={t(error.failure.message)}>{t(error.failure.nextStep ?? "")}</EmptyState>;
   return (
     <>
       <PageHeader title={t`Clusters`} />

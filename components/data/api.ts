@@ -20,6 +20,8 @@ export async function apiFetch(path: string): Promise<Response> {
     throw new ApiError(NO_ANSWER);
   });
   if (response.ok) return response;
+  if (response.status === 401 && document.body.dataset.signedIn)
+    location.assign(`/auth/sign-in?next=${encodeURIComponent(location.pathname + location.search)}`);
   const body = await response.json().catch(() => undefined);
   throw new ApiError(body?.error ?? { message: msg`Fairlead's server answered ${response.status}.` }, response.status);
 }

@@ -2,7 +2,8 @@
 
 import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { createContext, type ReactNode, use, useEffect, useState } from "react";
-import type { FleetStatus } from "@/core/report/views";
+import type { FleetStatus, ViewerView } from "@/core/report/views";
+import { apiFetch } from "./api";
 import { refresher } from "./refresher";
 
 const RECONNECT_MS = 2000;
@@ -13,16 +14,24 @@ interface Live {
   disconnected: boolean;
 }
 
-const LiveContext = createContext<Live | undefined>(undefined);
+const LiveContext = createContext<(Live & { viewer: ViewerView }) | undefined>(undefined);
 
-export function useLive(): Live {
+export function useLive() {
   const live = use(LiveContext);
   if (!live) throw new Error("useLive needs a LiveProvider.");
   return live;
 }
 
 /** One event stream for the tab. A hidden tab closes its own, as a browser allows only six to an origin. */
-export function LiveProvider({ initialStatus, children }: { initialStatus: FleetStatus; children: ReactNode }) {
+export function LiveProvider({
+  initialStatus,
+  viewer,
+  children,
+}: {
+  initialStatus: FleetStatus;
+  viewer: ViewerView;
+  children: ReactNode;
+}) {
   // The server is on this machine as a rule, so the browser's idea of being offline does not apply.
   const [client] = useState(
     () =>
@@ -57,8 +66,12 @@ export function LiveProvider({ initialStatus, children }: { initialStatus: Fleet
       };
       source.onerror = () => {
         close();
+        // The server ends a stream whose token has run out, and the next request renews it.
+        if (lastStatus) return connect();
         setLive((previous) => ({ ...previous, disconnected: true }));
         retry = setTimeout(connect, RECONNECT_MS);
+        // A stream cannot tell why it failed. This leads to the sign-in page if that is the cause.
+        if (viewer.name) apiFetch("/status").catch(() => undefined);
       };
     };
     connect();
@@ -67,11 +80,10 @@ export function LiveProvider({ initialStatus, children }: { initialStatus: Fleet
       close();
       document.removeEventListener("visibilitychange", connect);
     };
-  }, [client]);
-
+  }, [client, viewer.name]);
   return (
     <QueryClientProvider client={client}>
-      <LiveContext value={live}>{children}</LiveContext>
+      <LiveContext value={{ ...live, viewer }}>{children}</LiveContext>
     </QueryClientProvider>
   );
 }

@@ -1,19 +1,11 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { type ServiceId, type ServiceKind, type ServiceName, servicePath } from "@/core/fleet/service-id";
-import type { FormOptions } from "@/core/form/service-form";
-import type { Feed } from "@/core/report/fleet";
-import type { ClusterReport, ClusterView, History, Hit, ServiceReport, ServiceSummary } from "@/core/report/views";
+import type { FeedPage, FormOptions } from "@/core/report/types";
+import type { ClusterReport, ClusterView, History, Hit, ServiceReport } from "@/core/report/views";
 import { getJson } from "./api";
 
 /** These change with time itself, or with objects that belong to no service, so no event announces them. */
 const POLL_MS = 2000;
-
-export const useServices = (initialData?: ServiceSummary[]) =>
-  useQuery({
-    queryKey: ["services"],
-    queryFn: async () => (await getJson<{ services: ServiceSummary[] }>("/services")).services,
-    initialData,
-  });
 
 export const useService = (id: ServiceName & { kind?: ServiceKind }, initialData?: ServiceReport) =>
   useQuery({
@@ -48,10 +40,11 @@ export const useCluster = (name: string) =>
     refetchInterval: POLL_MS,
   });
 
-export const useFeeds = () =>
+export const useFeeds = (cluster: string, limit: number) =>
   useQuery({
-    queryKey: ["services", "feeds"],
-    queryFn: async () => (await getJson<{ feeds: Feed[] }>("/feeds")).feeds,
+    queryKey: ["services", "feeds", cluster, limit],
+    queryFn: () => getJson<FeedPage>(`/feeds?${new URLSearchParams({ cluster, limit: String(limit) })}`),
+    placeholderData: keepPreviousData,
   });
 
 export const useSearch = (text: string) =>
@@ -64,7 +57,8 @@ export const useSearch = (text: string) =>
 export const useHistory = (id: ServiceId) =>
   useQuery({
     queryKey: ["service", `${id.namespace}/${id.name}`, id.kind, "history"],
-    queryFn: () => getJson<History & { now: number; eventsRead: boolean }>(servicePath(id, "/history")),
+    queryFn: () =>
+      getJson<History & { now: number; eventsRead: boolean; withheld?: string }>(servicePath(id, "/history")),
     refetchInterval: POLL_MS,
   });
 

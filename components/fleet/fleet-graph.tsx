@@ -1,8 +1,6 @@
 import { type Edge, Handle, type Node, type NodeProps, Position } from "@xyflow/react";
 import clsx from "clsx";
-import type { Feed } from "@/core/report/fleet";
-import type { State } from "@/core/report/types";
-import { sortedUnique } from "@/core/util/collections";
+import type { FeedPage, State } from "@/core/report/types";
 import { useT } from "../language/use-t";
 import { Canvas, ColumnHeading, fixedSize, useWidth } from "../topology/canvas";
 import { Card } from "../ui/card";
@@ -13,11 +11,6 @@ import { troubledFirst } from "../ui/troubled-first";
 const [HEIGHT, TOP, MARGIN] = [36, 48, 18];
 /** Past this many lines nothing can be told apart, so the troubled ones are drawn first. */
 const EDGE_BUDGET = 80;
-
-export function stateOfFeeds(feeds: Feed[]): State {
-  const states = feeds.flatMap(({ services }) => services.map(({ state }) => state));
-  return states.includes("failed") ? "failed" : states.includes("unknown") ? "unknown" : "passed";
-}
 
 type ClusterNodeType = Node<{ name: string; role: string; state: State; chosen: boolean; onChoose(): void }>;
 
@@ -53,27 +46,23 @@ function ClusterNode({ data: { name, role, state, chosen, onChoose } }: NodeProp
 const NODE_TYPES = { cluster: ClusterNode };
 
 export function FleetGraph({
-  feeds,
-  shown,
+  page: { feeds: shown, total, providers, consumers },
   chosen,
   onChoose,
 }: {
-  feeds: Feed[];
-  shown: Feed[];
+  page: FeedPage;
   chosen: string;
   onChoose(cluster: string): void;
 }) {
   const t = useT();
   const { frame, width = 0 } = useWidth(300);
   const nodeWidth = Math.min(170, Math.round(width * 0.3));
-  const rows = Math.max(
-    ...(["provider", "consumer"] as const).map((role) => new Set(feeds.map((feed) => feed[role])).size),
-  );
+  const states = { provider: providers, consumer: consumers };
+  const rows = Math.max(Object.keys(providers).length, Object.keys(consumers).length);
   const pitch = HEIGHT + (rows > 8 ? 8 : 44);
-  const stateOf = (role: "provider" | "consumer", name: string) =>
-    stateOfFeeds(feeds.filter((feed) => feed[role] === name));
+  const stateOf = (role: "provider" | "consumer", name: string) => states[role][name] ?? "passed";
   const columns = (["provider", "consumer"] as const).map((role) =>
-    troubledFirst(sortedUnique(feeds.map((feed) => feed[role])), (name) => stateOf(role, name) !== "passed").map(
+    troubledFirst(Object.keys(states[role]).sort(), (name) => stateOf(role, name) !== "passed").map(
       (name, row): ClusterNodeType => ({
         ...fixedSize(nodeWidth, HEIGHT),
         id: `${role} ${name}`,
@@ -93,7 +82,7 @@ export function FleetGraph({
     .slice(0, EDGE_BUDGET)
     .reverse()
     .map((feed): Edge => {
-      const state = stateOfFeeds([feed]);
+      const { state } = feed;
       return {
         id: `${feed.provider} ${feed.consumer}`,
         source: `provider ${feed.provider}`,
@@ -101,7 +90,7 @@ export function FleetGraph({
         interactionWidth: 0,
         style: {
           stroke: STROKE[state],
-          strokeWidth: Math.min(4, 1 + Math.log2(feed.services.length) / 2),
+          strokeWidth: Math.min(4, 1 + Math.log2(feed.serviceCount) / 2),
           strokeDasharray: state === "passed" ? undefined : "5 4",
           opacity: state === "passed" && shown.length > 12 ? 0.35 : 1,
         },
@@ -118,8 +107,8 @@ export function FleetGraph({
           </>
         )}
       </div>
-      {shown.length > EDGE_BUDGET && (
-        <p className="border-t border-line px-4 py-2 text-[13px] text-muted">{t`${EDGE_BUDGET} of ${shown.length} feeds are drawn, the troubled first. Choose a cluster to see its own.`}</p>
+      {total > EDGE_BUDGET && (
+        <p className="border-t border-line px-4 py-2 text-[13px] text-muted">{t`${EDGE_BUDGET} of ${total} feeds are drawn, the troubled first. Choose a cluster to see its own.`}</p>
       )}
     </Card>
   );

@@ -1,7 +1,9 @@
 "use client";
 
+import { useState } from "react";
+
 import { serviceKey } from "@/core/fleet/service-id";
-import type { Feed } from "@/core/report/fleet";
+import type { Feed } from "@/core/report/types";
 import { failureIn } from "../data/api";
 import { useLive } from "../data/live-provider";
 import { useFeeds } from "../data/queries";
@@ -14,9 +16,10 @@ import { EmptyState, Loading } from "../ui/empty-state";
 import { PageHeader } from "../ui/page-header";
 import { Sign } from "../ui/sign";
 import { Cell, Table } from "../ui/table";
-import { FleetGraph, stateOfFeeds } from "./fleet-graph";
+import { FleetGraph } from "./fleet-graph";
 
 const SERVICES_SHOWN = 4;
+const PAGE_SIZE = 100;
 
 function Services({ feed: { consumer }, services }: { feed: Feed; services: Feed["services"] }) {
   return (
@@ -46,7 +49,7 @@ const FeedRow = ({ feed }: { feed: Feed }) => {
         <Services feed={feed} services={feed.services.slice(0, SERVICES_SHOWN)} />
         {feed.services.length > SERVICES_SHOWN && (
           <details>
-            <summary className="min-h-6 text-[13px] text-link">{t`${feed.services.length - SERVICES_SHOWN} more`}</summary>
+            <summary className="min-h-6 text-[13px] text-link">{t`${feed.serviceCount - SERVICES_SHOWN} more`}</summary>
             <Services feed={feed} services={feed.services.slice(SERVICES_SHOWN)} />
           </details>
         )}
@@ -58,21 +61,25 @@ const FeedRow = ({ feed }: { feed: Feed }) => {
 export function FleetPage() {
   const t = useT();
   const { status } = useLive();
-  const { data: feeds, error } = useFeeds();
   const [chosen, choose] = useUrlState("cluster");
-  const shown = (feeds ?? [])
-    .filter(({ provider, consumer }) => !chosen || provider === chosen || consumer === chosen)
-    .sort((a, b) => Number(stateOfFeeds([a]) === "passed") - Number(stateOfFeeds([b]) === "passed"));
+  const [limit, setLimit] = useState(PAGE_SIZE);
+  const { data: page, error } = useFeeds(chosen, limit);
   return (
     <>
       <PageHeader title={t`Topology`} badges={<span className="text-muted">{t`Which clusters feed which`}</span>}>
         {chosen && <Button onClick={() => choose("")}>{t`Show all clusters`}</Button>}
       </PageHeader>
-      {feeds?.length ? (
+      {page && Object.keys(page.providers).length > 0 ? (
         <div className="grid grid-cols-1 items-start gap-3.5 xl:grid-cols-[2fr_3fr]">
-          <FleetGraph feeds={feeds} shown={shown} chosen={chosen} onChoose={choose} />
+          <FleetGraph page={page} chosen={chosen} onChoose={choose} />
           <Card>
-            <Table label={t`Feeds`} columns={[t`From`, t`To`, t`Endpoints`, t`Services`]} rows={shown}>
+            <Table
+              label={t`Feeds`}
+              columns={[t`From`, t`To`, t`Endpoints`, t`Services`]}
+              rows={page.feeds}
+              total={page.total}
+              onMore={() => setLimit(limit + PAGE_SIZE)}
+            >
               {(feed) => <FeedRow key={`${feed.provider} ${feed.consumer}`} feed={feed} />}
             </Table>
           </Card>
@@ -83,7 +90,7 @@ export function FleetPage() {
             <EmptyState title={t`The topology cannot be shown`}>
               {!status.problem && error && t(failureIn(error).message)}
             </EmptyState>
-          ) : feeds && !status.loading ? (
+          ) : page && !status.loading ? (
             <EmptyState title={t`No cluster feeds another`} />
           ) : (
             <Loading>{t`Reading the fleet`}</Loading>

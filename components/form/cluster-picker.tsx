@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
-import type { Clusters, FormOptions } from "@/core/form/service-form";
+import type { Clusters } from "@/core/form/service-form";
 import { count } from "@/core/language/words";
+import type { FormOptions } from "@/core/report/types";
 import { useT } from "../language/use-t";
 import { CHECKBOX, CHOICE } from "../ui/field";
 

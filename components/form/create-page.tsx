@@ -1,7 +1,8 @@
 "use client";
 
 import { useEffect, useRef, useState } from "react";
-import { EMPTY_FORM, type FormOptions } from "@/core/form/service-form";
+import { EMPTY_FORM } from "@/core/form/service-form";
+import type { FormOptions } from "@/core/report/types";
 import type { ChangeActions } from "../change/use-change";
 import { useLive } from "../data/live-provider";
 import { useFormOptions } from "../data/queries";

@@ -2,7 +2,8 @@
 
 import { useEffect, useState } from "react";
 import { type ServiceKind, type ServiceName, servicePath } from "@/core/fleet/service-id";
-import { type FormOptions, type ServiceForm, serviceForm } from "@/core/form/service-form";
+import { type ServiceForm, serviceForm } from "@/core/form/service-form";
+import type { FormOptions } from "@/core/report/types";
 import type { ChangeActions } from "../change/use-change";
 import { failureIn } from "../data/api";
 import { useLive } from "../data/live-provider";

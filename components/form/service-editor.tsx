@@ -1,7 +1,8 @@
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { servicePath } from "@/core/fleet/service-id";
-import { type Field, type FormOptions, idOfForm, lackOf, type ServiceForm } from "@/core/form/service-form";
+import { type Field, idOfForm, lackOf, type ServiceForm } from "@/core/form/service-form";
+import type { FormOptions } from "@/core/report/types";
 import { Checks, Setbacks } from "../change/checks";
 import { type ChangeActions, useChange } from "../change/use-change";
 import { useLive } from "../data/live-provider";

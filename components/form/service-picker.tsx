@@ -1,7 +1,8 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import { type FormOptions, GOALS, type Goal, idOfForm, type ServiceForm } from "@/core/form/service-form";
+import { GOALS, type Goal, idOfForm, type ServiceForm } from "@/core/form/service-form";
 import { msg, type Text } from "@/core/language/text";
+import type { FormOptions } from "@/core/report/types";
 import { sortedUnique } from "@/core/util/collections";
 import { useLive } from "../data/live-provider";
 import { useT } from "../language/use-t";

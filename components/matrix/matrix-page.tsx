@@ -7,9 +7,10 @@ import { ratio } from "@/core/language/words";
 import type { ServiceSummary } from "@/core/report/views";
 import { sortedUnique } from "@/core/util/collections";
 import { useT } from "../language/use-t";
-import { clustersOf } from "../services/filter";
+import { PAGE_SIZES } from "../services/paging";
 import { pathForConsumer, ServiceLink } from "../services/service-link";
 import { ServiceList } from "../services/service-list";
+import type { Listing } from "../services/use-service-page";
 import { PageHeader } from "../ui/page-header";
 import { Sign, STATE_WORDS } from "../ui/sign";
 import { Table } from "../ui/table";
@@ -45,7 +46,7 @@ function MatrixCell({ service, cluster }: { service: ServiceSummary; cluster: st
   );
 }
 
-export function MatrixPage({ initial }: { initial?: ServiceSummary[] }) {
+export function MatrixPage({ initial }: { initial?: Listing }) {
   const t = useT();
   return (
     <>
@@ -53,7 +54,7 @@ export function MatrixPage({ initial }: { initial?: ServiceSummary[] }) {
         title={t`Matrix`}
         badges={<span className="text-muted">{t`Usable endpoints of those expected, in each consumer`}</span>}
       />
-      <ServiceList initial={initial}>
+      <ServiceList initial={initial} size={PAGE_SIZES.matrix}>
         {(shown) => {
           const troubled = new Set(
             shown
@@ -61,7 +62,12 @@ export function MatrixPage({ initial }: { initial?: ServiceSummary[] }) {
               .filter(({ state }) => state !== "passed" && state !== "waiting")
               .map(({ cluster }) => cluster),
           );
-          const clusters = troubledFirst(sortedUnique(shown.flatMap(clustersOf)), (cluster) => troubled.has(cluster));
+          const clusters = troubledFirst(
+            sortedUnique(
+              shown.flatMap(({ providers, consumers }) => [...providers, ...consumers].map(({ cluster }) => cluster)),
+            ),
+            (cluster) => troubled.has(cluster),
+          );
           return (
             <Table label={t`Matrix`} columns={[t`Service`, ...clusters]} rows={shown} pinFirst>
               {(service) => (

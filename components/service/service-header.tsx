@@ -9,6 +9,7 @@ import { MODE_LABELS } from "../services/service-row";
 import { SnapshotButton } from "../snapshot/snapshot-button";
 import { Badge, HealthBadge } from "../ui/badge";
 import { Button, LinkButton } from "../ui/button";
+import { Guarded } from "../ui/guarded";
 import { PageHeader } from "../ui/page-header";
 import { useCopy } from "../ui/use-copy";
 import type { Task } from "./actions";
@@ -25,6 +26,7 @@ export function ServiceHeader({ service, canSync, onTask }: Props) {
   const t = useT();
   const { kind, namespace, name, health, mode, ports, traits, syncing, otherKind } = service;
   const { takenAt, readOnly } = useLive().status;
+  const { denied = {} } = service;
   const language = useLanguage();
   const { outcome, copy } = useCopy();
   const title = (
@@ -59,21 +61,36 @@ export function ServiceHeader({ service, canSync, onTask }: Props) {
         {(outcome && t(outcome.text)) ?? t`Copy as Markdown`}
       </Button>
       {!takenAt && <SnapshotButton path={servicePath({ namespace, name }, "/snapshot")} />}
-      {!readOnly && service.form && <LinkButton href={servicePath(service, "/edit")}>{t`Edit`}</LinkButton>}
-      {!readOnly && service.objects.some(({ key }) => DECLARATION.test(key)) && (
-        <Button
-          onClick={() =>
-            onTask({
-              type: "change",
-              title: t`Delete ${namespace}/${name}`,
-              request: { type: "delete", id: { kind, namespace, name } },
-            })
-          }
-        >{t`Delete…`}</Button>
+      {!readOnly && service.form && (
+        <Guarded denied={denied.edit} label={t`Edit`}>
+          <LinkButton href={servicePath(service, "/edit")}>{t`Edit`}</LinkButton>
+        </Guarded>
       )}
-      {canSync && syncing && <Button onClick={() => onTask({ type: "stop" })}>{t`Stop syncing…`}</Button>}
+      {!readOnly && service.objects.some(({ key }) => DECLARATION.test(key)) && (
+        <Guarded denied={denied.delete} label={t`Delete…`}>
+          <Button
+            onClick={() =>
+              onTask({
+                type: "change",
+                title: t`Delete ${namespace}/${name}`,
+                request: { type: "delete", id: { kind, namespace, name } },
+              })
+            }
+          >{t`Delete…`}</Button>
+        </Guarded>
+      )}
+      {canSync && syncing && (
+        <Guarded denied={denied.sync} label={t`Stop syncing…`}>
+          <Button onClick={() => onTask({ type: "stop" })}>{t`Stop syncing…`}</Button>
+        </Guarded>
+      )}
       {canSync && (
-        <Button primary={!syncing && health !== "healthy"} onClick={() => onTask({ type: "sync" })}>{t`Sync…`}</Button>
+        <Guarded denied={denied.sync} label={t`Sync…`}>
+          <Button
+            primary={!syncing && health !== "healthy"}
+            onClick={() => onTask({ type: "sync" })}
+          >{t`Sync…`}</Button>
+        </Guarded>
       )}
     </PageHeader>
   );

@@ -15,6 +15,7 @@ import { SyncDialog } from "../sync/sync-dialog";
 import { Topology } from "../topology/topology";
 import { Button, LinkButton } from "../ui/button";
 import { EmptyState, Loading } from "../ui/empty-state";
+import { Guarded } from "../ui/guarded";
 import { Notice } from "../ui/notice";
 import { STATE_OF_HEALTH } from "../ui/tone";
 import type { ServiceActions, Task } from "./actions";
@@ -55,7 +56,7 @@ export function ServicePage({ id, initial, actions }: Props) {
   const [task, setTask] = useState<Task>();
   const router = useRouter();
 
-  if (!service || (error instanceof ApiError && error.status === 404)) {
+  if (!service || (error instanceof ApiError && (error.status === 404 || error.status === 403))) {
     if (!error || status.loading) return <Loading>{t`Reading ${id.namespace}/${id.name}`}</Loading>;
     const { message, nextStep } = status.problem
       ? { message: t`This service cannot be shown`, nextStep: t`It appears as soon as the control plane can be read.` }
@@ -76,23 +77,29 @@ export function ServicePage({ id, initial, actions }: Props) {
       code,
       cluster,
     } as const;
+    const syncLabel =
+      code === "load-balancer-unserved" ? t`Serve it with Fairlead's gateway` : t`Preview a fix by Sync`;
     if (repair && !status.readOnly)
       return (
-        <Button
-          primary
-          className="h-auto min-h-9 whitespace-normal!"
-          onClick={() => setTask({ type: "change", title: repair, request })}
-        >
-          {repair}…
-        </Button>
+        <Guarded denied={service.denied?.edit} label={`${repair}…`}>
+          <Button
+            primary
+            className="h-auto min-h-9 whitespace-normal!"
+            onClick={() => setTask({ type: "change", title: repair, request })}
+          >
+            {repair}…
+          </Button>
+        </Guarded>
       );
     return (
       canSync &&
       !service.syncing &&
       SYNC_CAN_FIX.includes(code) && (
-        <Button primary onClick={() => setTask({ type: "sync" })}>
-          {code === "load-balancer-unserved" ? t`Serve it with Fairlead's gateway` : t`Preview a fix by Sync`}
-        </Button>
+        <Guarded denied={service.denied?.sync} label={syncLabel}>
+          <Button primary onClick={() => setTask({ type: "sync" })}>
+            {syncLabel}
+          </Button>
+        </Guarded>
       )
     );
   };

@@ -20,6 +20,7 @@ export function Timeline({ service, chosen }: { service: ServiceReport; chosen?:
   const { data, error } = useHistory(service);
   if (!data)
     return error ? <EmptyState title={t(failureIn(error).message)} /> : <Loading>{t`Reading the timeline`}</Loading>;
+  if (data.withheld) return <EmptyState title={data.withheld} />;
   const { since, now, samples, moments, eventsRead } = data;
   const clusters = service.consumers
     .map(({ cluster }) => cluster)

@@ -1,5 +1,5 @@
 import { ratio } from "@/core/language/words";
-import type { Sample } from "@/core/report/history";
+import type { Sample } from "@/core/report/types";
 import { useT } from "../language/use-t";
 
 const [WIDTH, HEIGHT, PAD] = [600, 36, 3];

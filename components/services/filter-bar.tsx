@@ -1,18 +1,22 @@
 import clsx from "clsx";
 import { useEffect, useRef } from "react";
 import { HEALTHS } from "@/core/diagnosis/health";
-import type { ServiceSummary } from "@/core/report/views";
+import type { ServicePage } from "@/core/report/views";
 import { sortedUnique } from "@/core/util/collections";
-import { useUrlState } from "../data/use-url-state";
+import { setUrlState, useUrlState } from "../data/use-url-state";
 import { useT } from "../language/use-t";
 import { HEALTH_LABELS } from "../ui/badge";
 import { FIELD } from "../ui/field";
 import { Sign } from "../ui/sign";
 import { STATE_OF_HEALTH } from "../ui/tone";
-import { clustersOf } from "./filter";
+
+/** A new filter starts at the first page. */
+function useFilter(key: string): [string, (value: string) => void] {
+  return [useUrlState(key)[0], (value) => setUrlState({ [key]: value, page: "" })];
+}
 
 function Choice({ name, label, all, options }: { name: string; label: string; all: string; options: string[] }) {
-  const [value, setValue] = useUrlState(name);
+  const [value, setValue] = useFilter(name);
   return (
     <select
       aria-label={label}
@@ -32,7 +36,7 @@ function Choice({ name, label, all, options }: { name: string; label: string; al
 
 function Search() {
   const t = useT();
-  const [query, setQuery] = useUrlState("q");
+  const [query, setQuery] = useFilter("q");
   const input = useRef<HTMLInputElement>(null);
   // The URL follows typing a moment late, so it may overwrite the field only while nobody types.
   useEffect(() => {
@@ -51,20 +55,14 @@ function Search() {
   );
 }
 
-/** `matching` has passed every filter but health, so that each count says what a click would show. */
-export function FilterBar({ all, matching }: { all: ServiceSummary[]; matching: ServiceSummary[] }) {
+export function FilterBar({ listing: { namespaces, clusters, healths } }: { listing: ServicePage }) {
   const t = useT();
-  const [chosen, choose] = useUrlState("health");
+  const [chosen, choose] = useFilter("health");
   return (
     <div className="flex flex-wrap items-center gap-2">
       <Search />
-      <Choice
-        name="namespace"
-        label={t`Namespace`}
-        all={t`All namespaces`}
-        options={all.map(({ namespace }) => namespace)}
-      />
-      <Choice name="cluster" label={t`Cluster`} all={t`All clusters`} options={all.flatMap(clustersOf)} />
+      <Choice name="namespace" label={t`Namespace`} all={t`All namespaces`} options={namespaces} />
+      <Choice name="cluster" label={t`Cluster`} all={t`All clusters`} options={clusters} />
       <fieldset aria-label={t`Health`} className="ml-auto flex flex-wrap gap-2">
         {HEALTHS.map((health) => (
           <button
@@ -75,9 +73,7 @@ export function FilterBar({ all, matching }: { all: ServiceSummary[]; matching: 
             className="flex h-9 items-center gap-1.5 rounded-lg border border-line bg-card px-3 hover:bg-well aria-pressed:border-link aria-pressed:bg-accent-soft"
           >
             <Sign state={STATE_OF_HEALTH[health]} silent />
-            <span className="font-semibold tabular-nums">
-              {matching.filter((service) => service.health === health).length}
-            </span>{" "}
+            <span className="font-semibold tabular-nums">{healths[health]}</span>{" "}
             {t(HEALTH_LABELS[health]).toLowerCase()}
           </button>
         ))}

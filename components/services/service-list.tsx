@@ -8,57 +8,69 @@ import { Button, LinkButton } from "../ui/button";
 import { Card } from "../ui/card";
 import { EmptyState, Loading } from "../ui/empty-state";
 import { FailureNotice } from "../ui/notice";
+import { Pager } from "../ui/pager";
 import { FilterBar } from "./filter-bar";
-import { useFilteredServices } from "./use-filtered-services";
+import { type Listing, useServicePage } from "./use-service-page";
 
-function NoServices() {
+function NoServices({ loading }: { loading: boolean }) {
   const t = useT();
-  const { status } = useLive();
+  const { status, viewer } = useLive();
   if (status.problem)
     return (
       <EmptyState
         title={t`The services cannot be listed`}
       >{t`They appear here as soon as the control plane can be read.`}</EmptyState>
     );
-  if (status.loading) return <Loading>{t`Reading ${status.controlPlane}`}</Loading>;
+  if (status.loading || loading) return <Loading>{t`Reading ${status.controlPlane}`}</Loading>;
   return (
     <EmptyState
       title={t`No multi-cluster services`}
-      action={!status.readOnly && <LinkButton href="/create" primary>{t`Create the first`}</LinkButton>}
-    >{t`${status.controlPlane} has no MultiClusterService, ServiceExport or ServiceImport.`}</EmptyState>
+      action={
+        !status.readOnly &&
+        !viewer.denied.create && <LinkButton href="/create" primary>{t`Create the first`}</LinkButton>
+      }
+    >
+      {viewer.name
+        ? t`None is in a namespace where you may list multiclusterservices or serviceimports.`
+        : t`${status.controlPlane} has no MultiClusterService, ServiceExport or ServiceImport.`}
+    </EmptyState>
   );
 }
 
 /** The filters, and every state of a list of services but the full one, which `children` draws. */
 export function ServiceList({
   initial,
+  size,
   children,
 }: {
-  initial?: ServiceSummary[];
+  initial?: Listing;
+  size: number;
   children(shown: ServiceSummary[]): ReactNode;
 }) {
   const t = useT();
   const { status, disconnected } = useLive();
-  const { services, matching, shown, error } = useFilteredServices(initial);
+  const { listing, offset, error } = useServicePage(initial, size);
+  const any = listing && listing.namespaces.length > 0;
   return (
     <>
       {error && !status.problem && !disconnected && <FailureNotice failure={failureIn(error)} />}
-      {services.length > 0 && <FilterBar all={services} matching={matching} />}
+      {any && <FilterBar listing={listing} />}
       <Card className="overflow-hidden">
-        {services.length === 0 ? (
-          <NoServices />
-        ) : shown.length > 0 ? (
-          children(shown)
+        {!any ? (
+          <NoServices loading={listing ? listing.loading : !error} />
+        ) : listing.services.length > 0 ? (
+          children(listing.services)
         ) : (
           <EmptyState
             title={t`No service matches`}
             action={
               <Button
-                onClick={() => setUrlState({ q: "", namespace: "", cluster: "", health: "" })}
+                onClick={() => setUrlState({ q: "", namespace: "", cluster: "", health: "", page: "" })}
               >{t`Clear the filters`}</Button>
             }
           />
         )}
+        {any && <Pager offset={offset} size={size} total={listing.total} />}
       </Card>
     </>
   );

@@ -1,26 +1,35 @@
 "use client";
 
 import { serviceKey } from "@/core/fleet/service-id";
-import type { ServiceSummary } from "@/core/report/views";
 import { useLive } from "../data/live-provider";
 import { useT } from "../language/use-t";
 import { SnapshotButton } from "../snapshot/snapshot-button";
 import { LinkButton } from "../ui/button";
+import { Guarded } from "../ui/guarded";
 import { PageHeader } from "../ui/page-header";
 import { Table } from "../ui/table";
+import { PAGE_SIZES } from "./paging";
 import { ServiceList } from "./service-list";
 import { ServiceRow } from "./service-row";
+import type { Listing } from "./use-service-page";
 
-export function ServicesPage({ initial }: { initial?: ServiceSummary[] }) {
+export function ServicesPage({ initial }: { initial?: Listing }) {
   const t = useT();
-  const { takenAt, readOnly, problem } = useLive().status;
+  const {
+    status: { takenAt, readOnly, problem },
+    viewer,
+  } = useLive();
   return (
     <>
       <PageHeader title={t`Services`}>
         {!takenAt && !problem && <SnapshotButton path="/snapshot" />}
-        {!readOnly && !problem && <LinkButton href="/create" primary>{t`Create service`}</LinkButton>}
+        {!readOnly && !problem && (
+          <Guarded denied={viewer.denied.create} label={t`Create service`}>
+            <LinkButton href="/create" primary>{t`Create service`}</LinkButton>
+          </Guarded>
+        )}
       </PageHeader>
-      <ServiceList initial={initial}>
+      <ServiceList initial={initial} size={PAGE_SIZES.services}>
         {(shown) => (
           <Table
             label={t`Services`}

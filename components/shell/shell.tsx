@@ -5,12 +5,14 @@ import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { msg } from "@/core/language/text";
+import { count } from "@/core/language/words";
 import { useLive } from "../data/live-provider";
 import { LanguageButton } from "../language/language-button";
 import { useT } from "../language/use-t";
 import { Badge } from "../ui/badge";
 import { FailureNotice, Notice } from "../ui/notice";
 import { formatUtc } from "../ui/time";
+import { Account } from "./account";
 import { Palette } from "./palette";
 import { ThemeButton } from "./theme-button";
 
@@ -40,6 +42,8 @@ function Freshness() {
   if (disconnected) return <Badge state="warning">{t`Reconnecting`}</Badge>;
   if (status.problem) return <Badge state="failed">{t`Not connected`}</Badge>;
   if (status.loading) return <Badge>{t`Loading`}</Badge>;
+  if (status.progress)
+    return <Badge>{t`Read ${status.progress.read} of ${count(status.progress.members, "cluster")}`}</Badge>;
   return (
     <span className="flex items-center gap-1.5 text-good">
       <span aria-hidden className="size-2 rounded-full bg-good" />
@@ -50,7 +54,7 @@ function Freshness() {
 
 export function Shell({ children }: { children: ReactNode }) {
   const t = useT();
-  const { status, disconnected } = useLive();
+  const { status, disconnected, viewer } = useLive();
   const path = usePathname();
   const current = SECTIONS.findLast(([href]) => path.startsWith(href));
   return (
@@ -77,6 +81,7 @@ export function Shell({ children }: { children: ReactNode }) {
             <span className="max-w-24 truncate sm:max-w-64 text-muted" title={t`The control plane`}>
               {status.controlPlane}
             </span>
+            {viewer.name && <Account name={viewer.name} />}
           </div>
         </div>
         {status.notice && (

@@ -1,7 +1,7 @@
 import { SunMoon } from "lucide-react";
+import { THEME_COOKIE } from "@/core/theme";
 import { useT } from "../language/use-t";
 import { rememberChoice } from "../ui/remember-choice";
-import { THEME_COOKIE } from "./theme";
 
 /** The system's scheme holds until the user switches. */
 function switchTheme(): void {

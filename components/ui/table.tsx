@@ -11,12 +11,16 @@ interface Props<Row> {
   rows: Row[];
   /** The first heading stays in view as the table scrolls sideways. */
   pinFirst?: boolean;
+  /** For rows that the server gives a part at a time. */
+  total?: number;
+  onMore?(): void;
   children(row: Row): ReactNode;
 }
 
-export function Table<Row>({ label, columns, rows, pinFirst, children }: Props<Row>) {
+export function Table<Row>({ label, columns, rows, pinFirst, total = rows.length, onMore, children }: Props<Row>) {
   const t = useT();
-  const [limit, setLimit] = useState(PAGE_SIZE);
+  const [shown, setShown] = useState(PAGE_SIZE);
+  const limit = onMore ? rows.length : shown;
   return (
     <>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a wide table must scroll by keyboard too */}
@@ -42,9 +46,9 @@ export function Table<Row>({ label, columns, rows, pinFirst, children }: Props<R
           <tbody className="*:border-t *:border-line">{rows.slice(0, limit).map(children)}</tbody>
         </table>
       </div>
-      {rows.length > limit && (
+      {total > limit && (
         <div className="border-t border-line p-3 text-center">
-          <Button onClick={() => setLimit(limit + PAGE_SIZE)}>{t`Show more of the ${rows.length}`}</Button>
+          <Button onClick={onMore ?? (() => setShown(shown + PAGE_SIZE))}>{t`Show more of the ${total}`}</Button>
         </div>
       )}
     </>

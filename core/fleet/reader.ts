@@ -4,16 +4,18 @@ import type { Kind, ObjectOf } from "../objects/kinds";
 /** The control plane's key among the clusters. No member can have it, as it is no valid name. */
 export const HUB = "@hub";
 
-export type WhyUnknown =
-  | "loading"
-  | "unreachable"
-  | "untrusted"
-  | "unauthorized"
-  | "forbidden"
-  | "not-served"
-  | "no-route"
-  | "wrong-cluster"
-  | "not-captured";
+export const WHY_UNKNOWN = [
+  "loading",
+  "unreachable",
+  "untrusted",
+  "unauthorized",
+  "forbidden",
+  "not-served",
+  "no-route",
+  "wrong-cluster",
+  "not-captured",
+] as const;
+export type WhyUnknown = (typeof WHY_UNKNOWN)[number];
 
 export interface Unknown {
   why: WhyUnknown;

@@ -11,8 +11,8 @@ import { named } from "../objects/meta";
 import { isPodRunning } from "../objects/pods";
 import { hasLabels } from "../objects/selectors";
 import { formatPort } from "../report/report";
+import type { FormOptions } from "../report/types";
 import { byText, sortedUnique, sum } from "../util/collections";
-import type { FormOptions } from "./service-form";
 
 const isInfrastructure = ({ metadata: { namespace = "", name } }: Service) =>
   /^(kube|karmada)-/.test(namespace) ||

@@ -63,11 +63,3 @@ export const clustersFrom = (names: readonly string[] | undefined): Clusters =>
 export const namesOf = (value: Clusters) => (value === "all" ? undefined : [...new Set(value)].sort());
 
 export const sameClusters = (a: Clusters, b: Clusters) => namesOf(a)?.join() === namesOf(b)?.join();
-
-export interface FormOptions {
-  /** The control plane's Services, each with the kinds of service that it already has. */
-  services: { namespace: string; name: string; ports: string[]; headless: boolean; sharedAs: ServiceId["kind"][] }[];
-  /** `pods` counts those of the Service that was asked about, and is null where that is unknown. */
-  clusters: { name: string; ready: boolean; mode?: string; pods: number | null }[];
-  loading: boolean;
-}

@@ -32,9 +32,11 @@ const refusal = z.discriminatedUnion("reason", [
   z.object({ reason: z.literal("failed"), message: z.string() }),
 ]);
 
+export const gatewayListener = z.object({ port, name: z.string().optional(), clusters: z.array(clusterBackends) });
+
 const report = z.object({
   address: z.string(),
-  listeners: z.array(z.object({ port, name: z.string().optional(), clusters: z.array(clusterBackends) })),
+  listeners: z.array(gatewayListener),
   refusals: z.array(refusal),
 });
 

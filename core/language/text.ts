@@ -55,6 +55,10 @@ export const msg = (strings: TemplateStringsArray, ...parts: Part[]) =>
       strings.reduce((text, string, index) => text + word(parts[index - 1], language) + string),
   );
 
+/** English needs no pass of its own, as a message knows its JSON. */
+export const toJson = (value: unknown, language: Language) =>
+  JSON.stringify(language.tag === ENGLISH.tag ? value : inLanguage(value, language));
+
 export type Worded<T> = T extends Message ? string : T extends object ? { [K in keyof T]: Worded<T[K]> } : T;
 
 /** Puts every message within plain data into one language. */

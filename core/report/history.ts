@@ -1,30 +1,11 @@
 import type { Diagnosis } from "../diagnosis/diagnose";
 import type { Health } from "../diagnosis/health";
 import { msg, type Text } from "../language/text";
-import { HEALTH_WORDS, STATE_OF_HEALTH, type State } from "./types";
+import type { History } from "./types";
+import { HEALTH_WORDS, type Moment, STATE_OF_HEALTH } from "./types";
 
 export const MAX_SAMPLES = 120;
 export const MAX_MOMENTS = 100;
-
-export interface Sample {
-  at: number;
-  expected: number | null;
-  usable: Record<string, number | null>;
-}
-
-export interface Moment {
-  at: number;
-  source: "change" | "finding" | "event";
-  state: State;
-  text: Text;
-}
-
-/** What one server has seen of a service. The oldest entries give way to new ones. */
-export interface History {
-  since: number;
-  samples: Sample[];
-  moments: Moment[];
-}
 
 export interface Remembered extends History {
   last?: { health: Health; ready: Map<string, number | null>; causes: Map<string, Text> };

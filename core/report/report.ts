@@ -9,6 +9,7 @@ import { isHeadless } from "../flow/usable";
 import { msg, type Text } from "../language/text";
 import type { ServicePort } from "../objects/kubernetes";
 import { unique } from "../util/collections";
+import { memo } from "../util/memo";
 import { showCommand } from "./commands";
 import { endpointRows } from "./endpoints";
 import { gatewayView } from "./gateway";
@@ -70,7 +71,7 @@ function traitsOf({ declaration: { service, legacy, serviceImport } }: Flow): Te
   return traits.flatMap(([trait, holds]) => (holds ? trait : []));
 }
 
-export function summarize(diagnosis: Diagnosis): ServiceSummary {
+export const summarize = memo((diagnosis: Diagnosis): ServiceSummary => {
   const { flow, health, findings } = diagnosis;
   return {
     ...flow.id,
@@ -90,7 +91,7 @@ export function summarize(diagnosis: Diagnosis): ServiceSummary {
       findings.filter(({ rootCause, severity }) => rootCause && severity !== "info").map(({ code }) => code),
     ),
   };
-}
+});
 
 export function report(diagnosis: Diagnosis): ServiceReport {
   const { flow, findings } = diagnosis;

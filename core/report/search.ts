@@ -1,18 +1,11 @@
 import type { Diagnosis } from "../diagnosis/diagnose";
-import type { Health } from "../diagnosis/health";
 import { servicePath } from "../fleet/service-id";
 import { linksOf, membersOf } from "../flow/queries";
 import { msg, type Text } from "../language/text";
 import { byText } from "../util/collections";
+import type { Hit } from "./types";
 
 const MAX_HITS = 20;
-
-export interface Hit {
-  label: string;
-  detail: Text;
-  path: string;
-  health?: Health;
-}
 
 function addressesOf({ flow }: Diagnosis): [address: string, role: Text][] {
   return [
@@ -29,7 +22,7 @@ function addressesOf({ flow }: Diagnosis): [address: string, role: Text][] {
 }
 
 /** Services and clusters by name, and services by an address that they own. An exact match comes first. */
-export function search(diagnoses: Diagnosis[], clusters: string[], text: string): Hit[] {
+export function search(diagnoses: readonly Diagnosis[], clusters: string[], text: string): Hit[] {
   const query = text.trim().toLowerCase();
   const isAddress = /^[\d.]+\.\d*$|^[\da-f]*:[\da-f:]*$/.test(query);
   const services = diagnoses.flatMap((diagnosis) => {

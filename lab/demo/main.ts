@@ -1,15 +1,18 @@
 import { once } from "node:events";
-import { complain, interrupted } from "@/server/cli/terminal";
-import { failureOf } from "@/server/problem";
+import { complain, interrupted, note } from "@/server/cli/terminal";
+import { findHaproxy } from "@/server/gateway/haproxy/program";
+import { failureOf, messageOf } from "@/server/problem";
 import { pause } from "@/server/timing";
-import { serveFairlead } from "../fairlead";
-import { PULL_MEMBER, startLab } from "../lab";
-import { type Churning, stageDemoFleet } from "./fleet";
+import { serveFairlead, startFairlead } from "../fairlead";
+import { type Lab, PULL_MEMBER, startLab } from "../lab";
+import { freePorts } from "../processes/supervisor";
+import { type Churning, stageDemoBalancer, stageDemoFleet, stagePlainDemoFleet } from "./fleet";
 
 const NOTICE =
   "This is a lab: real apiservers, but none of Karmada's controllers and no running Pods. Karmada's objects are staged, so a new service needs Sync.";
 const CHURN_MS = 4000;
 const GRACE = "3s";
+const WITHOUT_KARMADA = "--without-karmada";
 
 async function churn(services: Churning[], signal: AbortSignal): Promise<void> {
   for (let turn = 0; ; turn++) {
@@ -25,23 +28,37 @@ async function churn(services: Churning[], signal: AbortSignal): Promise<void> {
   }
 }
 
+/** Without HAProxy the service is staged all the same, and shows that no gateway runs. */
+async function startGateway(lab: Lab, connect: string[]): Promise<void> {
+  const [port = 0] = await freePorts(1);
+  await stageDemoBalancer(lab, port);
+  await findHaproxy(undefined).then(
+    () => startFairlead(lab.processes, ["gateway", ...connect]),
+    (error) => note(`The demo runs no gateway. ${messageOf(error)}`),
+  );
+}
+
 async function main(): Promise<void> {
   console.log("Starting the lab: etcd, a control plane and three members...");
-  const lab = await startLab();
+  const karmada = !process.argv.includes(WITHOUT_KARMADA);
+  const lab = await startLab({ karmada });
   const stopping = new AbortController();
   try {
     console.log("Staging its services...");
-    const churning = await stageDemoFleet(lab);
-    const args = [
+    const churning = await (karmada ? stageDemoFleet : stagePlainDemoFleet)(lab);
+    const connect = [
       "--kubeconfig",
       lab.kubeconfig,
-      "--member",
-      `${PULL_MEMBER}=${PULL_MEMBER}`,
+      ...(karmada ? [PULL_MEMBER] : lab.members).flatMap((member) => ["--member", `${member}=${member}`]),
+    ];
+    if (karmada) await startGateway(lab, connect);
+    const args = [
+      ...connect,
       "--grace",
       GRACE,
       "--notice",
       NOTICE,
-      ...process.argv.slice(2),
+      ...process.argv.slice(2).filter((arg) => arg !== WITHOUT_KARMADA),
     ];
     const server = await serveFairlead(lab.processes, args);
     console.log(

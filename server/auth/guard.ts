@@ -1,6 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { isIP } from "node:net";
 import { msg } from "@/core/language/text";
+import { bareHost } from "@/core/objects/addresses";
 import { Refusal } from "../web/refusal";
 
 export interface GuardOptions {
@@ -15,11 +16,9 @@ export interface GuardOptions {
 export const isLoopback = (host: string) =>
   host === "localhost" || host === "::1" || (isIP(host) === 4 && host.startsWith("127."));
 
-export const hostOf = ({ hostname }: URL) => hostname.replace(/^\[|\]$/g, "");
-
 /** A foreign name could be another site's, rebound to this machine. An address cannot be rebound. */
 function isOwnHost(url: URL, { hostNames, loopback, publicUrl }: GuardOptions): boolean {
-  const host = hostOf(url);
+  const host = bareHost(url);
   return (
     isLoopback(host) ||
     hostNames.includes(host) ||

@@ -16,6 +16,8 @@ import type { Field } from "@/core/form/service-form";
 import { msg, type Text } from "@/core/language/text";
 import { lacksApi } from "@/core/objects/clusters";
 import { named } from "@/core/objects/meta";
+import { withoutMembers } from "../access/sight";
+import type { Actor } from "../actor";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { noticingBlindSpots } from "../fleet/fleet";
 import { isProblem, messageOf, Problem, problemOf, textOf } from "../problem";
@@ -63,6 +65,14 @@ const signatureOf = (operations: Operation[]) =>
     )
     .digest("hex");
 
+export interface Author extends Actor {
+  /** They signed in, so even a write in a member is made with their token. */
+  ownRights: boolean;
+  /** Members whose objects they may not see. */
+  hidden: string[];
+  maySee(namespace: string): boolean;
+}
+
 /** Reviews and makes the changes that users ask for: create, edit, delete and repair. */
 export class Changes {
   /** One commit at a time, so that the second of a double click sees what the first made. */
@@ -73,12 +83,13 @@ export class Changes {
     private readonly syncNamespaces?: readonly string[],
   ) {}
 
-  review = async (request: ChangeRequest): Promise<Review> => (await this.examine(request)).review;
+  review = async (request: ChangeRequest, author: Author): Promise<Review> =>
+    (await this.examine(request, author)).review;
 
   /** Writes only what was reviewed, and only if no error stands and each warning was ticked. */
-  commit(request: ChangeRequest, signature: string, ticked: string[]): Promise<Committed> {
+  commit(request: ChangeRequest, author: Author, signature: string, ticked: string[]): Promise<Committed> {
     return this.inTurn(async () => {
-      const { operations, review, awaitedCrds } = await this.examine(request);
+      const { operations, review, awaitedCrds } = await this.examine(request, author);
       if (operations.length === 0 && !review.checks.some(({ severity }) => severity === "error"))
         return { status: "done" };
       if (review.signature !== signature || !mayCommit(review.checks, ticked)) return { status: "changed" };
@@ -86,7 +97,7 @@ export class Changes {
       for (const operation of operations) {
         try {
           if (targetOf(operation).kind !== "ClusterPropagationPolicy") await this.awaitCrds(awaitedCrds);
-          await perform(this.fleet, operation, false);
+          await perform(this.fleet, author, operation, false);
           done.push(titleOf(operation));
         } catch (error) {
           return { status: "partial", done, failed: titleOf(operation), reason: textOf(error) };
@@ -106,17 +117,19 @@ export class Changes {
 
   private async examine(
     request: ChangeRequest,
+    author: Author,
   ): Promise<Pick<Proposal, "operations" | "awaitedCrds"> & { review: Review }> {
     const { fleet, syncNamespaces } = this;
     const look = () =>
-      noticingBlindSpots(fleet, (reader) =>
+      noticingBlindSpots(withoutMembers(fleet, author.hidden), (reader) =>
         propose(
           reader,
           request,
           {
             syncNamespaces,
             multiClusterServices: fleet.store.all(HUB, "MultiClusterService"),
-            servicesIn: (cluster) => fleet.store.all(cluster, "Service"),
+            maySee: author.maySee,
+            servicesIn: (cluster) => (author.hidden.includes(cluster) ? [] : fleet.store.all(cluster, "Service")),
           },
           Date.now(),
         ),
@@ -127,7 +140,7 @@ export class Changes {
     const { operations, manifests = [], checks, awaitedCrds, ...rest } = look().result;
     const refusals: Check[] = [];
     const views = await pLimit(8).map(operations, async (operation) => {
-      const { before, after } = await perform(fleet, operation, true).catch((error) => {
+      const { before, after } = await perform(fleet, author, operation, true).catch((error) => {
         refusals.push(refusalOf(operation, error));
         return { before: undefined, after: undefined };
       });

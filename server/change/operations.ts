@@ -5,7 +5,9 @@ import { type FleetObject, parseObject } from "@/core/objects/kinds";
 import { canonicalJson } from "@/core/util/collections";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { objectPath } from "../kube/paths";
+import { logWrite } from "../log";
 import { Problem, statusOf } from "../problem";
+import type { Author } from "./changes";
 import type { RawObject } from "./yaml";
 
 const specOf = (object: FleetObject) =>
@@ -23,6 +25,7 @@ export function titleOf(operation: Operation): Text {
 /** Makes one write, or only tries it. A change or a deletion holds only for the object as it was when the change was worked out. */
 export async function perform(
   fleet: ConnectedFleet,
+  author: Author,
   operation: Operation,
   dryRun: boolean,
 ): Promise<{ before?: RawObject; after?: RawObject }> {
@@ -33,9 +36,21 @@ export async function perform(
   const cluster = (operation.verb === "delete" && operation.cluster) || HUB;
   // Karmada's cluster proxy refuses dry runs.
   if (dryRun && cluster !== HUB) return {};
-  const client = await fleet.connect(cluster);
+  const client =
+    cluster === HUB ? author.hub : author.ownRights ? author.hub.throughProxy(cluster) : await fleet.connect(cluster);
   const query = dryRun ? "?dryRun=All" : "";
-  const record = (after: RawObject) => !dryRun && fleet.store.recordWrite(HUB, parseObject(kind, after));
+  const record = (after?: RawObject) => {
+    if (dryRun) return;
+    logWrite({
+      by: author.name,
+      verb: operation.verb,
+      cluster: cluster === HUB ? fleet.controlPlane : cluster,
+      kind,
+      namespace,
+      name,
+    });
+    if (after) fleet.store.recordWrite(HUB, parseObject(kind, after));
+  };
   if (operation.verb === "create") {
     const after = await client.request<RawObject>("POST", objectPath(kind, namespace) + query, {
       body: operation.body,
@@ -57,6 +72,7 @@ export async function perform(
     await client.request("DELETE", path, {
       body: { apiVersion: "v1", kind: "DeleteOptions", preconditions, dryRun: dryRun ? ["All"] : undefined },
     });
+    record();
     return { before };
   }
   const after = await client.request<RawObject>("PATCH", path + query, {

@@ -2,16 +2,20 @@ import { Command, InvalidArgumentError, Option } from "commander";
 import { isHostname, isPort, parseHost, parseIp } from "@/core/gateway/hosts";
 import { formatRange } from "@/core/gateway/plan";
 import type { PortRange } from "@/core/gateway/types";
+import { GATEWAY_NAME } from "@/core/objects/keys";
 import { LiveFleet } from "../fleet/live-fleet";
 import { Gateway } from "../gateway/gateway";
 import { findHaproxy } from "../gateway/haproxy/program";
 import { whyCannotListen } from "../gateway/probe";
+import { log } from "../log";
+import { Metrics } from "../metrics/metrics";
 import { Problem } from "../problem";
+import { type OperateFlags, serveMetrics, withOperateFlags } from "./operate";
 import { type ConnectFlags, routesFrom, syncNamespacesOption, withConnectFlags } from "./options";
 import { reportProblems } from "./report-problems";
-import { interrupted, log } from "./terminal";
+import { interrupted } from "./terminal";
 
-interface Flags extends ConnectFlags {
+interface Flags extends ConnectFlags, OperateFlags {
   address?: string;
   bind: string;
   portRange: PortRange;
@@ -54,6 +58,8 @@ async function run(flags: Flags): Promise<void> {
     });
   const fleet = new LiveFleet(routesFrom(flags));
   const stopped = interrupted();
+  const metrics = new Metrics(fleet);
+  const stopMetrics = await serveMetrics(flags, metrics, () => !fleet.isLoading());
   const gateway = new Gateway(fleet, {
     address,
     bind,
@@ -63,18 +69,20 @@ async function run(flags: Flags): Promise<void> {
     haproxy: program,
     log,
   });
+  metrics.ofLease(GATEWAY_NAME, gateway.elector.mayWrite);
   const stopReporting = reportProblems(fleet);
   log(`The gateway of ${fleet.controlPlane} is at ${address}, on HAProxy ${version}, as ${gateway.elector.identity}.`);
   await stopped;
   stopReporting();
   await gateway.stop();
+  stopMetrics();
   fleet.close();
   fleet.routes.close();
 }
 
 export const gatewayCommand = () =>
   withConnectFlags(
-    new Command("gateway")
+    withOperateFlags(new Command("gateway"))
       .description("serve the MultiClusterServices of type LoadBalancer that opt in, on HAProxy")
       .option("--address <host>", "the IP address or DNS name to publish; by default that of --bind", parseAddress)
       .option("--bind <ip>", "the address to listen on", parseBind, "127.0.0.1")

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { parseServiceKind, type ServiceKind, type ServiceName } from "@/core/fleet/service-id";
+import { unique } from "@/core/util/collections";
 import { Routes } from "../fleet/routes";
 
 export interface ConnectFlags {
@@ -7,6 +8,7 @@ export interface ConnectFlags {
   context?: string;
   member?: Record<string, string>;
   leaseNamespace?: string;
+  namespace?: string[];
 }
 
 const UNITS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
@@ -43,7 +45,18 @@ export const collectList = (text: string, previous: string[] = []) => [
     .filter(Boolean),
 ];
 
-function collectMember(text: string, previous: Record<string, string> = {}): Record<string, string> {
+function collectNamespaces(text: string, previous: string[] = []): string[] {
+  const names = collectList(text);
+  if (names.length === 0 || !names.every((name) => /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/.test(name)))
+    throw new InvalidArgumentError("Give a namespace's name, or several apart by commas.");
+  return unique([...previous, ...names]);
+}
+
+/** An environment variable cannot be repeated, so one value may hold several. */
+const collectMembers = (text: string, previous: Record<string, string> = {}) =>
+  text.split(/,\s*(?=[a-z0-9][-a-z0-9.]*=)/).reduce(addMember, previous);
+
+function addMember(previous: Record<string, string>, text: string): Record<string, string> {
   const [, name, context] = /^([a-z0-9][-a-z0-9.]*)=(.+)$/.exec(text) ?? [];
   if (!name || !context) throw new InvalidArgumentError("Give NAME=CONTEXT, where NAME is the member's name.");
   if (Object.hasOwn(previous, name) && previous[name] !== context)
@@ -58,8 +71,9 @@ export const withConnectFlags = (command: Command) =>
     .option(
       "--member <name=context>",
       "reach a member directly, and not through the cluster proxy; repeatable",
-      collectMember,
+      collectMembers,
     )
+    .option("--namespace <name>", "read only there, for credentials that cover no more; repeatable", collectNamespaces)
     .option(
       "--lease-namespace <name>",
       "where Fairlead's Leases live; by default karmada-system, or kube-system without Karmada",
@@ -73,8 +87,8 @@ export const graceOption = () =>
 export const syncNamespacesOption = () =>
   new Option(
     "--sync-namespaces <patterns>",
-    "where the engine may act, such as shop,team-*; by default all but kube-* and karmada-*",
+    "where services may opt in, such as shop,team-*; by default all but kube-* and karmada-*",
   ).argParser(collectList);
 
-export const routesFrom = ({ kubeconfig, context, member, leaseNamespace }: ConnectFlags) =>
-  new Routes({ kubeconfig, context, members: member, leaseNamespace });
+export const routesFrom = ({ kubeconfig, context, member, leaseNamespace, namespace }: ConnectFlags, shared = false) =>
+  new Routes({ kubeconfig, context, members: member, leaseNamespace, namespaces: namespace, shared });

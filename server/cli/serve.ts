@@ -1,8 +1,10 @@
 import { randomBytes } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { Command } from "commander";
+import { bareHost } from "@/core/objects/addresses";
+import { ENGINE_NAME } from "@/core/objects/keys";
 import type { Gate } from "../auth/gate";
-import { hostOf, isLoopback } from "../auth/guard";
+import { isLoopback } from "../auth/guard";
 import { localGate } from "../auth/local-gate";
 import { Team, type TeamOptions } from "../auth/team";
 import { teamGate } from "../auth/team-gate";
@@ -11,11 +13,14 @@ import { Console } from "../console/console";
 import { installRuntime, type Runtime } from "../console/runtime";
 import { LiveFleet } from "../fleet/live-fleet";
 import type { Routes } from "../fleet/routes";
-import { isProblem, unknownOf } from "../problem";
+import { log } from "../log";
+import { Metrics } from "../metrics/metrics";
+import { isProblem, Problem, unknownOf } from "../problem";
 import { openSnapshot } from "../snapshot/open";
 import { SyncControl } from "../sync/control";
 import { Engine } from "../sync/engine";
 import { startWebServer } from "../web/server";
+import { type OperateFlags, serveMetrics, withOperateFlags } from "./operate";
 import {
   type ConnectFlags,
   collectList,
@@ -27,9 +32,10 @@ import {
 } from "./options";
 import { reportProblems } from "./report-problems";
 import { type SignInFlags, teamOptionsFrom, withSignInFlags } from "./sign-in-options";
-import { complain, interrupted, log, note } from "./terminal";
+import { complain, interrupted, note } from "./terminal";
 
-interface Flags extends ConnectFlags, SignInFlags {
+interface Flags extends ConnectFlags, SignInFlags, OperateFlags {
+  waiveProxyRight?: true;
   port: number;
   host: string;
   allowHost?: string[];
@@ -53,14 +59,21 @@ async function fromSnapshot(path: string, { notice }: Flags): Promise<Source> {
 function fromFleet(routes: Routes, flags: Flags): Source {
   const fleet = new LiveFleet(routes);
   const settings = { graceMs: flags.grace, namespaces: flags.syncNamespaces };
-  const engine = flags.engine && !flags.readOnly ? new Engine(fleet, { ...settings, role: "serve", log }) : undefined;
+  const metrics = new Metrics(fleet);
+  const engine =
+    flags.engine && !flags.readOnly
+      ? new Engine(fleet, { ...settings, role: "serve", log, observer: metrics.ofEngine() })
+      : undefined;
   const active = new Console(fleet, {
     graceMs: flags.grace,
+    proxyWaived: flags.waiveProxyRight,
     notice: flags.notice,
     writer: flags.readOnly
       ? undefined
       : { sync: new SyncControl(fleet, settings, engine), changes: new Changes(fleet, flags.syncNamespaces) },
   });
+  metrics.ofServices(() => active.monitor.all());
+  if (engine) metrics.ofLease(ENGINE_NAME, engine.elector.mayWrite);
   const stopReporting = reportProblems(fleet);
   const stop = async () => {
     stopReporting();
@@ -68,7 +81,7 @@ function fromFleet(routes: Routes, flags: Flags): Source {
     active.close();
     fleet.close();
   };
-  return { console: active, status: () => active.status(), stop };
+  return { console: active, status: () => active.status(), metrics, stop };
 }
 
 /** A kubeconfig that cannot be used is shown on the page too, as the user may be looking only there. */
@@ -115,14 +128,14 @@ async function localMode(flags: Flags): Promise<Mode> {
 
 /** Here a kubeconfig that cannot be used ends the command, as nobody could sign in to read of it. */
 function teamMode(flags: Flags, options: TeamOptions): Mode {
-  const routes = routesFrom(flags);
+  const routes = routesFrom(flags, true);
   const { publicUrl } = options;
   return {
     gate: teamGate(new Team(options, routes.hub, log)),
     source: fromFleet(routes, flags),
     publicUrl,
     announce(address) {
-      if (publicUrl?.protocol !== "https:" && !isLoopback(publicUrl ? hostOf(publicUrl) : flags.host))
+      if (publicUrl?.protocol !== "https:" && !isLoopback(publicUrl ? bareHost(publicUrl) : flags.host))
         note("Warning: users' tokens travel over plain HTTP. Put TLS in front, and give its address as --public-url.");
       console.log(`Fairlead is at ${address}${publicUrl ? ` and users sign in at ${publicUrl.href}` : ""}`);
     },
@@ -132,6 +145,9 @@ function teamMode(flags: Flags, options: TeamOptions): Mode {
 async function run(pages: string, flags: Flags): Promise<void> {
   const stopping = interrupted();
   const team = teamOptionsFrom(flags);
+  if (flags.waiveProxyRight && !team) throw new Problem("--waive-proxy-right goes with --sign-in.");
+  if (flags.metricsPort !== undefined && flags.snapshot !== undefined)
+    throw new Problem("A snapshot has no metrics, so --metrics-port does not go with --snapshot.");
   const { source, gate, publicUrl, announce } = team ? teamMode(flags, team) : await localMode(flags);
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
@@ -147,10 +163,12 @@ async function run(pages: string, flags: Flags): Promise<void> {
       isLoading: () => source.status().loading,
       log,
     });
+    const stopMetrics = source.metrics && (await serveMetrics(flags, source.metrics, () => !source.status().loading));
     announce(server.address);
     await stopping;
     closing.abort();
     server.close();
+    stopMetrics?.();
   } finally {
     await source.stop?.();
   }
@@ -159,7 +177,7 @@ async function run(pages: string, flags: Flags): Promise<void> {
 export const serveCommand = (pages: string) =>
   withSignInFlags(
     withConnectFlags(
-      new Command("serve")
+      withOperateFlags(new Command("serve"))
         .description("run the web console, with a sync engine")
         .option("--port <number>", "the port; 0 takes a free one", parsePort, 3000)
         .option("--host <address>", "the address to listen on", "127.0.0.1")
@@ -168,6 +186,7 @@ export const serveCommand = (pages: string) =>
         .option("--no-engine", "leave the syncing to `fairlead sync --watch`")
         .option("--snapshot <path>", "show a snapshot or a dump, and no cluster")
         .option("--notice <text>", "a line to show on every page")
+        .option("--waive-proxy-right", "with --sign-in, show members' objects to users who lack get on clusters/proxy")
         .addOption(syncNamespacesOption())
         .addOption(graceOption()),
     ),

@@ -1,12 +1,16 @@
 import { Command, Option } from "commander";
 import type { ServiceKind, ServiceName } from "@/core/fleet/service-id";
 import { inLanguage } from "@/core/language/text";
+import { ENGINE_NAME } from "@/core/objects/keys";
 import type { Intent } from "@/core/plan/types";
 import { LiveFleet } from "../fleet/live-fleet";
+import { log } from "../log";
+import { Metrics } from "../metrics/metrics";
 import { Problem } from "../problem";
 import { SyncControl } from "../sync/control";
 import { Engine } from "../sync/engine";
 import { formatPreview, formatResults } from "./format-sync";
+import { type OperateFlags, serveMetrics, withOperateFlags } from "./operate";
 import {
   type ConnectFlags,
   graceOption,
@@ -17,9 +21,9 @@ import {
   withConnectFlags,
 } from "./options";
 import { reportProblems } from "./report-problems";
-import { interrupted, log, note } from "./terminal";
+import { interrupted, note } from "./terminal";
 
-interface Flags extends ConnectFlags {
+interface Flags extends ConnectFlags, OperateFlags {
   watch?: true;
   dryRun?: true;
   stop?: true;
@@ -30,12 +34,22 @@ interface Flags extends ConnectFlags {
 }
 
 async function watch(fleet: LiveFleet, flags: Flags): Promise<void> {
-  const engine = new Engine(fleet, { role: "watch", graceMs: flags.grace, namespaces: flags.syncNamespaces, log });
+  const metrics = new Metrics(fleet);
+  const stopMetrics = await serveMetrics(flags, metrics, () => !fleet.isLoading());
+  const engine = new Engine(fleet, {
+    role: "watch",
+    observer: metrics.ofEngine(),
+    graceMs: flags.grace,
+    namespaces: flags.syncNamespaces,
+    log,
+  });
+  metrics.ofLease(ENGINE_NAME, engine.elector.mayWrite);
   const stopReporting = reportProblems(fleet);
   log(`Syncing the services of ${fleet.controlPlane} that opt in, as ${engine.elector.identity}.`);
   await interrupted();
   stopReporting();
   await engine.stop();
+  stopMetrics();
 }
 
 async function syncOne(fleet: LiveFleet, name: ServiceName, flags: Flags): Promise<void> {
@@ -65,7 +79,7 @@ async function run(name: ServiceName | undefined, flags: Flags): Promise<void> {
 
 export const syncCommand = () =>
   withConnectFlags(
-    new Command("sync")
+    withOperateFlags(new Command("sync"))
       .description("copy endpoints where Karmada does not; exits 1 if a write fails")
       .argument("[namespace/name]", "the service to opt in", parseServiceName)
       .option("--kind <kind>", "MultiClusterService or ServiceImport, where both have the name", parseKind)

@@ -1,7 +1,7 @@
 import { createColors } from "picocolors";
 import type { Text } from "@/core/language/text";
 import type { Failure } from "@/core/util/result";
-import { printable } from "../text";
+import { emit } from "../log";
 
 const wantsColor = () =>
   !process.env.NO_COLOR &&
@@ -10,14 +10,13 @@ const wantsColor = () =>
 
 export const colors = createColors(wantsColor());
 
-export const note = (line: Text) => void process.stderr.write(`${printable(String(line))}\n`);
+export const note = (line: Text) => emit("warn", String(line), {}, [String(line)]);
 
-export const log = (line: string) => note(`${new Date().toISOString()} ${line}`);
-
-export function complain({ message, nextStep }: Failure): void {
-  note(`fairlead: ${message}`);
-  if (nextStep) note(`  ${nextStep}`);
-}
+export const complain = ({ message, nextStep }: Failure) =>
+  emit("error", String(message), { nextStep: nextStep?.toString() }, [
+    `fairlead: ${message}`,
+    ...(nextStep ? [`  ${nextStep}`] : []),
+  ]);
 
 /** One line that rewrites itself on a terminal. In a log it is a line every few seconds. */
 export function progress(label: string) {

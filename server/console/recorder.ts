@@ -3,7 +3,8 @@ import { type ServiceId, serviceKey } from "@/core/fleet/service-id";
 import { parseTopic } from "@/core/fleet/topics";
 import { membersOf } from "@/core/flow/queries";
 import { list, text, timeOf } from "@/core/objects/meta";
-import { type History, MAX_MOMENTS, type Moment, type Remembered, remember } from "@/core/report/history";
+import { MAX_MOMENTS, type Remembered, remember } from "@/core/report/history";
+import type { History, Moment } from "@/core/report/types";
 import type { LiveFleet } from "../fleet/live-fleet";
 import type { Monitor } from "../fleet/monitor";
 import { resourcePath } from "../kube/paths";
@@ -59,8 +60,8 @@ export class Recorder {
     });
   }
 
-  async historyOf(id: ServiceId): Promise<History & { eventsRead: boolean }> {
-    const events = await this.eventsOf(id);
+  async historyOf(id: ServiceId, withEvents: boolean): Promise<History & { eventsRead: boolean }> {
+    const events = withEvents ? await this.eventsOf(id) : undefined;
     const { samples = [], moments = [] } = this.histories.get(serviceKey(id)) ?? {};
     return {
       since: this.since,

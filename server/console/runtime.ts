@@ -1,7 +1,10 @@
 import { msg } from "@/core/language/text";
 import type { FleetStatus } from "@/core/report/types";
+import { currentViewer } from "../auth/viewer";
+import type { Metrics } from "../metrics/metrics";
 import { Problem } from "../problem";
 import type { Console } from "./console";
+import type { View } from "./view";
 
 /** The console, or why there is none. */
 export interface Runtime {
@@ -9,6 +12,7 @@ export interface Runtime {
   status(): FleetStatus;
   /** Aborts when the server is stopping, so that event streams end. */
   closing: AbortSignal;
+  metrics?: Metrics;
 }
 
 // Next.js loads each module several times over, so the one runtime lives on the global object.
@@ -30,9 +34,10 @@ export function runtime(): Runtime {
   return installed;
 }
 
-export function activeConsole(): Console {
+/** The fleet as the user of the request in hand may see it. */
+export function currentView(): View {
   const { console: active, status } = runtime();
-  if (active) return active;
+  if (active) return active.viewFor(currentViewer());
   const { problem } = status();
   throw new Problem(problem?.message ?? msg`Fairlead is not connected.`, { status: 503, nextStep: problem?.nextStep });
 }

@@ -1,16 +1,16 @@
 import { exportedService } from "@/core/change/plain-hub";
 import { factsOf } from "@/core/fleet/facts";
 import { isPlainHub } from "@/core/fleet/hub";
-import { HUB } from "@/core/fleet/reader";
+import { type FleetReader, HUB } from "@/core/fleet/reader";
 import { parseTopic } from "@/core/fleet/topics";
 import type { Service } from "@/core/objects/kubernetes";
 import type { Fleet } from "../fleet/fleet";
 
 /** What the form offers: the control plane's Services, or without Karmada those that members export. */
-export function shareableServices(fleet: Fleet): Service[] {
+export function shareableServices(fleet: Fleet, reader: FleetReader): Service[] {
   if (!isPlainHub(fleet)) return fleet.store.all(HUB, "Service");
   return [...fleet.store.serviceTopics(["ServiceExport"])].flatMap(
     (topic) =>
-      exportedService(factsOf(fleet, { kind: "ServiceImport", ...parseTopic(topic) }, fleet.now()))?.service ?? [],
+      exportedService(factsOf(reader, { kind: "ServiceImport", ...parseTopic(topic) }, fleet.now()))?.service ?? [],
   );
 }

@@ -1,5 +1,5 @@
 import { HUB, latest, type Read, type Unknown } from "@/core/fleet/reader";
-import { CLUSTER_TOPIC } from "@/core/fleet/topics";
+import { CLUSTER_TOPIC, namespaceTopic, parseTopic } from "@/core/fleet/topics";
 import { msg } from "@/core/language/text";
 import type { Kind, ObjectOf } from "@/core/objects/kinds";
 import type { Contact } from "@/core/report/clusters";
@@ -7,6 +7,7 @@ import { unique } from "@/core/util/collections";
 import type { ApiClient } from "../kube/client";
 import { until } from "../timing";
 import { type Fleet, LOADING } from "./fleet";
+import { isConfinable } from "./queries";
 import type { Routes } from "./routes";
 import { Store } from "./store";
 
@@ -27,6 +28,19 @@ export abstract class ConnectedFleet implements Fleet {
   now = () => Date.now();
 
   read<K extends Kind>(cluster: string, kind: K, topic: string): Read<ObjectOf<K>> {
+    const { namespaces } = this.routes;
+    if (namespaces && isConfinable(kind)) {
+      // No namespaced object is under the cluster's topic: reading it only asks whether all is known.
+      if (topic === CLUSTER_TOPIC)
+        return (
+          namespaces.map((each) => this.read(cluster, kind, namespaceTopic(each))).find(({ unknown }) => unknown) ?? {
+            items: [],
+          }
+        );
+      const { namespace } = parseTopic(topic);
+      if (!namespaces.includes(namespace))
+        return { unknown: { why: "forbidden", message: msg`The namespace ${namespace} is outside --namespace.` } };
+    }
     const read = this.store.read(cluster, kind, topic);
     if (read) return read;
     if (!this.lifetime.signal.aborted) this.fetch(cluster, kind, topic);

@@ -72,7 +72,11 @@ export class ListedFleet extends ConnectedFleet {
   }
 
   protected fetch(cluster: string, kind: Kind, wanted: string): void {
-    void this.request(cluster, kind, this.options.breadth === "fleet" ? widen(kind, wanted) : wanted);
+    void this.request(
+      cluster,
+      kind,
+      this.options.breadth === "fleet" ? widen(kind, wanted, this.routes.namespaces !== undefined) : wanted,
+    );
   }
 
   private request(cluster: string, kind: Kind, topic: string): Promise<void> {

@@ -33,11 +33,20 @@ export class LiveFleet extends ConnectedFleet {
     this.store.subscribe(({ kind }) => {
       if (kind === "Cluster") queueMicrotask(() => this.followMembers());
     });
-    for (const kind of HUB_KINDS) this.fetch(HUB, kind, CLUSTER_TOPIC);
+    for (const kind of HUB_KINDS) this.read(HUB, kind, CLUSTER_TOPIC);
   }
 
   /** Whether the control plane is yet to give its first answers. */
   isLoading = () => HUB_KINDS.some((kind) => this.read(HUB, kind, CLUSTER_TOPIC).unknown?.why === "loading");
+
+  /** Undefined once every member has answered or failed to. */
+  progress() {
+    const members = this.members();
+    const read = members.filter(
+      (member) => !MEMBER_KINDS.some((kind) => this.read(member, kind, CLUSTER_TOPIC).unknown?.why === "loading"),
+    ).length;
+    return read < members.length ? { read, members: members.length } : undefined;
+  }
 
   contact(cluster: string): Contact {
     const { heardAt, version } = this.watchers.get(cluster) ?? {};
@@ -69,11 +78,13 @@ export class LiveFleet extends ConnectedFleet {
           () => this.routes.distrust(cluster),
         ),
     );
+    const confined = this.routes.namespaces !== undefined;
     const crowded =
+      !confined &&
       PER_NAMESPACE.includes(kind) &&
       !watcher.topicsOf(kind).includes(wanted) &&
       watcher.topicsOf(kind).length >= MAX_NAMESPACE_WATCHES;
-    const topic = crowded ? CLUSTER_TOPIC : widen(kind, wanted);
+    const topic = crowded ? CLUSTER_TOPIC : widen(kind, wanted, confined);
     watcher.watch(kind, topic, broadQuery(kind, topic, this.routes));
   }
 
@@ -86,8 +97,8 @@ export class LiveFleet extends ConnectedFleet {
       const route = `${this.access(member).route} ${id}`;
       if (this.routeOf.has(member) && this.routeOf.get(member) !== route) this.watchers.get(member)?.restart(LOADING);
       this.routeOf.set(member, route);
-      for (const kind of MEMBER_KINDS) this.fetch(member, kind, CLUSTER_TOPIC);
-      if (this.routes.plainHub) this.fetch(member, "ServiceExport", CLUSTER_TOPIC);
+      for (const kind of MEMBER_KINDS) this.read(member, kind, CLUSTER_TOPIC);
+      if (this.routes.plainHub) this.read(member, "ServiceExport", CLUSTER_TOPIC);
     }
     for (const [name, watcher] of this.watchers) {
       if (name === HUB || members.includes(name) || !records) continue;

@@ -17,6 +17,9 @@ const COALESCE_MS = 20;
 /** Requests are answered between slices of a long recomputation. */
 const SLICE_MS = 15;
 
+/** How long a request for all services works on a backlog before it takes what there is. */
+const PATIENCE_MS = 10;
+
 interface Entry {
   diagnoses: Diagnosis[];
   ages: Map<string, { firstSeen: FirstSeen; complete: boolean }>;
@@ -36,6 +39,7 @@ export class Monitor {
   private readonly dependencies = new Dependencies();
   private readonly listeners = new Set<(event: MonitorEvent) => void>();
   private readonly unsubscribe: () => void;
+  private listed?: Diagnosis[];
   private flushTimer?: NodeJS.Timeout;
 
   /** A grace of 0 is none. */
@@ -52,10 +56,15 @@ export class Monitor {
     return () => this.listeners.delete(listener);
   }
 
-  all(): Diagnosis[] {
-    for (const topic of this.dirty) this.recompute(topic);
-    return [...this.entries.values()].flatMap(({ diagnoses }) => diagnoses);
+  /** The same array until a service changes. While a backlog is worked off, some may be a moment old, or not there yet. */
+  all(patienceMs = PATIENCE_MS): readonly Diagnosis[] {
+    this.catchUp(patienceMs);
+    this.listed ??= [...this.entries.values()].flatMap(({ diagnoses }) => diagnoses);
+    return this.listed;
   }
+
+  /** Whether some service may be yet to get its first diagnosis. */
+  isCatchingUp = () => [...this.dirty].some((topic) => !this.entries.has(topic));
 
   named(name: ServiceName): Diagnosis[] {
     const topic = serviceTopic(name);
@@ -82,16 +91,18 @@ export class Monitor {
     this.flushTimer ??= setTimeout(() => this.flush(), COALESCE_MS).unref();
   }
 
-  private flush(): void {
-    this.flushTimer = undefined;
-    const deadline = performance.now() + SLICE_MS;
+  private catchUp(budgetMs: number): void {
+    const deadline = performance.now() + budgetMs;
     for (const topic of this.dirty) {
-      if (performance.now() > deadline) {
-        this.flushTimer = setTimeout(() => this.flush()).unref();
-        break;
-      }
+      if (performance.now() > deadline) return;
       this.recompute(topic);
     }
+  }
+
+  private flush(): void {
+    this.flushTimer = undefined;
+    this.catchUp(SLICE_MS);
+    if (this.dirty.size > 0) this.flushTimer = setTimeout(() => this.flush()).unref();
     const event = { services: [...this.renewed] };
     this.renewed.clear();
     if (event.services.length > 0) for (const listener of this.listeners) listener(event);
@@ -117,7 +128,10 @@ export class Monitor {
       dueAt = Math.min(dueAt, ages?.dueAt() ?? Infinity);
     }
     if (dueAt < Infinity) entry.timer = setTimeout(() => this.invalidate([topic]), dueAt - now + 1).unref();
-    if (previous || entry.diagnoses.length > 0) this.renewed.add(topic);
+    if (previous || entry.diagnoses.length > 0) {
+      this.renewed.add(topic);
+      this.listed = undefined;
+    }
     if (entry.diagnoses.length > 0) this.entries.set(topic, entry);
     else {
       this.entries.delete(topic);

@@ -1,4 +1,4 @@
-import { CLUSTER_TOPIC, parseTopic } from "@/core/fleet/topics";
+import { CLUSTER_TOPIC, namespaceTopic, parseTopic } from "@/core/fleet/topics";
 import { CLUSTERNET } from "@/core/objects/clusternet";
 import { CONTROLLER_LEASE, DERIVED_PREFIX, KARMADA_NAMESPACE, LABEL } from "@/core/objects/keys";
 import { KINDS, type Kind } from "@/core/objects/kinds";
@@ -8,8 +8,13 @@ import { byName, type Query } from "../kube/paths";
 /** Kinds that are large, and that only some services need. They are read namespace by namespace. */
 export const PER_NAMESPACE: Kind[] = ["Pod", "NetworkPolicy"];
 
+/** Works, Leases and our ConfigMaps live in namespaces of their own, whatever service they are for. */
+export const isConfinable = (kind: Kind) =>
+  KINDS[kind].namespaced && kind !== "Work" && kind !== "Lease" && kind !== "ConfigMap";
+
 /** The topic that is read when many services are in play. */
-export function widen(kind: Kind, topic: string): string {
+export function widen(kind: Kind, topic: string, confined: boolean): string {
+  if (confined && (isConfinable(kind) || kind === "Namespace")) return namespaceTopic(parseTopic(topic).namespace);
   return PER_NAMESPACE.includes(kind) || topic.startsWith("/") ? topic : CLUSTER_TOPIC;
 }
 

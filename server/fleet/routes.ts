@@ -16,6 +16,10 @@ export interface ConnectOptions {
   members?: Record<string, string>;
   /** By default `karmada-system`, or `kube-system` on a hub that is not Karmada. */
   leaseNamespace?: string;
+  /** The only namespaces to read, for credentials that cover no more. */
+  namespaces?: string[];
+  /** Others see the commands, and do not have our kubeconfig. */
+  shared?: boolean;
 }
 
 /** How each cluster is reached. It depends on flags and Cluster objects alone, so an outage never changes it. */
@@ -34,7 +38,12 @@ export class Routes {
 
   private readonly refused = new Set<string>();
 
+  readonly namespaces?: string[];
+  private readonly shared: boolean;
+
   constructor(options: ConnectOptions) {
+    this.namespaces = options.namespaces;
+    this.shared = options.shared === true;
     this.kubeconfig = loadKubeconfig(options.kubeconfig);
     const context = this.kubeconfig.context(options.context);
     this.hub = ApiClient.forContext(context);
@@ -57,6 +66,13 @@ export class Routes {
   contextOf = (cluster: string) => (cluster === HUB ? this.hubContext : this.direct.get(cluster)?.context);
 
   access(cluster: string, clusters: readonly Cluster[] | undefined): Access {
+    const own = this.ownAccess(cluster, clusters);
+    return this.shared
+      ? { route: own.route, kubectlFlags: ["--context", cluster === HUB ? this.controlPlane : cluster] }
+      : own;
+  }
+
+  private ownAccess(cluster: string, clusters: readonly Cluster[] | undefined): Access {
     const { explicitPath } = this.kubeconfig;
     const flags = (context: string | undefined) => [
       ...(explicitPath ? ["--kubeconfig", explicitPath] : []),

@@ -7,6 +7,7 @@ import { canonicalJson } from "@/core/util/collections";
 import { keyOf } from "../fleet/table";
 import type { ApiClient } from "../kube/client";
 import { objectPath } from "../kube/paths";
+import { logWrite } from "../log";
 import { messageOf, statusOf } from "../problem";
 import { backoffMs, pause } from "../timing";
 
@@ -99,5 +100,16 @@ export class Statuses {
         status: { loadBalancer: { ingress: served ? ingressOf(address) : null } },
       },
     });
+    logWrite(
+      {
+        by: "gateway",
+        verb: "patch",
+        cluster: this.hub.target.label,
+        kind: "MultiClusterService/status",
+        namespace: metadata.namespace,
+        name: metadata.name,
+      },
+      { routine: true },
+    );
   }
 }

@@ -4,9 +4,10 @@ import type { ServiceId } from "@/core/fleet/service-id";
 import { serviceTopic } from "@/core/fleet/topics";
 import type { MultiClusterService, ServiceImport } from "@/core/objects/karmada";
 import { parseObject } from "@/core/objects/kinds";
+import type { Actor } from "../actor";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
-import type { ApiClient } from "../kube/client";
 import { objectPath } from "../kube/paths";
+import { logWrite } from "../log";
 
 export const declarationOf = (fleet: FleetReader, id: ServiceId) =>
   id.kind === "ServiceImport" ? importNamed(fleet, id) : latest(fleet.read(HUB, id.kind, serviceTopic(id)))?.[0];
@@ -14,7 +15,7 @@ export const declarationOf = (fleet: FleetReader, id: ServiceId) =>
 /** Sets annotations on this very object, and not on a later one of its name. Null removes one. */
 export async function annotate(
   fleet: ConnectedFleet,
-  hub: ApiClient,
+  { hub, name: by }: Actor,
   { kind, metadata: { namespace, name, uid } }: MultiClusterService | ServiceImport,
   annotations: Record<string, string | null>,
   expect: { resourceVersion?: string } = {},
@@ -22,5 +23,9 @@ export async function annotate(
   const updated = await hub.request<object>("PATCH", objectPath(kind, namespace, name), {
     body: { metadata: { uid, annotations, ...expect } },
   });
+  logWrite(
+    { by, verb: "patch", cluster: fleet.controlPlane, kind, namespace, name },
+    { routine: by === "operator" || by === "engine" },
+  );
   fleet.store.recordWrite(HUB, parseObject(kind, updated));
 }

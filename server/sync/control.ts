@@ -10,6 +10,7 @@ import { ANNOTATION } from "@/core/objects/keys";
 import { previewOf, type SyncOutcome, type SyncPreview } from "@/core/plan/preview";
 import { resultsOf } from "@/core/plan/results";
 import type { Change, Intent } from "@/core/plan/types";
+import { operatorOf } from "../actor";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { noticingBlindSpots } from "../fleet/fleet";
 import { Problem, problemOf } from "../problem";
@@ -51,8 +52,10 @@ export class SyncControl {
       intent,
       membersOf(flow).map(({ cluster }) => cluster),
     );
+    // An engine in another process has credentials of its own, of which ours say nothing.
+    const ours = !engineStatus(flow).running || this.resident?.elector.mayWrite();
     await Promise.all(
-      preview.clusters.map(async (each) => {
+      (ours ? preview.clusters : []).map(async (each) => {
         each.denied = await deniedRights(
           this.fleet,
           plan.changes.filter(({ cluster }) => cluster === each.cluster).map(({ write }) => write),
@@ -63,7 +66,7 @@ export class SyncControl {
   }
 
   /** With `agreed`, the scope of a preview, it applies nothing that goes beyond it. */
-  async apply(asked: Asked, intent: Intent, agreed?: string[], hub = this.fleet.routes.hub): Promise<SyncOutcome> {
+  async apply(asked: Asked, intent: Intent, agreed?: string[], actor = operatorOf(this.fleet)): Promise<SyncOutcome> {
     const name = await this.identify(asked);
     const { flow, plan } = await this.load(name, intent);
     const refusal = plan.holds.find(
@@ -74,11 +77,17 @@ export class SyncControl {
       return { status: "changed", preview: await this.preview(name, intent) };
 
     const declared = annotated(flow);
-    if (declared) await annotate(this.fleet, hub, declared, ANNOTATIONS[intent]);
+    if (declared) await annotate(this.fleet, actor, declared, ANNOTATIONS[intent]);
     const oneOff =
       this.resident || engineStatus(flow).running || (refusal && intent !== "sync")
         ? undefined
-        : new Engine(this.fleet, { ...this.settings, role: "once", only: serviceKey(name), log: () => undefined });
+        : new Engine(this.fleet, {
+            ...this.settings,
+            role: "once",
+            only: serviceKey(name),
+            log: () => undefined,
+            quiet: true,
+          });
     try {
       const results = await this.awaitResults(name, intent, plan.changes, oneOff ?? this.resident);
       const unfollowed =

@@ -5,6 +5,7 @@ import { serviceTopic, singletonTopic } from "@/core/fleet/topics";
 import { ANNOTATION, ENGINE_NAME } from "@/core/objects/keys";
 import { type Change, isBlind, type Plan } from "@/core/plan/types";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
+import { logWrite } from "../log";
 import { messageOf, Problem, statusOf } from "../problem";
 import { until } from "../timing";
 import { annotate, declarationOf } from "./annotate";
@@ -21,7 +22,15 @@ const QUIET_CONFLICTS = 5;
 const DRAIN_MS = 2000;
 const PAST_TENSE = { create: "Created", update: "Updated", delete: "Deleted", "hand-over": "Handed over" };
 
+export interface EngineObserver {
+  wrote(change: Change, seconds: number): void;
+  failed(cluster: string): void;
+}
+
 export interface EngineOptions extends PlanSettings {
+  observer?: EngineObserver;
+  /** Its caller prints the results, so no write is told in a terminal. */
+  quiet?: boolean;
   role: Role;
   log(line: string): void;
 }
@@ -36,6 +45,8 @@ export class Engine {
     (key) => this.enqueue(key),
     () => this.queue.isBusy(),
   );
+  /** When each service that has writes to come was first seen to differ. */
+  private readonly dueSince = new Map<string, number>();
   private writes = new AbortController();
 
   constructor(
@@ -57,11 +68,15 @@ export class Engine {
       onFree: (key, urgent) => this.scheduler.add(key, urgent),
       onFailure: (key, lane, error, failures) => {
         const lagging = statusOf(error) === 409 || statusOf(error) === 429;
-        if (lane.member !== HUB && (!lagging || failures > QUIET_CONFLICTS))
-          this.reporter.fail(key, lane, messageOf(error));
+        if (lane.member === HUB || (lagging && failures <= QUIET_CONFLICTS)) return;
+        this.reporter.fail(key, lane, messageOf(error));
+        options.observer?.failed(lane.member);
       },
     });
-    this.plans = new Plans(fleet, options, (key, urgent) => this.scheduler.add(key, urgent));
+    this.plans = new Plans(fleet, options, (key, urgent) => {
+      if (urgent && !this.dueSince.has(key)) this.dueSince.set(key, performance.now());
+      this.scheduler.add(key, urgent);
+    });
   }
 
   async stop(): Promise<void> {
@@ -85,6 +100,7 @@ export class Engine {
   private enqueue(key: string): void {
     const plan = this.plans.current(key);
     const lanes: Lane[] = plan?.changes.map(({ cluster, kind }) => ({ member: cluster, kind })) ?? [];
+    if (lanes.length === 0) this.dueSince.delete(key);
     this.reporter.retain(key, lanes);
     if (plan && this.hasFinishedRemoval(key, plan)) lanes.push({ member: HUB, kind: "Service" });
     this.queue.retain(key, lanes);
@@ -109,18 +125,33 @@ export class Engine {
   }
 
   private async write(key: string, changes: Change[]): Promise<void> {
+    const service = serviceTopic(parseServiceKey(key));
+    const since = this.dueSince.get(key) ?? performance.now();
     const onWritten = (index: number) => {
-      const change = changes[index];
+      const change = changes[index] as Change;
+      const { verb, cluster, kind, namespace, name } = change.write;
+      this.options.observer?.wrote(change, (performance.now() - since) / 1000);
       // Endpoints change all day, and would drown out the rest.
-      if (!change || (change.action === "update" && change.kind === "EndpointSlice")) return;
+      const routine = change.action === "update" && change.kind === "EndpointSlice";
       const message = `${PAST_TENSE[change.action]} ${change.kind} ${change.name} in ${change.cluster}. ${change.reason}`;
-      this.options.log(`${serviceTopic(parseServiceKey(key))}: ${message}`);
-      this.reporter.event(key, "Normal", "Synced", message);
+      logWrite(
+        {
+          by: "engine",
+          service,
+          verb,
+          cluster: cluster === HUB ? this.fleet.controlPlane : cluster,
+          kind,
+          namespace,
+          name,
+        },
+        { line: `${service}: ${message}`, routine: routine || this.options.quiet },
+      );
+      if (!routine) this.reporter.event(key, "Normal", "Synced", message);
     };
     await applyWrites(
       {
         fleet: this.fleet,
-        topic: serviceTopic(parseServiceKey(key)),
+        topic: service,
         signal: this.writes.signal,
         mayWrite: this.elector.mayWrite,
         onWritten,
@@ -145,7 +176,7 @@ export class Engine {
     if (declared && this.elector.mayWrite())
       await annotate(
         this.fleet,
-        this.fleet.routes.hub,
+        { name: "engine", hub: this.fleet.routes.hub },
         declared,
         { [ANNOTATION.removeServices]: null },
         { resourceVersion: declared.metadata.resourceVersion },

@@ -1,12 +1,12 @@
 import { LANGUAGE_COOKIE } from "@/core/language/cookie";
 import { languageFor } from "@/core/language/languages";
 import { inLanguage, msg, type Text } from "@/core/language/text";
+import { THEME_COOKIE } from "@/core/theme";
 import { type Exchange, wantsPage } from "./exchange";
 import { html, Markup, prose } from "./markup";
 import { PAGE_STYLE } from "./page-style";
 import type { Refusal } from "./refusal";
 
-const THEME_COOKIE = "fairlead_theme";
 const ICON = `data:image/svg+xml,${encodeURIComponent(
   '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><rect width="32" height="32" rx="8" fill="#1d4ed8"/><g fill="none" stroke="#fff" stroke-width="2.5" stroke-linecap="round"><path d="M5 9c6 0 5 7 11 7h11M5 23c6 0 5-7 11-7"/><circle cx="19" cy="16" r="4.5" fill="#1d4ed8"/></g></svg>',
 )}`;

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { findProgram, pathFolders } from "@/lab/binaries/find";
+import { ensureHaproxy } from "@/lab/binaries/haproxy";
 import { freePorts } from "@/lab/processes/supervisor";
 import { FAILURES_PER_MINUTE } from "@/server/auth/attempts";
 import { builtActions, callOf } from "../support/build";
@@ -37,7 +37,7 @@ backend rewriting
 `;
 
 beforeAll(async () => {
-  const haproxy = findProgram("haproxy", [...pathFolders(), "/usr/sbin"]);
+  const haproxy = await ensureHaproxy();
   if (!haproxy) throw new Error("This test needs haproxy on PATH.");
   const [port] = await freePorts(1);
   origin = `https://127.0.0.1:${port}`;

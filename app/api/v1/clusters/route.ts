@@ -1,5 +1,7 @@
+import { OPERATIONS } from "@/core/api/operations";
+import { currentView } from "@/server/console/runtime";
 import { respond } from "../respond";
 
 export const dynamic = "force-dynamic";
 
-export const GET = () => respond((console) => ({ clusters: console.clusters() }));
+export const GET = respond(OPERATIONS.clusters, async () => ({ clusters: await currentView().clusters() }));

@@ -1,6 +1,7 @@
+import { OPERATIONS } from "@/core/api/operations";
+import { currentView } from "@/server/console/runtime";
 import { respond } from "../respond";
 
 export const dynamic = "force-dynamic";
 
-export const GET = (request: Request) =>
-  respond((console) => console.formOptions(new URL(request.url).searchParams.get("service") ?? undefined));
+export const GET = respond(OPERATIONS.formOptions, ({ service }) => currentView().formOptions(service));

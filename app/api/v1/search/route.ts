@@ -1,4 +1,7 @@
+import { OPERATIONS } from "@/core/api/operations";
+import { currentView } from "@/server/console/runtime";
 import { respond } from "../respond";
 
-export const GET = (request: Request) =>
-  respond((console) => ({ hits: console.search(new URL(request.url).searchParams.get("q") ?? "") }));
+export const dynamic = "force-dynamic";
+
+export const GET = respond(OPERATIONS.search, async ({ q }) => ({ hits: await currentView().search(q) }));

@@ -1,13 +1,7 @@
-import { Problem } from "@/server/problem";
+import { OPERATIONS } from "@/core/api/operations";
+import { currentView } from "@/server/console/runtime";
 import { respond } from "../respond";
 
 export const dynamic = "force-dynamic";
 
-export const GET = () =>
-  respond((console) => {
-    const services = console.services();
-    const { problem, loading } = console.status();
-    // An empty list would say that there are none.
-    if (problem && services.length === 0) throw new Problem(problem.message, { nextStep: problem.nextStep });
-    return { services, loading, stale: problem !== undefined };
-  });
+export const GET = respond(OPERATIONS.services, (filters) => currentView().services(filters));

@@ -1,6 +1,7 @@
+import { OPERATIONS } from "@/core/api/operations";
 import { runtime } from "@/server/console/runtime";
-import { worded } from "../../../language";
+import { respond } from "../respond";
 
 export const dynamic = "force-dynamic";
 
-export const GET = async () => Response.json(await worded(runtime().status()));
+export const GET = respond(OPERATIONS.status, () => runtime().status());

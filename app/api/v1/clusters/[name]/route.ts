@@ -1,4 +1,7 @@
+import { OPERATIONS } from "@/core/api/operations";
+import { currentView } from "@/server/console/runtime";
 import { respond } from "../../respond";
 
-export const GET = (_: Request, { params }: { params: Promise<{ name: string }> }) =>
-  respond(async (console) => console.cluster((await params).name));
+export const dynamic = "force-dynamic";
+
+export const GET = respond(OPERATIONS.cluster, ({ name }) => currentView().cluster(name));

@@ -1,5 +1,7 @@
+import { OPERATIONS } from "@/core/api/operations";
+import { currentView } from "@/server/console/runtime";
 import { respond } from "../../../../respond";
-import { type ServiceRoute, serviceOf } from "../../../../service-request";
 
-export const GET = (request: Request, route: ServiceRoute) =>
-  respond(async (console) => console.history(...(await serviceOf(request, route))));
+export const dynamic = "force-dynamic";
+
+export const GET = respond(OPERATIONS.history, (asked) => currentView().history(asked));

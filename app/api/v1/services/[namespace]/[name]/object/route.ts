@@ -1,10 +1,9 @@
+import { OPERATIONS } from "@/core/api/operations";
+import { currentView } from "@/server/console/runtime";
 import { respond } from "../../../../respond";
-import { type ServiceRoute, serviceOf } from "../../../../service-request";
 
-export const GET = (request: Request, route: ServiceRoute) =>
-  respond(async (console) => ({
-    yaml: await console.objectYaml(
-      new URL(request.url).searchParams.get("key") ?? "",
-      ...(await serviceOf(request, route)),
-    ),
-  }));
+export const dynamic = "force-dynamic";
+
+export const GET = respond(OPERATIONS.object, async ({ key, ...asked }) => ({
+  yaml: await currentView().objectYaml(asked, key),
+}));

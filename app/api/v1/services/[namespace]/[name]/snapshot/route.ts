@@ -1,8 +1,10 @@
-import type { ServiceName } from "@/core/fleet/service-id";
+import { OPERATIONS } from "@/core/api/operations";
+import { currentView } from "@/server/console/runtime";
+import { snapshotFor } from "@/server/console/snapshot";
 import { archiveResponse, respond } from "../../../../respond";
 
-export const GET = (_: Request, { params }: { params: Promise<ServiceName> }) =>
-  respond(async (console) => {
-    const { namespace, name } = await params;
-    return archiveResponse(await console.snapshot({ namespace, name }), `fairlead-${namespace}-${name}`);
-  });
+export const dynamic = "force-dynamic";
+
+export const GET = respond(OPERATIONS.serviceSnapshot, async (id) =>
+  archiveResponse(await snapshotFor(currentView(), id), `fairlead-${id.namespace}-${id.name}`),
+);

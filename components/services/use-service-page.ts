@@ -1,0 +1,25 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useSearchParams } from "next/navigation";
+import { useState } from "react";
+import type { ServicePage } from "@/core/report/views";
+import { getJson } from "../data/api";
+import { filtersFrom } from "./paging";
+
+export type Listing = ServicePage & { loading: boolean };
+
+/** The page of the list that the URL asks for. `initial` is what the server rendered for the URL that was opened. */
+export function useServicePage(initial: Listing | undefined, size: number) {
+  const parameters = useSearchParams();
+  const filters = filtersFrom(Object.fromEntries(parameters), size);
+  const query = String(
+    new URLSearchParams(Object.entries(filters).flatMap(([key, value]) => (value ? [[key, String(value)]] : []))),
+  );
+  const [opened] = useState(query);
+  const { data, error } = useQuery({
+    queryKey: ["services", query],
+    queryFn: () => getJson<Listing>(`/services?${query}`),
+    initialData: query === opened ? initial : undefined,
+    placeholderData: keepPreviousData,
+  });
+  return { listing: data, offset: filters.offset, error };
+}

@@ -1,0 +1,20 @@
+import { z } from "zod";
+import { CATALOGUE, type Code } from "../diagnosis/catalogue";
+import { HOPS } from "../diagnosis/catalogue/entry";
+import { HEALTHS } from "../diagnosis/health";
+import { WHY_UNKNOWN } from "../fleet/reader";
+import type { Text } from "../language/text";
+
+/** It is a message until it leaves the server, and then a string. */
+export const words = z.string() as z.ZodType<Text>;
+export const names = z.array(z.string());
+export const amount = z.number().nullable().describe("Null when it cannot be known");
+export const code = z.enum(Object.keys(CATALOGUE) as Code[]).meta({ id: "Code", description: "More may be added" });
+export const severity = z.enum(["error", "warning", "info"]);
+export const health = z.enum(HEALTHS);
+export const hop = z.enum(HOPS);
+export const state = z.enum(["passed", "failed", "warning", "waiting", "unknown"]);
+export const serviceKind = z.enum(["MultiClusterService", "ServiceImport"]);
+export const serviceId = z.object({ kind: serviceKind, namespace: z.string(), name: z.string() });
+export const failure = z.object({ message: words, nextStep: words.optional() }).meta({ id: "Failure" });
+export const unknown = z.object({ ...failure.shape, why: z.enum(WHY_UNKNOWN) }).meta({ id: "Unknown" });

@@ -1,0 +1,118 @@
+import { z } from "zod";
+import { amount, code, health, names, serviceId, serviceKind, severity, state, unknown, words } from "./basics";
+import { summary } from "./service";
+
+export const status = z
+  .object({
+    controlPlane: z.string(),
+    source: z.enum(["live", "snapshot"]),
+    plainHub: z.boolean().optional().describe("The hub is a Kubernetes cluster without Karmada"),
+    takenAt: z.string().optional(),
+    readOnly: z.boolean(),
+    notice: z.string().optional().describe("A line shown on every page"),
+    loading: z.boolean().describe("The control plane is yet to give its first answers"),
+    progress: z
+      .object({ read: z.number(), members: z.number() })
+      .optional()
+      .describe("While some members are still being read"),
+    problem: unknown.optional(),
+  })
+  .meta({ id: "Status" });
+
+export const cluster = z
+  .object({
+    name: z.string(),
+    role: z.enum(["control-plane", "member"]),
+    mode: z.string().optional(),
+    version: z.string().optional(),
+    ready: z.boolean().nullable(),
+    readyMessage: z.string().optional(),
+    taints: names,
+    networks: names,
+    route: z.enum(["context", "proxy", "none", "snapshot"]),
+    context: z.string().optional(),
+    heardAt: z.string().optional().describe("When the apiserver last answered"),
+    problem: unknown.optional(),
+  })
+  .meta({ id: "Cluster" });
+
+export const clusterProblem = z
+  .object({
+    code,
+    title: words,
+    severity,
+    cluster: z.string().optional().describe("The cluster that is at fault, which may be another"),
+    fix: words,
+    services: z.array(serviceId.extend({ summary: words })),
+  })
+  .describe("One root cause, with every service in which the cluster feels it");
+
+export const clusterReport = z.object({
+  provides: z.array(summary),
+  consumes: z.array(summary),
+  problems: z.array(clusterProblem),
+});
+
+export const servicePage = z.object({
+  services: z.array(summary),
+  total: z.number().describe("How many pass the filters"),
+  healths: z.record(health, z.number()).describe("How many of each health pass the other filters"),
+  namespaces: names.describe("Of all services, whatever the filters"),
+  clusters: names,
+});
+
+export const feedState = state.extract(["passed", "failed", "unknown"]);
+
+export const feed = z
+  .object({
+    provider: z.string(),
+    consumer: z.string(),
+    services: z.array(serviceId.extend({ state: feedState })),
+    endpoints: z.number(),
+    state: feedState,
+    serviceCount: z.number(),
+  })
+  .meta({ id: "Feed", description: "All that one cluster sends to another" });
+
+export const feedPage = z.object({
+  feeds: z.array(feed),
+  total: z.number(),
+  providers: z.record(z.string(), feedState).describe("The worst state of each one's feeds"),
+  consumers: z.record(z.string(), feedState),
+});
+
+export const hit = z.object({ label: z.string(), detail: words, path: z.string(), health: health.optional() });
+
+export const sample = z.object({ at: z.number(), expected: amount, usable: z.record(z.string(), amount) });
+export const moment = z.object({ at: z.number(), source: z.enum(["change", "finding", "event"]), state, text: words });
+export const history = z
+  .object({ since: z.number(), samples: z.array(sample), moments: z.array(moment) })
+  .describe("What one server has seen of a service. The oldest entries give way to new ones");
+
+export const formOptions = z.object({
+  services: z.array(
+    z.object({
+      namespace: z.string(),
+      name: z.string(),
+      ports: names,
+      headless: z.boolean(),
+      sharedAs: z.array(serviceKind),
+    }),
+  ),
+  clusters: z.array(
+    z.object({
+      name: z.string(),
+      ready: z.boolean(),
+      mode: z.string().optional(),
+      pods: amount.describe("Those of the Service that was asked about"),
+    }),
+  ),
+  loading: z.boolean(),
+});
+
+export const viewer = z.object({
+  name: z.string().optional().describe("Absent where nobody signs in"),
+  denied: z
+    .object({ create: words.optional(), clusters: words.optional() })
+    .describe("The right that the user lacks for each"),
+});

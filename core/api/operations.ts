@@ -1,0 +1,109 @@
+import { z } from "zod";
+import { parseServiceKind } from "../fleet/service-id";
+import { health, words } from "./basics";
+import * as fleet from "./fleet";
+import { service } from "./service";
+
+export interface Operation<Input extends z.ZodObject = z.ZodObject, Output extends z.ZodType = z.ZodType> {
+  path: string;
+  summary: string;
+  /** The parameters of the path and of the query. */
+  input: Input;
+  output: Output;
+  /** For an answer that is not JSON. */
+  mediaType?: string;
+}
+
+const get = <Shape extends z.ZodRawShape, Output extends z.ZodType>(
+  path: string,
+  summary: string,
+  input: Shape,
+  output: Output,
+  mediaType?: string,
+) => ({ path, summary, input: z.object(input), output, mediaType });
+
+const text = z.string().optional();
+const whole = z.coerce.number<number>().int().min(0).optional();
+const named = { namespace: z.string(), name: z.string() };
+const kind = z
+  .string()
+  .refine(parseServiceKind, "kind must be MultiClusterService or ServiceImport")
+  .transform(parseServiceKind)
+  .optional()
+  .describe("MultiClusterService or ServiceImport, where both have the name");
+const ONE = "/services/{namespace}/{name}";
+
+/** Every route of `/api/v1`. Each request is validated by these, and the OpenAPI document is made from them. */
+export const OPERATIONS = {
+  services: get(
+    "/services",
+    "A summary of each service, problems first",
+    {
+      q: text.describe("Words of its name, clusters or finding codes"),
+      namespace: text,
+      cluster: text,
+      health: health.optional(),
+      offset: whole,
+      limit: whole.describe("By default, all"),
+    },
+    fleet.servicePage.extend({ loading: z.boolean(), stale: z.boolean() }),
+  ),
+  service: get(ONE, "One service, with its diagnosis", { ...named, kind }, service),
+  history: get(
+    `${ONE}/history`,
+    "Its recent counts, changes, findings and Events",
+    { ...named, kind },
+    fleet.history.extend({ now: z.number(), eventsRead: z.boolean(), withheld: words.optional() }),
+  ),
+  object: get(
+    `${ONE}/object`,
+    "The YAML of one of its objects",
+    { ...named, kind, key: z.string().default("") },
+    z.object({ yaml: z.string() }),
+  ),
+  serviceSnapshot: get(`${ONE}/snapshot`, "A snapshot of one service", named, z.never(), "application/gzip"),
+  snapshot: get("/snapshot", "A snapshot of all services", {}, z.never(), "application/gzip"),
+  clusters: get(
+    "/clusters",
+    "Each cluster, with its route and freshness",
+    {},
+    z.object({ clusters: z.array(fleet.cluster) }),
+  ),
+  cluster: get(
+    "/clusters/{name}",
+    "What a member provides and consumes, and its problems by root cause",
+    { name: z.string() },
+    fleet.clusterReport.extend({ cluster: fleet.cluster }),
+  ),
+  feeds: get(
+    "/feeds",
+    "What each cluster sends to each other",
+    {
+      cluster: text.describe("Only those from or to this one"),
+      limit: whole.describe("At most this many feeds, the troubled first, and as many services of each"),
+    },
+    fleet.feedPage,
+  ),
+  search: get(
+    "/search",
+    "Services and clusters by name, and services by an IP address",
+    { q: z.string().default("") },
+    z.object({ hits: z.array(fleet.hit) }),
+  ),
+  status: get("/status", "The control plane's name, and any problem in reading it", {}, fleet.status),
+  viewer: get("/viewer", "Who is signed in, and what they may not do", {}, fleet.viewer),
+  formOptions: get(
+    "/form-options",
+    "The Services and clusters that the form offers",
+    { service: text.describe("NAMESPACE/NAME of the Service whose Pods are counted") },
+    fleet.formOptions,
+  ),
+  events: get(
+    "/events",
+    "Server-sent events of { status, services }, naming the services to fetch again",
+    {},
+    z.never(),
+    "text/event-stream",
+  ),
+  openApi: get("/openapi.json", "This document", {}, z.looseObject({ openapi: z.string() })),
+};

@@ -1,0 +1,154 @@
+import { z } from "zod";
+import { serviceForm } from "../form/service-form";
+import { gatewayListener } from "../gateway/status";
+import { amount, code, health, hop, names, serviceId, serviceKind, severity, state, words } from "./basics";
+
+// The JSON of the API and the CLI. Fields may be added, and never removed or renamed.
+
+export const finding = z
+  .object({
+    code,
+    severity,
+    rootCause: z.boolean(),
+    cluster: z.string().optional(),
+    summary: words,
+    title: words,
+    why: words,
+    fix: words,
+    hop,
+    consumers: names.optional().describe("The consumers that feel it. Absent when all do"),
+    evidence: z.object({
+      cluster: z.string(),
+      kind: z.string(),
+      namespace: z.string().optional(),
+      name: z.string().optional(),
+      selector: z.string().optional(),
+      field: z.string(),
+    }),
+    command: z.string(),
+    quote: words.optional(),
+    converging: z.boolean(),
+    coveredByFairlead: z.boolean(),
+    repair: words.optional().describe("The name of the change that the console can make to mend it"),
+  })
+  .meta({ id: "Finding" });
+
+export const hopResult = z.object({ hop, state: state.exclude(["warning"]), detail: words, byFairlead: z.boolean() });
+
+export const deliverer = z.enum(["Karmada", "Fairlead"]);
+
+export const provider = z
+  .object({
+    cluster: z.string(),
+    state,
+    mode: z.string().optional(),
+    workload: z.string().optional(),
+    ready: amount,
+    total: amount,
+    collected: amount.describe("Ready endpoints in Karmada's collected Works"),
+    verified: z.boolean().describe("False when the endpoints are known only from collected Works"),
+    feedsOthers: z.boolean().describe("Some other cluster consumes its endpoints"),
+    converging: z.boolean(),
+    deliveredBy: z.array(deliverer),
+  })
+  .meta({ id: "Provider" });
+
+export const consumer = z
+  .object({
+    cluster: z.string(),
+    expected: amount,
+    usable: amount,
+    state,
+    dnsName: z.string().describe("The name that a client calls"),
+    arrived: amount.describe("Remote endpoints that have arrived"),
+    remote: amount.describe("Remote endpoints that should"),
+    stale: z.number().describe("Endpoints that are still in use here, though gone from their provider"),
+    deliveredBy: z.array(deliverer),
+    lastSyncedAt: z.string().optional(),
+    hops: z.array(hopResult),
+    network: z.object({ notes: z.array(words), command: z.string().optional() }),
+  })
+  .meta({ id: "Consumer" });
+
+export const presence = z.enum(["present", "local", "missing", "unusable", "stale", "absent", "unknown"]);
+
+export const endpoint = z
+  .object({
+    address: z.string(),
+    pod: z.string().optional(),
+    hostname: z.string().optional(),
+    dnsName: z.string().optional().describe("The name of this one Pod in the consumers, behind a headless Service"),
+    provider: z.string(),
+    condition: z.enum(["ready", "not-ready", "terminating", "gone"]),
+    verified: z.boolean(),
+    managedBy: z.string().optional().describe("The other system that manages its slice"),
+    exceptions: z
+      .record(z.string(), presence.exclude(["present"]))
+      .describe("By consumer. One that is not listed has the endpoint, ready or not as in the provider"),
+  })
+  .meta({ id: "Endpoint" });
+
+export const object = z
+  .object({
+    key: z.string().describe("Names it in a request for its YAML"),
+    cluster: z.string(),
+    kind: z.string(),
+    namespace: z.string().optional(),
+    name: z.string(),
+    role: words,
+    note: words.optional(),
+    command: z.string(),
+  })
+  .meta({ id: "Object" });
+
+export const summary = serviceId
+  .extend({
+    health,
+    mode: z.enum(["cross-cluster", "load-balancer", "import", "none"]),
+    converging: z.boolean(),
+    syncing: z.boolean(),
+    verdict: z.object({ headline: words, reason: words }),
+    providers: z.array(provider.pick({ cluster: true, ready: true })),
+    consumers: z.array(consumer.pick({ cluster: true, expected: true, usable: true, state: true })),
+    codes: z.array(code),
+  })
+  .meta({ id: "ServiceSummary" });
+
+const denial = words.optional();
+
+export const service = summary
+  .extend({
+    controlPlane: z.object({
+      name: z.string(),
+      title: words.describe("What stands between the providers and their clients"),
+      state,
+      lines: z.array(words),
+    }),
+    gateway: z
+      .object({
+        running: z.boolean().nullable(),
+        listeners: z.array(gatewayListener.extend({ address: z.string().describe("The host:port to call") })),
+      })
+      .optional()
+      .describe("For a service that asks for Fairlead's gateway"),
+    otherKind: serviceKind.optional().describe("The kind of another service of the same name"),
+    form: z
+      .object(serviceForm.shape)
+      .optional()
+      .describe("The service as the form would describe it, where it can be edited there"),
+    denied: z
+      .object({ edit: denial, delete: denial, sync: denial })
+      .optional()
+      .describe("The right that the signed-in user lacks for each"),
+    ports: names,
+    traits: z.array(words),
+    providers: z.array(provider),
+    consumers: z.array(consumer),
+    findings: z.array(finding),
+    endpoints: z.array(endpoint),
+    objects: z.array(object),
+    unread: z
+      .array(z.object({ cluster: z.string(), kinds: names, reason: words, command: z.string() }))
+      .describe("Kinds that could not be read, each with the command that would fetch them"),
+  })
+  .meta({ id: "Service" });

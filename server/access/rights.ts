@@ -1,0 +1,82 @@
+import { msg, type Text } from "@/core/language/text";
+import { groupOf, KINDS, type Kind } from "@/core/objects/kinds";
+import type { Viewer } from "../auth/viewer";
+import { Problem } from "../problem";
+import type { Attributes, Reviews } from "./reviews";
+
+export interface Right {
+  verb: "get" | "list" | "create" | "patch" | "delete";
+  kind: Kind | "Event" | "Proxy";
+  namespace?: string;
+  name?: string;
+}
+
+export function attributesOf({ verb, kind, namespace, name }: Omit<Right, "verb"> & { verb: string }): Attributes {
+  const { apiVersion, plural } =
+    kind === "Event" ? { apiVersion: "v1", plural: "events" } : KINDS[kind === "Proxy" ? "Cluster" : kind];
+  return {
+    verb,
+    group: groupOf(apiVersion),
+    resource: plural,
+    subresource: kind === "Proxy" ? "proxy" : undefined,
+    namespace,
+    name,
+  };
+}
+
+export function describeLack(right: Right): Text {
+  const { verb, resource, subresource, namespace, name } = attributesOf(right);
+  const what = [verb, subresource ? `${resource}/${subresource}` : resource, name].filter(Boolean).join(" ");
+  return namespace ? msg`You lack the right to ${what} in ${namespace}.` : msg`You lack the right to ${what}.`;
+}
+
+export const proxyTo = (member?: string): Right => ({ verb: "get", kind: "Proxy", name: member });
+
+/** What one user may see and do, as the control plane's RBAC has it. Without a viewer it is the operator, who may do all. */
+export class Rights {
+  constructor(
+    readonly viewer: Viewer | undefined,
+    private readonly reviews: Reviews,
+    private readonly proxyWaived: boolean,
+  ) {}
+
+  may = async (right: Right) => !this.viewer || this.reviews.allowed(this.viewer, attributesOf(right));
+
+  /** Names the first that is missing. */
+  async lack(...rights: Right[]): Promise<Text | undefined> {
+    const answers = await Promise.all(rights.map(this.may));
+    const missing = rights[answers.indexOf(false)];
+    return missing && describeLack(missing);
+  }
+
+  async demand(...rights: Right[]): Promise<void> {
+    const lack = await this.lack(...rights);
+    if (lack) throw forbidden(lack);
+  }
+
+  /** Those of the namespaces in which the right holds. */
+  async where(verb: Right["verb"], kind: Kind, namespaces: () => string[]): Promise<Set<string> | "everywhere"> {
+    if (await this.may({ verb, kind })) return "everywhere";
+    const candidates = namespaces();
+    const answers = await Promise.all(candidates.map((namespace) => this.may({ verb, kind, namespace })));
+    return new Set(candidates.filter((_, index) => answers[index]));
+  }
+
+  /** Those of the members whose objects must not be shown. */
+  async hiddenAmong(members: () => string[]): Promise<string[]> {
+    if (this.proxyWaived || (await this.may(proxyTo()))) return [];
+    const candidates = members();
+    const answers = await Promise.all(candidates.map((member) => this.may(proxyTo(member))));
+    return candidates.filter((_, index) => !answers[index]);
+  }
+}
+
+export const forbidden = (lack: Text) =>
+  new Problem(lack, {
+    status: 403,
+    why: "forbidden",
+    nextStep: msg`Ask an administrator of the control plane for it.`,
+  });
+
+export const holdsIn = (places: Set<string> | "everywhere", namespace: string) =>
+  places === "everywhere" || places.has(namespace);

@@ -1,0 +1,100 @@
+import { type Diagnosis, diagnose } from "@/core/diagnosis/diagnose";
+import { type FleetReader, HUB, type Read } from "@/core/fleet/reader";
+import { SERVICE_KINDS, type ServiceKind } from "@/core/fleet/service-id";
+import { parseTopic } from "@/core/fleet/topics";
+import { ageing } from "@/core/flow/ages";
+import { membersOf } from "@/core/flow/queries";
+import type { FleetObject, Kind, ObjectOf } from "@/core/objects/kinds";
+import { getOrCreate, unique } from "@/core/util/collections";
+import { memo } from "@/core/util/memo";
+import { observing } from "../fleet/fleet";
+import { describeLack, forbidden, proxyTo } from "./rights";
+
+/** Kinds of the control plane that carry what was read in members. */
+const RELAYED: Kind[] = ["Work", "EndpointSlice", "ConfigMap"];
+
+/** The fleet with some members out of sight. To the diagnosis they are clusters that cannot be read. */
+export function withoutMembers(fleet: FleetReader, hidden: string[]): FleetReader {
+  const [first] = hidden;
+  if (!first) return fleet;
+  const refusal = (member: string) =>
+    ({
+      unknown: { why: "forbidden", message: describeLack(proxyTo(member)), nextStep: forbidden("").details.nextStep },
+    }) as const;
+  return {
+    ...observing(fleet, () => {}),
+    read: (cluster, kind, topic) =>
+      hidden.includes(cluster)
+        ? refusal(cluster)
+        : cluster === HUB && RELAYED.includes(kind)
+          ? refusal(first)
+          : fleet.read(cluster, kind, topic),
+    holders: (kind, topic) => fleet.holders(kind, topic).filter((member) => !hidden.includes(member)),
+  };
+}
+
+/** The members of which a diagnosis may say something. */
+export const membersIn = memo(({ flow, findings }: Diagnosis) =>
+  unique([
+    ...membersOf(flow).map(({ cluster }) => cluster),
+    ...findings.flatMap(({ code, consumers = [] }) => (code === "orphaned-objects" ? consumers : [])),
+  ]).filter((name) => name !== flow.facts.fleet.controlPlane),
+);
+
+const narrowed = memo((_: Diagnosis) => new Map<string, Diagnosis>());
+
+/** The shared diagnosis, or where that tells of hidden members, one made without them. */
+export function asSeenWithout(diagnosis: Diagnosis, hidden: string[], graceMs: number): Diagnosis {
+  const concerned = hidden.length > 0 ? membersIn(diagnosis).filter((member) => hidden.includes(member)) : [];
+  if (concerned.length === 0) return diagnosis;
+  const { fleet, id, now } = diagnosis.flow.facts;
+  return getOrCreate(narrowed(diagnosis), concerned.join(), () =>
+    diagnose(
+      withoutMembers(fleet, concerned),
+      id,
+      now,
+      graceMs > 0 ? ageing({ now, graceMs, watched: false }) : undefined,
+    ),
+  );
+}
+
+/** A ConfigMap of ours has a key for each service, and the gateway's names the service that has a port. */
+function confineConfigMap(configMap: ObjectOf<"ConfigMap">, sees: (namespace: string) => boolean) {
+  const entries = Object.entries(configMap.data)
+    .filter(([key]) => sees(key.split("_")[0] ?? ""))
+    .map(([key, json]) => [
+      key,
+      json.replace(/"by":"([^"/]*)\/[^"]*"/g, (by, namespace) => (sees(namespace) ? by : '"by":"*/*"')),
+    ]);
+  return { ...configMap, data: Object.fromEntries(entries) };
+}
+
+/** The fleet as a snapshot for one user may hold it. Cluster-wide policies are left out, as they name other namespaces' objects. */
+export function withinNamespaces(
+  fleet: FleetReader,
+  mayList: (kind: ServiceKind, namespace: string) => boolean,
+): FleetReader {
+  const sees = (namespace: string) => SERVICE_KINDS.some((kind) => mayList(kind, namespace));
+  const read = (cluster: string, kind: Kind, topic: string): Read<FleetObject> => {
+    const { namespace } = parseTopic(topic);
+    const declares =
+      kind === "MultiClusterService"
+        ? kind
+        : kind === "ServiceImport" || kind === "ServiceExport"
+          ? "ServiceImport"
+          : undefined;
+    const allowed = namespace
+      ? declares
+        ? mayList(declares, namespace)
+        : sees(namespace)
+      : kind !== "ClusterPropagationPolicy" && kind !== "ClusterOverridePolicy";
+    if (!allowed) return { unknown: { why: "forbidden", message: describeLack({ verb: "list", kind, namespace }) } };
+    const whole: Read<FleetObject> = fleet.read(cluster, kind, topic);
+    // An import of another namespace may point at an export of this one.
+    const items = whole.items
+      ?.filter((object) => object.kind !== "ServiceImport" || sees(object.metadata.namespace ?? ""))
+      .map((object) => (object.kind === "ConfigMap" ? confineConfigMap(object, sees) : object));
+    return items ? { items } : whole;
+  };
+  return { ...observing(fleet, () => {}), read: read as FleetReader["read"] };
+}

@@ -1,0 +1,35 @@
+import type { ServiceName } from "@/core/fleet/service-id";
+import { report } from "@/core/report/report";
+import { withinNamespaces, withoutMembers } from "../access/sight";
+import { type Fleet, noticingBlindSpots, observing } from "../fleet/fleet";
+import { diagnoseOnce } from "../fleet/read-diagnoses";
+import { problemOf } from "../problem";
+import { packArchive } from "../snapshot/archive";
+import { capture } from "../snapshot/capture";
+import { until } from "../timing";
+import type { View } from "./view";
+
+const LOAD_MS = 15_000;
+
+/** A snapshot of one service, or of all that the user may see, as `.tar.gz`. */
+export async function snapshotFor(view: View, name?: ServiceName): Promise<Buffer> {
+  const { fleet, live } = view.console;
+  const problem = live?.hubProblem();
+  const hidden = name ? (await view.find(name)).hidden : await view.hiddenMembers();
+  if (problem) throw problemOf(problem);
+  const { all, mayList } = await view.listable();
+  const reader = withoutMembers(all ? fleet : withinNamespaces(fleet, mayList), hidden);
+  const seen: Fleet = {
+    ...observing(reader, () => {}),
+    store: fleet.store,
+    now: fleet.now,
+    contact: fleet.contact,
+    close() {},
+  };
+  await until(
+    () => !noticingBlindSpots(seen, (each) => diagnoseOnce(seen, name, 0, each).map(report)).loading,
+    LOAD_MS,
+    200,
+  );
+  return packArchive(capture(seen, name).files);
+}

@@ -1,0 +1,200 @@
+import { offerChanges } from "@/core/change/propose";
+import type { Diagnosis } from "@/core/diagnosis/diagnose";
+import { isPlainHub } from "@/core/fleet/hub";
+import { SERVICE_KINDS, type ServiceId, type ServiceKind, type ServiceName } from "@/core/fleet/service-id";
+import { parseTopic, serviceTopic } from "@/core/fleet/topics";
+import { formOptions } from "@/core/form/options";
+import { msg } from "@/core/language/text";
+import type { Service } from "@/core/objects/kubernetes";
+import { clusterReport } from "@/core/report/cluster-report";
+import { clusterViews } from "@/core/report/clusters";
+import { feedsOf } from "@/core/report/feeds";
+import { type Filters, listServices } from "@/core/report/list";
+import { report } from "@/core/report/report";
+import { search } from "@/core/report/search";
+import type { ServiceReport, ViewerView } from "@/core/report/types";
+import { unique } from "@/core/util/collections";
+import { memo } from "@/core/util/memo";
+import { describeLack, forbidden, holdsIn, proxyTo, type Right, type Rights } from "../access/rights";
+import { asSeenWithout, membersIn, withoutMembers } from "../access/sight";
+import { Problem } from "../problem";
+import type { Console } from "./console";
+import { objectYaml } from "./object-yaml";
+import { shareableServices } from "./shareable-services";
+
+export type Asked = ServiceName & { kind?: ServiceKind };
+
+const reportOf = memo((diagnosis: Diagnosis) => offerChanges(diagnosis, report(diagnosis)));
+
+/** All that one user can ask of the fleet. Nothing leaves here that their rights do not cover. */
+export class View {
+  constructor(
+    readonly console: Console,
+    readonly rights: Rights,
+  ) {}
+
+  hiddenMembers = () => this.rights.hiddenAmong(() => this.console.fleet.members());
+
+  /** Tells in which namespaces, of those that have services, the user may list each kind. */
+  async listable() {
+    const namespaces = () => this.namespacesInUse();
+    const [mcs, imports] = await Promise.all([
+      this.rights.where("list", "MultiClusterService", namespaces),
+      this.rights.where("list", "ServiceImport", namespaces),
+    ]);
+    return {
+      all: mcs === "everywhere" && imports === "everywhere",
+      mayList: (kind: ServiceKind, namespace: string) => holdsIn(kind === "ServiceImport" ? imports : mcs, namespace),
+    };
+  }
+
+  async diagnoses(): Promise<readonly Diagnosis[]> {
+    const [{ all, mayList }, hidden] = await Promise.all([this.listable(), this.hiddenMembers()]);
+    const { monitor, graceMs } = this.console;
+    if (all && hidden.length === 0) return monitor.all();
+    return monitor
+      .all()
+      .filter(
+        ({ flow: { id, declaration } }) =>
+          mayList(id.kind, id.namespace) && mayList(id.kind, declaration.exported.namespace),
+      )
+      .map((each) => asSeenWithout(each, hidden, graceMs));
+  }
+
+  async services(filters: Filters) {
+    const page = listServices(await this.diagnoses(), filters);
+    const { problem, loading } = this.console.status();
+    // An empty list would say that there are none.
+    if (problem && page.namespaces.length === 0) throw new Problem(problem.message, { nextStep: problem.nextStep });
+    return { ...page, loading: loading || this.console.monitor.isCatchingUp(), stale: problem !== undefined };
+  }
+
+  /** The refusal is the same whether or not the service exists. */
+  async kindsOf({ kind, namespace }: Asked): Promise<ServiceKind[]> {
+    const kinds = kind ? [kind] : SERVICE_KINDS;
+    const answers = await Promise.all(kinds.map((each) => this.rights.may({ verb: "list", kind: each, namespace })));
+    if (!answers.includes(true))
+      throw forbidden(describeLack({ verb: "list", kind: kind ?? "MultiClusterService", namespace }));
+    return kinds.filter((_, index) => answers[index]);
+  }
+
+  /** `shared` is for deciding, and only `seen` may be shown. */
+  async find(asked: Asked) {
+    const shared = await this.console.diagnosis(asked, await this.kindsOf(asked));
+    if (!shared) {
+      const { problem, loading } = this.console.status();
+      if (problem || loading)
+        throw new Problem(problem?.message ?? msg`The control plane is still being read.`, { ...problem, status: 503 });
+      throw new Problem(
+        msg`There is no multi-cluster service ${serviceTopic(asked)}${asked.kind ? msg` of kind ${asked.kind}` : ""}.`,
+        { status: 404, nextStep: msg`It may have been deleted. Look for it in the list of services.` },
+      );
+    }
+    const { id, declaration } = shared.flow;
+    await this.rights.demand({ verb: "list", kind: id.kind, namespace: declaration.exported.namespace });
+    const hidden = await this.rights.hiddenAmong(() => membersIn(shared));
+    return { id, shared, hidden, seen: asSeenWithout(shared, hidden, this.console.graceMs) };
+  }
+
+  async service(asked: Asked): Promise<ServiceReport> {
+    const { id, shared, seen, hidden } = await this.find(asked);
+    const other = this.console.monitor.named(id).find((each) => each.flow.id.kind !== shared.flow.id.kind)?.flow.id;
+    return {
+      ...reportOf(seen),
+      otherKind:
+        other && (await this.rights.may({ verb: "list", kind: other.kind, namespace: id.namespace }))
+          ? other.kind
+          : undefined,
+      denied: this.rights.viewer && this.console.options.writer && (await this.denials(id, hidden)),
+    };
+  }
+
+  async denials(id: ServiceId, hidden: string[]) {
+    const [edit, remove] = await Promise.all([
+      this.rights.lack({ verb: "patch", ...id }),
+      this.rights.lack({ verb: "delete", ...id }),
+    ]);
+    // A preview must show all that the engine would write.
+    return { edit, delete: remove, sync: edit ?? (hidden[0] && describeLack(proxyTo(hidden[0]))) };
+  }
+
+  async history(asked: Asked) {
+    const { recorder } = this.console;
+    const { id, hidden } = await this.find(asked);
+    if (!recorder) throw new Problem(msg`A snapshot is one moment, and has no timeline.`, { status: 404 });
+    const history = await recorder.historyOf(
+      id,
+      hidden.length === 0 && (await this.rights.may({ verb: "list", kind: "Event", namespace: id.namespace })),
+    );
+    return {
+      ...history,
+      now: Date.now(),
+      ...(hidden[0] && { samples: [], moments: [], withheld: describeLack(proxyTo(hidden[0])) }),
+    };
+  }
+
+  async objectYaml(asked: Asked, key: string) {
+    return objectYaml(this.console.fleet, this.console.live, reportOf((await this.find(asked)).seen), key);
+  }
+
+  async clusters() {
+    await this.rights.demand(LIST_CLUSTERS);
+    const { fleet } = this.console;
+    return clusterViews(fleet, (cluster) => fleet.contact(cluster));
+  }
+
+  async cluster(name: string) {
+    const cluster = (await this.clusters()).find((each) => each.role === "member" && each.name === name);
+    if (!cluster) throw new Problem(msg`No member named ${name} is known.`, { status: 404 });
+    return { cluster, ...clusterReport(await this.diagnoses(), name) };
+  }
+
+  feeds = async (choice: Parameters<typeof feedsOf>[1]) => feedsOf(await this.diagnoses(), choice);
+
+  search = async (text: string) =>
+    search(await this.diagnoses(), (await this.rights.may(LIST_CLUSTERS)) ? this.console.fleet.members() : [], text);
+
+  async formOptions(chosen?: string) {
+    const { fleet } = this.console;
+    const reader = withoutMembers(fleet, await this.hiddenMembers());
+    const services = shareableServices(fleet, reader);
+    const places = await this.rights.where("list", "Service", () => namespacesOf(services));
+    return formOptions(
+      reader,
+      services.filter(({ metadata }) => holdsIn(places, metadata.namespace ?? "")),
+      chosen,
+      fleet.now(),
+    );
+  }
+
+  async viewer(): Promise<ViewerView> {
+    const { fleet } = this.console;
+    const mayCreate = async (kind: ServiceKind) => {
+      const places = await this.rights.where("create", kind, () => namespacesOf(shareableServices(fleet, fleet)));
+      return places === "everywhere" || places.size > 0;
+    };
+    const creates = (await mayCreate("MultiClusterService")) || (await mayCreate("ServiceImport"));
+    return {
+      name: this.rights.viewer?.name,
+      denied: {
+        create: creates
+          ? undefined
+          : describeLack({ verb: "create", kind: isPlainHub(fleet) ? "ServiceImport" : "MultiClusterService" }),
+        clusters: await this.rights.lack(LIST_CLUSTERS),
+      },
+    };
+  }
+
+  /** Those of the services' `namespace/name` that the user may hear of. */
+  async audible(topics: string[]): Promise<string[]> {
+    const namespaces = () => unique(topics.map((topic) => parseTopic(topic).namespace));
+    const places = await Promise.all(SERVICE_KINDS.map((kind) => this.rights.where("list", kind, namespaces)));
+    return topics.filter((topic) => places.some((each) => holdsIn(each, parseTopic(topic).namespace)));
+  }
+
+  private namespacesInUse = () =>
+    unique(this.console.monitor.all().flatMap(({ flow }) => [flow.id.namespace, flow.declaration.exported.namespace]));
+}
+
+const LIST_CLUSTERS: Right = { verb: "list", kind: "Cluster" };
+const namespacesOf = (services: Service[]) => unique(services.map(({ metadata }) => metadata.namespace ?? ""));

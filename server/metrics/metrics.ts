@@ -1,0 +1,122 @@
+import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
+import type { Diagnosis } from "@/core/diagnosis/diagnose";
+import { HUB } from "@/core/fleet/reader";
+import type { Consumer } from "@/core/flow/types";
+import { groupBy } from "@/core/util/collections";
+import type { LiveFleet } from "../fleet/live-fleet";
+import type { EngineObserver } from "../sync/engine";
+
+type Sample<Label extends string> = [labels: Record<Label, string>, value: number];
+
+/** Prometheus metrics. Gauges are worked out when they are scraped, so that a service which is gone leaves no series. */
+export class Metrics {
+  private readonly registry = new Registry();
+  readonly contentType = this.registry.contentType;
+
+  constructor(fleet: LiveFleet) {
+    collectDefaultMetrics({ register: this.registry });
+    const contacts = () =>
+      [HUB, ...fleet.members()]
+        .filter((name) => fleet.access(name).route !== "none")
+        .map((name) => ({ cluster: name === HUB ? fleet.controlPlane : name, ...fleet.contact(name) }));
+    this.gauge(
+      "cluster_readable",
+      "1 while the cluster's watches are current. A member with no route has no series",
+      ["cluster"],
+      () => contacts().map(({ cluster, problem }) => [{ cluster }, Number(!problem)]),
+    );
+    this.gauge("cluster_last_heard_timestamp_seconds", "When the cluster's apiserver last answered", ["cluster"], () =>
+      contacts().flatMap(({ cluster, heardAt }) => (heardAt ? [[{ cluster }, Date.parse(heardAt) / 1000]] : [])),
+    );
+  }
+
+  render = () => this.registry.metrics();
+
+  ofServices(diagnoses: () => readonly Diagnosis[]): void {
+    const ID = ["kind", "service_namespace", "service"] as const;
+    const idOf = ({ flow: { id } }: Diagnosis) => ({
+      kind: id.kind,
+      service_namespace: id.namespace,
+      service: id.name,
+    });
+    const perConsumer = (name: string, help: string, count: (consumer: Consumer) => number | null) =>
+      this.gauge(name, `${help}. A count that cannot be known has no series`, [...ID, "consumer"], () =>
+        diagnoses().flatMap((each) =>
+          each.flow.consumers.flatMap((consumer): Sample<(typeof ID)[number] | "consumer">[] => {
+            const value = count(consumer);
+            return value === null ? [] : [[{ ...idOf(each), consumer: consumer.cluster }, value]];
+          }),
+        ),
+      );
+    this.gauge("service_health", "1, with the service's health as a label", [...ID, "health"], () =>
+      diagnoses().map((each) => [{ ...idOf(each), health: each.health }, 1]),
+    );
+    perConsumer("service_usable_endpoints", "Endpoints that the consumer can use", ({ usable }) => usable);
+    perConsumer(
+      "service_missing_endpoints",
+      "Ready endpoints of the providers that the consumer cannot use",
+      ({ expected, usable }) => (expected === null || usable === null ? null : Math.max(0, expected - usable)),
+    );
+    this.gauge("findings", "Root causes that stand", ["code", "severity"], () =>
+      [
+        ...groupBy(
+          diagnoses().flatMap(({ findings }) => findings.filter(({ rootCause }) => rootCause)),
+          ({ code, severity }) => `${code} ${severity}`,
+        ).values(),
+      ].map((group) => [{ code: group[0].code, severity: group[0].severity }, group.length]),
+    );
+  }
+
+  ofLease(lease: string, held: () => boolean): void {
+    this.gauge("lease_held", "1 while this process holds the Lease, and so writes", ["lease"], () => [
+      [{ lease }, Number(held())],
+    ]);
+  }
+
+  ofEngine(): EngineObserver {
+    const registers = [this.registry];
+    const latency = new Histogram({
+      registers,
+      name: "fairlead_sync_latency_seconds",
+      help: "From the engine's seeing a change to its write being answered",
+      buckets: [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 2.5, 10, 30],
+    });
+    const writes = new Counter({
+      registers,
+      name: "fairlead_sync_writes_total",
+      help: "Writes of the engine, by the member that they are for",
+      labelNames: ["cluster", "action"],
+    });
+    const errors = new Counter({
+      registers,
+      name: "fairlead_sync_errors_total",
+      help: "Attempts of the engine that failed",
+      labelNames: ["cluster"],
+    });
+    return {
+      wrote({ cluster, action }, seconds) {
+        writes.inc({ cluster, action });
+        latency.observe(seconds);
+      },
+      failed: (cluster) => errors.inc({ cluster }),
+    };
+  }
+
+  private gauge<Label extends string>(
+    name: string,
+    help: string,
+    labelNames: readonly Label[],
+    samples: () => Sample<Label>[],
+  ): void {
+    new Gauge({
+      name: `fairlead_${name}`,
+      help,
+      labelNames,
+      registers: [this.registry],
+      collect() {
+        this.reset();
+        for (const [labels, value] of samples()) this.set(labels, value);
+      },
+    });
+  }
+}
