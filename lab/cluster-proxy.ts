@@ -11,6 +11,8 @@ export interface PassedRequest {
   member?: string;
   method: string;
   path: string;
+  /** Of the answer so far, as it was sent. */
+  bytes: number;
 }
 
 function refuse(response: ServerResponse, code: number, message: string, details?: object): void {
@@ -31,7 +33,8 @@ export async function startClusterProxy(
   const listeners = new Set<(passed: PassedRequest) => void>();
   const server = createServer(tls, (incoming, response) => {
     const [, member, path = incoming.url ?? "/"] = PROXY_PATH.exec(incoming.url ?? "") ?? [];
-    for (const listener of listeners) listener({ member, path, method: incoming.method ?? "" });
+    const passed = { member, path, method: incoming.method ?? "", bytes: 0 };
+    for (const listener of listeners) listener(passed);
     const port = member ? memberPort(member) : hubPort;
     if (port === undefined)
       return refuse(response, 404, `clusters.cluster.karmada.io "${member}" not found`, {
@@ -45,6 +48,9 @@ export async function startClusterProxy(
       (answer) => {
         response.writeHead(answer.statusCode ?? 502, answer.headers).flushHeaders();
         answer.on("error", () => response.destroy()).pipe(response);
+        answer.on("data", (chunk) => {
+          passed.bytes += chunk.length;
+        });
       },
     );
     upstream.on("error", (error) => refuse(response, 503, `error trying to reach the apiserver: ${error.message}`));

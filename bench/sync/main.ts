@@ -5,6 +5,7 @@ import { MEMBERS, startLab } from "@/lab/lab";
 import { Supervisor } from "@/lab/processes/supervisor";
 import { connectToRealFleet } from "@/lab/real-fleet";
 import { pause, until } from "@/server/timing";
+import { median } from "../stats";
 import { type Course, SERVICES } from "./course";
 import { type Bed, declare, floorCourse, layCourse, startFloor } from "./subjects";
 
@@ -16,8 +17,6 @@ interface Subject {
   course: Course;
   start(): Promise<{ stop(): Promise<unknown> } | undefined>;
 }
-
-const median = (values: number[]) => [...values].sort((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 
 /** The subjects take turns, so that each has the machine to itself and a slow minute hits them alike. */
 async function race(title: string, subjects: Subject[], rounds: number): Promise<void> {

@@ -38,7 +38,6 @@ backend rewriting
 
 beforeAll(async () => {
   const haproxy = await ensureHaproxy();
-  if (!haproxy) throw new Error("This test needs haproxy on PATH.");
   const [port] = await freePorts(1);
   origin = `https://127.0.0.1:${port}`;
   const replicas = await Promise.all([1, 2].map(() => serveTeam(lab, { publicUrl: origin, args: ["--trust-proxy"] })));

@@ -1,0 +1,68 @@
+import { isSource, serviceOfSlice } from "@/core/objects/slices";
+import { listServices } from "@/core/report/list";
+import { summarize } from "@/core/report/report";
+import { noticingBlindSpots } from "@/server/fleet/fleet";
+import { LiveFleet } from "@/server/fleet/live-fleet";
+import { Monitor } from "@/server/fleet/monitor";
+import { diagnoseOnce } from "@/server/fleet/read-diagnoses";
+import { Routes } from "@/server/fleet/routes";
+import { parseLive } from "@/server/kube/list";
+import { until } from "@/server/timing";
+import { median, quantile, timed } from "../stats";
+
+import { SIZES, type Size } from "./model";
+
+const [kubeconfig, size] = process.argv.slice(2) as [string, Size];
+const fleet = new LiveFleet(new Routes({ kubeconfig }));
+const diagnoseAll = (monitor: Monitor) => listServices(monitor.all(Infinity), {});
+
+await until(() => !fleet.isLoading() && !fleet.progress(), 600_000, 200);
+await until(
+  () => !noticingBlindSpots(fleet, (reader) => diagnoseOnce(fleet, undefined, 0, reader)).loading,
+  600_000,
+  3000,
+);
+
+const whole: number[] = [];
+for (let round = 0; round < 5; round++)
+  whole.push(
+    await timed(() => {
+      const monitor = new Monitor(fleet, 0);
+      diagnoseAll(monitor);
+      monitor.close();
+    }),
+  );
+
+const monitor = new Monitor(fleet, 0);
+const { total, healths } = diagnoseAll(monitor);
+if (total !== SIZES[size].services || healths.healthy !== total * 0.95)
+  throw new Error(`Not the fleet that was generated: ${JSON.stringify(healths)}`);
+
+const sources = fleet.members().flatMap((cluster) =>
+  fleet.store
+    .all(cluster, "EndpointSlice")
+    .filter((slice) => isSource(slice) && slice.endpoints.length > 0)
+    .map((slice) => ({ cluster, slice })),
+);
+const single: number[] = [];
+for (let turn = 0; turn < 1000; turn++) {
+  const { cluster, slice } = sources[(turn * 7919) % sources.length] as (typeof sources)[number];
+  const name = { namespace: slice.metadata.namespace ?? "", name: serviceOfSlice(slice) ?? "" };
+  const changed = JSON.stringify({
+    ...slice,
+    metadata: { ...slice.metadata, resourceVersion: String(100_000 + turn) },
+    endpoints: slice.endpoints.slice(1),
+  });
+  const [before] = monitor.named(name);
+  single.push(
+    await timed(() => {
+      fleet.store.observe(cluster, parseLive(fleet.routes.hub, "EndpointSlice", JSON.parse(changed)), true);
+      monitor.named(name).map(summarize);
+    }),
+  );
+  if (monitor.named(name)[0] === before) throw new Error("A change recomputed nothing.");
+  fleet.store.put(cluster, slice, true);
+  monitor.named(name);
+}
+console.log(JSON.stringify({ whole: median(whole), single: quantile(single, 0.95), worst: Math.max(...single) }));
+process.exit();

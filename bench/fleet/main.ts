@@ -1,0 +1,53 @@
+import { execFile } from "node:child_process";
+import { availableParallelism, cpus } from "node:os";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import { Supervisor } from "@/lab/processes/supervisor";
+import { SIZES, type Size } from "./model";
+import { measureOnLab } from "./on-lab";
+import { launch } from "./probes";
+import { startReplay } from "./replay";
+import { measureServed } from "./served";
+import { soak } from "./soak";
+
+const PARTS = ["usual", "large", "lab", "soak"];
+const asked = process.argv.length > 2 ? process.argv.slice(2) : ["usual", "large", "lab"];
+if (!asked.every((part) => PARTS.includes(part))) throw new Error(`The parts are ${PARTS.join(", ")}.`);
+
+console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}`);
+const processes = new Supervisor();
+const browser = await launch();
+const wholes: Partial<Record<Size, number>> = {};
+try {
+  for (const size of (["usual", "large"] as const).filter((each) => asked.includes(each))) {
+    console.log(`\nThe ${size} fleet: ${JSON.stringify(SIZES[size])}`);
+    const replay = await startReplay(size, processes.folder);
+    const { stdout } = await promisify(execFile)(process.execPath, [
+      "--import",
+      "tsx",
+      fileURLToPath(new URL("in-process.ts", import.meta.url)),
+      replay.kubeconfig,
+      size,
+    ]);
+    const { whole, single, worst } = JSON.parse(stdout);
+    wholes[size] = whole;
+    print("Diagnose the whole fleet, once loaded", whole, "ms");
+    if (size === "large" && wholes.usual) print("That, against the usual size", whole / wholes.usual, "times");
+    print("One slice changes: its service is recomputed (p95)", single, "ms");
+    print("The same at its worst", worst, "ms");
+    await measureServed(size, replay, processes, browser);
+    replay.close();
+  }
+  if (asked.includes("lab")) {
+    console.log("\nOn real apiservers");
+    await measureOnLab(browser);
+  }
+  if (asked.includes("soak")) {
+    console.log("\nThe soak");
+    await soak(20);
+  }
+} finally {
+  await browser.close();
+  await processes.close();
+}
+process.exit();

@@ -1,0 +1,46 @@
+import { readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { connect } from "node:net";
+import { type Browser, chromium } from "@playwright/test";
+import { findChromium } from "@/lab/binaries/chromium";
+import type { serveFairlead } from "@/lab/fairlead";
+
+export type Server = Awaited<ReturnType<typeof serveFairlead>>;
+
+export function print(what: string, value: number | string, unit = ""): void {
+  console.log(`  ${what.padEnd(72)} ${typeof value === "number" ? Number(value.toPrecision(3)) : value} ${unit}`);
+}
+
+/** In MB, as Linux counts it. `VmHWM` is the most that was ever resident. */
+export const memoryOf = ({ child }: Server, field: "VmRSS" | "VmHWM" = "VmRSS") =>
+  Number(new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(`/proc/${child.pid}/status`, "utf8"))?.[1]) / 1024;
+
+export const socketsOf = ({ child }: Server) =>
+  readdirSync(`/proc/${child.pid}/fd`).filter((fd) => {
+    try {
+      return readlinkSync(`/proc/${child.pid}/fd/${fd}`).startsWith("socket:");
+    } catch {
+      return false;
+    }
+  }).length;
+
+export const launch = () => chromium.launch({ executablePath: findChromium() });
+
+/** A tab that notes every task of over 50 ms in `longTasks`. */
+export async function openTab(browser: Browser, { token }: Server) {
+  const page = await browser.newPage({
+    viewport: { width: 1440, height: 950 },
+    extraHTTPHeaders: { Authorization: `Bearer ${token}` },
+  });
+  await page.addInitScript(
+    `window.longTasks = []; new PerformanceObserver((list) => longTasks.push(...list.getEntries().map((task) => task.duration))).observe({ type: "longtask" })`,
+  );
+  return Object.assign(page, { longestTask: () => page.evaluate<number>("Math.max(0, ...longTasks.splice(0))") });
+}
+
+/** Opens an event stream, and never reads from it. */
+export function stalledStream({ origin, token }: Server) {
+  const { hostname, port, host } = new URL(origin);
+  const socket = connect(Number(port), hostname).on("error", () => {});
+  socket.write(`GET /api/v1/events HTTP/1.1\r\nHost: ${host}\r\nAuthorization: Bearer ${token}\r\n\r\n`);
+  return socket.pause();
+}

@@ -1,0 +1,118 @@
+// Serves a generated fleet as list and watch, at a size that real apiservers on one machine cannot hold.
+import { createServer, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { gzipSync } from "node:zlib";
+import { HUB } from "@/core/fleet/reader";
+import { KINDS } from "@/core/objects/kinds";
+import { getOrCreate, groupBy } from "@/core/util/collections";
+import { pause } from "@/server/timing";
+import { type Planned, planFleet, type Size, type Source } from "./model";
+import { objectMaker } from "./objects";
+
+export type Order = { storm: { perSecond: number; seconds: number } } | { hang: string[] } | "cost";
+export interface Cost {
+  lists: number;
+  watches: number;
+  others: number;
+  openWatches: number;
+  bytes: number;
+}
+
+const REQUEST =
+  /^(?:\/apis\/cluster\.karmada\.io\/v1alpha1\/clusters\/([^/]+)\/proxy)?(?:\/version|\/(?:api|apis\/[^/]+)\/[^/]+(?:\/namespaces\/([^/]+))?\/([a-z]+))$/;
+const KIND_OF = new Map(Object.entries(KINDS).map(([kind, { plural }]) => [plural, kind]));
+
+const fleet = planFleet(process.argv[2] as Size);
+const maker = await objectMaker();
+const held = groupBy(maker.ofFleet(fleet), ({ cluster, kind }) => `${cluster} ${kind}`);
+const watches = new Map<string, Set<{ namespace?: string; response: ServerResponse }>>();
+/** Pages are kept once made, so that a second load measures Fairlead and not this. */
+const pages = new Map<string, Buffer>();
+const costs = new Map<string, Cost>();
+let revision = 10_000;
+let hanging: string[] = [];
+
+const costOf = (cluster: string) =>
+  getOrCreate(costs, cluster, () => ({ lists: 0, watches: 0, others: 0, openWatches: 0, bytes: 0 }));
+
+function page(key: string, namespace: string | undefined, query: URLSearchParams): Buffer {
+  const name = query.get("fieldSelector")?.replace("metadata.name=", "");
+  const all = (held.get(key) ?? []).filter(
+    (each) => (!namespace || each.namespace === namespace) && (!name || each.name === name),
+  );
+  const start = Number(query.get("continue"));
+  const end = start + Number(query.get("limit"));
+  const metadata = { resourceVersion: String(revision), continue: end < all.length ? String(end) : undefined };
+  return gzipSync(JSON.stringify({ metadata, items: all.slice(start, end).map(({ make }) => make()) }), { level: 1 });
+}
+
+const server = createServer({ keepAliveTimeout: 0 }, ({ url = "" }, response) => {
+  const { pathname, searchParams: query } = new URL(url, "http://replay");
+  const [matched, cluster = HUB, namespace, plural] = REQUEST.exec(pathname) ?? [];
+  const cost = costOf(cluster);
+  const key = `${cluster} ${KIND_OF.get(plural ?? "")}`;
+  if (hanging.includes(cluster)) return;
+  if (!plural) {
+    cost.others++;
+    response.writeHead(matched ? 200 : 404).end('{"gitVersion":"v1.34.3"}');
+  } else if (query.has("watch")) {
+    const watch = { namespace, response };
+    const group = getOrCreate(watches, key, () => new Set()).add(watch);
+    const timer = setTimeout(() => response.end(), Number(query.get("timeoutSeconds")) * 1000);
+    cost.watches++;
+    cost.openWatches++;
+    response
+      .on("close", () => {
+        clearTimeout(timer);
+        group.delete(watch);
+        cost.openWatches--;
+      })
+      .flushHeaders();
+  } else {
+    const body = getOrCreate(pages, url, () => page(key, namespace, query));
+    cost.lists++;
+    cost.bytes += body.length;
+    response.writeHead(200, { "Content-Encoding": "gzip" }).end(body);
+  }
+}).listen(0, "127.0.0.1", 4096, () => process.send?.((server.address() as AddressInfo).port));
+
+/** Replaces one address of a healthy service, in its slice and in all that carries it. Returns the number of events. */
+function change(): number {
+  const service = fleet.services[fleet.random(fleet.services.length)] as Planned;
+  if (service.fault) return 0;
+  const source = service.sources[fleet.random(service.sources.length)] as Source;
+  source.addresses[0] = fleet.nextAddress(source.cluster);
+  const chain = maker.chainOf(service, source);
+  for (const { cluster, kind, make } of chain) {
+    const object = make();
+    object.metadata.resourceVersion = String(++revision);
+    const line = `${JSON.stringify({ type: "MODIFIED", object })}\n`;
+    for (const { response } of watches.get(`${cluster} ${kind}`) ?? []) {
+      response.write(line);
+      costOf(cluster).bytes += line.length;
+    }
+  }
+  return chain.length;
+}
+
+async function storm({ perSecond, seconds }: { perSecond: number; seconds: number }): Promise<number> {
+  const start = performance.now();
+  let sent = 0;
+  for (let elapsed = 0; elapsed < seconds; elapsed = (performance.now() - start) / 1000) {
+    while (sent < elapsed * perSecond) sent += change();
+    await pause(10);
+  }
+  pages.clear();
+  return sent;
+}
+
+process.on("disconnect", () => process.exit());
+process.on("message", async (order: Order) => {
+  if (order === "cost") {
+    process.send?.(Object.fromEntries(costs));
+    for (const cost of costs.values()) Object.assign(cost, { lists: 0, watches: 0, others: 0, bytes: 0 });
+  } else if ("hang" in order) {
+    hanging = order.hang;
+    process.send?.(true);
+  } else process.send?.(await storm(order.storm));
+});

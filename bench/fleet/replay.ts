@@ -1,0 +1,35 @@
+import { fork } from "node:child_process";
+import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Size } from "./model";
+import type { Cost, Order } from "./replay-server";
+
+export async function startReplay(size: Size, folder: string) {
+  const child = fork(new URL("replay-server.ts", import.meta.url), [size], { execArgv: ["--import", "tsx"] });
+  const [port] = await once(child, "message");
+  const kubeconfig = join(folder, `${size}.kubeconfig`);
+  writeFileSync(
+    kubeconfig,
+    JSON.stringify({
+      "current-context": "replay",
+      clusters: [{ name: "replay", cluster: { server: `http://127.0.0.1:${port}` } }],
+      users: [{ name: "replay", user: {} }],
+      contexts: [{ name: "replay", context: { cluster: "replay", user: "replay" } }],
+    }),
+  );
+  const ask = async <T>(order: Order): Promise<T> => {
+    child.send(order);
+    return (await once(child, "message"))[0];
+  };
+  return {
+    kubeconfig,
+    /** What each cluster was asked since the last call. */
+    cost: () => ask<Record<string, Cost>>("cost"),
+    hang: (members: string[]) => ask({ hang: members }),
+    storm: (perSecond: number, seconds: number) => ask<number>({ storm: { perSecond, seconds } }),
+    close: () => child.disconnect(),
+  };
+}
+
+export type Replay = Awaited<ReturnType<typeof startReplay>>;

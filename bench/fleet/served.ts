@@ -1,0 +1,192 @@
+import type { Browser } from "@playwright/test";
+import { HUB } from "@/core/fleet/reader";
+import { sum } from "@/core/util/collections";
+import { serveFairlead } from "@/lab/fairlead";
+import type { Supervisor } from "@/lab/processes/supervisor";
+import { pause, until } from "@/server/timing";
+import { median, quantile, timed } from "../stats";
+import { type Planned, planFleet, type Size } from "./model";
+import { memoryOf, openTab, type Server, stalledStream } from "./probes";
+import type { Replay } from "./replay";
+import type { Cost } from "./replay-server";
+
+const CLIENTS = 20;
+const STORM = { perSecond: 1000, seconds: 30 };
+
+const listing = async (server: Server) =>
+  (await (await server.get("/services?limit=1")).json()) as {
+    total?: number;
+    loading?: boolean;
+    healths?: Record<string, number>;
+  };
+
+async function waitFor(what: string, check: () => Promise<boolean>): Promise<void> {
+  if (!(await until(check, 300_000, 250))) throw new Error(`Waited in vain for ${what}.`);
+}
+
+/** Each client asks again as soon as it has its answer. */
+async function latency(server: Server, pathFor: (turn: number) => string, requests = 2000): Promise<number> {
+  const times: number[] = [];
+  let turn = 0;
+  await Promise.all(
+    Array.from({ length: CLIENTS }, async () => {
+      while (turn < requests) {
+        const path = pathFor(turn++);
+        times.push(
+          await timed(async () => {
+            const response = await server.get(path);
+            await response.arrayBuffer();
+            if (!response.ok) throw new Error(`${path}: ${response.status}`);
+          }),
+        );
+      }
+    }),
+  );
+  return quantile(times, 0.95);
+}
+
+/** Usable is when React has taken over the table's rows, so that the page answers. */
+async function usable(browser: Browser, server: Server, path: string) {
+  const page = await openTab(browser, server);
+  const ms = await timed(async () => {
+    await page.goto(server.origin + path, { waitUntil: "commit" });
+    await page.waitForFunction(
+      `document.querySelector("tbody tr") && Object.keys(document.querySelector("tbody tr")).some((key) => key.startsWith("__reactProps"))`,
+    );
+  });
+  await pause(500);
+  await page.longestTask();
+  await page.mouse.move(500, 800);
+  for (let step = 0; step < 20; step++) {
+    await page.mouse.wheel(150, 300);
+    await pause(40);
+  }
+  const longest = await page.longestTask();
+  await page.close();
+  return { ms, longest };
+}
+
+function printCost(when: string, costs: Record<string, Cost>): void {
+  const { [HUB]: hub, ...members } = costs;
+  const line = (all: Cost[]) => {
+    const mean = (field: keyof Cost) => sum(all.map((cost) => cost[field])) / all.length;
+    return `${mean("lists").toFixed(1)} lists, ${mean("watches").toFixed(1)} new watches (${mean("openWatches").toFixed(1)} open), ${mean("others").toFixed(1)} others, ${(mean("bytes") / 1e6).toFixed(2)} MB`;
+  };
+  print(`Cost to the control plane, ${when}`, line(hub ? [hub] : []));
+  print(`Cost to a member on average, ${when}`, line(Object.values(members)));
+}
+
+async function storm(replay: Replay, server: Server, browser: Browser, healthy: number): Promise<void> {
+  const stalled = Array.from({ length: 50 }, () => stalledStream(server));
+  const page = await openTab(browser, server);
+  await page.goto(server.origin);
+  let fetches = 0;
+  page.on("request", () => fetches++);
+  await pause(1000);
+  await page.longestTask();
+  let raging = true;
+  const sent = replay.storm(STORM.perSecond, STORM.seconds).finally(() => {
+    raging = false;
+  });
+  const searches: number[] = [];
+  for (let turn = 100; raging; turn++) {
+    await pause(1000);
+    searches.push(
+      await timed(async () => {
+        await page.getByRole("searchbox").fill(`svc-${turn}`);
+        await page.getByRole("link", { name: new RegExp(`/ svc-${turn}$`) }).waitFor();
+      }),
+    );
+    await page.getByRole("searchbox").fill("");
+  }
+  print("Storm: changes a second, with 50 streams that nobody reads", (await sent) / STORM.seconds);
+  print("Storm: the page's requests a second", fetches / STORM.seconds);
+  print("Storm: a search shows its result (p95)", quantile(searches, 0.95), "ms");
+  print("Storm: the page's longest task (0 is under 50)", await page.longestTask(), "ms");
+  print(
+    "Storm: all is current again after",
+    await timed(() => waitFor("calm", async () => (await listing(server)).healths?.healthy === healthy)),
+    "ms",
+  );
+  await page.close();
+  for (const socket of stalled) socket.destroy();
+}
+
+/** Measures the built server, and its pages in Chromium, on a replayed fleet. */
+export async function measureServed(
+  size: Size,
+  replay: Replay,
+  processes: Supervisor,
+  browser: Browser,
+): Promise<void> {
+  const { services, clusters } = planFleet(size);
+  const healthy = services.filter(({ fault }) => !fault).length;
+  const pathOf = (turn: number) => {
+    const { namespace, name } = services[(turn * 7919) % services.length] as Planned;
+    return `/services/${namespace}/${name}`;
+  };
+  async function load(isLoaded: (server: Server) => Promise<boolean>) {
+    await replay.cost();
+    const start = performance.now();
+    const server = await serveFairlead(processes, ["--kubeconfig", replay.kubeconfig, "--grace", "0"]);
+    const first = await (await fetch(server.origin, { headers: { Authorization: `Bearer ${server.token}` } })).text();
+    const firstPage = performance.now() - start;
+    if (!first.includes("Services")) throw new Error("The first page is not the list.");
+    await waitFor("the load", () => isLoaded(server));
+    return { server, firstPage, loaded: performance.now() - start };
+  }
+  const api = async (server: Server, when: string) => {
+    print(`API, ${CLIENTS} clients: a service (p95)${when}`, await latency(server, pathOf), "ms");
+    print(
+      `API, ${CLIENTS} clients: a page of 100 (p95)${when}`,
+      await latency(server, (turn) => `/services?limit=100&offset=${(turn * 100) % services.length}`),
+      "ms",
+    );
+  };
+
+  const { server, firstPage, loaded } = await load(async (each) => {
+    const { loading, healths } = await listing(each);
+    return !loading && healths?.healthy === healthy;
+  });
+  print("From the start to the first page", firstPage / 1000, "s");
+  print("From the start to every service's right health", loaded / 1000, "s");
+  await pause(10_000);
+  printCost("to load", await replay.cost());
+  await pause(60_000);
+  printCost("in a quiet minute", await replay.cost());
+  await api(server, "");
+  for (const [title, path] of [
+    ["Services", "/"],
+    ["Matrix", "/matrix"],
+    [`A service of ${clusters.length} providers and consumers`, "/services/team-0/svc-0"],
+  ] as const) {
+    const runs = [];
+    for (let run = 0; run < 5; run++) runs.push(await usable(browser, server, path));
+    print(`${title}: usable after`, median(runs.map(({ ms }) => ms)), "ms");
+    print(
+      `${title}: longest task while scrolling (0 is under 50)`,
+      Math.max(...runs.map(({ longest }) => longest)),
+      "ms",
+    );
+  }
+  print("Resident memory at its peak, loading included", memoryOf(server, "VmHWM"), "MB");
+  await storm(replay, server, browser, healthy);
+  print("Resident memory at its peak, the storm included", memoryOf(server, "VmHWM"), "MB");
+  await server.stop();
+
+  const silent = clusters.slice(-Math.ceil(clusters.length / 10));
+  const untouched = services.filter(
+    ({ fault, sources, consumers }) =>
+      !fault && ![...sources.map(({ cluster }) => cluster), ...consumers].some((cluster) => silent.includes(cluster)),
+  ).length;
+  await replay.hang(silent);
+  const hung = await load(async (each) => {
+    const { loading, healths } = await listing(each);
+    return !loading && healths?.healthy === untouched;
+  });
+  print(`With ${silent.length} silent members: to the right health of all other services`, hung.loaded / 1000, "s");
+  await pause(10_000);
+  await api(hung.server, `, ${silent.length} members silent`);
+  await hung.server.stop();
+  await replay.hang([]);
+}
