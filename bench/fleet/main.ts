@@ -5,7 +5,7 @@ import { promisify } from "node:util";
 import { Supervisor } from "@/lab/processes/supervisor";
 import { SIZES, type Size } from "./model";
 import { measureOnLab } from "./on-lab";
-import { launch } from "./probes";
+import { launch, show } from "./probes";
 import { startReplay } from "./replay";
 import { measureServed } from "./served";
 import { soak } from "./soak";
@@ -31,10 +31,10 @@ try {
     ]);
     const { whole, single, worst } = JSON.parse(stdout);
     wholes[size] = whole;
-    print("Diagnose the whole fleet, once loaded", whole, "ms");
-    if (size === "large" && wholes.usual) print("That, against the usual size", whole / wholes.usual, "times");
-    print("One slice changes: its service is recomputed (p95)", single, "ms");
-    print("The same at its worst", worst, "ms");
+    show("Diagnose the whole fleet, once loaded", whole, "ms");
+    if (size === "large" && wholes.usual) show("That, against the usual size", whole / wholes.usual, "times");
+    show("One slice changes: its service is recomputed (p95)", single, "ms");
+    show("The same at its worst", worst, "ms");
     await measureServed(size, replay, processes, browser);
     replay.close();
   }

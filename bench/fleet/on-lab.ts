@@ -2,16 +2,17 @@ import type { Browser } from "@playwright/test";
 import pLimit from "p-limit";
 import { ANNOTATION } from "@/core/objects/keys";
 import { serveFairlead } from "@/lab/fairlead";
-import { type Lab, MEMBERS, startLab } from "@/lab/lab";
-import { targets } from "@/lab/shapes/karmada";
+import { type Lab, startLab } from "@/lab/lab";
+import { multiClusterService, targets } from "@/lab/shapes/karmada";
 import { handWrittenSlice, service } from "@/lab/shapes/kubernetes";
 import { pause, until } from "@/server/timing";
 import { quantile } from "../stats";
-import { openTab, type Server } from "./probes";
+import { openTab, type Server, show } from "./probes";
 
 const NAMESPACE = "bench";
 const SERVICES = 1000;
-export const [PROVIDER, CONSUMER] = MEMBERS as [string, string];
+export const PROVIDER = "eu-west";
+export const CONSUMER = "us-east";
 
 const idOf = (index: number) => ({ namespace: NAMESPACE, name: `svc-${index % SERVICES}` });
 
@@ -80,7 +81,7 @@ export async function measureOnLab(browser: Browser): Promise<void> {
       await setEndpoints(lab, 0, amount);
       painted.push((await shown) - written);
     }
-    print(`A change in a member is painted, with ${SERVICES} services (p95)`, quantile(painted, 0.95), "ms");
+    show(`A change in a member is painted, with ${SERVICES} services (p95)`, quantile(painted, 0.95), "ms");
 
     const requests = lab.proxy.record();
     // Heartbeats, renewed watches and the Lease go on whatever is open.
@@ -95,7 +96,7 @@ export async function measureOnLab(browser: Browser): Promise<void> {
       tabs.push(tab);
     }
     await pause(10_000);
-    print("Requests to apiservers that 50 more tabs cause", caused());
+    show("Requests to apiservers that 50 more tabs cause", caused());
     await Promise.all([page, ...tabs].map((tab) => tab.close()));
   } finally {
     await lab.close();

@@ -6,7 +6,7 @@ import type { serveFairlead } from "@/lab/fairlead";
 
 export type Server = Awaited<ReturnType<typeof serveFairlead>>;
 
-export function print(what: string, value: number | string, unit = ""): void {
+export function show(what: string, value: number | string, unit = ""): void {
   console.log(`  ${what.padEnd(72)} ${typeof value === "number" ? Number(value.toPrecision(3)) : value} ${unit}`);
 }
 

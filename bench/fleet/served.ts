@@ -6,7 +6,7 @@ import type { Supervisor } from "@/lab/processes/supervisor";
 import { pause, until } from "@/server/timing";
 import { median, quantile, timed } from "../stats";
 import { type Planned, planFleet, type Size } from "./model";
-import { memoryOf, openTab, type Server, stalledStream } from "./probes";
+import { memoryOf, openTab, type Server, show, stalledStream } from "./probes";
 import type { Replay } from "./replay";
 import type { Cost } from "./replay-server";
 
@@ -50,8 +50,8 @@ async function usable(browser: Browser, server: Server, path: string) {
   const page = await openTab(browser, server);
   const ms = await timed(async () => {
     await page.goto(server.origin + path, { waitUntil: "commit" });
-    await page.waitForFunction(
-      `document.querySelector("tbody tr") && Object.keys(document.querySelector("tbody tr")).some((key) => key.startsWith("__reactProps"))`,
+    await page.waitForFunction(() =>
+      Object.keys(document.querySelector("tbody tr") ?? {}).some((key) => key.startsWith("__reactProps")),
     );
   });
   await pause(500);
@@ -72,8 +72,8 @@ function printCost(when: string, costs: Record<string, Cost>): void {
     const mean = (field: keyof Cost) => sum(all.map((cost) => cost[field])) / all.length;
     return `${mean("lists").toFixed(1)} lists, ${mean("watches").toFixed(1)} new watches (${mean("openWatches").toFixed(1)} open), ${mean("others").toFixed(1)} others, ${(mean("bytes") / 1e6).toFixed(2)} MB`;
   };
-  print(`Cost to the control plane, ${when}`, line(hub ? [hub] : []));
-  print(`Cost to a member on average, ${when}`, line(Object.values(members)));
+  show(`Cost to the control plane, ${when}`, line(hub ? [hub] : []));
+  show(`Cost to a member on average, ${when}`, line(Object.values(members)));
 }
 
 async function storm(replay: Replay, server: Server, browser: Browser, healthy: number): Promise<void> {
@@ -99,11 +99,11 @@ async function storm(replay: Replay, server: Server, browser: Browser, healthy: 
     );
     await page.getByRole("searchbox").fill("");
   }
-  print("Storm: changes a second, with 50 streams that nobody reads", (await sent) / STORM.seconds);
-  print("Storm: the page's requests a second", fetches / STORM.seconds);
-  print("Storm: a search shows its result (p95)", quantile(searches, 0.95), "ms");
-  print("Storm: the page's longest task (0 is under 50)", await page.longestTask(), "ms");
-  print(
+  show("Storm: changes a second, with 50 streams that nobody reads", (await sent) / STORM.seconds);
+  show("Storm: the page's requests a second", fetches / STORM.seconds);
+  show("Storm: a search shows its result (p95)", quantile(searches, 0.95), "ms");
+  show("Storm: the page's longest task (0 is under 50)", await page.longestTask(), "ms");
+  show(
     "Storm: all is current again after",
     await timed(() => waitFor("calm", async () => (await listing(server)).healths?.healthy === healthy)),
     "ms",
@@ -136,8 +136,8 @@ export async function measureServed(
     return { server, firstPage, loaded: performance.now() - start };
   }
   const api = async (server: Server, when: string) => {
-    print(`API, ${CLIENTS} clients: a service (p95)${when}`, await latency(server, pathOf), "ms");
-    print(
+    show(`API, ${CLIENTS} clients: a service (p95)${when}`, await latency(server, pathOf), "ms");
+    show(
       `API, ${CLIENTS} clients: a page of 100 (p95)${when}`,
       await latency(server, (turn) => `/services?limit=100&offset=${(turn * 100) % services.length}`),
       "ms",
@@ -148,8 +148,8 @@ export async function measureServed(
     const { loading, healths } = await listing(each);
     return !loading && healths?.healthy === healthy;
   });
-  print("From the start to the first page", firstPage / 1000, "s");
-  print("From the start to every service's right health", loaded / 1000, "s");
+  show("From the start to the first page", firstPage / 1000, "s");
+  show("From the start to every service's right health", loaded / 1000, "s");
   await pause(10_000);
   printCost("to load", await replay.cost());
   await pause(60_000);
@@ -162,16 +162,16 @@ export async function measureServed(
   ] as const) {
     const runs = [];
     for (let run = 0; run < 5; run++) runs.push(await usable(browser, server, path));
-    print(`${title}: usable after`, median(runs.map(({ ms }) => ms)), "ms");
-    print(
+    show(`${title}: usable after`, median(runs.map(({ ms }) => ms)), "ms");
+    show(
       `${title}: longest task while scrolling (0 is under 50)`,
       Math.max(...runs.map(({ longest }) => longest)),
       "ms",
     );
   }
-  print("Resident memory at its peak, loading included", memoryOf(server, "VmHWM"), "MB");
+  show("Resident memory at its peak, loading included", memoryOf(server, "VmHWM"), "MB");
   await storm(replay, server, browser, healthy);
-  print("Resident memory at its peak, the storm included", memoryOf(server, "VmHWM"), "MB");
+  show("Resident memory at its peak, the storm included", memoryOf(server, "VmHWM"), "MB");
   await server.stop();
 
   const silent = clusters.slice(-Math.ceil(clusters.length / 10));
@@ -184,7 +184,7 @@ export async function measureServed(
     const { loading, healths } = await listing(each);
     return !loading && healths?.healthy === untouched;
   });
-  print(`With ${silent.length} silent members: to the right health of all other services`, hung.loaded / 1000, "s");
+  show(`With ${silent.length} silent members: to the right health of all other services`, hung.loaded / 1000, "s");
   await pause(10_000);
   await api(hung.server, `, ${silent.length} members silent`);
   await hung.server.stop();

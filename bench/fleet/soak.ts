@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { servicePath } from "@/core/fleet/service-id";
 import { pause } from "@/server/timing";
-import { crowdedLab, serveSettled, setEndpoints, settled } from "./on-lab";
-import { memoryOf, type Server, socketsOf, stalledStream } from "./probes";
+import { CONSUMER, crowdedLab, PROVIDER, serveSettled, setEndpoints, settled } from "./on-lab";
+import { memoryOf, type Server, show, socketsOf, stalledStream } from "./probes";
 
 const CHANGES_PER_SECOND = 20;
 
@@ -37,7 +37,7 @@ export async function soak(minutes: number): Promise<void> {
         await lab.startApiserver(member);
       }
       await ends;
-      print(
+      show(
         `Minute ${minute}, after ${changes} changes`,
         `${memoryOf(server).toFixed(0)} MB, ${socketsOf(server)} sockets`,
       );
@@ -58,7 +58,7 @@ export async function soak(minutes: number): Promise<void> {
     await stateOf(fresh);
     if (!isDeepStrictEqual(await stateOf(server), await stateOf(fresh)))
       throw new Error("The final state is not that of a fresh start.");
-    print("The full report of every service equals that of a fresh start", "yes");
+    show("The full report of every service equals that of a fresh start", "yes");
   } finally {
     await lab.close();
   }

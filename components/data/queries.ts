@@ -10,8 +10,17 @@ const POLL_MS = 2000;
 export const useService = (id: ServiceName & { kind?: ServiceKind }, initialData?: ServiceReport) =>
   useQuery({
     queryKey: ["service", `${id.namespace}/${id.name}`, id.kind],
-    queryFn: () => getJson<ServiceReport>(servicePath(id)),
+    queryFn: () =>
+      getJson<ServiceReport>(
+        `${servicePath({ ...id, kind: undefined })}?${new URLSearchParams({ kind: id.kind ?? "", omit: "objects" })}`,
+      ),
     initialData,
+  });
+
+export const useObjects = (id: ServiceId) =>
+  useQuery({
+    queryKey: ["service", `${id.namespace}/${id.name}`, id.kind, "objects"],
+    queryFn: async () => (await getJson<ServiceReport>(servicePath(id))).objects,
   });
 
 export const useClusters = (initialData?: ClusterView[]) =>

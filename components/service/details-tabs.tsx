@@ -13,13 +13,13 @@ import { Timeline } from "./timeline";
 export function DetailsTabs({ service, chosen }: { service: ServiceReport; chosen?: string }) {
   const t = useT();
   const [tab, setTab] = useUrlState("tab");
-  const { endpoints, findings, objects } = service;
+  const { endpoints, findings } = service;
   const tabs = [
     ["endpoints", t`Endpoints`, endpoints.length],
     ["findings", t`Findings`, findings.length],
     ["clusters", t`Clusters`, undefined],
     ["timeline", t`Timeline`, undefined],
-    ["objects", t`Objects`, objects.length],
+    ["objects", t`Objects`, undefined],
   ] as const;
   return (
     <Card aria-label={t`Details`}>

@@ -1,14 +1,19 @@
 import type { ServiceReport } from "@/core/report/views";
+import { failureIn } from "../data/api";
+import { useObjects } from "../data/queries";
 import { useUrlState } from "../data/use-url-state";
 import { useT } from "../language/use-t";
 import { CodeBlock, CopyButton } from "../ui/code-block";
+import { EmptyState, Loading } from "../ui/empty-state";
 import { Cell, Table } from "../ui/table";
 import { ObjectDrawer } from "./object-drawer";
 
 export function ObjectsTable({ service }: { service: ServiceReport }) {
   const t = useT();
-  const { objects, unread } = service;
+  const { unread } = service;
+  const { data: objects, error } = useObjects(service);
   const [opened, open] = useUrlState("object");
+  if (!objects) return error ? <EmptyState title={t(failureIn(error).message)} /> : <Loading>{t`Reading it`}</Loading>;
   const object = objects.find(({ key }) => key === opened);
   return (
     <>

@@ -1,5 +1,4 @@
 import Link from "next/link";
-import { HUB } from "@/core/fleet/reader";
 import { servicePath } from "@/core/fleet/service-id";
 import { toMarkdown } from "@/core/report/markdown";
 import type { ServiceReport } from "@/core/report/views";
@@ -13,8 +12,6 @@ import { Guarded } from "../ui/guarded";
 import { PageHeader } from "../ui/page-header";
 import { useCopy } from "../ui/use-copy";
 import type { Task } from "./actions";
-
-const DECLARATION = new RegExp(`^${HUB}/(MultiClusterService|ServiceExport|ServiceImport)/`);
 
 interface Props {
   service: ServiceReport;
@@ -66,7 +63,7 @@ export function ServiceHeader({ service, canSync, onTask }: Props) {
           <LinkButton href={servicePath(service, "/edit")}>{t`Edit`}</LinkButton>
         </Guarded>
       )}
-      {!readOnly && service.objects.some(({ key }) => DECLARATION.test(key)) && (
+      {!readOnly && service.declared && (
         <Guarded denied={denied.delete} label={t`Delete…`}>
           <Button
             onClick={() =>

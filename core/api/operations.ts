@@ -48,7 +48,12 @@ export const OPERATIONS = {
     },
     fleet.servicePage.extend({ loading: z.boolean(), stale: z.boolean() }),
   ),
-  service: get(ONE, "One service, with its diagnosis", { ...named, kind }, service),
+  service: get(
+    ONE,
+    "One service, with its diagnosis",
+    { ...named, kind, omit: z.literal("objects").optional().describe("Leaves that list empty, as it can be long") },
+    service,
+  ),
   history: get(
     `${ONE}/history`,
     "Its recent counts, changes, findings and Events",

@@ -140,6 +140,7 @@ export const service = summary
       .object({ edit: denial, delete: denial, sync: denial })
       .optional()
       .describe("The right that the signed-in user lacks for each"),
+    declared: z.boolean().describe("False for the leftovers of a deleted service"),
     ports: names,
     traits: z.array(words),
     providers: z.array(provider),

@@ -5,6 +5,7 @@ import type { Pod, Workload } from "../objects/kubernetes";
 import { isPodReady, isPodRunning } from "../objects/pods";
 import { hasLabels } from "../objects/selectors";
 import { byText, sum } from "../util/collections";
+import { memo } from "../util/memo";
 import type { Flow, Provider } from "./types";
 
 /** The selector that is in force in a provider. Undefined for a selectorless Service. */
@@ -13,11 +14,14 @@ export function selectorIn(flow: Flow, provider?: Provider): Record<string, stri
   return spec && spec.type !== "ExternalName" && Object.keys(spec.selector).length > 0 ? spec.selector : undefined;
 }
 
-export const runningPods = (flow: Flow, cluster: string) =>
-  flow.facts
-    .inNamespace(cluster, "Pod")
-    .items?.filter(isPodRunning)
-    .sort(byText(({ metadata }) => metadata.name));
+const runningAmong = memo((pods: readonly Pod[]) =>
+  pods.filter(isPodRunning).sort(byText(({ metadata }) => metadata.name)),
+);
+
+export function runningPods(flow: Flow, cluster: string): readonly Pod[] | undefined {
+  const { items } = flow.facts.inNamespace(cluster, "Pod");
+  return items && runningAmong(items);
+}
 
 /** Undefined when the Pods were not read, or the Service selects none by design. */
 export function selectedPods(flow: Flow, provider: Provider): Pod[] | undefined {

@@ -3,7 +3,7 @@ import { HUB, latest } from "../fleet/reader";
 import type { Work } from "../objects/karmada";
 import type { EndpointSlice } from "../objects/kubernetes";
 import { changedAt, createdAt, named } from "../objects/meta";
-import { readyEndpoints, sameReadyEndpoints } from "../objects/slices";
+import { readyIn, sameReadyEndpoints } from "../objects/slices";
 import { applyFailure, executionNamespace, workName } from "../objects/works";
 import { sortedUnique, unique } from "../util/collections";
 import { copyName, karmadaCopyName } from "./copies";
@@ -80,7 +80,7 @@ function stagesOf(facts: Facts, link: Omit<Link, "breaks">): Stage[] {
   ];
 }
 
-const hasReady = (held: Held | undefined) => held !== undefined && readyEndpoints([held.slice]).length > 0;
+const hasReady = (held: Held | undefined) => held !== undefined && readyIn(held.slice).length > 0;
 
 function compare(
   before: Held | undefined,

@@ -1,27 +1,24 @@
 import { isCopyFor } from "../fleet/discover";
 import type { Facts } from "../fleet/facts";
-import { type Endpoint, isFairleadCopy, readyEndpoints, readyKeys } from "../objects/slices";
+import type { Service } from "../objects/kubernetes";
+import { type Endpoint, hasReady, isFairleadCopy, readyBeyond, readyIn, readyKeys } from "../objects/slices";
 import { applyFailure, isSuspended } from "../objects/works";
-import { groupBy, sumKnown } from "../util/collections";
+import { getOrCreate, groupBy, sumKnown } from "../util/collections";
 import { findBreaks, uncopied, unexplainedBreaks } from "./breaks";
 import { classifySlice, providerOfCopy } from "./copies";
 import { readMember } from "./member";
-import type { Break, Carried, Consumer, Declaration, HeldSlice, Link, Provider } from "./types";
-import { canUse, isExternalName } from "./usable";
-
-/** The cluster that an address in a consumer's slice belongs to. */
-export type OriginOf = (consumer: string, held: HeldSlice, address: string) => string;
+import type { Break, Carried, Consumer, Declaration, HeldSlice, Link, OriginOf, Provider } from "./types";
+import { fits, isExternalName, policyAdmits } from "./usable";
 
 export function originsAmong(providers: Provider[]): OriginOf {
-  const owners = groupBy(
-    providers.flatMap(({ cluster, endpoints }) => endpoints.map(({ address }) => ({ cluster, address }))),
-    ({ address }) => address,
-  );
+  const owners = new Map<string, string[]>();
+  for (const { cluster, endpoints } of providers)
+    for (const { address } of endpoints) getOrCreate(owners, address, () => []).push(cluster);
   return (consumer, { writer, provider = consumer }, address) => {
     const candidates = owners.get(address);
     // An echo carries one provider's address under another's name.
-    const echoed = writer !== "local" && candidates && !candidates.some(({ cluster }) => cluster === provider);
-    return echoed ? candidates[0].cluster : provider;
+    const echoed = writer !== "local" && candidates && !candidates.includes(provider);
+    return (echoed && candidates[0]) || provider;
   };
 }
 
@@ -31,48 +28,98 @@ interface Context {
   providers: Provider[];
   originOf: OriginOf;
   /** Every endpoint that is ready in some provider. */
-  alive: Set<string>;
+  alive: ReadonlySet<string>;
+}
+
+const NONE: never[] = [];
+const orNone = <T>(items: T[]) => (items.length > 0 ? items : NONE);
+
+/** A class, as a full mesh has ten thousand, and a closure for each would double their size. */
+class TracedLink implements Link {
+  private found?: Break[];
+
+  constructor(
+    private readonly context: Context,
+    readonly provider: Provider,
+    readonly consumer: string,
+    readonly copies: HeldSlice[] | undefined,
+    readonly dispatched: Carried[] | undefined,
+    readonly viaOurWork: boolean,
+    readonly missing: Endpoint[],
+    readonly missingFromKarmada: Endpoint[],
+    readonly stale: Endpoint[],
+  ) {}
+
+  breaks(): Break[] {
+    // Karmada's objects only explain a difference. Where the endpoints match there is nothing to explain.
+    if (this.copies && this.missingFromKarmada.length + this.stale.length === 0) return NONE;
+    const { facts, declaration } = this.context;
+    this.found ??= declaration.plainHub ? uncopied(facts, declaration, this) : findBreaks(facts, this);
+    return this.found.length > 0 ? this.found : unexplainedBreaks(facts, this);
+  }
+}
+
+/** Whether some of these Works are ours, and together they hold all that is ready in the provider. */
+function carryAll(inbound: Carried[], { endpoints }: Provider): boolean {
+  if (!inbound.some(({ slice }) => isFairleadCopy(slice) && hasReady(slice))) return false;
+  const sent = readyKeys(inbound.filter(({ work }) => !applyFailure(work)).map(({ slice }) => slice));
+  return endpoints.every(({ ready, key }) => !ready || sent.has(key));
 }
 
 function traceLink(
-  { facts, alive, declaration }: Context,
+  context: Context,
   provider: Provider,
   consumer: string,
   copies: HeldSlice[] | undefined,
   inbound: Carried[] | undefined,
 ): Link {
-  const dispatched = inbound?.filter(({ slice }) => !isFairleadCopy(slice));
-  const sentByUs = readyKeys(inbound?.map(({ slice }) => slice).filter(isFairleadCopy) ?? []);
-  const sent = readyKeys(inbound?.filter(({ work }) => !applyFailure(work)).map(({ slice }) => slice) ?? []);
   const absentFrom = (held: HeldSlice[] | undefined): Endpoint[] => {
     const carried = held && readyKeys(held.map(({ slice }) => slice));
-    return carried ? provider.endpoints.filter(({ ready, key }) => ready && !carried.has(key)) : [];
+    return carried ? orNone(provider.endpoints.filter(({ ready, key }) => ready && !carried.has(key))) : NONE;
   };
-  const link = {
+  const missing = absentFrom(copies);
+  const onlyKarmadas = copies?.every(({ writer }) => writer === "karmada");
+  return new TracedLink(
+    context,
     provider,
     consumer,
-    dispatched,
     copies,
-    viaOurWork: !copies && sentByUs.size > 0 && provider.endpoints.every(({ ready, key }) => !ready || sent.has(key)),
-    missing: absentFrom(copies),
-    missingFromKarmada: absentFrom(copies?.filter(({ writer }) => writer === "karmada")),
-    stale:
-      provider.sources && copies
-        ? readyEndpoints(copies.map(({ slice }) => slice)).filter(({ key }) => !alive.has(key))
-        : [],
-  };
-  // Karmada's objects only explain a difference. Where the endpoints match there is nothing to explain.
-  const matches = copies !== undefined && link.missingFromKarmada.length + link.stale.length === 0;
-  let found: Break[] | undefined;
-  const breaks = () => {
-    found ??= matches ? [] : declaration.plainHub ? uncopied(facts, declaration, link) : findBreaks(facts, link);
-    return found.length > 0 ? found : unexplainedBreaks(facts, link);
-  };
-  return Object.assign(link, { breaks });
+    inbound?.some(({ slice }) => isFairleadCopy(slice))
+      ? inbound.filter(({ slice }) => !isFairleadCopy(slice))
+      : inbound,
+    !copies && inbound !== undefined && carryAll(inbound, provider),
+    missing,
+    onlyKarmadas ? missing : absentFrom(copies?.filter(({ writer }) => writer === "karmada")),
+    provider.sources && copies
+      ? orNone(
+          readyBeyond(
+            copies.map(({ slice }) => slice),
+            context.alive,
+          ),
+        )
+      : NONE,
+  );
+}
+
+/** Counts each address once for each cluster that it belongs to. */
+function countUsable({ facts, originOf }: Context, cluster: string, service: Service, slices: HeldSlice[]): number {
+  const origins = new Map<string, string>();
+  const further = new Set<string>();
+  for (const held of slices) {
+    if (!hasReady(held.slice) || !fits(service, held.slice)) continue;
+    for (const { address, nodeName } of readyIn(held.slice)) {
+      const origin = originOf(cluster, held, address);
+      if (!policyAdmits(facts, cluster, service, nodeName, origin)) continue;
+      const first = origins.get(address);
+      if (first === undefined) origins.set(address, origin);
+      else if (first !== origin) further.add(`${origin} ${address}`);
+    }
+  }
+  return origins.size + further.size;
 }
 
 export function traceConsumer(context: Context, cluster: string, inbound: Carried[] | undefined): Consumer {
-  const { facts, declaration, providers, originOf } = context;
+  const { facts, declaration, providers } = context;
   const { id } = facts;
   const clusters = providers.map((provider) => provider.cluster);
   const { member, slices: found } = readMember(facts, cluster, declaration.consumerServiceName);
@@ -101,22 +148,12 @@ export function traceConsumer(context: Context, cluster: string, inbound: Carrie
     );
 
   const { service } = member;
-  const usable =
-    service &&
-    slices &&
-    new Set(
-      slices.flatMap((held) =>
-        readyEndpoints([held.slice]).flatMap((endpoint) => {
-          const origin = originOf(cluster, held, endpoint.address);
-          return canUse(facts, cluster, service, endpoint, origin) ? `${origin} ${endpoint.address}` : [];
-        }),
-      ),
-    );
+
   return {
     ...member,
     slices,
     links,
     expected: sumKnown(providers.map(({ ready }) => ready)),
-    usable: service === null ? 0 : (usable?.size ?? null),
+    usable: service === null ? 0 : service && slices ? countUsable(context, cluster, service, slices) : null,
   };
 }

@@ -3,6 +3,7 @@ import type { Facts } from "../fleet/facts";
 import { importNamed, isPlainHub } from "../fleet/hub";
 import { HUB, latest } from "../fleet/reader";
 import { serviceTopic, singletonTopic } from "../fleet/topics";
+import { clusterNames } from "../objects/clusters";
 import type { MultiClusterService, ServiceImport } from "../objects/karmada";
 import { ANNOTATION, DERIVED_PREFIX, FINALIZER, LABEL, MCS_CRD } from "../objects/keys";
 import { named } from "../objects/meta";
@@ -57,8 +58,9 @@ function declareMultiClusterService(facts: Facts): Partial<Declaration> {
   const mode = modeOf(mcs);
   const legacy = isLegacy(facts);
   const [providers, consumers] = clusterLists(mcs, legacy);
-  const registered = latest(facts.inCluster(HUB, "Cluster"))?.map(({ metadata }) => metadata.name);
-  const isRegistered = (name: string) => registered?.includes(name) ?? true;
+  const records = latest(facts.inCluster(HUB, "Cluster"));
+  const registered = records && clusterNames(records);
+  const isRegistered = (name: string) => !records || named(records, name) !== undefined;
   const resolve = (names: string[]) =>
     sortedUnique(names.length > 0 ? names.filter(isRegistered) : (registered ?? facts.fleet.members()));
   return {

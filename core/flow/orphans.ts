@@ -1,8 +1,9 @@
 import { isCopyFor, isWorkFor } from "../fleet/discover";
 import { HUB } from "../fleet/reader";
 import { serviceTopic } from "../fleet/topics";
+import { clusterNames } from "../objects/clusters";
 import type { EndpointSlice } from "../objects/kubernetes";
-import { readyEndpoints } from "../objects/slices";
+import { hasReady } from "../objects/slices";
 import { byText } from "../util/collections";
 import { providerOfCopy } from "./copies";
 import { registeredClusters } from "./queries";
@@ -19,11 +20,10 @@ export function findOrphans(flow: Flow) {
   if (!facts.ofService(HUB, id.kind).items || !placementKnown || declaration.deleting)
     return { deleted, works: [], slices: [] };
 
-  const known = [...providers, ...registeredClusters(flow).map(({ metadata }) => metadata.name)];
+  const known = [...providers, ...clusterNames(registeredClusters(flow))];
+  const [providing, consuming] = [new Set(providers), new Set(consumers)];
   const isOrphan = (cluster: string, slice: EndpointSlice) =>
-    deleted ||
-    (readyEndpoints([slice]).length > 0 &&
-      !(consumers.includes(cluster) && providers.includes(providerOfCopy(id, slice, known) ?? "")));
+    deleted || (!(consuming.has(cluster) && providing.has(providerOfCopy(id, slice, known) ?? "")) && hasReady(slice));
   const slices = [...(deleted ? [HUB] : []), ...facts.fleet.holders("EndpointSlice", serviceTopic(id)).sort()].flatMap(
     (cluster) =>
       (facts.ofService(cluster, "EndpointSlice").items ?? [])

@@ -1,5 +1,5 @@
 import type { Facts } from "../fleet/facts";
-import { findOverlap, rangeFinder } from "../objects/addresses";
+import { finderOf, findOverlap } from "../objects/addresses";
 import type { ObjectOf } from "../objects/kinds";
 import type { Pod } from "../objects/kubernetes";
 import { isPodRunning, podAddresses } from "../objects/pods";
@@ -13,7 +13,7 @@ const NONE: never[] = [];
 const rangesOf = memo((nodes: readonly ObjectOf<"Node">[]) =>
   sortedUnique(nodes.flatMap(({ spec }) => (spec.podCIDRs.length > 0 ? spec.podCIDRs : (spec.podCIDR ?? [])))),
 );
-const finderOf = memo(rangeFinder);
+
 const overlapOf = memo((left: string[]) => memo((right: string[]) => findOverlap(left, right)));
 const podsByAddress = memo(
   (pods: readonly Pod[]) =>
@@ -36,12 +36,9 @@ export interface Claim {
 
 /** Tells whether an address is the cluster's own, so that traffic for it would never leave. */
 export function localClaims(facts: Facts, cluster: string): (address: string) => Claim | undefined {
-  const backends = new Map(
-    (facts.ofService(cluster, "EndpointSlice").items ?? [])
-      .filter(isSource)
-      .flatMap(endpointsOf)
-      .map(({ address, pod }) => [address, pod]),
-  );
+  const backends = new Map<string, string | undefined>();
+  for (const slice of facts.ofService(cluster, "EndpointSlice").items ?? [])
+    if (isSource(slice)) for (const { address, pod } of endpointsOf(slice)) backends.set(address, pod);
   const pods = podsByAddress(facts.inNamespace(cluster, "Pod").items ?? NONE);
   const rangeOf = finderOf(podRanges(facts, cluster));
   return (address) => {

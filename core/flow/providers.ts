@@ -2,25 +2,28 @@ import { isWorkFor } from "../fleet/discover";
 import type { Facts } from "../fleet/facts";
 import type { Work } from "../objects/karmada";
 import { endpointsOf, foreignManager, isSource, serviceOfSlice } from "../objects/slices";
-import { clusterOfWork, isSuspended, manifestOf } from "../objects/works";
+import { isSuspended, manifestOf } from "../objects/works";
 import { byText, uniqueBy } from "../util/collections";
 import { readMember } from "./member";
+import { worksIn } from "./queries";
 import type { Carried, Provider } from "./types";
 
 export function carriedSlices(works: readonly Work[]): Carried[] {
-  return works.flatMap((work) => {
+  const carried: Carried[] = [];
+  for (const work of works) {
     const slice = manifestOf(work, "EndpointSlice");
-    return slice ? { work, slice } : [];
-  });
+    if (slice) carried.push({ work, slice });
+  }
+  return carried;
 }
 
 function readProvider(facts: Facts, cluster: string, works: readonly Work[] | undefined) {
   const { member, slices } = readMember(facts, cluster, facts.id.name);
   const collected =
     works &&
-    carriedSlices(
-      works.filter((work) => clusterOfWork(work) === cluster && isSuspended(work) && isWorkFor(facts.id, work)),
-    ).filter(({ slice }) => isSource(slice) && serviceOfSlice(slice) === facts.id.name);
+    carriedSlices(worksIn(works, cluster).filter((work) => isSuspended(work) && isWorkFor(facts.id, work))).filter(
+      ({ slice }) => isSource(slice) && serviceOfSlice(slice) === facts.id.name,
+    );
   const standIns = collected?.length ? collected.map(({ slice }) => slice) : undefined;
   const sources = (slices ?? standIns)?.filter(isSource).sort(byText(({ metadata }) => metadata.name));
   return { ...member, sources, verified: slices !== undefined, collected };

@@ -4,11 +4,19 @@ import type { Cluster, ResourceBinding, Work } from "../objects/karmada";
 import { ANNOTATION, DERIVED_PREFIX, LABEL } from "../objects/keys";
 import type { Service } from "../objects/kubernetes";
 import { clusterOfWork, manifestOf, scheduleFailure } from "../objects/works";
-import { uniqueBy } from "../util/collections";
+import { groupBy, uniqueBy } from "../util/collections";
+import { memo } from "../util/memo";
 import { nearestName } from "../util/nearest-name";
 import type { Consumer, Flow, Link, Provider } from "./types";
 
-export const linksOf = (flow: Flow): Link[] => flow.consumers.flatMap(({ links }) => links);
+const linksAmong = memo((consumers: Consumer[]) => ([] as Link[]).concat(...consumers.map(({ links }) => links)));
+
+export const linksOf = (flow: Flow): Link[] => linksAmong(flow.consumers);
+
+const linksByProvider = memo((consumers: Consumer[]) => groupBy(linksAmong(consumers), ({ provider }) => provider));
+
+export const linksFrom = (flow: Flow, provider: Provider): Link[] =>
+  linksByProvider(flow.consumers).get(provider) ?? [];
 
 /** Each provider and consumer, once. */
 export const membersOf = (flow: Flow): (Provider | Consumer)[] =>
@@ -19,7 +27,7 @@ export const isFairleadWork = ({ metadata }: Work) =>
   ANNOTATION.owner in metadata.annotations && !(LABEL.bindingId in metadata.labels);
 
 export const serviceWorkIn = (flow: Flow, cluster: string, name: string) =>
-  flow.works?.find((work) => clusterOfWork(work) === cluster && manifestOf(work, "Service")?.metadata.name === name);
+  worksIn(flow.works, cluster).find((work) => manifestOf(work, "Service")?.metadata.name === name);
 
 export function namespaceIsMissing({ facts, declaration }: Flow, cluster: string): boolean {
   // Such a provider has the export in its namespace, which may not be the import's.
@@ -67,3 +75,8 @@ export const atSource = (flow: Flow): Flow =>
 
 export const isOurService = (service: Service | null | undefined) =>
   Boolean(service && ANNOTATION.owner in service.metadata.annotations && !(LABEL.bindingId in service.metadata.labels));
+
+const byCluster = memo((works: readonly Work[]) => groupBy(works, clusterOfWork));
+
+export const worksIn = (works: readonly Work[] | undefined, cluster: string): readonly Work[] =>
+  (works && byCluster(works).get(cluster)) ?? [];

@@ -2,11 +2,10 @@ import { type Facts, factsOf } from "../fleet/facts";
 import { HUB, latest } from "../fleet/reader";
 import { serviceTopic } from "../fleet/topics";
 import { readyKeys } from "../objects/slices";
-import { clusterOfWork } from "../objects/works";
-import { groupBy } from "../util/collections";
 import { originsAmong, traceConsumer } from "./consumers";
 import { declare } from "./declaration";
 import { carriedSlices, traceProviders } from "./providers";
+import { worksIn } from "./queries";
 import type { Flow } from "./types";
 
 /** Follows one service's endpoints from its providers to its consumers. Everything else reads the result. */
@@ -26,16 +25,17 @@ export function trace(facts: Facts): Flow {
     originOf: originsAmong(providers),
     alive: readyKeys(providers.flatMap(({ sources = [] }) => sources)),
   };
-  const inbound = works && groupBy(carriedSlices(works), ({ work }) => clusterOfWork(work));
+
   return {
     id: facts.id,
     facts,
     sourceFacts,
     declaration,
+    originOf: context.originOf,
     providers,
     works,
     consumers: declaration.consumers.map((cluster) =>
-      traceConsumer(context, cluster, inbound && (inbound.get(cluster) ?? [])),
+      traceConsumer(context, cluster, works && carriedSlices(worksIn(works, cluster))),
     ),
     bindings: latest(facts.ofService(HUB, "ResourceBinding")),
   };

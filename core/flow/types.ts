@@ -111,11 +111,15 @@ export interface Consumer extends Member {
   usable: number | null;
 }
 
+/** The cluster that an address in a consumer's slice belongs to. */
+export type OriginOf = (consumer: string, held: HeldSlice, address: string) => string;
+
 export interface Flow {
   id: ServiceId;
   facts: Facts;
   /** The window on the exported Service, which as a rule is the same. */
   sourceFacts: Facts;
+  originOf: OriginOf;
   declaration: Declaration;
   providers: Provider[];
   consumers: Consumer[];

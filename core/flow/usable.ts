@@ -1,5 +1,5 @@
 import type { Facts } from "../fleet/facts";
-import type { Service } from "../objects/kubernetes";
+import type { EndpointSlice, Service } from "../objects/kubernetes";
 import { named } from "../objects/meta";
 import { type Endpoint, samePort } from "../objects/slices";
 
@@ -11,16 +11,32 @@ export const isExternalName = (service: Service | null | undefined) => service?.
 export const keepsTrafficLocal = (service: Service) =>
   service.spec.internalTrafficPolicy === "Local" && !isHeadless(service);
 
-export const acceptsFamily = ({ spec }: Service, { slice }: Endpoint) =>
+export const acceptsFamily = ({ spec }: Service, { slice }: Pick<Endpoint, "slice">) =>
   spec.ipFamilies.length === 0 || spec.ipFamilies.includes(slice.addressType);
 
 /** A headless Service may have no ports at all, and is then used through DNS alone. */
-const matchesPort = ({ spec }: Service, { slice }: Endpoint) =>
+const matchesPort = ({ spec }: Service, slice: EndpointSlice) =>
   spec.ports.length === 0 || spec.ports.some((port) => slice.ports.some((offered) => samePort(port, offered)));
 
+export const fits = (service: Service, slice: EndpointSlice) =>
+  matchesPort(service, slice) && acceptsFamily(service, { slice });
+
+export const policyAdmits = (
+  facts: Facts,
+  cluster: string,
+  service: Service,
+  nodeName: string | undefined,
+  origin: string,
+) =>
+  !keepsTrafficLocal(service) ||
+  origin === cluster ||
+  named(facts.inCluster(cluster, "Node").items, nodeName ?? "") !== undefined;
+
 /** Whether kube-proxy in the cluster would send the Service's traffic to a ready endpoint from `origin`. */
-export function canUse(facts: Facts, cluster: string, service: Service, endpoint: Endpoint, origin: string): boolean {
-  if (!matchesPort(service, endpoint) || !acceptsFamily(service, endpoint)) return false;
-  if (!keepsTrafficLocal(service) || origin === cluster) return true;
-  return named(facts.inCluster(cluster, "Node").items, endpoint.nodeName ?? "") !== undefined;
-}
+export const canUse = (
+  facts: Facts,
+  cluster: string,
+  service: Service,
+  { slice, nodeName }: Endpoint,
+  origin: string,
+) => fits(service, slice) && policyAdmits(facts, cluster, service, nodeName, origin);

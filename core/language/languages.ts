@@ -17,3 +17,7 @@ export const CHINESE: Language = {
 /** The language that a tag, or an Accept-Language header, asks for first among ours. */
 export const languageFor = (tags: string | null | undefined): Language =>
   /(?:^|,)\s*(en|zh)\b/i.exec(tags ?? "")?.[1]?.toLowerCase() === "zh" ? CHINESE : ENGLISH;
+
+/** The reader's choice, or else their browser's. A program, which sends a bearer token, gets English unless it sets the cookie. */
+export const readersLanguage = (chosen: string | undefined, isProgram: boolean, accepted: string | null | undefined) =>
+  languageFor(chosen ?? (isProgram ? "en" : accepted));

@@ -1,7 +1,5 @@
 import ipaddr from "ipaddr.js";
-
-// The library's own `parse` tries IPv6 first and throws, which is slow enough to show in a burst of changes.
-const familyOf = (text: string) => (text.includes(":") ? ipaddr.IPv6 : ipaddr.IPv4);
+import { memo } from "../util/memo";
 
 function attempt<T>(parse: () => T): T | undefined {
   try {
@@ -11,15 +9,45 @@ function attempt<T>(parse: () => T): T | undefined {
   }
 }
 
+/** An IPv4 address as a number, or NaN. Every endpoint is looked up for each consumer, for which the library is too slow. */
+function numberOf(address: string): number {
+  let [value, part, dots] = [0, 0, 0];
+  for (let index = 0; index < address.length; index++) {
+    const digit = address.charCodeAt(index) - 48;
+    if (digit >= 0 && digit <= 9) part = part * 10 + digit;
+    else if (address[index] !== "." || part > 255) return Number.NaN;
+    else {
+      value = value * 256 + part;
+      part = 0;
+      dots++;
+    }
+  }
+  return dots === 3 && part <= 255 ? value * 256 + part : Number.NaN;
+}
+
 /** Parses the ranges once, and returns a lookup of the one that holds an address. */
 export function rangeFinder(ranges: readonly string[]): (address: string) => string | undefined {
-  const parsed = ranges.map((range) => ({ range, cidr: attempt(() => familyOf(range).parseCIDR(range)) }));
+  const v4 = ranges
+    .filter((range) => attempt(() => ipaddr.IPv4.parseCIDR(range)))
+    .map((range) => {
+      const size = 2 ** (32 - bitsOf(range));
+      return { range, size, block: Math.floor(numberOf(baseOf(range)) / size) };
+    });
+  const v6 = ranges.flatMap((range) => {
+    const cidr = range.includes(":") && attempt(() => ipaddr.IPv6.parseCIDR(range));
+    return cidr ? { range, cidr } : [];
+  });
   return (address) => {
-    const host: ipaddr.IPv4 | ipaddr.IPv6 | undefined =
-      parsed.length > 0 ? attempt(() => familyOf(address).parse(address)) : undefined;
-    return host && parsed.find(({ cidr }) => cidr?.[0].kind() === host.kind() && host.match(cidr))?.range;
+    if (!address.includes(":")) {
+      const host = numberOf(address);
+      return v4.find(({ size, block }) => Math.floor(host / size) === block)?.range;
+    }
+    const host = v6.length > 0 ? attempt(() => ipaddr.IPv6.parse(address)) : undefined;
+    return host && v6.find(({ cidr }) => host.match(cidr))?.range;
   };
 }
+
+export const finderOf = memo(rangeFinder);
 
 export const rangeHolds = (range: string, address: string) => rangeFinder([range])(address) !== undefined;
 
@@ -33,7 +61,7 @@ export const rangesOverlap = (a: string, b: string) => rangeCovers(a, b) || rang
 
 /** A range of one list that overlaps a range of the other. Of two that overlap, one holds the other's first address. */
 export function findOverlap(left: readonly string[], right: readonly string[]): [string, string] | undefined {
-  const [inLeft, inRight] = [rangeFinder(left), rangeFinder(right)];
+  const [inLeft, inRight] = [finderOf(left), finderOf(right)];
   const ofLeft = left.find((range) => inRight(baseOf(range)));
   if (ofLeft) return [ofLeft, inRight(baseOf(ofLeft)) ?? ""];
   const ofRight = right.find((range) => inLeft(baseOf(range)));

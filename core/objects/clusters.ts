@@ -1,3 +1,4 @@
+import { memo } from "../util/memo";
 import type { Cluster } from "./karmada";
 import { KINDS, type Kind } from "./kinds";
 import { conditionOf } from "./meta";
@@ -28,3 +29,5 @@ export const networkSystems = (cluster: Cluster | undefined) =>
   Object.entries(NETWORKS)
     .filter(([group]) => cluster?.status.apiEnablements.some(({ groupVersion }) => groupVersion.startsWith(group)))
     .map(([, name]) => name);
+
+export const clusterNames = memo((clusters: readonly Cluster[]) => clusters.map(({ metadata }) => metadata.name));

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { memo } from "../util/memo";
 import { ANNOTATION } from "./keys";
 
 /** Go writes an empty list as null, or leaves it out. */
@@ -38,9 +39,7 @@ export const metadata = z.object({
 /** Metadata of kinds whose annotations are large and of no use to a diagnosis. */
 export const briefMetadata = metadata.omit({ annotations: true, finalizers: true, managedFields: true });
 
-export const conditions = list(
-  z.object({ type: z.string(), status: z.string(), reason: text, message: text, lastTransitionTime: text }),
-);
+export const conditions = list(z.object({ type: z.string(), status: z.string(), reason: text, message: text }));
 
 export const labelSelector = z.object({
   matchLabels: stringMap,
@@ -65,5 +64,14 @@ export const createdAt = (object: { metadata: { creationTimestamp?: string } } |
 export const changedAt = (object: { metadata: Metadata } | undefined) =>
   timeOf(object?.metadata.managedFields[0]?.time) ?? createdAt(object);
 
-export const named = <T extends { metadata: { name: string } }>(objects: readonly T[] | undefined, name: string) =>
-  objects?.find((object) => object.metadata.name === name);
+type Named = { metadata: { name: string } };
+const indexByName = memo(
+  (objects: readonly Named[]) => new Map(objects.toReversed().map((object) => [object.metadata.name, object])),
+);
+/** Past this length, such as that of a fleet's Clusters, a list is worth indexing. */
+const LONG = 16;
+
+export const named = <T extends Named>(objects: readonly T[] | undefined, name: string) =>
+  objects && objects.length > LONG
+    ? (indexByName(objects).get(name) as T | undefined)
+    : objects?.find((object) => object.metadata.name === name);

@@ -1,3 +1,4 @@
+import { memo } from "../util/memo";
 import type { Pod } from "./kubernetes";
 
 /** A finished Pod keeps its address in its status, though the address is free again. */
@@ -26,7 +27,10 @@ export function workloadOfPod({ metadata: { name, labels } }: Pod): string {
 const MESH_SIDECARS = new Set(["istio-proxy", "linkerd-proxy"]);
 
 /** A mesh's sidecar declares ports of its own, which say nothing of the application. */
-export const declaredPorts = ({ spec }: Pod) =>
+export const declaredPorts = ({ spec }: Pod) => portsIn(spec);
+
+const portsIn = memo((spec: Pod["spec"]) =>
   [...spec.containers, ...spec.initContainers]
     .filter(({ name }) => !MESH_SIDECARS.has(name ?? ""))
-    .flatMap(({ ports }) => ports);
+    .flatMap(({ ports }) => ports),
+);

@@ -3,8 +3,10 @@ import type { LabelSelector } from "./meta";
 
 type Labels = Record<string, string>;
 
-export const hasLabels = (labels: Labels, wanted: Labels) =>
-  Object.entries(wanted).every(([key, value]) => labels[key] === value);
+export function hasLabels(labels: Labels, wanted: Labels): boolean {
+  for (const key in wanted) if (labels[key] !== wanted[key]) return false;
+  return true;
+}
 
 export function matchesSelector(labels: Labels, selector: LabelSelector): boolean {
   return (

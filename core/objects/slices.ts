@@ -33,34 +33,71 @@ export function foreignManager(slice: EndpointSlice): string | undefined {
 export const samePort = (a: Pick<SlicePort, "name" | "protocol">, b: Pick<SlicePort, "name" | "protocol">) =>
   a.name === b.name && a.protocol === b.protocol;
 
-export const endpointsOf = memo((slice: EndpointSlice): Endpoint[] => {
-  const ports = slice.ports
-    .map(({ name, protocol, port }) => `${name}:${port}/${protocol}`)
-    .sort()
-    .join();
-  // kube-proxy uses an endpoint's first address alone, and takes an absent condition as ready.
-  return slice.endpoints.flatMap(({ addresses: [address], conditions, hostname, nodeName, targetRef }) =>
-    address === undefined
-      ? []
-      : {
-          address,
-          key: `${address} ${ports}`,
-          ready: conditions.ready !== false,
-          terminating: conditions.terminating === true,
-          hostname,
-          nodeName,
-          pod: targetRef?.kind === "Pod" ? targetRef.name : undefined,
-          slice,
-        },
-  );
-});
+/** A source and its copies share their lists in the cache, so what follows from those alone is worked out once for all. */
+const contentOf = memo((endpoints: EndpointSlice["endpoints"]) =>
+  memo((ports: EndpointSlice["ports"]) => {
+    const suffix = ports
+      .map(({ name, protocol, port }) => `${name}:${port}/${protocol}`)
+      .sort()
+      .join();
+    // kube-proxy uses an endpoint's first address alone, and takes an absent condition as ready.
+    const all = endpoints.flatMap(
+      ({ addresses: [address], conditions, hostname, nodeName, targetRef }): Omit<Endpoint, "slice">[] =>
+        address === undefined
+          ? []
+          : [
+              {
+                address,
+                key: [address, suffix].join(" "),
+                ready: conditions.ready !== false,
+                terminating: conditions.terminating === true,
+                hostname,
+                nodeName,
+                pod: targetRef?.kind === "Pod" ? targetRef.name : undefined,
+              },
+            ],
+    );
+    const ready = all.filter((each) => each.ready);
+    return { all, ready, keys: new Set(ready.map(({ key }) => key)) as ReadonlySet<string> };
+  }),
+);
+
+export const endpointsOf = memo((slice: EndpointSlice): Endpoint[] =>
+  contentOf(slice.endpoints)(slice.ports).all.map(({ address, key, ready, terminating, hostname, nodeName, pod }) => ({
+    address,
+    key,
+    ready,
+    terminating,
+    hostname,
+    nodeName,
+    pod,
+    slice,
+  })),
+);
+
+/** Cheaper than `readyEndpoints`, as these do not know their slice. */
+export const readyIn = (slice: EndpointSlice): readonly Omit<Endpoint, "slice">[] =>
+  contentOf(slice.endpoints)(slice.ports).ready;
+
+export const hasReady = (slice: EndpointSlice) => readyIn(slice).length > 0;
 
 export const readyEndpoints = (slices: readonly EndpointSlice[]) =>
   slices.flatMap(endpointsOf).filter(({ ready }) => ready);
 
-export const readyKeys = (slices: readonly EndpointSlice[]) => new Set(readyEndpoints(slices).map(({ key }) => key));
+export function readyKeys(slices: readonly EndpointSlice[]): ReadonlySet<string> {
+  if (slices.length === 1 && slices[0]) return contentOf(slices[0].endpoints)(slices[0].ports).keys;
+  const keys = new Set<string>();
+  for (const slice of slices) for (const { key } of readyIn(slice)) keys.add(key);
+  return keys;
+}
+
+/** The ready endpoints whose keys are not among these. */
+export const readyBeyond = (slices: readonly EndpointSlice[], keys: ReadonlySet<string>) =>
+  slices.every((slice) => readyIn(slice).every(({ key }) => keys.has(key)))
+    ? []
+    : readyEndpoints(slices).filter(({ key }) => !keys.has(key));
 
 export function sameReadyEndpoints(a: EndpointSlice, b: EndpointSlice): boolean {
   const [left, right] = [readyKeys([a]), readyKeys([b])];
-  return left.size === right.size && [...left].every((key) => right.has(key));
+  return left === right || (left.size === right.size && [...left].every((key) => right.has(key)));
 }

@@ -29,11 +29,11 @@ function writeCopies(context: Context, cluster: string, wanted: Wanted[], ours: 
   const pending = wanted
     .map((each) => ({ ...each, owned: current.get(each.copy.metadata.name) }))
     .filter(({ copy, owned }) => !owned || !isUpToDate(owned.object, copy));
-  const readyIn = ({ endpoints }: Copy) =>
+  const readyAddresses = ({ endpoints }: Copy) =>
     endpoints.filter(({ conditions }) => conditions.ready !== false).map(({ addresses }) => addresses[0]);
-  const alive = new Set(pending.length > 1 ? wanted.flatMap(({ copy }) => readyIn(copy)) : []);
+  const alive = new Set(pending.length > 1 ? wanted.flatMap(({ copy }) => readyAddresses(copy)) : []);
   const steps = pending.map((step) => {
-    const kept = new Set(readyIn(step.copy));
+    const kept = new Set(readyAddresses(step.copy));
     const leaving = readyEndpoints(step.owned ? [step.owned.object] : []).filter(
       ({ address }) => alive.has(address) && !kept.has(address),
     );

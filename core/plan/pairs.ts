@@ -5,7 +5,7 @@ import { msg, type Text } from "../language/text";
 import { count, listed } from "../language/words";
 import type { EndpointSlice } from "../objects/kubernetes";
 import { changedAt } from "../objects/meta";
-import { readyEndpoints, readyKeys } from "../objects/slices";
+import { readyBeyond, readyKeys } from "../objects/slices";
 import { applyFailure } from "../objects/works";
 import { type Copy, copyOf } from "./copy";
 import type { Owned } from "./ownership";
@@ -75,7 +75,7 @@ export function planPair(
   const theirs = karmadaCopies(link);
   const carried = readyKeys(theirs);
   const alive = readyKeys(sources);
-  const dead = readyEndpoints(theirs).filter(({ key }) => !alive.has(key));
+  const dead = readyBeyond(theirs, alive);
   const lacking = endpoints.filter(({ ready, key }) => ready && !carried.has(key));
   const overlapping = lacking.filter(({ address }) => isLocal(address));
   const gaps = lacking.filter(({ address }) => !isLocal(address));

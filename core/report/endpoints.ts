@@ -1,5 +1,5 @@
-import { linksOf } from "../flow/queries";
-import type { Consumer, Flow, Provider } from "../flow/types";
+import { linksFrom } from "../flow/queries";
+import type { Consumer, Flow, Link, Provider } from "../flow/types";
 import { canUse, isHeadless } from "../flow/usable";
 import { type Endpoint, endpointsOf, foreignManager } from "../objects/slices";
 import { groupBy } from "../util/collections";
@@ -7,20 +7,25 @@ import { dnsName } from "./network";
 import type { EndpointView, Presence } from "./types";
 
 /** Looks up the state of one provider's endpoints in one consumer. */
-function presenceIn(flow: Flow, consumer: Consumer, provider: Provider): (endpoint: Endpoint) => Presence {
+function presenceIn(
+  flow: Flow,
+  consumer: Consumer,
+  provider: Provider,
+  link: Link | undefined,
+): (endpoint: Endpoint) => Presence {
   const { cluster, service, slices } = consumer;
-  const link = consumer.links.find((each) => each.provider === provider);
-  const missing = new Set(link?.missing);
-  const stale = new Set(link?.stale.map(({ address }) => address));
-  const held = new Set(link?.copies?.flatMap(({ slice }) => endpointsOf(slice)).map(({ address }) => address));
+  const holds = (endpoint: Endpoint) =>
+    link?.copies?.some(({ slice }) => endpointsOf(slice).some(({ address }) => address === endpoint.address));
+  const missing = link?.missing.length ? new Set(link.missing) : undefined;
   return (endpoint) => {
     if (!slices || service === undefined) return "unknown";
-    if (missing.has(endpoint)) return "missing";
+    if (missing?.has(endpoint)) return "missing";
     if (endpoint.ready && !(service && canUse(flow.facts, cluster, service, endpoint, provider.cluster)))
       return "unusable";
     if (!link) return "local";
-    if (!endpoint.ready && stale.has(endpoint.address)) return "stale";
-    return held.has(endpoint.address) ? "present" : "absent";
+    if (endpoint.ready) return "present";
+    if (link.stale.some(({ address }) => address === endpoint.address)) return "stale";
+    return holds(endpoint) ? "present" : "absent";
   };
 }
 
@@ -33,7 +38,10 @@ const rowOf = ({ address, pod, hostname, slice }: Endpoint, provider: string) =>
 });
 
 function providerRows(flow: Flow, provider: Provider): EndpointView[] {
-  const lookups = flow.consumers.map((consumer) => [consumer.cluster, presenceIn(flow, consumer, provider)] as const);
+  const links = new Map(linksFrom(flow, provider).map((link) => [link.consumer, link]));
+  const lookups = flow.consumers.map(
+    (consumer) => [consumer.cluster, presenceIn(flow, consumer, provider, links.get(consumer.cluster))] as const,
+  );
   const headless =
     flow.declaration.serviceImport?.spec.type === "Headless" ||
     flow.consumers.some(({ service }) => service && isHeadless(service));
@@ -52,11 +60,9 @@ function providerRows(flow: Flow, provider: Provider): EndpointView[] {
     }),
   );
   const current = new Set(provider.endpoints.map(({ address }) => address));
-  const lingering = linksOf(flow)
-    .filter((link) => link.provider === provider)
-    .flatMap(({ consumer, stale }) =>
-      stale.filter(({ address }) => !current.has(address)).map((endpoint) => ({ consumer, endpoint })),
-    );
+  const lingering = linksFrom(flow, provider).flatMap(({ consumer, stale }) =>
+    stale.filter(({ address }) => !current.has(address)).map((endpoint) => ({ consumer, endpoint })),
+  );
   const gone = [...groupBy(lingering, ({ endpoint }) => endpoint.address).values()].map(
     (group): EndpointView => ({
       ...rowOf(group[0].endpoint, provider.cluster),

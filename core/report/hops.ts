@@ -5,7 +5,7 @@ import type { Break, Consumer, Flow } from "../flow/types";
 import { isExternalName } from "../flow/usable";
 import { msg, type Text } from "../language/text";
 import { count, ratio } from "../language/words";
-import { readyEndpoints } from "../objects/slices";
+import { hasReady } from "../objects/slices";
 import { sum } from "../util/collections";
 import type { HopView } from "./types";
 
@@ -34,10 +34,10 @@ function onControlPlane(flow: Flow, { links }: Consumer, stage: "collected" | "d
   if (!flow.works) return { ok: null, detail: msg`Works were not read` };
   const carried = links.flatMap((link) => (stage === "collected" ? link.provider.collected : link.dispatched) ?? []);
   const upToHere = (found: Break) => found.stage === "collected" || found.stage === stage;
-  const filled = carried.filter(({ slice }) => readyEndpoints([slice]).length > 0).length;
+  const filled = carried.filter(({ slice }) => hasReady(slice)).length;
   const nothingToCarry =
     links.every(({ provider }) => provider.ready === 0) && Boolean(sum(flow.providers.map(({ ready }) => ready ?? 0)));
-  const ok = !links.some(({ breaks }) => breaks().some(upToHere)) && (filled > 0 || nothingToCarry);
+  const ok = !links.some((link) => link.breaks().some(upToHere)) && (filled > 0 || nothingToCarry);
   return {
     ok,
     detail: msg`${count(filled, "slice")} in Works ${stage === "collected" ? msg`on the control plane` : msg`for this cluster`}`,
@@ -65,9 +65,7 @@ function see(flow: Flow, consumer: Consumer, hop: Hop): Sight {
       return onControlPlane(flow, consumer, hop);
     case "delivered": {
       if (!slices || service === undefined) return { ok: null, detail: msg`${cluster} could not be read` };
-      const copies = links
-        .flatMap((link) => link.copies ?? [])
-        .filter(({ slice }) => readyEndpoints([slice]).length > 0);
+      const copies = links.flatMap((link) => link.copies ?? []).filter(({ slice }) => hasReady(slice));
       return {
         ok: service !== null && links.every(isWhole) && expected !== 0,
         detail: msg`${service ? msg`The Service` : msg`No Service`} and ${count(copies.length, "copy", "copies")}`,

@@ -25,6 +25,8 @@ const entryOf = memo((diagnosis: Diagnosis) => {
   return {
     summary,
     clusters,
+    health: summary.health,
+    namespace: summary.namespace,
     rank: `${HEALTHS.indexOf(summary.health)} ${serviceKey(summary)}`,
     text: [serviceTopic(summary), ...clusters, ...summary.codes].join(" ").toLowerCase(),
   };
@@ -46,16 +48,19 @@ export function listServices(
 ): ServicePage {
   const { entries, ...facets } = indexOf(diagnoses);
   const words = q.toLowerCase().split(/\s+/).filter(Boolean);
-  const matching = entries
-    .filter(
-      ({ summary, clusters, text }) =>
-        (!namespace || summary.namespace === namespace) &&
-        (!cluster || clusters.includes(cluster)) &&
-        words.every((each) => text.includes(each)),
-    )
-    .map(({ summary }) => summary);
   const healths = { broken: 0, degraded: 0, unknown: 0, healthy: 0 };
-  for (const summary of matching) healths[summary.health]++;
-  const shown = health ? matching.filter((summary) => summary.health === health) : matching;
-  return { services: shown.slice(offset, offset + limit), total: shown.length, healths, ...facets };
+  const services: ServiceSummary[] = [];
+  let total = 0;
+  for (const entry of entries) {
+    if (
+      (namespace && entry.namespace !== namespace) ||
+      (cluster && !entry.clusters.includes(cluster)) ||
+      !words.every((each) => entry.text.includes(each))
+    )
+      continue;
+    healths[entry.health]++;
+    if (health && entry.health !== health) continue;
+    if (total++ >= offset && services.length < limit) services.push(entry.summary);
+  }
+  return { services, total, healths, ...facets };
 }

@@ -3,13 +3,14 @@ import { stands } from "../diagnosis/health";
 import { readyBackends, selectedWorkloads } from "../flow/backends";
 import { bindingOf } from "../flow/declaration";
 import { carriedSlices } from "../flow/providers";
-import { linksOf } from "../flow/queries";
+import { linksFrom, linksOf, worksIn } from "../flow/queries";
 import type { Consumer, Flow, Link, Provider } from "../flow/types";
 import { msg, type Text } from "../language/text";
 import { count } from "../language/words";
 import { ANNOTATION } from "../objects/keys";
-import { readyEndpoints } from "../objects/slices";
-import { clusterOfWork, targetsOf } from "../objects/works";
+import type { EndpointSlice } from "../objects/kubernetes";
+import { hasReady, readyIn } from "../objects/slices";
+import { targetsOf } from "../objects/works";
 import { sortedUnique, sum, sumKnown, unique } from "../util/collections";
 import { addressesToCall, gatewayView } from "./gateway";
 import { hopsOf } from "./hops";
@@ -25,7 +26,7 @@ function stateOf(findings: Finding[], unknown: boolean): State {
 }
 
 function deliverers(links: Link[]): Deliverer[] {
-  const filled = links.flatMap(({ copies = [] }) => copies).filter(({ slice }) => readyEndpoints([slice]).length > 0);
+  const filled = links.flatMap(({ copies = [] }) => copies).filter(({ slice }) => hasReady(slice));
   const writers = [
     ...filled.map(({ writer }) => writer),
     ...links.flatMap(({ viaOurWork }) => (viaOurWork ? "fairlead" : [])),
@@ -49,14 +50,14 @@ export function providerView(flow: Flow, provider: Provider, findings: Finding[]
     ready,
     state: stateOf(own, !verified),
     mode: record?.spec.syncMode,
-    feedsOthers: linksOf(flow).some((link) => link.provider === provider),
+    feedsOthers: linksFrom(flow, provider).length > 0,
     converging: findings.some(({ converging }) => converging),
     workload: workload && `${workload.kind} ${workload.metadata.name}`,
     total: sources ? Math.max(endpoints.length, ready ?? 0) : null,
     collected: collected
-      ? unique(readyEndpoints(collected.map(({ slice }) => slice)).map(({ address }) => address)).length
+      ? unique(collected.flatMap(({ slice }) => readyIn(slice)).map(({ address }) => address)).length
       : null,
-    deliveredBy: deliverers(linksOf(flow).filter((link) => link.provider === provider)),
+    deliveredBy: deliverers(linksFrom(flow, provider)),
   };
 }
 
@@ -83,7 +84,7 @@ export function consumerView(flow: Flow, consumer: Consumer, findings: Finding[]
     remote,
     deliveredBy: deliverers(links),
     lastSyncedAt: sortedUnique(
-      (slices ?? carriedSlices(flow.works?.filter((work) => clusterOfWork(work) === cluster) ?? [])).flatMap(
+      (slices ?? carriedSlices(worksIn(flow.works, cluster))).flatMap(
         ({ slice }) => slice.metadata.annotations[ANNOTATION.syncedAt] ?? [],
       ),
     ).at(-1),
@@ -106,8 +107,7 @@ function controlPlaneLines(flow: Flow, findings: Finding[]): Text[] {
   if (mode === "none") return [flow.declaration.mcs ? msg`Has no type to act on` : msg`No declaration`];
   const idle = findings.find(({ code }) => code === "controller-not-running");
   if (idle) return [msg`Its controller is not running`, ...(idle.covered ? [msg`Fairlead copies the slices`] : [])];
-  const filled = (slices: Parameters<typeof readyEndpoints>[0]) =>
-    slices.filter((slice) => readyEndpoints([slice]).length > 0).length;
+  const filled = (slices: readonly EndpointSlice[]) => slices.filter((slice) => hasReady(slice)).length;
   const toCollect = sum(flow.providers.map(({ sources = [] }) => filled(sources)));
   const collected = sum(flow.providers.map((provider) => filled(provider.collected?.map(({ slice }) => slice) ?? [])));
   const toDispatch = sum(linksOf(flow).map(({ provider }) => filled(provider.sources ?? [])));

@@ -9,7 +9,7 @@ import { ANNOTATION } from "../objects/keys";
 import type { FleetObject } from "../objects/kinds";
 import type { EndpointSlice } from "../objects/kubernetes";
 import { conditionOf } from "../objects/meta";
-import { endpointsOf, foreignManager, readyEndpoints } from "../objects/slices";
+import { endpointsOf, foreignManager, readyIn } from "../objects/slices";
 import { applyFailure, clusterOfWork, isSuspended, scheduleFailure, targetsOf } from "../objects/works";
 import { byText, sortedUnique, uniqueBy } from "../util/collections";
 import { showCommand } from "./commands";
@@ -33,8 +33,7 @@ function sliceRole({ slice, writer, provider: known }: HeldSlice): Text {
   }[writer];
 }
 
-const readiness = (slice: EndpointSlice) =>
-  msg`${readyEndpoints([slice]).length} of ${endpointsOf(slice).length} ready`;
+const readiness = (slice: EndpointSlice) => msg`${readyIn(slice).length} of ${endpointsOf(slice).length} ready`;
 
 export function objectRows(flow: Flow): ObjectView[] {
   const { fleet } = flow.facts;

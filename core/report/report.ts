@@ -93,7 +93,13 @@ export const summarize = memo((diagnosis: Diagnosis): ServiceSummary => {
   };
 });
 
-export function report(diagnosis: Diagnosis): ServiceReport {
+export const report = (diagnosis: Diagnosis): ServiceReport => ({
+  ...outline(diagnosis),
+  objects: objectRows(diagnosis.flow),
+});
+
+/** All but the objects, of which a full mesh has tens of thousands. */
+export function outline(diagnosis: Diagnosis): ServiceReport {
   const { flow, findings } = diagnosis;
   const { service, serviceImport } = flow.declaration;
   return {
@@ -106,7 +112,8 @@ export function report(diagnosis: Diagnosis): ServiceReport {
     consumers: flow.consumers.map((consumer) => consumerView(flow, consumer, findings)),
     findings: findings.map((finding) => findingView(flow.facts.fleet, finding)),
     endpoints: endpointRows(flow),
-    objects: objectRows(flow),
+    objects: [],
+    declared: Boolean(flow.declaration.mcs ?? serviceImport ?? flow.declaration.serviceExport),
     unread: unreadKinds(flow),
   };
 }

@@ -4,7 +4,8 @@ export const sortedUnique = (items: Iterable<string>) => unique(items).sort();
 
 /** Keeps the first item of each key. */
 export function uniqueBy<T>(items: readonly T[], keyOf: (item: T) => string): T[] {
-  return [...groupBy(items, keyOf).values()].map(([first]) => first);
+  const seen = new Set<string>();
+  return items.filter((item) => seen.size < seen.add(keyOf(item)).size);
 }
 
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, [T, ...T[]]> {
@@ -19,8 +20,12 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
 }
 
 export function getOrCreate<K, V>(map: Map<K, V>, key: K, create: () => V): V {
-  if (!map.has(key)) map.set(key, create());
-  return map.get(key) as V;
+  let value = map.get(key);
+  if (value === undefined) {
+    value = create();
+    map.set(key, value);
+  }
+  return value;
 }
 
 export const sum = (numbers: readonly number[]) => numbers.reduce((total, value) => total + value, 0);
@@ -31,8 +36,10 @@ export const sumKnown = (numbers: readonly (number | null)[]) =>
 
 export const byText =
   <T>(textOf: (item: T) => string) =>
-  (a: T, b: T) =>
-    textOf(a) < textOf(b) ? -1 : textOf(a) > textOf(b) ? 1 : 0;
+  (a: T, b: T) => {
+    const [left, right] = [textOf(a), textOf(b)];
+    return left < right ? -1 : left > right ? 1 : 0;
+  };
 
 /** JSON with sorted keys, so that equal values give equal text. */
 export const canonicalJson = (value: unknown) =>

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { setMaxListeners } from "node:events";
+import { setFlagsFromString } from "node:v8";
 import { Command } from "commander";
 import { bareHost } from "@/core/objects/addresses";
 import { ENGINE_NAME } from "@/core/objects/keys";
@@ -47,7 +47,7 @@ interface Flags extends ConnectFlags, SignInFlags, OperateFlags {
   notice?: string;
 }
 
-type Source = Omit<Runtime, "closing"> & { stop?(): Promise<void> };
+type Source = Runtime & { stop?(): Promise<void> };
 
 async function fromSnapshot(path: string, { notice }: Flags): Promise<Source> {
   const fleet = await openSnapshot(path);
@@ -143,15 +143,15 @@ function teamMode(flags: Flags, options: TeamOptions): Mode {
 }
 
 async function run(pages: string, flags: Flags): Promise<void> {
+  // V8 would let the heap grow to four times what is in use before it collects.
+  setFlagsFromString("--heap-growing-percent=30");
   const stopping = interrupted();
   const team = teamOptionsFrom(flags);
   if (flags.waiveProxyRight && !team) throw new Problem("--waive-proxy-right goes with --sign-in.");
   if (flags.metricsPort !== undefined && flags.snapshot !== undefined)
     throw new Problem("A snapshot has no metrics, so --metrics-port does not go with --snapshot.");
   const { source, gate, publicUrl, announce } = team ? teamMode(flags, team) : await localMode(flags);
-  const closing = new AbortController();
-  setMaxListeners(0, closing.signal);
-  installRuntime({ ...source, closing: closing.signal });
+  installRuntime(source);
   try {
     const server = await startWebServer({
       host: flags.host,
@@ -166,7 +166,7 @@ async function run(pages: string, flags: Flags): Promise<void> {
     const stopMetrics = source.metrics && (await serveMetrics(flags, source.metrics, () => !source.status().loading));
     announce(server.address);
     await stopping;
-    closing.abort();
+
     server.close();
     stopMetrics?.();
   } finally {

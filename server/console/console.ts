@@ -78,5 +78,6 @@ export class Console {
 
   close(): void {
     this.monitor.close();
+    this.recorder?.close();
   }
 }

@@ -2,7 +2,7 @@ import { HUB } from "@/core/fleet/reader";
 import { msg } from "@/core/language/text";
 import { ANNOTATION } from "@/core/objects/keys";
 import { isKind, KINDS } from "@/core/objects/kinds";
-import type { ObjectView, ServiceReport } from "@/core/report/types";
+import type { ObjectView } from "@/core/report/types";
 import { type RawObject, toYaml } from "../change/yaml";
 import type { Fleet } from "../fleet/fleet";
 import type { LiveFleet } from "../fleet/live-fleet";
@@ -33,7 +33,7 @@ function presentable({ metadata: { managedFields: _fields, annotations, ...metad
 export async function objectYaml(
   fleet: Fleet,
   live: LiveFleet | undefined,
-  { objects }: ServiceReport,
+  objects: ObjectView[],
   key: string,
 ): Promise<string> {
   const view: ObjectView | undefined = objects.find((each) => each.key === key);

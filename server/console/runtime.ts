@@ -10,8 +10,7 @@ import type { View } from "./view";
 export interface Runtime {
   console?: Console;
   status(): FleetStatus;
-  /** Aborts when the server is stopping, so that event streams end. */
-  closing: AbortSignal;
+
   metrics?: Metrics;
 }
 

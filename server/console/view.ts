@@ -3,6 +3,7 @@ import type { Diagnosis } from "@/core/diagnosis/diagnose";
 import { isPlainHub } from "@/core/fleet/hub";
 import { SERVICE_KINDS, type ServiceId, type ServiceKind, type ServiceName } from "@/core/fleet/service-id";
 import { parseTopic, serviceTopic } from "@/core/fleet/topics";
+import { linksOf } from "@/core/flow/queries";
 import { formOptions } from "@/core/form/options";
 import { msg } from "@/core/language/text";
 import type { Service } from "@/core/objects/kubernetes";
@@ -10,7 +11,8 @@ import { clusterReport } from "@/core/report/cluster-report";
 import { clusterViews } from "@/core/report/clusters";
 import { feedsOf } from "@/core/report/feeds";
 import { type Filters, listServices } from "@/core/report/list";
-import { report } from "@/core/report/report";
+import { objectRows } from "@/core/report/objects";
+import { outline } from "@/core/report/report";
 import { search } from "@/core/report/search";
 import type { ServiceReport, ViewerView } from "@/core/report/types";
 import { unique } from "@/core/util/collections";
@@ -24,7 +26,16 @@ import { shareableServices } from "./shareable-services";
 
 export type Asked = ServiceName & { kind?: ServiceKind };
 
-const reportOf = memo((diagnosis: Diagnosis) => offerChanges(diagnosis, report(diagnosis)));
+/** Past this many links a report takes long enough to keep. Keeping every service's would fill the memory. */
+const MANY_LINKS = 200;
+
+function keptIfLarge<T>(compute: (diagnosis: Diagnosis) => T) {
+  const kept = memo(compute);
+  return (diagnosis: Diagnosis) => (linksOf(diagnosis.flow).length > MANY_LINKS ? kept : compute)(diagnosis);
+}
+
+const outlineOf = keptIfLarge((diagnosis) => offerChanges(diagnosis, outline(diagnosis)));
+const objectsOf = keptIfLarge(({ flow }) => objectRows(flow));
 
 /** All that one user can ask of the fleet. Nothing leaves here that their rights do not cover. */
 export class View {
@@ -96,11 +107,12 @@ export class View {
     return { id, shared, hidden, seen: asSeenWithout(shared, hidden, this.console.graceMs) };
   }
 
-  async service(asked: Asked): Promise<ServiceReport> {
+  async service(asked: Asked & { omit?: "objects" }): Promise<ServiceReport> {
     const { id, shared, seen, hidden } = await this.find(asked);
     const other = this.console.monitor.named(id).find((each) => each.flow.id.kind !== shared.flow.id.kind)?.flow.id;
     return {
-      ...reportOf(seen),
+      ...outlineOf(seen),
+      objects: asked.omit ? [] : objectsOf(seen),
       otherKind:
         other && (await this.rights.may({ verb: "list", kind: other.kind, namespace: id.namespace }))
           ? other.kind
@@ -122,7 +134,7 @@ export class View {
     const { recorder } = this.console;
     const { id, hidden } = await this.find(asked);
     if (!recorder) throw new Problem(msg`A snapshot is one moment, and has no timeline.`, { status: 404 });
-    const history = await recorder.historyOf(
+    const history = recorder.historyOf(
       id,
       hidden.length === 0 && (await this.rights.may({ verb: "list", kind: "Event", namespace: id.namespace })),
     );
@@ -134,7 +146,7 @@ export class View {
   }
 
   async objectYaml(asked: Asked, key: string) {
-    return objectYaml(this.console.fleet, this.console.live, reportOf((await this.find(asked)).seen), key);
+    return objectYaml(this.console.fleet, this.console.live, objectsOf((await this.find(asked)).seen), key);
   }
 
   async clusters() {

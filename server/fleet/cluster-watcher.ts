@@ -1,13 +1,17 @@
 import { setMaxListeners } from "node:events";
 import type { Unknown } from "@/core/fleet/reader";
+import { CLUSTER_TOPIC } from "@/core/fleet/topics";
 import type { Kind } from "@/core/objects/kinds";
 import type { ApiClient } from "../kube/client";
 import type { Query } from "../kube/paths";
 import { listAndWatch, type Sink } from "../kube/watch";
 import { statusOf, unknownOf } from "../problem";
 import { pause } from "../timing";
+import { compact } from "./compact";
+import { PER_NAMESPACE } from "./queries";
 import type { Store } from "./store";
 
+const WATCH_SECONDS = 60;
 const HEARTBEAT_MS = 5000;
 const HEARTBEAT_TIMEOUT_MS = 10_000;
 
@@ -30,6 +34,8 @@ export class ClusterWatcher {
     private readonly store: Store,
     private readonly connect: () => Promise<ApiClient>,
     private readonly onLost: () => void,
+    /** How many times longer than usual to wait between routine requests. */
+    private readonly slack: () => number,
   ) {
     queueMicrotask(() => void this.beat());
   }
@@ -48,6 +54,7 @@ export class ClusterWatcher {
       replace: (objects, resourceVersion) => {
         this.heardAt = Date.now();
         store.replace(cluster, kind, topic, objects, resourceVersion);
+        if (topic === CLUSTER_TOPIC && PER_NAMESPACE.includes(kind)) this.retireNarrow(kind);
       },
       holds: (revision) => store.holds(cluster, kind, revision),
       upsert: (object) => store.observe(cluster, object, true),
@@ -58,7 +65,18 @@ export class ClusterWatcher {
       },
     };
     // Not at once: the caller is in the middle of a read.
-    queueMicrotask(() => void listAndWatch({ connect: this.connect, kind, query, sink, signal: control.signal }));
+    queueMicrotask(
+      () =>
+        void listAndWatch({
+          connect: this.connect,
+          kind,
+          query,
+          sink,
+          signal: control.signal,
+          shrink: (object) => compact(cluster, object),
+          timeoutSeconds: () => WATCH_SECONDS * this.slack(),
+        }),
+    );
   }
 
   /** Marks all that is known as unknown, and lists it again. */
@@ -95,7 +113,17 @@ export class ClusterWatcher {
         if (status < 500) this.heardAt = Date.now();
         else if (!signal.aborted && (unknown.why === "unreachable" || this.isKnown())) this.restart(unknown);
       }
-      await pause(HEARTBEAT_MS, signal);
+      await pause(HEARTBEAT_MS * Math.min(this.slack(), 3), signal);
+    }
+  }
+
+  /** The watch of the whole cluster has taken over from those of single namespaces. */
+  private retireNarrow(kind: Kind): void {
+    for (const [key, watch] of this.watches) {
+      if (watch.kind !== kind || watch.topic === CLUSTER_TOPIC) continue;
+      watch.control.abort();
+      this.watches.delete(key);
+      this.store.uncover(this.cluster, kind, watch.topic);
     }
   }
 

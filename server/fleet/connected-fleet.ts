@@ -1,15 +1,20 @@
 import { HUB, latest, type Read, type Unknown } from "@/core/fleet/reader";
 import { CLUSTER_TOPIC, namespaceTopic, parseTopic } from "@/core/fleet/topics";
 import { msg } from "@/core/language/text";
+import { clusterNames } from "@/core/objects/clusters";
+import type { Cluster } from "@/core/objects/karmada";
 import type { Kind, ObjectOf } from "@/core/objects/kinds";
 import type { Contact } from "@/core/report/clusters";
 import { unique } from "@/core/util/collections";
+import { memo } from "@/core/util/memo";
 import type { ApiClient } from "../kube/client";
 import { until } from "../timing";
 import { type Fleet, LOADING } from "./fleet";
 import { isConfinable } from "./queries";
 import type { Routes } from "./routes";
 import { Store } from "./store";
+
+const NONE: never[] = [];
 
 /** A fleet of real apiservers. What is read and not yet there is fetched, and is `loading` until it is. */
 export abstract class ConnectedFleet implements Fleet {
@@ -24,6 +29,10 @@ export abstract class ConnectedFleet implements Fleet {
   protected abstract fetch(cluster: string, kind: Kind, topic: string): void;
 
   abstract contact(cluster: string): Contact;
+
+  private readonly membersWith = memo((clusters: readonly Cluster[]) =>
+    unique([...clusterNames(clusters), ...this.routes.configuredMembers()]),
+  );
 
   now = () => Date.now();
 
@@ -52,10 +61,7 @@ export abstract class ConnectedFleet implements Fleet {
   }
 
   members(): string[] {
-    return unique([
-      ...(this.clusters() ?? []).map(({ metadata }) => metadata.name),
-      ...this.routes.configuredMembers(),
-    ]);
+    return this.membersWith(this.clusters() ?? NONE);
   }
 
   access(cluster: string) {

@@ -1,52 +1,56 @@
 import type { FleetReader } from "@/core/fleet/reader";
-import type { Kind } from "@/core/objects/kinds";
+import { KINDS, type Kind } from "@/core/objects/kinds";
 import { getOrCreate } from "@/core/util/collections";
 import { observing } from "./fleet";
 import type { StoreChange } from "./store";
 
 const ANY_CLUSTER = "*";
+const BITS = Object.fromEntries(Object.keys(KINDS).map((kind, index) => [kind, 1 << index])) as Record<Kind, number>;
+
+/** By topic and cluster, a bit for each kind. A service makes hundreds of reads, so no key is built for one. */
+type Reads = Map<string, Map<string, number>>;
 
 /** Remembers what each service's last computation read, so that a change recomputes only those that it touches. */
 export class Dependencies {
   private readonly readers = new Map<string, Set<string>>();
-  /** Each key that a service is listed under, with the computation that last read it. */
-  private readonly reads = new Map<string, { pass: number; keys: Map<string, number> }>();
+  private readonly reads = new Map<string, Reads>();
 
-  /** A reader that records on behalf of `service`. What a whole computation did not read is dropped before the next. */
+  /** A reader that records on behalf of `service`, until it is tracked again. */
   track(service: string, fleet: FleetReader): FleetReader {
-    const record = getOrCreate(this.reads, service, () => ({ pass: 0, keys: new Map<string, number>() }));
-    this.drop(service, record.pass++);
-    const note = (key: string) => {
-      if (this.reads.get(service) !== record) return;
-      if (!record.keys.has(key)) getOrCreate(this.readers, key, () => new Set()).add(service);
-      record.keys.set(key, record.pass);
-    };
-    return observing(fleet, (cluster, kind: Kind, topic) => {
-      note(`${cluster ?? ANY_CLUSTER} ${kind} ${topic}`);
-      if (cluster) note(`${cluster} ${kind}`);
+    this.forget(service);
+    const reads: Reads = new Map();
+    this.reads.set(service, reads);
+    return observing(fleet, (cluster = ANY_CLUSTER, kind, topic) => {
+      let clusters = reads.get(topic);
+      if (!clusters) {
+        clusters = new Map();
+        reads.set(topic, clusters);
+        if (this.reads.get(service) === reads) getOrCreate(this.readers, topic, () => new Set()).add(service);
+      }
+      clusters.set(cluster, (clusters.get(cluster) ?? 0) | BITS[kind]);
     });
   }
 
   forget(service: string): void {
-    this.drop(service, Infinity);
+    for (const topic of this.reads.get(service)?.keys() ?? []) {
+      const readers = this.readers.get(topic);
+      readers?.delete(service);
+      if (readers?.size === 0) this.readers.delete(topic);
+    }
     this.reads.delete(service);
   }
 
-  private drop(service: string, beforePass: number): void {
-    const keys = this.reads.get(service)?.keys;
-    keys?.forEach((pass, key) => {
-      if (pass >= beforePass) return;
-      keys.delete(key);
-      const readers = this.readers.get(key);
-      readers?.delete(service);
-      if (readers?.size === 0) this.readers.delete(key);
-    });
-  }
-
   affectedBy({ cluster, kind, topics }: StoreChange): string[] {
-    const keys = topics
-      ? topics.flatMap((topic) => [`${cluster} ${kind} ${topic}`, `${ANY_CLUSTER} ${kind} ${topic}`])
-      : [`${cluster} ${kind}`];
-    return keys.flatMap((key) => [...(this.readers.get(key) ?? [])]);
+    const has = (clusters: Map<string, number> | undefined, key: string) =>
+      ((clusters?.get(key) ?? 0) & BITS[kind]) !== 0;
+    const affected: string[] = [];
+    for (const topic of topics ?? [])
+      for (const service of this.readers.get(topic) ?? []) {
+        const clusters = this.reads.get(service)?.get(topic);
+        if (has(clusters, cluster) || has(clusters, ANY_CLUSTER)) affected.push(service);
+      }
+    for (const [service, reads] of topics ? [] : this.reads)
+      for (const clusters of reads.values()) if (has(clusters, cluster)) affected.push(service);
+    return affected;
   }
 }

@@ -10,6 +10,7 @@ import { clusterOfWork } from "@/core/objects/works";
 import { getOrCreate } from "@/core/util/collections";
 import { listAll } from "../kube/list";
 import { problemOf, statusOf, unknownOf } from "../problem";
+import { compact } from "./compact";
 import { ConnectedFleet } from "./connected-fleet";
 import { broadQuery, serviceQueries, widen } from "./queries";
 import type { Routes } from "./routes";
@@ -100,7 +101,13 @@ export class ListedFleet extends ConnectedFleet {
     const { timeoutMs = 10_000 } = this.options;
     const limit = getOrCreate(this.limits, cluster, () => pLimit(REQUESTS_PER_CLUSTER));
     const lists = await limit.map(queries, (query) =>
-      this.unlessSilent(cluster, () => listAll(client, kind, query, { signal: this.lifetime.signal, timeoutMs })),
+      this.unlessSilent(cluster, () =>
+        listAll(client, kind, query, {
+          signal: this.lifetime.signal,
+          timeoutMs,
+          shrink: (object) => compact(cluster, object),
+        }),
+      ),
     );
     // Nothing is replaced, as an object that another list found may belong to this topic too.
     for (const object of lists.flatMap(({ objects }) => objects)) this.store.put(cluster, object, true);

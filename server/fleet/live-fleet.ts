@@ -1,4 +1,5 @@
 import { HUB } from "@/core/fleet/reader";
+import { SERVICE_KINDS } from "@/core/fleet/service-id";
 import { CLUSTER_TOPIC } from "@/core/fleet/topics";
 import type { Kind } from "@/core/objects/kinds";
 import type { Contact } from "@/core/report/clusters";
@@ -23,14 +24,20 @@ const MEMBER_KINDS: Kind[] = ["Service", "EndpointSlice"];
 /** Past this many namespaces, one watch of the whole cluster costs its apiserver less than one for each. */
 const MAX_NAMESPACE_WATCHES = 20;
 
+/** Past this many members, routine requests are spaced out, as all may pass through one control plane. */
+const UNHURRIED_MEMBERS = 20;
+
 /** Keeps the store current by watching, and follows members as they join and leave. */
 export class LiveFleet extends ConnectedFleet {
   private readonly watchers = new Map<string, ClusterWatcher>();
+  private allRead = false;
+  private spreadWide = false;
   private readonly routeOf = new Map<string, string>();
 
   constructor(routes: Routes) {
     super(routes);
-    this.store.subscribe(({ kind }) => {
+    this.store.subscribe(({ kind, topics }) => {
+      if (!topics || kind === "Cluster") this.allRead = false;
       if (kind === "Cluster") queueMicrotask(() => this.followMembers());
     });
     for (const kind of HUB_KINDS) this.read(HUB, kind, CLUSTER_TOPIC);
@@ -41,10 +48,12 @@ export class LiveFleet extends ConnectedFleet {
 
   /** Undefined once every member has answered or failed to. */
   progress() {
+    if (this.allRead) return undefined;
     const members = this.members();
     const read = members.filter(
       (member) => !MEMBER_KINDS.some((kind) => this.read(member, kind, CLUSTER_TOPIC).unknown?.why === "loading"),
     ).length;
+    this.allRead = read === members.length;
     return read < members.length ? { read, members: members.length } : undefined;
   }
 
@@ -76,6 +85,7 @@ export class LiveFleet extends ConnectedFleet {
           this.store,
           () => this.connect(cluster),
           () => this.routes.distrust(cluster),
+          () => Math.max(1, this.routeOf.size / UNHURRIED_MEMBERS),
         ),
     );
     const confined = this.routes.namespaces !== undefined;
@@ -83,9 +93,17 @@ export class LiveFleet extends ConnectedFleet {
       !confined &&
       PER_NAMESPACE.includes(kind) &&
       !watcher.topicsOf(kind).includes(wanted) &&
-      watcher.topicsOf(kind).length >= MAX_NAMESPACE_WATCHES;
+      (watcher.topicsOf(kind).length >= MAX_NAMESPACE_WATCHES || this.isSpreadWide());
     const topic = crowded ? CLUSTER_TOPIC : widen(kind, wanted, confined);
     watcher.watch(kind, topic, broadQuery(kind, topic, this.routes));
+  }
+
+  private isSpreadWide(): boolean {
+    this.spreadWide ||=
+      new Set(SERVICE_KINDS.flatMap((kind) => this.store.all(HUB, kind).map(({ metadata }) => metadata.namespace)))
+        .size >
+      2 * MAX_NAMESPACE_WATCHES;
+    return this.spreadWide;
   }
 
   private followMembers(): void {

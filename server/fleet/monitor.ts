@@ -20,6 +20,10 @@ const SLICE_MS = 15;
 /** How long a request for all services works on a backlog before it takes what there is. */
 const PATIENCE_MS = 10;
 
+/** While lists keep arriving, most of a backlog would only be computed again, so they get most of the time. */
+const LISTING_MS = 1000;
+const YIELD_MS = 100;
+
 interface Entry {
   diagnoses: Diagnosis[];
   ages: Map<string, { firstSeen: FirstSeen; complete: boolean }>;
@@ -40,6 +44,7 @@ export class Monitor {
   private readonly listeners = new Set<(event: MonitorEvent) => void>();
   private readonly unsubscribe: () => void;
   private listed?: Diagnosis[];
+  private listedAt = 0;
   private flushTimer?: NodeJS.Timeout;
 
   /** A grace of 0 is none. */
@@ -66,9 +71,9 @@ export class Monitor {
   /** Whether some service may be yet to get its first diagnosis. */
   isCatchingUp = () => [...this.dirty].some((topic) => !this.entries.has(topic));
 
-  named(name: ServiceName): Diagnosis[] {
+  named(name: ServiceName, fresh = true): Diagnosis[] {
     const topic = serviceTopic(name);
-    if (this.dirty.has(topic)) this.recompute(topic);
+    if (fresh && this.dirty.has(topic)) this.recompute(topic);
     return this.entries.get(topic)?.diagnoses ?? [];
   }
 
@@ -80,6 +85,7 @@ export class Monitor {
 
   private onChange(change: StoreChange): void {
     const { cluster, kind, topics } = change;
+    if (!topics) this.listedAt = performance.now();
     this.invalidate(this.dependencies.affectedBy(change));
     if (!REVEALING.includes(kind)) return;
     if (topics) this.invalidate(topics.filter(isServiceTopic));
@@ -102,7 +108,11 @@ export class Monitor {
   private flush(): void {
     this.flushTimer = undefined;
     this.catchUp(SLICE_MS);
-    if (this.dirty.size > 0) this.flushTimer = setTimeout(() => this.flush()).unref();
+    if (this.dirty.size > 0)
+      this.flushTimer = setTimeout(
+        () => this.flush(),
+        performance.now() - this.listedAt < LISTING_MS ? YIELD_MS : 0,
+      ).unref();
     const event = { services: [...this.renewed] };
     this.renewed.clear();
     if (event.services.length > 0) for (const listener of this.listeners) listener(event);

@@ -24,6 +24,8 @@ const WRITTEN: Kind[] = ["EndpointSlice", "Service", "Work", "Lease"];
 /** The fleet's objects, trimmed and indexed by topic. It does no I/O: lists, watches and snapshots fill it. */
 export class Store {
   private readonly tables = new Map<Kind, Map<string, Table>>();
+  /** The members that have something under each topic of a service. */
+  private readonly holding = new Map<Kind, Map<string, Set<string>>>();
   private readonly listeners = new Set<(change: StoreChange) => void>();
 
   subscribe(listener: (change: StoreChange) => void): () => void {
@@ -40,9 +42,7 @@ export class Store {
   }
 
   holders(kind: Kind, topic: string): string[] {
-    return [...(this.tables.get(kind) ?? [])]
-      .filter(([cluster, table]) => cluster !== HUB && table.under(topic).length > 0)
-      .map(([cluster]) => cluster);
+    return [...(this.holding.get(kind)?.get(topic) ?? [])];
   }
 
   /** Every service topic under which any cluster holds one of the kinds. */
@@ -112,13 +112,29 @@ export class Store {
     )
       return;
     const topics = table.set(key, exists ? object : undefined);
+    for (const topic of cluster === HUB ? [] : topics) this.noteHolder(cluster, kind, topic, table.has(topic));
     if (topics.length > 0) this.emit({ cluster, kind, topics, object });
   }
 
   forget(cluster: string): void {
     for (const [kind, tables] of this.tables) {
+      for (const topic of tables.get(cluster)?.topics() ?? []) this.noteHolder(cluster, kind, topic, false);
       if (tables.delete(cluster)) this.emit({ cluster, kind });
     }
+  }
+
+  /** Ends the claim that a topic is known, or unknown, in its own right. */
+  uncover(cluster: string, kind: Kind, topic: string): void {
+    this.table(cluster, kind).coverage.delete(topic);
+  }
+
+  private noteHolder(cluster: string, kind: Kind, topic: string, holds: boolean): void {
+    if (!isServiceTopic(topic)) return;
+    const topics = getOrCreate(this.holding, kind, () => new Map<string, Set<string>>());
+    const holders = getOrCreate(topics, topic, () => new Set<string>());
+    if (holds) holders.add(cluster);
+    else holders.delete(cluster);
+    if (holders.size === 0) topics.delete(topic);
   }
 
   private table(cluster: string, kind: Kind): Table {

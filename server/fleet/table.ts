@@ -28,6 +28,8 @@ export class Table {
 
   topics = () => this.byTopic.keys();
 
+  has = (topic: string) => this.byTopic.has(topic);
+
   under(topic: string): readonly FleetObject[] {
     const bucket = this.byTopic.get(topic);
     if (!bucket) return NOTHING;

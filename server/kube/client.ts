@@ -1,7 +1,9 @@
 import http, { type IncomingMessage } from "node:http";
 import https from "node:https";
+import { setImmediate } from "node:timers/promises";
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
+import pLimit from "p-limit";
 import { msg } from "@/core/language/text";
 import { isProblem, Problem } from "../problem";
 import { keepAliveAgent } from "./agent";
@@ -11,6 +13,10 @@ import type { KubeContext } from "./kubeconfig";
 
 const DEFAULT_TIMEOUT_MS = 15_000;
 const unzip = promisify(gunzip);
+
+/** A fleet's lists arrive all at once. They are unpacked one by one, so that memory stays low and the server answers in between. */
+const inTurn = pLimit(1);
+const LARGE_BYTES = 128 * 1024;
 
 export interface RequestOptions {
   body?: unknown;
@@ -28,7 +34,12 @@ function readBody(response: IncomingMessage): Promise<Buffer> {
       .on("data", (chunk) => chunks.push(chunk))
       .on("end", () => resolve(Buffer.concat(chunks)))
       .on("error", reject);
-  }).then((bytes) => (response.headers["content-encoding"] === "gzip" ? unzip(bytes) : bytes));
+  }).then((bytes) => {
+    const unpack = () => (response.headers["content-encoding"] === "gzip" ? unzip(bytes) : bytes);
+    return bytes.length < LARGE_BYTES && !response.headers["content-encoding"]
+      ? bytes
+      : inTurn(() => setImmediate().then(unpack));
+  });
 }
 
 /** Raw JSON over one keep-alive agent. The library's own clients lose fields and shake hands for every request. */

@@ -14,6 +14,8 @@ export interface ListOptions {
   signal?: AbortSignal;
   timeoutMs?: number;
   pageSize?: number;
+  /** Is given each object as soon as it is read, so that the whole list is never in memory at full size. */
+  shrink?(object: FleetObject): FleetObject;
 }
 
 export function parseLive(client: ApiClient, kind: Kind, raw: object): FleetObject {
@@ -41,7 +43,7 @@ export async function listAll(
   client: ApiClient,
   kind: Kind,
   query: Query,
-  { signal, timeoutMs = 30_000, pageSize = 500 }: ListOptions = {},
+  { signal, timeoutMs = 30_000, pageSize = 500, shrink = (object) => object }: ListOptions = {},
 ) {
   let objects: FleetObject[] = [];
   let next: string | undefined;
@@ -56,7 +58,7 @@ export async function listAll(
         throw new Problem(msg`${client.target.server} does not answer as a Kubernetes apiserver does.`, {
           nextStep: msg`Check the server URL in the kubeconfig.`,
         });
-      for (const item of page.items ?? []) objects.push(parseLive(client, kind, item));
+      for (const item of page.items ?? []) objects.push(shrink(parseLive(client, kind, item)));
       next = page.metadata.continue;
       if (!next) return { objects, resourceVersion: page.metadata.resourceVersion ?? "" };
     } catch (error) {

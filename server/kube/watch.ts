@@ -5,7 +5,7 @@ import { isProblem, Problem, statusOf, unknownOf } from "../problem";
 import { backoffMs, pause } from "../timing";
 import type { ApiClient } from "./client";
 import { connectionProblem } from "./errors";
-import { listAll, parseLive } from "./list";
+import { type ListOptions, listAll, parseLive } from "./list";
 import { type Query, queryPath } from "./paths";
 
 export interface Revision {
@@ -29,8 +29,9 @@ export interface WatchOptions {
   query: Query;
   sink: Sink;
   signal: AbortSignal;
-  /** How long the apiserver keeps each watch open. One that outlasts it by a third is silent. */
-  timeoutSeconds?: number;
+  /** How long the apiserver keeps each watch open at most. One that outlasts it by a third is silent. */
+  timeoutSeconds?: number | (() => number);
+  shrink?: ListOptions["shrink"];
 }
 
 interface WatchEvent {
@@ -44,19 +45,25 @@ const SLOW_RETRY = { firstMs: 1000, maxMs: 30_000 };
 const HEALTHY_WATCH_MS = 1000;
 
 /** Follows one watch to its end, advancing `cursor`. Returns normally wherever resuming is worth a try. */
-async function follow(
+export async function follow(
   client: ApiClient,
-  { kind, query, sink, signal, timeoutSeconds }: WatchOptions,
+  path: string,
+  { signal, timeoutSeconds = 60 }: Pick<WatchOptions, "signal" | "timeoutSeconds">,
   cursor: { resourceVersion: string },
+  onEvent: (type: WatchEvent["type"], object: WatchEvent["object"]) => void,
 ): Promise<void> {
-  const seconds = timeoutSeconds ?? 30 + Math.floor(Math.random() * 30);
-  const path = queryPath(kind, query, {
+  const longest = typeof timeoutSeconds === "number" ? timeoutSeconds : timeoutSeconds();
+  const seconds = Math.ceil((longest * (1 + Math.random())) / 2);
+  const parameters = new URLSearchParams({
     watch: "true",
     allowWatchBookmarks: "true",
     resourceVersion: cursor.resourceVersion,
     timeoutSeconds: String(seconds),
   });
-  const response = await client.open("GET", path, { signal, timeoutMs: seconds * 1334 });
+  const response = await client.open("GET", `${path}${path.endsWith("?") ? "" : "&"}${parameters}`, {
+    signal,
+    timeoutMs: seconds * 1334,
+  });
   let rest = "";
   try {
     for await (const chunk of response.setEncoding("utf8")) {
@@ -69,8 +76,7 @@ async function follow(
           throw new Problem(msg`The watch of ${client.target.label} failed: ${object.message}.`, {
             status: object.code,
           });
-        if (type === "DELETED") sink.remove(parseLive(client, kind, object));
-        else if (type !== "BOOKMARK" && !sink.holds?.(object.metadata)) sink.upsert(parseLive(client, kind, object));
+        if (type !== "BOOKMARK") onEvent(type, object);
         cursor.resourceVersion = object.metadata?.resourceVersion ?? cursor.resourceVersion;
       }
     }
@@ -82,14 +88,14 @@ async function follow(
 
 /** Lists, then watches, until the signal aborts. While it cannot, the sink is told that its data is unknown. */
 export async function listAndWatch(options: WatchOptions): Promise<void> {
-  const { connect, kind, query, sink, signal } = options;
+  const { connect, kind, query, sink, signal, shrink = (object) => object } = options;
   let failures = 0;
   let listFailed = false;
   while (!signal.aborted) {
     let listed = false;
     try {
       const client = await connect();
-      const { objects, resourceVersion } = await listAll(client, kind, query, { signal });
+      const { objects, resourceVersion } = await listAll(client, kind, query, { signal, shrink });
       if (signal.aborted) return;
       sink.replace(objects, resourceVersion);
       listed = true;
@@ -98,7 +104,10 @@ export async function listAndWatch(options: WatchOptions): Promise<void> {
       const cursor = { resourceVersion };
       while (!signal.aborted) {
         const started = Date.now();
-        await follow(client, options, cursor);
+        await follow(client, queryPath(kind, query, {}), options, cursor, (type, object) => {
+          if (type === "DELETED") sink.remove(parseLive(client, kind, object));
+          else if (!sink.holds?.(object.metadata)) sink.upsert(shrink(parseLive(client, kind, object)));
+        });
         failures = Date.now() - started < HEALTHY_WATCH_MS ? failures + 1 : 0;
         if (failures > 1) await pause(backoffMs(failures - 1, RETRY), signal);
       }

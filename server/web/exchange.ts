@@ -1,4 +1,4 @@
-import { randomBytes } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { type Cookies, parseCookie } from "cookie";
 
@@ -15,7 +15,7 @@ export const exchangeOf = (request: IncomingMessage, response: ServerResponse): 
   request,
   response,
   cookies: parseCookie(request.headers.cookie ?? ""),
-  nonce: randomBytes(18).toString("base64"),
+  nonce: randomUUID().replaceAll("-", ""),
 });
 
 export const wantsPage = ({ request }: Exchange) => request.headers.accept?.includes("text/html") ?? false;

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { msg } from "@/core/language/text";
+import { answer, routeOf } from "../api/router";
 import type { Gate } from "../auth/gate";
 import { guard, isLoopback } from "../auth/guard";
 import { messageOf, Problem } from "../problem";
@@ -12,7 +13,7 @@ import { type Handler, loadPages } from "./next-handler";
 import { refuse } from "./page";
 import { probes } from "./probes";
 import { Refusal } from "./refusal";
-import { isStream, Streams } from "./streams";
+import { Streams } from "./streams";
 
 const BODY_KIB = 1024;
 const SOCKET_LIMITS = {
@@ -47,7 +48,7 @@ export async function startWebServer({ host, port, gate, allowedHosts, publicUrl
   const answerProbe = probes(() => pagesLoaded && !isLoading());
   const streams = new Streams(gate.streamsPerUser);
 
-  /** The one way to Next.js, so that a new route cannot forget a check. */
+  /** The one way to the API and the pages, so that a new route cannot forget a check. */
   async function serve(exchange: Exchange): Promise<void> {
     const { request, response } = exchange;
     setSecurityHeaders(exchange, publicUrl?.protocol === "https:");
@@ -59,7 +60,9 @@ export async function startWebServer({ host, port, gate, allowedHosts, publicUrl
     const handle = await handler;
     // The client may have left meanwhile, and then nothing would close its stream.
     if (response.destroyed) return;
-    if (isStream(url)) streams.add(response, admission);
+    const route = routeOf(url);
+    if (route?.path === "/api/v1/events") streams.add(response, admission);
+    if (route) return admission.run(() => answer(route, exchange, url));
     setHeadersForPages(exchange);
     await admission.run(() => handle(request, response));
   }

@@ -1,12 +1,9 @@
 import type { ServerResponse } from "node:http";
-import { unescape as decode } from "node:querystring";
 import { msg } from "@/core/language/text";
 import type { Admission } from "../auth/gate";
 import { Refusal } from "./refusal";
 
 const CHECK_MS = 1000;
-
-export const isStream = ({ pathname }: URL) => decode(pathname) === "/api/v1/events";
 
 /** Counts each user's event streams, and ends those whose credential is no longer good. */
 export class Streams {
@@ -23,7 +20,7 @@ export class Streams {
         { "Retry-After": 5 },
       );
     this.count(user, 1);
-    // Next.js stops producing a stream only when its response is destroyed, and not when it is ended.
+
     const timer = isStillGood && setInterval(async () => (await isStillGood()) || response.destroy(), CHECK_MS);
     response.once("close", () => {
       clearInterval(timer);

@@ -56,12 +56,15 @@ function amongProviders(flow: Flow, remote: Provider[]): Overlap | undefined {
   return undefined;
 }
 
-export const addressOverlap: Rule = (flow) =>
-  flow.consumers.flatMap((consumer) => {
+export const addressOverlap: Rule = (flow) => {
+  const anyShared = amongProviders(flow, flow.providers) !== undefined;
+  return flow.consumers.flatMap((consumer) => {
     const { cluster } = consumer;
     const remote = flow.providers.filter((provider) => provider.cluster !== cluster && provider.endpoints.length > 0);
     const overlap =
-      remote.length > 0 ? (withConsumer(flow, consumer, remote) ?? amongProviders(flow, remote)) : undefined;
+      remote.length > 0
+        ? (withConsumer(flow, consumer, remote) ?? (anyShared ? amongProviders(flow, remote) : undefined))
+        : undefined;
     if (!overlap) return [];
     const { evidence, ...args } = overlap;
     return draft(
@@ -70,3 +73,4 @@ export const addressOverlap: Rule = (flow) =>
       { cluster, consumers: [cluster], providers: [args.provider], evidence },
     );
   });
+};

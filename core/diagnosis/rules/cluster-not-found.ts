@@ -2,6 +2,7 @@ import { HUB } from "../../fleet/reader";
 import { bindingOf } from "../../flow/declaration";
 import { registeredClusters } from "../../flow/queries";
 import type { Flow } from "../../flow/types";
+import { clusterNames } from "../../objects/clusters";
 import { uniqueBy } from "../../util/collections";
 import { nearestName } from "../../util/nearest-name";
 import { inBinding, inNamesake } from "../evidence";
@@ -22,9 +23,7 @@ function namesInPolicies(flow: Flow) {
 export const clusterNotFound: Rule = (flow) => {
   const { mode, plainHub } = flow.declaration;
   if (!plainHub && !flow.facts.inCluster(HUB, "Cluster").items) return [];
-  const registered = plainHub
-    ? flow.facts.fleet.members()
-    : registeredClusters(flow).map(({ metadata }) => metadata.name);
+  const registered = plainHub ? flow.facts.fleet.members() : clusterNames(registeredClusters(flow));
   const spelled =
     mode === "import" && !plainHub
       ? namesInPolicies(flow).filter(({ name }) => !registered.includes(name))

@@ -24,7 +24,7 @@ export const controllerNotRunning: Rule = (flow) => {
     .filter(({ service }) => service === null)
     .map(({ cluster }) => `service ${cluster}`);
   // A Lease can outlive leader election itself, so it accuses only when something is left undone.
-  if (accepted && !(down && (lacksService.length > 0 || linksOf(flow).some(({ breaks }) => breaks().length > 0))))
+  if (accepted && !(down && (lacksService.length > 0 || linksOf(flow).some((link) => link.breaks().length > 0))))
     return [];
 
   const evidence = down ? inObject(HUB, lease, "spec.renewTime") : mcs && inObject(HUB, mcs, "metadata.finalizers");

@@ -1,20 +1,21 @@
-import { originsAmong } from "../../flow/consumers";
-import { foreignManager, readyEndpoints } from "../../objects/slices";
-import { groupBy, sortedUnique } from "../../util/collections";
+import { foreignManager, readyIn, readyKeys } from "../../objects/slices";
+import { groupBy, sortedUnique, sum } from "../../util/collections";
 import { inSlices } from "../evidence";
 import { draft, type Rule } from "../finding";
 
 export const duplicateEndpoints: Rule = (flow) => {
-  const originOf = originsAmong(flow.providers);
+  const { originOf } = flow;
   const managers = sortedUnique(
     flow.providers.flatMap(({ sources = [] }) => sources.flatMap((slice) => foreignManager(slice) ?? [])),
   );
   return flow.consumers.flatMap(({ cluster, slices = [] }) => {
+    const all = slices.map(({ slice }) => slice);
+    if (readyKeys(all).size === sum(all.map((slice) => readyIn(slice).length))) return [];
     // Our copy overlaps Karmada's on purpose while we hand back.
     const entries = slices
       .filter(({ writer }) => writer !== "fairlead")
       .flatMap((held) =>
-        readyEndpoints([held.slice]).map(({ address, key }) => ({
+        readyIn(held.slice).map(({ address, key }) => ({
           held,
           key: `${originOf(cluster, held, address)} ${key}`,
         })),

@@ -1,7 +1,7 @@
 import { HUB } from "../../fleet/reader";
 import { bindingOf } from "../../flow/declaration";
-import { awaitsRescheduling } from "../../flow/queries";
-import { applyFailure, clusterOfWork, manifestOf, scheduleFailure } from "../../objects/works";
+import { awaitsRescheduling, worksIn } from "../../flow/queries";
+import { applyFailure, manifestOf, scheduleFailure } from "../../objects/works";
 import { APPLIED, inBinding, inNamesake, inObject } from "../evidence";
 import { draft, type Rule } from "../finding";
 import { atMember, declaredAt } from "../scope";
@@ -27,7 +27,7 @@ export const exportNotPropagated: Rule = (flow) => {
     ];
   }
   return providers.flatMap(({ cluster, collected }) => {
-    const work = flow.works?.find((each) => clusterOfWork(each) === cluster && manifestOf(each, "ServiceExport"));
+    const work = worksIn(flow.works, cluster).find((each) => manifestOf(each, "ServiceExport"));
     const quote = applyFailure(work);
     if (collected?.length || !(quote || facts.ofService(cluster, "ServiceExport").items?.length === 0)) return [];
     return draft(

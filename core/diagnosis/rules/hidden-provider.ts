@@ -1,6 +1,6 @@
 import { HUB } from "../../fleet/reader";
 import { reportedReadyReplicas } from "../../flow/backends";
-import { linksOf } from "../../flow/queries";
+import { linksFrom } from "../../flow/queries";
 import { executionNamespace } from "../../objects/works";
 import { draft, type Rule } from "../finding";
 import { atMember, declaredAt } from "../scope";
@@ -10,7 +10,7 @@ export const hiddenProviderNotCollected: Rule = (flow) =>
   flow.providers.flatMap((provider) => {
     const { cluster, record, verified, collected } = provider;
     if (verified || collected?.length !== 0 || reportedReadyReplicas(flow, cluster) === 0) return [];
-    const links = linksOf(flow).filter((link) => link.provider === provider);
+    const links = linksFrom(flow, provider);
     if (links.every(({ copies }) => copies?.length)) return [];
     return draft(
       "slices-not-collected",

@@ -1,13 +1,12 @@
-import { membersOf, namespaceIsMissing } from "../../flow/queries";
-import { applyFailure, clusterOfWork } from "../../objects/works";
+import { membersOf, namespaceIsMissing, worksIn } from "../../flow/queries";
+import { applyFailure } from "../../objects/works";
 import { draft, type Rule } from "../finding";
 import { atMember, declaredAt, isBystander } from "../scope";
 
 export const namespaceMissing: Rule = (flow) => {
   const { namespace } = flow.id;
   return membersOf(flow).flatMap(({ cluster, service }) => {
-    const quote = flow.works
-      ?.filter((work) => clusterOfWork(work) === cluster)
+    const quote = worksIn(flow.works, cluster)
       .map(applyFailure)
       .find((message) => message?.includes(`namespaces "${namespace}" not found`));
     // The message on a Work outlives its cause, so the member's own answer comes first.

@@ -1,7 +1,0 @@
-import { OPERATIONS } from "@/core/api/operations";
-import { currentView } from "@/server/console/runtime";
-import { respond } from "../respond";
-
-export const dynamic = "force-dynamic";
-
-export const GET = respond(OPERATIONS.search, async ({ q }) => ({ hits: await currentView().search(q) }));

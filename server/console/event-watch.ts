@@ -1,0 +1,57 @@
+import { z } from "zod";
+import { text } from "@/core/objects/meta";
+import type { ApiClient } from "../kube/client";
+import { resourcePath } from "../kube/paths";
+import { follow } from "../kube/watch";
+import { statusOf } from "../problem";
+import { backoffMs, pause } from "../timing";
+
+const event = z.object({
+  metadata: z.object({ uid: text }),
+  type: text,
+  reason: text,
+  message: text,
+  lastTimestamp: text,
+  eventTime: text,
+  involvedObject: z.object({ kind: text, namespace: text, name: text }),
+});
+export type KubernetesEvent = z.output<typeof event>;
+
+/** A selector cannot say "one of", so it leaves out the kinds that have the most Events. */
+const NOT_OURS = ["Work", "ResourceBinding", "Deployment", "StatefulSet", "Pod"]
+  .map((kind) => `involvedObject.kind!=${kind}`)
+  .join();
+const RETRY = { firstMs: 1000, maxMs: 60_000 };
+
+/** Follows the control plane's Events from now on. Those of the past outlive their cause, and are never listed. */
+export async function watchEvents(
+  hub: ApiClient,
+  namespace: string | undefined,
+  signal: AbortSignal,
+  sink: { add(event: KubernetesEvent): void; readable(is: boolean): void },
+): Promise<void> {
+  const path = resourcePath("v1", "events", namespace);
+  for (let failures = 0; !signal.aborted; await pause(backoffMs(++failures, RETRY), signal)) {
+    try {
+      const { metadata } = await hub.request<{ metadata: { resourceVersion: string } }>("GET", `${path}?limit=1`, {
+        signal,
+      });
+      sink.readable(true);
+      for (const cursor = { ...metadata }; !signal.aborted; await pause(RETRY.firstMs, signal)) {
+        await follow(
+          hub,
+          `${path}?${new URLSearchParams({ fieldSelector: NOT_OURS })}`,
+          { signal },
+          cursor,
+          (type, object) => {
+            const { data } = event.safeParse(object);
+            if (data && type !== "DELETED") sink.add(data);
+          },
+        );
+        failures = 0;
+      }
+    } catch (error) {
+      if (statusOf(error) !== 410) sink.readable(false);
+    }
+  }
+}

@@ -1,0 +1,19 @@
+import { hash } from "node:crypto";
+
+const pool = new Map<string, WeakRef<object>>();
+const collected = new FinalizationRegistry<string>((key) => {
+  if (!pool.get(key)?.deref()) pool.delete(key);
+});
+
+const MAX_KEY_LENGTH = 100;
+
+/** The one instance of an equal value, for as long as anything holds it. It must never be changed. */
+export function share<T extends object>(value: T): T {
+  const json = JSON.stringify(value);
+  const key = json.length > MAX_KEY_LENGTH ? hash("sha256", json, "base64") : json;
+  const known = pool.get(key)?.deref();
+  if (known) return known as T;
+  pool.set(key, new WeakRef(value));
+  collected.register(value, key);
+  return value;
+}
