@@ -1,11 +1,12 @@
-// Builds dist/: the CLI as one bundle, and the pages as a standalone Next.js server in dist/web.
+// Builds dist/: the CLI and the demo as bundles, and the pages as a standalone Next.js server in dist/web.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { writeLicences } from "./licences.js";
 
-const SOURCES = ["app", "components", "core", "public", "server"];
+const SOURCES = ["app", "components", "core", "lab", "public", "server"];
 const SETTINGS = [
   "next.config.js",
   "package.json",
@@ -13,21 +14,25 @@ const SETTINGS = [
   "postcss.config.js",
   "tsconfig.json",
   "scripts/build.js",
+  "scripts/licences.js",
 ];
 const STAMP = "dist/sources.sha256";
 
 function hashSources() {
   const files = SOURCES.flatMap((folder) =>
     readdirSync(folder, { recursive: true }).map((file) => join(folder, file)),
-  ).filter((file) => /\.\w+$/.test(file) && !file.includes(".test."));
+  ).filter((file) => statSync(file).isFile() && !file.includes(".test."));
   const hash = createHash("sha256");
   for (const file of [...files.sort(), ...SETTINGS]) hash.update(file).update(readFileSync(file));
   return hash.digest("hex");
 }
 
 async function buildCli() {
-  await build({
-    entryPoints: { cli: "server/cli/main.ts" },
+  const { metafile } = await build({
+    entryPoints: { cli: "server/cli/main.ts", demo: "lab/demo/main.ts", reaper: "lab/processes/reaper.js" },
+    // Only the tests' labs have an identity provider.
+    external: ["oidc-provider"],
+    metafile: true,
     outdir: "dist",
     bundle: true,
     splitting: true,
@@ -42,6 +47,7 @@ async function buildCli() {
   });
   writeFileSync("dist/cli.js", `#!/usr/bin/env node\n${readFileSync("dist/cli.js", "utf8")}`);
   chmodSync("dist/cli.js", 0o755);
+  return Object.keys(metafile.inputs);
 }
 
 function buildPages() {
@@ -58,7 +64,8 @@ const stamp = hashSources();
 if (process.argv.includes("--cli-only")) await buildCli();
 else if (!process.argv.includes("--if-stale") || !existsSync(STAMP) || readFileSync(STAMP, "utf8") !== stamp) {
   rmSync("dist", { recursive: true, force: true });
-  await buildCli();
+  const bundled = await buildCli();
   buildPages();
+  await writeLicences(bundled);
   writeFileSync(STAMP, stamp);
 }

@@ -1,7 +1,6 @@
-import { spawnSync } from "node:child_process";
-import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { Problem } from "@/server/problem";
+import { installFromCondaForge } from "./conda";
 import { envtestArchive, installArchive } from "./envtest";
 import { cacheFolder, findProgram, pathFolders } from "./find";
 
@@ -16,20 +15,6 @@ function find() {
   return etcd && apiserver ? { etcd, apiserver } : undefined;
 }
 
-function installFromCondaForge(): void {
-  const conda = ["micromamba", "mamba", "conda"].map((name) => findProgram(name)).find(Boolean);
-  if (!conda) return;
-  console.error(`Installing etcd and kube-apiserver from conda-forge into ${condaPrefix()}`);
-  rmSync(condaPrefix(), { recursive: true, force: true });
-  const packages = ["etcd", "kubernetes-server=1.34"];
-  const { status } = spawnSync(
-    conda,
-    ["create", "--yes", "--prefix", condaPrefix(), "--override-channels", "--channel", "conda-forge", ...packages],
-    { stdio: ["ignore", 2, 2] },
-  );
-  if (status !== 0) rmSync(condaPrefix(), { recursive: true, force: true });
-}
-
 async function installFromEnvtest(): Promise<void> {
   let shown = -1;
   await installArchive(envtestArchive(), envtestFolder(), (percent) => {
@@ -40,7 +25,7 @@ async function installFromEnvtest(): Promise<void> {
 
 /** Finds etcd and kube-apiserver, and installs them into our cache if need be. */
 export async function ensureKubernetes() {
-  if (!find()) installFromCondaForge();
+  if (!find()) installFromCondaForge(condaPrefix(), ["etcd", "kubernetes-server=1.34"]);
   if (!find()) await installFromEnvtest();
   const found = find();
   if (!found)

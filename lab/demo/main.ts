@@ -1,7 +1,9 @@
 import { once } from "node:events";
-import { complain, interrupted, note } from "@/server/cli/terminal";
+import type { DemoFlags } from "@/server/cli/demo";
+import { VARIABLE_PREFIX } from "@/server/cli/environment";
+import { interrupted, note } from "@/server/cli/terminal";
 import { findHaproxy } from "@/server/gateway/haproxy/program";
-import { failureOf, messageOf } from "@/server/problem";
+import { messageOf } from "@/server/problem";
 import { pause } from "@/server/timing";
 import { serveFairlead, startFairlead } from "../fairlead";
 import { type Lab, PULL_MEMBER, startLab } from "../lab";
@@ -12,7 +14,6 @@ const NOTICE =
   "This is a lab: real apiservers, but none of Karmada's controllers and no running Pods. Karmada's objects are staged, so a new service needs Sync.";
 const CHURN_MS = 4000;
 const GRACE = "3s";
-const WITHOUT_KARMADA = "--without-karmada";
 
 async function churn(services: Churning[], signal: AbortSignal): Promise<void> {
   for (let turn = 0; ; turn++) {
@@ -38,9 +39,16 @@ async function startGateway(lab: Lab, connect: string[]): Promise<void> {
   );
 }
 
-async function main(): Promise<void> {
+/** Settings that are meant for a real fleet must not reach the commands that the demo starts. */
+function forgetSettings(): void {
+  for (const name of Object.keys(process.env))
+    if (name.startsWith(VARIABLE_PREFIX) && name !== "FAIRLEAD_TOKEN") delete process.env[name];
+}
+
+export async function runDemo({ port, withoutKarmada }: DemoFlags, serveFlags: string[]): Promise<void> {
+  forgetSettings();
   console.log("Starting the lab: etcd, a control plane and three members...");
-  const karmada = !process.argv.includes(WITHOUT_KARMADA);
+  const karmada = !withoutKarmada;
   const lab = await startLab({ karmada });
   const stopping = new AbortController();
   try {
@@ -52,14 +60,7 @@ async function main(): Promise<void> {
       ...(karmada ? [PULL_MEMBER] : lab.members).flatMap((member) => ["--member", `${member}=${member}`]),
     ];
     if (karmada) await startGateway(lab, connect);
-    const args = [
-      ...connect,
-      "--grace",
-      GRACE,
-      "--notice",
-      NOTICE,
-      ...process.argv.slice(2).filter((arg) => arg !== WITHOUT_KARMADA),
-    ];
+    const args = [...connect, "--port", String(port), "--grace", GRACE, "--notice", NOTICE, ...serveFlags];
     const server = await serveFairlead(lab.processes, args);
     console.log(
       `\n${NOTICE}\n\n  Fairlead is at ${server.link}\n  The lab's kubeconfig is ${lab.kubeconfig}\n\nCtrl-C stops it, and removes it all.`,
@@ -74,9 +75,3 @@ async function main(): Promise<void> {
     await lab.close();
   }
 }
-
-await main().catch((error) => {
-  complain(failureOf(error));
-  process.exitCode = 1;
-});
-process.exit();

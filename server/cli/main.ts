@@ -2,7 +2,9 @@ import { fileURLToPath } from "node:url";
 import { Command, CommanderError } from "commander";
 import manifest from "@/package.json";
 import { failureOf } from "../problem";
+import { demoCommand } from "./demo";
 import { diagnoseCommand } from "./diagnose";
+import { withEnvironment } from "./environment";
 import { gatewayCommand } from "./gateway";
 import { serveCommand } from "./serve";
 import { snapshotCommand } from "./snapshot";
@@ -18,6 +20,7 @@ for (const command of [
   syncCommand(),
   gatewayCommand(),
   snapshotCommand(),
+  demoCommand(new URL("demo.js", import.meta.url).href),
 ]) {
   program.addCommand(command.exitOverride());
 }
@@ -26,7 +29,7 @@ for (const command of [
 process.stdout.on("error", () => process.exit());
 
 try {
-  await program.parseAsync();
+  await withEnvironment(program).parseAsync();
 } catch (error) {
   if (!(error instanceof CommanderError)) complain(failureOf(error));
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : COULD_NOT_RUN;

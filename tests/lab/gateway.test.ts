@@ -4,7 +4,6 @@ import { get } from "node:http";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { afterEach, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { parseAllDocuments } from "yaml";
 import { failureKey } from "@/core/flow/engine-status";
 import { parseReport } from "@/core/gateway/status";
 import { GATEWAY_NAME, KARMADA_NAMESPACE } from "@/core/objects/keys";
@@ -18,6 +17,7 @@ import { HTTP_PORT, handWrittenSlice } from "@/lab/shapes/kubernetes";
 import { until } from "@/server/timing";
 import { folderWith } from "../support/folder";
 import { EU, pathOf, US, useLab } from "../support/lab";
+import { grantRoles } from "../support/roles";
 
 /** Not 127.0.0.1, where an outgoing connection could take a port that was free a moment ago. */
 const HOST = "127.0.0.2";
@@ -403,10 +403,8 @@ describe("the status", () => {
       [lab.hub, "control-plane"],
       [lab.api(EU), "member"],
       [lab.api(US), "member"],
-    ]) {
-      const roles = readFileSync(`deploy/gateway-${file}.yaml`, "utf8").replaceAll("name: fairlead }", "name: guest }");
-      for (const document of parseAllDocuments(roles)) await api.put(document.toJS());
-    }
+    ])
+      await grantRoles(api, `gateway-${file}`);
     await Promise.all(["Lease", "ConfigMap"].map((kind) => lab.hub.delete(kind, KARMADA_NAMESPACE, GATEWAY_NAME)));
     const app = await balanced({ pods: { [EU]: 1, [US]: 1 } });
     const gateway = startGateway("--context", `guest@${CONTROL_PLANE}`, "--member", `${EU}=guest@${EU}`);

@@ -1,23 +1,16 @@
-import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { parseAllDocuments } from "yaml";
 import { CONTROL_PLANE } from "@/lab/lab";
 import { boundWork } from "@/lab/shapes/karmada";
-import { AP, addressesIn, EU, oursIn, pathOf, US, useLab } from "../support/lab";
+import { AP, addressesIn, EU, oursIn, pathOf, reportFrom, US, useLab } from "../support/lab";
 
-const lab = useLab();
+import { grantRoles } from "../support/roles";
 
-async function grant(api, file) {
-  for (const document of parseAllDocuments(
-    readFileSync(`deploy/${file}`, "utf8").replaceAll("name: fairlead }", "name: guest }"),
-  ))
-    await api.put(document.toJS());
-}
+const lab = useLab({ users: ["console"] });
 
 test("the roles in deploy/ are enough for all that the engine does", async () => {
   await Promise.all([
-    grant(lab.hub, "engine-control-plane.yaml"),
-    ...[EU, US].map((member) => grant(lab.api(member), "engine-member.yaml")),
+    grantRoles(lab.hub, "engine-control-plane"),
+    ...[EU, US].map((member) => grantRoles(lab.api(member), "engine-member")),
   ]);
   const app = await (await lab.deploy({ pods: { [EU]: 1 }, serviceIn: [] })).share({
     providers: [EU],
@@ -38,5 +31,37 @@ test("the roles in deploy/ are enough for all that the engine does", async () =>
   await expect
     .poll(() => Promise.all([US, AP].flatMap((consumer) => [oursIn(app, consumer), serviceIn(consumer)])))
     .toEqual([[], undefined, [], undefined]);
+  const imported = await (await lab.deploy({ pods: { [EU]: 1 } })).exportAndImport({
+    providers: [EU],
+    consumers: [US],
+    dependencies: false,
+  });
+  expect((await lab.run("sync", pathOf(imported))).stdout).toContain("us-east  Created the Service");
   expect(engine.output()).not.toContain("Forbidden");
+});
+
+test("the console's roles give the answers that an administrator gets, and let it write nothing", async () => {
+  await Promise.all([
+    grantRoles(lab.hub, "console-control-plane", "console"),
+    ...[EU, US].map((member) => grantRoles(lab.api(member), "console-member", "console")),
+  ]);
+  const clusters = { providers: [EU], consumers: [US] };
+  const apps = [
+    await (await lab.deploy({ pods: { [EU]: 1 } })).share(clusters),
+    await (await lab.deploy({ pods: { [EU]: 1 } })).share({ ...clusters, gate: false }),
+    await (await lab.deploy({ pods: { [EU]: 0 } })).exportAndImport(clusters),
+  ];
+  const asConsole = ["--context", `console@${CONTROL_PLANE}`];
+  const server = await lab.serve(...asConsole, "--no-engine", "--grace", "0");
+  const essence = ({ health, findings, consumers }) => [health, consumers, findings.map(({ summary }) => summary)];
+  for (const app of apps) {
+    const whole = essence(await lab.diagnose(app));
+    await expect.poll(async () => essence(await reportFrom(server, app))).toEqual(whole);
+    for (const { key } of (await reportFrom(server, app)).objects)
+      expect((await server.get(`/services/${pathOf(app)}/object?${new URLSearchParams({ key })}`)).status, key).toBe(
+        200,
+      );
+  }
+  expect(server.output()).not.toContain("Forbidden");
+  expect((await lab.run("sync", pathOf(apps[1]), ...asConsole)).stderr).toContain("cannot patch");
 });

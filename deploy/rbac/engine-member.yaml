@@ -10,6 +10,9 @@ rules:
   - apiGroups: [discovery.k8s.io]
     resources: [endpointslices]
     verbs: [list, watch, create, update, delete]
+  - apiGroups: [multicluster.x-k8s.io]
+    resources: [serviceexports, serviceimports]
+    verbs: [list, watch]
   # To tell the member's own addresses, and whether a namespace exists.
   - apiGroups: [""]
     resources: [pods, nodes, namespaces]
@@ -26,4 +29,4 @@ metadata:
   name: fairlead-engine
 roleRef: { apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: fairlead-engine }
 subjects:
-  - { apiGroup: rbac.authorization.k8s.io, kind: User, name: fairlead }
+  - { kind: ServiceAccount, namespace: karmada-system, name: fairlead-engine }

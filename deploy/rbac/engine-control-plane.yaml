@@ -1,4 +1,10 @@
 # What `fairlead sync --watch` needs on Karmada's apiserver.
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: fairlead-engine
+  namespace: karmada-system
+---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -21,8 +27,17 @@ rules:
   - apiGroups: [networking.karmada.io]
     resources: [multiclusterservices]
     verbs: [list, watch, patch]
+  - apiGroups: [multicluster.x-k8s.io]
+    resources: [serviceexports]
+    verbs: [list, watch]
+  - apiGroups: [multicluster.x-k8s.io]
+    resources: [serviceimports]
+    verbs: [list, watch, patch]
+  - apiGroups: [discovery.k8s.io]
+    resources: [endpointslices]
+    verbs: [list, watch]
   - apiGroups: [policy.karmada.io]
-    resources: [overridepolicies, clusteroverridepolicies]
+    resources: [overridepolicies, clusteroverridepolicies, propagationpolicies, clusterpropagationpolicies]
     verbs: [list, watch]
   - apiGroups: [work.karmada.io]
     resources: [resourcebindings, works]
@@ -45,7 +60,7 @@ metadata:
   name: fairlead-engine
 roleRef: { apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: fairlead-engine }
 subjects:
-  - { apiGroup: rbac.authorization.k8s.io, kind: User, name: fairlead }
+  - { kind: ServiceAccount, namespace: karmada-system, name: fairlead-engine }
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -76,4 +91,4 @@ metadata:
   namespace: karmada-system
 roleRef: { apiGroup: rbac.authorization.k8s.io, kind: Role, name: fairlead-engine }
 subjects:
-  - { apiGroup: rbac.authorization.k8s.io, kind: User, name: fairlead }
+  - { kind: ServiceAccount, namespace: karmada-system, name: fairlead-engine }

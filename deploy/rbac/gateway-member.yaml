@@ -26,4 +26,4 @@ metadata:
   name: fairlead-gateway
 roleRef: { apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: fairlead-gateway }
 subjects:
-  - { apiGroup: rbac.authorization.k8s.io, kind: User, name: fairlead }
+  - { kind: ServiceAccount, namespace: karmada-system, name: fairlead-gateway }

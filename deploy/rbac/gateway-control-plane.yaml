@@ -1,4 +1,10 @@
 # What `fairlead gateway` needs on Karmada's apiserver.
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: fairlead-gateway
+  namespace: karmada-system
+---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -37,7 +43,7 @@ metadata:
   name: fairlead-gateway
 roleRef: { apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: fairlead-gateway }
 subjects:
-  - { apiGroup: rbac.authorization.k8s.io, kind: User, name: fairlead }
+  - { kind: ServiceAccount, namespace: karmada-system, name: fairlead-gateway }
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -68,4 +74,4 @@ metadata:
   namespace: karmada-system
 roleRef: { apiGroup: rbac.authorization.k8s.io, kind: Role, name: fairlead-gateway }
 subjects:
-  - { apiGroup: rbac.authorization.k8s.io, kind: User, name: fairlead }
+  - { kind: ServiceAccount, namespace: karmada-system, name: fairlead-gateway }

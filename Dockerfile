@@ -1,0 +1,15 @@
+FROM node:22-bookworm-slim AS build
+WORKDIR /src
+COPY . .
+RUN npm run build
+
+FROM node:22-bookworm-slim
+# For `fairlead gateway`.
+RUN apt-get update && apt-get install -y --no-install-recommends haproxy && rm -rf /var/lib/apt/lists/*
+COPY --from=build /src/package.json /src/LICENSE /opt/fairlead/
+COPY --from=build /src/dist /opt/fairlead/dist
+RUN ln -s /opt/fairlead/dist/cli.js /usr/local/bin/fairlead
+USER 1000:1000
+EXPOSE 3000
+ENTRYPOINT ["fairlead"]
+CMD ["serve", "--host", "0.0.0.0"]

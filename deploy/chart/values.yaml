@@ -1,0 +1,93 @@
+image:
+  # Required: where you pushed the image of the Dockerfile.
+  repository: ""
+  # By default the chart's appVersion.
+  tag: ""
+  pullPolicy: IfNotPresent
+  pullSecrets: []
+
+# Required: where services may opt in to the engine and the gateway, such as [shop, "team-*"].
+# Whoever may annotate a service there borrows their rights.
+syncNamespaces: []
+
+# Members to reach directly, as NAME: CONTEXT. Every part's kubeconfig must have these contexts.
+members: {}
+
+# For a scraper that finds Pods by the port named `metrics`. It has no sign-in, and names every service.
+metrics:
+  enabled: false
+
+# Each part takes the same settings, from kubeconfigSecret to affinity.
+console:
+  replicas: 2
+  # A Secret whose key `kubeconfig` has Karmada's apiserver as its current context.
+  kubeconfigSecret: fairlead-console
+  extraArgs: []
+  # Any flag can be given here as its FAIRLEAD_ variable.
+  env: []
+  volumes: []
+  volumeMounts: []
+  resources:
+    requests: { cpu: 250m, memory: 512Mi }
+    limits: { cpu: "2", memory: 1536Mi }
+  podAnnotations: {}
+  nodeSelector: {}
+  tolerations: []
+  affinity: {}
+
+  # token, oidc or both.
+  signIn: [token]
+  # Required: the address that users open. Put your own Ingress, with TLS, in front of the Service.
+  publicUrl: ""
+  # Only where no client can get round that proxy.
+  trustProxy: false
+  # A Secret with the key `session-secret` and, for a confidential OIDC client, `oidc-client-secret`.
+  signInSecret: fairlead-sign-in
+  oidc:
+    issuer: ""
+    clientId: ""
+  service:
+    type: ClusterIP
+    port: 80
+    annotations: {}
+
+engine:
+  enabled: true
+  # One holds the Lease, and the others stand by.
+  replicas: 2
+  kubeconfigSecret: fairlead-engine
+  extraArgs: []
+  env: []
+  volumes: []
+  volumeMounts: []
+  resources:
+    requests: { cpu: 100m, memory: 256Mi }
+    limits: { cpu: "1", memory: 1Gi }
+  podAnnotations: {}
+  nodeSelector: {}
+  tolerations: []
+  affinity: {}
+
+# One Pod, as a standby opens no ports and a Service would still send it clients.
+gateway:
+  enabled: false
+  kubeconfigSecret: fairlead-gateway
+  extraArgs: []
+  env: []
+  volumes: []
+  volumeMounts: []
+  resources:
+    requests: { cpu: 250m, memory: 256Mi }
+    limits: { cpu: "2", memory: 1Gi }
+  podAnnotations: {}
+  nodeSelector: {}
+  tolerations: []
+  affinity: {}
+
+  # Required: the DNS name or IP address of its Service, as clients call it.
+  address: ""
+  # The Service gets one port for each, and most clouds allow 50 to 100.
+  ports: { first: 8080, last: 8099 }
+  service:
+    type: LoadBalancer
+    annotations: {}

@@ -1,0 +1,16 @@
+import { Command } from "commander";
+import { parsePort } from "./options";
+
+export interface DemoFlags {
+  port: number;
+  withoutKarmada?: true;
+}
+
+/** The demo is a bundle of its own, at `entry`, so that no other command loads the lab. */
+export const demoCommand = (entry: string) =>
+  new Command("demo")
+    .description("run the console on a local lab of real apiservers, which it installs if need be")
+    .argument("[serve-flags...]", "after --, further flags for `fairlead serve`")
+    .option("--port <number>", "the console's port; 0 takes a free one", parsePort, 0)
+    .option("--without-karmada", "use a plain Kubernetes hub, with exports and imports alone")
+    .action(async (serveFlags: string[], flags: DemoFlags) => (await import(entry)).runDemo(flags, serveFlags));

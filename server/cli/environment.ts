@@ -1,0 +1,30 @@
+import type { Command, Option } from "commander";
+import { Problem } from "../problem";
+
+export const VARIABLE_PREFIX = "FAIRLEAD_";
+
+const variableOf = (option: Option) => VARIABLE_PREFIX + option.name().toUpperCase().replaceAll("-", "_");
+
+/** Kubernetes gives each Pod such a variable for every Service beside it, as FAIRLEAD_PORT for one named fairlead. */
+const isServiceLink = (name: string, value: string) => name.endsWith("_PORT") && /^(tcp|udp|sctp):\/\//.test(value);
+
+function isSet(option: Option, name: string, value: string): boolean {
+  if (value === "" || isServiceLink(name, value)) return false;
+  if (option.required || option.optional) return true;
+  if (/^(false|0)$/i.test(value)) return false;
+  if (/^(true|1)$/i.test(value)) return true;
+  throw new Problem(`${name} is "${value}", which is neither on nor off.`, { nextStep: "Give true, 1, false or 0." });
+}
+
+/** Gives each flag of the program's commands a variable, which counts where the flag is not given. */
+export function withEnvironment(program: Command): Command {
+  for (const option of program.commands.flatMap(({ options }) => options)) option.env(variableOf(option));
+  // Commander turns a switch on for any value at all, so those that mean "not set" go before it looks.
+  return program.hook("preSubcommand", (_, { options }) => {
+    for (const option of options) {
+      const name = variableOf(option);
+      const value = process.env[name];
+      if (value !== undefined && !isSet(option, name, value.trim())) delete process.env[name];
+    }
+  });
+}
