@@ -68,13 +68,14 @@ export class App {
   /** A binding, its Works and the object itself, as a policy would place it. */
   async place(manifest: Manifest, clusters: string[], asDependency = false): Promise<void> {
     if (clusters.length === 0) return;
+    const labels = { ...(manifest.metadata.labels as object), [LABEL.karmadaManaged]: "true" };
     await this.lab.hub.put(
       karmada.binding(manifest.kind, { ...this.id, name: manifest.metadata.name }, clusters, asDependency),
     );
     await Promise.all(
       clusters.flatMap((cluster) => [
         this.lab.hub.put(karmada.boundWork(cluster, manifest)),
-        this.lab.api(cluster).put(manifest),
+        this.lab.api(cluster).put({ ...manifest, metadata: { ...manifest.metadata, labels } }),
       ]),
     );
   }

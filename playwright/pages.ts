@@ -20,7 +20,12 @@ export async function chooseClusters(page, group, clusters) {
 }
 
 /** Fills the form, and leaves the providers as they are suggested. */
-export async function fillForm(page, server, { namespace, name }, { goal = "Reach a Service", providers, consumers }) {
+export async function fillForm(
+  page,
+  server,
+  { namespace, name },
+  { goal = "Reach a Service", providers, consumers, tick = [] },
+) {
   await page.goto(server.link);
   await page.getByRole("link", { name: "Create service" }).click();
   await page.getByRole("radio", { name: goal }).check();
@@ -31,6 +36,7 @@ export async function fillForm(page, server, { namespace, name }, { goal = "Reac
   ).toBeVisible();
   if (providers) await chooseClusters(page, "Providers", providers);
   if (consumers) await chooseClusters(page, "Consumers", consumers);
+  for (const option of tick) await page.getByRole("checkbox", { name: option }).check();
   await expect(page.getByRole("region", { name: "YAML" })).toBeVisible();
   await expect(page.getByText("Checking…")).toHaveCount(0);
 }
@@ -44,7 +50,8 @@ export async function submitForm(page, button = "Create") {
 export async function createByForm(page, server, id, choices) {
   await fillForm(page, server, id, choices);
   await submitForm(page);
-  await expect(page.getByRole("region", { name: "Diagnosis" })).toBeVisible();
+  await expect(page).toHaveURL(new RegExp(`/services/${id.namespace}/${id.name}`));
+  await expect(verdict(page)).toBeVisible();
 }
 
 /** Previews and applies, and returns the result for each cluster. */

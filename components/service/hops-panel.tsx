@@ -80,6 +80,7 @@ export function HopsPanel({ service, consumer, actionFor }: Props) {
   const causes = service.findings.filter(
     (finding) => finding.rootCause && !finding.converging && (!consumer || affects(finding, consumer.cluster)),
   );
+  if (!consumer && causes.length === 0 && service.gateway?.listeners.length) return null;
   const cards = (findings: FindingView[]) =>
     findings.map((finding) => <FindingCard key={findingKey(finding)} finding={finding} action={actionFor(finding)} />);
   return (

@@ -42,6 +42,11 @@ function Search() {
   useEffect(() => {
     if (input.current && document.activeElement !== input.current) input.current.value = query;
   }, [query]);
+  // What was typed before the page's scripts ran has sent no event.
+  useEffect(() => {
+    const { value = "", defaultValue = "" } = input.current ?? {};
+    if (value !== defaultValue) setUrlState({ q: value, page: "" });
+  }, []);
   return (
     <input
       ref={input}

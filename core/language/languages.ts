@@ -1,11 +1,11 @@
 import { ENGLISH, type Language } from "./text";
-import changes from "./zh-CN/changes.json";
-import findings from "./zh-CN/findings.json";
-import pages from "./zh-CN/pages.json";
-import problems from "./zh-CN/problems.json";
-import reports from "./zh-CN/reports.json";
-import signIn from "./zh-CN/sign-in.json";
-import sync from "./zh-CN/sync.json";
+import changes from "./zh-CN/changes.json" with { type: "json" };
+import findings from "./zh-CN/findings.json" with { type: "json" };
+import pages from "./zh-CN/pages.json" with { type: "json" };
+import problems from "./zh-CN/problems.json" with { type: "json" };
+import reports from "./zh-CN/reports.json" with { type: "json" };
+import signIn from "./zh-CN/sign-in.json" with { type: "json" };
+import sync from "./zh-CN/sync.json" with { type: "json" };
 
 /** Model-translated. */
 export const CHINESE: Language = {

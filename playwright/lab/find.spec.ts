@@ -1,4 +1,7 @@
+import { writeFileSync } from "node:fs";
 import { expect } from "@playwright/test";
+import { withApiVersion } from "@/lab/api";
+import { multiClusterService } from "@/lab/shapes/karmada";
 import { App } from "@/lab/stage";
 import { consumer, openService, runSync } from "../pages";
 import { AP, EU, test, US } from "./fixtures";
@@ -92,4 +95,22 @@ test("the chosen theme outlasts a reload", async ({ page, server }) => {
   }).toPass();
   await page.reload();
   await expect(page.locator("body")).toHaveCSS("background-color", "rgb(11, 17, 32)");
+});
+
+test("a long list comes in pages, which the URL keeps and a filter resets", async ({ page, serve }, info) => {
+  const items = Array.from({ length: 130 }, (_, index) =>
+    withApiVersion(multiClusterService({ namespace: "many", name: `svc-${100 + index}` }, {}, true)),
+  );
+  const dump = info.outputPath("karmada.json");
+  writeFileSync(dump, JSON.stringify({ kind: "List", items }));
+  const server = await serve("--snapshot", dump);
+  const names = page.getByRole("row").getByRole("link", { name: "many /" });
+  await page.goto(server.link);
+  await expect(names).toHaveCount(100);
+  await page.getByRole("button", { name: "Next" }).click();
+  await expect(names).toHaveCount(30);
+  await page.reload();
+  await expect(names.first()).toHaveText("many / svc-200");
+  await page.getByRole("searchbox").fill("svc-107");
+  await expect(names).toHaveText(["many / svc-107"]);
 });

@@ -71,10 +71,7 @@ test.describe("for a team", () => {
     expect(readable).not.toContain("fairlead_session");
     expect(await page.content()).not.toContain(lab.oidc.issued[0].id_token);
 
-    await page.evaluate(() => {
-      const form = Object.assign(document.createElement("form"), { method: "post", action: "/auth/sign-out" });
-      document.body.appendChild(form).submit();
-    });
+    await page.getByRole("button", { name: "Sign out" }).click();
     await expect(page.getByText("You are signed out.")).toBeVisible();
     await page.goto(`${team.url}/matrix`);
     await expect(page.getByRole("heading", { name: "Sign in" })).toBeVisible();

@@ -4,7 +4,7 @@ import type { OPERATIONS } from "@/core/api/operations";
 import { type Language, toJson } from "@/core/language/text";
 import type { ServiceSummary } from "@/core/report/types";
 import { memo } from "@/core/util/memo";
-import manifest from "@/package.json";
+import manifest from "@/package.json" with { type: "json" };
 import { proxyTo } from "../access/rights";
 import { currentView, runtime } from "../console/runtime";
 import { snapshotFor } from "../console/snapshot";

@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { Command, CommanderError } from "commander";
-import manifest from "@/package.json";
+import manifest from "@/package.json" with { type: "json" };
 import { failureOf } from "../problem";
 import { demoCommand } from "./demo";
 import { diagnoseCommand } from "./diagnose";

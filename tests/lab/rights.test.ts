@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { CONTROL_PLANE } from "@/lab/lab";
 import { boundWork } from "@/lab/shapes/karmada";
-import { AP, addressesIn, EU, oursIn, pathOf, reportFrom, US, useLab } from "../support/lab";
+import { AP, addressesIn, countsOf, EU, oursIn, pathOf, reportFrom, US, useLab } from "../support/lab";
 
 import { grantRoles } from "../support/roles";
 
@@ -19,7 +19,7 @@ test("the roles in deploy/ are enough for all that the engine does", async () =>
   });
   const serviceIn = (cluster) => lab.api(cluster).get("Service", app.id.namespace, app.id.name);
   await lab.annotate(app);
-  const engine = lab.engine("--context", `guest@${CONTROL_PLANE}`, "--member", `${EU}=guest@${EU}`);
+  const engine = lab.engine("--grace", "1s", "--context", `guest@${CONTROL_PLANE}`, "--member", `${EU}=guest@${EU}`);
 
   for (const pods of [1, 2]) {
     await app.scale(EU, pods);
@@ -36,7 +36,8 @@ test("the roles in deploy/ are enough for all that the engine does", async () =>
     consumers: [US],
     dependencies: false,
   });
-  expect((await lab.run("sync", pathOf(imported))).stdout).toContain("us-east  Created the Service");
+  await lab.run("sync", pathOf(imported));
+  await expect.poll(() => lab.api(US).get("Service", imported.id.namespace, "derived-cart")).toBeDefined();
   expect(engine.output()).not.toContain("Forbidden");
 });
 
@@ -53,7 +54,10 @@ test("the console's roles give the answers that an administrator gets, and let i
   ];
   const asConsole = ["--context", `console@${CONTROL_PLANE}`];
   const server = await lab.serve(...asConsole, "--no-engine", "--grace", "0");
-  const essence = ({ health, findings, consumers }) => [health, consumers, findings.map(({ summary }) => summary)];
+  const essence = ({ health, findings, consumers }) => [
+    countsOf({ health, consumers }),
+    findings.map(({ summary }) => summary),
+  ];
   for (const app of apps) {
     const whole = essence(await lab.diagnose(app));
     await expect.poll(async () => essence(await reportFrom(server, app))).toEqual(whole);

@@ -1,0 +1,61 @@
+import { expect } from "@playwright/test";
+import { App } from "@/lab/stage";
+import { grantRoles } from "@/tests/support/roles";
+import { serveTeam } from "@/tests/support/team";
+import { consumer, runSync } from "../pages";
+import { EU, test, US } from "./fixtures";
+
+test("a viewer's controls name the missing right, and an editor's work", async ({ page, lab, server: _engine }) => {
+  for (const namespace of ["mine", "theirs"])
+    await (await App.deploy(lab, { namespace, name: "cart", pods: { [EU]: 1 } })).share({
+      providers: [EU],
+      consumers: [US],
+      gate: false,
+    });
+  await grantRoles(lab.hub, "users-control-plane");
+  const bind = (name, namespace) =>
+    lab.hub.put({
+      apiVersion: "rbac.authorization.k8s.io/v1",
+      kind: namespace ? "RoleBinding" : "ClusterRoleBinding",
+      metadata: { name, namespace },
+      roleRef: { kind: "ClusterRole", name },
+      subjects: [{ kind: "User", name: "guest" }],
+    });
+  // A console remembers a user's rights for a while, so each role gets a new one.
+  async function signedIn(visit) {
+    const team = await serveTeam(lab);
+    try {
+      await page.context().clearCookies();
+      await page.goto(team.url);
+      await page.getByLabel("Kubernetes token").fill(lab.credentials.tokens.guest);
+      await page.keyboard.press("Enter");
+      await expect(page.getByRole("row").getByRole("link", { name: "/" })).toHaveText(["mine / cart"]);
+      await page.getByRole("link", { name: "mine / cart" }).click();
+      await visit();
+    } finally {
+      await team.stop();
+    }
+  }
+
+  await bind("fairlead-viewer", "mine");
+  await signedIn(async () => {
+    for (const [name, verb] of [
+      ["Edit", "patch"],
+      ["Delete…", "delete"],
+      ["Sync…", "patch"],
+    ]) {
+      const button = page.getByRole("button", { name, exact: true });
+      await expect(button).toBeDisabled();
+      await expect(button).toHaveAccessibleDescription(
+        `You lack the right to ${verb} multiclusterservices cart in mine.`,
+      );
+    }
+    await expect(page.getByRole("main")).toContainText("clusters/proxy");
+  });
+
+  await Promise.all([bind("fairlead-editor", "mine"), bind("fairlead-member-viewer")]);
+  await signedIn(async () => {
+    await runSync(page);
+    await expect(consumer(page, US)).toContainText("1 of 1");
+  });
+});
