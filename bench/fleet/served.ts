@@ -1,3 +1,5 @@
+import { once } from "node:events";
+import { Agent, get } from "node:http";
 import type { Browser } from "@playwright/test";
 import { HUB } from "@/core/fleet/reader";
 import { sum } from "@/core/util/collections";
@@ -26,22 +28,24 @@ async function waitFor(what: string, check: () => Promise<boolean>): Promise<voi
 
 /** Each client asks again as soon as it has its answer. */
 async function latency(server: Server, pathFor: (turn: number) => string, requests = 2000): Promise<number> {
+  // Not fetch, which would take more of the shared cores than the server does.
+  const options = { agent: new Agent({ keepAlive: true }), headers: { Authorization: `Bearer ${server.token}` } };
+  const ask = async (path: string) => {
+    const [response] = await once(get(`${server.origin}/api/v1${path}`, options), "response");
+    await once(response.resume(), "end");
+    if (response.statusCode !== 200) throw new Error(`${path}: ${response.statusCode}`);
+  };
   const times: number[] = [];
   let turn = 0;
   await Promise.all(
     Array.from({ length: CLIENTS }, async () => {
       while (turn < requests) {
         const path = pathFor(turn++);
-        times.push(
-          await timed(async () => {
-            const response = await server.get(path);
-            await response.arrayBuffer();
-            if (!response.ok) throw new Error(`${path}: ${response.status}`);
-          }),
-        );
+        times.push(await timed(() => ask(path)));
       }
     }),
   );
+  options.agent.destroy();
   return quantile(times, 0.95);
 }
 

@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { type ServiceId, type ServiceKind, type ServiceName, servicePath } from "@/core/fleet/service-id";
 import type { FeedPage, FormOptions } from "@/core/report/types";
-import type { ClusterReport, ClusterView, History, Hit, ServiceReport } from "@/core/report/views";
+import type { ClusterReport, ClusterView, History, Hit, ObjectView, ServiceReport } from "@/core/report/views";
 import { getJson } from "./api";
 
 /** These change with time itself, or with objects that belong to no service, so no event announces them. */
@@ -10,17 +10,14 @@ const POLL_MS = 2000;
 export const useService = (id: ServiceName & { kind?: ServiceKind }, initialData?: ServiceReport) =>
   useQuery({
     queryKey: ["service", `${id.namespace}/${id.name}`, id.kind],
-    queryFn: () =>
-      getJson<ServiceReport>(
-        `${servicePath({ ...id, kind: undefined })}?${new URLSearchParams({ kind: id.kind ?? "", omit: "objects" })}`,
-      ),
+    queryFn: () => getJson<ServiceReport>(`${servicePath({ ...id, kind: undefined })}?kind=${id.kind ?? ""}`),
     initialData,
   });
 
 export const useObjects = (id: ServiceId) =>
   useQuery({
     queryKey: ["service", `${id.namespace}/${id.name}`, id.kind, "objects"],
-    queryFn: async () => (await getJson<ServiceReport>(servicePath(id))).objects,
+    queryFn: async () => (await getJson<{ objects: ObjectView[] }>(servicePath(id, "/objects"))).objects,
   });
 
 export const useClusters = (initialData?: ClusterView[]) =>

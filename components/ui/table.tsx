@@ -3,7 +3,7 @@ import { type ComponentProps, type ReactNode, useState } from "react";
 import { useT } from "../language/use-t";
 import { Button } from "./button";
 
-const PAGE_SIZE = 200;
+const PAGE_SIZE = 100;
 
 interface Props<Row> {
   label: string;

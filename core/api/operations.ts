@@ -2,7 +2,7 @@ import { z } from "zod";
 import { parseServiceKind } from "../fleet/service-id";
 import { health, words } from "./basics";
 import * as fleet from "./fleet";
-import { service } from "./service";
+import { object, service } from "./service";
 
 export interface Operation<Input extends z.ZodObject = z.ZodObject, Output extends z.ZodType = z.ZodType> {
   path: string;
@@ -48,17 +48,18 @@ export const OPERATIONS = {
     },
     fleet.servicePage.extend({ loading: z.boolean(), stale: z.boolean() }),
   ),
-  service: get(
-    ONE,
-    "One service, with its diagnosis",
-    { ...named, kind, omit: z.literal("objects").optional().describe("Leaves that list empty, as it can be long") },
-    service,
-  ),
+  service: get(ONE, "One service, with its diagnosis", { ...named, kind }, service),
   history: get(
     `${ONE}/history`,
     "Its recent counts, changes, findings and Events",
     { ...named, kind },
     fleet.history.extend({ now: z.number(), eventsRead: z.boolean(), withheld: words.optional() }),
+  ),
+  objects: get(
+    `${ONE}/objects`,
+    "The objects behind it, in every cluster",
+    { ...named, kind },
+    z.object({ objects: z.array(object) }),
   ),
   object: get(
     `${ONE}/object`,

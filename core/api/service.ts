@@ -147,7 +147,7 @@ export const service = summary
     consumers: z.array(consumer),
     findings: z.array(finding),
     endpoints: z.array(endpoint),
-    objects: z.array(object),
+
     unread: z
       .array(z.object({ cluster: z.string(), kinds: names, reason: words, command: z.string() }))
       .describe("Kinds that could not be read, each with the command that would fetch them"),

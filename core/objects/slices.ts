@@ -24,10 +24,12 @@ export const isSource = (slice: EndpointSlice) =>
 
 export const isFairleadCopy = (slice: EndpointSlice) => ANNOTATION.owner in slice.metadata.annotations;
 
+const KNOWN_MANAGERS = Object.values<string | undefined>(SLICE_MANAGER);
+
 /** The manager's name, for a slice that neither Kubernetes, Karmada nor a person wrote. */
 export function foreignManager(slice: EndpointSlice): string | undefined {
   const manager = managerOf(slice);
-  return Object.values<string | undefined>(SLICE_MANAGER).includes(manager) ? undefined : manager;
+  return KNOWN_MANAGERS.includes(manager) ? undefined : manager;
 }
 
 export const samePort = (a: Pick<SlicePort, "name" | "protocol">, b: Pick<SlicePort, "name" | "protocol">) =>

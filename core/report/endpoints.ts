@@ -42,6 +42,14 @@ function providerRows(flow: Flow, provider: Provider): EndpointView[] {
   const lookups = flow.consumers.map(
     (consumer) => [consumer.cluster, presenceIn(flow, consumer, provider, links.get(consumer.cluster))] as const,
   );
+  const exceptionsOf = (endpoint: Endpoint) => {
+    const found: [string, Exclude<Presence, "present">][] = [];
+    for (const [cluster, lookup] of lookups) {
+      const presence = lookup(endpoint);
+      if (presence !== "present") found.push([cluster, presence]);
+    }
+    return Object.fromEntries(found);
+  };
   const headless =
     flow.declaration.serviceImport?.spec.type === "Headless" ||
     flow.consumers.some(({ service }) => service && isHeadless(service));
@@ -51,12 +59,7 @@ function providerRows(flow: Flow, provider: Provider): EndpointView[] {
       dnsName: headless && endpoint.hostname ? `${endpoint.hostname}.${dnsName(flow)}` : undefined,
       condition: endpoint.ready ? "ready" : endpoint.terminating ? "terminating" : "not-ready",
       verified: provider.verified,
-      exceptions: Object.fromEntries(
-        lookups.flatMap(([cluster, lookup]) => {
-          const presence = lookup(endpoint);
-          return presence === "present" ? [] : [[cluster, presence]];
-        }),
-      ),
+      exceptions: exceptionsOf(endpoint),
     }),
   );
   const current = new Set(provider.endpoints.map(({ address }) => address));

@@ -46,9 +46,8 @@ function testCommand(flow: Flow, { cluster, service, links }: Consumer): string 
   if (!service || isExternalName(service)) return undefined;
   const port = service.spec.ports.find(({ protocol }) => protocol === "TCP");
   const remote = links
-    .filter(({ provider }) => provider.cluster !== cluster)
-    .flatMap(({ provider }) => provider.endpoints)
-    .find(({ ready }) => ready);
+    .find(({ provider }) => provider.cluster !== cluster && provider.endpoints.some(({ ready }) => ready))
+    ?.provider.endpoints.find(({ ready }) => ready);
   const remotePort = remote?.slice.ports.find(({ name, protocol }) => name === port?.name && protocol === "TCP")?.port;
   const connect = (address: string, number: number) => ["nc", "-vz", "-w", "3", address, String(number)];
   const steps = [

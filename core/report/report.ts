@@ -14,7 +14,6 @@ import { showCommand } from "./commands";
 import { endpointRows } from "./endpoints";
 import { gatewayView } from "./gateway";
 import { consumerState, consumerView, controlPlaneView, providerView } from "./members";
-import { objectRows } from "./objects";
 import type { FindingView, ServiceReport, ServiceSummary } from "./types";
 import { unreadKinds } from "./unread";
 import { verdictOf } from "./verdict";
@@ -93,13 +92,7 @@ export const summarize = memo((diagnosis: Diagnosis): ServiceSummary => {
   };
 });
 
-export const report = (diagnosis: Diagnosis): ServiceReport => ({
-  ...outline(diagnosis),
-  objects: objectRows(diagnosis.flow),
-});
-
-/** All but the objects, of which a full mesh has tens of thousands. */
-export function outline(diagnosis: Diagnosis): ServiceReport {
+export function report(diagnosis: Diagnosis): ServiceReport {
   const { flow, findings } = diagnosis;
   const { service, serviceImport } = flow.declaration;
   return {
@@ -112,7 +105,7 @@ export function outline(diagnosis: Diagnosis): ServiceReport {
     consumers: flow.consumers.map((consumer) => consumerView(flow, consumer, findings)),
     findings: findings.map((finding) => findingView(flow.facts.fleet, finding)),
     endpoints: endpointRows(flow),
-    objects: [],
+
     declared: Boolean(flow.declaration.mcs ?? serviceImport ?? flow.declaration.serviceExport),
     unread: unreadKinds(flow),
   };

@@ -25,8 +25,17 @@ type Handlers = {
 
 export const sendText =
   (type: string, body: string | Buffer, status = 200, headers = {}): Send =>
-  ({ response }) =>
-    void response.writeHead(status, { "Content-Type": type, "Cache-Control": "no-store", ...headers }).end(body);
+  ({ response }) => {
+    const bytes = Buffer.isBuffer(body) ? body : Buffer.from(body);
+    response
+      .writeHead(status, {
+        "Content-Type": type,
+        "Content-Length": bytes.length,
+        "Cache-Control": "no-store",
+        ...headers,
+      })
+      .end(bytes);
+  };
 
 const archive = (content: Buffer, name: string) =>
   sendText("application/gzip", content, 200, {
@@ -47,6 +56,7 @@ export const HANDLERS: Handlers = {
   },
   service: (asked) => currentView().service(asked),
   history: (asked) => currentView().history(asked),
+  objects: async (asked) => ({ objects: await currentView().objects(asked) }),
   object: async ({ key, ...asked }) => ({ yaml: await currentView().objectYaml(asked, key) }),
   serviceSnapshot: async (id) => archive(await snapshotFor(currentView(), id), `fairlead-${id.namespace}-${id.name}`),
   snapshot: async () => archive(await snapshotFor(currentView()), "fairlead-fleet"),

@@ -12,7 +12,7 @@ import { clusterViews } from "@/core/report/clusters";
 import { feedsOf } from "@/core/report/feeds";
 import { type Filters, listServices } from "@/core/report/list";
 import { objectRows } from "@/core/report/objects";
-import { outline } from "@/core/report/report";
+import { report } from "@/core/report/report";
 import { search } from "@/core/report/search";
 import type { ServiceReport, ViewerView } from "@/core/report/types";
 import { unique } from "@/core/util/collections";
@@ -34,7 +34,7 @@ function keptIfLarge<T>(compute: (diagnosis: Diagnosis) => T) {
   return (diagnosis: Diagnosis) => (linksOf(diagnosis.flow).length > MANY_LINKS ? kept : compute)(diagnosis);
 }
 
-const outlineOf = keptIfLarge((diagnosis) => offerChanges(diagnosis, outline(diagnosis)));
+const reportOf = keptIfLarge((diagnosis) => offerChanges(diagnosis, report(diagnosis)));
 const objectsOf = keptIfLarge(({ flow }) => objectRows(flow));
 
 /** All that one user can ask of the fleet. Nothing leaves here that their rights do not cover. */
@@ -107,12 +107,12 @@ export class View {
     return { id, shared, hidden, seen: asSeenWithout(shared, hidden, this.console.graceMs) };
   }
 
-  async service(asked: Asked & { omit?: "objects" }): Promise<ServiceReport> {
+  async service(asked: Asked): Promise<ServiceReport> {
     const { id, shared, seen, hidden } = await this.find(asked);
     const other = this.console.monitor.named(id).find((each) => each.flow.id.kind !== shared.flow.id.kind)?.flow.id;
     return {
-      ...outlineOf(seen),
-      objects: asked.omit ? [] : objectsOf(seen),
+      ...reportOf(seen),
+
       otherKind:
         other && (await this.rights.may({ verb: "list", kind: other.kind, namespace: id.namespace }))
           ? other.kind
@@ -145,8 +145,10 @@ export class View {
     };
   }
 
+  objects = async (asked: Asked) => objectsOf((await this.find(asked)).seen);
+
   async objectYaml(asked: Asked, key: string) {
-    return objectYaml(this.console.fleet, this.console.live, objectsOf((await this.find(asked)).seen), key);
+    return objectYaml(this.console.fleet, this.console.live, await this.objects(asked), key);
   }
 
   async clusters() {

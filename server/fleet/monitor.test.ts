@@ -19,7 +19,7 @@ function watching(base) {
     vi.advanceTimersByTime(ms);
     return monitor.named(ID)[0]?.health;
   };
-  return { store: fleet.store, renewed, after };
+  return { store: fleet.store, monitor, renewed, after };
 }
 
 test("a gap turns into a fault when the grace ends, with no further event", () => {
@@ -51,4 +51,23 @@ test("a control plane that stops answering leaves its services listed, as unknow
   const { store, after } = watching(scene());
   store.cover(HUB, "MultiClusterService", "/", { why: "unreachable", message: "down" });
   expect(after(100)).toBe("unknown");
+});
+
+test("a large mesh rests between computations, and misses no change", () => {
+  const clusters = Array.from({ length: 40 }, (_, index) => ({ name: `m${index}` }));
+  const { store, after, monitor } = watching(scene());
+  const [mcs] = store.all(HUB, "MultiClusterService");
+  const declare = (amount) => ({
+    ...mcs,
+    metadata: { ...mcs.metadata, resourceVersion: String(1000 - amount) },
+    spec: { ...mcs.spec, providerClusters: clusters, consumerClusters: clusters.slice(0, amount) },
+  });
+
+  const [record] = store.all(HUB, "Cluster");
+  for (const { name } of clusters) store.put(HUB, { ...record, metadata: { ...record.metadata, name } }, true);
+  const consumersAfter = (ms) => after(ms) && monitor.named(ID)[0].flow.consumers.length;
+  store.put(HUB, declare(40), true);
+  expect(consumersAfter(0)).toBe(40);
+  store.put(HUB, declare(39), true);
+  expect([consumersAfter(100), consumersAfter(100)]).toEqual([40, 39]);
 });

@@ -5,6 +5,7 @@ import { type ServiceName, serviceKey } from "@/core/fleet/service-id";
 import { isServiceTopic, parseTopic, serviceTopic } from "@/core/fleet/topics";
 import { ageing, type FirstSeen } from "@/core/flow/ages";
 import type { Kind } from "@/core/objects/kinds";
+import { sum } from "@/core/util/collections";
 import { Dependencies } from "./dependencies";
 import { type Fleet, noticingBlindSpots } from "./fleet";
 import { subscribeToMeaning } from "./lease-changes";
@@ -24,10 +25,15 @@ const PATIENCE_MS = 10;
 const LISTING_MS = 1000;
 const YIELD_MS = 100;
 
+/** A service with this many links takes long to compute, so it rests in between, the longer the more it has. */
+const MANY_LINKS = 1000;
+const REST_MS_PER_LINK = 0.1;
+
 interface Entry {
   diagnoses: Diagnosis[];
   ages: Map<string, { firstSeen: FirstSeen; complete: boolean }>;
   timer?: NodeJS.Timeout;
+  restsUntil?: number;
 }
 
 export interface MonitorEvent {
@@ -93,8 +99,17 @@ export class Monitor {
   }
 
   private invalidate(topics: Iterable<string>): void {
-    for (const topic of topics) this.dirty.add(topic);
+    for (const topic of topics) if (!this.postpone(topic)) this.dirty.add(topic);
     this.flushTimer ??= setTimeout(() => this.flush(), COALESCE_MS).unref();
+  }
+
+  private postpone(topic: string): boolean {
+    const entry = this.entries.get(topic);
+    const restMs = (entry?.restsUntil ?? 0) - performance.now();
+    if (!entry || restMs <= 0) return false;
+    clearTimeout(entry.timer);
+    entry.timer = setTimeout(() => this.invalidate([topic]), restMs + 1).unref();
+    return true;
   }
 
   private catchUp(budgetMs: number): void {
@@ -137,6 +152,8 @@ export class Monitor {
       if (ages) entry.ages.set(serviceKey(id), { firstSeen: ages.firstSeen, complete });
       dueAt = Math.min(dueAt, ages?.dueAt() ?? Infinity);
     }
+    const links = sum(entry.diagnoses.flatMap(({ flow }) => flow.consumers.map((each) => each.links.length)));
+    if (links > MANY_LINKS) entry.restsUntil = performance.now() + links * REST_MS_PER_LINK;
     if (dueAt < Infinity) entry.timer = setTimeout(() => this.invalidate([topic]), dueAt - now + 1).unref();
     if (previous || entry.diagnoses.length > 0) {
       this.renewed.add(topic);

@@ -61,7 +61,7 @@ test("the console's roles give the answers that an administrator gets, and let i
   for (const app of apps) {
     const whole = essence(await lab.diagnose(app));
     await expect.poll(async () => essence(await reportFrom(server, app))).toEqual(whole);
-    for (const { key } of (await reportFrom(server, app)).objects)
+    for (const { key } of (await (await server.get(`/services/${pathOf(app)}/objects`)).json()).objects)
       expect((await server.get(`/services/${pathOf(app)}/object?${new URLSearchParams({ key })}`)).status, key).toBe(
         200,
       );

@@ -173,7 +173,7 @@ test("a member is out of sight without the right to its proxy, unless that is wa
   expect(denied).toMatchObject({ edit: "You lack the right to patch multiclusterservices cart in shop." });
   const pods = (await cart.pods(EU)).map(({ metadata }) => metadata.name);
   // The consumer's copies are the reader's to see, but the provider's own objects are not.
-  const { objects } = await api("admin", "/services/shop/cart");
+  const { objects } = await api("admin", "/services/shop/cart/objects");
   const hidden = objects.filter(({ cluster, kind }) => cluster === EU || kind === "Work");
   expect(hidden.length).toBeGreaterThan(3);
   for (const { key } of hidden)

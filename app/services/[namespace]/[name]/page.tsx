@@ -21,7 +21,7 @@ export default async function Page({ params, searchParams }: Props) {
     <ServicePage
       key={`${namespace}/${name}/${kind}`}
       id={{ namespace, name, kind }}
-      initial={await initial((view) => view.service({ namespace, name, kind, omit: "objects" }))}
+      initial={await initial((view) => view.service({ namespace, name, kind }))}
       actions={{ preview: previewSync, apply: applySync, review: reviewChange, commit: commitChange }}
     />
   );
