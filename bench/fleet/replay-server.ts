@@ -28,6 +28,8 @@ const held = groupBy(maker.ofFleet(fleet), ({ cluster, kind }) => `${cluster} ${
 const watches = new Map<string, Set<{ namespace?: string; response: ServerResponse }>>();
 /** Pages are kept once made, so that a second load measures Fairlead and not this. */
 const pages = new Map<string, Buffer>();
+/** A watch that is renewed gets what it missed in between. */
+const history = new Map<string, { revision: number; line: string }[]>();
 const costs = new Map<string, Cost>();
 let revision = 10_000;
 let hanging: string[] = [];
@@ -68,6 +70,8 @@ const server = createServer({ keepAliveTimeout: 0 }, ({ url = "" }, response) =>
         cost.openWatches--;
       })
       .flushHeaders();
+    for (const event of history.get(key) ?? [])
+      if (event.revision > Number(query.get("resourceVersion"))) response.write(event.line);
   } else {
     const body = getOrCreate(pages, url, () => page(key, namespace, query));
     cost.lists++;
@@ -87,6 +91,7 @@ function change(): number {
     const object = make();
     object.metadata.resourceVersion = String(++revision);
     const line = `${JSON.stringify({ type: "MODIFIED", object })}\n`;
+    getOrCreate(history, `${cluster} ${kind}`, () => []).push({ revision, line });
     for (const { response } of watches.get(`${cluster} ${kind}`) ?? []) {
       response.write(line);
       costOf(cluster).bytes += line.length;

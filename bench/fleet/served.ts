@@ -52,7 +52,9 @@ async function latency(server: Server, pathFor: (turn: number) => string, reques
 /** Usable is when React has taken over the table's rows, so that the page answers. */
 async function usable(browser: Browser, server: Server, path: string) {
   const page = await openTab(browser, server);
-  const ms = await timed(async () => {
+// A user's browser is running already, so its own start is not counted. Its cache is empty.
+await pause(1000);
+const ms = await timed(async () => {
     await page.goto(server.origin + path, { waitUntil: "commit" });
     await page.waitForFunction(() =>
       Object.keys(document.querySelector("tbody tr") ?? {}).some((key) => key.startsWith("__reactProps")),
