@@ -7,7 +7,7 @@ import { Monitor } from "@/server/fleet/monitor";
 import { diagnoseOnce } from "@/server/fleet/read-diagnoses";
 import { Routes } from "@/server/fleet/routes";
 import { parseLive } from "@/server/kube/list";
-import { until } from "@/server/timing";
+import { pause, until } from "@/server/timing";
 import { median, quantile, timed } from "../stats";
 
 import { SIZES, type Size } from "./model";
@@ -53,6 +53,8 @@ for (let turn = 0; turn < 1000; turn++) {
     metadata: { ...slice.metadata, resourceVersion: String(100_000 + turn) },
     endpoints: slice.endpoints.slice(1),
   });
+  // The full mesh rests after each computation.
+  if (name.name === "svc-0") await pause(2500);
   const [before] = monitor.named(name);
   single.push(
     await timed(() => {

@@ -52,9 +52,9 @@ async function latency(server: Server, pathFor: (turn: number) => string, reques
 /** Usable is when React has taken over the table's rows, so that the page answers. */
 async function usable(browser: Browser, server: Server, path: string) {
   const page = await openTab(browser, server);
-// A user's browser is running already, so its own start is not counted. Its cache is empty.
-await pause(1000);
-const ms = await timed(async () => {
+  // A user's browser is running already, so its own start is not counted. Its cache is empty.
+  await pause(1000);
+  const ms = await timed(async () => {
     await page.goto(server.origin + path, { waitUntil: "commit" });
     await page.waitForFunction(() =>
       Object.keys(document.querySelector("tbody tr") ?? {}).some((key) => key.startsWith("__reactProps")),
@@ -142,6 +142,8 @@ export async function measureServed(
     return { server, firstPage, loaded: performance.now() - start };
   }
   const api = async (server: Server, when: string) => {
+    const first = await latency(server, pathOf, services.length);
+    show(`API, ${CLIENTS} clients: each service, the first time (p95)${when}`, first, "ms");
     show(`API, ${CLIENTS} clients: a service (p95)${when}`, await latency(server, pathOf), "ms");
     show(
       `API, ${CLIENTS} clients: a page of 100 (p95)${when}`,

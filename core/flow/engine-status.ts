@@ -23,15 +23,15 @@ export function parseFailures(json: string | undefined): SyncFailure[] {
   }
 }
 
-/** `running` is undefined when the Leases could not be read. */
-export function engineStatus({ facts, id }: Flow) {
-  const leases = facts.fleet.read(HUB, "Lease", singletonTopic(ENGINE_NAME)).items;
-  const lease = named(leases, ENGINE_NAME);
-  const published = named(latest(facts.fleet.read(HUB, "ConfigMap", singletonTopic(ENGINE_NAME))), ENGINE_NAME);
-  return {
-    lease,
-    published,
-    running: leases && isLeaseHeld(lease, facts.now),
-    failures: parseFailures(published?.data[failureKey(id)]),
-  };
+/** The Lease of the engine or the gateway, and the ConfigMap beside it. `running` is undefined when Leases cannot be read. */
+export function writerStatus({ facts }: Flow, name: string) {
+  const leases = facts.fleet.read(HUB, "Lease", singletonTopic(name)).items;
+  const lease = named(leases, name);
+  const published = named(latest(facts.fleet.read(HUB, "ConfigMap", singletonTopic(name))), name);
+  return { lease, published, running: leases && isLeaseHeld(lease, facts.now) };
+}
+
+export function engineStatus(flow: Flow) {
+  const status = writerStatus(flow, ENGINE_NAME);
+  return { ...status, failures: parseFailures(status.published?.data[failureKey(flow.id)]) };
 }

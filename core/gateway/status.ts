@@ -1,11 +1,7 @@
 import { z } from "zod";
-import { HUB, latest } from "../fleet/reader";
-import { singletonTopic } from "../fleet/topics";
-import { failureKey } from "../flow/engine-status";
+import { failureKey, writerStatus } from "../flow/engine-status";
 import type { Flow } from "../flow/types";
 import { GATEWAY_NAME } from "../objects/keys";
-import { isLeaseHeld } from "../objects/leases";
-import { named } from "../objects/meta";
 
 const port = z.number();
 
@@ -53,15 +49,8 @@ export function parseReport(json: string | undefined): GatewayReport | undefined
   }
 }
 
-/** `running` is undefined when the Leases could not be read. A report outlives the gateway that wrote it. */
-export function gatewayStatus({ facts, id }: Flow) {
-  const leases = facts.fleet.read(HUB, "Lease", singletonTopic(GATEWAY_NAME)).items;
-  const lease = named(leases, GATEWAY_NAME);
-  const published = named(latest(facts.fleet.read(HUB, "ConfigMap", singletonTopic(GATEWAY_NAME))), GATEWAY_NAME);
-  return {
-    lease,
-    published,
-    running: leases && isLeaseHeld(lease, facts.now),
-    report: parseReport(published?.data[failureKey(id)]),
-  };
+/** A report outlives the gateway that wrote it. */
+export function gatewayStatus(flow: Flow) {
+  const status = writerStatus(flow, GATEWAY_NAME);
+  return { ...status, report: parseReport(status.published?.data[failureKey(flow.id)]) };
 }

@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import { openApiDocument } from "@/core/api/openapi";
 import type { OPERATIONS } from "@/core/api/operations";
+import type { Diagnosis } from "@/core/diagnosis/diagnose";
 import { type Language, toJson } from "@/core/language/text";
 import type { ServiceSummary } from "@/core/report/types";
 import { memo } from "@/core/util/memo";
@@ -8,6 +9,7 @@ import manifest from "@/package.json" with { type: "json" };
 import { proxyTo } from "../access/rights";
 import { currentView, runtime } from "../console/runtime";
 import { snapshotFor } from "../console/snapshot";
+import { reportOf } from "../console/view";
 import { Problem } from "../problem";
 import type { Exchange } from "../web/exchange";
 import { streamEvents } from "./event-stream";
@@ -45,6 +47,11 @@ const archive = (content: Buffer, name: string) =>
 // A summary stays the same object until its service changes, so a page is mostly pasted together.
 const jsonOf = memo((summary: ServiceSummary) => memo((language: Language) => toJson(summary, language)));
 
+/** Without its closing brace. As bytes it lies outside the heap, where the collector need not look at it. */
+const openReportOf = memo((diagnosis: Diagnosis) =>
+  memo((language: Language) => Buffer.from(toJson(reportOf(diagnosis), language).slice(0, -1))),
+);
+
 export const HANDLERS: Handlers = {
   async services(filters): Promise<Send> {
     const { services, ...rest } = await currentView().services(filters);
@@ -54,7 +61,14 @@ export const HANDLERS: Handlers = {
         `{"services":[${services.map((each) => jsonOf(each)(language))}],${JSON.stringify(rest).slice(1)}`,
       )(exchange, language);
   },
-  service: (asked) => currentView().service(asked),
+  async service(asked): Promise<Send> {
+    const { seen, personal } = await currentView().serviceParts(asked);
+    return (exchange, language) => {
+      const own = toJson(personal, language).slice(1);
+      const body = Buffer.concat([openReportOf(seen)(language), Buffer.from(own === "}" ? own : `,${own}`)]);
+      sendText("application/json", body)(exchange, language);
+    };
+  },
   history: (asked) => currentView().history(asked),
   objects: async (asked) => ({ objects: await currentView().objects(asked) }),
   object: async ({ key, ...asked }) => ({ yaml: await currentView().objectYaml(asked, key) }),

@@ -34,7 +34,7 @@ function keptIfLarge<T>(compute: (diagnosis: Diagnosis) => T) {
   return (diagnosis: Diagnosis) => (linksOf(diagnosis.flow).length > MANY_LINKS ? kept : compute)(diagnosis);
 }
 
-const reportOf = keptIfLarge((diagnosis) => offerChanges(diagnosis, report(diagnosis)));
+export const reportOf = keptIfLarge((diagnosis) => offerChanges(diagnosis, report(diagnosis)));
 const objectsOf = keptIfLarge(({ flow }) => objectRows(flow));
 
 /** All that one user can ask of the fleet. Nothing leaves here that their rights do not cover. */
@@ -108,17 +108,22 @@ export class View {
   }
 
   async service(asked: Asked): Promise<ServiceReport> {
+    const { seen, personal } = await this.serviceParts(asked);
+    return { ...reportOf(seen), ...personal };
+  }
+
+  /** The diagnosis, whose report many users share, and the fields that are this user's own. */
+  async serviceParts(asked: Asked) {
     const { id, shared, seen, hidden } = await this.find(asked);
     const other = this.console.monitor.named(id).find((each) => each.flow.id.kind !== shared.flow.id.kind)?.flow.id;
-    return {
-      ...reportOf(seen),
-
+    const personal = {
       otherKind:
         other && (await this.rights.may({ verb: "list", kind: other.kind, namespace: id.namespace }))
           ? other.kind
           : undefined,
       denied: this.rights.viewer && this.console.options.writer && (await this.denials(id, hidden)),
     };
+    return { seen, personal };
   }
 
   async denials(id: ServiceId, hidden: string[]) {
