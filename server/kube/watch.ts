@@ -3,6 +3,7 @@ import { msg } from "@/core/language/text";
 import type { FleetObject, Kind } from "@/core/objects/kinds";
 import { isProblem, Problem, statusOf, unknownOf } from "../problem";
 import { backoffMs, pause } from "../timing";
+import { overdue } from "../turns";
 import type { ApiClient } from "./client";
 import { connectionProblem } from "./errors";
 import { type ListOptions, listAll, parseLive } from "./list";
@@ -70,6 +71,7 @@ export async function follow(
       const lines = (rest + chunk).split("\n");
       rest = lines.pop() ?? "";
       for (const line of lines.filter(Boolean)) {
+        for (let wait = overdue(); wait; wait = overdue()) await wait;
         if (signal.aborted) return;
         const { type, object }: WatchEvent = JSON.parse(line);
         if (type === "ERROR")
