@@ -1,6 +1,8 @@
 import type { Diagnosis } from "@/core/diagnosis/diagnose";
 import { isPlainHub } from "@/core/fleet/hub";
+import { HUB } from "@/core/fleet/reader";
 import type { ServiceKind, ServiceName } from "@/core/fleet/service-id";
+import { CLUSTER_TOPIC } from "@/core/fleet/topics";
 import type { FleetStatus } from "@/core/report/types";
 import { Reviews } from "../access/reviews";
 import { Rights } from "../access/rights";
@@ -42,6 +44,8 @@ export class Console {
     this.live = fleet instanceof LiveFleet ? fleet : undefined;
     this.graceMs = this.live ? options.graceMs : 0;
     this.monitor = new Monitor(fleet, this.graceMs);
+    // Only pages name a provider's workload. Read now, they cost the first visitor no wait and the control plane no request.
+    for (const kind of ["Deployment", "StatefulSet"] as const) this.live?.read(HUB, kind, CLUSTER_TOPIC);
     // A snapshot never changes, so it is diagnosed whole before the first page.
     if (!this.live) this.monitor.all(Infinity);
     this.recorder = this.live && new Recorder(this.live, this.monitor);
