@@ -13,7 +13,7 @@ const needed = process.argv.includes("--if-missing")
 
 if (needed) {
   console.error("Installing dependencies...");
-  // Without scripts, so that `prepare` does not start this again.
-  execSync("npm ci --include=dev --ignore-scripts --no-audit --no-fund", { stdio: "inherit" });
+  // Without scripts, so that `prepare` does not start this again. A global install from git passes its setting down.
+  execSync("npm ci --global=false --include=dev --ignore-scripts --no-audit --no-fund", { stdio: "inherit" });
   writeFileSync(STAMP, wanted);
 }

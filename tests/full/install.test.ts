@@ -40,7 +40,7 @@ test.each(Object.keys(SOURCES))(
     const fairlead = join(home, "node_modules/.bin/fairlead");
 
     const { status, stdout } = spawnSync(fairlead, ["diagnose", "--snapshot", RECORDING, "-o", "json"], { cwd: home });
-    expect([status, JSON.parse(stdout).services[0].health]).toEqual([1, "broken"]);
+    expect([status, JSON.parse(stdout).services[0].health]).toEqual([1, "degraded"]);
 
     const served = await started(`${from}-serve`, fairlead, ["serve", "--port", "0", "--snapshot", RECORDING]);
     const page = await (await served("/")).text();
