@@ -20,3 +20,5 @@ jobs:
       # The tests can install it themselves only as root.
       - run: sudo apt-get update && sudo apt-get install -y haproxy
       - run: .ci/run
+      # What ships is bundled from devDependencies, so those count too.
+      - run: npm audit --audit-level=high

@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { mkdirSync, readdirSync } from "node:fs";
 import { findProgram } from "./find";
 
 /** Does nothing without root or apt. The caller looks for the program afterwards. */
@@ -8,4 +9,16 @@ export function installWithApt(name: string): void {
   const options = { stdio: "inherit", env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" } } as const;
   spawnSync("apt-get", ["update", "-qq"], options);
   spawnSync("apt-get", ["install", "-y", "-qq", "--no-install-recommends", name], options);
+}
+
+/** Takes a package's files without installing it, which would start its service. */
+export function unpackWithApt(folder: string, name: string): void {
+  if (!findProgram("apt-get")) return;
+  console.error(`Unpacking ${name} from apt into ${folder}`);
+  mkdirSync(folder, { recursive: true });
+  const options = { stdio: "inherit", cwd: folder } as const;
+  if (process.getuid?.() === 0) spawnSync("apt-get", ["update", "-qq"], options);
+  spawnSync("apt-get", ["download", "-qq", name], options);
+  for (const file of readdirSync(folder).filter((each) => each.endsWith(".deb")))
+    spawnSync("dpkg", ["--extract", file, "."], options);
 }

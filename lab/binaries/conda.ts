@@ -1,8 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { rmSync } from "node:fs";
-import { join } from "node:path";
-import { Problem } from "@/server/problem";
-import { cacheFolder, findProgram, pathFolders } from "./find";
+import { findProgram } from "./find";
 
 /** Does nothing without micromamba, mamba or conda. The caller looks for the programs afterwards. */
 export function installFromCondaForge(prefix: string, packages: string[]): void {
@@ -16,14 +14,4 @@ export function installFromCondaForge(prefix: string, packages: string[]): void 
     { stdio: ["ignore", 2, 2] },
   );
   if (status !== 0) rmSync(prefix, { recursive: true, force: true });
-}
-
-/** Finds a program, and installs the package that has it into our cache if need be. */
-export function ensureProgram(name: string, packageName: string): string {
-  const prefix = join(cacheFolder(), packageName);
-  const find = () => findProgram(name, [...pathFolders(), join(prefix, "bin")]);
-  if (!find()) installFromCondaForge(prefix, [packageName]);
-  const found = find();
-  if (!found) throw new Problem(`${name} could not be installed.`, { nextStep: "Put it, or micromamba, on the PATH." });
-  return found;
 }

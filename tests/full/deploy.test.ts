@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { parseAllDocuments } from "yaml";
 import { CATALOGUE } from "@/core/diagnosis/catalogue";
-import { ensureProgram } from "@/lab/binaries/conda";
+import { ensureHelm, ensurePromtool } from "@/lab/binaries/deploy-tools";
 import { startFairlead } from "@/lab/fairlead";
 import { freePorts } from "@/lab/processes/supervisor";
 import { objectPath, resourcePath } from "@/server/kube/paths";
@@ -13,7 +13,7 @@ const lab = useLab();
 const run = (program, args, input = "") => execFileSync(program, args, { encoding: "utf8", stdio: "pipe", input });
 
 describe("the chart", () => {
-  const helm = ensureProgram("helm", "kubernetes-helm");
+  const helm = ensureHelm();
   const VALUES = {
     "image.repository": "fairlead",
     syncNamespaces: "{shop,team-*}",
@@ -81,7 +81,7 @@ describe("the chart", () => {
 });
 
 describe("the alerts", () => {
-  const promtool = ensureProgram("promtool", "prometheus");
+  const promtool = ensurePromtool();
 
   test("fire when they should, and only then", () => {
     expect(run(promtool, ["check", "rules", "deploy/alerts.yaml"])).toContain("SUCCESS: 6 rules");

@@ -36,8 +36,8 @@ test.each(Object.keys(SOURCES))(
   async (from) => {
     const home = join(processes.folder, from);
     mkdirSync(home);
-    npm(home, "install", "--prefix", home, SOURCES[from]());
-    const fairlead = join(home, "node_modules/.bin/fairlead");
+    npm(home, "install", "--global", "--prefix", home, SOURCES[from]());
+    const fairlead = join(home, "bin/fairlead");
 
     const { status, stdout } = spawnSync(fairlead, ["diagnose", "--snapshot", RECORDING, "-o", "json"], { cwd: home });
     expect([status, JSON.parse(stdout).services[0].health]).toEqual([1, "degraded"]);
