@@ -1,4 +1,4 @@
-import { Command } from "commander";
+import { Subcommand } from "./environment";
 import { parsePort } from "./options";
 
 export interface DemoFlags {
@@ -8,7 +8,7 @@ export interface DemoFlags {
 
 /** The demo is a bundle of its own, at `entry`, so that no other command loads the lab. */
 export const demoCommand = (entry: string) =>
-  new Command("demo")
+  new Subcommand("demo")
     .description("run the console on a local lab of real apiservers, which it installs if need be")
     .argument("[serve-flags...]", "after --, further flags for `fairlead serve`")
     .option("--port <number>", "the console's port; 0 takes a free one", parsePort, 0)

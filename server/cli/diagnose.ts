@@ -1,4 +1,4 @@
-import { Command, Option } from "commander";
+import { Option } from "commander";
 import { HEALTHS, type Health } from "@/core/diagnosis/health";
 import { type ServiceKind, type ServiceName, serviceKey } from "@/core/fleet/service-id";
 import { serviceTopic } from "@/core/fleet/topics";
@@ -10,6 +10,7 @@ import type { Fleet } from "../fleet/fleet";
 import { diagnoseOnce } from "../fleet/read-diagnoses";
 import { Problem } from "../problem";
 import { openSnapshot } from "../snapshot/open";
+import { Subcommand } from "./environment";
 import { formatReport } from "./format-report";
 import { type ConnectFlags, graceOption, parseKind, parseServiceName, withConnectFlags } from "./options";
 import { notFound, readFleet } from "./read-fleet";
@@ -72,7 +73,7 @@ async function run(name: ServiceName | undefined, flags: Flags): Promise<void> {
 
 export const diagnoseCommand = () =>
   withConnectFlags(
-    new Command("diagnose")
+    new Subcommand("diagnose")
       .description("say why clusters lack endpoints; exits 1 on a fault, and 2 if it cannot run")
       .argument("[namespace/name]", "one service; by default all", parseServiceName)
       .option("--cluster <name>", "answer for one consumer")

@@ -2,7 +2,7 @@ import { Command } from "commander";
 import { afterEach, expect, test, vi } from "vitest";
 import { demoCommand } from "./demo";
 import { diagnoseCommand } from "./diagnose";
-import { withEnvironment } from "./environment";
+import { ignoringUnsetVariables } from "./environment";
 import { gatewayCommand } from "./gateway";
 import { serveCommand } from "./serve";
 import { snapshotCommand } from "./snapshot";
@@ -16,7 +16,7 @@ function flagsOf(variables, args = [], command = serveCommand("")) {
     .exitOverride()
     .configureOutput({ writeErr: () => {} })
     .action(() => {});
-  withEnvironment(new Command().addCommand(command)).parse([command.name(), ...args], { from: "user" });
+  ignoringUnsetVariables(new Command().addCommand(command)).parse([command.name(), ...args], { from: "user" });
   return command.opts();
 }
 
@@ -54,9 +54,10 @@ test.each(["PORT", "READ_ONLY"])("a bad FAIRLEAD_%s is named", (name) => {
 test("the help has a variable for each flag, and none is a secret's", () => {
   for (const make of [serveCommand, diagnoseCommand, syncCommand, gatewayCommand, snapshotCommand, demoCommand]) {
     const command = make("");
-    withEnvironment(new Command().addCommand(command));
     const variables = command.helpInformation().match(/(?<=env:\s+)FAIRLEAD_\w+/g);
     expect(new Set(variables).size).toBe(command.options.length);
     expect(variables.filter((name) => /^FAIRLEAD_(TOKEN|SESSION_SECRET|OIDC_CLIENT_SECRET)$/.test(name))).toEqual([]);
   }
 });
+
+test("a variable replaces a default", () => expect(flagsOf({ GRACE: "3s" }).grace).toBe(3000));

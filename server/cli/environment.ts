@@ -1,4 +1,4 @@
-import type { Command, Option } from "commander";
+import { Command, type Option } from "commander";
 import { Problem } from "../problem";
 
 export const VARIABLE_PREFIX = "FAIRLEAD_";
@@ -16,9 +16,14 @@ function isSet(option: Option, name: string, value: string): boolean {
   throw new Problem(`${name} is "${value}", which is neither on nor off.`, { nextStep: "Give true, 1, false or 0." });
 }
 
-/** Gives each flag of the program's commands a variable, which counts where the flag is not given. */
-export function withEnvironment(program: Command): Command {
-  for (const option of program.commands.flatMap(({ options }) => options)) option.env(variableOf(option));
+/** A command whose every flag has a variable, which counts where the flag is not given. */
+export class Subcommand extends Command {
+  override addOption(option: Option): this {
+    return super.addOption(option.env(variableOf(option)));
+  }
+}
+
+export function ignoringUnsetVariables(program: Command): Command {
   // Commander turns a switch on for any value at all, so those that mean "not set" go before it looks.
   return program.hook("preSubcommand", (_, { options }) => {
     for (const option of options) {

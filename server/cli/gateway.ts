@@ -1,4 +1,4 @@
-import { Command, InvalidArgumentError, Option } from "commander";
+import { InvalidArgumentError, Option } from "commander";
 import { isHostname, isPort, parseHost, parseIp } from "@/core/gateway/hosts";
 import { formatRange } from "@/core/gateway/plan";
 import type { PortRange } from "@/core/gateway/types";
@@ -10,6 +10,7 @@ import { whyCannotListen } from "../gateway/probe";
 import { log } from "../log";
 import { Metrics } from "../metrics/metrics";
 import { Problem } from "../problem";
+import { Subcommand } from "./environment";
 import { type OperateFlags, serveMetrics, withOperateFlags } from "./operate";
 import { type ConnectFlags, routesFrom, syncNamespacesOption, withConnectFlags } from "./options";
 import { reportProblems } from "./report-problems";
@@ -82,7 +83,7 @@ async function run(flags: Flags): Promise<void> {
 
 export const gatewayCommand = () =>
   withConnectFlags(
-    withOperateFlags(new Command("gateway"))
+    withOperateFlags(new Subcommand("gateway"))
       .description("serve the MultiClusterServices of type LoadBalancer that opt in, on HAProxy")
       .option("--address <host>", "the IP address or DNS name to publish; by default that of --bind", parseAddress)
       .option("--bind <ip>", "the address to listen on", parseBind, "127.0.0.1")

@@ -4,7 +4,7 @@ import manifest from "@/package.json" with { type: "json" };
 import { failureOf } from "../problem";
 import { demoCommand } from "./demo";
 import { diagnoseCommand } from "./diagnose";
-import { withEnvironment } from "./environment";
+import { ignoringUnsetVariables } from "./environment";
 import { gatewayCommand } from "./gateway";
 import { serveCommand } from "./serve";
 import { snapshotCommand } from "./snapshot";
@@ -29,7 +29,7 @@ for (const command of [
 process.stdout.on("error", () => process.exit());
 
 try {
-  await withEnvironment(program).parseAsync();
+  await ignoringUnsetVariables(program).parseAsync();
 } catch (error) {
   if (!(error instanceof CommanderError)) complain(failureOf(error));
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : COULD_NOT_RUN;

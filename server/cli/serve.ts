@@ -1,6 +1,5 @@
 import { randomBytes } from "node:crypto";
 import { setFlagsFromString } from "node:v8";
-import { Command } from "commander";
 import { bareHost } from "@/core/objects/addresses";
 import { ENGINE_NAME } from "@/core/objects/keys";
 import type { Gate } from "../auth/gate";
@@ -20,6 +19,7 @@ import { openSnapshot } from "../snapshot/open";
 import { SyncControl } from "../sync/control";
 import { Engine } from "../sync/engine";
 import { startWebServer } from "../web/server";
+import { Subcommand } from "./environment";
 import { type OperateFlags, serveMetrics, withOperateFlags } from "./operate";
 import {
   type ConnectFlags,
@@ -177,7 +177,7 @@ async function run(pages: string, flags: Flags): Promise<void> {
 export const serveCommand = (pages: string) =>
   withSignInFlags(
     withConnectFlags(
-      withOperateFlags(new Command("serve"))
+      withOperateFlags(new Subcommand("serve"))
         .description("run the web console, with a sync engine")
         .option("--port <number>", "the port; 0 takes a free one", parsePort, 3000)
         .option("--host <address>", "the address to listen on", "127.0.0.1")

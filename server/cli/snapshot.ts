@@ -1,8 +1,8 @@
-import { Command } from "commander";
 import type { ServiceName } from "@/core/fleet/service-id";
 import { count } from "@/core/language/words";
 import { checkTarget, saveSnapshot } from "../snapshot/archive";
 import { capture } from "../snapshot/capture";
+import { Subcommand } from "./environment";
 import { type ConnectFlags, parseServiceName, withConnectFlags } from "./options";
 import { notFound, readFleet } from "./read-fleet";
 import { note } from "./terminal";
@@ -23,7 +23,7 @@ async function run(name: ServiceName | undefined, flags: ConnectFlags & { out: s
 
 export const snapshotCommand = () =>
   withConnectFlags(
-    new Command("snapshot")
+    new Subcommand("snapshot")
       .description("save what a diagnosis needs, and no secret")
       .argument("[namespace/name]", "one service; by default all", parseServiceName)
       .requiredOption("--out <path>", "a new folder, or a file ending in .tar.gz"),

@@ -1,4 +1,4 @@
-import { Command, Option } from "commander";
+import { Option } from "commander";
 import type { ServiceKind, ServiceName } from "@/core/fleet/service-id";
 import { inLanguage } from "@/core/language/text";
 import { ENGINE_NAME } from "@/core/objects/keys";
@@ -9,6 +9,7 @@ import { Metrics } from "../metrics/metrics";
 import { Problem } from "../problem";
 import { SyncControl } from "../sync/control";
 import { Engine } from "../sync/engine";
+import { Subcommand } from "./environment";
 import { formatPreview, formatResults } from "./format-sync";
 import { type OperateFlags, serveMetrics, withOperateFlags } from "./operate";
 import {
@@ -79,7 +80,7 @@ async function run(name: ServiceName | undefined, flags: Flags): Promise<void> {
 
 export const syncCommand = () =>
   withConnectFlags(
-    withOperateFlags(new Command("sync"))
+    withOperateFlags(new Subcommand("sync"))
       .description("copy endpoints where Karmada does not; exits 1 if a write fails")
       .argument("[namespace/name]", "the service to opt in", parseServiceName)
       .option("--kind <kind>", "MultiClusterService or ServiceImport, where both have the name", parseKind)
