@@ -6,12 +6,21 @@ import { HEALTH_WORDS, type Moment, STATE_OF_HEALTH } from "./types";
 
 export const MAX_SAMPLES = 120;
 export const MAX_MOMENTS = 100;
+/** A larger fleet keeps less of each service, down to a fifth, so that the timelines together stay small. */
+const FULLY_KEPT_SERVICES = 200;
+const LEAST_SHARE = 0.2;
 
 export interface Remembered extends History {
   last?: { health: Health; ready: Map<string, number | null>; causes: Map<string, Text> };
 }
 
-export function remember(history: Remembered, { flow, findings, health }: Diagnosis, at: number): Remembered {
+export function remember(
+  history: Remembered,
+  { flow, findings, health }: Diagnosis,
+  at: number,
+  services: number,
+): Remembered {
+  const share = Math.min(1, Math.max(LEAST_SHARE, FULLY_KEPT_SERVICES / services));
   const { last } = history;
   const causes = findings.filter(({ rootCause, severity }) => rootCause && severity !== "info");
   const now = {
@@ -60,7 +69,7 @@ export function remember(history: Remembered, { flow, findings, health }: Diagno
   return {
     since: history.since,
     last: now,
-    samples: unchanged ? history.samples : [...history.samples, sample].slice(-MAX_SAMPLES),
-    moments: [...history.moments, ...moments.map((moment) => ({ ...moment, at }))].slice(-MAX_MOMENTS),
+    samples: unchanged ? history.samples : [...history.samples, sample].slice(-MAX_SAMPLES * share),
+    moments: [...history.moments, ...moments.map((moment) => ({ ...moment, at }))].slice(-MAX_MOMENTS * share),
   };
 }

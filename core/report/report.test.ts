@@ -4,6 +4,7 @@ import { HUB } from "@/core/fleet/reader";
 import { failedStatus } from "@/lab/shapes/karmada";
 import { isWork, scene } from "@/tests/support/scene";
 import { shellCommand } from "../util/shell";
+import { remember } from "./history";
 import { toMarkdown } from "./markdown";
 import { forConsumer, report } from "./report";
 
@@ -78,4 +79,15 @@ test("any text stays one argument in a shell", () => {
   expect(execFileSync("sh", ["-c", shellCommand(["printf", "%s\\n", ...words])], { encoding: "utf8" })).toBe(
     `${words.join("\n")}\n`,
   );
+});
+
+test.each([
+  [200, 120, 100],
+  [400, 60, 50],
+  [5000, 24, 20],
+])("among %i services, a timeline keeps the last %i counts and %i entries", (services, counts, entries) => {
+  const states = [scene().remove("b", "EndpointSlice").diagnose(), scene().diagnose()];
+  let history = { since: 0, samples: [], moments: [] };
+  for (let at = 1; at <= 300; at++) history = remember(history, states[at % 2], at, services);
+  expect([history.samples.length, history.moments.length, history.moments.at(-1).at]).toEqual([counts, entries, 300]);
 });

@@ -67,7 +67,12 @@ export class Recorder {
       )
         this.histories.set(
           key,
-          remember(this.histories.get(key) ?? { since: this.since, samples: [], moments: [] }, diagnosis, Date.now()),
+          remember(
+            this.histories.get(key) ?? { since: this.since, samples: [], moments: [] },
+            diagnosis,
+            Date.now(),
+            this.histories.size,
+          ),
         );
     }
   }
