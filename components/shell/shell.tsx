@@ -60,7 +60,7 @@ export function Shell({ children }: { children: ReactNode }) {
   return (
     <>
       <header className="border-b border-line bg-card">
-        <div className="mx-auto flex min-h-13 max-w-[110rem] flex-wrap items-center gap-x-6 px-3 sm:px-6">
+        <div className="mx-auto flex min-h-13 max-w-[110rem] flex-wrap items-center gap-x-2 sm:gap-x-6 px-3 sm:px-6">
           <Link href="/" className="flex items-center gap-2 text-[15px] font-bold">
             <span aria-hidden className="size-5.5 bg-[url(/icon.svg)] bg-contain" />
             Fairlead
@@ -72,7 +72,7 @@ export function Shell({ children }: { children: ReactNode }) {
               </NavLink>
             ))}
           </nav>
-          <div className="ml-auto flex min-w-0 flex-wrap items-center justify-end gap-x-3 py-2">
+          <div className="ml-auto flex min-w-0 flex-wrap items-center justify-end gap-x-1.5 py-2 sm:gap-x-3">
             <Palette />
             <LanguageButton />
             <ThemeButton />
