@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { HUB } from "@/core/fleet/reader";
+import { objectRows } from "@/core/report/objects";
 import { apiEnablements } from "@/lab/shapes/cluster";
 import { binding, failedStatus } from "@/lab/shapes/karmada";
 import { HTTP_PORT, handWrittenSlice, podStatus } from "@/lab/shapes/kubernetes";
@@ -462,8 +463,12 @@ describe("rules with a second way to fire", () => {
   });
 
   test("another system's slice is labelled, counted once, and lowers no health", () => {
-    const { health, consumers, objects } = scene().add("b", echo("lighthouse-agent.submariner.io")).report();
+    const mirrored = scene().add("b", echo("lighthouse-agent.submariner.io"));
+    const { health, consumers } = mirrored.report();
+    const objects = objectRows(mirrored.diagnose().flow);
     expect({ health, usable: consumers[0].usable }).toEqual({ health: "healthy", usable: 2 });
-    expect(objects.find(({ name }) => name === "mirror").role).toBe("Managed by lighthouse-agent.submariner.io");
+    expect(String(objects.find(({ name }) => name === "mirror").role)).toBe(
+      "Managed by lighthouse-agent.submariner.io",
+    );
   });
 });
