@@ -23,7 +23,8 @@ export const socketsOf = ({ child }: Server) =>
     }
   }).length;
 
-export const launch = () => chromium.launch({ executablePath: findChromium() });
+/** Playwright would take a SIGTERM for itself, and leave the benchmark running. */
+export const launch = () => chromium.launch({ executablePath: findChromium(), handleSIGTERM: false });
 
 /** A tab that notes every task of over 50 ms in `longTasks`. */
 export async function openTab(browser: Browser, { token }: Server) {
