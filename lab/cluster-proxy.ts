@@ -2,6 +2,7 @@ import { once } from "node:events";
 import type { ServerResponse } from "node:http";
 import { Agent, createServer, request } from "node:https";
 import type { AddressInfo } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { LabCredentials } from "./processes/credentials";
 
 const PROXY_PATH = /^\/apis\/cluster\.karmada\.io\/v1alpha1\/clusters\/([^/]+)\/proxy(\/.*)$/;
@@ -31,6 +32,7 @@ export async function startClusterProxy(
 ) {
   const agent = new Agent({ keepAlive: true, ca: tls.cert });
   const listeners = new Set<(passed: PassedRequest) => void>();
+  let answerDelayMs: ((passed: PassedRequest) => number) | undefined;
   const server = createServer(tls, (incoming, response) => {
     const [, member, path = incoming.url ?? "/"] = PROXY_PATH.exec(incoming.url ?? "") ?? [];
     const passed = { member, path, method: incoming.method ?? "", bytes: 0 };
@@ -45,9 +47,13 @@ export async function startClusterProxy(
     if (member && path.includes("dryRun=")) return refuse(response, 400, "dryRun is not supported");
     const upstream = request(
       { host: "127.0.0.1", port, path, agent, method: incoming.method, headers: incoming.headers },
-      (answer) => {
+      async (answer) => {
+        answer.on("error", () => response.destroy());
+        const delayMs = answerDelayMs?.(passed);
+        if (delayMs) await sleep(delayMs);
+        if (response.headersSent) return;
         response.writeHead(answer.statusCode ?? 502, answer.headers).flushHeaders();
-        answer.on("error", () => response.destroy()).pipe(response);
+        answer.pipe(response);
         answer.on("data", (chunk) => {
           passed.bytes += chunk.length;
         });
@@ -66,6 +72,10 @@ export async function startClusterProxy(
       const requests: PassedRequest[] = [];
       listeners.add((passed) => requests.push(passed));
       return requests;
+    },
+    /** Requests still take effect at once, so a watch can tell of a write before its answer does. */
+    delayAnswers(delayMs: typeof answerDelayMs) {
+      answerDelayMs = delayMs;
     },
     close() {
       server.close().closeAllConnections();

@@ -48,6 +48,7 @@ export class Elector {
   private seen = { record: "", at: 0 };
   private wake = new AbortController();
   private stopping = false;
+  private draining = false;
   private readonly finished: Promise<void>;
 
   constructor(
@@ -59,7 +60,10 @@ export class Elector {
     this.finished = Promise.resolve().then(() => this.run());
   }
 
-  mayWrite = () => performance.now() < this.writableUntil;
+  /** Also true while it drains, when the last writes are reported but no new one starts. */
+  holds = () => performance.now() < this.writableUntil;
+
+  mayWrite = () => this.holds() && !this.draining;
 
   /** Looks at the Lease now, and not at the next tick. */
   nudge(): void {
@@ -160,8 +164,11 @@ export class Elector {
   }
 
   private async release(lease: Lease): Promise<boolean> {
-    this.writableUntil = 0;
-    await this.options.drain();
+    this.draining = true;
+    await this.options.drain().finally(() => {
+      this.writableUntil = 0;
+      this.draining = false;
+    });
     await this.send("PATCH", {
       metadata: { resourceVersion: lease.metadata.resourceVersion },
       spec: { holderIdentity: null },

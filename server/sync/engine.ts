@@ -62,7 +62,7 @@ export class Engine {
       onLeading: () => this.lead(),
       drain: () => this.drain(),
     });
-    this.reporter = new Reporter(fleet, this.elector.mayWrite, log);
+    this.reporter = new Reporter(fleet, this.elector.holds, log);
     this.queue = new WorkQueue({
       run: (key, lane) => (lane.member === HUB ? this.finishRemoval(key) : this.apply(key, lane)),
       onFree: (key, urgent) => this.scheduler.add(key, urgent),
@@ -80,7 +80,6 @@ export class Engine {
   }
 
   async stop(): Promise<void> {
-    if (this.options.role === "once") await until(() => !this.reporter.hasQueuedEvents(), DRAIN_MS);
     await this.elector.stop();
     this.plans.close();
   }
@@ -93,7 +92,7 @@ export class Engine {
   }
 
   private async drain(): Promise<void> {
-    await until(() => !this.queue.isBusy(), DRAIN_MS, 5);
+    await until(() => !this.queue.isBusy() && !this.reporter.hasQueuedEvents(), DRAIN_MS, 5);
     this.writes.abort();
   }
 

@@ -29,7 +29,7 @@ export class Reporter {
 
   constructor(
     private readonly fleet: ConnectedFleet,
-    private readonly mayWrite: () => boolean,
+    private readonly holdsLease: () => boolean,
     private readonly log: (line: string) => void,
   ) {}
 
@@ -76,7 +76,7 @@ export class Reporter {
     };
     void this.events(
       () =>
-        this.mayWrite() &&
+        this.holdsLease() &&
         this.fleet.routes.hub
           .request("POST", resourcePath("v1", "events", namespace), { body, timeoutMs: 5000 })
           .catch(() => undefined),
@@ -97,7 +97,7 @@ export class Reporter {
   }
 
   private async publish(): Promise<void> {
-    if (!this.mayWrite()) return;
+    if (!this.holdsLease()) return;
     const { hub, leaseNamespace } = this.fleet.routes;
     let room = MAX_PUBLISHED_FAILURES;
     const data = Object.fromEntries(
@@ -112,7 +112,7 @@ export class Reporter {
     const current = await hub.request<{ metadata: object; data?: object }>("GET", path).catch((error) => {
       if (statusOf(error) !== 404) throw error;
     });
-    if (canonicalJson(current?.data ?? {}) === canonicalJson(data) || !this.mayWrite()) return;
+    if (canonicalJson(current?.data ?? {}) === canonicalJson(data) || !this.holdsLease()) return;
     if (current) await hub.request("PUT", path, { body: { ...current, data } });
     else
       await hub.request("POST", objectPath("ConfigMap", leaseNamespace), {

@@ -1,4 +1,4 @@
-import { afterEach, describe, expect, test } from "vitest";
+import { afterEach, beforeEach, describe, expect, test } from "vitest";
 import { ageing } from "@/core/flow/ages";
 import { ENGINE_NAME, KARMADA_NAMESPACE } from "@/core/objects/keys";
 import { parseObject } from "@/core/objects/kinds";
@@ -51,11 +51,6 @@ describe("the command", () => {
       stderr: expect.stringContaining("nothing follows later changes"),
     });
     expect([await addressesIn(app, US), await holder()]).toEqual([await addressesIn(app, EU), undefined]);
-    const events = await lab.hub.client.request("GET", resourcePath("v1", "events", app.id.namespace));
-    expect(events.items.map(({ involvedObject, reason }) => `${involvedObject.kind} ${reason}`)).toEqual([
-      "MultiClusterService Synced",
-      "MultiClusterService Synced",
-    ]);
 
     expect((await lab.run("sync", pathOf(app), "--stop")).code).toBe(0);
     expect([await oursIn(app, US), (await serviceIn(app, US))?.kind]).toEqual([[], "Service"]);
@@ -227,6 +222,37 @@ describe("the engine", () => {
     await matches(app, US);
     await lab.api(US).delete("Service", app.id.namespace, "squatter");
     await expect.poll(async () => countsOf(await reportFrom(server, app))).toEqual(["healthy", "us-east 3/3"]);
+  });
+});
+
+describe("writes whose answers come after the watch has shown them", () => {
+  const BOTH_CREATED = [
+    expect.stringMatching(/^MultiClusterService Synced: Created EndpointSlice cart-eu-west-\w+ in us-east\./),
+    expect.stringMatching(/^MultiClusterService Synced: Created Service cart in us-east\./),
+  ];
+
+  /** The apiserver records Events too, at times of its own. */
+  async function ourEvents({ id }) {
+    const path = `${resourcePath("v1", "events", id.namespace)}?fieldSelector=source%3Dfairlead`;
+    const { items } = await lab.hub.client.request("GET", path);
+    return items.map(({ involvedObject, reason, message }) => `${involvedObject.kind} ${reason}: ${message}`).sort();
+  }
+
+  beforeEach(() => {
+    lab.proxy.delayAnswers((request) => (isMemberWrite(request) ? 400 : 0));
+    return () => lab.proxy.delayAnswers(undefined);
+  });
+
+  test("have their Events when a one-off sync ends", async () => {
+    const app = await gateOff();
+    expect((await lab.run("sync", pathOf(app))).code).toBe(0);
+    expect(await ourEvents(app)).toEqual(BOTH_CREATED);
+  });
+
+  test("have their Events when SIGTERM ends the engine", async () => {
+    const { app, engine } = await syncedApp();
+    expect(await engine.stop("SIGTERM")).toBe(0);
+    expect(await ourEvents(app)).toEqual(BOTH_CREATED);
   });
 });
 
