@@ -1,5 +1,5 @@
 import { servicesNamed } from "@/core/fleet/discover";
-import { HUB } from "@/core/fleet/reader";
+import { type FleetReader, HUB } from "@/core/fleet/reader";
 import { SERVICE_KINDS, type ServiceId, type ServiceKind, type ServiceName, serviceKey } from "@/core/fleet/service-id";
 import { CLUSTER_TOPIC, serviceTopic } from "@/core/fleet/topics";
 import { ageing } from "@/core/flow/ages";
@@ -9,7 +9,7 @@ import { msg } from "@/core/language/text";
 import { ANNOTATION } from "@/core/objects/keys";
 import { previewOf, type SyncOutcome, type SyncPreview } from "@/core/plan/preview";
 import { resultsOf } from "@/core/plan/results";
-import type { Change, Intent } from "@/core/plan/types";
+import type { Intent } from "@/core/plan/types";
 import { operatorOf } from "../actor";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { noticingBlindSpots } from "../fleet/fleet";
@@ -18,6 +18,7 @@ import { until } from "../timing";
 import { deniedRights } from "./access-review";
 import { annotate, declarationOf } from "./annotate";
 import { Engine } from "./engine";
+import { PlannedChanges } from "./planned-changes";
 import { planFor } from "./planning";
 import type { PlanSettings } from "./plans";
 
@@ -76,26 +77,35 @@ export class SyncControl {
     if (agreed && previewOf(plan, intent, []).scope.some((item) => !agreed.includes(item)))
       return { status: "changed", preview: await this.preview(name, intent) };
 
-    const declared = annotated(flow);
-    if (declared) await annotate(this.fleet, actor, declared, ANNOTATIONS[intent]);
-    const oneOff =
-      this.resident || engineStatus(flow).running || (refusal && intent !== "sync")
-        ? undefined
-        : new Engine(this.fleet, {
-            ...this.settings,
-            role: "once",
-            only: serviceKey(name),
-            log: () => undefined,
-            quiet: true,
-          });
+    // From before the annotation, as a running engine may act on it before we have the answer.
+    const planned = new PlannedChanges(
+      this.fleet,
+      (reader) => {
+        const seen = this.look(name, intent, reader);
+        return { changes: seen.plan.changes, dueAt: seen.dueAt };
+      },
+      plan.changes,
+    );
+    let oneOff: Engine | undefined;
     try {
-      const results = await this.awaitResults(name, intent, plan.changes, oneOff ?? this.resident);
+      const declared = annotated(flow);
+      if (declared) await annotate(this.fleet, actor, declared, ANNOTATIONS[intent]);
+      if (!this.resident && !engineStatus(flow).running && !refusal)
+        oneOff = new Engine(this.fleet, {
+          ...this.settings,
+          role: "once",
+          only: serviceKey(name),
+          log: () => undefined,
+          quiet: true,
+        });
+      const results = await this.awaitResults(name, intent, planned, oneOff ?? this.resident);
       const unfollowed =
         oneOff && intent === "sync"
           ? msg`No engine is running, so nothing follows later changes. Start \`fairlead sync --watch\`.`
           : undefined;
       return { status: "applied", results, warning: (oneOff ?? this.resident)?.elector.problem ?? unfollowed };
     } finally {
+      planned.close();
       await oneOff?.stop();
     }
   }
@@ -112,19 +122,16 @@ export class SyncControl {
     return { namespace, name, kind: kind ?? find().result?.kind ?? "MultiClusterService" };
   }
 
-  private look(name: ServiceId, intent: Intent) {
+  private look(name: ServiceId, intent: Intent, fleet: FleetReader = this.fleet) {
     const { graceMs, namespaces } = this.settings;
     const now = Date.now();
-    const { result, loading } = noticingBlindSpots(this.fleet, (reader) => {
-      const planned = planFor(reader, name, now, {
-        intent,
-        namespaces,
-        ages: ageing({ now, graceMs, watched: false }),
-      });
+    const ages = ageing({ now, graceMs, watched: false });
+    const { result, loading } = noticingBlindSpots(fleet, (reader) => {
+      const planned = planFor(reader, name, now, { intent, namespaces, ages });
       reader.read(HUB, "Cluster", CLUSTER_TOPIC);
       return { ...planned, engine: engineStatus(planned.flow) };
     });
-    return { ...result, loading };
+    return { ...result, loading, dueAt: ages.dueAt() };
   }
 
   private async load(name: ServiceId, intent: Intent) {
@@ -147,20 +154,11 @@ export class SyncControl {
     return seen;
   }
 
-  private async awaitResults(name: ServiceId, intent: Intent, first: Change[], engine: Engine | undefined) {
-    const topic = serviceTopic(name);
-    const planned = new Map<string, Change>();
-    const note = (changes: Change[]) => {
-      for (const change of changes) {
-        const key = `${change.cluster} ${change.kind} ${change.name}`;
-        if (!planned.has(key)) planned.set(key, change);
-      }
-    };
-    note(first);
-    // Changes can be applied within milliseconds of becoming possible, so they are noted as the store changes.
-    const unsubscribe = this.fleet.store.subscribe(({ topics }) => {
-      if (topics?.includes(topic)) note(this.look(name, intent).plan.changes);
-    });
+  private async awaitResults(name: ServiceId, intent: Intent, planned: PlannedChanges, engine: Engine | undefined) {
+    const createsServiceIn = (member: string) =>
+      planned
+        .all()
+        .some(({ cluster, kind, action }) => cluster === member && kind === "Service" && action === "create");
     const failuresIn = (seen: ReturnType<SyncControl["look"]>) =>
       engine?.elector.mayWrite() ? engine.reporter.failuresOf(serviceKey(name)) : seen.engine.failures;
     let busyAt = Date.now();
@@ -170,10 +168,7 @@ export class SyncControl {
       const working = seen.plan.changes.some(({ cluster }) => !failures.some((failure) => failure.cluster === cluster));
       if (working) busyAt = Date.now();
       const awaitingSlices = seen.flow.providers.some(
-        ({ cluster, ready }) =>
-          name.kind === "MultiClusterService" &&
-          !ready &&
-          planned.get(`${cluster} Service ${name.name}`)?.action === "create",
+        ({ cluster, ready }) => name.kind === "MultiClusterService" && !ready && createsServiceIn(cluster),
       );
       const removing = annotated(seen.flow)?.metadata.annotations[ANNOTATION.removeServices] !== undefined;
       const loading = seen.plan.holds.some(({ code }) => code === "loading");
@@ -182,11 +177,10 @@ export class SyncControl {
         (!working && (!(awaitingSlices || removing || loading) || Date.now() - busyAt > SLICES_FOLLOW_MS))
       );
     }, RESULT_TIMEOUT_MS);
-    unsubscribe();
     const seen = this.look(name, intent);
     return resultsOf(
       membersOf(seen.flow).map(({ cluster }) => cluster),
-      [...planned.values()],
+      planned.all(),
       seen.plan,
       failuresIn(seen),
     );

@@ -59,6 +59,26 @@ describe("the command", () => {
     expect((await lab.hub.get("MultiClusterService", app.id.namespace, app.id.name)).metadata.annotations).toEqual({});
   });
 
+  test("counts a copy that had to wait for a slow list", async ({ onTestFinished }) => {
+    const app = await gateOff({ serviceIn: [] });
+    lab.proxy.delayAnswers(({ path }) => (/\/(pods|nodes)\?/.test(path) ? 400 : 0));
+    onTestFinished(() => lab.proxy.delayAnswers(undefined));
+    const { stdout } = await lab.run("sync", pathOf(app));
+    expect(await oursIn(app, US)).toHaveLength(1);
+    expect(stdout).toContain("us-east  Created the Service and created 1 copy.");
+  });
+
+  test("counts what a running engine wrote before the annotation was answered", async ({ onTestFinished }) => {
+    const app = await gateOff({ serviceIn: [] });
+    const engine = lab.engine("--sync-namespaces", app.id.namespace);
+    await expect.poll(holder).toBeTruthy();
+    lab.proxy.delayAnswers(({ method, path }) => (method === "PATCH" && path.includes("multicluster") ? 3000 : 0));
+    onTestFinished(() => lab.proxy.delayAnswers(undefined));
+    const { stdout } = await lab.run("sync", pathOf(app));
+    expect(stdout).toContain("us-east  Created the Service and created 1 copy.");
+    await engine.stop("SIGTERM");
+  });
+
   test("stopping removes a copy whose labels someone took off", async () => {
     const app = await gateOff();
     await lab.run("sync", pathOf(app));
