@@ -53,10 +53,11 @@ export const useFeeds = (cluster: string, limit: number) =>
     placeholderData: keepPreviousData,
   });
 
+/** The answer carries its text, as it stays on show until that of the next letters comes. */
 export const useSearch = (text: string) =>
   useQuery({
     queryKey: ["search", text],
-    queryFn: async () => (await getJson<{ hits: Hit[] }>(`/search?q=${encodeURIComponent(text)}`)).hits,
+    queryFn: async () => ({ text, ...(await getJson<{ hits: Hit[] }>(`/search?q=${encodeURIComponent(text)}`)) }),
     placeholderData: keepPreviousData,
   });
 

@@ -12,35 +12,52 @@ import { STATE_OF_HEALTH } from "../ui/tone";
 
 const PROMPT = msg`Go to a service, cluster or IP`;
 
+/** The Enter belongs to an input method. Safari says so by the key code alone. */
+const endsComposition = ({ isComposing, keyCode }: KeyboardEvent) => isComposing || keyCode === 229;
+
 function Results({ onGo }: { onGo(path: string): void }) {
   const t = useT();
   const [query, setQuery] = useState("");
-  const [selected, setSelected] = useState("");
-  const { data: hits, error, isPlaceholderData } = useSearch(query);
+  const [selected, setSelected] = useState<{ path: string; text?: string }>();
+  const { data: { hits, text } = {}, error } = useSearch(query);
+  const chosen = (hits?.find(({ path }) => path === selected?.path && text === selected.text) ?? hits?.[0])?.path;
+
+  // An Enter that is quicker than the server waits for the hits of all the letters.
+  const searching = text !== query && !error;
+  const [entered, setEntered] = useState(false);
+  useEffect(() => {
+    if (!entered || searching) return;
+    setEntered(false);
+    if (chosen) onGo(chosen);
+  });
   return (
     <Command
       label={t(PROMPT)}
       shouldFilter={false}
-      value={hits?.find(({ path }) => path === selected)?.path ?? hits?.[0]?.path}
-      onValueChange={setSelected}
+      value={chosen}
+      onValueChange={(path) => setSelected({ path, text })}
+      onKeyDown={(event) => {
+        if (event.key !== "Enter" || endsComposition(event.nativeEvent)) return;
+        event.preventDefault();
+        setEntered(true);
+      }}
     >
       <Command.Input
         autoFocus
         value={query}
-        onValueChange={(text) => {
-          setQuery(text);
-          setSelected("");
+        onValueChange={(typed) => {
+          setQuery(typed);
+          setEntered(false);
         }}
         placeholder={t(PROMPT)}
         className="h-12 w-full border-b border-line px-4 text-[15px] outline-none placeholder:text-muted"
       />
       <Command.List className="max-h-[50vh] overflow-y-auto p-1.5">
         {hits?.map(({ path, label, detail, health }) => (
-          // Enter must not take a hit of the letters before.
           <Command.Item
             key={path}
             value={path}
-            onSelect={() => !isPlaceholderData && onGo(path)}
+            onSelect={() => onGo(path)}
             className="flex cursor-pointer flex-wrap items-center gap-x-2 rounded-lg px-2.5 py-2 wrap-anywhere aria-selected:bg-accent-soft"
           >
             {health ? <Sign state={STATE_OF_HEALTH[health]} /> : <span className="w-3.5" />}
