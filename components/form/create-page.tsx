@@ -17,7 +17,7 @@ import { useDraft } from "./use-draft";
 export function CreatePage({ initial, actions }: { initial?: FormOptions; actions: ChangeActions }) {
   const t = useT();
   const { status } = useLive();
-  const [form, update] = useDraft(
+  const { form, update, suggest } = useDraft(
     status.plainHub ? { ...EMPTY_FORM, goal: "import", providers: "all", sync: true } : EMPTY_FORM,
   );
   const [pasting, setPasting] = useState(false);
@@ -31,7 +31,7 @@ export function CreatePage({ initial, actions }: { initial?: FormOptions; action
     const running = options.clusters.filter(({ pods }) => pods).map(({ name }) => name);
     if (options.loading) return;
     suggestedFor.current = chosen;
-    if (form.providers.length === 0 && running.length > 0) update({ providers: running });
+    if (form.providers.length === 0 && running.length > 0) suggest({ providers: running });
   });
 
   if (status.readOnly || status.problem) {

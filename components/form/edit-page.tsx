@@ -1,6 +1,6 @@
 "use client";
 
-import { useEffect, useState } from "react";
+import { useState } from "react";
 import { type ServiceKind, type ServiceName, servicePath } from "@/core/fleet/service-id";
 import { type ServiceForm, serviceForm } from "@/core/form/service-form";
 import type { FormOptions } from "@/core/report/types";
@@ -28,24 +28,24 @@ function Editor({ current, options, actions }: { current: ServiceForm; options: 
   const t = useT();
   const [saved] = useUrlState("from");
   const [baseline, setBaseline] = useState(parseForm(saved) ?? current);
-  const [form, update] = useDraft(baseline);
-  // A reload must not make another's change look like the one that the user began from.
-  useEffect(() => setUrlState({ from: JSON.stringify(baseline) }), [baseline]);
-  const startOver = (draft: Partial<ServiceForm>) => {
-    setBaseline(current);
-    update(draft);
+  const { form, update } = useDraft(baseline);
+  const edit = (change: Partial<ServiceForm>, from = baseline) => {
+    setBaseline(from);
+    // A reload must not make another's change look like the one that the user began from.
+    setUrlState({ from: JSON.stringify(from) });
+    update(change);
   };
   const { providers, consumers, sync } = current;
   const resolveConflict = (
     <div className="flex gap-2">
-      <Button onClick={() => startOver({ providers, consumers, sync })}>{t`Take theirs`}</Button>
-      <Button onClick={() => startOver({})}>{t`Keep mine, and see the diff`}</Button>
+      <Button onClick={() => edit({ providers, consumers, sync }, current)}>{t`Take theirs`}</Button>
+      <Button onClick={() => edit({}, current)}>{t`Keep mine, and see the diff`}</Button>
     </div>
   );
   return (
     <ServiceEditor
       form={form}
-      update={update}
+      update={edit}
       baseline={baseline}
       options={options}
       actions={actions}

@@ -8,8 +8,11 @@ const parseClusters = (text: string | null) =>
 // An empty value would drop out of the URL, and a list that was emptied would come back on a reload.
 const formatClusters = (value: Clusters) => (value === "all" ? "*" : value.join() || ",");
 
-/** The form's values. What the user changes is mirrored in the URL, so that a reload loses nothing. */
-export function useDraft(start: ServiceForm): [ServiceForm, (change: Partial<ServiceForm>) => void] {
+/**
+ * The form's values. `update` mirrors the user's change in the URL, so that a reload loses nothing.
+ * `suggest` leaves the URL alone.
+ */
+export function useDraft(start: ServiceForm) {
   const parameters = useSearchParams();
   const [form, setForm] = useState<ServiceForm>({
     goal: GOALS.find((goal) => goal === parameters.get("goal")) ?? start.goal,
@@ -20,8 +23,9 @@ export function useDraft(start: ServiceForm): [ServiceForm, (change: Partial<Ser
     headless: parameters.has("headless") ? parameters.get("headless") === "true" : start.headless,
     sync: parameters.has("sync") ? parameters.get("sync") === "true" : start.sync,
   });
+  const suggest = (change: Partial<ServiceForm>) => setForm((previous) => ({ ...previous, ...change }));
   const update = (change: Partial<ServiceForm>) => {
-    setForm((previous) => ({ ...previous, ...change }));
+    suggest(change);
     setUrlState(
       Object.fromEntries(
         Object.entries(change).map(([field, value]) => [
@@ -31,5 +35,5 @@ export function useDraft(start: ServiceForm): [ServiceForm, (change: Partial<Ser
       ),
     );
   };
-  return [form, update];
+  return { form, update, suggest };
 }

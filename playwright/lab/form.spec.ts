@@ -140,6 +140,8 @@ test("an edit shows its diff, keeps unknown fields, and overwrites nobody", asyn
   await submitForm(page, "Save");
   await expect(checks(page)).toContainText(["Someone changed the consumers to eu-west"]);
   expect((await rawMcs(lab, "edited")).spec.consumerClusters).toEqual([{ name: EU }]);
+  await page.reload();
+  await expect(checks(page)).toContainText(["Someone changed the consumers to eu-west"]);
   await button(page, "Keep mine, and see the diff").click();
   await expect(page.getByRole("region", { name: "Diff" })).toContainText("- name: eu-west+");
   await submitForm(page, "Save");
