@@ -3,7 +3,7 @@ import { expect } from "@playwright/test";
 import { withApiVersion } from "@/lab/api";
 import { multiClusterService } from "@/lab/shapes/karmada";
 import { App } from "@/lab/stage";
-import { consumer, openService, runSync } from "../pages";
+import { consumer, diagnosis, openService, runSync } from "../pages";
 import { AP, EU, test, US } from "./fixtures";
 
 const share = async (lab, namespace, name, provider, consumers) =>
@@ -67,7 +67,10 @@ test("the timeline has changes, findings and Events, and the drawer an object's 
 }) => {
   const app = await (await share(lab, "timeline", "cart", EU, [US])).carry();
   await openService(page, server, app.id, "&tab=timeline");
+  await expect(consumer(page, US)).toContainText("2 of 2");
   await app.deleteCopies(US);
+  // Staging that outlasts the grace period leaves entries too, so the timeline alone cannot tell when to go on.
+  await expect(diagnosis(page)).toContainText("slice-missing");
   const timeline = page.getByRole("table", { name: "Timeline" });
   await expect(timeline).toContainText("It turned broken.");
   await runSync(page);
