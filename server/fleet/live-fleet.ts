@@ -62,11 +62,13 @@ export class LiveFleet extends ConnectedFleet {
     const unknown = (cluster !== HUB ? MEMBER_KINDS : ([this.routes.plainHub ? "ServiceImport" : "Cluster"] as const))
       .map((kind) => this.read(cluster, kind, CLUSTER_TOPIC).unknown)
       .find(Boolean);
+    // Until this answer tells what the hub is, the refusal of another list may be a mere symptom.
+    const undecided = this.read(HUB, "MultiClusterService", CLUSTER_TOPIC).unknown?.why === "loading";
     return {
       version,
       context: this.routes.contextOf(cluster),
       heardAt: heardAt ? new Date(heardAt).toISOString() : undefined,
-      problem: (cluster === HUB && this.hubProblem()) || unknown,
+      problem: (cluster === HUB && (undecided ? LOADING : this.hubProblem())) || unknown,
     };
   }
 

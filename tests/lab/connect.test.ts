@@ -176,6 +176,14 @@ describe("what goes wrong has a cause and a next step", () => {
     expect({ code, stdout, lines: stderr.trim().split("\n").length }).toEqual({ code: 2, stdout: "", lines: 2 });
     expect(stderr).toMatch(message);
   });
+
+  test("a server names the control plane's cause, whichever list is refused first", async () => {
+    lab.proxy.delayAnswers(({ path }) => (path.includes("multiclusterservices") ? 1500 : 0));
+    onTestFinished(() => lab.proxy.delayAnswers(undefined));
+    const server = await lab.serve("--context", `guest@${CONTROL_PLANE}`);
+    await expect.poll(server.output).toContain("(403)");
+    expect(server.output()).toContain('cannot list resource "multiclusterservices"');
+  });
 });
 
 describe("list and watch", () => {
