@@ -6,6 +6,19 @@ export const diagnosis = (page) => page.getByRole("region", { name: "Diagnosis" 
 
 export const verdict = (page) => page.getByRole("main").getByRole("status").first();
 
+/** A click that comes before React has taken over a page is lost, and a test clicks sooner than anyone. */
+export async function interactive(page) {
+  await page.waitForLoadState();
+  await page.waitForFunction(
+    () =>
+      // The pages of the guard have no React, and no navigation.
+      !document.querySelector("nav") ||
+      [...document.querySelectorAll("main :is(a, button, input, select)")].every((element) =>
+        Object.keys(element).some((key) => key.startsWith("__reactProps")),
+      ),
+  );
+}
+
 export async function openService(page, server, { namespace, name }, query = "") {
   await page.goto(`${server.origin}/services/${namespace}/${name}?token=${server.token}${query}`);
   await expect(page.getByText("Providers", { exact: true })).toBeVisible();

@@ -1,15 +1,9 @@
 import { test as base, expect } from "@playwright/test";
 import { serveFairlead } from "@/lab/fairlead";
 import { PULL_MEMBER, startLab } from "@/lab/lab";
+import { interactive } from "../pages";
 
 export const [EU, US, AP] = ["eu-west", "us-east", "ap-south"];
-
-/** The pages of the guard have no React, and no navigation. */
-const isInteractive = () =>
-  !document.querySelector("nav") ||
-  [...document.querySelectorAll("main :is(a, button, input, select)")].every((element) =>
-    Object.keys(element).some((key) => key.startsWith("__reactProps")),
-  );
 
 export const test = base.extend({
   lab: [
@@ -46,12 +40,11 @@ export const test = base.extend({
   page: async ({ page }, use) => {
     const errors = [];
     page.on("pageerror", (error) => errors.push(error.message));
-    // A click that comes before React has taken over a page is lost, and a test clicks sooner than anyone.
     for (const method of ["goto", "reload"]) {
       const navigate = page[method].bind(page);
       page[method] = async (...args) => {
         const response = await navigate(...args);
-        await page.waitForFunction(isInteractive);
+        await interactive(page);
         return response;
       };
     }

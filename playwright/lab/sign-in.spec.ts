@@ -5,7 +5,7 @@ import { startLab } from "@/lab/lab";
 import { App } from "@/lab/stage";
 import { builtRoutes } from "@/tests/support/build";
 import { serveTeam } from "@/tests/support/team";
-import { fillForm, openService } from "../pages";
+import { fillForm, interactive, openService } from "../pages";
 import { test as base, EU, US } from "./fixtures";
 
 const test = base.extend({
@@ -71,6 +71,7 @@ test.describe("for a team", () => {
     expect(readable).not.toContain("fairlead_session");
     expect(await page.content()).not.toContain(lab.oidc.issued[0].id_token);
 
+    await interactive(page);
     await page.getByRole("button", { name: "Sign out" }).click();
     await expect(page.getByText("You are signed out.")).toBeVisible();
     await page.goto(`${team.url}/matrix`);

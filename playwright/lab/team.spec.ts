@@ -2,7 +2,7 @@ import { expect } from "@playwright/test";
 import { App } from "@/lab/stage";
 import { grantRoles } from "@/tests/support/roles";
 import { serveTeam } from "@/tests/support/team";
-import { consumer, runSync } from "../pages";
+import { consumer, interactive, runSync } from "../pages";
 import { EU, test, US } from "./fixtures";
 
 test("a viewer's controls name the missing right, and an editor's work", async ({ page, lab, server: _engine }) => {
@@ -30,6 +30,7 @@ test("a viewer's controls name the missing right, and an editor's work", async (
       await page.getByLabel("Kubernetes token").fill(lab.credentials.tokens.guest);
       await page.keyboard.press("Enter");
       await expect(page.getByRole("row").getByRole("link", { name: "/" })).toHaveText(["mine / cart"]);
+      await interactive(page);
       await page.getByRole("link", { name: "mine / cart" }).click();
       await visit();
     } finally {
