@@ -1,5 +1,8 @@
 import { madeFor } from "../fleet/discover";
-import { isFairleadWork } from "../flow/queries";
+import { HUB } from "../fleet/reader";
+import { namespaceTopic } from "../fleet/topics";
+import { hasNoRoute, isFairleadWork, membersOf } from "../flow/queries";
+import type { Flow } from "../flow/types";
 import type { Work } from "../objects/karmada";
 import { ANNOTATION, LABEL } from "../objects/keys";
 import type { ObjectOf } from "../objects/kinds";
@@ -14,7 +17,22 @@ export interface Owned<K extends PlannedKind> {
   work?: Work;
 }
 
-const isOurs = ({ owner, flow }: Context, metadata: Metadata) =>
+/** The names of our objects of one kind in one member. */
+export interface Holding {
+  cluster: string;
+  kind: PlannedKind;
+  names: string[];
+}
+
+type Owning = Pick<Context, "flow" | "owner">;
+
+/** The UID of the control plane's `kube-system` marks our objects. */
+export function ownerOf({ facts }: Flow) {
+  const { items, unknown } = facts.fleet.read(HUB, "Namespace", namespaceTopic("kube-system"));
+  return { owner: items?.[0]?.metadata.uid, unknown };
+}
+
+const isOurs = ({ owner, flow }: Owning, metadata: Metadata) =>
   metadata.annotations[ANNOTATION.owner] === owner &&
   metadata.annotations[ANNOTATION.service] === flow.id.name &&
   madeFor(metadata) === flow.id.kind &&
@@ -29,7 +47,7 @@ export const ownMarks = ({ owner, flow }: Context) => ({
   },
 });
 
-export function ownedIn<K extends PlannedKind>(context: Context, cluster: string, kind: K): Owned<K>[] {
+export function ownedIn<K extends PlannedKind>(context: Owning, cluster: string, kind: K): Owned<K>[] {
   const { flow } = context;
   // What a Work applied is changed through that Work alone, or Karmada would restore it.
   const direct = (flow.facts.ofService(cluster, kind).items ?? [])
@@ -42,4 +60,21 @@ export function ownedIn<K extends PlannedKind>(context: Context, cluster: string
       return object ? { object, work } : [];
     });
   return [...direct, ...delivered].sort(byText(({ object }) => object.metadata.name));
+}
+
+/** What cannot be read is left out, so an empty holding is known to be empty. */
+export function holdingsOf(flow: Flow): Holding[] {
+  const { owner } = ownerOf(flow);
+  if (!owner) return [];
+  const isKnown = (cluster: string, kind: PlannedKind) =>
+    hasNoRoute(flow, cluster) ? flow.works : flow.facts.ofService(cluster, kind).items;
+  return membersOf(flow).flatMap(({ cluster }) =>
+    (["Service", "EndpointSlice"] as const)
+      .filter((kind) => isKnown(cluster, kind))
+      .map((kind) => ({
+        cluster,
+        kind,
+        names: ownedIn({ flow, owner }, cluster, kind).map(({ object }) => object.metadata.name),
+      })),
+  );
 }

@@ -1,5 +1,5 @@
 import { HUB, type Unknown } from "../fleet/reader";
-import { namespaceTopic, serviceTopic } from "../fleet/topics";
+import { serviceTopic } from "../fleet/topics";
 import { annotated, hasNoRoute, membersOf, namespaceIsMissing } from "../flow/queries";
 import type { Flow } from "../flow/types";
 import { isExternalName } from "../flow/usable";
@@ -9,7 +9,7 @@ import type { Service } from "../objects/kubernetes";
 import { clusterOfWork } from "../objects/works";
 import { sortedUnique } from "../util/collections";
 import { planCopies, removeCopy } from "./copies";
-import { ownedIn } from "./ownership";
+import { ownedIn, ownerOf } from "./ownership";
 import { whyNotPermitted } from "./permitted";
 import { serviceLines } from "./service";
 import { handOver, karmadaClaim, planService } from "./services";
@@ -164,12 +164,11 @@ export function planSync(flow: Flow, options: PlanOptions): Plan {
     (intent === "sync" ? whyNotPermitted(declaration.exported, options.namespaces) : undefined);
   if (refusal) return { ...plan, holds: [{ code: "not-allowed", reason: refusal }] };
 
-  const system = facts.fleet.read(HUB, "Namespace", namespaceTopic("kube-system"));
-  const owner = system.items?.[0]?.metadata.uid;
+  const { owner, unknown: ownerUnknown } = ownerOf(flow);
   const unknown =
     facts.ofService(HUB, id.kind).unknown ??
     (id.kind === "MultiClusterService" ? facts.ofService(HUB, "Service").unknown : undefined) ??
-    system.unknown;
+    ownerUnknown;
   if (unknown || !owner) {
     const reason = msg`The control plane cannot be read. ${unknown?.message ?? msg`It has no kube-system namespace, whose UID marks our objects.`}`;
     return { ...plan, holds: [{ code: holdCodeOf(unknown), reason }] };

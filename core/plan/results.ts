@@ -5,6 +5,8 @@ import { groupBy, sortedUnique } from "../util/collections";
 import type { ClusterResult } from "./preview";
 import type { Change, HoldCode, Plan } from "./types";
 
+export type Deed = Pick<Change, "cluster" | "kind" | "name" | "action">;
+
 const DONE = {
   create: (what: Text) => msg`created ${what}`,
   update: (what: Text) => msg`updated ${what}`,
@@ -14,7 +16,7 @@ const DONE = {
 const PENDING: HoldCode[] = ["grace", "removal-pending", "loading"];
 const SKIPPED: HoldCode[] = ["unreadable", "no-route", "namespace-missing", "karmada-decides", "name-taken", "overlap"];
 
-function describe(changes: Change[]): Text {
+function describe(changes: Deed[]): Text {
   const parts = [...groupBy(changes, ({ action, kind }) => `${action} ${kind}`).values()].map((group) =>
     DONE[group[0].action](group[0].kind === "Service" ? msg`the Service` : count(group.length, "copy", "copies")),
   );
@@ -22,7 +24,7 @@ function describe(changes: Change[]): Text {
 }
 
 /** What became of each cluster, from the changes that were planned on the way and the plan that is left. */
-export function resultsOf(members: string[], planned: Change[], left: Plan, failures: SyncFailure[]): ClusterResult[] {
+export function resultsOf(members: string[], planned: Deed[], left: Plan, failures: SyncFailure[]): ClusterResult[] {
   return sortedUnique([...members, ...planned.map(({ cluster }) => cluster)]).map((cluster) => {
     const result = (outcome: ClusterResult["outcome"], detail: Text) => ({ cluster, outcome, detail });
     const held = (codes: HoldCode[]) =>

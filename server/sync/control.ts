@@ -7,6 +7,7 @@ import { engineStatus } from "@/core/flow/engine-status";
 import { annotated, membersOf } from "@/core/flow/queries";
 import { msg } from "@/core/language/text";
 import { ANNOTATION } from "@/core/objects/keys";
+import { holdingsOf } from "@/core/plan/ownership";
 import { previewOf, type SyncOutcome, type SyncPreview } from "@/core/plan/preview";
 import { resultsOf } from "@/core/plan/results";
 import type { Intent } from "@/core/plan/types";
@@ -82,7 +83,7 @@ export class SyncControl {
       this.fleet,
       (reader) => {
         const seen = this.look(name, intent, reader);
-        return { changes: seen.plan.changes, dueAt: seen.dueAt };
+        return { changes: seen.plan.changes, holdings: holdingsOf(seen.flow), dueAt: seen.dueAt };
       },
       plan.changes,
     );

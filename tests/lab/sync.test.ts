@@ -79,6 +79,20 @@ describe("the command", () => {
     await engine.stop("SIGTERM");
   });
 
+  test("counts a copy that a running engine wrote before its source was seen here", async ({ onTestFinished }) => {
+    const app = await gateOff({ serviceIn: [] });
+    const requests = lab.proxy.record();
+    const watchesProvider = ({ member, path }) => member === EU && /(services|endpointslices)\?.*watch=/.test(path);
+    const engine = lab.engine("--sync-namespaces", app.id.namespace);
+    await expect.poll(() => requests.filter(watchesProvider).length).toBeGreaterThanOrEqual(2);
+    await expect.poll(holder).toBeTruthy();
+    lab.proxy.delayAnswers((request) => (watchesProvider(request) ? 4000 : 0));
+    onTestFinished(() => lab.proxy.delayAnswers(undefined));
+    const { stdout } = await lab.run("sync", pathOf(app));
+    expect(stdout).toContain("us-east  Created the Service and created 1 copy.");
+    await engine.stop("SIGTERM");
+  });
+
   test("stopping removes a copy whose labels someone took off", async () => {
     const app = await gateOff();
     await lab.run("sync", pathOf(app));
