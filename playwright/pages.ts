@@ -56,6 +56,7 @@ export async function fillForm(
 
 /** Ticks every warning, and submits. */
 export async function submitForm(page, button = "Create") {
+  await expect(page.getByText("Checking…")).toHaveCount(0);
   for (const tick of await page.getByLabel("Go ahead all the same").all()) await tick.check();
   await page.getByRole("button", { name: button, exact: true }).click();
 }

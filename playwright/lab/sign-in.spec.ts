@@ -107,6 +107,8 @@ test.describe("for a team", () => {
       await submit(lab.credentials.tokens.admin);
       await expect(page).toHaveURL(`${team.url}/clusters`);
 
+      // An open page would be refused too, and leave for the sign-in.
+      await page.goto("about:blank");
       await page.setExtraHTTPHeaders({ Authorization: "Bearer wrong" });
       await page.goto(team.url);
       await expect(page.getByRole("heading")).toContainText(refusal);
