@@ -1,7 +1,7 @@
 "use client";
 
 import { useEffect, useRef, useState } from "react";
-import { EMPTY_FORM } from "@/core/form/service-form";
+import { EMPTY_FORM, type ServiceForm } from "@/core/form/service-form";
 import type { FormOptions } from "@/core/report/types";
 import type { ChangeActions } from "../change/use-change";
 import { useLive } from "../data/live-provider";
@@ -17,9 +17,11 @@ import { useDraft } from "./use-draft";
 export function CreatePage({ initial, actions }: { initial?: FormOptions; actions: ChangeActions }) {
   const t = useT();
   const { status } = useLive();
-  const { form, update, suggest } = useDraft(
-    status.plainHub ? { ...EMPTY_FORM, goal: "import", providers: "all", sync: true } : EMPTY_FORM,
-  );
+  const { changes, update, suggest } = useDraft();
+  // Without Karmada there are only imports, and their providers are the members that export.
+  const form: ServiceForm = status.plainHub
+    ? { ...EMPTY_FORM, sync: true, ...changes, goal: "import", providers: "all" }
+    : { ...EMPTY_FORM, ...changes };
   const [pasting, setPasting] = useState(false);
   const chosen = form.name && `${form.namespace}/${form.name}`;
   const { data: options = initial, isPlaceholderData, isSuccess } = useFormOptions(chosen);
@@ -55,7 +57,7 @@ export function CreatePage({ initial, actions }: { initial?: FormOptions; action
         <PasteDialog
           onClose={() => setPasting(false)}
           onFill={(filled) => {
-            update({ ...filled, headless: filled.headless === true, ...(status.plainHub && { providers: "all" }) });
+            update({ ...filled, headless: filled.headless === true });
             setPasting(false);
           }}
         />

@@ -28,7 +28,8 @@ function Editor({ current, options, actions }: { current: ServiceForm; options: 
   const t = useT();
   const [saved] = useUrlState("from");
   const [baseline, setBaseline] = useState(parseForm(saved) ?? current);
-  const { form, update } = useDraft(baseline);
+  const { changes, update } = useDraft();
+  const form = { ...baseline, ...changes, namespace: baseline.namespace, name: baseline.name };
   const edit = (change: Partial<ServiceForm>, from = baseline) => {
     setBaseline(from);
     // A reload must not make another's change look like the one that the user began from.

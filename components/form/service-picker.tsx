@@ -27,8 +27,6 @@ interface Props {
 export function ServicePicker({ form, services, update, children }: Props) {
   const t = useT();
   const { plainHub } = useLive().status;
-  // Without Karmada the providers are not chosen: they are the members that export it.
-  const providers = plainHub ? "all" : [];
   const here = services.filter(({ namespace }) => namespace === form.namespace);
   const chosen = here.find(({ name }) => name === form.name);
   return (
@@ -58,7 +56,7 @@ export function ServicePicker({ form, services, update, children }: Props) {
           <select
             id="namespace"
             value={form.namespace}
-            onChange={({ target }) => update({ namespace: target.value, name: "", providers })}
+            onChange={({ target }) => update({ namespace: target.value, name: "", providers: [] })}
             className={clsx(FIELD, "min-w-0")}
           >
             <option value="">{t`Choose one`}</option>
@@ -75,7 +73,7 @@ export function ServicePicker({ form, services, update, children }: Props) {
             onChange={({ target }) =>
               update({
                 name: target.value,
-                providers,
+                providers: [],
                 headless: here.some(({ name, headless }) => name === target.value && headless),
               })
             }

@@ -8,22 +8,28 @@ const parseClusters = (text: string | null) =>
 // An empty value would drop out of the URL, and a list that was emptied would come back on a reload.
 const formatClusters = (value: Clusters) => (value === "all" ? "*" : value.join() || ",");
 
+function changesIn(parameters: URLSearchParams): Partial<ServiceForm> {
+  const flag = (key: string) => (parameters.has(key) ? parameters.get(key) === "true" : undefined);
+  const values: Partial<ServiceForm> = {
+    goal: GOALS.find((goal) => goal === parameters.get("goal")),
+    namespace: parameters.get("namespace") ?? undefined,
+    name: parameters.get("name") ?? undefined,
+    providers: parseClusters(parameters.get("providers")),
+    consumers: parseClusters(parameters.get("consumers")),
+    headless: flag("headless"),
+    sync: flag("sync"),
+  };
+  return Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined));
+}
+
 /**
- * The form's values. `update` mirrors the user's change in the URL, so that a reload loses nothing.
- * `suggest` leaves the URL alone.
+ * The changes to a form, so that a field which was not touched follows what it started from.
+ * `update` mirrors the user's in the URL, so that a reload loses nothing. `suggest` leaves the URL alone.
  */
-export function useDraft(start: ServiceForm) {
+export function useDraft() {
   const parameters = useSearchParams();
-  const [form, setForm] = useState<ServiceForm>({
-    goal: GOALS.find((goal) => goal === parameters.get("goal")) ?? start.goal,
-    namespace: start.namespace || (parameters.get("namespace") ?? ""),
-    name: start.name || (parameters.get("name") ?? ""),
-    providers: parseClusters(parameters.get("providers")) ?? start.providers,
-    consumers: parseClusters(parameters.get("consumers")) ?? start.consumers,
-    headless: parameters.has("headless") ? parameters.get("headless") === "true" : start.headless,
-    sync: parameters.has("sync") ? parameters.get("sync") === "true" : start.sync,
-  });
-  const suggest = (change: Partial<ServiceForm>) => setForm((previous) => ({ ...previous, ...change }));
+  const [changes, setChanges] = useState(() => changesIn(parameters));
+  const suggest = (change: Partial<ServiceForm>) => setChanges((previous) => ({ ...previous, ...change }));
   const update = (change: Partial<ServiceForm>) => {
     suggest(change);
     setUrlState(
@@ -35,5 +41,5 @@ export function useDraft(start: ServiceForm) {
       ),
     );
   };
-  return { form, update, suggest };
+  return { changes, update, suggest };
 }

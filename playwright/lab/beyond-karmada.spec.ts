@@ -52,8 +52,11 @@ test("on a hub that is not Karmada, an import is created, synced and edited by f
   const hub = lab.api(AP);
   await stageExport({ ...lab, hub, members: [EU, US] }, { namespace: "plain", name: "web", pods: { [EU]: 2 } });
   const members = [EU, US].flatMap((member) => ["--member", `${member}=${member}`]);
+  // The form opens before Fairlead knows what kind of hub it has.
+  lab.processes.signal(AP, "SIGSTOP");
   const server = await serve("--kubeconfig", lab.kubeconfig, "--context", AP, "--grace", "1s", ...members);
-  await page.goto(`${server.origin}/create?token=${server.token}`);
+  await page.goto(`${server.origin}/create?token=${server.token}`).finally(() => lab.processes.signal(AP, "SIGCONT"));
+  await expect(page.getByText("These are the Services that members export.")).toBeVisible();
   await page.getByLabel("Namespace", { exact: true }).selectOption("plain");
   await page.getByLabel("Service", { exact: true }).selectOption("web");
   await chooseClusters(page, "Consumers", [US]);

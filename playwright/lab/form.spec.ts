@@ -133,7 +133,7 @@ test("an edit shows its diff, keeps unknown fields, and overwrites nobody", asyn
     /ap-south becomes a consumer, and gains 2 endpoints.*us-east stops being a consumer.*- +- name: us-east\+ +- name: ap-south/,
   );
 
-  await theirs({ consumerClusters: [{ name: EU }] });
+  await theirs({ consumerClusters: [{ name: EU }], providerClusters: [] });
   await expect
     .poll(async () => (await (await server.get("/services/form/edited")).json()).form.consumers)
     .toEqual([EU]);
@@ -147,6 +147,7 @@ test("an edit shows its diff, keeps unknown fields, and overwrites nobody", asyn
   await submitForm(page, "Save");
   await expect(page.getByRole("region", { name: "Diagnosis" })).toBeVisible();
   expect((await rawMcs(lab, "edited")).spec).toMatchObject({ future: "kept", consumerClusters: [{ name: AP }] });
+  expect((await rawMcs(lab, "edited")).spec.providerClusters ?? []).toEqual([]);
 });
 
 async function repair(page, label, shown) {
