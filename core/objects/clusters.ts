@@ -25,9 +25,10 @@ export function lacksApi(cluster: Cluster | undefined, kind: Kind): boolean {
 const NETWORKS = { "submariner.io/": "Submariner", "cilium.io/": "Cilium" };
 
 /** Systems that can join pod networks, known by the APIs that they install. */
-export const networkSystems = (cluster: Cluster | undefined) =>
+export const networkSystems = memo((cluster: Cluster) =>
   Object.entries(NETWORKS)
-    .filter(([group]) => cluster?.status.apiEnablements.some(({ groupVersion }) => groupVersion.startsWith(group)))
-    .map(([, name]) => name);
+    .filter(([group]) => cluster.status.apiEnablements.some(({ groupVersion }) => groupVersion.startsWith(group)))
+    .map(([, name]) => name),
+);
 
 export const clusterNames = memo((clusters: readonly Cluster[]) => clusters.map(({ metadata }) => metadata.name));

@@ -24,7 +24,7 @@ export function clusterViews(fleet: FleetReader, contactWith: (cluster: string) 
         ready: record ? isClusterReady(record) : (isPlainHub(fleet) && !contact.problem) || null,
         readyMessage: conditionOf(record, "Ready")?.message,
         taints: record?.spec.taints.map(formatTaint) ?? [],
-        networks: networkSystems(record),
+        networks: record ? networkSystems(record) : [],
         route: fleet.access(name).route,
       };
     },

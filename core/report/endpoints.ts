@@ -29,12 +29,21 @@ function presenceIn(
   };
 }
 
-const rowOf = ({ address, pod, hostname, slice }: Endpoint, provider: string) => ({
+// No spread: V8 is many times slower at adding fields to one, and a service may have thousands of rows.
+const rowOf = (
+  { address, pod, hostname, slice }: Endpoint,
+  provider: string,
+  { dnsName, condition, verified, exceptions }: Pick<EndpointView, "dnsName" | "condition" | "verified" | "exceptions">,
+): EndpointView => ({
   address,
   pod,
   hostname,
   provider,
   managedBy: foreignManager(slice),
+  dnsName,
+  condition,
+  verified,
+  exceptions,
 });
 
 function providerRows(flow: Flow, provider: Provider): EndpointView[] {
@@ -53,9 +62,8 @@ function providerRows(flow: Flow, provider: Provider): EndpointView[] {
   const headless =
     flow.declaration.serviceImport?.spec.type === "Headless" ||
     flow.consumers.some(({ service }) => service && isHeadless(service));
-  const live = provider.endpoints.map(
-    (endpoint): EndpointView => ({
-      ...rowOf(endpoint, provider.cluster),
+  const live = provider.endpoints.map((endpoint) =>
+    rowOf(endpoint, provider.cluster, {
       dnsName: headless && endpoint.hostname ? `${endpoint.hostname}.${dnsName(flow)}` : undefined,
       condition: endpoint.ready ? "ready" : endpoint.terminating ? "terminating" : "not-ready",
       verified: provider.verified,
@@ -66,9 +74,8 @@ function providerRows(flow: Flow, provider: Provider): EndpointView[] {
   const lingering = linksFrom(flow, provider).flatMap(({ consumer, stale }) =>
     stale.filter(({ address }) => !current.has(address)).map((endpoint) => ({ consumer, endpoint })),
   );
-  const gone = [...groupBy(lingering, ({ endpoint }) => endpoint.address).values()].map(
-    (group): EndpointView => ({
-      ...rowOf(group[0].endpoint, provider.cluster),
+  const gone = [...groupBy(lingering, ({ endpoint }) => endpoint.address).values()].map((group) =>
+    rowOf(group[0].endpoint, provider.cluster, {
       condition: "gone",
       verified: provider.verified,
       exceptions: Object.fromEntries(
@@ -92,16 +99,17 @@ function foreignRows(flow: Flow): EndpointView[] {
       .filter(({ address }) => !provided.has(address))
       .map((endpoint) => ({ cluster, endpoint })),
   );
-  return [...groupBy(found, ({ endpoint }) => endpoint.address).values()].map((group) => ({
-    ...rowOf(group[0].endpoint, group[0].cluster),
-    condition: group[0].endpoint.ready ? "ready" : "not-ready",
-    verified: true,
-    exceptions: Object.fromEntries(
-      flow.consumers
-        .filter(({ cluster }) => !group.some((each) => each.cluster === cluster))
-        .map(({ cluster }) => [cluster, "absent"]),
-    ),
-  }));
+  return [...groupBy(found, ({ endpoint }) => endpoint.address).values()].map((group) =>
+    rowOf(group[0].endpoint, group[0].cluster, {
+      condition: group[0].endpoint.ready ? "ready" : "not-ready",
+      verified: true,
+      exceptions: Object.fromEntries(
+        flow.consumers
+          .filter(({ cluster }) => !group.some((each) => each.cluster === cluster))
+          .map(({ cluster }) => [cluster, "absent"]),
+      ),
+    }),
+  );
 }
 
 export const endpointRows = (flow: Flow) => [

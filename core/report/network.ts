@@ -18,9 +18,11 @@ function notes(flow: Flow, { cluster, slices = [] }: Consumer): Text[] {
     .filter((provider) => provider.cluster !== cluster && provider.ready !== 0)
     .map((provider) => provider.cluster);
   if (remote.length === 0) return [];
-  const installs = [cluster, ...remote].flatMap((name) =>
-    networkSystems(named(registeredClusters(flow), name)).map((system) => ({ system, name })),
-  );
+  const records = registeredClusters(flow);
+  const installs = [cluster, ...remote].flatMap((name) => {
+    const record = named(records, name);
+    return record ? networkSystems(record).map((system) => ({ system, name })) : [];
+  });
   const lines = [...groupBy(installs, ({ system }) => system)].map(([system, where]) => {
     const without = [cluster, ...remote].filter((name) => !where.some((each) => each.name === name));
     return msg`${system} is installed in ${listed(where.map(({ name }) => name))}${without.length > 0 ? msg`, but not in ${listed(without)}` : ""}.`;

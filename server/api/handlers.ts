@@ -4,6 +4,7 @@ import type { OPERATIONS } from "@/core/api/operations";
 import type { Diagnosis } from "@/core/diagnosis/diagnose";
 import { type Language, toJson } from "@/core/language/text";
 import type { ServiceSummary } from "@/core/report/types";
+import { sum } from "@/core/util/collections";
 import { memo } from "@/core/util/memo";
 import manifest from "@/package.json" with { type: "json" };
 import { proxyTo } from "../access/rights";
@@ -25,22 +26,23 @@ type Handlers = {
   ) => z.output<Operations[Id]["output"]> | Send | Promise<z.output<Operations[Id]["output"]> | Send>;
 };
 
+/** A body's parts are not joined, as short-lived buffers force a collection of the whole heap. */
 export const sendText =
-  (type: string, body: string | Buffer, status = 200, headers = {}): Send =>
+  (type: string, body: string | (string | Buffer)[], status = 200, headers = {}): Send =>
   ({ response }) => {
-    const bytes = Buffer.isBuffer(body) ? body : Buffer.from(body);
-    response
-      .writeHead(status, {
-        "Content-Type": type,
-        "Content-Length": bytes.length,
-        "Cache-Control": "no-store",
-        ...headers,
-      })
-      .end(bytes);
+    const parts = typeof body === "string" ? [body] : body;
+    response.writeHead(status, {
+      "Content-Type": type,
+      "Content-Length": sum(parts.map((part) => Buffer.byteLength(part))),
+      "Cache-Control": "no-store",
+      ...headers,
+    });
+    for (const part of parts) response.write(part);
+    response.end();
   };
 
 const archive = (content: Buffer, name: string) =>
-  sendText("application/gzip", content, 200, {
+  sendText("application/gzip", [content], 200, {
     "Content-Disposition": `attachment; filename="${name.replace(/[^\w.-]/g, "_")}.tar.gz"`,
   });
 
@@ -65,8 +67,7 @@ export const HANDLERS: Handlers = {
     const { seen, personal } = await currentView().serviceParts(asked);
     return (exchange, language) => {
       const own = toJson(personal, language).slice(1);
-      const body = Buffer.concat([openReportOf(seen)(language), Buffer.from(own === "}" ? own : `,${own}`)]);
-      sendText("application/json", body)(exchange, language);
+      sendText("application/json", [openReportOf(seen)(language), own === "}" ? own : `,${own}`])(exchange, language);
     };
   },
   history: (asked) => currentView().history(asked),
