@@ -6,6 +6,8 @@ export const diagnosis = (page) => page.getByRole("region", { name: "Diagnosis" 
 
 export const verdict = (page) => page.getByRole("main").getByRole("status").first();
 
+export const alert = (page) => page.getByRole("main").getByRole("alert");
+
 /** A click that comes before React has taken over a page is lost, and a test clicks sooner than anyone. */
 export async function interactive(page) {
   await page.waitForLoadState();
