@@ -60,7 +60,12 @@ const server = createServer({ keepAliveTimeout: 0 }, ({ url = "" }, response) =>
   } else if (query.has("watch")) {
     const watch = { namespace, response };
     const group = getOrCreate(watches, key, () => new Set()).add(watch);
-    const timer = setTimeout(() => response.end(), Number(query.get("timeoutSeconds")) * 1000);
+    const expire = () => {
+      // "close" comes only once a slow reader has it all, and a write before then would throw.
+      group.delete(watch);
+      response.end();
+    };
+    const timer = setTimeout(expire, Number(query.get("timeoutSeconds")) * 1000);
     cost.watches++;
     cost.openWatches++;
     response
