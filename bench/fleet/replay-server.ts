@@ -7,7 +7,7 @@ import { KINDS } from "@/core/objects/kinds";
 import { getOrCreate, groupBy } from "@/core/util/collections";
 import { pause } from "@/server/timing";
 import { type Planned, planFleet, type Size, type Source } from "./model";
-import { objectMaker } from "./objects";
+import { type Held, objectMaker } from "./objects";
 
 export type Order = { storm: { perSecond: number; seconds: number } } | { hang: string[] } | "cost";
 export interface Cost {
@@ -26,16 +26,26 @@ const fleet = planFleet(process.argv[2] as Size);
 const maker = await objectMaker();
 const held = groupBy(maker.ofFleet(fleet), ({ cluster, kind }) => `${cluster} ${kind}`);
 const watches = new Map<string, Set<{ namespace?: string; response: ServerResponse }>>();
-/** Pages are kept once made, so that a second load measures Fairlead and not this. */
+/** Pages are kept until a change, so that a second load measures Fairlead and not this. */
 const pages = new Map<string, Buffer>();
 /** A watch that is renewed gets what it missed in between. */
 const history = new Map<string, { revision: number; line: string }[]>();
+/** The revisions of the objects that have changed. Under its old one, a client would take an object for unchanged. */
+const revisions = new Map<string, string>();
 const costs = new Map<string, Cost>();
 let revision = 10_000;
 let hanging: string[] = [];
 
 const costOf = (cluster: string) =>
   getOrCreate(costs, cluster, () => ({ lists: 0, watches: 0, others: 0, openWatches: 0, bytes: 0 }));
+
+const idOf = ({ cluster, kind, namespace, name }: Held) => `${cluster} ${kind} ${namespace}/${name}`;
+
+function current(each: Held) {
+  const object = each.make();
+  object.metadata.resourceVersion = revisions.get(idOf(each)) ?? object.metadata.resourceVersion;
+  return object;
+}
 
 function page(key: string, namespace: string | undefined, query: URLSearchParams): Buffer {
   const name = query.get("fieldSelector")?.replace("metadata.name=", "");
@@ -45,7 +55,7 @@ function page(key: string, namespace: string | undefined, query: URLSearchParams
   const start = Number(query.get("continue"));
   const end = start + Number(query.get("limit"));
   const metadata = { resourceVersion: String(revision), continue: end < all.length ? String(end) : undefined };
-  return gzipSync(JSON.stringify({ metadata, items: all.slice(start, end).map(({ make }) => make()) }), { level: 1 });
+  return gzipSync(JSON.stringify({ metadata, items: all.slice(start, end).map(current) }), { level: 1 });
 }
 
 const server = createServer({ keepAliveTimeout: 0 }, ({ url = "" }, response) => {
@@ -92,10 +102,11 @@ function change(): number {
   const source = service.sources[fleet.random(service.sources.length)] as Source;
   source.addresses[0] = fleet.nextAddress(source.cluster);
   const chain = maker.chainOf(service, source);
-  for (const { cluster, kind, make } of chain) {
-    const object = make();
-    object.metadata.resourceVersion = String(++revision);
-    const line = `${JSON.stringify({ type: "MODIFIED", object })}\n`;
+  pages.clear();
+  for (const each of chain) {
+    const { cluster, kind } = each;
+    revisions.set(idOf(each), String(++revision));
+    const line = `${JSON.stringify({ type: "MODIFIED", object: current(each) })}\n`;
     getOrCreate(history, `${cluster} ${kind}`, () => []).push({ revision, line });
     for (const { response } of watches.get(`${cluster} ${kind}`) ?? []) {
       response.write(line);
@@ -112,7 +123,6 @@ async function storm({ perSecond, seconds }: { perSecond: number; seconds: numbe
     while (sent < elapsed * perSecond) sent += change();
     await pause(10);
   }
-  pages.clear();
   return sent;
 }
 
