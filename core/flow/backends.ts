@@ -31,10 +31,10 @@ export function selectedPods(flow: Flow, provider: Provider): Pod[] | undefined 
   );
 }
 
-export function selectedWorkloads(flow: Flow) {
+export const selectedWorkloads = memo((flow: Flow) => {
   const selector = selectorIn(flow);
   return selector ? workloadsSelectedBy(flow.facts, selector) : [];
-}
+});
 
 /** The control plane's workloads whose Pods a selector would match, each with its binding. */
 export function workloadsSelectedBy(

@@ -37,19 +37,9 @@ function deliverers(links: Link[]): Deliverer[] {
   ];
 }
 
-export function providerViews(flow: Flow, findings: Finding[]): ProviderView[] {
-  const workloads = selectedWorkloads(flow);
-  return flow.providers.map((provider) => providerView(flow, provider, findings, workloads));
-}
-
-function providerView(
-  flow: Flow,
-  provider: Provider,
-  findings: Finding[],
-  workloads: ReturnType<typeof selectedWorkloads>,
-): ProviderView {
+export function providerView(flow: Flow, provider: Provider, findings: Finding[]): ProviderView {
   const { cluster, record, sources, endpoints, collected, verified } = provider;
-  const workload = workloads.find(({ binding }) => targetsOf(binding).includes(cluster))?.workload;
+  const workload = selectedWorkloads(flow).find(({ binding }) => targetsOf(binding).includes(cluster))?.workload;
   const own = findings.filter(
     (finding) => finding.cluster === cluster && finding.providers?.includes(cluster) && finding.rootCause,
   );

@@ -13,7 +13,7 @@ import { memo } from "../util/memo";
 import { showCommand } from "./commands";
 import { endpointRows } from "./endpoints";
 import { gatewayView } from "./gateway";
-import { consumerState, consumerView, controlPlaneView, providerViews } from "./members";
+import { consumerState, consumerView, controlPlaneView, providerView } from "./members";
 import type { FindingView, ServiceReport, ServiceSummary } from "./types";
 import { unreadKinds } from "./unread";
 import { verdictOf } from "./verdict";
@@ -101,7 +101,7 @@ export function report(diagnosis: Diagnosis): ServiceReport {
     ports: ((serviceImport ?? service)?.spec.ports ?? []).map(formatPort),
     traits: traitsOf(flow),
     gateway: gatewayView(flow, findings),
-    providers: providerViews(flow, findings),
+    providers: flow.providers.map((provider) => providerView(flow, provider, findings)),
     consumers: flow.consumers.map((consumer) => consumerView(flow, consumer, findings)),
     findings: findings.map((finding) => findingView(flow.facts.fleet, finding)),
     endpoints: endpointRows(flow),

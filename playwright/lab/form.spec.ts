@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { App } from "@/lab/stage";
 import { resourcePath } from "@/server/kube/paths";
-import { checks, chooseClusters, consumer, fillForm, openService, submitForm, verdict } from "../pages";
+import { alert, checks, chooseClusters, consumer, fillForm, openService, submitForm, verdict } from "../pages";
 import { AP, EU, test, US } from "./fixtures";
 
 const deploy = (lab, name, more) =>
@@ -89,7 +89,7 @@ test("an import's set that partly fails says what was made, and resumes", async 
   await expect.poll(isRefused).toBe(true);
   await fillForm(page, server, app.id, { goal: "Export and import", consumers: [US] });
   await submitForm(page);
-  await expect(page.getByRole("main").getByRole("alert")).toContainText(
+  await expect(alert(page)).toContainText(
     /ServiceImport form\/halfway failed.*not today.*halfway-export.*ServiceExport form\/halfway/,
   );
   await lift();
