@@ -1,3 +1,5 @@
+import { HUB } from "@/core/fleet/reader";
+import type { ServiceName } from "@/core/fleet/service-id";
 import { isSource, serviceOfSlice } from "@/core/objects/slices";
 import { listServices } from "@/core/report/list";
 import { summarize } from "@/core/report/report";
@@ -16,12 +18,12 @@ const [kubeconfig, size] = process.argv.slice(2) as [string, Size];
 const fleet = new LiveFleet(new Routes({ kubeconfig }));
 const diagnoseAll = (monitor: Monitor) => listServices(monitor.all(Infinity), {});
 
-await until(() => !fleet.isLoading() && !fleet.progress(), 600_000, 200);
-await until(
-  () => !noticingBlindSpots(fleet, (reader) => diagnoseOnce(fleet, undefined, 0, reader)).loading,
-  600_000,
-  3000,
-);
+// The replay server stalls while it makes its pages, so a cluster may time out first. That is not loaded.
+const isLoaded = () =>
+  !fleet.isLoading() &&
+  [HUB, ...fleet.members()].every((cluster) => !fleet.contact(cluster).problem) &&
+  noticingBlindSpots(fleet, (reader) => diagnoseOnce(fleet, undefined, 0, reader)).complete;
+if (!(await until(isLoaded, 600_000, 3000))) throw new Error("Waited in vain for the fleet to load.");
 
 const whole: number[] = [];
 for (let round = 0; round < 5; round++)
@@ -38,6 +40,13 @@ const { total, healths } = diagnoseAll(monitor);
 if (total !== SIZES[size].services || healths.healthy !== total * 0.95)
   throw new Error(`Not the fleet that was generated: ${JSON.stringify(healths)}`);
 
+/** The full mesh rests a second after each computation, and then makes up for what changed meanwhile. */
+async function rested(name: ServiceName): Promise<void> {
+  const before = monitor.named(name);
+  await pause(1500);
+  if (monitor.named(name) !== before) await rested(name);
+}
+
 const sources = fleet.members().flatMap((cluster) =>
   fleet.store
     .all(cluster, "EndpointSlice")
@@ -53,8 +62,7 @@ for (let turn = 0; turn < 1000; turn++) {
     metadata: { ...slice.metadata, resourceVersion: String(100_000 + turn) },
     endpoints: slice.endpoints.slice(1),
   });
-  // The full mesh rests after each computation.
-  if (name.name === "svc-0") await pause(2500);
+  if (name.name === "svc-0") await rested(name);
   const [before] = monitor.named(name);
   single.push(
     await timed(() => {
