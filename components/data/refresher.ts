@@ -1,5 +1,19 @@
 import type { Query, QueryClient } from "@tanstack/react-query";
 
+const REST_PER_DRAWING = 2;
+const MAX_REST_MS = 1000;
+
+const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** Waits for the answers to be drawn, and then longer. Drawing without a break would leave a slow browser no time for the user. */
+async function drawAndRest(): Promise<void> {
+  const start = performance.now();
+  await sleep(0);
+  await new Promise(requestAnimationFrame);
+  await sleep(0);
+  await sleep(Math.min((performance.now() - start) * REST_PER_DRAWING, MAX_REST_MS));
+}
+
 /** Fetches again what has changed, one round at a time, so that a storm neither piles up requests nor loses the last change. */
 export function refresher(client: QueryClient): (services: string[] | "all") => void {
   let pending: Set<string> | "all" | undefined;
@@ -20,6 +34,7 @@ export function refresher(client: QueryClient): (services: string[] | "all") => 
         .filter(({ state }) => state.data === undefined);
       await client.invalidateQueries({ predicate });
       await client.invalidateQueries({ predicate: (query) => joined.includes(query) });
+      await drawAndRest();
     }
     running = false;
   };

@@ -2,6 +2,7 @@
 
 import clsx from "clsx";
 import Link from "next/link";
+import { memo } from "react";
 import { serviceKey } from "@/core/fleet/service-id";
 import { ratio } from "@/core/language/words";
 import type { ServiceSummary } from "@/core/report/views";
@@ -17,7 +18,7 @@ import { Table } from "../ui/table";
 import { FILL, STATE_OF_HEALTH, TEXT } from "../ui/tone";
 import { troubledFirst } from "../ui/troubled-first";
 
-function MatrixCell({ service, cluster }: { service: ServiceSummary; cluster: string }) {
+const MatrixCell = memo(function MatrixCell({ service, cluster }: { service: ServiceSummary; cluster: string }) {
   const t = useT();
   const consumer = service.consumers.find((each) => each.cluster === cluster);
   if (!consumer)
@@ -44,7 +45,7 @@ function MatrixCell({ service, cluster }: { service: ServiceSummary; cluster: st
       </Link>
     </td>
   );
-}
+});
 
 export function MatrixPage({ initial }: { initial?: Listing }) {
   const t = useT();

@@ -1,5 +1,6 @@
 import clsx from "clsx";
 import Link from "next/link";
+import { memo } from "react";
 import { servicePath } from "@/core/fleet/service-id";
 import { msg, type Text } from "@/core/language/text";
 import { ratio } from "@/core/language/words";
@@ -60,7 +61,7 @@ function Endpoints({ consumers }: Pick<ServiceSummary, "consumers">) {
   );
 }
 
-export function ServiceRow({ service }: { service: ServiceSummary }) {
+export const ServiceRow = memo(function ServiceRow({ service }: { service: ServiceSummary }) {
   const t = useT();
   const { namespace, name, health, mode, verdict, providers, consumers, syncing, converging } = service;
   return (
@@ -101,4 +102,4 @@ export function ServiceRow({ service }: { service: ServiceSummary }) {
       </Cell>
     </tr>
   );
-}
+});
