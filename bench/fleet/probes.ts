@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { connect } from "node:net";
 import { type Browser, chromium } from "@playwright/test";
-import { findChromium } from "@/lab/binaries/chromium";
+import { ensureChromium, findChromium } from "@/lab/binaries/chromium";
 import type { serveFairlead } from "@/lab/fairlead";
 
 export type Server = Awaited<ReturnType<typeof serveFairlead>>;
@@ -23,8 +23,11 @@ export const socketsOf = ({ child }: Server) =>
     }
   }).length;
 
-/** Playwright would take a SIGTERM for itself, and leave the benchmark running. */
-export const launch = () => chromium.launch({ executablePath: findChromium(), handleSIGTERM: false });
+export function launch(): Promise<Browser> {
+  ensureChromium();
+  // Playwright would take a SIGTERM for itself, and leave the benchmark running.
+  return chromium.launch({ executablePath: findChromium(), handleSIGTERM: false });
+}
 
 /** A tab that notes every task of over 50 ms in `longTasks`. */
 export async function openTab(browser: Browser, { token }: Server) {
