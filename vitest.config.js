@@ -14,7 +14,10 @@ export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
   test: {
     projects: [
-      project("unit", ["{components,core,lab,server}/**/*.test.ts"], { testTimeout: 120_000, maxWorkers: "100%" }),
+      project("unit", ["{components,core,lab,server,tests/release}/**/*.test.ts"], {
+        testTimeout: 120_000,
+        maxWorkers: "100%",
+      }),
       project("lab", ["tests/lab/*.test.ts"], { ...withServers, sequence: { groupOrder: 1 } }),
       project("full", ["tests/full/*.test.ts"], { ...withServers, testTimeout: 1_200_000 }),
     ],
