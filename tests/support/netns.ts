@@ -1,5 +1,11 @@
 import { execFile } from "node:child_process";
-import { readlinkSync } from "node:fs";
+import { once } from "node:events";
+import { existsSync, readlinkSync } from "node:fs";
+import { request } from "node:http";
+import { connect, createServer } from "node:net";
+import { join } from "node:path";
+import { pipeline } from "node:stream";
+import { json } from "node:stream/consumers";
 import { promisify } from "node:util";
 import { until } from "@/server/timing";
 
@@ -16,4 +22,28 @@ export async function isolatedNetwork(processes, name) {
   const run = async (...command) => (await promisify(execFile)("nsenter", [...inside, ...command])).stdout;
   await run("ip", "link", "set", "lo", "up");
   return { pid, run, start: (label, ...command) => processes.start(label, "nsenter", [...inside, ...command]) };
+}
+
+/** Such a namespace, with a process inside that serves and calls on the test's behalf. */
+export async function staffedNetwork(processes, name) {
+  const network = await isolatedNetwork(processes, name);
+  const socketPath = join(processes.folder, `${name}.sock`);
+  network.start(`${name}-agent`, process.execPath, join(import.meta.dirname, "netns-agent.js"), socketPath);
+  if (!(await until(() => existsSync(socketPath), 30_000))) throw new Error(processes.log(`${name}-agent`));
+  async function order(...words) {
+    const sent = request({ socketPath, method: "POST", agent: false }).end(JSON.stringify(words));
+    return json((await once(sent, "response"))[0]);
+  }
+  return {
+    ...network,
+    answerAt: (places) => order("answerAt", places),
+    call: (url, amount = 1) => order("call", url, amount),
+    /** A port of this machine's loopback is reached through a socket file, so the namespace needs no link to it. */
+    async borrow(port) {
+      const path = join(processes.folder, `${name}-${port}.sock`);
+      const outer = createServer((near) => pipeline(near, connect(port, "127.0.0.1"), near, () => {})).listen(path);
+      await once(outer.unref(), "listening");
+      await order("relay", port, path);
+    },
+  };
 }
