@@ -83,12 +83,6 @@ export const feedPage = z.object({
 
 export const hit = z.object({ label: z.string(), detail: words, path: z.string(), health: health.optional() });
 
-export const sample = z.object({ at: z.number(), expected: amount, usable: z.record(z.string(), amount) });
-export const moment = z.object({ at: z.number(), source: z.enum(["change", "finding", "event"]), state, text: words });
-export const history = z
-  .object({ since: z.number(), samples: z.array(sample), moments: z.array(moment) })
-  .describe("What one server has seen of a service. The oldest entries give way to new ones");
-
 export const formOptions = z.object({
   services: z.array(
     z.object({

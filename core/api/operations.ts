@@ -2,6 +2,7 @@ import { z } from "zod";
 import { parseServiceKind } from "../fleet/service-id";
 import { health, words } from "./basics";
 import * as fleet from "./fleet";
+import { history } from "./history";
 import { object, service } from "./service";
 
 export interface Operation<Input extends z.ZodObject = z.ZodObject, Output extends z.ZodType = z.ZodType> {
@@ -53,7 +54,7 @@ export const OPERATIONS = {
     `${ONE}/history`,
     "Its recent counts, changes, findings and Events",
     { ...named, kind },
-    fleet.history.extend({ now: z.number(), eventsRead: z.boolean(), withheld: words.optional() }),
+    history.extend({ now: z.number(), eventsRead: z.boolean(), withheld: words.optional() }),
   ),
   objects: get(
     `${ONE}/objects`,

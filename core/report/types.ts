@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import type { state } from "../api/basics";
 import type * as fleet from "../api/fleet";
+import type * as history from "../api/history";
 import type * as service from "../api/service";
 import type { Health } from "../diagnosis/health";
 import { msg, type Text } from "../language/text";
@@ -24,9 +25,9 @@ export type FleetStatus = z.output<typeof fleet.status>;
 export type Feed = z.output<typeof fleet.feed>;
 export type FeedPage = z.output<typeof fleet.feedPage>;
 export type Hit = z.output<typeof fleet.hit>;
-export type Sample = z.output<typeof fleet.sample>;
-export type Moment = z.output<typeof fleet.moment>;
-export type History = z.output<typeof fleet.history>;
+export type Sample = z.output<typeof history.sample>;
+export type Moment = z.output<typeof history.moment>;
+export type History = z.output<typeof history.history>;
 export type FormOptions = z.output<typeof fleet.formOptions>;
 export type ViewerView = z.output<typeof fleet.viewer>;
 
