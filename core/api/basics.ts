@@ -17,4 +17,13 @@ export const state = z.enum(["passed", "failed", "warning", "waiting", "unknown"
 export const serviceKind = z.enum(["MultiClusterService", "ServiceImport"]);
 export const serviceId = z.object({ kind: serviceKind, namespace: z.string(), name: z.string() });
 export const failure = z.object({ message: words, nextStep: words.optional() }).meta({ id: "Failure" });
-export const unknown = z.object({ ...failure.shape, why: z.enum(WHY_UNKNOWN) }).meta({ id: "Unknown" });
+export const unknown = z
+  .object({
+    ...failure.shape,
+    why: z.enum(WHY_UNKNOWN),
+    since: z
+      .number()
+      .optional()
+      .describe("When it was last known to be current, in epoch milliseconds. Absent if it never was"),
+  })
+  .meta({ id: "Unknown" });

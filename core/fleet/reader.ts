@@ -22,6 +22,8 @@ export interface Unknown {
   /** The cause, in a sentence. */
   message: Text;
   nextStep?: Text;
+  /** When the read was last known to be current, in epoch milliseconds. Absent if it never was. */
+  since?: number;
 }
 
 /** Unknown is not empty: `items` exists only for a read that is complete and current. */

@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import type { Unknown } from "@/core/fleet/reader";
 import { CLUSTER_TOPIC } from "@/core/fleet/topics";
-import type { Kind } from "@/core/objects/kinds";
+import type { FleetObject, Kind } from "@/core/objects/kinds";
 import type { ApiClient } from "../kube/client";
 import type { Query } from "../kube/paths";
 import { listAndWatch, type Sink } from "../kube/watch";
@@ -57,11 +57,12 @@ export class ClusterWatcher {
         if (topic === CLUSTER_TOPIC && PER_NAMESPACE.includes(kind)) this.retireNarrow(kind);
       },
       holds: (revision) => store.holds(cluster, kind, revision),
-      upsert: (object) => store.observe(cluster, object, true),
-      remove: (object) => store.observe(cluster, object, false),
-      fail: (unknown) => {
+      upsert: (object) => this.observe(object, true),
+      remove: (object) => this.observe(object, false),
+      fail: (unknown, aliveAt = Infinity) => {
         if (unknown.why === "unreachable") this.onLost();
-        store.cover(cluster, kind, topic, unknown);
+        // One watch can fall silent while the apiserver still answers others.
+        store.cover(cluster, kind, topic, unknown, this.heardAt && Math.min(this.heardAt, aliveAt));
       },
     };
     // Not at once: the caller is in the middle of a read.
@@ -87,7 +88,7 @@ export class ClusterWatcher {
       if (read?.unknown && unknown.why === "unreachable") continue;
       control.abort();
       this.watches.delete(key);
-      this.store.cover(this.cluster, kind, topic, unknown);
+      this.store.cover(this.cluster, kind, topic, unknown, this.heardAt);
       this.watch(kind, topic, query);
     }
   }
@@ -97,11 +98,17 @@ export class ClusterWatcher {
     for (const { control } of this.watches.values()) control.abort();
   }
 
+  private observe(object: FleetObject, exists: boolean): void {
+    this.heardAt = Date.now();
+    this.store.observe(this.cluster, object, exists);
+  }
+
   private async beat(): Promise<void> {
     const { signal } = this.lifetime;
     while (!signal.aborted) {
+      let client: ApiClient | undefined;
       try {
-        const client = await this.connect();
+        client = await this.connect();
         this.version = (
           await client.request<{ gitVersion?: string }>("GET", "/version", { signal, timeoutMs: HEARTBEAT_TIMEOUT_MS })
         ).gitVersion;
@@ -109,9 +116,10 @@ export class ClusterWatcher {
       } catch (error) {
         const unknown = unknownOf(error);
         const status = statusOf(error) ?? 500;
-        // A refusal is an answer too.
-        if (status < 500) this.heardAt = Date.now();
-        else if (!signal.aborted && (unknown.why === "unreachable" || this.isKnown())) this.restart(unknown);
+        // A refusal is an answer too, but one through the cluster proxy may be the control plane's own.
+        if (status < 500 && !client?.target.viaProxy) this.heardAt = Date.now();
+        if (status >= 500 && !signal.aborted && (unknown.why === "unreachable" || this.isKnown()))
+          this.restart(unknown);
       }
       await pause(HEARTBEAT_MS * Math.min(this.slack(), 3), signal);
     }

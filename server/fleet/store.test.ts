@@ -33,3 +33,16 @@ test("a late answer to our write does not bring back what was deleted since", ()
   store.recordWrite("a", service("9"));
   expect(versions(store)).toEqual([]);
 });
+
+test("an outage keeps the time at which it began, and a topic that was never read has none", () => {
+  const store = new Store();
+  const failAt = (time, message) => {
+    store.cover("a", "Service", "/", { why: "unreachable", message }, time);
+    return store.read("a", "Service", "shop/cart").unknown.since;
+  };
+  expect([failAt(1, "refused"), failAt(2, "refused")]).toEqual([undefined, undefined]);
+  store.replace("a", "Service", "/", []);
+  expect([failAt(3, "timed out"), failAt(4, "refused")]).toEqual([3, 3]);
+  store.replace("a", "Service", "/", []);
+  expect(failAt(5, "refused")).toBe(5);
+});

@@ -69,10 +69,15 @@ export class Store {
     this.cover(cluster, kind, topic, undefined);
   }
 
-  /** Marks a topic known, or unknown for a reason. Its objects stay, as the last that were known. */
-  cover(cluster: string, kind: Kind, topic: string, unknown: Unknown | undefined): void {
+  /**
+   * Marks a topic known, or unknown for a reason. Its objects stay, as the last that were known.
+   * The `currentAt` of an outage's first failure is its `since` for as long as it lasts.
+   */
+  cover(cluster: string, kind: Kind, topic: string, reason: Unknown | undefined, currentAt?: number): void {
     const { coverage } = this.table(cluster, kind);
     const previous = coverage.get(topic);
+    const since = previous?.unknown ? previous.unknown.since : previous && currentAt;
+    const unknown = reason && since !== undefined ? { ...reason, since } : reason;
     coverage.set(topic, { unknown, everKnown: !unknown || previous?.everKnown === true });
     if (!previous || String(previous.unknown?.message) !== String(unknown?.message)) this.emit({ cluster, kind });
   }

@@ -21,7 +21,8 @@ export interface Sink {
   remove(object: FleetObject): void;
   /** Whether it has this very revision, as after a write of our own, which then need not be parsed twice. */
   holds?(revision: Revision | undefined): boolean;
-  fail(unknown: Unknown): void;
+  /** `aliveAt` is the last sign of life of the list or watch, if there has been one. */
+  fail(unknown: Unknown, aliveAt?: number): void;
 }
 
 export interface WatchOptions {
@@ -50,7 +51,7 @@ export async function follow(
   client: ApiClient,
   path: string,
   { signal, timeoutSeconds = 60 }: Pick<WatchOptions, "signal" | "timeoutSeconds">,
-  cursor: { resourceVersion: string },
+  cursor: { resourceVersion: string; aliveAt?: number },
   onEvent: (type: WatchEvent["type"], object: WatchEvent["object"]) => void,
 ): Promise<void> {
   const longest = typeof timeoutSeconds === "number" ? timeoutSeconds : timeoutSeconds();
@@ -65,9 +66,11 @@ export async function follow(
     signal,
     timeoutMs: seconds * 1334,
   });
+  cursor.aliveAt = Date.now();
   let rest = "";
   try {
     for await (const chunk of response.setEncoding("utf8")) {
+      cursor.aliveAt = Date.now();
       const lines = (rest + chunk).split("\n");
       rest = lines.pop() ?? "";
       for (const line of lines.filter(Boolean)) {
@@ -86,6 +89,7 @@ export async function follow(
     if (isProblem(error)) throw error;
     if ((error as NodeJS.ErrnoException).code !== "ECONNRESET") throw connectionProblem(client.target, error);
   }
+  cursor.aliveAt = Date.now();
 }
 
 /** Lists, then watches, until the signal aborts. While it cannot, the sink is told that its data is unknown. */
@@ -93,6 +97,7 @@ export async function listAndWatch(options: WatchOptions): Promise<void> {
   const { connect, kind, query, sink, signal, shrink = (object) => object } = options;
   let failures = 0;
   let listFailed = false;
+  let cursor: { resourceVersion: string; aliveAt: number } | undefined;
   while (!signal.aborted) {
     let listed = false;
     try {
@@ -103,7 +108,7 @@ export async function listAndWatch(options: WatchOptions): Promise<void> {
       listed = true;
       if (listFailed) failures = 0;
       listFailed = false;
-      const cursor = { resourceVersion };
+      cursor = { resourceVersion, aliveAt: Date.now() };
       while (!signal.aborted) {
         const started = Date.now();
         await follow(client, queryPath(kind, query, {}), options, cursor, (type, object) => {
@@ -118,7 +123,7 @@ export async function listAndWatch(options: WatchOptions): Promise<void> {
       listFailed = !listed;
       const unknown = unknownOf(error);
       // An expired revision is routine, and the new list follows at once.
-      if (statusOf(error) !== 410 || failures > 1) sink.fail(unknown);
+      if (statusOf(error) !== 410 || failures > 1) sink.fail(unknown, cursor?.aliveAt);
       const retry = unknown.why === "forbidden" || unknown.why === "not-served" ? SLOW_RETRY : RETRY;
       await pause(
         Math.max(backoffMs(++failures, retry), (isProblem(error) && error.details.retryAfterMs) || 0),
