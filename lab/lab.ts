@@ -14,6 +14,7 @@ import { makeCredentials } from "./processes/credentials";
 import { apiserverFlags, etcdFlags } from "./processes/flags";
 import { freePorts, Supervisor } from "./processes/supervisor";
 import { clusterObject, nodeObject } from "./shapes/cluster";
+import { ReactingFleet, type ReactingOptions } from "./stand-ins/reacting-fleet";
 import { writeSlices } from "./stand-ins/slice-writer";
 import { applyWorks } from "./stand-ins/work-applier";
 
@@ -27,6 +28,8 @@ const START_TIMEOUT_MS = 120_000;
 interface LabOptions<User> {
   members?: string[];
   standIns?: boolean;
+  /** Whether `fleet` plays Karmada and the members' controllers. Without it, a test stages their objects by hand. */
+  reacting?: boolean | ReactingOptions;
   /** Without it, the hub has only the export and import CRDs, and knows of no member. */
   karmada?: boolean;
   /** Further users without rights, each with a token in `credentials.tokens` and the contexts `USER@CLUSTER`. */
@@ -39,6 +42,7 @@ interface LabOptions<User> {
 export async function startLab<User extends string = never>({
   members = MEMBERS,
   standIns = true,
+  reacting = false,
   karmada = true,
   users = [],
   oidc = false,
@@ -73,6 +77,7 @@ export async function startLab<User extends string = never>({
   const hub = api(CONTROL_PLANE);
   const lifetime = new AbortController();
   setMaxListeners(0, lifetime.signal);
+  const fleet = new ReactingFleet(hub, api, members, lifetime.signal);
 
   const kubeconfig = join(folder, "kubeconfig");
   writeFileSync(
@@ -151,11 +156,12 @@ export async function startLab<User extends string = never>({
     await hub.put({ kind: "Namespace", metadata: { name: KARMADA_NAMESPACE } });
     for (const [index, name] of members.entries())
       await Promise.all([karmada && register(name), api(name).put(nodeObject(name, index))]);
+    if (reacting) await fleet.run(reacting === true ? {} : reacting);
   } catch (error) {
     await close();
     throw error;
   }
-  if (standIns) {
+  if (standIns && !reacting) {
     for (const name of members) writeSlices(name, api(name), lifetime.signal);
     if (karmada) applyWorks(hub, api, lifetime.signal);
   }
@@ -167,6 +173,7 @@ export async function startLab<User extends string = never>({
     processes,
     proxy,
     oidc: provider,
+    fleet,
     hub,
     api,
     portOf,

@@ -6,7 +6,7 @@ import { unique } from "@/core/util/collections";
 import { until } from "@/server/timing";
 import type { Manifest } from "./api";
 import type { Lab } from "./lab";
-import { podPrefix } from "./shapes/cluster";
+import { podAddress } from "./shapes/cluster";
 import * as karmada from "./shapes/karmada";
 import * as kubernetes from "./shapes/kubernetes";
 
@@ -22,7 +22,7 @@ export interface AppOptions extends ServiceName {
   serviceIn?: string[];
 }
 
-interface Sharing {
+export interface Sharing {
   providers: string[];
   consumers: string[];
 }
@@ -108,7 +108,7 @@ export class App {
         metadata: { namespace, name: podName, labels: { ...this.podLabels(), ...identity, workload: name } },
         spec: kubernetes.podSpec,
       });
-      const address = `${podPrefix(this.lab.members.indexOf(cluster))}.${Math.floor(serial / 250) % 200}.${(serial % 250) + 1}`;
+      const address = podAddress(this.lab.members.indexOf(cluster), serial);
       await api.patch(
         "Pod",
         namespace,

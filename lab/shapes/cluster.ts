@@ -6,6 +6,9 @@ const SERVED: Kind[] = ["Service", "EndpointSlice", "ServiceExport", "ServiceImp
 /** The first half of the addresses of a member's Pods. They belong to no host, and nothing may connect to them. */
 export const podPrefix = (index: number) => `10.${10 + 2 * index}`;
 
+export const podAddress = (index: number, serial: number) =>
+  `${podPrefix(index)}.${Math.floor(serial / 250) % 200}.${(serial % 250) + 1}`;
+
 export const apiEnablements = (kinds: Kind[] = SERVED) =>
   [...groupBy(kinds, (kind) => KINDS[kind].apiVersion)].map(([groupVersion, group]) => ({
     groupVersion,

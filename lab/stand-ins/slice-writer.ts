@@ -1,47 +1,22 @@
 import { LABEL, SLICE_MANAGER } from "@/core/objects/keys";
 import type { Pod, Service } from "@/core/objects/kubernetes";
-import { declaredPorts, isPodReady } from "@/core/objects/pods";
-import { hasLabels } from "@/core/objects/selectors";
 import { managerOf } from "@/core/objects/slices";
 import { nameHash } from "@/core/objects/works";
-import { byText } from "@/core/util/collections";
 import type { Api } from "../api";
+import { sliceContent } from "../shapes/slice";
 import { reconcileNamespaces } from "./reconcile";
 
-function sliceOf(cluster: string, { metadata: { name, namespace }, spec }: Service, all: Pod[]) {
+function sliceOf(cluster: string, service: Service, all: Pod[]) {
+  const { name, namespace } = service.metadata;
   // A Pod with no kubelet is marked and deleted within milliseconds. Showing the mark would make one removal two changes, at times.
-  const pods = all
-    .filter(
-      (pod) => pod.status.podIP && !pod.metadata.deletionTimestamp && hasLabels(pod.metadata.labels, spec.selector),
-    )
-    .sort(byText(({ metadata }) => metadata.name));
-  const ports = spec.ports.flatMap(({ name: portName, protocol, port, targetPort = port }) => {
-    const number =
-      typeof targetPort === "number"
-        ? targetPort
-        : pods.flatMap(declaredPorts).find((each) => each.name === targetPort)?.containerPort;
-    return number && pods.length > 0 ? { name: portName, protocol, port: number } : [];
-  });
+  const pods = all.filter(({ metadata }) => !metadata.deletionTimestamp);
   return {
-    kind: "EndpointSlice",
+    ...sliceContent(cluster, service, pods),
     metadata: {
       name: `${name}-${nameHash(cluster + name).slice(-5)}`,
       namespace,
       labels: { [LABEL.serviceName]: name, [LABEL.sliceManager]: SLICE_MANAGER.kubernetes },
     },
-    addressType: "IPv4",
-    ports,
-    endpoints: pods.map((pod) => ({
-      addresses: [pod.status.podIP],
-      conditions: {
-        ready: isPodReady(pod) || spec.publishNotReadyAddresses === true,
-        serving: isPodReady(pod),
-        terminating: false,
-      },
-      hostname: pod.metadata.labels["statefulset.kubernetes.io/pod-name"],
-      nodeName: `${cluster}-node`,
-      targetRef: { kind: "Pod", name: pod.metadata.name, namespace },
-    })),
   };
 }
 

@@ -1,0 +1,72 @@
+import { SLICE_MANAGER } from "@/core/objects/keys";
+import { executionNamespace } from "@/core/objects/works";
+import { isLive, labelOf, type Resource } from "../resource";
+import type { Need } from "../switches";
+import { HUB, keyOf, type World } from "../world";
+import { type Controller, ensure, holding, needing } from "../writes";
+import { clusterNames, isReady, processFor } from "./clusters";
+import { collectedWorks, collectionMarks, giveUp, isWorkOf, type Mechanism } from "./collected";
+import { LABEL } from "./keys";
+import { clusterOf, conventionalName, manifestIn, workFor, worksHolding } from "./work";
+
+const KARMADA_MANAGERS: (string | undefined)[] = [SLICE_MANAGER.dispatch, SLICE_MANAGER.import];
+
+export const collectionNeeds = (world: World, cluster: string): Need[] => [
+  processFor(world, cluster),
+  { part: "collection", cluster },
+];
+
+export const mcsCollectionNeeds = (world: World, cluster: string): Need[] => [
+  ...collectionNeeds(world, cluster),
+  { part: "gate", cluster },
+];
+
+/** Every slice of the Service but Karmada's own copies, whoever wrote it. */
+function collect(world: World, mechanism: Mechanism, cluster: string, { metadata: service }: Resource) {
+  return world
+    .all(cluster, "EndpointSlice")
+    .filter(
+      (slice) =>
+        slice.metadata.namespace === service.namespace &&
+        labelOf(slice, LABEL.serviceName) === service.name &&
+        !KARMADA_MANAGERS.includes(labelOf(slice, LABEL.sliceManager)),
+    )
+    .flatMap((slice) => {
+      const current = world.get(HUB, "Work", executionNamespace(cluster), conventionalName(slice));
+      const marks = collectionMarks(mechanism, service, current);
+      return ensure(world, HUB, workFor(cluster, slice, { ...marks, spec: { suspendDispatching: true } }));
+    });
+}
+
+/** A Work goes only when its slice is seen to go. One that was deleted unseen keeps its Work for good. */
+export const collectForMultiClusterServices: Controller = (world) => [
+  ...worksHolding(world, "MultiClusterService").flatMap((told) => {
+    const [cluster, mcs] = [clusterOf(told), manifestIn(told)];
+    const writes = mcs && isLive(told) ? collect(world, "MultiClusterService", cluster, mcs) : [];
+    return needing(mcsCollectionNeeds(world, cluster), holding(keyOf(HUB, told), writes));
+  }),
+  ...collectedWorks(world, "MultiClusterService").flatMap((work) => {
+    const [cluster, slice] = [clusterOf(work), manifestIn(work)];
+    return slice && world.seenDeleted.has(keyOf(cluster, slice))
+      ? needing(mcsCollectionNeeds(world, cluster), giveUp("MultiClusterService", work))
+      : [];
+  }),
+];
+
+/** Unlike the above, this does clear away the Works of slices that went unseen. */
+export const collectForExports: Controller = (world) =>
+  clusterNames(world)
+    .filter((cluster) => isReady(world, cluster))
+    .flatMap((cluster) => {
+      const exports = world.all(cluster, "ServiceExport");
+      const unwanted = collectedWorks(world, "ServiceExport").filter((work) => {
+        const slice = manifestIn(work);
+        const wanted =
+          slice && world.find(cluster, slice) && exports.some((each) => isWorkOf("ServiceExport", each, work));
+        return clusterOf(work) === cluster && !wanted;
+      });
+      return needing(collectionNeeds(world, cluster), [
+        ...exports.flatMap((each) => collect(world, "ServiceExport", cluster, each)),
+        ...unwanted.flatMap((work) => giveUp("ServiceExport", work)),
+      ]);
+    });

@@ -1,0 +1,43 @@
+import * as core from "@/core/objects/keys";
+
+// Karmada's names, beyond those that Fairlead reads.
+
+export const LABEL = {
+  ...core.LABEL,
+  workId: "work.karmada.io/permanent-id",
+  mcsNamespace: "multiclusterservice.karmada.io/namespace",
+  exportNamespace: "endpointslice.karmada.io/namespace",
+  collectedFor: "endpointslice.karmada.io/managed-by",
+  claimedBy: "resourcetemplate.karmada.io/claimed-by",
+  bindingManager: "binding.karmada.io/managed-by",
+  policyId: "propagationpolicy.karmada.io/permanent-id",
+  clusterPolicyId: "clusterpropagationpolicy.karmada.io/permanent-id",
+  retainReplicas: "resourcetemplate.karmada.io/retain-replicas",
+  dependedBy: "resourcebinding.karmada.io/depended-by-",
+} as const;
+
+export const ANNOTATION = {
+  ...core.ANNOTATION,
+  mcsName: LABEL.mcsName,
+  mcsNamespace: LABEL.mcsNamespace,
+  policyName: "propagationpolicy.karmada.io/name",
+  policyNamespace: "propagationpolicy.karmada.io/namespace",
+  clusterPolicyName: "clusterpropagationpolicy.karmada.io/name",
+  bindingName: "resourcebinding.karmada.io/name",
+  bindingNamespace: "resourcebinding.karmada.io/namespace",
+  dependencies: "resourcebinding.karmada.io/dependencies",
+  appliedPlacement: "policy.karmada.io/applied-placement",
+  conflictResolution: "work.karmada.io/conflict-resolution",
+  templateUid: "resourcetemplate.karmada.io/uid",
+  templateGeneration: "resourcetemplate.karmada.io/generation",
+  managedLabels: "resourcetemplate.karmada.io/managed-labels",
+  managedAnnotations: "resourcetemplate.karmada.io/managed-annotations",
+} as const;
+
+export const FINALIZER = {
+  ...core.FINALIZER,
+  binding: "karmada.io/binding-controller",
+  dependencies: "karmada.io/binding-dependencies-distributor",
+  dispatch: "karmada.io/mcs-endpointslice-dispatch-controller",
+  imported: "karmada.io/endpointslice-controller",
+} as const;

@@ -1,0 +1,24 @@
+import { podAddress } from "../../shapes/cluster";
+import { podStatus } from "../../shapes/kubernetes";
+import { annotationOf, isLive } from "../resource";
+import { type Controller, updateStatus } from "../writes";
+
+/** With "true" on a workload's template, its Pods never turn ready. */
+export const CRASHES = "lab.fairlead.dev/crashes";
+
+/** Gives each new Pod of a workload an address and its readiness. Nothing runs, and nothing may connect to the address. */
+export const startPods: Controller = (world) =>
+  world.members.flatMap((cluster, index) => {
+    const pods = world.all(cluster, "Pod");
+    const taken = new Set(pods.map(({ status }) => status?.podIP));
+    return pods
+      .filter((pod) => isLive(pod) && pod.metadata.ownerReferences && !pod.status?.podIP)
+      .flatMap((pod) => {
+        // Revisions only rise, so a Pod that comes back has another address.
+        let serial = Number(pod.metadata.resourceVersion);
+        while (taken.has(podAddress(index, serial))) serial++;
+        const status = podStatus(podAddress(index, serial), annotationOf(pod, CRASHES) !== "true");
+        taken.add(status.podIP);
+        return updateStatus(cluster, pod, { ...pod, status });
+      });
+  });

@@ -1,0 +1,100 @@
+import { KINDS, type Kind } from "@/core/objects/kinds";
+import type { ApiClient } from "@/server/kube/client";
+import { queryPath } from "@/server/kube/paths";
+import { follow } from "@/server/kube/watch";
+import { statusOf } from "@/server/problem";
+import { pause } from "@/server/timing";
+import { KARMADA_KINDS, MULTICLUSTER_KINDS } from "../../crds";
+import type { Resource } from "../resource";
+import { HUB, keyOf, type World } from "../world";
+
+const EVERYWHERE: Kind[] = [
+  "Namespace",
+  "CustomResourceDefinition",
+  "Service",
+  "EndpointSlice",
+  "Deployment",
+  "StatefulSet",
+];
+const HUB_KINDS = [...EVERYWHERE, ...KARMADA_KINDS.filter((kind) => !kind.endsWith("OverridePolicy"))];
+const MEMBER_KINDS: Kind[] = [...EVERYWHERE, ...MULTICLUSTER_KINDS, "Pod"];
+const RETRY_MS = 300;
+
+/** Items of a list carry no kind, and the record of who wrote which field is of no use here. */
+const tidy = (kind: Kind, { metadata, ...rest }: Resource) =>
+  ({
+    ...rest,
+    kind,
+    apiVersion: KINDS[kind].apiVersion,
+    metadata: { ...metadata, managedFields: undefined },
+  }) as Resource;
+
+/** Keeps the world's objects of one cluster as its apiserver has them. While that is down, they stay as they were. */
+export class Mirror {
+  private readonly kinds: Kind[];
+
+  constructor(
+    private readonly world: World,
+    readonly cluster: string,
+    private readonly client: ApiClient,
+    private readonly onChange: (deleted?: Resource) => void,
+  ) {
+    this.kinds = cluster === HUB ? HUB_KINDS : MEMBER_KINDS;
+  }
+
+  /** Resolves once each kind has been listed. */
+  async start(signal: AbortSignal): Promise<void> {
+    await Promise.all(this.kinds.map((kind) => new Promise<void>((listed) => void this.watch(kind, signal, listed))));
+  }
+
+  /** Whether the watches have brought all that the apiserver has now. */
+  async isCurrent(): Promise<boolean> {
+    const revisions = (objects: Resource[]) =>
+      objects
+        .map(({ metadata }) => metadata.resourceVersion)
+        .sort()
+        .join();
+    const matches = await Promise.all(
+      this.kinds.map(
+        async (kind) => revisions((await this.list(kind)).items) === revisions(this.world.all(this.cluster, kind)),
+      ),
+    );
+    return matches.every(Boolean);
+  }
+
+  /** A kind whose CRD is missing has no objects, and no revision to watch from. */
+  private async list(kind: Kind, signal?: AbortSignal) {
+    const page = await this.client
+      .request<{ items: Resource[]; metadata: { resourceVersion: string } }>("GET", queryPath(kind, {}, {}), { signal })
+      .catch((error) => {
+        if (statusOf(error) !== 404) throw error;
+      });
+    return { items: page?.items.map((item) => tidy(kind, item)) ?? [], cursor: page?.metadata };
+  }
+
+  private observe(object: Resource, deleted: boolean): void {
+    if (deleted) this.world.delete(this.cluster, object);
+    else this.world.set(this.cluster, object);
+    this.onChange(deleted ? object : undefined);
+  }
+
+  private async watch(kind: Kind, signal: AbortSignal, onListed: () => void): Promise<void> {
+    while (!signal.aborted) {
+      try {
+        const { items, cursor } = await this.list(kind, signal);
+        const keys = new Set(items.map((item) => keyOf(this.cluster, item)));
+        for (const known of this.world.all(this.cluster, kind))
+          if (!keys.has(keyOf(this.cluster, known))) this.observe(known, true);
+        for (const item of items) this.observe(item, false);
+        onListed();
+        if (cursor)
+          await follow(this.client, queryPath(kind, {}, {}), { signal, timeoutSeconds: 600 }, cursor, (type, object) =>
+            this.observe(tidy(kind, object as Resource), type === "DELETED"),
+          );
+      } catch {
+        // Tests stop apiservers on purpose. The next list finds what was missed.
+      }
+      await pause(RETRY_MS, signal);
+    }
+  }
+}
