@@ -8,6 +8,21 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: "{{ $labels.service_namespace }}/{{ $labels.service }} is broken."
+      - alert: MultiClusterServiceNoLiveEndpoints
+        # Endpoints of a provider that has no route can never be verified, which is no reason to wake anyone.
+        expr: >-
+          max by (kind, service_namespace, service, consumer) (fairlead_service_live_endpoints) == 0
+          unless on (kind, service_namespace, service) fairlead_service_health{health="unknown"}
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.consumer }} has no live endpoint of {{ $labels.service_namespace }}/{{ $labels.service }}."
+      - alert: MultiClusterServiceDeadEndpoints
+        expr: max by (kind, service_namespace, service, consumer) (fairlead_service_dead_endpoints) > 0
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.consumer }} sends calls to {{ $value }} dead endpoints of {{ $labels.service_namespace }}/{{ $labels.service }}."
       - alert: MultiClusterServiceLacksEndpoints
         expr: max by (kind, service_namespace, service, consumer) (fairlead_service_missing_endpoints) > 0
         for: 10m

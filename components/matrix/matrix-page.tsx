@@ -4,7 +4,6 @@ import clsx from "clsx";
 import Link from "next/link";
 import { memo } from "react";
 import { serviceKey } from "@/core/fleet/service-id";
-import { ratio } from "@/core/language/words";
 import type { ServiceSummary } from "@/core/report/views";
 import { sortedUnique } from "@/core/util/collections";
 import { useT } from "../language/use-t";
@@ -12,6 +11,7 @@ import { PAGE_SIZES } from "../services/paging";
 import { pathForConsumer, ServiceLink } from "../services/service-link";
 import { ServiceList } from "../services/service-list";
 import type { Listing } from "../services/use-service-page";
+import { AsOf } from "../ui/as-of";
 import { PageHeader } from "../ui/page-header";
 import { Sign, STATE_WORDS } from "../ui/sign";
 import { Table } from "../ui/table";
@@ -27,21 +27,20 @@ const MatrixCell = memo(function MatrixCell({ service, cluster }: { service: Ser
         {service.providers.some((each) => each.cluster === cluster) && t`provides`}
       </td>
     );
-  const { state, usable, expected } = consumer;
-  const figure = usable === null && state === "passed" ? t`alias` : t(ratio(usable, expected));
+  const { state, tally } = consumer;
   return (
     <td className="px-1.5 py-1">
       <Link
         href={pathForConsumer(service, cluster)}
         prefetch={false}
-        aria-label={t`${figure}, ${STATE_WORDS[state]}: ${service.name} in ${cluster}`}
+        aria-label={t`${tally}, ${STATE_WORDS[state]}: ${service.name} in ${cluster}`}
         className={clsx(
           "flex h-8 items-center gap-1.5 rounded-lg px-2.5 whitespace-nowrap tabular-nums hover:ring-1 hover:ring-edge",
           state !== "passed" && [FILL[state], TEXT[state], "font-medium"],
         )}
       >
         <Sign state={state} silent />
-        {figure}
+        {tally}
       </Link>
     </td>
   );
@@ -53,7 +52,7 @@ export function MatrixPage({ initial }: { initial?: Listing }) {
     <>
       <PageHeader
         title={t`Matrix`}
-        badges={<span className="text-muted">{t`Usable endpoints of those expected, in each consumer`}</span>}
+        badges={<span className="text-muted">{t`Live endpoints of those expected, in each consumer`}</span>}
       />
       <ServiceList initial={initial} size={PAGE_SIZES.matrix}>
         {(shown) => {
@@ -77,6 +76,7 @@ export function MatrixPage({ initial }: { initial?: Listing }) {
                     <span className="flex items-center gap-2">
                       <Sign state={STATE_OF_HEALTH[service.health]} />
                       <ServiceLink id={service} />
+                      <AsOf time={service.asOf} />
                     </span>
                   </th>
                   {clusters.map((cluster) => (

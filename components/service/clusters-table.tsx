@@ -1,8 +1,10 @@
-import { listed, ratio } from "@/core/language/words";
+import { listed } from "@/core/language/words";
 import type { ServiceReport } from "@/core/report/views";
 import { useT } from "../language/use-t";
 import { edgeLook } from "../topology/edge-label";
 import type { Item } from "../topology/layout";
+import { LastRead } from "../ui/as-of";
+import { Badge } from "../ui/badge";
 import { Sign } from "../ui/sign";
 import { Cell, Table } from "../ui/table";
 
@@ -21,7 +23,9 @@ export function ClustersTable({ service }: { service: ServiceReport }) {
       <p className="flex items-center gap-1.5 border-b border-line px-4 py-2.5 text-[13px]">
         <Sign state={controlPlane.state} />
         <span className="font-medium">{controlPlane.title}</span>
+        {controlPlane.atFault && <Badge>{t`Cause`}</Badge>}
         {controlPlane.lines.join(" · ")}
+        <LastRead unread={controlPlane.unread} />
       </p>
       <Table
         label={t`Clusters of the service`}
@@ -34,15 +38,14 @@ export function ClustersTable({ service }: { service: ServiceReport }) {
               <span className="flex items-center gap-1.5 font-medium">
                 <Sign state={item.view.state} />
                 {item.view.cluster}
+                {item.view.atFault && <Badge>{t`Cause`}</Badge>}
               </span>
             </Cell>
             <Cell>
               {item.role === "provider" ? [t`Provider`, item.view.mode].filter(Boolean).join(", ") : t`Consumer`}
             </Cell>
             <Cell>
-              {item.role === "provider"
-                ? t`${ratio(item.view.ready, item.view.total)} ready`
-                : t`${ratio(item.view.usable, item.view.expected)} usable`}
+              {item.view.tally} <LastRead unread={item.view.unread} />
             </Cell>
             <Cell>{t(edgeLook(item, service).label)}</Cell>
             <Cell>{t(listed(item.view.deliveredBy))}</Cell>

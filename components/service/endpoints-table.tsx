@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { msg, type Text } from "@/core/language/text";
-import { commaSeparated } from "@/core/language/words";
+import { commaSeparated, listed } from "@/core/language/words";
 import type { EndpointView, Presence, State } from "@/core/report/types";
 import type { ServiceReport } from "@/core/report/views";
 import { useT } from "../language/use-t";
@@ -16,8 +16,8 @@ const PRESENCE: Record<Presence, [State, Text]> = {
   local: ["passed", msg`local`],
   missing: ["failed", msg`missing`],
   unusable: ["failed", msg`unusable`],
-  stale: ["failed", msg`still in use`],
-  absent: ["waiting", msg`absent`],
+  stale: ["failed", msg`dead, still in use`],
+  absent: ["waiting", msg`not in use`],
   unknown: ["unknown", msg`unknown`],
 };
 
@@ -25,7 +25,8 @@ function PresenceCell({ endpoint, consumer }: { endpoint: EndpointView; consumer
   const t = useT();
   const presence = Object.hasOwn(endpoint.exceptions, consumer) ? endpoint.exceptions[consumer] : undefined;
   const [state, word] = PRESENCE[presence ?? "present"];
-  const shown = state === "passed" && endpoint.condition !== "ready" ? "waiting" : state;
+  const answers = endpoint.condition === "ready" || endpoint.serving;
+  const shown = state !== "passed" ? state : !endpoint.verified ? "unknown" : answers ? state : "waiting";
   return (
     <Cell>
       <span className={clsx("flex items-center gap-1 whitespace-nowrap", TEXT[shown])}>
@@ -48,14 +49,20 @@ const remarks = ({ condition, verified, managedBy }: EndpointView) =>
   );
 
 export function EndpointsTable({
-  service: { endpoints, consumers },
+  service: { endpoints, consumers, providers },
   chosen,
 }: {
   service: ServiceReport;
   chosen?: string;
 }) {
   const t = useT();
-  if (endpoints.length === 0) return <EmptyState title={t`No endpoints are known`} />;
+  const unserved = providers.filter(({ hasService }) => hasService === false).map(({ cluster }) => cluster);
+  if (endpoints.length === 0)
+    return (
+      <EmptyState title={t`No endpoints are known`}>
+        {unserved.length > 0 && t`Pods have endpoints only where the Service is, and it is not in ${listed(unserved)}.`}
+      </EmptyState>
+    );
   const urgency = ({ cluster, state }: (typeof consumers)[number]) =>
     cluster === chosen ? 0 : state === "passed" ? 2 : 1;
   const columns = (

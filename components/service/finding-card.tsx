@@ -4,6 +4,7 @@ import { msg, type Text } from "@/core/language/text";
 import { describeEvidence } from "@/core/report/markdown";
 import type { FindingView } from "@/core/report/views";
 import { useT } from "../language/use-t";
+import { AsOf } from "../ui/as-of";
 import { Badge } from "../ui/badge";
 import { CodeBlock } from "../ui/code-block";
 import { Prose } from "../ui/prose";
@@ -15,10 +16,15 @@ function standing({ converging, coveredByFairlead, rootCause, severity }: Findin
   return !rootCause ? msg`Follows from another` : severity === "info" ? msg`Note` : undefined;
 }
 
+/** The fix comes before the evidence, so that its button is in view on a small screen. */
 function Explanation({ finding, action }: { finding: FindingView; action?: ReactNode }) {
   const t = useT();
   return (
     <div className="mt-2 flex flex-col gap-2">
+      <p className="text-[13px]">
+        <span className="font-semibold">{t`Fix.`}</span> <Prose text={finding.fix} />
+      </p>
+      {action && <div>{action}</div>}
       {finding.quote && (
         <blockquote className="border-l-2 border-edge pl-2.5 font-mono text-xs/5">{finding.quote}</blockquote>
       )}
@@ -29,10 +35,6 @@ function Explanation({ finding, action }: { finding: FindingView; action?: React
         <span className="font-semibold">{t`Evidence.`}</span> {t(describeEvidence(finding))}
       </p>
       <CodeBlock code={finding.command} />
-      <p className="text-[13px]">
-        <span className="font-semibold">{t`Fix.`}</span> <Prose text={finding.fix} />
-      </p>
-      {action && <div>{action}</div>}
     </div>
   );
 }
@@ -53,6 +55,7 @@ export function FindingCard({ finding, action }: { finding: FindingView; action?
         <span className="font-semibold">{finding.title}</span>
         <code className="text-xs text-muted">{finding.code}</code>
         {minor && <Badge>{t(minor)}</Badge>}
+        <AsOf time={finding.asOf} />
       </p>
       <p className="mt-1">{finding.summary}</p>
       {minor ? (

@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import { affects } from "@/core/diagnosis/finding";
+import { affects, isCause } from "@/core/diagnosis/finding";
 import { msg, type Text } from "@/core/language/text";
 import { listed } from "@/core/language/words";
 import { HOP_TITLES } from "@/core/report/hops";
@@ -20,18 +20,17 @@ interface Props {
   actionFor(finding: FindingView): ReactNode;
 }
 
-function heading({ cluster, state, usable, expected }: ConsumerView): Text {
-  if (state === "failed" && usable !== null && (usable === 0 || usable < (expected ?? 0)))
-    return msg`Why does ${cluster} lack endpoints?`;
+function heading({ cluster, state, live, missing }: ConsumerView): Text {
+  if (state === "failed" && (live === 0 || missing)) return msg`Why does ${cluster} lack endpoints?`;
   return state === "failed" || state === "warning"
     ? msg`What is wrong for ${cluster}?`
     : msg`How endpoints reach ${cluster}`;
 }
 
-function NetworkTest({ consumer: { network, hops } }: { consumer: ConsumerView }) {
+function NetworkTest({ consumer: { network } }: { consumer: ConsumerView }) {
   const t = useT();
   if (!network.command) return null;
-  const onlySuspect = hops.every(({ hop, state }) => hop === "network" || state === "passed");
+  const { onlySuspect } = network;
   return (
     <details open={onlySuspect} className="text-[13px]">
       <summary className="text-link">{t`Test it`}</summary>
@@ -47,15 +46,7 @@ function NetworkTest({ consumer: { network, hops } }: { consumer: ConsumerView }
   );
 }
 
-function Hop({
-  hop: { hop, state, detail, byFairlead },
-  warned,
-  children,
-}: {
-  hop: HopView;
-  warned: boolean;
-  children: ReactNode;
-}) {
+function Hop({ hop: { hop, state, detail, byFairlead, warned }, children }: { hop: HopView; children: ReactNode }) {
   const t = useT();
   return (
     <li className="flex gap-2.5" aria-label={t(HOP_TITLES[hop])}>
@@ -80,6 +71,9 @@ export function HopsPanel({ service, consumer, actionFor }: Props) {
   const causes = service.findings.filter(
     (finding) => finding.rootCause && !finding.converging && (!consumer || affects(finding, consumer.cluster)),
   );
+  // They come in the order of the harm that they do.
+  const lead = causes.find(isCause);
+  const others = causes.filter((finding) => finding !== lead);
   if (!consumer && causes.length === 0 && service.gateway?.listeners.length) return null;
   const cards = (findings: FindingView[]) =>
     findings.map((finding) => <FindingCard key={findingKey(finding)} finding={finding} action={actionFor(finding)} />);
@@ -87,7 +81,13 @@ export function HopsPanel({ service, consumer, actionFor }: Props) {
     <Card aria-label={t`Diagnosis`} className="flex flex-col gap-4 p-4.5">
       <div>
         <h2 className="text-base font-semibold wrap-anywhere">
-          {consumer ? t(heading(consumer)) : causes.length > 0 ? t`What is wrong?` : t`Nothing is wrong`}
+          {consumer
+            ? t(heading(consumer))
+            : service.health === "healthy"
+              ? t`Nothing is wrong`
+              : lead
+                ? t`What is wrong?`
+                : t`Nothing is known yet`}
         </h2>
         {consumer && (
           <p className="mt-0.5 text-[13px] text-muted wrap-anywhere">
@@ -102,20 +102,15 @@ export function HopsPanel({ service, consumer, actionFor }: Props) {
           </p>
         )}
       </div>
+      {lead && cards([lead])}
       {consumer ? (
         <ol className="flex flex-col gap-3.5">
           {consumer.hops.map((hop) => {
-            const here = causes.filter((finding) => finding.hop === hop.hop);
+            const here = others.filter((finding) => finding.hop === hop.hop);
+            // A card says it already.
+            const detail = here.some(({ summary }) => summary === hop.detail) ? "" : hop.detail;
             return (
-              <Hop
-                key={hop.hop}
-                hop={hop}
-                warned={
-                  hop.state !== "unknown"
-                    ? here.some(({ severity, code }) => severity === "warning" && code !== "cluster-unreadable")
-                    : hop.hop === "network" && here.length > 0
-                }
-              >
+              <Hop key={hop.hop} hop={{ ...hop, detail }}>
                 {cards(here)}
                 {hop.hop === "network" && <NetworkTest consumer={consumer} />}
               </Hop>
@@ -123,7 +118,7 @@ export function HopsPanel({ service, consumer, actionFor }: Props) {
           })}
         </ol>
       ) : (
-        cards(causes)
+        cards(others)
       )}
     </Card>
   );

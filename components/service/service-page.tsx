@@ -4,7 +4,8 @@ import { useRouter } from "next/navigation";
 import { useState } from "react";
 import type { Code } from "@/core/diagnosis/catalogue";
 import { type ServiceKind, type ServiceName, servicePath } from "@/core/fleet/service-id";
-import type { ConsumerView, FindingView, ServiceReport } from "@/core/report/views";
+import type { FindingView, ServiceReport } from "@/core/report/views";
+import { worstConsumer } from "@/core/report/worst-consumer";
 import { ChangeDialog } from "../change/change-dialog";
 import { ApiError, failureIn } from "../data/api";
 import { useLive } from "../data/live-provider";
@@ -16,13 +17,12 @@ import { Topology } from "../topology/topology";
 import { Button, LinkButton } from "../ui/button";
 import { EmptyState, Loading } from "../ui/empty-state";
 import { Guarded } from "../ui/guarded";
-import { Notice } from "../ui/notice";
-import { STATE_OF_HEALTH } from "../ui/tone";
 import type { ServiceActions, Task } from "./actions";
 import { DetailsTabs } from "./details-tabs";
 import { GatewayPanel } from "./gateway-panel";
 import { HopsPanel } from "./hops-panel";
 import { ServiceHeader } from "./service-header";
+import { Verdict } from "./verdict";
 
 const SYNC_CAN_FIX: Code[] = [
   "controller-not-running",
@@ -35,12 +35,6 @@ const SYNC_CAN_FIX: Code[] = [
   "headless-import-ignored",
   "load-balancer-unserved",
 ];
-const URGENCY = { failed: 0, warning: 1, unknown: 2, waiting: 3, passed: 3 };
-
-const worstOf = (consumers: ConsumerView[]) =>
-  [...consumers].sort(
-    (a, b) => URGENCY[a.state] - URGENCY[b.state] || Number(b.usable === 0) - Number(a.usable === 0),
-  )[0];
 
 interface Props {
   id: ServiceName & { kind?: ServiceKind };
@@ -68,7 +62,7 @@ export function ServicePage({ id, initial, actions }: Props) {
     );
   }
 
-  const consumer = service.consumers.find(({ cluster }) => cluster === asked) ?? worstOf(service.consumers);
+  const consumer = service.consumers.find(({ cluster }) => cluster === asked) ?? worstConsumer(service.consumers);
   const canSync = !status.readOnly && (service.mode !== "none" || service.syncing);
   const actionFor = ({ code, cluster, repair }: FindingView) => {
     const request = {
@@ -112,9 +106,7 @@ export function ServicePage({ id, initial, actions }: Props) {
   return (
     <>
       <ServiceHeader service={service} canSync={canSync} onTask={setTask} />
-      <Notice state={STATE_OF_HEALTH[service.health]} title={service.verdict.headline} className="text-[15px]">
-        {service.verdict.reason}
-      </Notice>
+      <Verdict service={service} />
       <div className="grid grid-cols-1 items-start gap-3.5 xl:grid-cols-[minmax(0,1fr)_27rem] xl:grid-rows-[auto_1fr]">
         <Topology service={service} chosen={consumer?.cluster} onChoose={choose} />
         <div className="flex min-w-0 flex-col gap-3.5 xl:row-span-2">

@@ -8,7 +8,7 @@ import { EmptyState, Loading } from "../ui/empty-state";
 import { Sign } from "../ui/sign";
 import { Cell, Table } from "../ui/table";
 import { formatUtc } from "../ui/time";
-import { UsableChart } from "./usable-chart";
+import { LiveChart } from "./live-chart";
 
 const MAX_CHARTS = 8;
 const SOURCES = { change: msg`Change`, finding: msg`Finding`, event: msg`Event` };
@@ -22,15 +22,13 @@ export function Timeline({ service, chosen }: { service: ServiceReport; chosen?:
     return error ? <EmptyState title={t(failureIn(error).message)} /> : <Loading>{t`Reading the timeline`}</Loading>;
   if (data.withheld) return <EmptyState title={data.withheld} />;
   const { since, now, samples, moments, eventsRead } = data;
-  const clusters = service.consumers
-    .map(({ cluster }) => cluster)
-    .filter((cluster, index) => index < MAX_CHARTS || cluster === chosen);
+  const charted = service.consumers.filter(({ cluster }, index) => index < MAX_CHARTS || cluster === chosen);
   return (
     <>
       <div className="flex flex-col gap-3 border-b border-line p-4">
-        <UsableChart samples={samples} clusters={clusters} now={now} />
+        <LiveChart samples={samples} consumers={charted} now={now} />
         <p className="text-xs text-muted">
-          {t`The solid line is usable endpoints, and the dashed one expected. This is only what the server has seen since it started at ${utc(since)}, and at most the last ${MAX_SAMPLES} counts and ${MAX_MOMENTS} entries.`}
+          {t`The solid line is live endpoints, and the dashed one expected. This is only what the server has seen since it started at ${utc(since)}, and at most the last ${MAX_SAMPLES} counts and ${MAX_MOMENTS} entries.`}
           {!eventsRead && t` Events could not be read.`}
         </p>
       </div>

@@ -3,13 +3,16 @@ import Link from "next/link";
 import { memo } from "react";
 import { servicePath } from "@/core/fleet/service-id";
 import { msg, type Text } from "@/core/language/text";
-import { ratio } from "@/core/language/words";
+import type { State } from "@/core/report/types";
 import type { ServiceSummary } from "@/core/report/views";
-import { sum } from "@/core/util/collections";
+import { worstConsumer } from "@/core/report/worst-consumer";
 import { useT } from "../language/use-t";
+import { AsOf } from "../ui/as-of";
 import { Badge, HealthBadge } from "../ui/badge";
 import { Dots } from "../ui/dots";
+import { Sign } from "../ui/sign";
 import { Cell } from "../ui/table";
+import { FILL, TEXT } from "../ui/tone";
 
 const MAX_CLUSTERS = 4;
 
@@ -20,24 +23,38 @@ export const MODE_LABELS: Record<ServiceSummary["mode"], Text> = {
   none: msg`Not in effect`,
 };
 
-function Clusters({ items }: { items: { cluster: string; figure: string; lacking?: boolean }[] }) {
+interface Member {
+  cluster: string;
+  figure: number | null;
+  state: State;
+  tally: string;
+}
+
+const isTroubled = ({ state }: Member) => state !== "passed" && state !== "waiting";
+
+function Clusters({ items }: { items: Member[] }) {
   const t = useT();
   if (items.length === 0) return <span className="text-muted">{t`None`}</span>;
   const shown =
     items.length > MAX_CLUSTERS
-      ? [...items].sort((a, b) => Number(b.lacking) - Number(a.lacking)).slice(0, MAX_CLUSTERS)
+      ? items.toSorted((a, b) => Number(isTroubled(b)) - Number(isTroubled(a))).slice(0, MAX_CLUSTERS)
       : items;
   return (
     <ul className="flex flex-wrap gap-1 text-xs">
-      {shown.map(({ cluster, figure, lacking }) => (
+      {shown.map((member) => (
         <li
-          key={cluster}
-          className={clsx("rounded-md px-1.5 py-0.5 whitespace-nowrap", lacking ? "bg-bad-soft text-bad" : "bg-well")}
+          key={member.cluster}
+          title={`${member.cluster}: ${member.tally}`}
+          className={clsx(
+            "flex items-center gap-1 rounded-md px-1.5 py-0.5 whitespace-nowrap",
+            isTroubled(member) ? [FILL[member.state], TEXT[member.state]] : "bg-well",
+          )}
         >
-          <span title={cluster} className="inline-block max-w-36 truncate align-bottom">
-            {cluster}
-          </span>{" "}
-          <span className={clsx("tabular-nums", lacking ? "font-semibold" : "text-muted")}>{figure}</span>
+          {isTroubled(member) && <Sign state={member.state} className="size-3" />}
+          <span className="max-w-36 truncate">{member.cluster}</span>{" "}
+          <span className={clsx("tabular-nums", isTroubled(member) ? "font-semibold" : "text-muted")}>
+            {member.figure}
+          </span>
         </li>
       ))}
       {shown.length < items.length && (
@@ -47,27 +64,25 @@ function Clusters({ items }: { items: { cluster: string; figure: string; lacking
   );
 }
 
-/** The consumer that is worst off stands for the service. */
 function Endpoints({ consumers }: Pick<ServiceSummary, "consumers">) {
   const t = useT();
-  const [worst] = [...consumers].sort((a, b) => (a.usable ?? Infinity) - (b.usable ?? Infinity) || 0);
-  if (!worst || sum(consumers.map(({ usable, expected }) => Number(usable !== null || expected !== null))) === 0)
-    return <span className="text-muted">{t`No count`}</span>;
+  const worst = worstConsumer(consumers);
+  if (!worst) return <span className="text-muted">{t`No count`}</span>;
   return (
-    <span className="flex items-center gap-2 whitespace-nowrap tabular-nums">
-      {t(ratio(worst.usable, worst.expected))}
-      <Dots filled={worst.usable} total={worst.expected} />
+    <span className="flex flex-wrap items-center gap-x-2 tabular-nums">
+      <span className="whitespace-nowrap">{worst.tally}</span>
+      <Dots counts={worst} />
     </span>
   );
 }
 
 export const ServiceRow = memo(function ServiceRow({ service }: { service: ServiceSummary }) {
   const t = useT();
-  const { namespace, name, health, mode, verdict, providers, consumers, syncing, converging } = service;
+  const { namespace, name, health, mode, verdict, providers, consumers, syncing, converging, starting, asOf } = service;
   return (
     <tr className="relative hover:bg-page">
       <Cell className="w-px pr-0">
-        <HealthBadge health={health} />
+        <HealthBadge health={health} starting={starting} />
       </Cell>
       <Cell className="w-[42%] min-w-56 sm:min-w-72">
         <span className="flex flex-wrap items-center gap-x-2">
@@ -77,25 +92,20 @@ export const ServiceRow = memo(function ServiceRow({ service }: { service: Servi
           </Link>
           {mode !== "cross-cluster" && <Badge>{t(MODE_LABELS[mode])}</Badge>}
           {syncing && <Badge>{t`Synced by Fairlead`}</Badge>}
-          {converging && <span className="text-xs text-muted">{t`Converging`}</span>}
+          {converging && !starting && <span className="text-xs text-muted">{t`Converging`}</span>}
+          <AsOf time={asOf} />
         </span>
         {health !== "healthy" && (
           <span className="mt-0.5 line-clamp-2 text-[13px] text-muted wrap-anywhere">
-            {verdict.reason || verdict.headline}
+            <span className="text-ink">{verdict.headline}</span> {verdict.reason}
           </span>
         )}
       </Cell>
       <Cell>
-        <Clusters items={providers.map(({ cluster, ready }) => ({ cluster, figure: String(ready ?? "?") }))} />
+        <Clusters items={providers.map((each) => ({ ...each, figure: each.verified ? each.ready : null }))} />
       </Cell>
       <Cell>
-        <Clusters
-          items={consumers.map(({ cluster, usable, expected }) => ({
-            cluster,
-            figure: `${usable ?? "?"}/${expected ?? "?"}`,
-            lacking: health !== "healthy" && usable !== null && (usable === 0 || usable < (expected ?? 0)),
-          }))}
-        />
+        <Clusters items={consumers.map((each) => ({ ...each, figure: each.live }))} />
       </Cell>
       <Cell>
         <Endpoints consumers={consumers} />

@@ -1,7 +1,7 @@
 import { msg, type Text } from "@/core/language/text";
 import { ratio } from "@/core/language/words";
-import type { ProviderView, State } from "@/core/report/types";
-import type { ConsumerView, ServiceReport } from "@/core/report/views";
+import type { State } from "@/core/report/types";
+import type { ProviderView, ServiceReport } from "@/core/report/views";
 import { sum } from "@/core/util/collections";
 import type { Item } from "./layout";
 
@@ -9,33 +9,6 @@ export interface EdgeLook {
   state: State;
   label: Text;
   by?: string;
-}
-
-/** Karmada goes without saying, unless the service is synced and an edge could be either's. */
-const byWhom = ({ deliveredBy }: ProviderView | ConsumerView, syncing: boolean) =>
-  ((syncing || deliveredBy.includes("Fairlead")) && deliveredBy.join(" + ")) || undefined;
-
-function outbound(view: ProviderView, by: string | undefined): EdgeLook {
-  const { ready, collected, state } = view;
-  if (ready === null) return { state: "unknown", label: "?" };
-  if (ready === 0) return { state: "waiting", label: "0" };
-  if (!view.verified) return { state: "unknown", label: msg`${ready} unverified`, by };
-  if (view.deliveredBy.includes("Fairlead") || collected === null || collected === ready || !view.feedsOthers)
-    return { state: "passed", label: String(ready), by };
-  return {
-    state: state === "waiting" || view.converging ? "waiting" : "failed",
-    label: collected > ready ? msg`${collected - ready} dead` : ratio(collected, ready),
-  };
-}
-
-function inbound(view: ConsumerView, by: string | undefined): EdgeLook {
-  const { arrived, remote, stale, state } = view;
-  if (arrived === null) return { state: "unknown", label: "?", by };
-  if (stale > 0 && state !== "waiting")
-    return { state: "failed", label: arrived === remote ? msg`${stale} dead` : ratio(arrived, remote), by };
-  if (remote === null || arrived === remote)
-    return { state: arrived === 0 ? "waiting" : "passed", label: String(arrived), by };
-  return { state: state === "waiting" ? "waiting" : "failed", label: ratio(arrived, remote), by };
 }
 
 /** Only our own gateway tells the health of its backends. */
@@ -51,12 +24,14 @@ export const backendState = ({ up, total }: { up: number; total: number }): Stat
   total === 0 ? "waiting" : up === 0 ? "failed" : up < total ? "warning" : "passed";
 
 /** What the edge between a node and the control plane says: the endpoints that cross it. */
-export function edgeLook(item: Item, { syncing, mode, gateway }: ServiceReport): EdgeLook {
+export function edgeLook(item: Item, { syncing, mode, gateway, health }: ServiceReport): EdgeLook {
   if (mode === "load-balancer" && item.role !== "folded")
     return item.role === "provider"
       ? balanced(item.view, gateway)
-      : { state: gateway?.listeners.length ? "passed" : "waiting", label: "" };
-  if (item.role === "provider") return outbound(item.view, byWhom(item.view, syncing));
-  if (item.role === "consumer") return inbound(item.view, byWhom(item.view, syncing));
-  return { state: item.role === "folded" && item.troubled === 0 ? "passed" : "waiting", label: "" };
+      : { state: gateway?.listeners.length && health !== "broken" ? "passed" : "waiting", label: "" };
+  if (item.role !== "provider" && item.role !== "consumer")
+    return { state: item.role === "folded" && item.troubled === 0 ? "passed" : "waiting", label: "" };
+  const { edge, deliveredBy } = item.view;
+  // Karmada goes without saying, unless the service is synced and an edge could be either's.
+  return { ...edge, by: ((syncing || deliveredBy.includes("Fairlead")) && deliveredBy.join(" + ")) || undefined };
 }

@@ -1,9 +1,11 @@
 import { Handle, type Node, type NodeProps, Position } from "@xyflow/react";
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import { count, ratio } from "@/core/language/words";
+import { count } from "@/core/language/words";
 import type { State } from "@/core/report/types";
+import type { ProviderView } from "@/core/report/views";
 import { useT } from "../language/use-t";
+import { LastRead } from "../ui/as-of";
 import { Dots } from "../ui/dots";
 import { Sign } from "../ui/sign";
 import type { Item } from "./layout";
@@ -11,91 +13,104 @@ import type { Item } from "./layout";
 export type FlowNodeType = Node<{ item: Item; chosen: boolean; onChoose(): void }>;
 
 const BOX =
-  "pointer-events-auto flex size-full flex-col justify-center gap-0.5 rounded-xl border bg-card px-3 text-left";
-const BORDERS: Record<State, string> = {
-  passed: "border-edge",
-  failed: "border-bad",
-  warning: "border-warn",
-  waiting: "border-edge",
-  unknown: "border-dashed border-muted",
-};
+  "pointer-events-auto relative flex size-full flex-col justify-center gap-0.5 rounded-xl border px-3 text-left";
 
-const Title = ({ name, state }: { name: string; state: State }) => (
-  <span className="flex items-center justify-between gap-2 font-semibold">
-    <span className="truncate" title={name}>
-      {name}
+/** Only the cause is filled and framed in colour. What suffers from it has its sign and its counts. */
+function frameOf({ state, atFault }: { state: State; atFault: boolean }): string {
+  if (atFault) return state === "failed" ? "border-2 border-bad bg-bad-soft" : "border-2 border-warn bg-warn-soft";
+  return state === "unknown" ? "border-dashed border-muted bg-card" : "border-edge bg-card";
+}
+
+function Title({ name, state, atFault }: { name: string; state: State; atFault?: boolean }) {
+  const t = useT();
+  return (
+    <span className="flex items-center justify-between gap-2 font-semibold">
+      {atFault && (
+        <span
+          className={clsx(
+            "absolute -top-2.5 left-2.5 rounded-full px-2 text-[11px]/4.5 text-card",
+            state === "failed" ? "bg-bad" : "bg-warn",
+          )}
+        >
+          {t`Cause`}
+        </span>
+      )}
+      <span className="truncate" title={name}>
+        {name}
+      </span>
+      <Sign state={state} />
     </span>
-    <Sign state={state} />
-  </span>
-);
+  );
+}
 const Line = ({ text }: { text: string }) => (
   <span className="truncate text-xs text-muted" title={text}>
     {text}
   </span>
 );
 const Figure = ({ children }: { children: ReactNode }) => (
-  <span className="flex items-center gap-1.5 whitespace-nowrap tabular-nums">{children}</span>
+  <span className="flex flex-wrap items-center gap-x-1.5 text-[13px]/4.5 tabular-nums">{children}</span>
 );
+
+function providerDots({ ready, total, verified, hasService }: ProviderView) {
+  if (hasService === false) return {};
+  return verified ? { live: ready, missing: (total ?? 0) - (ready ?? 0) } : { unverified: ready };
+}
 
 function Body({ item, chosen, onChoose }: FlowNodeType["data"]) {
   const t = useT();
   switch (item.role) {
     case "provider": {
-      const { cluster, state, mode, workload, ready, total } = item.view;
+      const { cluster, state, atFault, mode, workload, tally, unread } = item.view;
       return (
-        <fieldset aria-label={t`Provider ${cluster}`} className={clsx(BOX, "min-w-0", BORDERS[state])}>
-          <Title name={cluster} state={state} />
-          <Line text={[mode, workload].filter(Boolean).join(" · ")} />
+        <fieldset aria-label={t`Provider ${cluster}`} className={clsx(BOX, "min-w-0", frameOf(item.view))}>
+          <Title name={cluster} state={state} atFault={atFault} />
+          {unread ? <LastRead unread={unread} /> : <Line text={[mode, workload].filter(Boolean).join(" · ")} />}
           <Figure>
-            <Dots filled={ready} total={total} />
-            {ready === null ? t`Unknown` : total ? t`${ratio(ready, total)} ready` : t`No endpoints`}
+            <Dots counts={providerDots(item.view)} />
+            {tally}
           </Figure>
         </fieldset>
       );
     }
     case "consumer": {
-      const { cluster, state, dnsName, usable, expected } = item.view;
-      const figure = usable !== null ? t(ratio(usable, expected)) : state === "passed" ? t`Alias` : t`Unknown`;
+      const { cluster, state, atFault, dnsName, tally, unread } = item.view;
       return (
         <button
           type="button"
-          aria-label={t`Consumer ${cluster}: ${figure}`}
+          aria-label={t`Consumer ${cluster}: ${tally}`}
           aria-pressed={chosen}
           onClick={onChoose}
-          className={clsx(
-            BOX,
-            BORDERS[state],
-            "hover:bg-page",
-            chosen && ["ring-3", state === "failed" ? "ring-bad/25" : "ring-link/30"],
-          )}
+          className={clsx(BOX, frameOf(item.view), "hover:brightness-[.98]", chosen && "ring-3 ring-link/30")}
         >
-          <Title name={cluster} state={state} />
-          <Line text={dnsName} />
+          <Title name={cluster} state={state} atFault={atFault} />
+          {unread ? <LastRead unread={unread} /> : <Line text={dnsName} />}
           <Figure>
-            <Dots filled={usable} total={expected} />
-            {figure}
+            <Dots counts={item.view} />
+            <span className={clsx(state === "failed" && "font-medium text-bad")}>{tally}</span>
           </Figure>
         </button>
       );
     }
-    case "hub":
+    case "hub": {
+      const { title, state, atFault, lines, unread } = item.view;
       return (
-        <div className={clsx(BOX, BORDERS[item.view.state])}>
-          <Title name={item.view.title} state={item.view.state} />
-          {item.view.lines.map((line) => (
-            <Line key={line} text={line} />
-          ))}
+        <div className={clsx(BOX, frameOf(item.view))}>
+          <Title name={title} state={state} atFault={atFault} />
+          {unread ? <LastRead unread={unread} /> : lines.map((line) => <Line key={line} text={line} />)}
         </div>
       );
+    }
     case "folded":
       return (
-        <button type="button" onClick={onChoose} className={clsx(BOX, "border-edge hover:bg-page")}>
+        <button type="button" onClick={onChoose} className={clsx(BOX, "border-edge bg-card hover:bg-page")}>
           <Title name={t(count(item.hidden, "more cluster"))} state={item.troubled > 0 ? "warning" : "passed"} />
           <Line text={t`${item.troubled > 0 ? t`${item.troubled} need attention` : t`All are well`}. Show them`} />
         </button>
       );
     case "absent":
-      return <div className={clsx(BOX, "items-center border-dashed border-edge text-muted")}>{t(item.text)}</div>;
+      return (
+        <div className={clsx(BOX, "items-center border-dashed border-edge bg-card text-muted")}>{t(item.text)}</div>
+      );
   }
 }
 

@@ -1,11 +1,11 @@
 import { msg, type Text } from "@/core/language/text";
-import type { ProviderView, State } from "@/core/report/types";
-import type { ConsumerView, ServiceReport } from "@/core/report/views";
+import type { State } from "@/core/report/types";
+import type { ConsumerView, ProviderView, ServiceReport } from "@/core/report/views";
 
-export const NODE_HEIGHT = 78;
+export const NODE_HEIGHT = 84;
 export const HUB_HEIGHT = 96;
 export const MIN_WIDTH = 700;
-const [GAP, TOP, MARGIN] = [22, 52, 22];
+const [GAP, TOP, MARGIN] = [20, 52, 22];
 /** Past this many in a column, the healthy clusters fold into one node. */
 const COLUMN_BUDGET = 6;
 

@@ -28,7 +28,8 @@ export const HEALTH_LABELS: Record<Health, Text> = {
   healthy: msg`Healthy`,
 };
 
-export const HealthBadge = ({ health }: { health: Health }) => {
+export const HealthBadge = ({ health, starting }: { health: Health; starting?: boolean }) => {
   const t = useT();
+  if (starting) return <Badge state="waiting">{t`Converging`}</Badge>;
   return <Badge state={STATE_OF_HEALTH[health]}>{t(HEALTH_LABELS[health])}</Badge>;
 };

@@ -5,6 +5,18 @@ import { amount, code, health, hop, names, serviceId, serviceKind, severity, sta
 
 // The JSON of the API and the CLI. Fields may be added, and never removed or renamed.
 
+const time = z.string().describe("RFC 3339");
+const asOf = time.optional().describe("Set while this can no longer be checked: when it was last known to hold");
+const atFault = z.boolean().describe("A root cause lies here, as against being felt here");
+const tally = words.describe("Its counts, in words");
+
+export const edge = z
+  .object({ state, label: words })
+  .describe("What crosses between the cluster and the control plane");
+export const unread = z
+  .object({ reason: words, since: time.optional().describe("Absent if it was never read") })
+  .describe("Set while the cluster cannot be read");
+
 export const finding = z
   .object({
     code,
@@ -29,11 +41,18 @@ export const finding = z
     quote: words.optional(),
     converging: z.boolean(),
     coveredByFairlead: z.boolean(),
+    asOf,
     repair: words.optional().describe("The name of the change that the console can make to mend it"),
   })
   .meta({ id: "Finding" });
 
-export const hopResult = z.object({ hop, state: state.exclude(["warning"]), detail: words, byFairlead: z.boolean() });
+export const hopResult = z.object({
+  hop,
+  state: state.exclude(["warning"]),
+  detail: words,
+  byFairlead: z.boolean(),
+  warned: z.boolean().describe("A warning stands at this hop"),
+});
 
 export const deliverer = z.enum(["Karmada", "Fairlead"]);
 
@@ -41,6 +60,11 @@ export const provider = z
   .object({
     cluster: z.string(),
     state,
+    tally,
+    atFault,
+    edge,
+    unread: unread.optional(),
+    hasService: z.boolean().nullable(),
     mode: z.string().optional(),
     workload: z.string().optional(),
     ready: amount,
@@ -56,9 +80,19 @@ export const provider = z
 export const consumer = z
   .object({
     cluster: z.string(),
-    expected: amount,
-    usable: amount,
+    expected: amount.describe("Ready endpoints in all providers"),
+    usable: amount.describe("Ready addresses here to which kube-proxy would send calls: live, dead and unverified"),
+    live: amount.describe("Usable ones that their own cluster has ready, or serving while they terminate"),
+    dead: amount.describe("Usable ones that their own cluster no longer has. Calls to them fail"),
+    unverified: amount.describe("Usable ones whose own cluster was not read, or is not known"),
+    missing: amount.describe("Ready endpoints, of the providers that were read, that it cannot use"),
+    tally,
+    health,
+    asOf,
     state,
+    atFault,
+    edge,
+    unread: unread.optional(),
     dnsName: z.string().describe("The name that a client calls"),
     arrived: amount.describe("Remote endpoints that have arrived"),
     remote: amount.describe("Remote endpoints that should"),
@@ -66,7 +100,11 @@ export const consumer = z
     deliveredBy: z.array(deliverer),
     lastSyncedAt: z.string().optional(),
     hops: z.array(hopResult),
-    network: z.object({ notes: z.array(words), command: z.string().optional() }),
+    network: z.object({
+      notes: z.array(words),
+      command: z.string().optional(),
+      onlySuspect: z.boolean().describe("Every other hop has passed, with no warning"),
+    }),
   })
   .meta({ id: "Consumer" });
 
@@ -80,6 +118,7 @@ export const endpoint = z
     dnsName: z.string().optional().describe("The name of this one Pod in the consumers, behind a headless Service"),
     provider: z.string(),
     condition: z.enum(["ready", "not-ready", "terminating", "gone"]),
+    serving: z.boolean().optional().describe("It still answers while it terminates"),
     verified: z.boolean(),
     managedBy: z.string().optional().describe("The other system that manages its slice"),
     exceptions: z
@@ -105,11 +144,32 @@ export const summary = serviceId
   .extend({
     health,
     mode: z.enum(["cross-cluster", "load-balancer", "import", "none"]),
+    asOf,
     converging: z.boolean(),
+    starting: z.boolean().describe("Its health is unknown because it still waits for its first endpoints"),
     syncing: z.boolean(),
-    verdict: z.object({ headline: words, reason: words }),
-    providers: z.array(provider.pick({ cluster: true, ready: true })),
-    consumers: z.array(consumer.pick({ cluster: true, expected: true, usable: true, state: true })),
+    verdict: z.object({
+      headline: words.describe("The effect"),
+      reason: words.describe("The cause"),
+      state,
+      changedAt: time.optional().describe("When the change began that is still converging"),
+    }),
+    providers: z.array(provider.pick({ cluster: true, ready: true, verified: true, state: true, tally: true })),
+    consumers: z.array(
+      consumer.pick({
+        cluster: true,
+        expected: true,
+        usable: true,
+        live: true,
+        dead: true,
+        unverified: true,
+        missing: true,
+        tally: true,
+        health: true,
+        asOf: true,
+        state: true,
+      }),
+    ),
     codes: z.array(code),
   })
   .meta({ id: "ServiceSummary" });
@@ -122,6 +182,8 @@ export const service = summary
       name: z.string(),
       title: words.describe("What stands between the providers and their clients"),
       state,
+      atFault,
+      unread: unread.optional(),
       lines: z.array(words),
     }),
     gateway: z

@@ -1,5 +1,6 @@
 import type { Code } from "../diagnosis/catalogue";
 import type { Diagnosis } from "../diagnosis/diagnose";
+import type { Finding } from "../diagnosis/finding";
 import type { Facts } from "../fleet/facts";
 import { HUB } from "../fleet/reader";
 import { bindingOf } from "../flow/declaration";
@@ -31,7 +32,9 @@ export interface Surroundings {
 /** The set of an import brings its CRDs, and the others have checks of their own that say more. */
 const HANDLED: Code[] = ["crd-missing", "policy-overridden"];
 /** These pass by themselves or lie outside Karmada, so they are no reason to refuse. */
-const PASSING: Code[] = ["pods-not-ready", "cluster-not-ready", "load-balancer-unserved", "controller-not-running"];
+const PASSING: Code[] = ["pods-not-ready", "pods-terminating", "cluster-not-ready", "controller-not-running"];
+/** What the provider of a load balancer may yet see to, as our gateway does. */
+const FOR_PROVIDER: Code[] = ["load-balancer-unserved", "service-not-scheduled"];
 const ACCEPTED_WITHIN_MS = 20_000;
 
 export function fromFindings({ findings }: Diagnosis, standing: string[]): Check[] {
@@ -168,11 +171,12 @@ export function preflight(
 ) {
   const whole = diagnoseWouldBe(facts, form, service, bindsService);
   const byGateway = form.goal === "load-balancer" && form.sync;
+  const isForProvider = ({ code }: Finding) => form.goal === "load-balancer" && FOR_PROVIDER.includes(code);
   const diagnosis = {
     ...whole,
-    findings: whole.findings.filter(
-      ({ code }) => !HANDLED.includes(code) && !(byGateway && code === "load-balancer-unserved"),
-    ),
+    findings: whole.findings
+      .filter((finding) => !HANDLED.includes(finding.code) && !(byGateway && isForProvider(finding)))
+      .map((finding): Finding => (isForProvider(finding) ? { ...finding, severity: "warning" } : finding)),
   };
   const crossCluster = form.goal === "cross-cluster";
   const members = membersOf(diagnosis.flow).map(({ cluster }) => cluster);

@@ -99,7 +99,7 @@ describe("the preflight", () => {
       "a load balancer that nothing serves",
       () => unshared(),
       { goal: "load-balancer" },
-      ["warning load-balancer-unserved@undefined"],
+      ["warning load-balancer-unserved@undefined", "warning service-not-scheduled@a"],
     ],
     ["an import", () => unshared(), { goal: "import" }, []],
   ])("with %s", (_, build, form, expected) => {

@@ -46,6 +46,6 @@ export const offerChanges = ({ flow, findings }: Diagnosis, report: ServiceRepor
   form: formOf(flow),
   findings: report.findings.map((view, index) => ({
     ...view,
-    repair: findings[index] && repairFor(flow, findings[index])?.label,
+    repair: findings[index] && !view.asOf ? repairFor(flow, findings[index])?.label : undefined,
   })),
 });

@@ -1,8 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { HUB } from "@/core/fleet/reader";
-import { ageing } from "@/core/flow/ages";
 import { handWrittenSlice } from "@/lab/shapes/kubernetes";
-import { ago, causesOf, ID, isCopy, NOW, scene } from "@/tests/support/scene";
+import { causesOf, ID, scene } from "@/tests/support/scene";
 import { synced } from "@/tests/support/scene-sync";
 
 const countsOf = (base) => {
@@ -232,42 +231,5 @@ describe("root causes", () => {
           .diagnose(),
       ),
     ).toEqual(["slices-stale@a"]);
-  });
-});
-
-describe("the grace", () => {
-  const at = (base, seconds, previous, watched = true) => {
-    const now = NOW + seconds * 1000;
-    const ages = ageing({ now, graceMs: 20_000, previous, watched });
-    return { health: base.diagnose(ages, now).health, seen: ages.firstSeen };
-  };
-
-  test("a new gap converges, then counts", () => {
-    const deleted = scene().remove("b", "EndpointSlice", isCopy);
-    const first = at(deleted, 0);
-    expect([first.health, at(deleted, 19, first.seen).health, at(deleted, 20, first.seen).health]).toEqual([
-      "healthy",
-      "healthy",
-      "broken",
-    ]);
-  });
-
-  test("a gap that was there before we looked is dated by its objects", () => {
-    const changed = (seconds) =>
-      scene()
-        .setPods("a", 3)
-        .edit("a", "EndpointSlice", ({ metadata }) => {
-          metadata.managedFields = [{ time: ago(seconds) }];
-        });
-    expect([at(changed(5), 0, undefined, false).health, at(changed(25), 0, undefined, false).health]).toEqual([
-      "healthy",
-      "degraded",
-    ]);
-  });
-
-  test("under steady churn, one change after another is no old gap", () => {
-    const first = at(scene().setPods("a", 3), 0);
-    expect(at(scene().setPods("a", 3).carry().setPods("a", 4), 30, first.seen).health).toBe("healthy");
-    expect(at(scene().setPods("a", 4), 30, first.seen).health).toBe("degraded");
   });
 });

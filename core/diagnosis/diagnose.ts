@@ -1,64 +1,55 @@
 import { factsOf } from "../fleet/facts";
 import type { FleetReader } from "../fleet/reader";
 import type { ServiceId } from "../fleet/service-id";
-import type { Ageing } from "../flow/ages";
+import type { FirstSeen } from "../flow/ages";
 import { trace } from "../flow/trace";
 import type { Flow } from "../flow/types";
-import { byText } from "../util/collections";
-import { CATALOGUE } from "./catalogue";
-import { HOPS } from "./catalogue/entry";
-import type { Draft, Finding } from "./finding";
-import { type Health, healthOf } from "./health";
-import { isRootCause } from "./root-causes";
+import { age, raiseAlarms } from "./grace";
+import { byHarm } from "./harm";
+import { isWorse, standingOf, worstOf } from "./health";
+import { isNewcomer, isStarting } from "./newcomers";
+import { isUnfed, outletsOf } from "./outlets";
 import { RULES } from "./rules";
+import { declaredAt } from "./scope";
+import { withSight } from "./sight";
+import type { Past, Watch } from "./timing";
 
-export interface Diagnosis {
+export interface Diagnosis extends Past {
   flow: Flow;
-  findings: Finding[];
-  health: Health;
+  firstSeen?: FirstSeen;
+  /** It saw all that it can ever see, so a gap that the next one finds has only just opened. */
+  complete: boolean;
 }
 
-function isConverging({ code, cluster, hop, gaps, since }: Draft, ages: Ageing | undefined): boolean {
-  if (!ages || !CATALOGUE[code].transient) return false;
-  // Every key is asked about, so that each one's age is recorded.
-  return (gaps?.length ? gaps : [`${code} ${hop} ${cluster}`]).map((key) => ages.isYoung(key, since)).every(Boolean);
-}
-
-function settle(drafts: Draft[], ages: Ageing | undefined): Finding[] {
-  const judged = drafts.map((each) => ({
-    each,
-    converging: !each.covered && each.severity !== "info" && isConverging(each, ages),
-  }));
-  return judged.map(({ each, converging }) => {
-    const rootCause = isRootCause(each, drafts);
-    // What follows only from causes that are covered or still young is no more serious than they are.
-    const excused =
-      !rootCause &&
-      each.code !== "cluster-unreadable" &&
-      isRootCause(
-        each,
-        judged
-          .filter((other) => !other.converging && !other.each.covered && other.each.severity !== "info")
-          .map((other) => other.each),
-      );
-    const harmless = each.covered || converging || excused;
-    return { ...each, rootCause, converging, severity: harmless ? "info" : each.severity };
-  });
-}
-
-const SEVERITY_ORDER = ["error", "warning", "info"];
-
-const rank = ({ rootCause, severity, hop, code, cluster, summary }: Finding) =>
-  `${severity === "info" ? 1 : 0}${rootCause ? 0 : 1}${SEVERITY_ORDER.indexOf(severity)}${HOPS.indexOf(hop)} ${code} ${cluster} ${summary}`;
-
-/** Without `ages` there is no grace, as for a snapshot. */
-export function diagnose(fleet: FleetReader, id: ServiceId, now: number, ages?: Ageing): Diagnosis {
+function examine(fleet: FleetReader, id: ServiceId, now: number) {
   const flow = trace(factsOf(fleet, id, now));
-  const findings = settle(
-    RULES.flatMap((rule) => rule(flow)).map((each) =>
-      flow.declaration.plainHub ? { ...each, ...each.withoutKarmada } : each,
-    ),
-    ages,
-  ).sort(byText(rank));
-  return { flow, findings, health: healthOf(flow, findings) };
+  const drafts = RULES.flatMap((rule) => rule(flow)).map((each) =>
+    flow.declaration.plainHub ? { ...each, ...each.withoutKarmada } : each,
+  );
+  return { flow, drafts, outlets: outletsOf(flow, drafts) };
+}
+
+/** Without `watch` there is no grace and no past, as for a snapshot. */
+export function diagnose(fleet: FleetReader, id: ServiceId, now: number, watch?: Watch): Diagnosis {
+  const { result, sight, blindSpots } = withSight(fleet, (reader) => examine(reader, id, now));
+  const { flow, drafts } = result;
+  const timing = { ...watch, now, blindSpots };
+  const aged = age(drafts, declaredAt(flow), timing);
+  const outlets = result.outlets.map((outlet) => {
+    const newcomer = isNewcomer(outlet, timing);
+    return { ...outlet, newcomer, starting: isStarting(outlet, newcomer, aged, timing) };
+  });
+  const unfed = outlets.filter(({ supply, starting }) => isUnfed(supply) && !starting).map(({ name }) => name);
+  const findings = byHarm(flow, raiseAlarms(aged, unfed, timing));
+  const standings = new Map(outlets.map((outlet) => [outlet.name, standingOf(outlet, findings, timing)]));
+  const health = worstOf([...standings.values()].map((standing) => standing.health));
+  return {
+    flow,
+    findings,
+    standings,
+    health,
+    sight: isWorse(health, "unknown") ? sight : undefined,
+    firstSeen: watch?.ages.firstSeen,
+    complete: !blindSpots.some(({ unknown }) => unknown.why === "loading" || unknown.why === "unreachable"),
+  };
 }

@@ -3,6 +3,7 @@ import type { Text } from "../language/text";
 import type { Kind } from "../objects/kinds";
 import { type ArgsOf, CATALOGUE, type Code } from "./catalogue";
 import type { Entry, Hop, Severity } from "./catalogue/entry";
+import type { Held } from "./sight";
 
 /** The object and field that prove a finding. With a selector and no name, it stands for a set of objects. */
 export interface Evidence {
@@ -51,6 +52,10 @@ export interface Draft extends Details {
 export interface Finding extends Draft {
   rootCause: boolean;
   converging: boolean;
+  /** When it was first seen, for one that had to outlast the grace. */
+  beganAt?: number;
+  /** It can no longer be seen, and nothing shows that it has cleared. */
+  held?: Held;
 }
 
 export type Rule = (flow: Flow) => Draft[];
@@ -71,3 +76,18 @@ export function draft<C extends Code>(code: C, args: ArgsOf<C>, details: Details
 
 export const affects = ({ consumers }: Pick<Draft, "consumers">, consumer: string) =>
   consumers?.includes(consumer) ?? true;
+
+/** Whether some consumer feels both. */
+export const overlap = (one: Pick<Draft, "consumers">, { consumers }: Pick<Draft, "consumers">) =>
+  !one.consumers?.length || !consumers?.length || consumers.some((consumer) => affects(one, consumer));
+
+/** Names one finding from each diagnosis of a service to the next. */
+export const alarmKey = ({ code, cluster }: Pick<Draft, "code" | "cluster">) => `${code} ${cluster}`;
+
+/** Whether it lowers the health to degraded. */
+export const stands = ({ severity, code }: Pick<Draft, "severity" | "code">) =>
+  severity !== "info" && code !== "cluster-unreadable";
+
+/** Whether it is among the root causes that people are shown. */
+export const isCause = ({ rootCause, severity }: Pick<Finding, "rootCause" | "severity">) =>
+  rootCause && severity !== "info";

@@ -1,53 +1,69 @@
-import { readyBackends } from "../flow/backends";
-import type { Flow } from "../flow/types";
-import { gatewayStatus } from "../gateway/status";
-import { affects, type Finding } from "./finding";
-import { wantsGateway } from "./scope";
+import type { Supply } from "../flow/types";
+import { type Finding, stands } from "./finding";
+import { feels, isStarved, isUnfed, type Outlet } from "./outlets";
+import { type Held, holdOver } from "./sight";
+import type { Timing } from "./timing";
 
+/** The worst first. */
 export const HEALTHS = ["broken", "degraded", "unknown", "healthy"] as const;
 export type Health = (typeof HEALTHS)[number];
 
-export const stands = ({ severity, code }: Pick<Finding, "severity" | "code">) =>
-  severity !== "info" && code !== "cluster-unreadable";
+export const isWorse = (one: Health, other: Health) => HEALTHS.indexOf(one) < HEALTHS.indexOf(other);
 
-/** Nothing is there yet, but only for reasons that are younger than the grace. */
-const isStillConverging = (findings: Finding[]) =>
-  findings.some(({ converging }) => converging) && !findings.some((finding) => finding.severity === "error");
+export const worstOf = (healths: Health[]) => HEALTHS.find((health) => healths.includes(health)) ?? "healthy";
 
-function gatewayAnswersNothing(flow: Flow): boolean {
-  if (!wantsGateway(flow)) return false;
-  const { running, report } = gatewayStatus(flow);
-  if (!running || !report || report.refusals.some(({ reason }) => reason === "other-provider")) return false;
-  return !report.listeners.some(({ clusters }) => clusters.some(({ up }) => up > 0));
+/** How one outlet fares. */
+export interface Standing {
+  health: Health;
+  supply: Supply;
+  /** It is younger than the grace, and has had no endpoint yet. */
+  newcomer: boolean;
+  /** It has no endpoint, and is given time to get one. */
+  starting: boolean;
+  /** An error touches it, and not merely a warning. */
+  harmed: boolean;
+  /** Since when it has had no ready endpoint that may be alive. */
+  unfedSince?: number;
+  /** Its health is what it was when it could last be told. */
+  held?: Held;
 }
 
-function isBroken(flow: Flow, findings: Finding[]): boolean {
-  const { declaration, consumers, providers, facts } = flow;
-  if (declaration.mode === "load-balancer") {
-    const unserved =
-      findings.some(({ code, converging }) => code === "load-balancer-unserved" && !converging) ||
-      (gatewayAnswersNothing(flow) && findings.some(({ severity }) => severity === "error"));
-    const empty = !declaration.service && findings.some(({ code }) => code === "service-not-found");
-    return (
-      unserved ||
-      ((empty || providers.every((provider) => readyBackends(flow, provider) === 0)) && !isStillConverging(findings))
-    );
-  }
-  if (declaration.mode === "none") return declaration.mcs !== undefined;
-  if (consumers.length === 0) {
-    const placementUnread = findings.some(
-      ({ code, cluster }) => code === "cluster-unreadable" && cluster === facts.fleet.controlPlane,
-    );
-    return !placementUnread && !isStillConverging(findings);
-  }
-  return consumers.some(
-    ({ cluster, usable, service }) =>
-      (usable === 0 || service === null) && !isStillConverging(findings.filter((finding) => affects(finding, cluster))),
-  );
+function healthInSight(supply: Supply, starting: boolean, felt: Finding[]): Health {
+  if (isStarved(supply) && !starting) return "broken";
+  if (felt.some(stands) || (supply === "terminating" && !starting)) return "degraded";
+  return supply !== "live" || felt.some(({ code }) => code === "cluster-unreadable") ? "unknown" : "healthy";
 }
 
-export function healthOf(flow: Flow, findings: Finding[]): Health {
-  if (isBroken(flow, findings)) return "broken";
-  if (findings.some(stands)) return "degraded";
-  return findings.some(({ code }) => code === "cluster-unreadable") ? "unknown" : "healthy";
+/** A broken outlet recovers when an endpoint is seen to be alive, and a harmed one when it is read. */
+function holdOf({ name, supply }: Outlet, inSight: Health, { past, blindSpots, now }: Timing): Held | undefined {
+  const before = past?.standings.get(name);
+  if (!before || inSight === "broken") return undefined;
+  const last = { held: before.held, sight: past?.sight };
+  if (before.health === "broken") {
+    if (supply === "unread") return holdOver(last, blindSpots, now) ?? before.held ?? { asOf: now, sight: new Map() };
+    // Endpoints of a provider that never could be read are all the evidence that there will be.
+    return supply === "unverified" ? holdOver(last, blindSpots, now) : undefined;
+  }
+  const ownBlindSpots = blindSpots.filter(({ cluster }) => cluster === name);
+  return before.harmed && supply === "unread" ? holdOver(last, ownBlindSpots, now) : undefined;
+}
+
+export function standingOf(
+  outlet: Outlet & Pick<Standing, "newcomer" | "starting">,
+  findings: Finding[],
+  timing: Timing,
+): Standing {
+  const { name, supply, newcomer, starting } = outlet;
+  const felt = findings.filter((finding) => feels(name, finding));
+  const inSight = healthInSight(supply, starting, felt);
+  const held = holdOf(outlet, inSight, timing);
+  return {
+    supply,
+    newcomer,
+    starting,
+    held,
+    health: (held && timing.past?.standings.get(name)?.health) ?? inSight,
+    harmed: held !== undefined || felt.some(({ severity }) => severity === "error"),
+    unfedSince: isUnfed(supply) ? timing.ages?.openedAt(`unfed ${name}`, timing.now) : undefined,
+  };
 }

@@ -9,7 +9,7 @@ const SLICES: Code[] = [
   "slices-stale",
 ];
 const SERVICE: Code[] = ["service-not-scheduled", "service-not-applied", "derived-service-not-delivered"];
-const BACKENDS: Code[] = ["workload-not-placed", "selector-matches-nothing", "pods-not-ready"];
+const BACKENDS: Code[] = ["workload-not-placed", "selector-matches-nothing", "pods-not-ready", "pods-terminating"];
 const PLACEMENT: Code[] = ["export-not-propagated", "import-not-propagated"];
 
 const UNSERVED: Code[] = [
@@ -111,11 +111,10 @@ const EMPTIES_PROVIDERS: Code[] = [
   "endpointslice-api-missing",
 ];
 
-export function isRootCause(effect: Draft, all: readonly Draft[]): boolean {
-  if (effect.code === "no-ready-endpoints") {
-    return !all.some(
-      (cause) => EMPTIES_PROVIDERS.includes(cause.code) && cause.consumers === undefined && cause.severity !== "info",
-    );
-  }
-  return !all.some((cause) => cause !== effect && CONSEQUENCES[cause.code]?.(cause, effect));
+export function explains(cause: Draft, effect: Draft): boolean {
+  if (effect.code === "no-ready-endpoints")
+    return EMPTIES_PROVIDERS.includes(cause.code) && cause.consumers === undefined && cause.severity !== "info";
+  return cause !== effect && CONSEQUENCES[cause.code]?.(cause, effect) === true;
 }
+
+export const isRootCause = (effect: Draft, all: readonly Draft[]) => !all.some((cause) => explains(cause, effect));

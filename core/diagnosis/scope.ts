@@ -1,6 +1,7 @@
 import { readyBackends, reportedReadyReplicas } from "../flow/backends";
 import { engineStatus } from "../flow/engine-status";
-import type { Flow, Link } from "../flow/types";
+import { hasNoRoute } from "../flow/queries";
+import type { Consumer, Flow, Link } from "../flow/types";
 import { createdAt } from "../objects/meta";
 
 /** Names a cluster, and says who feels a fault in it: itself as a consumer, everyone if it provides. */
@@ -33,3 +34,7 @@ export const isWhole = ({ missing, stale }: Link) => missing.length + stale.leng
 
 export const gapKeys = ({ provider, consumer, missing, stale }: Link) =>
   [...missing, ...stale].map(({ key }) => `${provider.cluster}>${consumer} ${key}`);
+
+/** Our engine writes straight to this member, which is out of sight, so Karmada's objects do not tell what it has. */
+export const mayBeSynced = (flow: Flow, { cluster, unreadable }: Pick<Consumer, "cluster" | "unreadable">) =>
+  unreadable !== undefined && flow.declaration.optedIn && !hasNoRoute(flow, cluster);

@@ -4,6 +4,8 @@ export type FirstSeen = ReadonlyMap<string, number>;
 export interface Ageing {
   /** Whether a gap is younger than the grace. `since` dates one that was there before we could look. */
   isYoung(key: string, since?: number): boolean;
+  /** When it was first seen. Minus infinity for one of unknown age. */
+  openedAt(key: string, since?: number): number;
   firstSeen: FirstSeen;
   /** When the next young gap grows old. */
   dueAt(): number | undefined;
@@ -19,13 +21,15 @@ interface Options {
 
 export function ageing({ now, graceMs, previous, watched }: Options): Ageing {
   const firstSeen = new Map<string, number>();
+  const openedAt = (key: string, since?: number) => {
+    const opened = firstSeen.get(key) ?? previous?.get(key) ?? (watched ? now : Math.min(since ?? -Infinity, now));
+    firstSeen.set(key, opened);
+    return opened;
+  };
   return {
     firstSeen,
-    isYoung(key, since) {
-      const opened = firstSeen.get(key) ?? previous?.get(key) ?? (watched ? now : Math.min(since ?? -Infinity, now));
-      firstSeen.set(key, opened);
-      return now - opened < graceMs;
-    },
+    openedAt,
+    isYoung: (key, since) => now - openedAt(key, since) < graceMs,
     dueAt() {
       let due: number | undefined;
       for (const opened of firstSeen.values()) {

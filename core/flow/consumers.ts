@@ -1,14 +1,14 @@
 import { isCopyFor } from "../fleet/discover";
-import type { Facts } from "../fleet/facts";
-import type { Service } from "../objects/kubernetes";
-import { type Endpoint, hasReady, isFairleadCopy, readyBeyond, readyIn, readyKeys } from "../objects/slices";
+import { type Endpoint, hasReady, isFairleadCopy, readyBeyond, readyKeys } from "../objects/slices";
 import { applyFailure, isSuspended } from "../objects/works";
-import { getOrCreate, groupBy, sumKnown } from "../util/collections";
+import { getOrCreate, groupBy } from "../util/collections";
 import { findBreaks, uncopied, unexplainedBreaks } from "./breaks";
 import { classifySlice, providerOfCopy } from "./copies";
+import { countRoutes, UNCOUNTED } from "./counts";
 import { readMember } from "./member";
+import { type Routing, routesOf } from "./routes";
 import type { Break, Carried, Consumer, Declaration, HeldSlice, Link, OriginOf, Provider } from "./types";
-import { fits, isExternalName, policyAdmits } from "./usable";
+import { isExternalName } from "./usable";
 
 export function originsAmong(providers: Provider[]): OriginOf {
   const owners = new Map<string, string[]>();
@@ -22,11 +22,8 @@ export function originsAmong(providers: Provider[]): OriginOf {
   };
 }
 
-interface Context {
-  facts: Facts;
+interface Context extends Routing {
   declaration: Declaration;
-  providers: Provider[];
-  originOf: OriginOf;
   /** Every endpoint that is ready in some provider. */
   alive: ReadonlySet<string>;
 }
@@ -93,29 +90,13 @@ function traceLink(
     provider.sources && copies
       ? orNone(
           readyBeyond(
-            copies.map(({ slice }) => slice),
+            // Our copies may be newer than the Works that stand in for a provider out of sight.
+            copies.filter(({ writer }) => provider.verified || writer === "karmada").map(({ slice }) => slice),
             context.alive,
           ),
         )
       : NONE,
   );
-}
-
-/** Counts each address once for each cluster that it belongs to. */
-function countUsable({ facts, originOf }: Context, cluster: string, service: Service, slices: HeldSlice[]): number {
-  const origins = new Map<string, string>();
-  const further = new Set<string>();
-  for (const held of slices) {
-    if (!hasReady(held.slice) || !fits(service, held.slice)) continue;
-    for (const { address, nodeName } of readyIn(held.slice)) {
-      const origin = originOf(cluster, held, address);
-      if (!policyAdmits(facts, cluster, service, nodeName, origin)) continue;
-      const first = origins.get(address);
-      if (first === undefined) origins.set(address, origin);
-      else if (first !== origin) further.add(`${origin} ${address}`);
-    }
-  }
-  return origins.size + further.size;
 }
 
 export function traceConsumer(context: Context, cluster: string, inbound: Carried[] | undefined): Consumer {
@@ -125,7 +106,14 @@ export function traceConsumer(context: Context, cluster: string, inbound: Carrie
   const { member, slices: found } = readMember(facts, cluster, declaration.consumerServiceName);
   const slices = found?.map((slice) => classifySlice(id, slice, clusters));
   if (isExternalName(declaration.service) && declaration.mode !== "import")
-    return { ...member, slices, links: [], expected: null, usable: null };
+    return {
+      ...member,
+      ...UNCOUNTED,
+      slices,
+      links: [],
+      supply: member.service === undefined ? "unread" : member.service ? "live" : "none",
+      routes: () => NONE,
+    };
 
   const copies = slices && groupBy(slices, ({ provider }) => provider);
   const dispatched =
@@ -148,12 +136,7 @@ export function traceConsumer(context: Context, cluster: string, inbound: Carrie
     );
 
   const { service } = member;
-
-  return {
-    ...member,
-    slices,
-    links,
-    expected: sumKnown(providers.map(({ ready }) => ready)),
-    usable: service === null ? 0 : service && slices ? countUsable(context, cluster, service, slices) : null,
-  };
+  const routes = () => (service && slices ? routesOf(context, cluster, service, slices) : NONE);
+  const known = service === null || (service !== undefined && slices !== undefined);
+  return { ...member, ...countRoutes(context, cluster, known ? routes() : undefined), slices, links, routes };
 }

@@ -2,6 +2,7 @@ import { type Facts, factsOf } from "../fleet/facts";
 import { HUB, latest } from "../fleet/reader";
 import { serviceTopic } from "../fleet/topics";
 import { readyKeys } from "../objects/slices";
+import { answeringAmong } from "./answering";
 import { originsAmong, traceConsumer } from "./consumers";
 import { declare } from "./declaration";
 import { carriedSlices, traceProviders } from "./providers";
@@ -23,6 +24,7 @@ export function trace(facts: Facts): Flow {
     declaration,
     providers,
     originOf: originsAmong(providers),
+    answeringIn: answeringAmong(sourceFacts, declaration, providers),
     alive: readyKeys(providers.flatMap(({ sources = [] }) => sources)),
   };
 

@@ -98,17 +98,48 @@ export interface Link {
   missing: Endpoint[];
   /** Ready in the provider, and in no copy of Karmada's. */
   missingFromKarmada: Endpoint[];
-  /** Ready in a copy, and not in the provider. */
+  /** Ready in a copy, and not in the provider. Whether calls to it fail is for the consumer's routes to say. */
   stale: Endpoint[];
   /** Worked out when asked for, as the engine never needs it. */
   breaks(): Break[];
 }
 
-export interface Consumer extends Member {
-  slices?: HeldSlice[];
-  links: Link[];
+export type Liveness = "live" | "dead" | "unverified";
+
+/** An address to which a consumer's kube-proxy sends calls. */
+export interface Route {
+  endpoint: Omit<Endpoint, "slice">;
+  slice: EndpointSlice;
+  /** The cluster that the address belongs to. */
+  origin: string;
+  liveness: Liveness;
+  /** It leads to an endpoint that is ready in a provider. */
+  expected: boolean;
+}
+
+/** Each is null where it cannot be known, or does not apply. */
+export interface Counts {
   expected: number | null;
   usable: number | null;
+  live: number | null;
+  dead: number | null;
+  unverified: number | null;
+  missing: number | null;
+}
+
+/** The best that a caller can hope for. `doubted` endpoints are unverified, and in a cluster that is not ready. */
+export type Supply = "live" | "terminating" | "unverified" | "doubted" | "none" | "unread";
+
+export interface Consumer extends Member, Counts {
+  slices?: HeldSlice[];
+  links: Link[];
+  supply: Supply;
+  /** Of the usable endpoints, those of other clusters. */
+  crossing: number;
+  /** Of the live ones, those that no provider has ready, such as its own Pods where it is no provider. */
+  unexpected: number;
+  /** Worked out again when asked for, as a full mesh has too many to keep. */
+  routes(): Route[];
 }
 
 /** The cluster that an address in a consumer's slice belongs to. */

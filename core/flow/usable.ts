@@ -14,9 +14,13 @@ export const keepsTrafficLocal = (service: Service) =>
 export const acceptsFamily = ({ spec }: Service, { slice }: Pick<Endpoint, "slice">) =>
   spec.ipFamilies.length === 0 || spec.ipFamilies.includes(slice.addressType);
 
+/** The slice's ports to which the Service leads. kube-proxy skips one that has no number. */
+export const portsInUse = ({ spec }: Pick<Service, "spec">, slice: EndpointSlice) =>
+  slice.ports.filter((offered) => offered.port !== undefined && spec.ports.some((port) => samePort(port, offered)));
+
 /** A headless Service may have no ports at all, and is then used through DNS alone. */
 const matchesPort = ({ spec }: Service, slice: EndpointSlice) =>
-  spec.ports.length === 0 || spec.ports.some((port) => slice.ports.some((offered) => samePort(port, offered)));
+  spec.ports.length === 0 || portsInUse({ spec }, slice).length > 0;
 
 export const fits = (service: Service, slice: EndpointSlice) =>
   matchesPort(service, slice) && acceptsFamily(service, { slice });
@@ -31,12 +35,3 @@ export const policyAdmits = (
   !keepsTrafficLocal(service) ||
   origin === cluster ||
   named(facts.inCluster(cluster, "Node").items, nodeName ?? "") !== undefined;
-
-/** Whether kube-proxy in the cluster would send the Service's traffic to a ready endpoint from `origin`. */
-export const canUse = (
-  facts: Facts,
-  cluster: string,
-  service: Service,
-  { slice, nodeName }: Endpoint,
-  origin: string,
-) => fits(service, slice) && policyAdmits(facts, cluster, service, nodeName, origin);

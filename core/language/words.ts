@@ -16,5 +16,4 @@ export function listed(items: readonly Part[], limit = 3): Text {
 export const asSentence = (clause: Text) =>
   new Message((language) => word(msg`${clause}.`, language).replace(/^./, (first) => first.toUpperCase()));
 
-export const ratio = (usable: number | string | null, expected: number | null) =>
-  msg`${usable ?? "?"} of ${expected ?? "?"}`;
+export const ratio = (part: number | string | null, whole: number | null) => msg`${part ?? "?"} of ${whole ?? "?"}`;

@@ -8,6 +8,8 @@ export interface Endpoint {
   key: string;
   ready: boolean;
   terminating: boolean;
+  /** It is terminating, and still answers. */
+  stillServing: boolean;
   hostname?: string;
   nodeName?: string;
   pod?: string;
@@ -53,6 +55,7 @@ const contentOf = memo((endpoints: EndpointSlice["endpoints"]) =>
                 key: [address, suffix].join(" "),
                 ready: conditions.ready !== false,
                 terminating: conditions.terminating === true,
+                stillServing: conditions.terminating === true && conditions.serving !== false,
                 hostname,
                 nodeName,
                 pod: targetRef?.kind === "Pod" ? targetRef.name : undefined,
@@ -65,16 +68,19 @@ const contentOf = memo((endpoints: EndpointSlice["endpoints"]) =>
 );
 
 export const endpointsOf = memo((slice: EndpointSlice): Endpoint[] =>
-  contentOf(slice.endpoints)(slice.ports).all.map(({ address, key, ready, terminating, hostname, nodeName, pod }) => ({
-    address,
-    key,
-    ready,
-    terminating,
-    hostname,
-    nodeName,
-    pod,
-    slice,
-  })),
+  contentOf(slice.endpoints)(slice.ports).all.map(
+    ({ address, key, ready, terminating, stillServing, hostname, nodeName, pod }) => ({
+      address,
+      key,
+      ready,
+      terminating,
+      stillServing,
+      hostname,
+      nodeName,
+      pod,
+      slice,
+    }),
+  ),
 );
 
 /** Cheaper than `readyEndpoints`, as these do not know their slice. */

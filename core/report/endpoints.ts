@@ -1,37 +1,51 @@
-import { linksFrom } from "../flow/queries";
-import type { Consumer, Flow, Link, Provider } from "../flow/types";
-import { canUse, isHeadless } from "../flow/usable";
+import type { Consumer, Flow, Link, Provider, Route } from "../flow/types";
+import { isHeadless } from "../flow/usable";
+import type { EndpointSlice } from "../objects/kubernetes";
 import { type Endpoint, endpointsOf, foreignManager } from "../objects/slices";
-import { groupBy } from "../util/collections";
+import { getOrCreate } from "../util/collections";
 import { dnsName } from "./network";
 import type { EndpointView, Presence } from "./types";
 
-/** Looks up the state of one provider's endpoints in one consumer. */
-function presenceIn(
-  flow: Flow,
-  consumer: Consumer,
-  provider: Provider,
-  link: Link | undefined,
-): (endpoint: Endpoint) => Presence {
-  const { cluster, service, slices } = consumer;
-  const holds = (endpoint: Endpoint) =>
-    link?.copies?.some(({ slice }) => endpointsOf(slice).some(({ address }) => address === endpoint.address));
-  const missing = link?.missing.length ? new Set(link.missing) : undefined;
-  return (endpoint) => {
-    if (!slices || service === undefined) return "unknown";
-    if (missing?.has(endpoint)) return "missing";
-    if (endpoint.ready && !(service && canUse(flow.facts, cluster, service, endpoint, provider.cluster)))
-      return "unusable";
-    if (!link) return "local";
-    if (endpoint.ready) return "present";
-    if (link.stale.some(({ address }) => address === endpoint.address)) return "stale";
-    return holds(endpoint) ? "present" : "absent";
-  };
+/** One consumer's routes, by the cluster that they lead to and then by address. */
+interface Column {
+  consumer: Consumer;
+  routes: Map<string, Map<string, Route>>;
+  links: Map<string, Link>;
+}
+
+function columnOf(consumer: Consumer): Column {
+  const routes = new Map<string, Map<string, Route>>();
+  for (const route of consumer.routes())
+    getOrCreate(routes, route.origin, () => new Map()).set(route.endpoint.address, route);
+  return { consumer, routes, links: new Map(consumer.links.map((link) => [link.provider.cluster, link])) };
+}
+
+/** The table reads the routes that the counts come from. `source` is the endpoint as its provider has it, if it does. */
+function presenceIn({ consumer, routes, links }: Column, origin: string, address: string, source?: Endpoint): Presence {
+  if (consumer.supply === "unread") return "unknown";
+  const link = links.get(origin);
+  const route = routes.get(origin)?.get(address);
+  if (route) return route.liveness === "dead" ? "stale" : link || origin !== consumer.cluster ? "present" : "local";
+  if (!source || source.stillServing) return "absent";
+  if (source.ready) return link?.missing.includes(source) ? "missing" : "unusable";
+  if (!link) return "local";
+  const copied = link.copies?.some(({ slice }) => endpointsOf(slice).some((each) => each.address === address));
+  return copied ? "present" : "absent";
+}
+
+function exceptionsOf(columns: Column[], origin: string, address: string, source?: Endpoint) {
+  const found: [string, Exclude<Presence, "present">][] = [];
+  for (const column of columns) {
+    const presence = presenceIn(column, origin, address, source);
+    if (presence !== "present") found.push([column.consumer.cluster, presence]);
+  }
+  return Object.fromEntries(found);
 }
 
 // No spread: V8 is many times slower at adding fields to one, and a service may have thousands of rows.
 const rowOf = (
-  { address, pod, hostname, slice }: Endpoint,
+  { address, pod, hostname, stillServing }: Route["endpoint"],
+  slice: EndpointSlice,
   provider: string,
   { dnsName, condition, verified, exceptions }: Pick<EndpointView, "dnsName" | "condition" | "verified" | "exceptions">,
 ): EndpointView => ({
@@ -42,77 +56,56 @@ const rowOf = (
   managedBy: foreignManager(slice),
   dnsName,
   condition,
+  serving: (stillServing && condition === "terminating") || undefined,
   verified,
   exceptions,
 });
 
-function providerRows(flow: Flow, provider: Provider): EndpointView[] {
-  const links = new Map(linksFrom(flow, provider).map((link) => [link.consumer, link]));
-  const lookups = flow.consumers.map(
-    (consumer) => [consumer.cluster, presenceIn(flow, consumer, provider, links.get(consumer.cluster))] as const,
-  );
-  const exceptionsOf = (endpoint: Endpoint) => {
-    const found: [string, Exclude<Presence, "present">][] = [];
-    for (const [cluster, lookup] of lookups) {
-      const presence = lookup(endpoint);
-      if (presence !== "present") found.push([cluster, presence]);
-    }
-    return Object.fromEntries(found);
-  };
+const conditionOf = ({ ready, terminating }: Route["endpoint"]) =>
+  ready ? "ready" : terminating ? "terminating" : "not-ready";
+
+function providerRows(flow: Flow, columns: Column[], { cluster, endpoints, verified }: Provider): EndpointView[] {
   const headless =
     flow.declaration.serviceImport?.spec.type === "Headless" ||
     flow.consumers.some(({ service }) => service && isHeadless(service));
-  const live = provider.endpoints.map((endpoint) =>
-    rowOf(endpoint, provider.cluster, {
+  return endpoints.map((endpoint) =>
+    rowOf(endpoint, endpoint.slice, cluster, {
       dnsName: headless && endpoint.hostname ? `${endpoint.hostname}.${dnsName(flow)}` : undefined,
-      condition: endpoint.ready ? "ready" : endpoint.terminating ? "terminating" : "not-ready",
-      verified: provider.verified,
-      exceptions: exceptionsOf(endpoint),
-    }),
-  );
-  const current = new Set(provider.endpoints.map(({ address }) => address));
-  const lingering = linksFrom(flow, provider).flatMap(({ consumer, stale }) =>
-    stale.filter(({ address }) => !current.has(address)).map((endpoint) => ({ consumer, endpoint })),
-  );
-  const gone = [...groupBy(lingering, ({ endpoint }) => endpoint.address).values()].map((group) =>
-    rowOf(group[0].endpoint, provider.cluster, {
-      condition: "gone",
-      verified: provider.verified,
-      exceptions: Object.fromEntries(
-        flow.consumers.map(({ cluster, slices }) => [
-          cluster,
-          group.some(({ consumer }) => consumer === cluster) ? "stale" : slices ? "absent" : "unknown",
-        ]),
-      ),
-    }),
-  );
-  return [...live, ...gone];
-}
-
-/** Endpoints that another system put in a consumer, and that no provider has. */
-function foreignRows(flow: Flow): EndpointView[] {
-  const provided = new Set(flow.providers.flatMap(({ endpoints }) => endpoints.map(({ address }) => address)));
-  const found = flow.consumers.flatMap(({ cluster, slices = [] }) =>
-    slices
-      .filter(({ writer }) => writer === "foreign")
-      .flatMap(({ slice }) => endpointsOf(slice))
-      .filter(({ address }) => !provided.has(address))
-      .map((endpoint) => ({ cluster, endpoint })),
-  );
-  return [...groupBy(found, ({ endpoint }) => endpoint.address).values()].map((group) =>
-    rowOf(group[0].endpoint, group[0].cluster, {
-      condition: group[0].endpoint.ready ? "ready" : "not-ready",
-      verified: true,
-      exceptions: Object.fromEntries(
-        flow.consumers
-          .filter(({ cluster }) => !group.some((each) => each.cluster === cluster))
-          .map(({ cluster }) => [cluster, "absent"]),
-      ),
+      condition: conditionOf(endpoint),
+      verified,
+      exceptions: exceptionsOf(columns, cluster, endpoint.address, endpoint),
     }),
   );
 }
 
-export const endpointRows = (flow: Flow) => [
-  ...flow.providers.flatMap((provider) => providerRows(flow, provider)),
-  ...foreignRows(flow),
-];
+/** Addresses that get calls though no provider lists them: dead ones, a consumer's own, and another system's. */
+function unlistedRows({ providers }: Flow, columns: Column[]): EndpointView[] {
+  const listed = new Map(
+    providers.map(({ cluster, endpoints }) => [cluster, new Set(endpoints.map(({ address }) => address))]),
+  );
+  const rows: EndpointView[] = [];
+  for (const column of columns)
+    for (const [origin, routes] of column.routes) {
+      const addresses = getOrCreate(listed, origin, () => new Set<string>());
+      for (const [address, { endpoint, slice, liveness }] of routes) {
+        if (addresses.has(address)) continue;
+        addresses.add(address);
+        rows.push(
+          rowOf(endpoint, slice, origin, {
+            condition: liveness === "dead" ? "gone" : conditionOf(endpoint),
+            verified: liveness !== "unverified",
+            exceptions: exceptionsOf(columns, origin, address),
+          }),
+        );
+      }
+    }
+  return rows;
+}
+
+export function endpointRows(flow: Flow): EndpointView[] {
+  const columns = flow.consumers.map(columnOf);
+  return [
+    ...flow.providers.flatMap((provider) => providerRows(flow, columns, provider)),
+    ...unlistedRows(flow, columns),
+  ];
+}

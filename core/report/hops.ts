@@ -1,12 +1,13 @@
 import { HOPS, type Hop } from "../diagnosis/catalogue/entry";
-import { affects, type Finding } from "../diagnosis/finding";
+import { affects, type Finding, isCause, stands } from "../diagnosis/finding";
 import { isWhole } from "../diagnosis/scope";
-import type { Break, Consumer, Flow } from "../flow/types";
+import type { Break, Consumer, Flow, Provider } from "../flow/types";
 import { isExternalName } from "../flow/usable";
 import { msg, type Text } from "../language/text";
-import { count, ratio } from "../language/words";
+import { count, listed } from "../language/words";
 import { hasReady } from "../objects/slices";
 import { sum } from "../util/collections";
+import { consumerTally } from "./tally";
 import type { HopView } from "./types";
 
 export const HOP_TITLES: Record<Hop, Text> = {
@@ -20,62 +21,98 @@ export const HOP_TITLES: Record<Hop, Text> = {
 };
 
 /** What the objects show at a hop, whatever the findings say. `ok` is null when they cannot be seen. */
-interface Sight {
+interface Observation {
   ok: boolean | null;
   detail: Text;
   byFairlead?: boolean;
 }
 
-function onControlPlane(flow: Flow, { links }: Consumer, stage: "collected" | "dispatched"): Sight {
+/** A hop does not pass for the providers of which nothing is known. */
+function unlessUnread(unread: Provider[], { ok, detail, byFairlead }: Observation): Observation {
+  if (unread.length === 0) return { ok, detail, byFairlead };
+  return {
+    ok: ok === false ? false : null,
+    detail: msg`${detail}; ${listed(unread.map(({ cluster }) => cluster))} could not be read`,
+  };
+}
+
+function inProviders({ providers }: Flow): Observation {
+  const serving = providers.filter(({ verified, ready }) => verified && ready);
+  const unread = providers.filter(({ verified }) => !verified);
+  const ready = sum(serving.map((provider) => provider.ready ?? 0));
+  if (unread.length > 0 && unread.length === providers.length)
+    return { ok: null, detail: msg`No provider could be read` };
+  return unlessUnread(unread, {
+    ok: ready > 0 || unread.length > 0,
+    detail:
+      ready > 0
+        ? msg`${count(ready, "ready endpoint")} in ${count(serving.length, "provider")}`
+        : msg`No ready endpoint`,
+  });
+}
+
+function onControlPlane(flow: Flow, { links }: Consumer, stage: "collected" | "dispatched"): Observation {
   if (links.length === 0 && flow.providers.length > 0)
     return { ok: true, detail: msg`Nothing has to come from another cluster` };
+  // What was dispatched is held against what was collected, so that hop needs no word from the provider itself.
+  const unread = links
+    .map(({ provider }) => provider)
+    .filter(({ verified, sources }) => !verified && (stage === "collected" || !sources));
   const bridged = links.some((link) => link.missingFromKarmada.length > 0) && links.every(isWhole);
-  if (bridged) return { ok: true, detail: msg`Copied straight from the providers`, byFairlead: true };
+  if (bridged)
+    return unlessUnread(unread, { ok: true, detail: msg`Copied straight from the providers`, byFairlead: true });
   if (!flow.works) return { ok: null, detail: msg`Works were not read` };
   const carried = links.flatMap((link) => (stage === "collected" ? link.provider.collected : link.dispatched) ?? []);
   const upToHere = (found: Break) => found.stage === "collected" || found.stage === stage;
   const filled = carried.filter(({ slice }) => hasReady(slice)).length;
   const nothingToCarry =
-    links.every(({ provider }) => provider.ready === 0) && Boolean(sum(flow.providers.map(({ ready }) => ready ?? 0)));
-  const ok = !links.some((link) => link.breaks().some(upToHere)) && (filled > 0 || nothingToCarry);
-  return {
-    ok,
+    links.every(({ provider }) => provider.ready === 0) && flow.providers.some(({ ready }) => ready);
+  return unlessUnread(unread, {
+    ok: !links.some((link) => link.breaks().some(upToHere)) && (filled > 0 || nothingToCarry || unread.length > 0),
     detail: msg`${count(filled, "slice")} in Works ${stage === "collected" ? msg`on the control plane` : msg`for this cluster`}`,
-  };
+  });
 }
 
-function see(flow: Flow, consumer: Consumer, hop: Hop): Sight {
-  const { cluster, links, service, slices, usable, expected } = consumer;
+function inConsumer({ cluster, links, service, slices, expected }: Consumer): Observation {
+  if (!slices || service === undefined) return { ok: null, detail: msg`${cluster} could not be read` };
+  const copies = links.flatMap((link) => link.copies ?? []).filter(({ slice }) => hasReady(slice));
+  return unlessUnread(
+    links.map(({ provider }) => provider).filter(({ sources }) => !sources),
+    {
+      ok: service !== null && links.every(isWhole) && expected !== 0,
+      detail: msg`${service ? msg`The Service` : msg`No Service`} and ${count(copies.length, "copy", "copies")}`,
+      byFairlead: copies.some(({ writer }) => writer === "fairlead"),
+    },
+  );
+}
+
+function atKubeProxy(consumer: Consumer): Observation {
+  const { cluster, supply, dead, unverified, links } = consumer;
+  if (supply === "unread") return { ok: null, detail: msg`${cluster} could not be read` };
+  const short = supply === "none" || supply === "terminating" || Boolean(dead) || !links.every(isWhole);
+  const unsure = Boolean(unverified) || links.some(({ provider }) => !provider.verified);
+  return { ok: short ? false : unsure || supply !== "live" ? null : true, detail: consumerTally(consumer) };
+}
+
+function observe(flow: Flow, consumer: Consumer, hop: Hop): Observation {
+  const { allConsumers, plainHub, service } = flow.declaration;
   if (hop === "declared")
     return {
       ok: true,
-      detail: msg`${cluster} is a consumer${flow.declaration.allConsumers && !flow.declaration.plainHub ? msg`, as the list is empty` : ""}`,
+      detail: msg`${consumer.cluster} is a consumer${allConsumers && !plainHub ? msg`, as the list is empty` : ""}`,
     };
-  if (isExternalName(flow.declaration.service) && hop !== "delivered")
+  if (isExternalName(service) && hop !== "delivered")
     return { ok: true, detail: msg`Not needed for an ExternalName Service` };
   switch (hop) {
-    case "backends": {
-      const serving = flow.providers.filter(({ ready }) => ready).length;
-      return expected === null
-        ? { ok: null, detail: msg`A provider could not be read` }
-        : { ok: expected > 0, detail: msg`${count(expected, "ready endpoint")} in ${count(serving, "provider")}` };
-    }
+    case "backends":
+      return inProviders(flow);
     case "collected":
     case "dispatched":
       return onControlPlane(flow, consumer, hop);
-    case "delivered": {
-      if (!slices || service === undefined) return { ok: null, detail: msg`${cluster} could not be read` };
-      const copies = links.flatMap((link) => link.copies ?? []).filter(({ slice }) => hasReady(slice));
-      return {
-        ok: service !== null && links.every(isWhole) && expected !== 0,
-        detail: msg`${service ? msg`The Service` : msg`No Service`} and ${count(copies.length, "copy", "copies")}`,
-        byFairlead: copies.some(({ writer }) => writer === "fairlead"),
-      };
-    }
+    case "delivered":
+      return inConsumer(consumer);
     case "usable":
-      return usable === null
-        ? { ok: null, detail: msg`${cluster} could not be read` }
-        : { ok: usable > 0 && links.every(isWhole), detail: msg`${ratio(usable, expected)} endpoints` };
+      return atKubeProxy(consumer);
     case "network":
       return { ok: null, detail: msg`Cannot be seen from the APIs` };
   }
@@ -83,25 +120,31 @@ function see(flow: Flow, consumer: Consumer, hop: Hop): Sight {
 
 export function hopsOf(flow: Flow, consumer: Consumer, findings: Finding[]): HopView[] {
   const felt = findings.filter((finding) => affects(finding, consumer.cluster));
-  let held = false;
+  const explained = felt.some(({ converging, severity }) => converging || severity === "error");
+  const hubUnread = felt.some(
+    ({ code, cluster }) => code === "cluster-unreadable" && cluster === flow.facts.fleet.controlPlane,
+  );
+  let failedEarlier = false;
   return HOPS.filter((hop) => !flow.declaration.plainHub || (hop !== "collected" && hop !== "dispatched")).map(
-    (hop) => {
-      const { ok, detail, byFairlead = false } = see(flow, consumer, hop);
-      const here = felt.filter((finding) => finding.hop === hop);
-      const failed = here.some(({ rootCause, severity }) => rootCause && severity === "error");
-      const waiting =
-        ok === false && (held || felt.some(({ converging, severity }) => converging || severity === "error"));
-      const state = failed ? "failed" : ok ? "passed" : ok === null ? "unknown" : waiting ? "waiting" : "failed";
-      const text =
-        state === "waiting"
-          ? held
-            ? msg`Waits for a step above`
-            : msg`Not there yet`
-          : failed && hop === "declared"
-            ? ""
-            : detail;
-      held ||= state === "failed";
-      return { hop, state, detail: text, byFairlead: byFairlead && state === "passed" };
+    (hop): HopView => {
+      const { ok, detail, byFairlead = false } = observe(flow, consumer, hop);
+      const causes = felt.filter((finding) => finding.hop === hop && isCause(finding) && stands(finding));
+      const error = causes.find(({ severity }) => severity === "error");
+      const result = (state: HopView["state"], detail: Text): HopView => {
+        failedEarlier ||= state === "failed";
+        return {
+          hop,
+          state,
+          detail,
+          byFairlead: byFairlead && state === "passed",
+          warned: !error && causes.length > 0,
+        };
+      };
+      if (error) return result("failed", hop === "usable" ? detail : error.summary);
+      if (ok === false && failedEarlier)
+        return result("waiting", hop === "usable" ? detail : msg`Not checked: an earlier step failed`);
+      if (ok === false) return explained ? result("waiting", msg`Not there yet`) : result("failed", detail);
+      return result(ok && !(hop === "declared" && hubUnread) ? "passed" : "unknown", detail);
     },
   );
 }

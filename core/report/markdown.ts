@@ -1,7 +1,7 @@
+import { isCause } from "../diagnosis/finding";
 import { ENGLISH, type Language, msg, type Text, word } from "../language/text";
-import { ratio } from "../language/words";
 import { HEALTH_WORDS } from "./types";
-import type { FindingView, ServiceReport } from "./views";
+import type { ConsumerView, FindingView, ServiceReport } from "./views";
 
 function fenced(code: string): string {
   const fence = "`".repeat(Math.max(2, ...(code.match(/`+/g) ?? []).map((run) => run.length)) + 1);
@@ -12,6 +12,12 @@ export function describeEvidence({ evidence: { cluster, kind, namespace, name, s
   const object = `${kind} ${[namespace, name].filter(Boolean).join("/")}`.trim();
   return selector ? msg`${object} with ${selector} in ${cluster}, ${field}` : msg`${object} in ${cluster}, ${field}`;
 }
+
+export const heldNote = (asOf: string) => msg`This is as of ${asOf}, and cannot be checked now.`;
+
+/** A member's counts, and where it is out of sight, since when. */
+export const withAge = ({ tally, unread }: Pick<ConsumerView, "tally" | "unread">): Text =>
+  unread?.since ? msg`${tally} (last read ${unread.since})` : tally;
 
 /** A report fit for a ticket. */
 export function toMarkdown(service: ServiceReport, observedAt: string, language: Language = ENGLISH): string {
@@ -34,29 +40,27 @@ export function toMarkdown(service: ServiceReport, observedAt: string, language:
   const findingBlocks = (finding: FindingView) => [
     `### ${finding.title} (\`${finding.code}\`, ${finding.severity})`,
     `${plain(finding.summary)} ${plain(finding.why)}`,
+    ...(finding.asOf ? [plain(heldNote(finding.asOf))] : []),
     ...(finding.quote ? [`> ${plain(finding.quote)}`] : []),
     plain(msg`Evidence: ${describeEvidence(finding)}`),
     fenced(finding.command),
     plain(msg`Fix: ${finding.fix}`),
   ];
-  const causes = findings.filter(({ rootCause, severity }) => rootCause && severity !== "info");
+  const causes = findings.filter(isCause);
   const rest = findings.filter((finding) => !causes.includes(finding));
   const probe = causes.length === 0 ? consumers.find(({ network }) => network.command)?.network : undefined;
   return `${[
     `## ${plain(msg`${namespace}/${name} is ${HEALTH_WORDS[health]}`)}`,
     `**${plain(verdict.headline)}** ${plain(verdict.reason)}`.trim(),
     plain(msg`${kind} on ${service.controlPlane.name}, as of ${observedAt}.`),
+    service.asOf ? plain(heldNote(service.asOf)) : [],
     table(
       [msg`Provider`, msg`Mode`, msg`Ready endpoints`],
-      providers.map(({ cluster, mode, ready, total, verified }) => [
-        cluster,
-        mode ?? "",
-        verified ? ratio(ready, total) : msg`${ratio(ready, total)} (unverified)`,
-      ]),
+      providers.map((provider) => [provider.cluster, provider.mode ?? "", withAge(provider)]),
     ),
     table(
-      [msg`Consumer`, msg`Name to call`, msg`Usable endpoints`],
-      consumers.map(({ cluster, dnsName, usable, expected }) => [cluster, dnsName, ratio(usable, expected)]),
+      [msg`Consumer`, msg`Name to call`, msg`Endpoints`],
+      consumers.map((consumer) => [consumer.cluster, consumer.dnsName, withAge(consumer)]),
     ),
     causes.flatMap(findingBlocks),
     rest.length > 0

@@ -1,3 +1,4 @@
+import { affects, type Finding } from "../diagnosis/finding";
 import { overlappingRanges, podRanges } from "../flow/overlap";
 import { registeredClusters } from "../flow/queries";
 import type { Consumer, Flow } from "../flow/types";
@@ -13,7 +14,7 @@ import { kubectl } from "./commands";
 
 export const dnsName = ({ id, declaration }: Flow) => `${declaration.consumerServiceName}.${id.namespace}.svc`;
 
-function notes(flow: Flow, { cluster, slices = [] }: Consumer): Text[] {
+function notes(flow: Flow, { cluster, slices = [] }: Consumer, findings: Finding[]): Text[] {
   const remote = flow.providers
     .filter((provider) => provider.cluster !== cluster && provider.ready !== 0)
     .map((provider) => provider.cluster);
@@ -35,7 +36,8 @@ function notes(flow: Flow, { cluster, slices = [] }: Consumer): Text[] {
   const comparable = own.length > 0 ? remote.filter((name) => podRanges(flow.facts, name).length > 0) : [];
   const clashing = comparable.filter((name) => overlappingRanges(flow.facts, name, cluster));
   if (clashing.length > 0) lines.push(msg`The Pod ranges of ${cluster} overlap those of ${listed(clashing)}.`);
-  else if (comparable.length > 0)
+  // The Nodes' ranges are only what was planned. Equal addresses show that Pods do not keep to them.
+  else if (comparable.length > 0 && !findings.some((each) => each.code === "address-overlap" && affects(each, cluster)))
     lines.push(msg`The Pod ranges of ${cluster} do not overlap those of ${listed(comparable)}.`);
 
   const managers = sortedUnique(slices.flatMap(({ slice }) => foreignManager(slice) ?? []));
@@ -73,7 +75,7 @@ function testCommand(flow: Flow, { cluster, service, links }: Consumer): string 
   ]);
 }
 
-export const networkOf = (flow: Flow, consumer: Consumer) => ({
-  notes: notes(flow, consumer),
+export const networkOf = (flow: Flow, consumer: Consumer, findings: Finding[]) => ({
+  notes: notes(flow, consumer, findings),
   command: testCommand(flow, consumer),
 });

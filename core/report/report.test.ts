@@ -71,7 +71,7 @@ test("a cluster's message is quoted, and stays text in Markdown", () => {
     );
   const markdown = toMarkdown(refused.report(), "noon");
   expect(markdown).toContain("> \\<img src=x\\> \\[a\\](b) \\# \\@all \\| \\`x\\`\n");
-  expect(markdown).toContain("| b | cart.shop.svc | 0 of 2 |");
+  expect(markdown).toContain("| b | cart.shop.svc | 0 of 2 live |");
 });
 
 test("any text stays one argument in a shell", () => {

@@ -1,22 +1,23 @@
 import { CATALOGUE } from "../diagnosis/catalogue";
 import type { Diagnosis } from "../diagnosis/diagnose";
-import { affects, type Finding } from "../diagnosis/finding";
-import { healthOf } from "../diagnosis/health";
+import { affects, type Finding, isCause } from "../diagnosis/finding";
 import { type FleetReader, HUB } from "../fleet/reader";
-import { readyBackends } from "../flow/backends";
 import type { Flow } from "../flow/types";
 import { isHeadless } from "../flow/usable";
 import { msg, type Text } from "../language/text";
 import type { ServicePort } from "../objects/kubernetes";
 import { unique } from "../util/collections";
 import { memo } from "../util/memo";
+import { isoTime } from "../util/time";
 import { showCommand } from "./commands";
+import { consumerSummary, consumerView } from "./consumers";
+import { controlPlaneView } from "./control-plane";
 import { endpointRows } from "./endpoints";
 import { gatewayView } from "./gateway";
-import { consumerState, consumerView, controlPlaneView, providerView } from "./members";
+import { providerSummary, providerView } from "./providers";
 import type { FindingView, ServiceReport, ServiceSummary } from "./types";
 import { unreadKinds } from "./unread";
-import { verdictOf } from "./verdict";
+import { heldAsOf, verdictOf } from "./verdict";
 
 function findingView(fleet: FleetReader, finding: Finding): FindingView {
   const {
@@ -51,6 +52,7 @@ function findingView(fleet: FleetReader, finding: Finding): FindingView {
     evidence: { ...evidence, cluster: evidence.cluster === HUB ? fleet.controlPlane : evidence.cluster },
     command: showCommand(fleet, evidence),
     coveredByFairlead: covered,
+    asOf: isoTime(finding.held?.asOf),
   };
 }
 
@@ -71,24 +73,20 @@ function traitsOf({ declaration: { service, legacy, serviceImport } }: Flow): Te
 }
 
 export const summarize = memo((diagnosis: Diagnosis): ServiceSummary => {
-  const { flow, health, findings } = diagnosis;
+  const { flow, health, findings, standings } = diagnosis;
+  const starting = [...standings.values()].some((standing) => standing.starting);
   return {
     ...flow.id,
     health,
+    asOf: isoTime(heldAsOf(diagnosis)),
     mode: flow.declaration.mode,
-    converging: findings.some(({ converging }) => converging),
+    converging: starting || findings.some(({ converging }) => converging),
+    starting: starting && health === "unknown",
     syncing: flow.declaration.optedIn,
     verdict: verdictOf(diagnosis),
-    providers: flow.providers.map((provider) => ({ cluster: provider.cluster, ready: readyBackends(flow, provider) })),
-    consumers: flow.consumers.map((consumer) => ({
-      cluster: consumer.cluster,
-      expected: consumer.expected,
-      usable: consumer.usable,
-      state: consumerState(consumer, findings),
-    })),
-    codes: unique(
-      findings.filter(({ rootCause, severity }) => rootCause && severity !== "info").map(({ code }) => code),
-    ),
+    providers: flow.providers.map((provider) => providerSummary(diagnosis, provider)),
+    consumers: flow.consumers.map((consumer) => consumerSummary(diagnosis, consumer)),
+    codes: unique(findings.filter(isCause).map(({ code }) => code)),
   };
 });
 
@@ -101,8 +99,8 @@ export function report(diagnosis: Diagnosis): ServiceReport {
     ports: ((serviceImport ?? service)?.spec.ports ?? []).map(formatPort),
     traits: traitsOf(flow),
     gateway: gatewayView(flow, findings),
-    providers: flow.providers.map((provider) => providerView(flow, provider, findings)),
-    consumers: flow.consumers.map((consumer) => consumerView(flow, consumer, findings)),
+    providers: flow.providers.map((provider) => providerView(diagnosis, provider)),
+    consumers: flow.consumers.map((consumer) => consumerView(diagnosis, consumer)),
     findings: findings.map((finding) => findingView(flow.facts.fleet, finding)),
     endpoints: endpointRows(flow),
 
@@ -112,8 +110,13 @@ export function report(diagnosis: Diagnosis): ServiceReport {
 }
 
 /** The diagnosis as one consumer experiences it. */
-export function forConsumer({ flow: whole, findings: all }: Diagnosis, cluster: string): Diagnosis {
-  const flow = { ...whole, consumers: whole.consumers.filter((consumer) => consumer.cluster === cluster) };
-  const findings = all.filter((finding) => affects(finding, cluster));
-  return { flow, findings, health: healthOf(flow, findings) };
+export function forConsumer(whole: Diagnosis, cluster: string): Diagnosis {
+  const standings = new Map([...whole.standings].filter(([outlet]) => outlet === cluster));
+  return {
+    ...whole,
+    standings,
+    flow: { ...whole.flow, consumers: whole.flow.consumers.filter((consumer) => consumer.cluster === cluster) },
+    findings: whole.findings.filter((finding) => affects(finding, cluster)),
+    health: standings.get(cluster)?.health ?? whole.health,
+  };
 }

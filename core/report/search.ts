@@ -1,6 +1,6 @@
 import type { Diagnosis } from "../diagnosis/diagnose";
 import { servicePath } from "../fleet/service-id";
-import { linksOf, membersOf } from "../flow/queries";
+import { membersOf } from "../flow/queries";
 import { msg, type Text } from "../language/text";
 import { byText } from "../util/collections";
 import type { Hit } from "./types";
@@ -15,8 +15,10 @@ function addressesOf({ flow }: Diagnosis): [address: string, role: Text][] {
     ...membersOf(flow).flatMap(({ cluster, service }): [string, Text][] =>
       service?.spec.clusterIP ? [[service.spec.clusterIP, msg`the cluster IP in ${cluster}`]] : [],
     ),
-    ...linksOf(flow).flatMap(({ consumer, stale }) =>
-      stale.map(({ address }): [string, Text] => [address, msg`gone, and still in use in ${consumer}`]),
+    ...flow.consumers.flatMap(({ cluster, dead, routes }) =>
+      (dead ? routes() : [])
+        .filter(({ liveness }) => liveness === "dead")
+        .map(({ endpoint }): [string, Text] => [endpoint.address, msg`gone, and still in use in ${cluster}`]),
     ),
   ];
 }

@@ -1,11 +1,15 @@
-import { HUB } from "../fleet/reader";
+import { HUB, type Unknown } from "../fleet/reader";
 import { membersOf } from "../flow/queries";
 import type { Flow } from "../flow/types";
 import { type Kind, resourceName } from "../objects/kinds";
+import { isoTime } from "../util/time";
 import { kubectl } from "./commands";
-import type { ServiceReport } from "./types";
+import type { ServiceReport, UnreadView } from "./types";
 
 const IMPORT_KINDS: Kind[] = ["ServiceExport", "ServiceImport", "EndpointSlice"];
+
+export const unreadView = (unknown: Unknown | undefined): UnreadView | undefined =>
+  unknown && { reason: unknown.message, since: isoTime(unknown.since) };
 
 /** The kinds that would have sharpened the diagnosis, and how to fetch them. */
 export function unreadKinds(flow: Flow): ServiceReport["unread"] {

@@ -1,4 +1,8 @@
 import { type Diagnosis, diagnose } from "@/core/diagnosis/diagnose";
+import type { Finding } from "@/core/diagnosis/finding";
+import type { Held, Sight } from "@/core/diagnosis/sight";
+import type { Past } from "@/core/diagnosis/timing";
+import { observing } from "@/core/fleet/observing";
 import { type FleetReader, HUB, type Read } from "@/core/fleet/reader";
 import { SERVICE_KINDS, type ServiceKind } from "@/core/fleet/service-id";
 import { parseTopic } from "@/core/fleet/topics";
@@ -7,7 +11,6 @@ import { membersOf } from "@/core/flow/queries";
 import type { FleetObject, Kind, ObjectOf } from "@/core/objects/kinds";
 import { getOrCreate, unique } from "@/core/util/collections";
 import { memo } from "@/core/util/memo";
-import { observing } from "../fleet/fleet";
 import { describeLack, forbidden, proxyTo } from "./rights";
 
 /** Kinds of the control plane that carry what was read in members. */
@@ -37,9 +40,36 @@ export function withoutMembers(fleet: FleetReader, hidden: string[]): FleetReade
 export const membersIn = memo(({ flow, findings }: Diagnosis) =>
   unique([
     ...membersOf(flow).map(({ cluster }) => cluster),
+    ...flow.consumers.flatMap(({ slices = [] }) => slices.flatMap(({ provider }) => provider ?? [])),
     ...findings.flatMap(({ code, consumers = [] }) => (code === "orphaned-objects" ? consumers : [])),
   ]).filter((name) => name !== flow.facts.fleet.controlPlane),
 );
+
+/** What the server remembers of a service, less all that rests on a hidden member. */
+function pastWithout({ health, findings, standings, sight }: Past, hidden: string[]): Past {
+  const narrow = (whole: Sight): Sight =>
+    new Map(
+      [...whole].map(([kind, clusters]) => [
+        kind,
+        new Set([...clusters].filter((each) => !hidden.includes(each) && !(each === HUB && RELAYED.includes(kind)))),
+      ]),
+    );
+  const narrowHold = <T extends { held?: Held }>(verdict: T): T =>
+    verdict.held ? { ...verdict, held: { ...verdict.held, sight: narrow(verdict.held.sight) } } : verdict;
+  const tellsOfHidden = ({ cluster = "", providers = [], consumers = [], evidence }: Finding) =>
+    [cluster, evidence.cluster, ...providers, ...consumers].some((each) => hidden.includes(each)) ||
+    (evidence.cluster === HUB && RELAYED.includes(evidence.kind));
+  return {
+    health,
+    findings: findings.filter((finding) => !tellsOfHidden(finding)).map(narrowHold),
+    standings: new Map(
+      [...standings]
+        .filter(([outlet]) => !hidden.includes(outlet))
+        .map(([outlet, standing]) => [outlet, narrowHold(standing)]),
+    ),
+    sight: sight && narrow(sight),
+  };
+}
 
 const narrowed = memo((_: Diagnosis) => new Map<string, Diagnosis>());
 
@@ -49,12 +79,11 @@ export function asSeenWithout(diagnosis: Diagnosis, hidden: string[], graceMs: n
   if (concerned.length === 0) return diagnosis;
   const { fleet, id, now } = diagnosis.flow.facts;
   return getOrCreate(narrowed(diagnosis), concerned.join(), () =>
-    diagnose(
-      withoutMembers(fleet, concerned),
-      id,
-      now,
-      graceMs > 0 ? ageing({ now, graceMs, watched: false }) : undefined,
-    ),
+    diagnose(withoutMembers(fleet, concerned), id, now, {
+      graceMs,
+      ages: ageing({ now, graceMs, previous: diagnosis.firstSeen, watched: false }),
+      past: pastWithout(diagnosis, concerned),
+    }),
   );
 }
 

@@ -1,6 +1,7 @@
+import { isCause } from "@/core/diagnosis/finding";
 import type { Health } from "@/core/diagnosis/health";
-import { count, ratio } from "@/core/language/words";
-import { describeEvidence } from "@/core/report/markdown";
+import { count } from "@/core/language/words";
+import { describeEvidence, withAge } from "@/core/report/markdown";
 import type { State } from "@/core/report/types";
 import type { FindingView, ServiceReport } from "@/core/report/views";
 import { groupBy } from "@/core/util/collections";
@@ -28,16 +29,9 @@ function clusterLines({ providers, consumers }: ServiceReport): string[] {
   const line = (role: string, state: State, cluster: string, rest: string) =>
     `  ${dim(role)}  ${SIGNS[state]} ${safe(cluster).padEnd(width)}  ${rest}`;
   return [
-    ...providers.map(({ state, cluster, ready, total, verified }) =>
-      line(
-        "provider",
-        state,
-        cluster,
-        `${ratio(ready, total)} ready${verified || ready === null ? "" : ", unverified"}`,
-      ),
-    ),
-    ...consumers.map(({ state, cluster, usable, expected, dnsName }) =>
-      line("consumer", state, cluster, `${ratio(usable, expected)} usable  ${dim(safe(dnsName))}`),
+    ...providers.map((provider) => line("provider", provider.state, provider.cluster, String(withAge(provider)))),
+    ...consumers.map((consumer) =>
+      line("consumer", consumer.state, consumer.cluster, `${withAge(consumer)}  ${dim(safe(consumer.dnsName))}`),
     ),
   ];
 }
@@ -54,9 +48,9 @@ const causeLines = (finding: FindingView) => [
 
 function serviceLines(service: ServiceReport, detailed: boolean): string[] {
   const { namespace, name, kind, health, verdict, findings, consumers, unread } = service;
-  const title = `${HEALTH[health]}  ${bold(safe(`${namespace}/${name}`))} ${dim(kind)}`;
+  const title = `${service.starting ? dim("… converging") : HEALTH[health]}  ${bold(safe(`${namespace}/${name}`))} ${dim(kind)}`;
   if (!detailed && health === "healthy") return [title];
-  const causes = findings.filter(({ rootCause, severity }) => rootCause && severity !== "info");
+  const causes = findings.filter(isCause);
   const rest = findings.filter((finding) => !causes.includes(finding));
   const probed =
     health === "healthy" ? consumers.find(({ network }) => network.command && network.notes.length > 0) : undefined;

@@ -22,10 +22,16 @@ function watching(base) {
   return { store: fleet.store, monitor, renewed, after };
 }
 
-test("a gap turns into a fault when the grace ends, with no further event", () => {
+test("a partial gap turns into a fault when the grace ends, with no further event", () => {
+  const { store, after } = watching(scene({ pods: { a: 1, c: 1 } }));
+  store.put("b", store.all("b", "EndpointSlice")[0], false);
+  expect([after(19_000), after(2000)]).toEqual(["healthy", "degraded"]);
+});
+
+test("the loss of the last endpoint is broken within 2 s, with no further event", () => {
   const { store, after } = watching(scene());
   store.put("b", store.all("b", "EndpointSlice")[0], false);
-  expect([after(19_000), after(2000)]).toEqual(["healthy", "broken"]);
+  expect([after(1000), after(900)]).toEqual(["healthy", "broken"]);
 });
 
 test("a change recomputes only the services that read it", () => {

@@ -1,13 +1,13 @@
-import { type Diagnosis, diagnose } from "@/core/diagnosis/diagnose";
+import type { Diagnosis } from "@/core/diagnosis/diagnose";
+import { type Followed, follow } from "@/core/diagnosis/follow";
 import { servicesNamed } from "@/core/fleet/discover";
 import { HUB } from "@/core/fleet/reader";
 import { type ServiceName, serviceKey } from "@/core/fleet/service-id";
 import { isServiceTopic, parseTopic, serviceTopic } from "@/core/fleet/topics";
-import { ageing, type FirstSeen } from "@/core/flow/ages";
 import type { Kind } from "@/core/objects/kinds";
 import { sum } from "@/core/util/collections";
 import { Dependencies } from "./dependencies";
-import { type Fleet, noticingBlindSpots } from "./fleet";
+import type { Fleet } from "./fleet";
 import { subscribeToMeaning } from "./lease-changes";
 import type { StoreChange } from "./store";
 
@@ -31,7 +31,7 @@ const REST_MS_PER_LINK = 0.1;
 
 interface Entry {
   diagnoses: Diagnosis[];
-  ages: Map<string, { firstSeen: FirstSeen; complete: boolean }>;
+  followed: Map<string, Followed>;
   timer?: NodeJS.Timeout;
   restsUntil?: number;
 }
@@ -139,18 +139,13 @@ export class Monitor {
     clearTimeout(previous?.timer);
     const reader = this.dependencies.track(topic, this.fleet);
     const now = this.fleet.now();
-    const entry: Entry = { diagnoses: [], ages: new Map() };
+    const entry: Entry = { diagnoses: [], followed: new Map() };
     let dueAt = Infinity;
     for (const id of servicesNamed(reader, parseTopic(topic))) {
-      const before = previous?.ages.get(serviceKey(id));
-      const ages =
-        this.graceMs > 0
-          ? ageing({ now, graceMs: this.graceMs, previous: before?.firstSeen, watched: before?.complete === true })
-          : undefined;
-      const { result: diagnosis, complete } = noticingBlindSpots(reader, (watched) => diagnose(watched, id, now, ages));
-      entry.diagnoses.push(diagnosis);
-      if (ages) entry.ages.set(serviceKey(id), { firstSeen: ages.firstSeen, complete });
-      dueAt = Math.min(dueAt, ages?.dueAt() ?? Infinity);
+      const followed = follow(reader, id, now, this.graceMs, previous?.followed.get(serviceKey(id)));
+      entry.diagnoses.push(followed.shown);
+      entry.followed.set(serviceKey(id), followed);
+      dueAt = Math.min(dueAt, followed.dueAt ?? Infinity);
     }
     const links = sum(entry.diagnoses.flatMap(({ flow }) => flow.consumers.map((each) => each.links.length)));
     if (links > MANY_LINKS) entry.restsUntil = performance.now() + links * REST_MS_PER_LINK;

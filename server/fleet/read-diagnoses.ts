@@ -1,10 +1,10 @@
-import { type Diagnosis, diagnose } from "@/core/diagnosis/diagnose";
+import type { Diagnosis } from "@/core/diagnosis/diagnose";
+import { follow } from "@/core/diagnosis/follow";
 import { servicesNamed } from "@/core/fleet/discover";
 import { isPlainHub } from "@/core/fleet/hub";
 import { type FleetReader, HUB } from "@/core/fleet/reader";
 import type { ServiceName } from "@/core/fleet/service-id";
 import { CLUSTER_TOPIC, parseTopic } from "@/core/fleet/topics";
-import { ageing } from "@/core/flow/ages";
 import type { Fleet } from "./fleet";
 import { REVEALING } from "./monitor";
 
@@ -28,5 +28,5 @@ export function diagnoseOnce(
   return names
     .filter((each) => reader === fleet || servicesNamed(fleet, each).length > 0)
     .flatMap((each) => servicesNamed(reader, each))
-    .map((id) => diagnose(reader, id, now, graceMs > 0 ? ageing({ now, graceMs, watched: false }) : undefined));
+    .map((id) => follow(reader, id, now, graceMs).shown);
 }

@@ -1,7 +1,7 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import type { Diagnosis } from "@/core/diagnosis/diagnose";
 import { HUB } from "@/core/fleet/reader";
-import type { Consumer } from "@/core/flow/types";
+import type { Counts } from "@/core/flow/types";
 import { groupBy } from "@/core/util/collections";
 import type { LiveFleet } from "../fleet/live-fleet";
 import type { EngineObserver } from "../sync/engine";
@@ -39,11 +39,11 @@ export class Metrics {
       service_namespace: id.namespace,
       service: id.name,
     });
-    const perConsumer = (name: string, help: string, count: (consumer: Consumer) => number | null) =>
+    const perConsumer = (name: string, help: string, field: keyof Counts) =>
       this.gauge(name, `${help}. A count that cannot be known has no series`, [...ID, "consumer"], () =>
         diagnoses().flatMap((each) =>
           each.flow.consumers.flatMap((consumer): Sample<(typeof ID)[number] | "consumer">[] => {
-            const value = count(consumer);
+            const value = consumer[field];
             return value === null ? [] : [[{ ...idOf(each), consumer: consumer.cluster }, value]];
           }),
         ),
@@ -51,11 +51,14 @@ export class Metrics {
     this.gauge("service_health", "1, with the service's health as a label", [...ID, "health"], () =>
       diagnoses().map((each) => [{ ...idOf(each), health: each.health }, 1]),
     );
-    perConsumer("service_usable_endpoints", "Endpoints that the consumer can use", ({ usable }) => usable);
+    perConsumer("service_usable_endpoints", "Endpoints to which the consumer sends calls", "usable");
+    perConsumer("service_live_endpoints", "Usable endpoints that their own cluster has ready", "live");
+    perConsumer("service_dead_endpoints", "Usable endpoints that their own cluster no longer has", "dead");
+    perConsumer("service_unverified_endpoints", "Usable endpoints whose own cluster was not read", "unverified");
     perConsumer(
       "service_missing_endpoints",
       "Ready endpoints of the providers that the consumer cannot use",
-      ({ expected, usable }) => (expected === null || usable === null ? null : Math.max(0, expected - usable)),
+      "missing",
     );
     this.gauge("findings", "Root causes that stand", ["code", "severity"], () =>
       [

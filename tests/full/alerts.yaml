@@ -23,6 +23,31 @@ tests:
           series: 'fairlead_service_missing_endpoints{kind="MultiClusterService",service_namespace="shop",service="cart",consumer="eu"}',
           values: 0+0x30,
         }
+      - {
+          series: 'fairlead_service_health{kind="MultiClusterService",service_namespace="shop",service="remote",health="unknown"}',
+          values: 1+0x30,
+        }
+      - {
+          series: 'fairlead_service_live_endpoints{kind="MultiClusterService",service_namespace="shop",service="remote",consumer="us"}',
+          values: 0+0x30,
+        }
+      - {
+          series: 'fairlead_service_live_endpoints{kind="MultiClusterService",service_namespace="shop",service="cart",consumer="us"}',
+          values: 0+0x30,
+        }
+      - {
+          series: 'fairlead_service_live_endpoints{kind="MultiClusterService",service_namespace="shop",service="cart",consumer="eu"}',
+          values: 2+0x30,
+        }
+      - {
+          series: 'fairlead_service_dead_endpoints{kind="MultiClusterService",service_namespace="shop",service="cart",consumer="us"}',
+          values: 2+0x30,
+        }
+      # A scrape that falls into a rolling update.
+      - {
+          series: 'fairlead_service_dead_endpoints{kind="MultiClusterService",service_namespace="shop",service="cart",consumer="eu"}',
+          values: 0+0x19 1 0+0x9,
+        }
       - { series: 'fairlead_cluster_readable{cluster="us"}', values: 0+0x30 }
       - { series: 'fairlead_cluster_readable{cluster="eu"}', values: 1+0x30 }
       - { series: 'fairlead_sync_errors_total{cluster="us"}', values: 0+3x30 }
@@ -39,6 +64,18 @@ tests:
         exp_alerts:
           - exp_labels: { severity: critical, kind: MultiClusterService, service_namespace: shop, service: cart }
             exp_annotations: { summary: shop/cart is broken. }
+      - eval_time: 20m
+        alertname: MultiClusterServiceNoLiveEndpoints
+        exp_alerts:
+          - exp_labels:
+              { severity: critical, kind: MultiClusterService, service_namespace: shop, service: cart, consumer: us }
+            exp_annotations: { summary: us has no live endpoint of shop/cart. }
+      - eval_time: 20m
+        alertname: MultiClusterServiceDeadEndpoints
+        exp_alerts:
+          - exp_labels:
+              { severity: critical, kind: MultiClusterService, service_namespace: shop, service: cart, consumer: us }
+            exp_annotations: { summary: us sends calls to 2 dead endpoints of shop/cart. }
       - eval_time: 20m
         alertname: MultiClusterServiceLacksEndpoints
         exp_alerts:

@@ -144,7 +144,7 @@ export class Scene {
       );
   }
 
-  setPods(cluster, amount, { ready = true, first = 1 } = {}) {
+  setPods(cluster, amount, { ready = true, terminating = false, first = 1 } = {}) {
     const { id } = this;
     const addresses = Array.from(
       { length: amount },
@@ -155,7 +155,12 @@ export class Scene {
     for (const [index, name] of names.entries()) {
       this.add(cluster, {
         kind: "Pod",
-        metadata: { ...id, name, labels: { app: id.name, "pod-template-hash": "abc" } },
+        metadata: {
+          ...id,
+          name,
+          labels: { app: id.name, "pod-template-hash": "abc" },
+          deletionTimestamp: terminating ? ago(0) : undefined,
+        },
         spec: kubernetes.podSpec,
         status: kubernetes.podStatus(addresses[index], ready),
       });
@@ -164,7 +169,7 @@ export class Scene {
     slice.metadata.labels["endpointslice.kubernetes.io/managed-by"] = "endpointslice-controller.k8s.io";
     slice.endpoints = addresses.map((address, index) => ({
       addresses: [address],
-      conditions: { ready },
+      conditions: terminating ? { ready: false, serving: true, terminating } : { ready },
       nodeName: `${cluster}-node`,
       targetRef: { kind: "Pod", name: names[index] },
     }));
@@ -207,6 +212,21 @@ export class Scene {
     return this;
   }
 
+  reveal(cluster) {
+    this.hidden.delete(cluster);
+    return this;
+  }
+
+  setReady = (cluster, ready) =>
+    this.edit(
+      HUB,
+      "Cluster",
+      ({ status }) => {
+        status.conditions = [{ type: "Ready", status: ready ? "True" : "False" }];
+      },
+      ({ metadata }) => metadata.name === cluster,
+    );
+
   noRoute(cluster) {
     this.unrouted.add(cluster);
     return this.hide(cluster);
@@ -232,13 +252,9 @@ export class Scene {
     });
   }
 
-  diagnose = (ages, now = NOW) =>
-    diagnose(
-      this.fleet(),
-      { ...this.id, kind: this.mechanism === "mcs" ? "MultiClusterService" : "ServiceImport" },
-      now,
-      ages,
-    );
+  serviceId = () => ({ ...this.id, kind: this.mechanism === "mcs" ? "MultiClusterService" : "ServiceImport" });
+
+  diagnose = () => diagnose(this.fleet(), this.serviceId(), NOW);
 
   report = () => inLanguage(report(this.diagnose()));
 }

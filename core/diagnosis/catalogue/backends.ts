@@ -33,6 +33,15 @@ export const backendEntries = {
     why: msg`Endpoints that are not ready are copied too, but get no traffic.`,
     fix: msg`Look at the Pods' events, logs and readiness probes.`,
   }),
+  "pods-terminating": entry<{ cluster: string; pods: number }>({
+    title: msg`Only terminating Pods are left`,
+    hop: "backends",
+    severity: "error",
+    transient: true,
+    summary: ({ cluster, pods }) => msg`All that still serves in ${cluster} is terminating: ${count(pods, "backend")}.`,
+    why: msg`With no ready endpoint, kube-proxy falls back to those that serve while they terminate. Calls fail once they have gone.`,
+    fix: msg`Scale the workload up again, or find out why its new Pods are not ready.`,
+  }),
   "no-ready-endpoints": entry({
     title: msg`No provider has an endpoint`,
     hop: "backends",

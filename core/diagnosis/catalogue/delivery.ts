@@ -10,19 +10,25 @@ const PLACES = {
 };
 
 export const deliveryEntries = {
-  "service-not-scheduled": entry<{ cluster: string; taint?: string }>({
+  "service-not-scheduled": entry<{ cluster: string; taint?: string; balanced?: boolean }>({
     title: msg`The Service is not scheduled here`,
     hop: "delivered",
     severity: "error",
     transient: true,
-    summary: ({ cluster, taint }) =>
+    summary: ({ cluster, taint, balanced }) =>
       taint
         ? msg`The taint ${taint} keeps the Service out of ${cluster}.`
-        : msg`Karmada has not scheduled the Service to ${cluster}.`,
+        : balanced
+          ? msg`${cluster} lacks the Service, so its Pods have no endpoints.`
+          : msg`Karmada has not scheduled the Service to ${cluster}.`,
     why: msg`A MultiClusterService's binding tolerates no taint, and an exported Service needs a policy of its own. Slices are of no use without their Service.`,
     fix: msg`Check the binding's conditions, that karmada-scheduler runs, and that a policy places an exported Service.`,
-    advice: ({ cluster, taint }) =>
-      taint && msg`Remove the taint from ${cluster}, or create the Service there yourself.`,
+    advice: ({ cluster, taint, balanced }) =>
+      taint
+        ? msg`Remove the taint from ${cluster}, or create the Service there yourself.`
+        : balanced
+          ? msg`Karmada places no Service for type LoadBalancer. Add a PropagationPolicy that places it in ${cluster}, or let Fairlead's gateway serve it.`
+          : undefined,
   }),
   "service-not-applied": entry<{ cluster: string; name: string; refused: boolean; suspended?: boolean }>({
     title: msg`The Service was not applied`,

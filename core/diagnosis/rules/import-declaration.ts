@@ -4,7 +4,7 @@ import { awaitsRescheduling, serviceWorkIn } from "../../flow/queries";
 import { scheduleFailure } from "../../objects/works";
 import { inBinding, inNamesake, inObject } from "../evidence";
 import { draft, type Rule } from "../finding";
-import { declaredAt } from "../scope";
+import { declaredAt, mayBeSynced } from "../scope";
 
 export const importNotPlaced: Rule = (flow) => {
   const { facts, declaration, consumers, bindings } = flow;
@@ -40,6 +40,7 @@ export const headlessImportIgnored: Rule = (flow) => {
   if (serviceImport?.spec.type !== "Headless") return [];
   // A consumer in which someone made the headless Service by hand is served.
   const unserved = consumers
+    .filter((consumer) => !mayBeSynced(flow, consumer))
     .filter(
       ({ cluster, service }) =>
         !service && !(service === undefined && serviceWorkIn(flow, cluster, consumerServiceName)),

@@ -11,6 +11,17 @@ export const podsNotReady: Rule = (flow) =>
   flow.providers.flatMap((provider) => {
     const { cluster, endpoints } = provider;
     if (readyBackends(flow, provider) !== 0) return [];
+    const serving = endpoints.filter(({ stillServing }) => stillServing).length;
+    if (serving > 0)
+      return draft(
+        "pods-terminating",
+        { cluster, pods: serving },
+        {
+          ...atMember(flow, cluster),
+          since: declaredAt(flow),
+          evidence: inSlices(flow, cluster, "endpoints[].conditions.terminating"),
+        },
+      );
     const selector = selectorIn(flow, provider);
     const pods = selectedPods(flow, provider) ?? [];
     const backends = pods.length || endpoints.length;

@@ -178,6 +178,16 @@ const CASES = {
         status: podStatus("10.14.0.9", true),
       }),
   ],
+  "pods-terminating": [
+    "a",
+    () => scene().setPods("a", 2, { terminating: true }).carry(),
+    () =>
+      scene()
+        .edit("a", "EndpointSlice", (slice) => {
+          slice.endpoints[0].conditions = { ready: false, serving: true, terminating: true };
+        })
+        .carry(),
+  ],
   "pods-not-ready": [
     "a",
     () => scene().setPods("a", 2, { ready: false }).carry(),

@@ -1,4 +1,5 @@
 import { HUB, latest } from "../../fleet/reader";
+import { readyBackends } from "../../flow/backends";
 import { bindingOf } from "../../flow/declaration";
 import { isFairleadWork, isOurService, membersOf, serviceWorkIn } from "../../flow/queries";
 import type { Consumer, Flow, Provider } from "../../flow/types";
@@ -7,7 +8,7 @@ import { conditionOf, named } from "../../objects/meta";
 import { applyFailure, isSuspended, scheduleFailure, targetsOf } from "../../objects/works";
 import { APPLIED, inBinding, inCluster, inNamesake, inObject } from "../evidence";
 import { type Draft, draft, type Rule } from "../finding";
-import { atMember, declaredAt, gapKeys, isBystander, isSyncing } from "../scope";
+import { atMember, declaredAt, gapKeys, isBystander, isSyncing, mayBeSynced, wantsGateway } from "../scope";
 
 /** Our derived Service stands in for Karmada's, whose absence is still the reason for every gap. */
 function bridged(flow: Flow, { cluster, links }: Consumer, name: string): Draft {
@@ -49,7 +50,7 @@ function explainService(flow: Flow, member: Provider | Consumer, name: string): 
       { ...details, quote, evidence: inObject(HUB, work, APPLIED), severity: service ? "warning" : details.severity },
     );
   }
-  if (service) return undefined;
+  if (service || (service === undefined && mayBeSynced(flow, member))) return undefined;
   if (work && isSuspended(work) && service === null) {
     return draft(
       "service-not-applied",
@@ -83,7 +84,7 @@ function explainService(flow: Flow, member: Provider | Consumer, name: string): 
     if (service === undefined && flow.declaration.mode === "import") return undefined;
     return draft(
       "service-not-scheduled",
-      { cluster, taint: taint && formatTaint(taint) },
+      { cluster, taint: taint && formatTaint(taint), balanced: flow.declaration.mode === "load-balancer" },
       {
         ...details,
         quote: scheduleFailure(binding),
@@ -103,6 +104,11 @@ export const serviceDelivery: Rule = (flow) => {
   const { mode, consumerServiceName } = flow.declaration;
   if (mode === "cross-cluster")
     return membersOf(flow).flatMap((member) => explainService(flow, member, flow.id.name) ?? []);
+  // The gateway has findings of its own for a provider that lacks the Service.
+  if (mode === "load-balancer" && !wantsGateway(flow) && flow.declaration.service)
+    return flow.providers
+      .filter((provider) => provider.service === null && readyBackends(flow, provider) !== 0)
+      .flatMap((provider) => explainService(flow, provider, flow.id.name) ?? []);
   if (mode !== "import") return [];
   return [
     ...flow.providers.flatMap((provider) => explainService(flow, provider, flow.id.name) ?? []),

@@ -1,10 +1,9 @@
 import { HUB } from "../../fleet/reader";
-import { linksOf } from "../../flow/queries";
 import type { Break, Flow, Link } from "../../flow/types";
 import { groupBy, sortedUnique, unique } from "../../util/collections";
 import { APPLIED, inObject } from "../evidence";
 import { type Draft, draft, type Rule } from "../finding";
-import { gapKeys, isSyncing, isWhole } from "../scope";
+import { gapKeys, isSyncing, isWhole, mayBeSynced } from "../scope";
 
 interface Occurrence {
   link: Link;
@@ -20,6 +19,21 @@ function codeOf({ stage, fault }: Break) {
 }
 
 const blamed = ({ link, found }: Occurrence) => (found.stage === "collected" ? link.provider.cluster : link.consumer);
+
+/** The addresses that are dead or missing in some consumer, by the same routes that the counts come from. */
+function lossesOn(flow: Flow, links: Link[]) {
+  const [dead, missing] = [new Set<string>(), new Set<string>()];
+  for (const [name, own] of groupBy(links, ({ consumer }) => consumer)) {
+    const providers = own.map(({ provider }) => provider.cluster);
+    const routes = flow.consumers.find(({ cluster }) => cluster === name)?.routes() ?? [];
+    const reached = new Set(routes.filter(({ expected }) => expected).map(({ endpoint }) => endpoint.address));
+    for (const { endpoint, origin, liveness } of routes)
+      if (liveness === "dead" && endpoint.ready && providers.includes(origin)) dead.add(endpoint.address);
+    for (const { address } of own.flatMap((link) => (link.provider.verified ? link.missing : [])))
+      if (!reached.has(address)) missing.add(address);
+  }
+  return { dead: dead.size, missing: missing.size };
+}
 
 function describe(flow: Flow, occurrences: [Occurrence, ...Occurrence[]]): Draft {
   const [first] = occurrences;
@@ -54,13 +68,7 @@ function describe(flow: Flow, occurrences: [Occurrence, ...Occurrence[]]): Draft
     );
   }
   if (code === "slices-stale") {
-    const addresses = (side: "stale" | "missing") =>
-      unique(links.flatMap((each) => each[side]).map(({ address }) => address)).length;
-    return draft(
-      code,
-      { cluster, stage: found.stage, dead: addresses("stale"), missing: addresses("missing") },
-      details,
-    );
+    return draft(code, { cluster, stage: found.stage, ...lossesOn(flow, links) }, details);
   }
   return draft(
     code,
@@ -74,7 +82,9 @@ function describe(flow: Flow, occurrences: [Occurrence, ...Occurrence[]]): Draft
 }
 
 export const sliceDelivery: Rule = (flow) => {
-  const occurrences = linksOf(flow).flatMap((link) => link.breaks().map((found) => ({ link, found })));
+  const occurrences = flow.consumers
+    .flatMap((consumer) => (mayBeSynced(flow, consumer) ? [] : consumer.links))
+    .flatMap((link) => link.breaks().map((found) => ({ link, found })));
   return [...groupBy(occurrences, (each) => `${codeOf(each.found)} ${each.found.stage} ${blamed(each)}`).values()].map(
     (group) => describe(flow, group),
   );

@@ -1,5 +1,5 @@
-import { ratio } from "@/core/language/words";
 import type { Sample } from "@/core/report/types";
+import type { ConsumerView } from "@/core/report/views";
 import { useT } from "../language/use-t";
 
 const [WIDTH, HEIGHT, PAD] = [600, 36, 3];
@@ -23,30 +23,30 @@ function steps(
     .join("");
 }
 
-export function UsableChart({ samples, clusters, now }: { samples: Sample[]; clusters: string[]; now: number }) {
+export function LiveChart({ samples, consumers, now }: { samples: Sample[]; consumers: ConsumerView[]; now: number }) {
   const t = useT();
   const [first] = samples;
   if (!first) return null;
   const top = Math.max(
     1,
-    ...samples.flatMap(({ expected, usable }) =>
-      [expected, ...clusters.map((cluster) => usable[cluster])].map((value) => value ?? 0),
+    ...samples.flatMap(({ expected, live }) =>
+      [expected, ...consumers.map(({ cluster }) => live[cluster])].map((value) => value ?? 0),
     ),
   );
   const x = (at: number) => Math.round((WIDTH * (at - first.at)) / Math.max(1, now - first.at));
   const y = (value: number) => HEIGHT - PAD - ((HEIGHT - 2 * PAD) * value) / top;
   return (
     <div className="grid grid-cols-[minmax(0,8rem)_1fr_auto] items-center gap-x-3 gap-y-1.5 text-[13px]">
-      {clusters.map((cluster) => (
+      {consumers.map(({ cluster, tally }) => (
         <div key={cluster} className="contents">
           <span className="truncate" title={cluster}>
             {cluster}
           </span>
           <svg
             role="img"
-            aria-label={t`Usable in ${cluster}: ${samples
+            aria-label={t`Live in ${cluster}: ${samples
               .slice(-10)
-              .map(({ usable }) => usable[cluster] ?? t`unknown`)
+              .map(({ live }) => live[cluster] ?? t`unknown`)
               .join(t`, then `)}`}
             viewBox={`0 0 ${WIDTH} ${HEIGHT}`}
             preserveAspectRatio="none"
@@ -59,15 +59,13 @@ export function UsableChart({ samples, clusters, now }: { samples: Sample[]; clu
               className="stroke-muted"
             />
             <path
-              d={steps(samples, ({ usable }) => usable[cluster], x, y)}
+              d={steps(samples, ({ live }) => live[cluster], x, y)}
               vectorEffect="non-scaling-stroke"
               strokeWidth={2}
               className="stroke-link"
             />
           </svg>
-          <span className="tabular-nums">
-            {t(ratio(samples.at(-1)?.usable[cluster] ?? null, samples.at(-1)?.expected ?? null))}
-          </span>
+          <span className="tabular-nums">{tally}</span>
         </div>
       ))}
     </div>

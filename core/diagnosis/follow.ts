@@ -1,0 +1,37 @@
+import type { FleetReader } from "../fleet/reader";
+import type { ServiceId } from "../fleet/service-id";
+import { ageing } from "../flow/ages";
+import { type Diagnosis, diagnose } from "./diagnose";
+import { isUnfed } from "./outlets";
+import { CATCH_UP_MS } from "./timing";
+
+/** One service over time. */
+export interface Followed extends Pick<Diagnosis, "firstSeen" | "complete"> {
+  shown: Diagnosis;
+  /** Since when a newer diagnosis has been kept back. */
+  keptBackSince?: number;
+  /** When time alone may change the diagnosis. */
+  dueAt?: number;
+}
+
+const losesLastEndpoint = (before: Diagnosis, after: Diagnosis) =>
+  [...after.standings].some(([outlet, { supply }]) => {
+    const had = before.standings.get(outlet)?.supply;
+    return isUnfed(supply) && (had === "live" || had === "unverified");
+  });
+
+/**
+ * Diagnoses a service in the light of what came before. A provider's new Pod is seen a moment before its copy, which
+ * looks like the loss of the last endpoint. For that moment the previous diagnosis stays, whole, so that its counts
+ * and its health still agree.
+ */
+export function follow(fleet: FleetReader, id: ServiceId, now: number, graceMs: number, before?: Followed): Followed {
+  const ages = ageing({ now, graceMs, previous: before?.firstSeen, watched: before?.complete === true });
+  const latest = diagnose(fleet, id, now, { graceMs, ages, past: before?.shown });
+  const { firstSeen, complete } = latest;
+  const keptBackSince = before?.keptBackSince ?? now;
+  const releaseAt = keptBackSince + Math.min(graceMs, CATCH_UP_MS);
+  return before && now < releaseAt && losesLastEndpoint(before.shown, latest)
+    ? { shown: before.shown, firstSeen, complete, keptBackSince, dueAt: releaseAt }
+    : { shown: latest, firstSeen, complete, dueAt: ages.dueAt() };
+}

@@ -1,0 +1,81 @@
+import { CATALOGUE } from "./catalogue";
+import { alarmKey, type Draft, type Finding, overlap, stands } from "./finding";
+import { feels } from "./outlets";
+import { explains, isRootCause } from "./root-causes";
+import { holdOver } from "./sight";
+import type { Timing } from "./timing";
+
+export interface Aged {
+  draft: Draft;
+  beganAt?: number;
+  young: boolean;
+}
+
+/** Dates each draft that a healthy service may pass through. None is older than the declaration. */
+export function age(drafts: Draft[], declaredAt: number | undefined, { now, ages, graceMs = 0 }: Timing): Aged[] {
+  return drafts.map((draft) => {
+    const { code, cluster, hop, gaps, covered, severity } = draft;
+    if (!ages || !CATALOGUE[code].transient || covered || severity === "info") return { draft, young: false };
+    const since = Math.max(draft.since ?? -Infinity, declaredAt ?? -Infinity);
+    const beganAt = (gaps?.length ? gaps : [`${code} ${hop} ${cluster}`]).reduce(
+      (earliest, key) => Math.min(earliest, ages.openedAt(key, since)),
+      now,
+    );
+    return { draft, beganAt, young: now - beganAt < graceMs };
+  });
+}
+
+/** The young drafts that may wait for the grace: those that are not urgent, and explain nothing that cannot wait. */
+function stillConverging(aged: Aged[], isUrgent: (draft: Draft) => boolean): Set<Draft> {
+  const waiting = new Set(aged.filter(({ draft, young }) => young && !isUrgent(draft)).map(({ draft }) => draft));
+  const pressing = aged
+    .filter(({ draft, beganAt }) => beganAt !== undefined && !waiting.has(draft))
+    .map(({ draft }) => draft);
+  for (const effect of pressing)
+    for (const cause of waiting) {
+      // A cause with gaps of its own is as old as they are.
+      if (!explains(cause, effect) || (cause.gaps && !isUrgent(effect))) continue;
+      waiting.delete(cause);
+      pressing.push(cause);
+    }
+  return waiting;
+}
+
+function settle(aged: Aged[], isUrgent: (draft: Draft) => boolean): Finding[] {
+  const drafts = aged.map(({ draft }) => draft);
+  const waiting = stillConverging(aged, isUrgent);
+  const serious = drafts.filter((draft) => !waiting.has(draft) && !draft.covered && draft.severity !== "info");
+  return aged.map(({ draft, beganAt }) => {
+    const rootCause = isRootCause(draft, drafts);
+    const converging = waiting.has(draft);
+    // What follows only from causes that are covered or still young is no more serious than they are.
+    const excused = !rootCause && draft.code !== "cluster-unreadable" && isRootCause(draft, serious);
+    const harmless = draft.covered || converging || excused;
+    return { ...draft, rootCause, converging, beganAt, severity: harmless ? "info" : draft.severity };
+  });
+}
+
+/**
+ * Turns drafts into findings. The grace delays only a new alarm about a partial gap: it does not apply to what leaves
+ * one of the `unfed` outlets without endpoints, to what stood before, or to what has taken the place of that.
+ */
+export function raiseAlarms(aged: Aged[], unfed: string[], { past, blindSpots, now }: Timing): Finding[] {
+  const stood = past?.findings.filter(stands) ?? [];
+  const stoodKeys = new Set(stood.map(alarmKey));
+  const isUrgent = (draft: Draft) =>
+    stoodKeys.has(alarmKey(draft)) || (draft.severity === "error" && unfed.some((outlet) => feels(outlet, draft)));
+  const seen = settle(aged, isUrgent);
+
+  const standing = new Set(seen.filter(stands).map(alarmKey));
+  const vanished = stood
+    .filter((finding) => finding.rootCause && !standing.has(alarmKey(finding)))
+    .map((finding) => ({ ...finding, held: holdOver({ ...finding, sight: past?.sight }, blindSpots, now) }));
+  if (vanished.length === 0) return seen;
+  const held = vanished.filter((finding) => finding.held);
+  const heldKeys = new Set(held.map(alarmKey));
+  const replaces = (draft: Draft) => vanished.some((finding) => !finding.held && overlap(finding, draft));
+  return [
+    ...settle(aged, (draft) => isUrgent(draft) || replaces(draft)).filter((each) => !heldKeys.has(alarmKey(each))),
+    ...held,
+  ];
+}

@@ -1,0 +1,38 @@
+import type { Flow } from "../flow/types";
+import { sum } from "../util/collections";
+import { HOPS } from "./catalogue/entry";
+import { affects, type Finding } from "./finding";
+import { isStarved } from "./outlets";
+
+const SEVERITIES = ["error", "warning", "info"];
+
+/** Lower comes first, place by place. */
+function rankOf({ consumers }: Flow, finding: Finding): number[] {
+  const { severity, rootCause, code, hop, held } = finding;
+  const hurt = severity === "error" ? consumers.filter(({ cluster }) => affects(finding, cluster)) : [];
+  return [
+    Number(severity === "info"),
+    Number(!rootCause),
+    SEVERITIES.indexOf(severity),
+    Number(code === "cluster-unreadable"),
+    -hurt.filter(({ supply }) => isStarved(supply)).length,
+    -sum(hurt.map(({ dead, missing }) => (dead ?? 0) + (missing ?? 0))),
+    Number(held !== undefined),
+    // Of two warnings, one about the declaration alone stops no call.
+    Number(severity === "warning" && hop === "declared"),
+    HOPS.indexOf(hop),
+  ];
+}
+
+/** The cause that does most harm comes first. */
+export function byHarm(flow: Flow, findings: Finding[]): Finding[] {
+  const nameOf = ({ code, cluster, summary }: Finding) => `${code} ${cluster} ${summary}`;
+  return findings
+    .map((finding) => ({ finding, rank: rankOf(flow, finding) }))
+    .sort(
+      (a, b) =>
+        a.rank.map((place, index) => place - (b.rank[index] ?? 0)).find(Boolean) ??
+        (nameOf(a.finding) < nameOf(b.finding) ? -1 : 1),
+    )
+    .map(({ finding }) => finding);
+}

@@ -1,0 +1,37 @@
+import { type Finding, isCause, stands } from "../diagnosis/finding";
+import { HUB } from "../fleet/reader";
+import type { Flow } from "../flow/types";
+import type { Kind } from "../objects/kinds";
+import type { State } from "./types";
+
+export type Role = "provider" | "control-plane" | "consumer";
+
+/** What a person writes on the control plane. A fault in one of these is no member's, wherever it is felt. */
+const DECLARING: Kind[] = ["MultiClusterService", "ServiceImport", "Service"];
+
+function rolesAtFault({ providers, declaration }: Flow, finding: Finding): Role[] {
+  const { cluster, hop, evidence, consumers, code } = finding;
+  if (!cluster) return hop === "backends" ? ["provider"] : ["control-plane"];
+  const provider = providers.find((each) => each.cluster === cluster);
+  if (hop === "dispatched" || (evidence.cluster === HUB && DECLARING.includes(evidence.kind))) return ["control-plane"];
+  // In Push mode it is the controller manager that collects.
+  if (hop === "collected") return provider?.record?.spec.syncMode === "Pull" ? ["provider"] : ["control-plane"];
+  const consumes = declaration.consumers.includes(cluster);
+  if (consumers?.includes(cluster)) return consumes ? ["consumer"] : ["control-plane"];
+  if (!provider) return consumes ? ["consumer"] : ["control-plane"];
+  const ofWholeCluster = code === "cluster-not-ready" || hop === "delivered";
+  return ofWholeCluster && consumes ? ["provider", "consumer"] : ["provider"];
+}
+
+/** The findings whose cause lies at one node of the graph, as against those that it only suffers from. */
+export const blamedOn = (flow: Flow, findings: Finding[], role: Role, cluster?: string) =>
+  findings.filter(
+    (finding) =>
+      isCause(finding) &&
+      stands(finding) &&
+      (role === "control-plane" || (finding.cluster ?? cluster) === cluster) &&
+      rolesAtFault(flow, finding).includes(role),
+  );
+
+export const stateOfBlame = (blamed: Finding[]): State | undefined =>
+  blamed.some(({ severity }) => severity === "error") ? "failed" : blamed.length > 0 ? "warning" : undefined;

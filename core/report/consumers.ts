@@ -1,0 +1,77 @@
+import type { Diagnosis } from "../diagnosis/diagnose";
+import { affects, stands } from "../diagnosis/finding";
+import { carriedSlices } from "../flow/providers";
+import { worksIn } from "../flow/queries";
+import type { Consumer } from "../flow/types";
+import { ANNOTATION } from "../objects/keys";
+import { sortedUnique, sumKnown } from "../util/collections";
+import { isoTime } from "../util/time";
+import { blamedOn } from "./blame";
+import { arrivedIn, deliverers, inboundEdge } from "./edges";
+import { hopsOf } from "./hops";
+import { dnsName, networkOf } from "./network";
+import { consumerTally } from "./tally";
+import type { ConsumerSummary, ConsumerView, State } from "./types";
+import { unreadView } from "./unread";
+
+function consumerState({ findings, standings }: Diagnosis, consumer: Consumer): State {
+  const { cluster, dead, missing, unverified, supply, links } = consumer;
+  const standing = standings.get(cluster);
+  if (standing?.health === "broken" || standing?.held) return "failed";
+  const felt = findings.filter((finding) => affects(finding, cluster));
+  const errors = felt.filter(({ severity }) => severity === "error");
+  const loses = Boolean(dead || missing) || supply === "terminating";
+  if (errors.some((error) => loses || error.held || error.cluster === cluster)) return "failed";
+  // A warning about the service as a whole, such as an ignored field, marks no consumer.
+  if (errors.length > 0 || felt.some((finding) => stands(finding) && (finding.cluster || finding.consumers)))
+    return "warning";
+  if (standing?.starting) return "waiting";
+  if (supply !== "live" || unverified || links.some(({ provider }) => !provider.verified)) return "unknown";
+  return felt.some(({ converging }) => converging) ? "waiting" : "passed";
+}
+
+export function consumerSummary(diagnosis: Diagnosis, consumer: Consumer): ConsumerSummary {
+  const { cluster, expected, usable, live, dead, unverified, missing } = consumer;
+  const standing = diagnosis.standings.get(cluster);
+  return {
+    cluster,
+    expected,
+    usable,
+    live,
+    dead,
+    unverified,
+    missing,
+    health: standing?.health ?? "unknown",
+    asOf: isoTime(standing?.held?.asOf),
+    state: consumerState(diagnosis, consumer),
+    tally: consumerTally(consumer),
+  };
+}
+
+export function consumerView(diagnosis: Diagnosis, consumer: Consumer): ConsumerView {
+  const { flow, findings } = diagnosis;
+  const { cluster, links, slices, dead } = consumer;
+  const summary = consumerSummary(diagnosis, consumer);
+  const hops = hopsOf(flow, consumer, findings);
+  return {
+    ...summary,
+    hops,
+    atFault: blamedOn(flow, findings, "consumer", cluster).length > 0,
+    edge: inboundEdge(consumer, summary.state === "failed" || summary.state === "warning"),
+    unread: unreadView(consumer.unreadable),
+    dnsName: dnsName(flow),
+    stale: dead ?? 0,
+    arrived: slices ? arrivedIn(links) : null,
+    remote: sumKnown(links.map(({ provider }) => provider.ready)),
+    deliveredBy: deliverers(links),
+    lastSyncedAt: sortedUnique(
+      (slices ?? carriedSlices(worksIn(flow.works, cluster))).flatMap(
+        ({ slice }) => slice.metadata.annotations[ANNOTATION.syncedAt] ?? [],
+      ),
+    ).at(-1),
+    network: {
+      ...networkOf(flow, consumer, findings),
+      onlySuspect: hops.every(({ hop, state, warned }) => !warned && (hop === "network" || state === "passed")),
+    },
+  };
+}

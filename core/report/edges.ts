@@ -1,0 +1,62 @@
+import { isWhole } from "../diagnosis/scope";
+import { linksFrom } from "../flow/queries";
+import type { Consumer, Flow, Link, Provider } from "../flow/types";
+import { msg } from "../language/text";
+import { commaSeparated, ratio } from "../language/words";
+import { hasReady, readyKeys } from "../objects/slices";
+import { sum } from "../util/collections";
+import type { Deliverer, EdgeView } from "./types";
+
+const NOT_READ: EdgeView = { state: "unknown", label: "?" };
+
+export function deliverers(links: Link[]): Deliverer[] {
+  const writers = links
+    .flatMap(({ copies = [] }) => copies)
+    .filter(({ slice }) => hasReady(slice))
+    .map(({ writer }) => writer);
+  return [
+    ...(writers.includes("karmada") ? ["Karmada" as const] : []),
+    ...(writers.includes("fairlead") || links.some(({ viaOurWork }) => viaOurWork) ? ["Fairlead" as const] : []),
+  ];
+}
+
+/** What leaves a provider. `alarming` tells whether a shortfall is past the grace. */
+export function outboundEdge(flow: Flow, provider: Provider, alarming: boolean): EdgeView {
+  const { ready, verified, endpoints, collected } = provider;
+  const links = linksFrom(flow, provider);
+  if (ready === null) return NOT_READ;
+  if (!verified) return { state: "unknown", label: msg`${ready} unverified` };
+  if (links.length === 0) return { state: "waiting", label: "" };
+  const crossed: EdgeView = { state: ready > 0 ? "passed" : "waiting", label: String(ready) };
+  if (links.some((link) => (link.copies !== undefined || link.viaOurWork) && isWhole(link))) return crossed;
+  // Only the consumers tell what has left, where nothing lies between or that was not read.
+  if (!collected) return ready > 0 ? { state: "unknown", label: String(ready) } : crossed;
+
+  const held = readyKeys(collected.map(({ slice }) => slice));
+  const current = endpoints.filter(({ ready, key }) => ready && held.has(key)).length;
+  const outdated = held.size - endpoints.filter(({ key }) => held.has(key)).length;
+  if (current === ready && outdated === 0) return crossed;
+  return {
+    state: alarming ? "failed" : "waiting",
+    label: current < ready ? ratio(current, ready) : msg`${outdated} outdated`,
+  };
+}
+
+/** Of the endpoints that should come from other clusters, how many have. */
+export const arrivedIn = (links: Link[]) =>
+  sum(links.map(({ provider, missing }) => (provider.ready ?? 0) - missing.length));
+
+/** What reaches a consumer. */
+export function inboundEdge({ links, slices, dead, unverified }: Consumer, alarming: boolean): EdgeView {
+  if (!slices) return NOT_READ;
+  const lost = alarming ? "failed" : "waiting";
+  if (dead) return { state: lost, label: msg`${dead} dead` };
+  const arrived = arrivedIn(links);
+  const absent = sum(links.map(({ missing }) => missing.length));
+  const seen = arrivedIn(links.filter(({ provider }) => provider.verified));
+  if (absent > 0) return { state: lost, label: ratio(seen, arrived + absent) };
+  if (unverified)
+    return { state: "unknown", label: commaSeparated([...(seen ? [seen] : []), msg`${unverified} unverified`]) };
+  if (links.some(({ provider }) => !provider.verified)) return { state: "unknown", label: String(seen) };
+  return { state: arrived > 0 ? "passed" : "waiting", label: String(arrived) };
+}

@@ -1,0 +1,151 @@
+import type { Diagnosis } from "../diagnosis/diagnose";
+import { type Finding, isCause, stands } from "../diagnosis/finding";
+import { WHOLE } from "../diagnosis/outlets";
+import type { Consumer, Flow } from "../flow/types";
+import { isExternalName } from "../flow/usable";
+import { msg, type Text } from "../language/text";
+import { count, listed } from "../language/words";
+import { unique } from "../util/collections";
+import { addressesToCall, gatewayView } from "./gateway";
+
+// What callers experience, in a sentence. It comes from the counts alone, so it cannot disagree with them.
+
+const namesOf = (members: { cluster: string }[]) => listed(members.map(({ cluster }) => cluster));
+const has = (group: Consumer[]) => (group.length === 1 ? msg`${namesOf(group)} has` : msg`${namesOf(group)} have`);
+const sends = (group: Consumer[]) => (group.length === 1 ? msg`${namesOf(group)} sends` : msg`${namesOf(group)} send`);
+const readyEndpoints = (amount: number) => count(amount, "ready endpoint");
+
+/** The count that all of a group share. */
+function common(group: Consumer[], field: "live" | "dead" | "unverified" | "missing"): number | undefined {
+  const amounts = unique(group.map((consumer) => consumer[field]));
+  return amounts.length === 1 ? (amounts[0] ?? undefined) : undefined;
+}
+
+const someEndpoints = (amount: number | undefined) => (amount ? count(amount, "endpoint") : msg`endpoints`);
+
+function starvation(starved: Consumer[]): Text {
+  if (starved.every(({ supply }) => supply === "doubted"))
+    return msg`In ${namesOf(starved)}, no endpoint is known to be alive.`;
+  if (starved.every(({ service }) => service === null)) return msg`${has(starved)} no Service, and so no endpoint.`;
+  const dead = common(starved, "dead");
+  if (starved.every((consumer) => consumer.dead)) {
+    const gone = dead === 1 ? msg`1 that is gone` : msg`${dead ?? msg`some`} that are gone`;
+    return starved.length === 1
+      ? msg`${has(starved)} no live endpoint. It still sends calls to ${gone}.`
+      : msg`${has(starved)} no live endpoint. They still send calls to ${gone}.`;
+  }
+  const expected = starved[0]?.expected ?? 0;
+  return expected > 1 && starved.every(({ usable }) => usable === 0)
+    ? msg`${has(starved)} none of the ${readyEndpoints(expected)}.`
+    : msg`${has(starved)} no live endpoint.`;
+}
+
+function isolation({ consumers }: Flow, isolated: Consumer[]): Text {
+  const [live, expected] = [common(isolated, "live"), isolated[0]?.expected];
+  const share = expected && isolated.every(({ unexpected }) => unexpected === 0) ? msg`${live} of ${expected}` : live;
+  const own =
+    isolated.length === 1
+      ? msg`${has(isolated)} only its own ${share}`
+      : live
+        ? msg`${namesOf(isolated)} each have only their own ${share}`
+        : msg`${namesOf(isolated)} each have only their own`;
+  if (isolated.length === consumers.length) return msg`No endpoint crosses clusters: ${own}.`;
+  return consumers.every((each) => isolated.includes(each) || each.supply === "unread")
+    ? msg`No endpoint is seen to cross clusters: ${own}.`
+    : msg`Endpoints of other clusters do not arrive: ${own}.`;
+}
+
+function partialLoss(flow: Flow): Text | undefined {
+  const { consumers } = flow;
+  const draining = consumers.filter(({ supply }) => supply === "terminating");
+  if (draining.length > 0) return msg`${has(draining)} only endpoints that are terminating.`;
+  const failing = consumers.filter(({ dead }) => dead);
+  if (failing.length > 0)
+    return msg`Some calls fail: ${sends(failing)} them to ${common(failing, "dead") === 1 ? msg`1 endpoint that is gone` : msg`${common(failing, "dead") ?? msg`some`} endpoints that are gone`}.`;
+  const short = consumers.filter(({ missing }) => missing);
+  if (short.length === 0) return undefined;
+  if (short.every(({ crossing, live }) => crossing === 0 && live)) return isolation(flow, short);
+  const [live, expected] = [common(short, "live"), short[0]?.expected];
+  return live && expected && short.every(({ unexpected, unverified }) => !unexpected && !unverified)
+    ? msg`${has(short)} only ${live} of the ${readyEndpoints(expected)}.`
+    : msg`Some ready endpoints do not reach ${namesOf(short)}.`;
+}
+
+function uncertainty({ consumers, providers }: Flow): Text | undefined {
+  const unread = consumers.filter(({ supply }) => supply === "unread");
+  if (unread.length > 0) return msg`It is not known whether endpoints reach ${namesOf(unread)}.`;
+  const unsure = consumers.filter(({ unverified, supply }) => unverified || supply === "unverified");
+  if (unsure.length > 0)
+    return msg`${sends(unsure)} calls to ${someEndpoints(common(unsure, "unverified"))} that cannot be checked.`;
+  const silent = providers.filter(({ ready }) => ready === null);
+  return silent.length > 0
+    ? msg`${has(consumers)} live endpoints, and may lack those of ${namesOf(silent)}.`
+    : undefined;
+}
+
+/** What a cause does to callers who have every endpoint. */
+function reservation(cause: Finding | undefined): Text {
+  if (!cause) return "";
+  const { hop, code, severity, cluster } = cause;
+  if (hop === "network" || code === "target-port-undeclared") return msg`, but calls may fail`;
+  if (code === "port-name-mismatch" || code === "target-port-unresolved") return msg`, but calls to a port fail`;
+  if (code === "hostname-collision") return msg`, but a Pod's name may lead to another Pod`;
+  if (hop === "backends" && cluster && code !== "cluster-not-ready") return msg`, but none from ${cluster}`;
+  return severity === "error" || code === "engine-not-running" ? msg`, for now` : "";
+}
+
+function sufficiency({ consumers, declaration }: Flow, cause: Finding | undefined): Text {
+  if (isExternalName(declaration.service) && declaration.mode !== "import")
+    return msg`${has(consumers)} the alias for ${declaration.service?.spec.externalName}.`;
+  const expected = consumers[0]?.expected ?? 0;
+  if (expected === 0) return msg`No provider has a ready endpoint, so ${has(consumers)} none from the providers.`;
+  return expected === 1
+    ? msg`${has(consumers)} the ${readyEndpoints(expected)}${reservation(cause)}.`
+    : msg`${has(consumers)} all ${readyEndpoints(expected)}${reservation(cause)}.`;
+}
+
+function withoutConsumers({ flow, standings, findings }: Diagnosis): Text {
+  const { mode, mcs } = flow.declaration;
+  const { health, starting, held, supply } = standings.get(WHOLE) ?? {};
+  if (mode === "none" && !mcs) return msg`This service is no longer declared.`;
+  if (mode !== "load-balancer") {
+    if (starting) return msg`This service is new, and has not reached a cluster yet.`;
+    return health === "broken"
+      ? msg`This service reaches no cluster.`
+      : msg`It is not known which clusters this service reaches.`;
+  }
+  if (starting) return msg`The load balancer is new, and serves nothing yet.`;
+  if (held) return msg`The load balancer served nothing when it could last be checked.`;
+  if (supply === "doubted") return msg`The load balancer has no backend that is known to be alive.`;
+  if (health === "broken") return msg`The load balancer serves nothing.`;
+  const addresses = listed(addressesToCall(flow, findings));
+  if (supply !== "live")
+    return msg`The load balancer has the address ${addresses}, and its backends cannot be checked.`;
+  if (findings.some(({ severity }) => severity === "error"))
+    return msg`Calls to the load balancer at ${addresses} may fail.`;
+  // Only our own gateway tells whether its backends answer.
+  return gatewayView(flow, findings)?.listeners.some(({ clusters }) => clusters.some(({ up }) => up > 0))
+    ? msg`The load balancer answers at ${addresses}.`
+    : msg`The load balancer has the address ${addresses}, and ready backends.`;
+}
+
+export function effectOf(diagnosis: Diagnosis): Text {
+  const { flow, findings, standings } = diagnosis;
+  if (flow.consumers.length === 0) return withoutConsumers(diagnosis);
+  const whose = (test: (standing: NonNullable<ReturnType<typeof standings.get>>) => unknown) =>
+    flow.consumers.filter(({ cluster }) => {
+      const standing = standings.get(cluster);
+      return standing && test(standing);
+    });
+  const starved = whose(({ health, held }) => health === "broken" && !held);
+  if (starved.length > 0) return starvation(starved);
+  const lastStarved = whose(({ health }) => health === "broken");
+  if (lastStarved.length > 0) return msg`${namesOf(lastStarved)} had no live endpoint when that could last be checked.`;
+  const starting = whose(({ starting }) => starting);
+  if (starting.length > 0)
+    return starting.some(({ usable, supply }) => usable || supply === "terminating")
+      ? msg`${has(starting)} no live endpoint at this moment.`
+      : msg`${has(starting)} no endpoint yet.`;
+  const cause = findings.find((finding) => isCause(finding) && stands(finding));
+  return partialLoss(flow) ?? uncertainty(flow) ?? sufficiency(flow, cause);
+}

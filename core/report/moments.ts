@@ -1,0 +1,139 @@
+import { CATALOGUE } from "../diagnosis/catalogue";
+import type { Diagnosis } from "../diagnosis/diagnose";
+import { alarmKey, type Finding, isCause, overlap, stands } from "../diagnosis/finding";
+import { type Health, isWorse } from "../diagnosis/health";
+import { isStarved } from "../diagnosis/outlets";
+import { membersOf } from "../flow/queries";
+import type { Supply } from "../flow/types";
+import { msg, type Text } from "../language/text";
+import { effectOf } from "./effect";
+import { HEALTH_WORDS, type Moment, STATE_OF_HEALTH } from "./types";
+
+/** A cause that was told of, and has not been seen to clear. */
+interface Open extends Pick<Finding, "code" | "cluster" | "consumers"> {
+  /** The alarms that stood beside it when it was last seen. Any other may be hiding it. */
+  beside: ReadonlySet<string>;
+}
+
+/** What the next entries are held against. */
+export interface Told {
+  health: Health;
+  healthSince: number;
+  declared: boolean;
+  ready: Map<string, number | null>;
+  supplies: Map<string, Supply>;
+  open: Map<string, Open>;
+}
+
+const change = (at: number, state: Moment["state"], text: Text): Moment => ({ at, source: "change", state, text });
+
+function providerMoments(last: Told, now: Told, at: number): Moment[] {
+  return [...now.ready].flatMap(([cluster, ready]) => {
+    const before = last.ready.get(cluster);
+    return before === undefined || before === ready
+      ? []
+      : change(
+          at,
+          "waiting",
+          msg`Ready endpoints in ${cluster} went from ${before ?? msg`unknown`} to ${ready ?? msg`unknown`}.`,
+        );
+  });
+}
+
+function consumerMoments(last: Told, { flow, standings }: Diagnosis, at: number): Moment[] {
+  return flow.consumers.flatMap(({ cluster, supply }) => {
+    const before = last.supplies.get(cluster);
+    if (!before || before === supply) return [];
+    const lostAt = standings.get(cluster)?.unfedSince ?? at;
+    if (supply === "live") return change(at, "passed", msg`${cluster} has live endpoints.`);
+    if (supply === "terminating")
+      return change(lostAt, "warning", msg`${cluster} has only terminating endpoints left.`);
+    if (!isStarved(supply) || isStarved(before)) return [];
+    if (supply === "doubted") return change(lostAt, "failed", msg`In ${cluster}, no endpoint is known to be alive.`);
+    return before === "live" || before === "terminating"
+      ? change(before === "live" ? lostAt : at, "failed", msg`${cluster} lost its last live endpoint.`)
+      : change(lostAt, "failed", msg`${cluster} has no live endpoint.`);
+  });
+}
+
+/** Brings the open causes up to date, and tells of those that have begun or ended. */
+function causeMoments(open: Map<string, Open>, diagnosis: Diagnosis, at: number, notBefore: number): Moment[] {
+  const { flow, findings, standings } = diagnosis;
+  const alarms = findings.filter(({ severity }) => severity !== "info");
+  const beside = new Set(alarms.map(alarmKey));
+  const moments: Moment[] = [];
+  for (const finding of alarms) {
+    const { code, cluster, consumers, severity, summary, beganAt = at } = finding;
+    const key = alarmKey(finding);
+    if (!open.has(key) && !isCause(finding)) continue;
+    if (!open.has(key))
+      moments.push({
+        at: Math.max(beganAt, notBefore),
+        source: "finding",
+        state: severity === "error" ? "failed" : "warning",
+        text: summary,
+      });
+    open.set(key, { code, cluster, consumers, beside });
+  }
+  const members = [flow.facts.fleet.controlPlane, ...membersOf(flow).map(({ cluster }) => cluster)];
+  for (const [key, cause] of open) {
+    if (beside.has(key)) continue;
+    const { code, cluster, consumers } = cause;
+    const label = cluster ? msg`${code} in ${cluster}` : code;
+    const hidden =
+      code !== "cluster-unreadable" &&
+      (findings.some((other) => stands(other) && !cause.beside.has(alarmKey(other)) && overlap(cause, other)) ||
+        [...standings].some(
+          ([outlet, { held, starting }]) => (held || starting) && (consumers?.includes(outlet) ?? true),
+        ));
+    if (hidden) continue;
+    open.delete(key);
+    // Taking a cluster off the lists mends nothing in it.
+    const removed = cluster !== undefined && !members.includes(cluster) && CATALOGUE[code].hop !== "declared";
+    moments.push(
+      removed
+        ? { at, source: "finding", state: "waiting", text: msg`No longer applies: ${label}.` }
+        : { at, source: "finding", state: "passed", text: msg`Cleared: ${label}.` },
+    );
+  }
+  return moments;
+}
+
+/** A fault that had to outlast the grace began before it was raised. */
+function turnedAt(last: Told, { health, findings, standings }: Diagnosis, at: number): number {
+  if (!isWorse(health, last.health) || health === "unknown") return at;
+  const starts =
+    health === "broken"
+      ? [...standings.values()].filter((standing) => standing.health === health).map(({ unfedSince }) => unfedSince)
+      : findings.filter(stands).map(({ beganAt }) => beganAt);
+  return Math.max(last.healthSince, Math.min(at, ...starts.map((start) => start ?? at)));
+}
+
+/** The timeline's entries for one diagnosis, each at the time that it began. */
+export function momentsOf(last: Told | undefined, diagnosis: Diagnosis, at: number): { moments: Moment[]; told: Told } {
+  const { flow, health } = diagnosis;
+  const declared = flow.declaration.mode !== "none" || flow.declaration.mcs !== undefined;
+  const turned = last?.health !== health;
+  const deleted = last?.declared === true && !declared;
+  const told: Told = {
+    health,
+    declared,
+    healthSince: !last ? at : turned ? turnedAt(last, diagnosis, at) : last.healthSince,
+    ready: new Map(flow.providers.map(({ cluster, ready, verified }) => [cluster, verified ? ready : null])),
+    supplies: new Map(flow.consumers.map(({ cluster, supply }) => [cluster, supply])),
+    // The faults of a deleted service were not cured.
+    open: new Map(deleted ? [] : last?.open),
+  };
+  const word = HEALTH_WORDS[health];
+  const turn = last ? msg`It turned ${word}.` : msg`It was ${word} when first seen.`;
+  const withEffect = health === "healthy" ? turn : msg`${turn} ${effectOf(diagnosis)}`;
+  return {
+    told,
+    moments: [
+      ...(deleted ? [change(at, "warning", msg`Its declaration was deleted.`)] : []),
+      ...(last ? [...providerMoments(last, told, at), ...consumerMoments(last, diagnosis, at)] : []),
+      ...causeMoments(told.open, diagnosis, at, last?.healthSince ?? at),
+      ...(turned ? [change(told.healthSince, STATE_OF_HEALTH[health], withEffect)] : []),
+    ],
+  };
+}

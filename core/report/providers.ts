@@ -1,0 +1,54 @@
+import type { Diagnosis } from "../diagnosis/diagnose";
+import { readyBackends, selectedWorkloads } from "../flow/backends";
+import { linksFrom } from "../flow/queries";
+import type { Provider } from "../flow/types";
+import { readyIn } from "../objects/slices";
+import { targetsOf } from "../objects/works";
+import { unique } from "../util/collections";
+import { blamedOn, stateOfBlame } from "./blame";
+import { deliverers, outboundEdge } from "./edges";
+import { providerTally } from "./tally";
+import type { ProviderView, ServiceSummary } from "./types";
+import { unreadView } from "./unread";
+
+export function providerSummary(
+  { flow, findings }: Diagnosis,
+  provider: Provider,
+): ServiceSummary["providers"][number] {
+  const { cluster, verified } = provider;
+  const inSight = !verified ? "unknown" : provider.ready ? "passed" : "waiting";
+  return {
+    cluster,
+    verified,
+    ready: readyBackends(flow, provider),
+    state: stateOfBlame(blamedOn(flow, findings, "provider", cluster)) ?? inSight,
+    tally: providerTally(flow, provider),
+  };
+}
+
+export function providerView(diagnosis: Diagnosis, provider: Provider): ProviderView {
+  const { flow, findings } = diagnosis;
+  const { cluster, record, sources, endpoints, collected, service } = provider;
+  const summary = providerSummary(diagnosis, provider);
+  const workload = selectedWorkloads(flow).find(({ binding }) => targetsOf(binding).includes(cluster))?.workload;
+  const alarming = findings.some(
+    ({ severity, providers }) => severity === "error" && (providers?.includes(cluster) ?? true),
+  );
+  const links = linksFrom(flow, provider);
+  return {
+    ...summary,
+    atFault: blamedOn(flow, findings, "provider", cluster).length > 0,
+    hasService: service === undefined ? null : service !== null,
+    edge: outboundEdge(flow, provider, alarming),
+    unread: unreadView(provider.unreadable),
+    mode: record?.spec.syncMode,
+    feedsOthers: links.length > 0,
+    converging: findings.some(({ converging }) => converging),
+    workload: workload && `${workload.kind} ${workload.metadata.name}`,
+    total: sources ? Math.max(endpoints.length, summary.ready ?? 0) : null,
+    collected: collected
+      ? unique(collected.flatMap(({ slice }) => readyIn(slice)).map(({ address }) => address)).length
+      : null,
+    deliveredBy: deliverers(links),
+  };
+}

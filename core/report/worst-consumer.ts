@@ -1,0 +1,16 @@
+import { HEALTHS } from "../diagnosis/health";
+import type { ConsumerSummary, State } from "./types";
+
+const URGENCY: Record<State, number> = { failed: 0, warning: 1, unknown: 2, waiting: 3, passed: 3 };
+
+type Ranked = Pick<ConsumerSummary, "health" | "state" | "live">;
+
+/** The consumer that stands for the service, in the list and on its page. */
+export const worstConsumer = <T extends Ranked>(consumers: readonly T[]): T | undefined =>
+  consumers.toSorted(
+    (a, b) =>
+      HEALTHS.indexOf(a.health) - HEALTHS.indexOf(b.health) ||
+      URGENCY[a.state] - URGENCY[b.state] ||
+      // Counts of those that are well change with every Pod, and the choice must not jump with them.
+      (a.state === "failed" ? (a.live ?? 0) - (b.live ?? 0) : 0),
+  )[0];
