@@ -15,10 +15,18 @@ const NO_ANSWER: Failure = {
   nextStep: msg`Check that it still runs. If it was started again, open the new link that it printed.`,
 };
 
-export async function apiFetch(path: string): Promise<Response> {
-  const response = await fetch(`/api/v1${path}`).catch(() => {
-    throw new ApiError(NO_ANSWER);
-  });
+/** A request that hangs would keep one of the browser's six connections, and hold up every later refresh. */
+const TIMEOUT_MS = 30_000;
+
+function noAnswer(): never {
+  throw new ApiError(NO_ANSWER);
+}
+
+/** After one of these, what was answered before must not be shown any more. */
+export const isRefusal = (error: Error) => error instanceof ApiError && [401, 403, 404].includes(error.status ?? 0);
+
+export async function apiFetch(path: string, signal?: AbortSignal): Promise<Response> {
+  const response = await fetch(`/api/v1${path}`, { signal }).catch(noAnswer);
   if (response.ok) return response;
   if (response.status === 401 && document.body.dataset.signedIn)
     location.assign(`/auth/sign-in?next=${encodeURIComponent(location.pathname + location.search)}`);
@@ -26,7 +34,8 @@ export async function apiFetch(path: string): Promise<Response> {
   throw new ApiError(body?.error ?? { message: msg`Fairlead's server answered ${response.status}.` }, response.status);
 }
 
-export const getJson = async <T>(path: string): Promise<T> => (await apiFetch(path)).json();
+export const getJson = async <T>(path: string): Promise<T> =>
+  (await apiFetch(path, AbortSignal.timeout(TIMEOUT_MS))).json().catch(noAnswer);
 
 /** Turns a server action's result into a value or an ApiError, as React Query expects. */
 export async function unwrap<T>(action: Promise<Result<T>>): Promise<T> {

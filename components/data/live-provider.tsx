@@ -3,18 +3,30 @@
 import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { createContext, type ReactNode, use, useEffect, useState } from "react";
 import type { FleetStatus, ViewerView } from "@/core/report/views";
-import { apiFetch } from "./api";
-import { refresher } from "./refresher";
+import { getJson } from "./api";
+import { followEvents } from "./follow-events";
+import { Freshness } from "./freshness";
+import { followsEvents, refresher } from "./refresher";
 
-const RECONNECT_MS = 2000;
+/** No event tells a user that a right is gone: the events just stop. */
+const RIGHTS_CHECK_MS = 30_000;
+
+/** A time without the event stream. It is not `lost` while the tab is hidden, or has only just come back. */
+interface Gap {
+  heardAt: number;
+  lost: boolean;
+}
 
 interface Live {
   status: FleetStatus;
-  /** The event stream has failed, so what is shown may be old. */
+  viewer: ViewerView;
+  freshness: Freshness;
+  gap?: Gap;
+  /** The event stream has failed or fallen silent, so what is shown may be old. */
   disconnected: boolean;
 }
 
-const LiveContext = createContext<(Live & { viewer: ViewerView }) | undefined>(undefined);
+const LiveContext = createContext<Live | undefined>(undefined);
 
 export function useLive() {
   const live = use(LiveContext);
@@ -22,7 +34,7 @@ export function useLive() {
   return live;
 }
 
-/** One event stream for the tab. A hidden tab closes its own, as a browser allows only six to an origin. */
+/** One event stream for the tab. */
 export function LiveProvider({
   initialStatus,
   viewer,
@@ -42,48 +54,51 @@ export function LiveProvider({
         },
       }),
   );
-  const [live, setLive] = useState<Live>({ status: initialStatus, disconnected: false });
+  const [freshness] = useState(() => new Freshness(client.getQueryCache()));
+  const [status, setStatus] = useState(initialStatus);
+  const [gap, setGap] = useState<Gap>();
 
   useEffect(() => {
     const refresh = refresher(client);
-    let source: EventSource | undefined;
-    let retry: ReturnType<typeof setTimeout> | undefined;
-    const close = () => {
-      clearTimeout(retry);
-      source?.close();
+    let lastStatus = "";
+    let ended: "paused" | "lost" | undefined;
+    const end = (how: "paused" | "lost", heardAt: number) => {
+      if (ended === how || ended === "lost") return;
+      ended = how;
+      freshness.streamEnded(how, heardAt);
+      setGap({ heardAt, lost: how === "lost" });
     };
-    const connect = () => {
-      close();
-      if (document.hidden) return;
-      let lastStatus = "";
-      source = new EventSource("/api/v1/events");
-      source.onmessage = ({ data }) => {
-        const { status, services }: { status: FleetStatus; services: string[] } = JSON.parse(data);
-        const statusChanged = JSON.stringify(status) !== lastStatus;
-        lastStatus = JSON.stringify(status);
-        if (statusChanged) setLive({ status, disconnected: false });
-        if (statusChanged || services.length > 0) refresh(statusChanged ? "all" : services);
-      };
-      source.onerror = () => {
-        close();
-        // The server ends a stream whose token has run out, and the next request renews it.
-        if (lastStatus) return connect();
-        setLive((previous) => ({ ...previous, disconnected: true }));
-        retry = setTimeout(connect, RECONNECT_MS);
-        // A stream cannot tell why it failed. This leads to the sign-in page if that is the cause.
-        if (viewer.name) apiFetch("/status").catch(() => undefined);
-      };
-    };
-    connect();
-    document.addEventListener("visibilitychange", connect);
+    const stop = followEvents({
+      onMessage({ status, services }, isFirst) {
+        // What was asked during the outage may never be answered.
+        if (ended === "lost") void client.cancelQueries({ predicate: followsEvents });
+        const all = isFirst || ended !== undefined || JSON.stringify(status) !== lastStatus;
+        [lastStatus, ended] = [JSON.stringify(status), undefined];
+        if (all) {
+          freshness.streamHeard();
+          setGap(undefined);
+          setStatus(status);
+        }
+        if (all || services.length > 0) refresh(all ? "all" : services);
+      },
+      onPaused: (heardAt) => end("paused", heardAt),
+      onLost(heardAt, refused) {
+        end("lost", heardAt);
+        if (!refused) return;
+        // A stream cannot tell why it failed. A request can, and leads to the sign-in page if that is the cause.
+        refresh("all");
+        if (viewer.name) getJson("/status").catch(() => undefined);
+      },
+    });
+    const rightsCheck = viewer.name ? setInterval(() => ended || refresh("all"), RIGHTS_CHECK_MS) : undefined;
     return () => {
-      close();
-      document.removeEventListener("visibilitychange", connect);
+      stop();
+      clearInterval(rightsCheck);
     };
-  }, [client, viewer.name]);
+  }, [client, freshness, viewer.name]);
   return (
     <QueryClientProvider client={client}>
-      <LiveContext value={{ ...live, viewer }}>{children}</LiveContext>
+      <LiveContext value={{ status, viewer, freshness, gap, disconnected: gap?.lost === true }}>{children}</LiveContext>
     </QueryClientProvider>
   );
 }

@@ -1,27 +1,41 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useState } from "react";
 import { type ServiceId, type ServiceKind, type ServiceName, servicePath } from "@/core/fleet/service-id";
 import type { FeedPage, FormOptions } from "@/core/report/types";
 import type { ClusterReport, ClusterView, History, Hit, ObjectView, ServiceReport } from "@/core/report/views";
+import { useT } from "../language/use-t";
 import { getJson } from "./api";
+import { useLive } from "./live-provider";
+import { useQueryStaleness, useRead } from "./use-freshness";
+import { useUrlState } from "./use-url-state";
 
 /** These change with time itself, or with objects that belong to no service, so no event announces them. */
 const POLL_MS = 2000;
 
 export const useService = (id: ServiceName & { kind?: ServiceKind }, initialData?: ServiceReport) =>
-  useQuery({
+  useRead({
     queryKey: ["service", `${id.namespace}/${id.name}`, id.kind],
     queryFn: () => getJson<ServiceReport>(`${servicePath({ ...id, kind: undefined })}?kind=${id.kind ?? ""}`),
     initialData,
   });
 
-export const useObjects = (id: ServiceId) =>
-  useQuery({
+/** The object whose drawer is open stays listed when it goes, so that the drawer can say what became of it. */
+export function useObjects(id: ServiceId) {
+  const t = useT();
+  const { data, error } = useRead({
     queryKey: ["service", `${id.namespace}/${id.name}`, id.kind, "objects"],
     queryFn: async () => (await getJson<{ objects: ObjectView[] }>(servicePath(id, "/objects"))).objects,
   });
+  const [opened] = useUrlState("object");
+  const [last, setLast] = useState<ObjectView>();
+  const listed = data?.find(({ key }) => key === opened);
+  if (listed && listed !== last) setLast(listed);
+  const kept = !listed && last?.key === opened ? [{ ...last, note: t`No longer seen` }] : [];
+  return { data: data && [...data, ...kept], error };
+}
 
 export const useClusters = (initialData?: ClusterView[]) =>
-  useQuery({
+  useRead({
     queryKey: ["clusters"],
     queryFn: async () => (await getJson<{ clusters: ClusterView[] }>("/clusters")).clusters,
     initialData,
@@ -40,14 +54,14 @@ export const useFormOptions = (service: string) =>
 // A key that starts with "services" is fetched again when any service changes.
 
 export const useCluster = (name: string) =>
-  useQuery({
+  useRead({
     queryKey: ["services", "cluster", name],
     queryFn: () => getJson<ClusterReport & { cluster: ClusterView }>(`/clusters/${encodeURIComponent(name)}`),
     refetchInterval: POLL_MS,
   });
 
 export const useFeeds = (cluster: string, limit: number) =>
-  useQuery({
+  useRead({
     queryKey: ["services", "feeds", cluster, limit],
     queryFn: () => getJson<FeedPage>(`/feeds?${new URLSearchParams({ cluster, limit: String(limit) })}`),
     placeholderData: keepPreviousData,
@@ -55,27 +69,28 @@ export const useFeeds = (cluster: string, limit: number) =>
 
 /** The answer carries its text, as it stays on show until that of the next letters comes. */
 export const useSearch = (text: string) =>
-  useQuery({
-    queryKey: ["search", text],
+  useRead({
+    queryKey: ["services", "search", text],
     queryFn: async () => ({ text, ...(await getJson<{ hits: Hit[] }>(`/search?q=${encodeURIComponent(text)}`)) }),
     placeholderData: keepPreviousData,
   });
 
 export const useHistory = (id: ServiceId) =>
-  useQuery({
+  useRead({
     queryKey: ["service", `${id.namespace}/${id.name}`, id.kind, "history"],
     queryFn: () =>
       getJson<History & { now: number; eventsRead: boolean; withheld?: string }>(servicePath(id, "/history")),
     refetchInterval: POLL_MS,
   });
 
-export const useObjectYaml = ({ namespace, name, kind }: ServiceId, key: string) =>
-  useQuery({
-    queryKey: ["object", key],
-    queryFn: async () =>
-      (
-        await getJson<{ yaml: string }>(
-          `${servicePath({ namespace, name }, "/object")}?${new URLSearchParams({ kind, key })}`,
-        )
-      ).yaml,
+/** It is polled from the apiserver, as no event tells of a field that the server's cache leaves out. */
+export function useObjectYaml({ namespace, name, kind }: ServiceId, key: string) {
+  const queryKey = ["object", key];
+  const path = `${servicePath({ namespace, name }, "/object")}?${new URLSearchParams({ kind, key })}`;
+  const { data, error } = useRead({
+    queryKey,
+    queryFn: async () => ({ ...(await getJson<{ yaml: string }>(path)), readAt: Date.now() }),
+    refetchInterval: !useLive().status.takenAt && POLL_MS,
   });
+  return { data, error, stale: useQueryStaleness(queryKey) };
+}

@@ -5,6 +5,11 @@ const MAX_REST_MS = 1000;
 
 const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
+/** A preview must not change under the user's eyes. An object's YAML waits for its cluster, which must not hold up the rest. */
+const APART: unknown[] = ["sync-preview", "review", "object"];
+
+export const followsEvents = ({ queryKey: [view] }: Query) => !APART.includes(view);
+
 /** Waits for the answers to be drawn, and then longer. Drawing without a break would leave a slow browser no time for the user. */
 async function drawAndRest(): Promise<void> {
   const start = performance.now();
@@ -23,10 +28,11 @@ export function refresher(client: QueryClient): (services: string[] | "all") => 
     while (pending) {
       const changed = pending;
       pending = undefined;
-      const predicate = ({ queryKey: [view, service] }: Query) =>
-        view !== "sync-preview" &&
-        view !== "review" &&
-        (changed === "all" || view === "services" || (view === "service" && changed.has(service as string)));
+      const predicate = (query: Query) => {
+        const [view, service] = query.queryKey;
+        if (changed === "all") return followsEvents(query);
+        return view === "services" || (view === "service" && changed.has(service as string));
+      };
       // React Query joins a first fetch that is under way, though its answer may be older than the change.
       const joined = client
         .getQueryCache()

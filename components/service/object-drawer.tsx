@@ -1,12 +1,35 @@
 import type { ObjectView, ServiceReport } from "@/core/report/views";
-import { failureIn } from "../data/api";
+import { ApiError, failureIn } from "../data/api";
+import { useLive } from "../data/live-provider";
 import { useObjectYaml } from "../data/queries";
 import { useT } from "../language/use-t";
+import { StaleNotice } from "../shell/stale-notice";
 import { Button } from "../ui/button";
 import { CodeBlock } from "../ui/code-block";
 import { Dialog } from "../ui/dialog";
 import { Loading } from "../ui/empty-state";
-import { FailureNotice } from "../ui/notice";
+import { FailureNotice, Notice } from "../ui/notice";
+import { ReadAgo } from "../ui/time";
+
+function Yaml({ service, objectKey }: { service: ServiceReport; objectKey: string }) {
+  const t = useT();
+  const { takenAt } = useLive().status;
+  const { data, error, stale } = useObjectYaml(service, objectKey);
+  if (error instanceof ApiError && error.status === 404)
+    return <Notice state="warning" role="alert" title={t(error.failure.message)} />;
+  if (!data) return error ? <FailureNotice failure={failureIn(error)} /> : <Loading>{t`Reading it`}</Loading>;
+  return (
+    <>
+      {stale && <StaleNotice stale={stale} className="sticky top-0 z-10" />}
+      {!stale && !takenAt && (
+        <p className="text-[13px] text-muted">
+          <ReadAgo at={data.readAt} />
+        </p>
+      )}
+      <CodeBlock code={data.yaml} label={t`Copy the YAML`} />
+    </>
+  );
+}
 
 export function ObjectDrawer({
   service,
@@ -18,7 +41,6 @@ export function ObjectDrawer({
   onClose(): void;
 }) {
   const t = useT();
-  const { data: yaml, error } = useObjectYaml(service, key);
   return (
     <Dialog
       drawer
@@ -28,13 +50,7 @@ export function ObjectDrawer({
       onClose={onClose}
     >
       <CodeBlock code={command} />
-      {error ? (
-        <FailureNotice failure={failureIn(error)} />
-      ) : yaml ? (
-        <CodeBlock code={yaml} label={t`Copy the YAML`} />
-      ) : (
-        <Loading>{t`Reading it`}</Loading>
-      )}
+      <Yaml service={service} objectKey={key} />
     </Dialog>
   );
 }

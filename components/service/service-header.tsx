@@ -3,6 +3,7 @@ import { servicePath } from "@/core/fleet/service-id";
 import { toMarkdown } from "@/core/report/markdown";
 import type { ServiceReport } from "@/core/report/views";
 import { useLive } from "../data/live-provider";
+import { useCurrentAt } from "../data/use-freshness";
 import { useLanguage, useT } from "../language/use-t";
 import { MODE_LABELS } from "../services/service-row";
 import { SnapshotButton } from "../snapshot/snapshot-button";
@@ -25,6 +26,7 @@ export function ServiceHeader({ service, canSync, onTask }: Props) {
   const { takenAt, readOnly } = useLive().status;
   const { denied = {} } = service;
   const language = useLanguage();
+  const currentAt = useCurrentAt();
   const { outcome, copy } = useCopy();
   const title = (
     <>
@@ -37,7 +39,7 @@ export function ServiceHeader({ service, canSync, onTask }: Props) {
   );
   const badges = (
     <>
-      <HealthBadge health={health} />
+      <HealthBadge health={health} starting={service.starting} />
       {[t(MODE_LABELS[mode]), ...ports, ...traits, ...(syncing ? [t`Synced by Fairlead`] : [])].map((label) => (
         <Badge key={label}>{label}</Badge>
       ))}
@@ -52,7 +54,7 @@ export function ServiceHeader({ service, canSync, onTask }: Props) {
   return (
     <PageHeader title={title} badges={badges}>
       <Button
-        onClick={() => copy(toMarkdown(service, takenAt ?? new Date().toISOString(), language))}
+        onClick={() => copy(toMarkdown(service, takenAt ?? currentAt(service).toISOString(), language))}
         className="w-40 justify-center"
       >
         {(outcome && t(outcome.text)) ?? t`Copy as Markdown`}

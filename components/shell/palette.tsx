@@ -1,4 +1,5 @@
 import * as Radix from "@radix-ui/react-dialog";
+import clsx from "clsx";
 import { Command } from "cmdk";
 import { Search } from "lucide-react";
 import { useRouter } from "next/navigation";
@@ -6,9 +7,11 @@ import { useEffect, useState } from "react";
 import { msg } from "@/core/language/text";
 import { failureIn } from "../data/api";
 import { useSearch } from "../data/queries";
+import { usePageStaleness } from "../data/use-freshness";
 import { useT } from "../language/use-t";
 import { Sign } from "../ui/sign";
 import { STATE_OF_HEALTH } from "../ui/tone";
+import { NO_GREEN, StaleNotice } from "./stale-notice";
 
 const PROMPT = msg`Go to a service, cluster or IP`;
 
@@ -20,6 +23,7 @@ function Results({ onGo }: { onGo(path: string): void }) {
   const [query, setQuery] = useState("");
   const [selected, setSelected] = useState<{ path: string; text?: string }>();
   const { data: { hits, text } = {}, error } = useSearch(query);
+  const stale = usePageStaleness();
   const chosen = (hits?.find(({ path }) => path === selected?.path && text === selected.text) ?? hits?.[0])?.path;
 
   // An Enter that is quicker than the server waits for the hits of all the letters.
@@ -52,7 +56,8 @@ function Results({ onGo }: { onGo(path: string): void }) {
         placeholder={t(PROMPT)}
         className="h-12 w-full border-b border-line px-4 text-[15px] outline-none placeholder:text-muted"
       />
-      <Command.List className="max-h-[50vh] overflow-y-auto p-1.5">
+      {stale && <StaleNotice stale={stale} className="m-1.5" />}
+      <Command.List className={clsx("max-h-[50vh] overflow-y-auto p-1.5", stale && NO_GREEN)}>
         {hits?.map(({ path, label, detail, health }) => (
           <Command.Item
             key={path}
@@ -66,7 +71,7 @@ function Results({ onGo }: { onGo(path: string): void }) {
           </Command.Item>
         ))}
       </Command.List>
-      {(error || hits?.length === 0) && (
+      {!hits?.length && (error || hits) && (
         <p role="status" className="px-4 pb-4 text-muted">
           {(error && t(failureIn(error).message)) ?? t`Nothing has that name or address.`}
         </p>

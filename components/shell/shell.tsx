@@ -6,14 +6,17 @@ import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { msg } from "@/core/language/text";
 import { count } from "@/core/language/words";
+import { failureIn } from "../data/api";
 import { useLive } from "../data/live-provider";
+import { usePageStaleness, useUnshownRefusal } from "../data/use-freshness";
 import { LanguageButton } from "../language/language-button";
 import { useT } from "../language/use-t";
 import { Badge } from "../ui/badge";
-import { FailureNotice, Notice } from "../ui/notice";
+import { FailureNotice } from "../ui/notice";
 import { formatUtc } from "../ui/time";
 import { Account } from "./account";
 import { Palette } from "./palette";
+import { NO_GREEN, StaleNotice } from "./stale-notice";
 import { ThemeButton } from "./theme-button";
 
 const SECTIONS = [
@@ -35,12 +38,13 @@ function NavLink({ href, current, children }: { href: string; current: boolean; 
   );
 }
 
-function Freshness() {
+function Freshness({ outdated }: { outdated: boolean }) {
   const t = useT();
-  const { status, disconnected } = useLive();
+  const { status, gap } = useLive();
   if (status.takenAt) return <Badge>{t`Snapshot of ${formatUtc(status.takenAt)}`}</Badge>;
-  if (disconnected) return <Badge state="warning">{t`Reconnecting`}</Badge>;
+  if (gap) return <Badge state="warning">{t`Reconnecting`}</Badge>;
   if (status.problem) return <Badge state="failed">{t`Not connected`}</Badge>;
+  if (outdated) return <Badge state="warning">{t`Not current`}</Badge>;
   if (status.loading) return <Badge>{t`Loading`}</Badge>;
   if (status.progress)
     return <Badge>{t`Read ${status.progress.read} of ${count(status.progress.members, "cluster")}`}</Badge>;
@@ -54,7 +58,9 @@ function Freshness() {
 
 export function Shell({ children }: { children: ReactNode }) {
   const t = useT();
-  const { status, disconnected, viewer } = useLive();
+  const { status, viewer } = useLive();
+  const stale = usePageStaleness();
+  const refusal = useUnshownRefusal();
   const path = usePathname();
   const current = SECTIONS.findLast(([href]) => path.startsWith(href));
   return (
@@ -77,7 +83,7 @@ export function Shell({ children }: { children: ReactNode }) {
             <LanguageButton />
             <ThemeButton />
             {status.readOnly && !status.problem && <Badge>{t`Read-only`}</Badge>}
-            <Freshness />
+            <Freshness outdated={Boolean(stale ?? refusal)} />
             <span className="max-w-24 truncate sm:max-w-64 text-muted" title={t`The control plane`}>
               {status.controlPlane}
             </span>
@@ -88,16 +94,14 @@ export function Shell({ children }: { children: ReactNode }) {
           <p className="border-t border-line bg-accent-soft px-6 py-1.5 text-center text-[13px]">{status.notice}</p>
         )}
       </header>
-      <main className="mx-auto flex max-w-[110rem] flex-col gap-3.5 px-3 sm:px-6 py-5">
-        {disconnected && !status.takenAt && (
-          <Notice
-            state="warning"
-            role="alert"
-            title={t`Fairlead's server does not answer, so this page may be out of date.`}
-          >{t`If it was started again, open the new link that it printed.`}</Notice>
-        )}
+      <main className={clsx("mx-auto flex max-w-[110rem] flex-col gap-3.5 px-3 sm:px-6 py-5", stale && NO_GREEN)}>
+        {stale && !refusal && <StaleNotice stale={stale} className="sticky top-2 z-10" />}
         {status.problem && <FailureNotice failure={status.problem} />}
-        {children}
+        {refusal && <FailureNotice failure={failureIn(refusal)} />}
+        {/* A refused page stays mounted, so that it keeps asking. */}
+        <div hidden={refusal !== undefined} className="contents">
+          {children}
+        </div>
       </main>
     </>
   );

@@ -4,6 +4,7 @@ import type { State } from "@/core/report/types";
 import type { Failure } from "@/core/util/result";
 import { useT } from "../language/use-t";
 import { Prose } from "./prose";
+import { ReadAgo } from "./time";
 import { BORDER, FILL } from "./tone";
 
 export function Notice({
@@ -26,10 +27,15 @@ export function Notice({
   );
 }
 
-export const FailureNotice = ({ failure }: { failure: Failure }) => {
+export const FailureNotice = ({ failure }: { failure: Failure & { since?: number } }) => {
   const t = useT();
   return (
     <Notice state="failed" role="alert" title={t(failure.message)}>
+      {failure.since !== undefined && (
+        <>
+          <ReadAgo at={failure.since} />{" "}
+        </>
+      )}
       <Prose text={t(failure.nextStep ?? "")} />
     </Notice>
   );

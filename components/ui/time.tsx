@@ -12,7 +12,7 @@ function formatAge(ms: number): Text {
 }
 
 /** The server renders the time itself, as it cannot know the browser's clock. */
-export function TimeAgo({ time }: { time: string }) {
+function useAge(time: string): string {
   const t = useT();
   const [now, setNow] = useState<number>();
   useEffect(() => {
@@ -20,9 +20,21 @@ export function TimeAgo({ time }: { time: string }) {
     const timer = setInterval(() => setNow(Date.now()), 1000);
     return () => clearInterval(timer);
   }, []);
+  return now ? t(formatAge(now - Date.parse(time))) : formatUtc(time).slice(11);
+}
+
+/** Inside an alert, a screen reader would otherwise repeat all of it every second. */
+export function TimeAgo({ time, wording }: { time: string; wording?(age: string): string }) {
+  const age = useAge(time);
   return (
-    <time dateTime={time} title={formatUtc(time)} className="tabular-nums">
-      {now ? t(formatAge(now - Date.parse(time))) : formatUtc(time).slice(11)}
+    <time dateTime={time} title={formatUtc(time)} aria-live="off" className="tabular-nums">
+      {wording?.(age) ?? age}
     </time>
   );
+}
+
+/** A sentence that gives the age of what is shown. `at` is in epoch milliseconds. */
+export function ReadAgo({ at }: { at: number }) {
+  const t = useT();
+  return <TimeAgo time={new Date(at).toISOString()} wording={(age) => t`Last read ${age}.`} />;
 }

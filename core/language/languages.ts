@@ -1,6 +1,7 @@
 import { ENGLISH, type Language } from "./text";
 import changes from "./zh-CN/changes.json" with { type: "json" };
 import findings from "./zh-CN/findings.json" with { type: "json" };
+import freshness from "./zh-CN/freshness.json" with { type: "json" };
 import pages from "./zh-CN/pages.json" with { type: "json" };
 import problems from "./zh-CN/problems.json" with { type: "json" };
 import reports from "./zh-CN/reports.json" with { type: "json" };
@@ -11,7 +12,7 @@ import sync from "./zh-CN/sync.json" with { type: "json" };
 export const CHINESE: Language = {
   tag: "zh-CN",
   comma: "、",
-  translations: { ...changes, ...findings, ...pages, ...problems, ...reports, ...signIn, ...sync },
+  translations: { ...changes, ...findings, ...freshness, ...pages, ...problems, ...reports, ...signIn, ...sync },
 };
 
 /** The language that a tag, or an Accept-Language header, asks for first among ours. */

@@ -6,7 +6,8 @@ import type { View } from "../console/view";
 /** A storm of changes reaches a browser as a few messages a second. */
 const MIN_INTERVAL_MS = 100;
 const STATUS_CHECK_MS = 500;
-const KEEP_ALIVE_MS = 15_000;
+/** The heartbeat is a message, as a page cannot see a comment. It takes 30 s without one for a loss. */
+const KEEP_ALIVE_MS = 9000;
 
 /** Server-sent events that say what to fetch again. While the browser does not read, changes merge and nothing queues. */
 export function streamEvents(

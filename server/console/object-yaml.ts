@@ -1,13 +1,15 @@
 import { HUB } from "@/core/fleet/reader";
+import { membersOf } from "@/core/flow/queries";
+import type { Flow } from "@/core/flow/types";
 import { msg } from "@/core/language/text";
 import { ANNOTATION } from "@/core/objects/keys";
-import { isKind, KINDS } from "@/core/objects/kinds";
+import { isKind, KINDS, type Kind } from "@/core/objects/kinds";
 import type { ObjectView } from "@/core/report/types";
 import { type RawObject, toYaml } from "../change/yaml";
 import type { Fleet } from "../fleet/fleet";
 import type { LiveFleet } from "../fleet/live-fleet";
 import { objectPath } from "../kube/paths";
-import { Problem } from "../problem";
+import { isProblem, Problem, problemOf, unknownOf } from "../problem";
 
 type Raw = RawObject & { kind?: string; spec?: { workload?: { manifests?: Raw[] } } };
 
@@ -29,19 +31,46 @@ function presentable({ metadata: { managedFields: _fields, annotations, ...metad
   };
 }
 
+/** An object also leaves the list when its cluster cannot be read, and that must not pass for a deletion. */
+function notListed(flow: Flow, cluster: string | undefined): Problem {
+  const unread = membersOf(flow).find((member) => member.cluster === cluster)?.unreadable;
+  if (unread && unread.why !== "forbidden") return problemOf(unread);
+  return new Problem(
+    unread?.message ?? msg`This object has been deleted, or is no longer among those of this service.`,
+    { status: 404 },
+  );
+}
+
+async function readLive(live: LiveFleet, cluster: string, kind: Kind, { namespace, name }: ObjectView): Promise<Raw> {
+  try {
+    return await (await live.connect(cluster)).request<Raw>("GET", objectPath(kind, namespace, name));
+  } catch (error) {
+    if (!isProblem(error)) throw error;
+    const { status, body } = error.details;
+    if (status === 404 && body?.details?.name === name && body.details.kind === KINDS[kind].plural)
+      throw new Problem(msg`This object has been deleted.`, { status });
+    // The apiserver's 401 is about Fairlead's credentials, and would send the user to sign in again.
+    throw status === 403 ? error : problemOf(unknownOf(error));
+  }
+}
+
 /** The YAML of an object behind a service, and of no other. A snapshot has only the fields that it saved. */
 export async function objectYaml(
   fleet: Fleet,
   live: LiveFleet | undefined,
-  objects: ObjectView[],
+  { flow, objects }: { flow: Flow; objects: ObjectView[] },
   key: string,
 ): Promise<string> {
   const view: ObjectView | undefined = objects.find((each) => each.key === key);
-  if (!view || !isKind(view.kind)) throw new Problem(msg`This service has no such object any more.`, { status: 404 });
+  if (!view || !isKind(view.kind)) {
+    const [cluster] = key.split("/");
+    const hubProblem = cluster === HUB && live?.hubProblem();
+    throw hubProblem ? problemOf(hubProblem) : notListed(flow, cluster);
+  }
   const { kind, namespace, name } = view;
   const cluster = key.startsWith(`${HUB}/`) ? HUB : view.cluster;
   const raw = live
-    ? await (await live.connect(cluster)).request<Raw>("GET", objectPath(kind, namespace, name))
+    ? await readLive(live, cluster, kind, view)
     : {
         apiVersion: KINDS[kind].apiVersion,
         ...fleet.store

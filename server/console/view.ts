@@ -153,7 +153,8 @@ export class View {
   objects = async (asked: Asked) => objectsOf((await this.find(asked)).seen);
 
   async objectYaml(asked: Asked, key: string) {
-    return objectYaml(this.console.fleet, this.console.live, await this.objects(asked), key);
+    const { seen } = await this.find(asked);
+    return objectYaml(this.console.fleet, this.console.live, { flow: seen.flow, objects: objectsOf(seen) }, key);
   }
 
   async clusters() {
