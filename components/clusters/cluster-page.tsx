@@ -1,14 +1,13 @@
 "use client";
 
 import { serviceKey } from "@/core/fleet/service-id";
-import type { Text } from "@/core/language/text";
-import { count, ratio } from "@/core/language/words";
-import type { ClusterProblem, ServiceSummary } from "@/core/report/views";
+import { count } from "@/core/language/words";
+import type { ClusterProblem } from "@/core/report/views";
 import { failureIn } from "../data/api";
 import { useCluster } from "../data/queries";
 import { useT } from "../language/use-t";
 import { ServiceLink } from "../services/service-link";
-import { Badge, HealthBadge } from "../ui/badge";
+import { Badge } from "../ui/badge";
 import { LinkButton } from "../ui/button";
 import { Card } from "../ui/card";
 import { EmptyState, Loading } from "../ui/empty-state";
@@ -16,8 +15,10 @@ import { Notice } from "../ui/notice";
 import { PageHeader } from "../ui/page-header";
 import { Prose } from "../ui/prose";
 import { Sign } from "../ui/sign";
-import { Cell, Table } from "../ui/table";
+import { ReadAgo } from "../ui/time";
 import { STATE_OF_SEVERITY } from "../ui/tone";
+import { ClusterServices } from "./cluster-services";
+import { ReadyBadge } from "./ready-badge";
 
 const OPEN_UP_TO = 3;
 
@@ -59,46 +60,6 @@ function Problem({
   );
 }
 
-function Services({
-  title,
-  column,
-  services,
-  here,
-  figure,
-}: {
-  title: string;
-  column: string;
-  services: ServiceSummary[];
-  here: string;
-  figure(service: ServiceSummary): Text;
-}) {
-  const t = useT();
-  return (
-    <Card aria-label={title}>
-      <h2 className="px-4 pt-3.5 text-base font-semibold">
-        {title} <span className="text-sm font-normal text-muted">{services.length}</span>
-      </h2>
-      {services.length === 0 ? (
-        <p className="p-4 text-muted">{t`Nothing.`}</p>
-      ) : (
-        <Table label={title} columns={[t`Service`, t`Health`, column]} rows={services}>
-          {(service) => (
-            <tr key={serviceKey(service)}>
-              <Cell>
-                <ServiceLink id={service} consumer={here} />
-              </Cell>
-              <Cell>
-                <HealthBadge health={service.health} />
-              </Cell>
-              <Cell className="whitespace-nowrap tabular-nums">{t(figure(service))}</Cell>
-            </tr>
-          )}
-        </Table>
-      )}
-    </Card>
-  );
-}
-
 export function ClusterPage({ name }: { name: string }) {
   const t = useT();
   const { data, error } = useCluster(name);
@@ -107,42 +68,33 @@ export function ClusterPage({ name }: { name: string }) {
       <EmptyState
         title={t(failureIn(error).message)}
         action={<LinkButton href="/clusters">{t`All clusters`}</LinkButton>}
-      />
+      >
+        {t(failureIn(error).nextStep ?? "")}
+      </EmptyState>
     ) : (
       <Loading>{t`Reading ${name}`}</Loading>
     );
-  const {
-    cluster: { mode, version, ready, taints },
-    provides,
-    consumes,
-    problems,
-  } = data;
-  const troubled = new Set(problems.flatMap(({ services }) => services.map(serviceKey))).size;
-  const own = <T extends { cluster: string }>(all: T[]) => all.find(({ cluster }) => cluster === name);
+  const { cluster, verdict, scope, provides, consumes, problems } = data;
   const badges = (
     <>
-      {ready !== null && <Badge state={ready ? "passed" : "failed"}>{ready ? t`Ready` : t`Not ready`}</Badge>}
-      {[mode, version, ...taints].filter(Boolean).map((label) => (
+      <ReadyBadge cluster={cluster} />
+      {[cluster.mode, cluster.version, ...cluster.taints].filter(Boolean).map((label) => (
         <Badge key={label}>{label}</Badge>
       ))}
     </>
   );
+  const none = scope ? t`None of the services seen.` : t`Nothing.`;
   return (
     <>
       <PageHeader title={name} badges={badges} />
-      {problems[0] ? (
-        <Notice
-          state={STATE_OF_SEVERITY[problems[0].severity]}
-          className="text-[15px]"
-          title={
-            problems.length === 1
-              ? t`1 cause touches ${count(troubled, "service")} here.`
-              : t`${problems.length} causes touch ${count(troubled, "service")} here.`
-          }
-        />
-      ) : (
-        <Notice state="passed" className="text-[15px]" title={t`${name} lacks nothing.`} />
-      )}
+      <Notice state={verdict.state} className="text-[15px]" title={verdict.headline}>
+        {verdict.since !== undefined && (
+          <>
+            <ReadAgo at={verdict.since} />{" "}
+          </>
+        )}
+        <Prose text={verdict.reason} />
+      </Notice>
       {problems.length > 0 && (
         <Card>
           <ul aria-label={t`Causes`} className="divide-y divide-line">
@@ -153,20 +105,8 @@ export function ClusterPage({ name }: { name: string }) {
         </Card>
       )}
       <div className="grid grid-cols-1 items-start gap-3.5 lg:grid-cols-2">
-        <Services
-          title={t`Consumes`}
-          column={t`Usable`}
-          services={consumes}
-          here={name}
-          figure={({ consumers }) => ratio(own(consumers)?.usable ?? null, own(consumers)?.expected ?? null)}
-        />
-        <Services
-          title={t`Provides`}
-          column={t`Ready`}
-          services={provides}
-          here={name}
-          figure={({ providers }) => String(own(providers)?.ready ?? "?")}
-        />
+        <ClusterServices title={t`Consumes`} side="consumers" services={consumes} here={name} none={none} />
+        <ClusterServices title={t`Provides`} side="providers" services={provides} here={name} none={none} />
       </div>
     </>
   );

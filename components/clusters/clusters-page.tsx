@@ -2,18 +2,21 @@
 
 import Link from "next/link";
 import { msg } from "@/core/language/text";
+import { isFault } from "@/core/report/cluster-verdict";
 import type { ClusterView } from "@/core/report/views";
-import { ApiError } from "../data/api";
+import { failureIn } from "../data/api";
 import { useLive } from "../data/live-provider";
 import { useClusters } from "../data/queries";
+import { usePageStaleness } from "../data/use-freshness";
 import { useT } from "../language/use-t";
 import { Badge } from "../ui/badge";
 import { Card } from "../ui/card";
-import { EmptyState } from "../ui/empty-state";
+import { EmptyState, Loading } from "../ui/empty-state";
 import { PageHeader } from "../ui/page-header";
 import { Prose } from "../ui/prose";
 import { Cell, Table } from "../ui/table";
-import { formatUtc, TimeAgo } from "../ui/time";
+import { formatUtc, ReadAgo, TimeAgo } from "../ui/time";
+import { ReadyBadge } from "./ready-badge";
 
 const routeOf = ({ route, context }: ClusterView) =>
   ({
@@ -23,17 +26,12 @@ const routeOf = ({ route, context }: ClusterView) =>
     snapshot: msg`Snapshot`,
   })[route];
 
-function Readiness({ cluster: { ready, readyMessage, taints } }: { cluster: ClusterView }) {
+function Readiness({ cluster }: { cluster: ClusterView }) {
+  const { ready, readyMessage, taints } = cluster;
   const t = useT();
   return (
     <>
-      {ready === null ? (
-        <Badge state="unknown">{t`Unknown`}</Badge>
-      ) : ready ? (
-        <Badge state="passed">{t`Ready`}</Badge>
-      ) : (
-        <Badge state="failed">{t`Not ready`}</Badge>
-      )}
+      <ReadyBadge cluster={cluster} />
       {ready === false && <p className="mt-1 text-[13px] text-muted">{readyMessage}</p>}
       {taints.map((taint) => (
         <p key={taint} className="mt-1 text-xs text-muted">
@@ -44,29 +42,35 @@ function Readiness({ cluster: { ready, readyMessage, taints } }: { cluster: Clus
   );
 }
 
-function Freshness({ cluster: { problem, heardAt, route } }: { cluster: ClusterView }) {
+function Freshness({ cluster: { problem, hidden, heardAt, route }, stale }: { cluster: ClusterView; stale: boolean }) {
   const t = useT();
   if (problem?.why === "loading") return <Badge>{t`Loading`}</Badge>;
   return (
     <>
       <span className="flex flex-wrap items-center gap-2">
         {problem ? (
-          <Badge state="unknown">{t`Unknown`}</Badge>
+          <Badge state={isFault(problem) ? "failed" : "unknown"}>{t`Cannot be read`}</Badge>
+        ) : hidden ? (
+          <Badge state="unknown">{t`Hidden from you`}</Badge>
         ) : (
-          route !== "snapshot" && <Badge state="passed">{t`Current`}</Badge>
+          route !== "snapshot" && !stale && <Badge state="passed">{t`Current`}</Badge>
         )}
-        {heardAt && (
-          <span className="text-[13px] text-muted">
-            {route === "snapshot" ? (
+        <span className="text-[13px] text-muted">
+          {problem?.since !== undefined ? (
+            <ReadAgo at={problem.since} />
+          ) : (
+            heardAt &&
+            (route === "snapshot" ? (
               formatUtc(heardAt)
             ) : (
               <>
                 {t`answered`} <TimeAgo time={heardAt} />
               </>
-            )}
-          </span>
-        )}
+            ))
+          )}
+        </span>
       </span>
+      {hidden && <p className="mt-1 text-[13px] wrap-anywhere">{hidden}</p>}
       {problem && (
         <p className="mt-1 text-[13px] wrap-anywhere">
           {problem.message}{" "}
@@ -79,12 +83,22 @@ function Freshness({ cluster: { problem, heardAt, route } }: { cluster: ClusterV
   );
 }
 
+/** The control plane stays at the top, and the members in trouble follow it. */
+const urgencyOf = ({ role, ready, problem }: ClusterView) =>
+  role === "control-plane" ? 2 : Number(ready === false || (problem !== undefined && isFault(problem)));
+
 export function ClustersPage({ initial }: { initial?: ClusterView[] }) {
   const t = useT();
   const { status } = useLive();
-  const { data: clusters = [], error } = useClusters(initial);
-  if (error instanceof ApiError && error.status === 403)
-    return <EmptyState title={t(error.failure.message)}>{t(error.failure.nextStep ?? "")}</EmptyState>;
+  const { data, error } = useClusters(initial);
+  const stale = usePageStaleness() !== undefined;
+  if (!data)
+    return error ? (
+      <EmptyState title={t(failureIn(error).message)}>{t(failureIn(error).nextStep ?? "")}</EmptyState>
+    ) : (
+      <Loading>{t`Reading the clusters`}</Loading>
+    );
+  const clusters = data.toSorted((a, b) => urgencyOf(b) - urgencyOf(a));
   return (
     <>
       <PageHeader title={t`Clusters`} />
@@ -118,7 +132,7 @@ export function ClustersPage({ initial }: { initial?: ClusterView[] }) {
                 </Cell>
                 <Cell>{t(routeOf(cluster))}</Cell>
                 <Cell className="w-1/3">
-                  <Freshness cluster={cluster} />
+                  <Freshness cluster={cluster} stale={stale} />
                 </Cell>
               </tr>
             )}

@@ -33,6 +33,10 @@ export const cluster = z
     context: z.string().optional(),
     heardAt: z.string().optional().describe("When the apiserver last answered"),
     problem: unknown.optional(),
+    recordUnread: unknown
+      .optional()
+      .describe("Its Cluster object cannot be read, so readiness, mode and taints are the last known"),
+    hidden: words.optional().describe("The right that the user lacks to see its objects"),
   })
   .meta({ id: "Cluster" });
 
@@ -48,6 +52,13 @@ export const clusterProblem = z
   .describe("One root cause, with every service in which the cluster feels it");
 
 export const clusterReport = z.object({
+  verdict: z.object({
+    state,
+    headline: words,
+    reason: words,
+    since: z.number().optional().describe("When the cluster was last read, in epoch milliseconds, while it cannot be"),
+  }),
+  scope: words.optional().describe("Why there may be more services than these"),
   provides: z.array(summary),
   consumes: z.array(summary),
   problems: z.array(clusterProblem),

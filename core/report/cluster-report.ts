@@ -1,17 +1,28 @@
-import { CATALOGUE } from "../diagnosis/catalogue";
+import { CATALOGUE, type Code } from "../diagnosis/catalogue";
 import type { Diagnosis } from "../diagnosis/diagnose";
 import { affects } from "../diagnosis/finding";
+import { serviceKey } from "../fleet/service-id";
+import type { Text } from "../language/text";
 import { byText, groupBy, uniqueBy } from "../util/collections";
+import { clusterVerdict } from "./cluster-verdict";
 import { summarize } from "./report";
-import type { ClusterReport } from "./types";
+import type { ClusterProblem, ClusterReport, ClusterView } from "./types";
 
-export function clusterReport(diagnoses: readonly Diagnosis[], name: string): ClusterReport {
+const OUTAGES: Code[] = ["cluster-not-ready", "cluster-unreadable"];
+
+/** `scope` says why there may be more services than these, and `loading` that more are yet to come. */
+export function clusterReport(
+  diagnoses: readonly Diagnosis[],
+  cluster: ClusterView,
+  { scope, loading = false }: { scope?: Text; loading?: boolean } = {},
+): ClusterReport {
+  const { name } = cluster;
   const having = (role: "providers" | "consumers") =>
     diagnoses
       .filter(({ flow }) => flow.declaration[role].includes(name))
       .map(summarize)
       .sort(byText(({ namespace, name }) => `${namespace} ${name}`));
-  const felt = diagnoses.flatMap(({ flow, findings }) =>
+  const felt = diagnoses.flatMap(({ flow, findings, health }) =>
     findings
       .filter(
         (finding) =>
@@ -19,25 +30,35 @@ export function clusterReport(diagnoses: readonly Diagnosis[], name: string): Cl
           finding.severity !== "info" &&
           (finding.cluster === name || (flow.declaration.consumers.includes(name) && affects(finding, name))),
       )
-      .map((finding) => ({ finding, id: flow.id })),
+      .map((finding) => ({ finding, id: flow.id, health })),
   );
-  const problems = [...groupBy(felt, ({ finding }) => `${finding.code} ${finding.cluster}`).values()].map((group) => {
+  const groups = [...groupBy(felt, ({ finding }) => `${finding.code} ${finding.cluster}`).values()];
+  const ranked = groups.map((group) => {
     const { code, cluster, fix } = group[0].finding;
-    return {
+    const hits = uniqueBy(group, ({ id }) => serviceKey(id));
+    const isError = group.some(({ finding }) => finding.severity === "error");
+    const problem: ClusterProblem = {
       code,
       cluster,
       fix,
       title: CATALOGUE[code].title,
-      severity: group.some(({ finding }) => finding.severity === "error") ? ("error" as const) : ("warning" as const),
-      services: uniqueBy(
-        group.map(({ id, finding }) => ({ ...id, summary: finding.summary })),
-        ({ kind, namespace, name }) => `${kind} ${namespace} ${name}`,
-      ),
+      severity: isError ? "error" : "warning",
+      services: hits.map(({ id, finding }) => ({ ...id, summary: finding.summary })),
     };
+    const isOutage = cluster === name && OUTAGES.includes(code);
+    const broken = hits.filter(({ health }) => health === "broken").length;
+    return { problem, harm: [Number(isOutage), Number(isError), isError ? broken : 0, hits.length] };
   });
+  const problems = ranked
+    .sort((a, b) => b.harm.map((amount, place) => amount - (a.harm[place] ?? 0)).find(Boolean) ?? 0)
+    .map(({ problem }) => problem);
+  const consumes = having("consumers");
+  const states = consumes.map(({ consumers }) => consumers.find((each) => each.cluster === name)?.state ?? "unknown");
   return {
+    verdict: clusterVerdict({ cluster, states, problems, scope, loading }),
+    scope,
     provides: having("providers"),
-    consumes: having("consumers"),
-    problems: problems.sort((a, b) => a.severity.localeCompare(b.severity) || b.services.length - a.services.length),
+    consumes,
+    problems,
   };
 }

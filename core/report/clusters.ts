@@ -9,7 +9,8 @@ import type { ClusterView } from "./types";
 export type Contact = Pick<ClusterView, "context" | "heardAt" | "problem" | "version">;
 
 export function clusterViews(fleet: FleetReader, contactWith: (cluster: string) => Contact): ClusterView[] {
-  const records = latest(fleet.read(HUB, "Cluster", CLUSTER_TOPIC)) ?? [];
+  const read = fleet.read(HUB, "Cluster", CLUSTER_TOPIC);
+  const records = latest(read) ?? [];
   const hub = contactWith(HUB);
   const members = sortedUnique([...records.map(({ metadata }) => metadata.name), ...fleet.members()]).map(
     (name): ClusterView => {
@@ -23,6 +24,7 @@ export function clusterViews(fleet: FleetReader, contactWith: (cluster: string) 
         version: record?.status.kubernetesVersion ?? contact.version,
         ready: record ? isClusterReady(record) : (isPlainHub(fleet) && !contact.problem) || null,
         readyMessage: conditionOf(record, "Ready")?.message,
+        recordUnread: record && read.unknown,
         taints: record?.spec.taints.map(formatTaint) ?? [],
         networks: record ? networkSystems(record) : [],
         route: fleet.access(name).route,

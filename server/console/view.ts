@@ -1,11 +1,12 @@
 import { offerChanges } from "@/core/change/propose";
 import type { Diagnosis } from "@/core/diagnosis/diagnose";
 import { isPlainHub } from "@/core/fleet/hub";
+import type { Unknown } from "@/core/fleet/reader";
 import { SERVICE_KINDS, type ServiceId, type ServiceKind, type ServiceName } from "@/core/fleet/service-id";
 import { parseTopic, serviceTopic } from "@/core/fleet/topics";
 import { linksOf } from "@/core/flow/queries";
 import { formOptions } from "@/core/form/options";
-import { msg } from "@/core/language/text";
+import { msg, type Text } from "@/core/language/text";
 import type { Service } from "@/core/objects/kubernetes";
 import { clusterReport } from "@/core/report/cluster-report";
 import { clusterViews } from "@/core/report/clusters";
@@ -94,8 +95,7 @@ export class View {
     const shared = await this.console.diagnosis(asked, await this.kindsOf(asked));
     if (!shared) {
       const { problem, loading } = this.console.status();
-      if (problem || loading)
-        throw new Problem(problem?.message ?? msg`The control plane is still being read.`, { ...problem, status: 503 });
+      if (problem || loading) throw hubUnread(problem);
       throw new Problem(
         msg`There is no multi-cluster service ${serviceTopic(asked)}${asked.kind ? msg` of kind ${asked.kind}` : ""}.`,
         { status: 404, nextStep: msg`It may have been deleted. Look for it in the list of services.` },
@@ -160,13 +160,34 @@ export class View {
   async clusters() {
     await this.rights.demand(LIST_CLUSTERS);
     const { fleet } = this.console;
-    return clusterViews(fleet, (cluster) => fleet.contact(cluster));
+    const hidden = await this.hiddenMembers();
+    return clusterViews(fleet, (cluster) => fleet.contact(cluster)).map((each) =>
+      each.role === "member" && hidden.includes(each.name)
+        ? { ...each, hidden: describeLack(proxyTo(each.name)) }
+        : each,
+    );
   }
 
   async cluster(name: string) {
     const cluster = (await this.clusters()).find((each) => each.role === "member" && each.name === name);
+    const { problem, loading } = this.console.status();
+    if (!cluster && (problem || loading)) throw hubUnread(problem);
     if (!cluster) throw new Problem(msg`No member named ${name} is known.`, { status: 404 });
-    return { cluster, ...clusterReport(await this.diagnoses(), name) };
+    const [diagnoses, scope] = await Promise.all([this.diagnoses(), this.scope()]);
+    return {
+      cluster,
+      ...clusterReport(diagnoses, cluster, { scope, loading: loading || this.console.monitor.isCatchingUp() }),
+    };
+  }
+
+  /** Why there may be services that this user is not shown. It is the same whether or not there are any. */
+  private async scope(): Promise<Text | undefined> {
+    const { live } = this.console;
+    if (!live) return msg`Only what the snapshot holds is counted.`;
+    if (live.hubProblem()) return msg`The control plane cannot be read, so the list of services may be out of date.`;
+    if (!(await this.listable()).all) return msg`Only the services that you may list are counted.`;
+    const { namespaces } = live.routes;
+    return namespaces && msg`Only the namespaces of --namespace are counted.`;
   }
 
   feeds = async (choice: Parameters<typeof feedsOf>[1]) => feedsOf(await this.diagnoses(), choice);
@@ -215,6 +236,9 @@ export class View {
   private namespacesInUse = () =>
     unique(this.console.monitor.all().flatMap(({ flow }) => [flow.id.namespace, flow.declaration.exported.namespace]));
 }
+
+const hubUnread = (problem: Unknown | undefined) =>
+  new Problem(problem?.message ?? msg`The control plane is still being read.`, { ...problem, status: 503 });
 
 const LIST_CLUSTERS: Right = { verb: "list", kind: "Cluster" };
 const namespacesOf = (services: Service[]) => unique(services.map(({ metadata }) => metadata.namespace ?? ""));

@@ -19,7 +19,7 @@ const NETWORK_CAUSES: Record<string, Text> = {
   ETIMEDOUT: msg`it did not answer in time`,
 };
 
-export function connectionProblem({ label, server }: Target, error: unknown): Problem {
+export function connectionProblem({ label, server, viaProxy }: Target, error: unknown): Problem {
   const { code = "" } = error as NodeJS.ErrnoException;
   if (/^ERR_OSSL|ALERT_(BAD_CERT|CERT|UNKNOWN_CA)/.test(code)) {
     return new Problem(msg`The client certificate for ${label} is not usable: ${messageOf(error)}.`, {
@@ -38,6 +38,13 @@ export function connectionProblem({ label, server }: Target, error: unknown): Pr
             : msg`Set certificate-authority in the kubeconfig to the cluster's current CA.`,
       },
     );
+  }
+  // The address is the control plane's, though the silence may well be the member's.
+  if (viaProxy && code === "ETIMEDOUT") {
+    return new Problem(msg`${label} did not answer in time through Karmada's cluster proxy.`, {
+      why: "unreachable",
+      nextStep: msg`Check that the apiserver of ${label} and karmada-aggregated-apiserver run.`,
+    });
   }
   return new Problem(msg`No answer from ${server}: ${NETWORK_CAUSES[code] ?? messageOf(error)}.`, {
     why: "unreachable",
