@@ -108,7 +108,7 @@ export function HopsPanel({ service, consumer, actionFor }: Props) {
           {consumer.hops.map((hop) => {
             const here = others.filter((finding) => finding.hop === hop.hop);
             // A card says it already.
-            const detail = here.some(({ summary }) => summary === hop.detail) ? "" : hop.detail;
+            const detail = here.some(({ title }) => title === hop.detail) ? "" : hop.detail;
             return (
               <Hop key={hop.hop} hop={{ ...hop, detail }}>
                 {cards(here)}

@@ -48,7 +48,7 @@ const Line = ({ text }: { text: string }) => (
   </span>
 );
 const Figure = ({ children }: { children: ReactNode }) => (
-  <span className="flex flex-wrap items-center gap-x-1.5 text-[13px]/4.5 tabular-nums">{children}</span>
+  <span className="flex flex-wrap items-center gap-x-1.5 gap-y-0.5 text-[13px]/4.5 tabular-nums">{children}</span>
 );
 
 function providerDots({ ready, total, verified, hasService }: ProviderView) {

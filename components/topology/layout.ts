@@ -2,8 +2,8 @@ import { msg, type Text } from "@/core/language/text";
 import type { State } from "@/core/report/types";
 import type { ConsumerView, ProviderView, ServiceReport } from "@/core/report/views";
 
-export const NODE_HEIGHT = 84;
-export const HUB_HEIGHT = 96;
+export const NODE_HEIGHT = 90;
+export const HUB_HEIGHT = 100;
 export const MIN_WIDTH = 700;
 const [GAP, TOP, MARGIN] = [20, 52, 22];
 /** Past this many in a column, the healthy clusters fold into one node. */

@@ -1,3 +1,4 @@
+import { CATALOGUE } from "../diagnosis/catalogue";
 import type { Finding } from "../diagnosis/finding";
 import { HUB } from "../fleet/reader";
 import { karmadaCopyName } from "../flow/copies";
@@ -44,7 +45,7 @@ function carryingLines(flow: Flow): Text[] {
   ];
 }
 
-function controlPlaneLines(flow: Flow, findings: Finding[]): Text[] {
+function controlPlaneLines(flow: Flow, findings: Finding[], cause: Finding | undefined): Text[] {
   const { mode, consumerServiceName } = flow.declaration;
   if (mode === "load-balancer") {
     const addresses = addressesToCall(flow, findings);
@@ -58,12 +59,9 @@ function controlPlaneLines(flow: Flow, findings: Finding[]): Text[] {
   if (mode === "none") return [flow.declaration.mcs ? msg`Has no type to act on` : msg`No declaration`];
   const idle = findings.find(({ code, converging }) => code === "controller-not-running" && !converging);
   if (idle) return [msg`Its controller is not running`, ...(idle.covered ? [msg`Fairlead copies the slices`] : [])];
-  return [
-    flow.bindings
-      ? msg`Service bound to ${count(unique(targetsOf(bindingOf(flow.facts, "Service", consumerServiceName))).length, "cluster")}`
-      : msg`Bindings were not read`,
-    ...carryingLines(flow),
-  ];
+  const bound = unique(targetsOf(bindingOf(flow.facts, "Service", consumerServiceName))).length;
+  const binding = flow.bindings ? msg`Bound to ${count(bound, "cluster")}` : msg`Bindings were not read`;
+  return [cause ? CATALOGUE[cause.code].title : binding, ...carryingLines(flow)];
 }
 
 function titleOf(flow: Flow, findings: Finding[]): Text {
@@ -86,6 +84,6 @@ export function controlPlaneView(flow: Flow, findings: Finding[]): ServiceReport
     state: stateOfBlame(blamed) ?? (unreadable || (carries && !works) ? "unknown" : inSight),
     atFault: blamed.length > 0,
     unread: unreadable ? unreadView(facts.ofService(HUB, id.kind).unknown) : undefined,
-    lines: controlPlaneLines(flow, findings),
+    lines: controlPlaneLines(flow, findings, blamed[0]),
   };
 }

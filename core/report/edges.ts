@@ -2,7 +2,7 @@ import { isWhole } from "../diagnosis/scope";
 import { linksFrom } from "../flow/queries";
 import type { Consumer, Flow, Link, Provider } from "../flow/types";
 import { msg } from "../language/text";
-import { commaSeparated, ratio } from "../language/words";
+import { ratio } from "../language/words";
 import { hasReady, readyKeys } from "../objects/slices";
 import { sum } from "../util/collections";
 import type { Deliverer, EdgeView } from "./types";
@@ -55,8 +55,7 @@ export function inboundEdge({ links, slices, dead, unverified }: Consumer, alarm
   const absent = sum(links.map(({ missing }) => missing.length));
   const seen = arrivedIn(links.filter(({ provider }) => provider.verified));
   if (absent > 0) return { state: lost, label: ratio(seen, arrived + absent) };
-  if (unverified)
-    return { state: "unknown", label: commaSeparated([...(seen ? [seen] : []), msg`${unverified} unverified`]) };
+  if (unverified) return { state: "unknown", label: msg`${unverified} unverified` };
   if (links.some(({ provider }) => !provider.verified)) return { state: "unknown", label: String(seen) };
   return { state: arrived > 0 ? "passed" : "waiting", label: String(arrived) };
 }

@@ -1,6 +1,8 @@
 import type { Diagnosis } from "../diagnosis/diagnose";
 import { type Finding, isCause, stands } from "../diagnosis/finding";
+import type { Standing } from "../diagnosis/health";
 import { WHOLE } from "../diagnosis/outlets";
+import { isWhole } from "../diagnosis/scope";
 import type { Consumer, Flow } from "../flow/types";
 import { isExternalName } from "../flow/usable";
 import { msg, type Text } from "../language/text";
@@ -35,9 +37,10 @@ function starvation(starved: Consumer[]): Text {
       : msg`${has(starved)} no live endpoint. They still send calls to ${gone}.`;
   }
   const expected = starved[0]?.expected ?? 0;
-  return expected > 1 && starved.every(({ usable }) => usable === 0)
-    ? msg`${has(starved)} none of the ${readyEndpoints(expected)}.`
-    : msg`${has(starved)} no live endpoint.`;
+  if (expected < 2 || starved.some(({ usable }) => usable)) return msg`${has(starved)} no live endpoint.`;
+  return starved.every(({ links }) => links.every(isWhole))
+    ? msg`${namesOf(starved)} can use none of the ${readyEndpoints(expected)}.`
+    : msg`${has(starved)} none of the ${readyEndpoints(expected)}.`;
 }
 
 function isolation({ consumers }: Flow, isolated: Consumer[]): Text {
@@ -57,8 +60,8 @@ function isolation({ consumers }: Flow, isolated: Consumer[]): Text {
 
 function partialLoss(flow: Flow): Text | undefined {
   const { consumers } = flow;
-  const draining = consumers.filter(({ supply }) => supply === "terminating");
-  if (draining.length > 0) return msg`${has(draining)} only endpoints that are terminating.`;
+  const leaving = consumers.filter(({ supply }) => supply === "terminating");
+  if (leaving.length > 0) return msg`${has(leaving)} only endpoints that are terminating.`;
   const failing = consumers.filter(({ dead }) => dead);
   if (failing.length > 0)
     return msg`Some calls fail: ${sends(failing)} them to ${common(failing, "dead") === 1 ? msg`1 endpoint that is gone` : msg`${common(failing, "dead") ?? msg`some`} endpoints that are gone`}.`;
@@ -132,7 +135,7 @@ function withoutConsumers({ flow, standings, findings }: Diagnosis): Text {
 export function effectOf(diagnosis: Diagnosis): Text {
   const { flow, findings, standings } = diagnosis;
   if (flow.consumers.length === 0) return withoutConsumers(diagnosis);
-  const whose = (test: (standing: NonNullable<ReturnType<typeof standings.get>>) => unknown) =>
+  const whose = (test: (standing: Standing) => unknown) =>
     flow.consumers.filter(({ cluster }) => {
       const standing = standings.get(cluster);
       return standing && test(standing);

@@ -1,3 +1,4 @@
+import { CATALOGUE } from "../diagnosis/catalogue";
 import { HOPS, type Hop } from "../diagnosis/catalogue/entry";
 import { affects, type Finding, isCause, stands } from "../diagnosis/finding";
 import { isWhole } from "../diagnosis/scope";
@@ -140,7 +141,7 @@ export function hopsOf(flow: Flow, consumer: Consumer, findings: Finding[]): Hop
           warned: !error && causes.length > 0,
         };
       };
-      if (error) return result("failed", hop === "usable" ? detail : error.summary);
+      if (error) return result("failed", hop === "usable" ? detail : CATALOGUE[error.code].title);
       if (ok === false && failedEarlier)
         return result("waiting", hop === "usable" ? detail : msg`Not checked: an earlier step failed`);
       if (ok === false) return explained ? result("waiting", msg`Not there yet`) : result("failed", detail);

@@ -26,7 +26,7 @@ test.each([
   ["only-provider-down", "In member2, no endpoint is known to be alive.", "provider member1"],
   ["provider-down", "member3 sends calls to 2 endpoints that cannot be checked.", "provider member1"],
   ["terminating-only", "member2 has only endpoints that are terminating.", "provider member1"],
-  ["import-port-unnamed", "member1 and member2 have none of the 4 ready endpoints.", "control plane"],
+  ["import-port-unnamed", "member1 and member2 can use none of the 4 ready endpoints.", "control plane"],
   ["address-overlap", "member2 has the 1 ready endpoint, but calls may fail.", "consumer member2"],
 ])("%s gives its effect, and marks only its cause", async (name, headline, cause) => {
   const page = await pageOf(name);
@@ -65,7 +65,7 @@ test("with the gate off and a member out of reach, what was read is counted", ()
 
 test("an unserved load balancer says that its providers lack the Service", async () => {
   const { providers, findings } = await pageOf("load-balancer-unserved");
-  expect(providers.map(({ tally }) => tally)).toEqual(providers.map(() => "2 Pods ready, no Service"));
+  expect(providers.map(({ tally }) => tally)).toEqual(providers.map(() => "No Service for 2 Pods"));
   expect(findings.map(({ summary }) => summary)).toContain("member1 lacks the Service, so its Pods have no endpoints.");
 });
 

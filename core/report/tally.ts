@@ -22,7 +22,7 @@ export function providerTally(flow: Flow, provider: Provider): Text {
   const { verified, endpoints, service } = provider;
   const ready = readyBackends(flow, provider);
   if (service === null && ready !== 0 && endpoints.length === 0)
-    return ready === null ? msg`No Service` : msg`${count(ready, "Pod")} ready, no Service`;
+    return ready === null ? msg`No Service` : msg`No Service for ${count(ready, "Pod")}`;
   if (ready === null) return msg`Not read`;
   if (!verified) return msg`${ready} unverified`;
   return endpoints.length > 0 ? msg`${ratio(provider.ready ?? 0, endpoints.length)} ready` : msg`No endpoints`;
