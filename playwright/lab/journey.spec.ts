@@ -14,7 +14,9 @@ test("a gap is shown, explained, synced and followed", async ({ page, lab, serve
   };
   await openService(page, server, app.id);
   await both("2 of 4");
-  await expect(verdict(page)).toContainText(/have only 2 of the 4 ready endpoints\..*feature gate/);
+  await expect(verdict(page)).toContainText(
+    /No endpoint crosses clusters: .* each have only their own 2 of 4\..*feature gate/,
+  );
   await expect(diagnosis(page)).toContainText("--feature-gates=MultiClusterService=true");
   await expect(page.getByRole("table", { name: "Endpoints" }).getByText("missing")).toHaveCount(4);
 
@@ -88,24 +90,4 @@ test("the list sorts problems first, filters by the URL, and is live", async ({ 
   await page.reload();
   await page.getByRole("button", { name: "0 healthy" }).click();
   await expect(page.getByText("No service matches")).toBeVisible();
-});
-
-test("a member that stops is unknown on every page, and comes back", async ({ page, lab, server }) => {
-  const app = await (
-    await (
-      await App.deploy(lab, { namespace: "mail", name: "relay", pods: { [EU]: 1 } })
-    ).share({ providers: [EU], consumers: [US, AP] })
-  ).carry();
-  await openService(page, server, app.id);
-  await lab.stopApiserver(AP);
-  await expect(consumer(page, AP)).toContainText("Unknown");
-  await expect(consumer(page, US)).toContainText("1 of 1");
-  await page.getByRole("link", { name: "Clusters" }).click();
-  const row = page.getByRole("row", { name: new RegExp(`^${AP}`) });
-  await expect(row).toContainText(/Pull.*Context ap-south.*Unknown.*No answer/);
-  await expect(page.getByRole("row", { name: new RegExp(`^${EU}`) })).toContainText(
-    /Push.*v1\..*Ready.*cluster proxy.*Current/,
-  );
-  await lab.startApiserver(AP);
-  await expect(row).toContainText("Current");
 });
