@@ -39,8 +39,8 @@ function Explanation({ finding, action }: { finding: FindingView; action?: React
   );
 }
 
-/** A cause is shown whole. What is harmless, or merely follows, is folded. */
-export function FindingCard({ finding, action }: { finding: FindingView; action?: ReactNode }) {
+/** A cause is shown whole, unless it is to be `brief`. What is harmless, or merely follows, is folded. */
+export function FindingCard({ finding, action, brief }: { finding: FindingView; action?: ReactNode; brief?: boolean }) {
   const t = useT();
   const minor = standing(finding);
   return (
@@ -58,7 +58,8 @@ export function FindingCard({ finding, action }: { finding: FindingView; action?
         <AsOf time={finding.asOf} />
       </p>
       <p className="mt-1">{finding.summary}</p>
-      {minor ? (
+      {brief && !minor && action && <div className="mt-2">{action}</div>}
+      {minor || brief ? (
         <details className="mt-1">
           <summary className="text-[13px] text-link">{t`Evidence and fix`}</summary>
           <Explanation finding={finding} />

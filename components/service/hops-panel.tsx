@@ -72,11 +72,13 @@ export function HopsPanel({ service, consumer, actionFor }: Props) {
     (finding) => finding.rootCause && !finding.converging && (!consumer || affects(finding, consumer.cluster)),
   );
   // They come in the order of the harm that they do.
-  const lead = causes.find(isCause);
-  const others = causes.filter((finding) => finding !== lead);
+  const faults = causes.filter(isCause);
+  const notes = causes.filter((finding) => !isCause(finding));
   if (!consumer && causes.length === 0 && service.gateway?.listeners.length) return null;
   const cards = (findings: FindingView[]) =>
-    findings.map((finding) => <FindingCard key={findingKey(finding)} finding={finding} action={actionFor(finding)} />);
+    findings.map((finding, index) => (
+      <FindingCard key={findingKey(finding)} finding={finding} action={actionFor(finding)} brief={index > 0} />
+    ));
   return (
     <Card aria-label={t`Diagnosis`} className="flex flex-col gap-4 p-4.5">
       <div>
@@ -85,7 +87,7 @@ export function HopsPanel({ service, consumer, actionFor }: Props) {
             ? t(heading(consumer))
             : service.health === "healthy"
               ? t`Nothing is wrong`
-              : lead
+              : faults.length > 0
                 ? t`What is wrong?`
                 : t`Nothing is known yet`}
         </h2>
@@ -102,23 +104,18 @@ export function HopsPanel({ service, consumer, actionFor }: Props) {
           </p>
         )}
       </div>
-      {lead && cards([lead])}
+      {cards(faults)}
       {consumer ? (
         <ol className="flex flex-col gap-3.5">
-          {consumer.hops.map((hop) => {
-            const here = others.filter((finding) => finding.hop === hop.hop);
-            // A card says it already.
-            const detail = here.some(({ title }) => title === hop.detail) ? "" : hop.detail;
-            return (
-              <Hop key={hop.hop} hop={{ ...hop, detail }}>
-                {cards(here)}
-                {hop.hop === "network" && <NetworkTest consumer={consumer} />}
-              </Hop>
-            );
-          })}
+          {consumer.hops.map((hop) => (
+            <Hop key={hop.hop} hop={hop}>
+              {cards(notes.filter((finding) => finding.hop === hop.hop))}
+              {hop.hop === "network" && <NetworkTest consumer={consumer} />}
+            </Hop>
+          ))}
         </ol>
       ) : (
-        cards(others)
+        cards(notes)
       )}
     </Card>
   );

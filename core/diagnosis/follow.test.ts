@@ -162,6 +162,15 @@ describe("a cluster that drops out of sight", () => {
     });
   });
 
+  test("does not make the cure of one fault pass for that of another", () => {
+    const [service] = scene().find("b", "Service");
+    const watcher = watch(scene().setPods("a", 2, { first: 3 }).remove("b", "Service"))
+      .change((base) => base.hide("a"))
+      .wait(5000)
+      .change((base) => base.add("b", service));
+    expect([watcher.healths(), watcher.report().asOf]).toEqual([["broken"], at(6)]);
+  });
+
   test("makes a healthy service unknown, and broken once its only provider is not ready", () => {
     const watcher = watch(scene())
       .change((base) => base.hide("a"))

@@ -1,7 +1,7 @@
 import type { Supply } from "../flow/types";
 import { type Finding, stands } from "./finding";
 import { feels, isStarved, isUnfed, type Outlet } from "./outlets";
-import { type Held, holdOver } from "./sight";
+import { type Held, holdOver, type Sight } from "./sight";
 import type { Timing } from "./timing";
 
 /** The worst first. */
@@ -26,6 +26,8 @@ export interface Standing {
   unfedSince?: number;
   /** Its health is what it was when it could last be told. */
   held?: Held;
+  /** It is seen to be broken, and was so before a cluster dropped out of sight. This is what could be read then. */
+  fullerSight?: Sight;
 }
 
 function healthInSight(supply: Supply, starting: boolean, felt: Finding[]): Health {
@@ -35,17 +37,18 @@ function healthInSight(supply: Supply, starting: boolean, felt: Finding[]): Heal
 }
 
 /** A broken outlet recovers when an endpoint is seen to be alive, and a harmed one when it is read. */
-function holdOf({ name, supply }: Outlet, inSight: Health, { past, blindSpots, now }: Timing): Held | undefined {
+function holdOf({ name, supply }: Outlet, { past, blindSpots, now }: Timing): Held | undefined {
   const before = past?.standings.get(name);
-  if (!before || inSight === "broken") return undefined;
-  const last = { held: before.held, sight: past?.sight };
-  if (before.health === "broken") {
-    if (supply === "unread") return holdOver(last, blindSpots, now) ?? before.held ?? { asOf: now, sight: new Map() };
-    // Endpoints of a provider that never could be read are all the evidence that there will be.
-    return supply === "unverified" ? holdOver(last, blindSpots, now) : undefined;
+  if (!before || supply === "live" || supply === "terminating") return undefined;
+  const last = { held: before.held, sight: before.fullerSight ?? past?.sight };
+  if (before.health !== "broken") {
+    const ownBlindSpots = blindSpots.filter(({ cluster }) => cluster === name);
+    return before.harmed && supply === "unread" ? holdOver(last, ownBlindSpots, now) : undefined;
   }
-  const ownBlindSpots = blindSpots.filter(({ cluster }) => cluster === name);
-  return before.harmed && supply === "unread" ? holdOver(last, ownBlindSpots, now) : undefined;
+  // Unverified endpoints of a provider that never could be read are all the evidence that there will be.
+  const held = holdOver(last, blindSpots, now);
+  if (held) return before.fullerSight ? { ...held, asOf: now } : held;
+  return supply === "unread" ? (before.held ?? { asOf: now, sight: new Map() }) : undefined;
 }
 
 export function standingOf(
@@ -56,12 +59,14 @@ export function standingOf(
   const { name, supply, newcomer, starting } = outlet;
   const felt = findings.filter((finding) => feels(name, finding));
   const inSight = healthInSight(supply, starting, felt);
-  const held = holdOf(outlet, inSight, timing);
+  const hold = holdOf(outlet, timing);
+  const held = inSight === "broken" ? undefined : hold;
   return {
     supply,
     newcomer,
     starting,
     held,
+    fullerSight: held ? undefined : hold?.sight,
     health: (held && timing.past?.standings.get(name)?.health) ?? inSight,
     harmed: held !== undefined || felt.some(({ severity }) => severity === "error"),
     unfedSince: isUnfed(supply) ? timing.ages?.openedAt(`unfed ${name}`, timing.now) : undefined,

@@ -30,13 +30,13 @@ test("two clusters export and import, with an unnamed port and spec.ips", async 
   });
   await openService(page, server, app.id);
   await expectCauses(page, [
-    "import-ips-ignored",
     "slices-not-collected",
     "slices-not-collected",
     "port-name-mismatch",
+    "import-ips-ignored",
   ]);
   await app.carry();
-  await expectCauses(page, ["import-ips-ignored", "port-name-mismatch"]);
+  await expectCauses(page, ["port-name-mismatch", "import-ips-ignored"]);
   await expect(verdict(page)).toContainText(/none of the 4 ready endpoints.*an unnamed port.*the port web/);
 });
 

@@ -65,7 +65,10 @@ function pastWithout({ health, findings, standings, sight }: Past, hidden: strin
     standings: new Map(
       [...standings]
         .filter(([outlet]) => !hidden.includes(outlet))
-        .map(([outlet, standing]) => [outlet, narrowHold(standing)]),
+        .map(([outlet, standing]) => [
+          outlet,
+          { ...narrowHold(standing), fullerSight: standing.fullerSight && narrow(standing.fullerSight) },
+        ]),
     ),
     sight: sight && narrow(sight),
   };
