@@ -38,6 +38,8 @@ export class ReactingFleet {
   private readonly checks = new Map<string, HealthCheck>();
   private started = false;
   private timer?: NodeJS.Timeout;
+  private lastLook = Promise.resolve();
+  private nextLook?: Promise<void>;
 
   constructor(
     private readonly hub: Api,
@@ -86,7 +88,17 @@ export class ReactingFleet {
   }
 
   /** Resolves once every change so far has been followed to its end, but for writes that an apiserver keeps failing. */
-  async settled(): Promise<void> {
+  settled(): Promise<void> {
+    // Callers share a look, but only one that starts after their call.
+    this.nextLook ??= this.lastLook.then(() => {
+      this.nextLook = undefined;
+      return this.comeToRest();
+    });
+    this.lastLook = this.nextLook.catch(() => undefined);
+    return this.nextLook;
+  }
+
+  private async comeToRest(): Promise<void> {
     this.writer.forgetFailures();
     const isQuiet = () => !this.timer && this.writer.isIdle();
     const isCurrent = async (mirror: Mirror) => {

@@ -26,6 +26,8 @@ export interface Scope {
   cluster?: string;
 }
 
+const DERIVED = new RegExp(`^${DERIVED_PREFIX}`);
+
 /** The service that an object is there for. A workload counts for the service of its own name. */
 function serviceOf(object: Resource): Partial<ServiceName> {
   const { metadata, spec } = object;
@@ -37,7 +39,7 @@ function serviceOf(object: Resource): Partial<ServiceName> {
     labelOf(object, LABEL.serviceName) ??
     (object.kind === "Pod" ? metadata.ownerReferences?.[0]?.name : undefined) ??
     metadata.name;
-  return { namespace: metadata.namespace, name: name.replace(new RegExp(`^${DERIVED_PREFIX}`), "") };
+  return { namespace: metadata.namespace, name: name.replace(DERIVED, "") };
 }
 
 const keyOf = (part: Part, { service, cluster }: Scope) => [part, service?.namespace, service?.name, cluster].join("/");

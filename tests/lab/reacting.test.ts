@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { ANNOTATION, FINALIZER, KARMADA_NAMESPACE } from "@/core/objects/keys";
+import { ANNOTATION, FINALIZER, KARMADA_NAMESPACE, LABEL } from "@/core/objects/keys";
 import { conditionOf } from "@/core/objects/meta";
 import { endpointsOf, isSource } from "@/core/objects/slices";
 import { executionNamespace, workName } from "@/core/objects/works";
 import { DeclaredApp } from "@/lab/declared-app";
-import { AP, addressesIn, EU, US, useLab } from "../support/lab";
+import { AP, addressesIn, EU, oursIn, US, useLab } from "../support/lab";
 
 const lab = useLab({ reacting: { leaseSeconds: 2, notReadyAfterMs: 3000 } });
 
@@ -162,6 +162,19 @@ test("Pods come back as their workload has them, and one that terminates still s
   ]);
 });
 
+test("Fairlead's Works reach the Pull member, and Karmada takes over once its gate is on", async () => {
+  const app = await deploy("synced", { [EU]: 2 });
+  await whileStopped("gate", { service: app.id }, async () => {
+    await app.share({ providers: [EU], consumers: [AP] });
+    lab.engine();
+    await lab.annotate(app);
+    await expect.poll(() => addressesIn(app, AP)).toEqual(await podAddresses(app, EU));
+    expect(await oursIn(app, AP)).toHaveLength(1);
+  });
+  expect((await getIn(lab.api(AP), "Service", app)).metadata.labels).toHaveProperty([LABEL.bindingId]);
+  expect((await app.slices(AP)).map(({ metadata }) => metadata.annotations[ANNOTATION.provisionCluster])).toContain(EU);
+});
+
 test("a stopped process stops renewing its Lease, and a stopped agent leaves its cluster unknown", async () => {
   const leases = {
     controllers: "karmada-controller-manager",
@@ -169,7 +182,7 @@ test("a stopped process stops renewing its Lease, and a stopped agent leaves its
     agent: `karmada-agent-${AP}`,
   };
   const lapsed = async () => {
-    const all = await lab.hub.list("Lease", { namespace: KARMADA_NAMESPACE });
+    const all = await lab.hub.list("Lease", { namespace: KARMADA_NAMESPACE, LABEL });
     return all
       .filter(({ spec }) => Date.parse(spec.renewTime) + spec.leaseDurationSeconds * 1000 < Date.now())
       .map(({ metadata }) => metadata.name);

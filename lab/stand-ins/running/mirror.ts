@@ -54,12 +54,9 @@ export class Mirror {
         .map(({ metadata }) => metadata.resourceVersion)
         .sort()
         .join();
-    const matches = await Promise.all(
-      this.kinds.map(
-        async (kind) => revisions((await this.list(kind)).items) === revisions(this.world.all(this.cluster, kind)),
-      ),
-    );
-    return matches.every(Boolean);
+    for (const kind of this.kinds)
+      if (revisions((await this.list(kind)).items) !== revisions(this.world.all(this.cluster, kind))) return false;
+    return true;
   }
 
   /** A kind whose CRD is missing has no objects, and no revision to watch from. */
