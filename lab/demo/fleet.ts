@@ -1,83 +1,80 @@
 import { ANNOTATION } from "@/core/objects/keys";
+import { DeclaredApp } from "../declared-app";
 import { serveNodePort, stageNode } from "../gateway";
 import type { Lab } from "../lab";
 import { stageExport } from "../plain-hub";
 import { targets } from "../shapes/karmada";
 import { HTTP_PORT } from "../shapes/kubernetes";
-import { App, type AppOptions } from "../stage";
+import type { AppOptions } from "../stage";
 
 const [EU, US, AP] = ["eu-west", "us-east", "ap-south"];
 const ALL = [EU, US, AP];
+type Pods = Record<string, number>;
 const SYNCED = { metadata: { annotations: { [ANNOTATION.sync]: "true" } } };
 
-export interface Churning {
-  app: App;
-  cluster: string;
-  /** Whether Karmada would carry its changes. */
-  carried: boolean;
-}
+/** Sets the number of Pods of one service in one cluster. */
+export type Churning = (pods: number) => Promise<unknown>;
 
-/** Stages the demo's services, and returns those whose Pods should come and go. */
+/** Declares the demo's services and switches parts of Karmada off for some. Returns those whose Pods should come and go. */
 export async function stageDemoFleet(lab: Lab): Promise<Churning[]> {
-  const deploy = (path: string, pods: Record<string, number>, more: Partial<AppOptions> = {}) => {
+  const idOf = (path: string) => {
     const [namespace = "", name = ""] = path.split("/");
-    return App.deploy(lab, { namespace, name, pods, ...more });
+    return { namespace, name };
   };
-  const shared = async (path: string, pods: Record<string, number>, consumers: string[], more?: Partial<AppOptions>) =>
-    (await (await deploy(path, pods, more)).share({ providers: Object.keys(pods), consumers })).carry();
+  const deploy = (path: string, pods: Pods, more?: Partial<AppOptions>) =>
+    DeclaredApp.deploy(lab, { ...idOf(path), pods, ...more });
+  const shared = async (path: string, pods: Pods, consumers: string[], more?: Partial<AppOptions>) =>
+    (await deploy(path, pods, { serviceIn: [], ...more })).share({ providers: Object.keys(pods), consumers });
+  const imported = async (path: string, pods: Pods, consumers: string[], spec?: object, more?: Partial<AppOptions>) =>
+    (await deploy(path, pods, more)).exportAndImport({ providers: Object.keys(pods), consumers, spec });
 
-  const [catalog, thumbnails, cart, relay, checkout] = await Promise.all([
+  lab.fleet.stop("gate", { service: idOf("shop/checkout") });
+  lab.fleet.stop("gate", { service: idOf("geo/tiles"), cluster: AP });
+  lab.fleet.stop("dependencies", { service: idOf("search/suggest") });
+  const [catalog, thumbnails, cart, relay, checkout, ledger] = await Promise.all([
     shared("shop/catalog", { [EU]: 3, [US]: 2 }, ALL),
     shared("media/thumbnails", { [EU]: 2, [US]: 2, [AP]: 2 }, ALL),
     shared("shop/cart", { [EU]: 3, [US]: 2 }, ALL),
     shared("mail/relay", { [US]: 3 }, [EU]),
-    deploy("shop/checkout", { [EU]: 2, [US]: 2 }).then((app) =>
-      app.share({ providers: [EU, US], consumers: [EU, US], gate: false }),
+    shared("shop/checkout", { [EU]: 2, [US]: 2 }, [EU, US], { serviceIn: [EU, US] }),
+    imported(
+      "data/ledger",
+      { [EU]: 3 },
+      [US, AP],
+      { type: "Headless" },
+      { stateful: true, spec: { clusterIP: "None" } },
     ),
     shared("identity/sessions", { [EU]: 2 }, [US, AP], {
       spec: { ports: [{ ...HTTP_PORT, name: "grpc", port: 9090 }] },
     }),
     shared("search/indexer", { [EU]: 2 }, [US], { ready: false }),
     shared("payments/cards", { [US]: 2 }, [EU]),
-    deploy("geo/tiles", { [AP]: 3 }).then((app) => app.share({ providers: [AP], consumers: [EU, US] })),
-    deploy("billing/invoices", { [US]: 2 })
-      .then((app) => app.exportAndImport({ providers: [US], consumers: [EU, AP] }))
-      .then((app) => app.carry()),
-    deploy("docs/render", { [EU]: 2 })
-      .then((app) =>
-        app.exportAndImport({ providers: [EU], consumers: [US], spec: { ports: [{ port: 80, protocol: "TCP" }] } }),
-      )
-      .then((app) => app.carry()),
+    shared("geo/tiles", { [AP]: 3 }, [EU, US]),
+    imported("billing/invoices", { [US]: 2 }, [EU, AP]),
+    imported("docs/render", { [EU]: 2 }, [US], { ports: [{ port: 80, protocol: "TCP" }] }),
+    imported("search/suggest", { [EU]: 2 }, [US]),
     // These two are left for the form.
     deploy("shop/reviews", { [EU]: 2, [US]: 1 }),
     deploy("media/uploads", { [US]: 2 }),
   ]);
-  await Promise.all([
-    deploy("search/suggest", { [EU]: 2 })
-      .then((app) => app.exportAndImport({ providers: [EU], consumers: [US], dependencies: false }))
-      .then((app) => app.carry()),
-    deploy("data/ledger", { [EU]: 3 }, { stateful: true, spec: { clusterIP: "None" } })
-      .then((app) => app.exportAndImport({ providers: [EU], consumers: [US, AP], spec: { type: "Headless" } }))
-      .then((app) => app.carry())
-      .then(({ id }) => lab.hub.patch("ServiceImport", id.namespace, id.name, SYNCED)),
-  ]);
-  await cart.deleteCopies(AP);
-  await relay.scale(US, 1);
+  await lab.hub.patch("ServiceImport", ledger.id.namespace, ledger.id.name, SYNCED);
   await lab.api(US).put({
     kind: "NetworkPolicy",
     metadata: { namespace: "payments", name: "same-namespace" },
     spec: { podSelector: {}, ingress: [{ from: [{ podSelector: {} }] }] },
   });
-  return [
-    { app: catalog, cluster: US, carried: true },
-    { app: thumbnails, cluster: AP, carried: true },
-    { app: checkout, cluster: EU, carried: false },
-  ];
+  lab.fleet.stop("collection", { service: relay.id });
+  await Promise.all([cart.deleteCopies(AP), relay.scale(US, 1)]);
+  const scaling =
+    ({ id }: DeclaredApp, cluster: string): Churning =>
+    (replicas) =>
+      lab.api(cluster).patch("Deployment", id.namespace, id.name, { spec: { replicas } });
+  return [scaling(catalog, US), scaling(thumbnails, AP), scaling(checkout, EU)];
 }
 
 /** A service for the gateway, behind which a real HTTP server answers for each cluster. */
 export async function stageDemoBalancer(lab: Lab, port: number) {
-  const app = await App.deploy(lab, {
+  const app = await DeclaredApp.deploy(lab, {
     namespace: "shop",
     name: "storefront",
     pods: { [EU]: 3, [US]: 1 },
@@ -86,7 +83,6 @@ export async function stageDemoBalancer(lab: Lab, port: number) {
   await app.share({
     providers: [],
     consumers: [],
-    gate: false,
     spec: { types: ["LoadBalancer"], providerClusters: targets([EU, US]) },
   });
   await lab.hub.patch("MultiClusterService", "shop", "storefront", SYNCED);
@@ -110,5 +106,5 @@ export async function stagePlainDemoFleet(lab: Lab): Promise<Churning[]> {
     stageExport(lab, { namespace: "media", name: "uploads", pods: { [AP]: 2 } }),
   ]);
   await lab.hub.patch("ServiceImport", "shop", "catalog", SYNCED);
-  return [{ app: catalog, cluster: US, carried: false }];
+  return [(pods) => catalog.scale(US, pods)];
 }

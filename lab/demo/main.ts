@@ -11,21 +11,19 @@ import { freePorts } from "../processes/supervisor";
 import { type Churning, stageDemoBalancer, stageDemoFleet, stagePlainDemoFleet } from "./fleet";
 
 const NOTICE =
-  "This is a lab: real apiservers, but none of Karmada's controllers and no running Pods. Karmada's objects are staged, so a new service needs Sync.";
+  "This is a lab: the apiservers are real, but Karmada is a stand-in and no Pod runs. The stand-in follows your changes, except where it is switched off for one service to show a fault.";
+const PLAIN_NOTICE =
+  "This is a lab: the apiservers are real, but no Pod runs. Its hub is not Karmada, so an import needs Sync.";
 const CHURN_MS = 4000;
 const GRACE = "3s";
 
 async function churn(services: Churning[], signal: AbortSignal): Promise<void> {
   for (let turn = 0; ; turn++) {
     await pause(CHURN_MS, signal);
-    const { app, cluster, carried } = services[turn % services.length] as Churning;
     if (signal.aborted) return;
+    const pods = Math.floor(turn / services.length) % 2 === 0 ? 3 : 2;
     // Whoever tries the demo may have broken this service on purpose.
-    await app
-      .pods(cluster)
-      .then(({ length }) => app.scale(cluster, length > 2 ? 2 : 3))
-      .then(() => app.carry(carried ? [cluster] : []))
-      .catch(() => undefined);
+    await services[turn % services.length]?.(pods).catch(() => undefined);
   }
 }
 
@@ -49,7 +47,8 @@ export async function runDemo({ port, withoutKarmada }: DemoFlags, serveFlags: s
   forgetSettings();
   console.log("Starting the lab: etcd, a control plane and three members...");
   const karmada = !withoutKarmada;
-  const lab = await startLab({ karmada });
+  const lab = await startLab({ karmada, reacting: karmada });
+  const notice = karmada ? NOTICE : PLAIN_NOTICE;
   const stopping = new AbortController();
   try {
     console.log("Staging its services...");
@@ -60,10 +59,10 @@ export async function runDemo({ port, withoutKarmada }: DemoFlags, serveFlags: s
       ...(karmada ? [PULL_MEMBER] : lab.members).flatMap((member) => ["--member", `${member}=${member}`]),
     ];
     if (karmada) await startGateway(lab, connect);
-    const args = [...connect, "--port", String(port), "--grace", GRACE, "--notice", NOTICE, ...serveFlags];
+    const args = [...connect, "--port", String(port), "--grace", GRACE, "--notice", notice, ...serveFlags];
     const server = await serveFairlead(lab.processes, args);
     console.log(
-      `\n${NOTICE}\n\n  Fairlead is at ${server.link}\n  The lab's kubeconfig is ${lab.kubeconfig}\n\nCtrl-C stops it, and removes it all.`,
+      `\n${notice}\n\n  Fairlead is at ${server.link}\n  The lab's kubeconfig is ${lab.kubeconfig}\n\nCtrl-C stops it, and removes it all.`,
     );
     void churn(churning, stopping.signal);
     await Promise.race([
