@@ -21,11 +21,11 @@ test("one dead agent is one cause, and the matrix and the topology lead to its c
     .locator("> li", { hasText: "Slices are not collected, in ap-south" });
   await expect(cause).toContainText("3 services");
   await expect(page.getByRole("region", { name: "Consumes" }).getByRole("row", { name: "agent / two" })).toContainText(
-    "0 of 2",
+    "0 of 2 live",
   );
 
   await page.getByRole("link", { name: "Matrix" }).click();
-  await page.getByRole("link", { name: `0 of 2, failed: two in ${US}` }).click();
+  await page.getByRole("link", { name: `0 of 2 live, failed: two in ${US}` }).click();
   await expect(consumer(page, US)).toHaveAttribute("aria-pressed", "true");
 
   await page.getByRole("link", { name: "Topology" }).click();
@@ -77,7 +77,7 @@ test("the timeline has changes, findings and Events, and the drawer an object's 
   await app.scale(EU, 3);
   for (const text of ["Synced: Created EndpointSlice", `Cleared: slice-missing in ${US}`, `in ${EU} went from 2 to 3`])
     await expect(timeline).toContainText(text);
-  await expect(page.getByRole("img", { name: `Usable in ${US}` })).toHaveAccessibleName(/2, then 0, then 2.*3$/);
+  await expect(page.getByRole("img", { name: `Live in ${US}` })).toHaveAccessibleName(/2, then 0, then 2.*3$/);
 
   await page.getByRole("tab", { name: "Objects" }).click();
   const opener = page.getByRole("button", { name: "MultiClusterService cart", exact: true });
