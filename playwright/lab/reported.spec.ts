@@ -94,5 +94,5 @@ test("a StatefulSet has only its own endpoints, with the old fields and the new"
   await expectCauses(page, ["controller-not-running", "deprecated-fields-ignored", "workload-not-placed"]);
   await app.share(sharing);
   await expectCauses(page, ["controller-not-running"]);
-  await expect(verdict(page)).toContainText(/only 2 of the 4.*gate is probably off/);
+  await expect(verdict(page)).toContainText(/only their own 2 of 4.*gate is probably off/);
 });
