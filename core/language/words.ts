@@ -16,4 +16,4 @@ export function listed(items: readonly Part[], limit = 3): Text {
 export const asSentence = (clause: Text) =>
   new Message((language) => word(msg`${clause}.`, language).replace(/^./, (first) => first.toUpperCase()));
 
-export const ratio = (part: number | string | null, whole: number | null) => msg`${part ?? "?"} of ${whole ?? "?"}`;
+export const ratio = (part: number | string, whole: number) => msg`${part} of ${whole}`;

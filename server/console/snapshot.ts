@@ -1,7 +1,8 @@
+import { observing } from "@/core/fleet/observing";
 import type { ServiceName } from "@/core/fleet/service-id";
 import { report } from "@/core/report/report";
 import { withinNamespaces, withoutMembers } from "../access/sight";
-import { type Fleet, noticingBlindSpots, observing } from "../fleet/fleet";
+import { type Fleet, noticingBlindSpots } from "../fleet/fleet";
 import { diagnoseOnce } from "../fleet/read-diagnoses";
 import { problemOf } from "../problem";
 import { packArchive } from "../snapshot/archive";

@@ -1,7 +1,7 @@
+import { observing } from "@/core/fleet/observing";
 import type { FleetReader } from "@/core/fleet/reader";
 import { KINDS, type Kind } from "@/core/objects/kinds";
 import { getOrCreate } from "@/core/util/collections";
-import { observing } from "./fleet";
 import type { StoreChange } from "./store";
 
 const ANY_CLUSTER = "*";

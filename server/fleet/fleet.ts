@@ -1,6 +1,6 @@
+import { observing } from "@/core/fleet/observing";
 import type { FleetReader, Unknown } from "@/core/fleet/reader";
 import { msg } from "@/core/language/text";
-import type { Kind } from "@/core/objects/kinds";
 import type { Contact } from "@/core/report/clusters";
 import type { Store } from "./store";
 
@@ -22,25 +22,4 @@ export function noticingBlindSpots<T>(
   const reasons = new Set<string | undefined>();
   const result = compute(observing(fleet, (_cluster, _kind, _topic, unknown) => reasons.add(unknown?.why)));
   return { result, loading: reasons.has("loading"), complete: !reasons.has("loading") && !reasons.has("unreachable") };
-}
-
-/** A reader that tells `onRead` of everything that is asked through it. */
-export function observing(
-  fleet: FleetReader,
-  onRead: (cluster: string | undefined, kind: Kind, topic: string, unknown?: Unknown) => void,
-): FleetReader {
-  return {
-    controlPlane: fleet.controlPlane,
-    members: () => fleet.members(),
-    access: (cluster) => fleet.access(cluster),
-    read(cluster, kind, topic) {
-      const read = fleet.read(cluster, kind, topic);
-      onRead(cluster, kind, topic, read.unknown);
-      return read;
-    },
-    holders(kind, topic) {
-      onRead(undefined, kind, topic);
-      return fleet.holders(kind, topic);
-    },
-  };
 }

@@ -1,3 +1,4 @@
+import { observing } from "@/core/fleet/observing";
 import { type FleetReader, HUB } from "@/core/fleet/reader";
 import type { ServiceName } from "@/core/fleet/service-id";
 import { inLanguage } from "@/core/language/text";
@@ -5,7 +6,7 @@ import { ANNOTATION } from "@/core/objects/keys";
 import { type FleetObject, KINDS, type Kind } from "@/core/objects/kinds";
 import { report } from "@/core/report/report";
 import { getOrCreate } from "@/core/util/collections";
-import { type Fleet, observing } from "../fleet/fleet";
+import type { Fleet } from "../fleet/fleet";
 import { diagnoseOnce } from "../fleet/read-diagnoses";
 import { keyOf } from "../fleet/table";
 import { MANIFEST_FILE, type Manifest, SNAPSHOT_VERSION } from "./manifest";
