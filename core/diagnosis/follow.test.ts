@@ -153,6 +153,15 @@ describe("a cluster that drops out of sight", () => {
     expect(watcher.change((base) => base.reveal("b")).healths()).toEqual(["broken", "healthy"]);
   });
 
+  test("leaves a consumer that lacked endpoints degraded, and says so", () => {
+    const watcher = watch(scene().setPods("a", 3)).change((base) => base.hide("b"));
+    expect(watcher.report()).toMatchObject({
+      health: "degraded",
+      asOf: at(1),
+      verdict: { headline: "b had a fault when that could last be checked." },
+    });
+  });
+
   test("does not bring dead endpoints back to life", () => {
     const watcher = watch(scene({ pods: { a: 3 } }).setPods("a", 1)).change((base) => base.hide("a"));
     expect(watcher.report()).toMatchObject({

@@ -1,6 +1,5 @@
 import { readyBackends, reportedReadyReplicas } from "../flow/backends";
 import { engineStatus } from "../flow/engine-status";
-import { hasNoRoute } from "../flow/queries";
 import type { Consumer, Flow, Link } from "../flow/types";
 import { createdAt } from "../objects/meta";
 
@@ -36,5 +35,5 @@ export const gapKeys = ({ provider, consumer, missing, stale }: Link) =>
   [...missing, ...stale].map(({ key }) => `${provider.cluster}>${consumer} ${key}`);
 
 /** Our engine writes straight to this member, which is out of sight, so Karmada's objects do not tell what it has. */
-export const mayBeSynced = (flow: Flow, { cluster, unreadable }: Pick<Consumer, "cluster" | "unreadable">) =>
-  unreadable !== undefined && flow.declaration.optedIn && !hasNoRoute(flow, cluster);
+export const mayBeSynced = (flow: Flow, { unreadable }: Pick<Consumer, "unreadable">) =>
+  unreadable !== undefined && unreadable.why !== "no-route" && flow.declaration.optedIn;

@@ -150,5 +150,8 @@ export function effectOf(diagnosis: Diagnosis): Text {
       ? msg`${has(starting)} no live endpoint at this moment.`
       : msg`${has(starting)} no endpoint yet.`;
   const cause = findings.find((finding) => isCause(finding) && stands(finding));
-  return partialLoss(flow) ?? uncertainty(flow) ?? sufficiency(flow, cause);
+  const lastHarmed = whose(({ held }) => held);
+  const lastHarm =
+    lastHarmed.length > 0 ? msg`${namesOf(lastHarmed)} had a fault when that could last be checked.` : undefined;
+  return partialLoss(flow) ?? lastHarm ?? uncertainty(flow) ?? sufficiency(flow, cause);
 }

@@ -128,7 +128,9 @@ describe("members", () => {
     onTestFinished(() => lab.processes.signal(US, "SIGCONT"));
     await app.scale(EU, 3);
     await expect.poll(() => addressesIn(app, AP)).toHaveLength(4);
-    await counts().toEqual(["unknown", "ap-south 4/null", "eu-west 4/null", "us-east null/null"]);
+    // A write that times out before the member is given up is a fault, and stands while the member is out of sight.
+    const unhealthy = expect.stringMatching(/^(degraded|unknown)$/);
+    await counts().toEqual([unhealthy, "ap-south 4/null", "eu-west 4/null", "us-east null/null"]);
     lab.processes.signal(US, "SIGCONT");
     await counts().toEqual(["healthy", "ap-south 4/4", "eu-west 4/4", "us-east 4/4"]);
     expect(server.output()).not.toContain("Deleted");
