@@ -157,8 +157,8 @@ describe("a cluster that drops out of sight", () => {
     const watcher = watch(scene().setPods("a", 3)).change((base) => base.hide("b"));
     expect(watcher.report()).toMatchObject({
       health: "degraded",
-      asOf: at(1),
       verdict: { headline: "b had a fault when that could last be checked." },
+      consumers: [{ asOf: at(1) }],
     });
   });
 
