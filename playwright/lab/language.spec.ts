@@ -14,13 +14,15 @@ test("a Chinese browser gets Chinese, live and in a preview, until it asks for E
   await app.share({ providers: [EU], consumers: [US], gate: false });
   await page.goto(`${server.origin}/services/language/cart?token=${server.token}`);
   await expect(page.locator("html")).toHaveAttribute("lang", "zh-CN");
+  await expect(page.getByRole("main")).toContainText("2/2 就绪");
   await app.scale(EU, 3);
-  await expect(verdict(page)).toContainText("us-east 未获得 3 个就绪端点中的任何一个");
+  await expect(page.getByRole("main")).toContainText("3/3 就绪");
+  await expect(verdict(page)).toContainText("us-east 没有 Service，因此也没有端点。");
   await page.getByRole("button", { name: "同步…" }).click();
   await expect(page.getByRole("dialog")).toContainText("创建 EndpointSlice");
   expect(await page.locator("body").innerText()).not.toMatch(/\b(the|is|has|of|and)\b/);
   await page.keyboard.press("Escape");
 
   await page.getByRole("button", { name: "English" }).click();
-  await expect(verdict(page)).toContainText("us-east has none of the 3 ready endpoints");
+  await expect(verdict(page)).toContainText("us-east has no Service, and so no endpoint.");
 });
