@@ -171,6 +171,18 @@ describe("a cluster that drops out of sight", () => {
     });
   });
 
+  test("keeps a fault that its not being ready had hidden, once Karmada calls it ready again", () => {
+    const watcher = watch(scene({ pods: { a: 3 } }).setPods("a", 1))
+      .change((base) => base.setReady("a", false))
+      .change((base) => base.hide("a"))
+      .wait(2000);
+    expect(causesOf(watcher.shown)).toEqual(["cluster-not-ready@a"]);
+    watcher.change((base) => base.setReady("a", true));
+    expect(watcher.healths()).toEqual(["degraded", "broken", "degraded"]);
+    expect(causesOf(watcher.shown)).toEqual(["cluster-unreadable@a", "slices-stale@a"]);
+    expect(watcher.change((base) => base.carry().reveal("a")).shown.health).toBe("healthy");
+  });
+
   test("does not make the cure of one fault pass for that of another", () => {
     const [service] = scene().find("b", "Service");
     const watcher = watch(scene().setPods("a", 2, { first: 3 }).remove("b", "Service"))

@@ -68,14 +68,17 @@ export function raiseAlarms(aged: Aged[], unfed: string[], { past, blindSpots, n
 
   const standing = new Set(seen.filter(stands).map(alarmKey));
   const vanished = stood
-    .filter((finding) => finding.rootCause && !standing.has(alarmKey(finding)))
+    .filter((finding) => !standing.has(alarmKey(finding)))
     .map((finding) => ({ ...finding, held: holdOver({ ...finding, sight: past?.sight }, blindSpots, now) }));
   if (vanished.length === 0) return seen;
   const held = vanished.filter((finding) => finding.held);
   const heldKeys = new Set(held.map(alarmKey));
-  const replaces = (draft: Draft) => vanished.some((finding) => !finding.held && overlap(finding, draft));
-  return [
-    ...settle(aged, (draft) => isUrgent(draft) || replaces(draft)).filter((each) => !heldKeys.has(alarmKey(each))),
-    ...held,
-  ];
+  const replaces = (draft: Draft) =>
+    vanished.some((finding) => finding.rootCause && !finding.held && overlap(finding, draft));
+  const inSight = settle(aged, (draft) => isUrgent(draft) || replaces(draft)).filter(
+    (each) => !heldKeys.has(alarmKey(each)),
+  );
+  // A held finding that another hid comes to light when that one ends.
+  const causes = [...inSight.filter(stands), ...held];
+  return [...inSight, ...held.map((each) => ({ ...each, rootCause: each.rootCause || isRootCause(each, causes) }))];
 }
