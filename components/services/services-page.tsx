@@ -33,7 +33,7 @@ export function ServicesPage({ initial }: { initial?: Listing }) {
         {(shown) => (
           <Table
             label={t`Services`}
-            columns={[t`Health`, t`Service`, t`Providers`, t`Consumers`, t`Usable, at worst`]}
+            columns={[t`Health`, t`Service`, t`Providers`, t`Consumers`, t`Live, at worst`]}
             rows={shown}
           >
             {(service) => <ServiceRow key={serviceKey(service)} service={service} />}

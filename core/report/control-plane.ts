@@ -46,7 +46,7 @@ function carryingLines(flow: Flow): Text[] {
 }
 
 function controlPlaneLines(flow: Flow, findings: Finding[], cause: Finding | undefined): Text[] {
-  const { mode, consumerServiceName } = flow.declaration;
+  const { mode, consumerServiceName, optedIn } = flow.declaration;
   if (mode === "load-balancer") {
     const addresses = addressesToCall(flow, findings);
     return addresses.length > 0 ? addresses.slice(0, 3) : [msg`No address`];
@@ -54,14 +54,16 @@ function controlPlaneLines(flow: Flow, findings: Finding[], cause: Finding | und
   if (flow.declaration.plainHub && mode === "import")
     return [
       flow.declaration.serviceImport ? msg`Holds the import` : msg`Has no import`,
-      flow.declaration.optedIn ? msg`Fairlead copies the slices` : msg`Nothing copies the slices`,
+      optedIn ? msg`Fairlead copies the slices` : msg`Nothing copies the slices`,
     ];
   if (mode === "none") return [flow.declaration.mcs ? msg`Has no type to act on` : msg`No declaration`];
   const idle = findings.find(({ code, converging }) => code === "controller-not-running" && !converging);
   if (idle) return [msg`Its controller is not running`, ...(idle.covered ? [msg`Fairlead copies the slices`] : [])];
   const bound = unique(targetsOf(bindingOf(flow.facts, "Service", consumerServiceName))).length;
   const binding = flow.bindings ? msg`Bound to ${count(bound, "cluster")}` : msg`Bindings were not read`;
-  return [cause ? CATALOGUE[cause.code].title : binding, ...carryingLines(flow)];
+  if (cause) return [CATALOGUE[cause.code].title, ...carryingLines(flow)];
+  // A Service that the engine writes itself has no binding, and lacks none.
+  return flow.bindings && bound === 0 && optedIn ? carryingLines(flow) : [binding, ...carryingLines(flow)];
 }
 
 function titleOf(flow: Flow, findings: Finding[]): Text {

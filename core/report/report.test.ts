@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { HUB } from "@/core/fleet/reader";
 import { failedStatus } from "@/lab/shapes/karmada";
 import { isWork, scene } from "@/tests/support/scene";
+import { synced } from "@/tests/support/scene-sync";
 import { shellCommand } from "../util/shell";
 import { remember } from "./history";
 import { toMarkdown } from "./markdown";
@@ -90,4 +91,14 @@ test.each([
   let history = { since: 0, samples: [], moments: [] };
   for (let at = 1; at <= 300; at++) history = remember(history, states[at % 2], at, services);
   expect([history.samples.length, history.moments.length, history.moments.at(-1).at]).toEqual([counts, entries, 300]);
+});
+
+test("the control plane's node counts the bound clusters, unless the engine writes the Service itself", () => {
+  const headless = scene({ mechanism: "import" })
+    .unplace("Service", "derived-cart", "b")
+    .remove(HUB, "ResourceBinding", ({ spec }) => spec.resource.name === "derived-cart")
+    .edit(HUB, "ServiceImport", ({ spec }) => Object.assign(spec, { type: "Headless" }));
+  const carried = ["1 of 1 slice collected", "1 of 1 copy dispatched"];
+  expect(scene().report().controlPlane.lines).toEqual(["Bound to 2 clusters", ...carried]);
+  expect(synced(headless).lease("fairlead-sync", -600).report().controlPlane.lines).toEqual(carried);
 });
