@@ -1,6 +1,6 @@
 import type { Diagnosis } from "../diagnosis/diagnose";
 import { momentsOf, type Told } from "./moments";
-import type { History, Sample } from "./types";
+import type { History, Moment, Sample } from "./types";
 
 export const MAX_SAMPLES = 120;
 export const MAX_MOMENTS = 100;
@@ -18,6 +18,14 @@ function sampleOf({ flow: { consumers } }: Diagnosis, at: number): Sample {
   return { at, expected: consumers[0]?.expected ?? null, usable: byConsumer("usable"), live: byConsumer("live") };
 }
 
+/** Routine entries give way first, down to half of the room, so that a rolling update cannot push out an outage. */
+export function trimMoments(moments: Moment[], limit: number): Moment[] {
+  if (moments.length <= limit) return moments;
+  const routine = moments.filter(({ state }) => state === "waiting");
+  const dropped = new Set(routine.slice(0, Math.max(0, Math.min(moments.length - limit, routine.length - limit / 2))));
+  return moments.filter((moment) => !dropped.has(moment)).slice(-limit);
+}
+
 export function remember(history: Remembered, diagnosis: Diagnosis, at: number, services: number): Remembered {
   const share = Math.min(1, Math.max(LEAST_SHARE, FULLY_KEPT_SERVICES / services));
   const { moments, told } = momentsOf(history.last, diagnosis, at);
@@ -27,6 +35,6 @@ export function remember(history: Remembered, diagnosis: Diagnosis, at: number, 
     since: history.since,
     last: told,
     samples: unchanged ? history.samples : [...history.samples, sample].slice(-MAX_SAMPLES * share),
-    moments: [...history.moments, ...moments].slice(-MAX_MOMENTS * share),
+    moments: trimMoments([...history.moments, ...moments], Math.floor(MAX_MOMENTS * share)),
   };
 }

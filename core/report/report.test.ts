@@ -93,6 +93,19 @@ test.each([
   expect([history.samples.length, history.moments.length, history.moments.at(-1).at]).toEqual([counts, entries, 300]);
 });
 
+test("the counts of many rolling updates do not push an outage out of the timeline", () => {
+  let history = { since: 0, samples: [], moments: [] };
+  history = remember(history, scene().diagnose(), 1, 1);
+  history = remember(history, scene().remove("b", "EndpointSlice").diagnose(), 2, 1);
+  history = remember(history, scene().diagnose(), 3, 1);
+  const outage = history.moments;
+  const sizes = [scene().diagnose(), scene({ pods: { a: 3 } }).diagnose()];
+  for (let at = 4; at <= 300; at++) history = remember(history, sizes[at % 2], at, 1);
+  expect(outage.map(({ state }) => state)).toContain("failed");
+  expect(history.moments.slice(0, outage.length)).toEqual(outage);
+  expect([history.moments.length, history.moments.at(-1).at]).toEqual([100, 300]);
+});
+
 test("the control plane's node counts the bound clusters, unless the engine writes the Service itself", () => {
   const headless = scene({ mechanism: "import" })
     .unplace("Service", "derived-cart", "b")

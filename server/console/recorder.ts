@@ -2,7 +2,7 @@ import { SERVICE_KINDS, type ServiceId, type ServiceKind, type ServiceName, serv
 import { parseTopic } from "@/core/fleet/topics";
 import { membersOf } from "@/core/flow/queries";
 import { timeOf } from "@/core/objects/meta";
-import { MAX_MOMENTS, type Remembered, remember } from "@/core/report/history";
+import { MAX_MOMENTS, type Remembered, remember, trimMoments } from "@/core/report/history";
 import type { History, Moment } from "@/core/report/types";
 import { getOrCreate } from "@/core/util/collections";
 import type { LiveFleet } from "../fleet/live-fleet";
@@ -47,7 +47,10 @@ export class Recorder {
       since: this.since,
       samples,
       eventsRead: withEvents && !this.unreadable.has(undefined) && !this.unreadable.has(id.namespace),
-      moments: [...moments, ...events].sort((a, b) => a.at - b.at).slice(-MAX_MOMENTS),
+      moments: trimMoments(
+        [...moments, ...events].sort((a, b) => a.at - b.at),
+        MAX_MOMENTS,
+      ),
     };
   }
 
