@@ -25,7 +25,9 @@ function presenceIn({ consumer, routes, links }: Column, origin: string, address
   if (consumer.supply === "unread") return "unknown";
   const link = links.get(origin);
   const route = routes.get(origin)?.get(address);
-  if (route) return route.liveness === "dead" ? "stale" : link || origin !== consumer.cluster ? "present" : "local";
+  // A ready endpoint that the consumer holds as terminating is only a last resort, and counts as missing.
+  if (route && (route.endpoint.ready || !source?.ready))
+    return route.liveness === "dead" ? "stale" : link || origin !== consumer.cluster ? "present" : "local";
   if (!source || source.stillServing) return "absent";
   if (source.ready) return link?.missing.includes(source) ? "missing" : "unusable";
   if (!link) return "local";

@@ -32,6 +32,12 @@ test("an endpoint that is gone, and still in use, has a row", () => {
   });
 });
 
+test("a ready endpoint that the consumer holds as terminating is missing in the table, as in the counts", () => {
+  const { endpoints, consumers } = scene().setPods("a", 1, { terminating: true }).carry().setPods("a", 1).report();
+  expect(consumers).toMatchObject([{ live: 0, missing: 1 }]);
+  expect(endpoints).toMatchObject([{ address: "10.10.0.1", condition: "ready", exceptions: { b: "missing" } }]);
+});
+
 test("one consumer's answer leaves out another's fault", () => {
   const diagnosis = scene({ consumers: ["b", "c"] })
     .remove("c", "EndpointSlice")
