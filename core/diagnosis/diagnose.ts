@@ -39,8 +39,13 @@ export function diagnose(fleet: FleetReader, id: ServiceId, now: number, watch?:
     const newcomer = isNewcomer(outlet, timing);
     return { ...outlet, newcomer, starting: isStarting(outlet, newcomer, aged, timing) };
   });
-  const unfed = outlets.filter(({ supply, starting }) => isUnfed(supply) && !starting).map(({ name }) => name);
-  const findings = byHarm(flow, raiseAlarms(aged, unfed, timing));
+  // An outlet whose verdict was held has not been seen to recover, so a gap that it comes back with is not new.
+  const withoutGrace = outlets
+    .filter(({ name, supply, starting }) =>
+      supply === "live" ? watch?.past?.standings.get(name)?.held : isUnfed(supply) && !starting,
+    )
+    .map(({ name }) => name);
+  const findings = byHarm(flow, raiseAlarms(aged, withoutGrace, timing));
   const standings = new Map(outlets.map((outlet) => [outlet.name, standingOf(outlet, findings, timing)]));
   const health = worstOf([...standings.values()].map((standing) => standing.health));
   return {

@@ -162,6 +162,16 @@ describe("a cluster that drops out of sight", () => {
     });
   });
 
+  test("does not turn healthy by coming back with a newer gap than it left with", () => {
+    const watcher = watch(scene().setPods("a", 3))
+      .change((base) => base.hide("b", ["Service"]))
+      .change((base) => base.carry())
+      .change((base) => base.setPods("a", 2))
+      .change((base) => base.reveal("b"));
+    expect([watcher.healths(), watcher.report().consumers[0].dead]).toEqual([["degraded"], 1]);
+    expect(watcher.change((base) => base.carry()).shown.health).toBe("healthy");
+  });
+
   test("does not bring dead endpoints back to life", () => {
     const watcher = watch(scene({ pods: { a: 3 } }).setPods("a", 1)).change((base) => base.hide("a"));
     expect(watcher.report()).toMatchObject({

@@ -56,14 +56,15 @@ function settle(aged: Aged[], isUrgent: (draft: Draft) => boolean): Finding[] {
 }
 
 /**
- * Turns drafts into findings. The grace delays only a new alarm about a partial gap: it does not apply to what leaves
- * one of the `unfed` outlets without endpoints, to what stood before, or to what has taken the place of that.
+ * Turns drafts into findings. The grace delays only a new alarm about a partial gap: it does not apply to an error
+ * in one of the outlets `withoutGrace`, to what stood before, or to what has taken the place of that.
  */
-export function raiseAlarms(aged: Aged[], unfed: string[], { past, blindSpots, now }: Timing): Finding[] {
+export function raiseAlarms(aged: Aged[], withoutGrace: string[], { past, blindSpots, now }: Timing): Finding[] {
   const stood = past?.findings.filter(stands) ?? [];
   const stoodKeys = new Set(stood.map(alarmKey));
   const isUrgent = (draft: Draft) =>
-    stoodKeys.has(alarmKey(draft)) || (draft.severity === "error" && unfed.some((outlet) => feels(outlet, draft)));
+    stoodKeys.has(alarmKey(draft)) ||
+    (draft.severity === "error" && withoutGrace.some((outlet) => feels(outlet, draft)));
   const seen = settle(aged, isUrgent);
 
   const standing = new Set(seen.filter(stands).map(alarmKey));
