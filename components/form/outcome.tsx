@@ -1,8 +1,8 @@
 import clsx from "clsx";
 import { Effects, Operations } from "../change/operations";
 import type { Change } from "../change/use-change";
+import { FlowGraph } from "../flow-graph/flow-graph";
 import { useT } from "../language/use-t";
-import { Topology } from "../topology/topology";
 import { Button } from "../ui/button";
 import { Card } from "../ui/card";
 import { CodeBlock } from "../ui/code-block";
@@ -27,7 +27,7 @@ export function Outcome({ change: { review, checking }, name, lack }: { change: 
       aria-busy={checking}
       className={clsx("flex min-w-0 flex-col gap-3.5 motion-safe:transition-opacity", checking && "opacity-90")}
     >
-      {outcome && <Topology service={outcome} />}
+      {outcome && <FlowGraph service={outcome} />}
       <Card aria-label={yaml ? "YAML" : t`Diff`} className="flex flex-col gap-3 p-4.5">
         <div className="flex items-center justify-between gap-2">
           <h2 className="text-base font-semibold">

@@ -1,8 +1,8 @@
 import { listed } from "@/core/language/words";
 import type { ServiceReport } from "@/core/report/views";
+import { edgeLook } from "../flow-graph/edge-label";
+import type { Item } from "../flow-graph/layout";
 import { useT } from "../language/use-t";
-import { edgeLook } from "../topology/edge-label";
-import type { Item } from "../topology/layout";
 import { LastRead } from "../ui/as-of";
 import { Badge } from "../ui/badge";
 import { Sign } from "../ui/sign";

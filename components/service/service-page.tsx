@@ -11,9 +11,9 @@ import { ApiError, failureIn } from "../data/api";
 import { useLive } from "../data/live-provider";
 import { useService } from "../data/queries";
 import { useUrlState } from "../data/use-url-state";
+import { FlowGraph } from "../flow-graph/flow-graph";
 import { useT } from "../language/use-t";
 import { SyncDialog } from "../sync/sync-dialog";
-import { Topology } from "../topology/topology";
 import { Button, LinkButton } from "../ui/button";
 import { EmptyState, Loading } from "../ui/empty-state";
 import { Guarded } from "../ui/guarded";
@@ -108,7 +108,7 @@ export function ServicePage({ id, initial, actions }: Props) {
       <ServiceHeader service={service} canSync={canSync} onTask={setTask} />
       <Verdict service={service} />
       <div className="grid grid-cols-1 items-start gap-3.5 xl:grid-cols-[minmax(0,1fr)_27rem] xl:grid-rows-[auto_1fr]">
-        <Topology service={service} chosen={consumer?.cluster} onChoose={choose} />
+        <FlowGraph service={service} chosen={consumer?.cluster} onChoose={choose} />
         <div className="flex min-w-0 flex-col gap-3.5 xl:row-span-2">
           {service.gateway && service.gateway.listeners.length > 0 && (
             <GatewayPanel listeners={service.gateway.listeners} />

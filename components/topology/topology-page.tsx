@@ -16,7 +16,7 @@ import { EmptyState, Loading } from "../ui/empty-state";
 import { PageHeader } from "../ui/page-header";
 import { Sign } from "../ui/sign";
 import { Cell, Table } from "../ui/table";
-import { FleetGraph } from "./fleet-graph";
+import { TopologyGraph } from "./topology-graph";
 
 const SERVICES_SHOWN = 4;
 const PAGE_SIZE = 100;
@@ -58,7 +58,7 @@ const FeedRow = ({ feed }: { feed: Feed }) => {
   );
 };
 
-export function FleetPage() {
+export function TopologyPage() {
   const t = useT();
   const { status } = useLive();
   const [chosen, choose] = useUrlState("cluster");
@@ -71,7 +71,7 @@ export function FleetPage() {
       </PageHeader>
       {page && Object.keys(page.providers).length > 0 ? (
         <div className="grid grid-cols-1 items-start gap-3.5 xl:grid-cols-[2fr_3fr]">
-          <FleetGraph page={page} chosen={chosen} onChoose={choose} />
+          <TopologyGraph page={page} chosen={chosen} onChoose={choose} />
           <Card>
             <Table
               label={t`Feeds`}

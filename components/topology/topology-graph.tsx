@@ -1,8 +1,8 @@
 import { type Edge, Handle, type Node, type NodeProps, Position } from "@xyflow/react";
 import clsx from "clsx";
 import type { FeedPage, State } from "@/core/report/types";
+import { Canvas, ColumnHeading, fixedSize, useWidth } from "../flow-graph/canvas";
 import { useT } from "../language/use-t";
-import { Canvas, ColumnHeading, fixedSize, useWidth } from "../topology/canvas";
 import { Card } from "../ui/card";
 import { Sign, STATE_WORDS } from "../ui/sign";
 import { STROKE } from "../ui/tone";
@@ -45,7 +45,7 @@ function ClusterNode({ data: { name, role, state, chosen, onChoose } }: NodeProp
 
 const NODE_TYPES = { cluster: ClusterNode };
 
-export function FleetGraph({
+export function TopologyGraph({
   page: { feeds: shown, total, providers, consumers },
   chosen,
   onChoose,

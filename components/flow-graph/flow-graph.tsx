@@ -27,7 +27,7 @@ function edgesOf(column: Placed[], hub: string, intoHub: boolean, service: Servi
   }));
 }
 
-export function Topology({
+export function FlowGraph({
   service,
   chosen,
   onChoose,
