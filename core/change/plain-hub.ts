@@ -1,9 +1,10 @@
 import { diagnose } from "../diagnosis/diagnose";
 import { type Facts, factsOf } from "../fleet/facts";
 import { importNamed } from "../fleet/hub";
-import { type FleetReader, HUB, latest, type Read } from "../fleet/reader";
+import { HUB, latest, type Read } from "../fleet/reader";
 import type { ServiceName } from "../fleet/service-id";
 import { topicsOf } from "../fleet/topics";
+import { wrapReader } from "../fleet/wrap-reader";
 import { ageing } from "../flow/ages";
 import { trace } from "../flow/trace";
 import type { Flow } from "../flow/types";
@@ -12,7 +13,7 @@ import { msg } from "../language/text";
 import { CLUSTERNET } from "../objects/clusternet";
 import type { ServiceImport } from "../objects/karmada";
 import { ANNOTATION } from "../objects/keys";
-import { type FleetObject, type Kind, type ObjectOf, parseObject } from "../objects/kinds";
+import { type FleetObject, parseObject } from "../objects/kinds";
 import type { Service } from "../objects/kubernetes";
 import { named } from "../objects/meta";
 import { hasLabels } from "../objects/selectors";
@@ -51,24 +52,19 @@ function preflightImport(
 ) {
   const { fleet, id, now } = facts;
   const written = new Map<string, FleetObject | undefined>();
-  const reader: FleetReader = {
-    controlPlane: fleet.controlPlane,
-    members: () => fleet.members(),
-    access: (cluster) => fleet.access(cluster),
+  const reader = wrapReader(fleet, {
     holders: () => [],
-    read<K extends Kind>(cluster: string, kind: K, topic: string) {
+    read(cluster, kind, topic) {
       const read: Read<FleetObject> = fleet.read(cluster, kind, topic);
       const prefix = `${cluster} ${kind} `;
       const added = [...written].flatMap(([key, object]) =>
         key.startsWith(prefix) && object && topicsOf(object).includes(topic) ? object : [],
       );
-      return (
-        read.items
-          ? { items: [...read.items.filter(({ metadata }) => !written.has(prefix + metadata.name)), ...added] }
-          : read
-      ) as Read<ObjectOf<K>>;
+      return read.items
+        ? { items: [...read.items.filter(({ metadata }) => !written.has(prefix + metadata.name)), ...added] }
+        : read;
     },
-  };
+  });
   written.set(`${HUB} ServiceImport ${id.name}`, serviceImport);
   const plan = planSync(trace(factsOf(reader, id, now)), {
     namespaces: around.syncNamespaces,

@@ -1,14 +1,15 @@
 import { diagnose } from "../diagnosis/diagnose";
 import type { Facts } from "../fleet/facts";
-import { type FleetReader, HUB, latest, type Read } from "../fleet/reader";
+import { HUB, latest } from "../fleet/reader";
 import { serviceTopic } from "../fleet/topics";
+import { wrapReader } from "../fleet/wrap-reader";
 import { karmadaCopyName } from "../flow/copies";
 import { bindingOf } from "../flow/declaration";
 import type { Clusters, ServiceForm } from "../form/service-form";
 import { msg } from "../language/text";
 import { excludingTaint } from "../objects/clusters";
 import { ANNOTATION, DERIVED_PREFIX, FINALIZER, LABEL, SLICE_MANAGER } from "../objects/keys";
-import { type Kind, type ObjectOf, parseObject } from "../objects/kinds";
+import { parseObject } from "../objects/kinds";
 import type { EndpointSlice, Service } from "../objects/kubernetes";
 import { named } from "../objects/meta";
 import { declaredPorts, isPodReady, isPodRunning, podAddresses } from "../objects/pods";
@@ -160,12 +161,9 @@ function imagine(
 export function diagnoseWouldBe(facts: Facts, form: ServiceForm, service: Service, bindsService: boolean) {
   const { fleet, id } = facts;
   const imagined = imagine(facts, form, service, bindsService);
-  const reader: FleetReader = {
-    controlPlane: fleet.controlPlane,
-    members: () => fleet.members(),
-    access: (cluster) => fleet.access(cluster),
+  const reader = wrapReader(fleet, {
     holders: () => [],
-    read<K extends Kind>(cluster: string, kind: K, topic: string): Read<ObjectOf<K>> {
+    read(cluster, kind, topic) {
       const key = `${cluster} ${kind}`;
       if (topic !== serviceTopic(id) || !imagined.has(key)) return fleet.read(cluster, kind, topic);
       const items = imagined.get(key)?.map((object) => parseObject(kind, object));
@@ -178,6 +176,6 @@ export function diagnoseWouldBe(facts: Facts, form: ServiceForm, service: Servic
             },
           };
     },
-  };
+  });
   return diagnose(reader, id, facts.now);
 }

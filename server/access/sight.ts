@@ -2,10 +2,10 @@ import { type Diagnosis, diagnose } from "@/core/diagnosis/diagnose";
 import type { Finding } from "@/core/diagnosis/finding";
 import type { Held, Sight } from "@/core/diagnosis/sight";
 import type { Past } from "@/core/diagnosis/timing";
-import { observing } from "@/core/fleet/observing";
 import { type FleetReader, HUB, type Read } from "@/core/fleet/reader";
 import { SERVICE_KINDS, type ServiceKind } from "@/core/fleet/service-id";
 import { parseTopic } from "@/core/fleet/topics";
+import { wrapReader } from "@/core/fleet/wrap-reader";
 import { ageing } from "@/core/flow/ages";
 import { membersOf } from "@/core/flow/queries";
 import type { FleetObject, Kind, ObjectOf } from "@/core/objects/kinds";
@@ -24,8 +24,7 @@ export function withoutMembers(fleet: FleetReader, hidden: string[]): FleetReade
     ({
       unknown: { why: "forbidden", message: describeLack(proxyTo(member)), nextStep: forbidden("").details.nextStep },
     }) as const;
-  return {
-    ...observing(fleet, () => {}),
+  return wrapReader(fleet, {
     read: (cluster, kind, topic) =>
       hidden.includes(cluster)
         ? refusal(cluster)
@@ -33,7 +32,7 @@ export function withoutMembers(fleet: FleetReader, hidden: string[]): FleetReade
           ? refusal(first)
           : fleet.read(cluster, kind, topic),
     holders: (kind, topic) => fleet.holders(kind, topic).filter((member) => !hidden.includes(member)),
-  };
+  });
 }
 
 /** The members of which a diagnosis may say something. */
@@ -128,5 +127,5 @@ export function withinNamespaces(
       .map((object) => (object.kind === "ConfigMap" ? confineConfigMap(object, sees) : object));
     return items ? { items } : whole;
   };
-  return { ...observing(fleet, () => {}), read: read as FleetReader["read"] };
+  return wrapReader(fleet, { read });
 }

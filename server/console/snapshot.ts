@@ -1,5 +1,5 @@
-import { observing } from "@/core/fleet/observing";
 import type { ServiceName } from "@/core/fleet/service-id";
+import { wrapReader } from "@/core/fleet/wrap-reader";
 import { report } from "@/core/report/report";
 import { withinNamespaces, withoutMembers } from "../access/sight";
 import { type Fleet, noticingBlindSpots } from "../fleet/fleet";
@@ -21,7 +21,7 @@ export async function snapshotFor(view: View, name?: ServiceName): Promise<Buffe
   const { all, mayList } = await view.listable();
   const reader = withoutMembers(all ? fleet : withinNamespaces(fleet, mayList), hidden);
   const seen: Fleet = {
-    ...observing(reader, () => {}),
+    ...wrapReader(reader, {}),
     store: fleet.store,
     now: fleet.now,
     contact: fleet.contact,

@@ -2,6 +2,7 @@ import { factsOf } from "@/core/fleet/facts";
 import type { FleetReader } from "@/core/fleet/reader";
 import type { ServiceId } from "@/core/fleet/service-id";
 import { namespaceTopic, serviceTopic } from "@/core/fleet/topics";
+import { wrapReader } from "@/core/fleet/wrap-reader";
 import { trace } from "@/core/flow/trace";
 import { ANNOTATION, DERIVED_PREFIX } from "@/core/objects/keys";
 import type { EndpointSlice, Service } from "@/core/objects/kubernetes";
@@ -29,10 +30,7 @@ export async function provenDeletions(
   const concerned = new Set(deletions.flatMap(({ cluster, provider }) => [cluster, provider]));
   const fresh = new ListedFleet(live.routes, { breadth: "service", timeoutMs: 5000 });
   const members = new Set(live.members());
-  const reader: FleetReader = {
-    controlPlane: fresh.controlPlane,
-    members: () => fresh.members(),
-    access: (cluster) => fresh.access(cluster),
+  const reader = wrapReader(fresh, {
     read: (cluster, kind, key) =>
       ((members.has(cluster) && !concerned.has(cluster)) || kind === "Pod" || kind === "Node" ? live : fresh).read(
         cluster,
@@ -40,7 +38,7 @@ export async function provenDeletions(
         key,
       ),
     holders: () => [...concerned].filter((cluster) => cluster !== undefined),
-  };
+  });
   // A list by name or label would miss an object of ours that has another, and so never confirm its removal.
   const usual = id.kind === "ServiceImport" ? DERIVED_PREFIX + id.name : id.name;
   const isUnusual = (object: Service | EndpointSlice) =>
