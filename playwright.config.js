@@ -15,6 +15,7 @@ export default defineConfig({
   },
   projects: [
     { name: "lab", testDir: "playwright/lab" },
+    { name: "extended", testDir: "playwright/extended" },
     { name: "full", testDir: "playwright/full" },
     { name: "fleet", testDir: "playwright/fleet", timeout: 600_000, expect: { timeout: 90_000 } },
   ],

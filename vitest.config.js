@@ -19,6 +19,7 @@ export default defineConfig({
         maxWorkers: "100%",
       }),
       project("lab", ["tests/lab/*.test.ts"], { ...withServers, sequence: { groupOrder: 1 } }),
+      project("extended", ["tests/extended/*.test.ts"], { ...withServers, testTimeout: 1_200_000 }),
       project("full", ["tests/full/*.test.ts"], { ...withServers, testTimeout: 1_200_000 }),
     ],
   },
