@@ -35,7 +35,7 @@ export function emit(level: "info" | "warn" | "error", message: string, fields: 
   else for (const line of lines) process.stderr.write(`${printable(line)}\n`);
 }
 
-const stamped = (line: string) => `${new Date().toISOString()} ${line}`;
+export const stamped = (line: string) => `${new Date().toISOString()} ${line}`;
 
 export const log = (line: string) => emit("info", line, {}, [stamped(line)]);
 

@@ -12,16 +12,19 @@ interface Details {
   retryAfterMs?: number;
 }
 
-/** An error whose message is meant for the user. */
+/** An expected error, whose message is meant for the user. Any other error is a fault in Fairlead. */
 export class Problem extends Error {
   // Next.js loads its own copy of this class, so `instanceof` cannot be used.
   readonly isProblem = true;
+  readonly details: Details;
 
+  /** `cause` is the error that this one explains. It is for the log, and is never sent to a user. */
   constructor(
     readonly text: Text,
-    readonly details: Details = {},
+    { cause, ...details }: Details & { cause?: unknown } = {},
   ) {
-    super(String(text));
+    super(String(text), cause === undefined ? undefined : { cause });
+    this.details = details;
   }
 }
 
