@@ -2,39 +2,13 @@ import pLimit from "p-limit";
 import { msg } from "@/core/language/text";
 import { getOrCreate } from "@/core/util/collections";
 import type { Viewer } from "../auth/viewer";
-import type { ApiClient } from "../kube/client";
-import { resourcePath } from "../kube/paths";
+import { type Attributes, isAllowed } from "../kube/access-review";
 import { failureOf, Problem, statusOf, textOf } from "../problem";
 
 /** A right that is taken away ends within a minute, the time for a review included. */
 const FRESH_MS = 50_000;
-const REVIEW_TIMEOUT_MS = 8000;
 const MAX_VIEWERS = 2000;
 const MAX_ANSWERS_PER_VIEWER = 10_000;
-
-export interface Attributes {
-  verb: string;
-  group: string;
-  resource: string;
-  subresource?: string;
-  namespace?: string;
-  name?: string;
-}
-
-/** Asks an apiserver whether the client's own user has a right. */
-export async function isAllowed(
-  client: ApiClient,
-  resourceAttributes: Attributes,
-  timeoutMs = REVIEW_TIMEOUT_MS,
-): Promise<boolean> {
-  const body = { apiVersion: "authorization.k8s.io/v1", kind: "SelfSubjectAccessReview", spec: { resourceAttributes } };
-  const { status } = await client.request<{ status?: { allowed?: boolean } }>(
-    "POST",
-    resourcePath(body.apiVersion, "selfsubjectaccessreviews"),
-    { body, timeoutMs },
-  );
-  return status?.allowed === true;
-}
 
 /** The control plane's recent answers about each viewer's rights. A review that failed is not remembered. */
 export class Reviews {

@@ -1,27 +1,15 @@
 import { msg, type Text } from "@/core/language/text";
-import { groupOf, KINDS, type Kind } from "@/core/objects/kinds";
+import type { Kind } from "@/core/objects/kinds";
 import type { Viewer } from "../auth/viewer";
+import { attributesOf } from "../kube/access-review";
 import { Problem } from "../problem";
-import type { Attributes, Reviews } from "./reviews";
+import type { Reviews } from "./reviews";
 
 export interface Right {
   verb: "get" | "list" | "create" | "patch" | "delete";
   kind: Kind | "Event" | "Proxy";
   namespace?: string;
   name?: string;
-}
-
-export function attributesOf({ verb, kind, namespace, name }: Omit<Right, "verb"> & { verb: string }): Attributes {
-  const { apiVersion, plural } =
-    kind === "Event" ? { apiVersion: "v1", plural: "events" } : KINDS[kind === "Proxy" ? "Cluster" : kind];
-  return {
-    verb,
-    group: groupOf(apiVersion),
-    resource: plural,
-    subresource: kind === "Proxy" ? "proxy" : undefined,
-    namespace,
-    name,
-  };
 }
 
 export function describeLack(right: Right): Text {

@@ -3,9 +3,8 @@ import { msg, type Text } from "@/core/language/text";
 import { KINDS } from "@/core/objects/kinds";
 import type { Write } from "@/core/plan/types";
 import { uniqueBy } from "@/core/util/collections";
-import { isAllowed } from "../access/reviews";
-import { attributesOf } from "../access/rights";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
+import { attributesOf, isAllowed } from "../kube/access-review";
 
 const VERBS = { create: "create", replace: "update", patch: "patch", delete: "delete" };
 
