@@ -26,7 +26,7 @@ export function streamEvents(
     changed.clear();
     if (topics.length > 0) triedAt = Date.now();
     // Not even the time of a message may tell of a change in a namespace that the user may not see.
-    const services = view && topics.length > 0 ? await view.audible(topics) : [];
+    const services = view && topics.length > 0 ? await view.visibleTopics(topics) : [];
     const current = toJson(status(), language);
     if (services.length === 0 && current === lastStatus && Date.now() - sentAt < KEEP_ALIVE_MS) return;
     response.write(`data: {"status":${current},"services":${JSON.stringify(services)}}\n\n`);

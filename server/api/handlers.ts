@@ -10,9 +10,9 @@ import manifest from "@/package.json" with { type: "json" };
 import { proxyTo } from "../access/rights";
 import { currentView, runtime } from "../console/runtime";
 import { snapshotFor } from "../console/snapshot";
-import { reportOf } from "../console/view";
+import { reportWithRepairs } from "../console/view";
+import type { Exchange } from "../http/exchange";
 import { Problem } from "../problem";
-import type { Exchange } from "../web/exchange";
 import { streamEvents } from "./event-stream";
 
 type Operations = typeof OPERATIONS;
@@ -51,7 +51,7 @@ const jsonOf = memo((summary: ServiceSummary) => memo((language: Language) => to
 
 /** Without its closing brace. As bytes it lies outside the heap, where the collector need not look at it. */
 const openReportOf = memo((diagnosis: Diagnosis) =>
-  memo((language: Language) => Buffer.from(toJson(reportOf(diagnosis), language).slice(0, -1))),
+  memo((language: Language) => Buffer.from(toJson(reportWithRepairs(diagnosis), language).slice(0, -1))),
 );
 
 export const HANDLERS: Handlers = {

@@ -4,8 +4,8 @@ import { OPERATIONS, type Operation } from "@/core/api/operations";
 import { LANGUAGE_COOKIE } from "@/core/language/cookie";
 import { readersLanguage } from "@/core/language/languages";
 import { msg, toJson } from "@/core/language/text";
+import type { Exchange } from "../http/exchange";
 import { failureOf, Problem, statusOf } from "../problem";
-import type { Exchange } from "../web/exchange";
 import { HANDLERS, metricsHandler, sendText } from "./handlers";
 
 interface Route {

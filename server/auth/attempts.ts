@@ -2,7 +2,7 @@ import type { IncomingMessage } from "node:http";
 import ipaddr from "ipaddr.js";
 import { RateLimiterMemory, type RateLimiterRes } from "rate-limiter-flexible";
 import { msg } from "@/core/language/text";
-import { Refusal } from "../web/refusal";
+import { HttpError } from "../http/http-error";
 
 export const FAILURES_PER_MINUTE = 20;
 
@@ -28,7 +28,7 @@ export class Attempts {
     await this.limiter.consume(client).catch(async ({ msBeforeNext }: RateLimiterRes) => {
       await this.limiter.reward(client);
       const seconds = Math.max(1, Math.ceil(msBeforeNext / 1000));
-      throw new Refusal(429, msg`Too many sign-ins from your address have failed.`, msg`Try again in ${seconds} s.`, {
+      throw new HttpError(429, msg`Too many sign-ins from your address have failed.`, msg`Try again in ${seconds} s.`, {
         "Retry-After": seconds,
       });
     });
@@ -36,7 +36,7 @@ export class Attempts {
     try {
       return await attempt();
     } catch (error) {
-      failed = error instanceof Refusal && error.status < 500;
+      failed = error instanceof HttpError && error.status < 500;
       throw error;
     } finally {
       if (!failed) await this.limiter.reward(client);

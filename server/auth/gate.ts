@@ -1,4 +1,4 @@
-import type { Exchange } from "../web/exchange";
+import type { Exchange } from "../http/exchange";
 
 export interface Admission {
   /** Whose limits the request counts against. */
@@ -12,6 +12,6 @@ export interface Admission {
 /** Decides who reaches the pages. */
 export interface Gate {
   streamsPerUser: number;
-  /** Resolves with nothing when it has answered the request itself, and throws a Refusal to turn it away. */
+  /** Resolves with nothing when it has answered the request itself, and throws a HttpError to turn it away. */
   admit(exchange: Exchange, url: URL): Promise<Admission | undefined>;
 }

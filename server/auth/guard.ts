@@ -2,7 +2,7 @@ import type { IncomingMessage } from "node:http";
 import { isIP } from "node:net";
 import { msg } from "@/core/language/text";
 import { bareHost } from "@/core/objects/addresses";
-import { Refusal } from "../web/refusal";
+import { HttpError } from "../http/http-error";
 
 export interface GuardOptions {
   /** Host names that are accepted besides `localhost` and addresses. */
@@ -47,16 +47,16 @@ export function guard(request: IncomingMessage, options: GuardOptions): URL {
   const { headers } = request;
   const address = `http://${headers.host}${request.url}`;
   if (!request.url?.startsWith("/") || !/^[\w.:[\]-]+$/.test(headers.host ?? "") || !URL.canParse(address))
-    throw new Refusal(400, msg`The request has no valid Host or path.`, msg`Open the link that Fairlead printed.`);
+    throw new HttpError(400, msg`The request has no valid Host or path.`, msg`Open the link that Fairlead printed.`);
   const url = new URL(address);
   if (!isOwnHost(url, options))
-    throw new Refusal(
+    throw new HttpError(
       403,
       msg`This host name is not one that Fairlead serves.`,
       msg`Open the link that Fairlead printed, or add the name with --allow-host.`,
     );
   if (!isSameOrigin(request, url, options.publicUrl))
-    throw new Refusal(
+    throw new HttpError(
       403,
       msg`Requests from other origins are refused.`,
       msg`Use Fairlead's own pages, or send no Origin.`,

@@ -1,7 +1,7 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import { msg } from "@/core/language/text";
-import { bearerOf, redirect } from "../web/exchange";
-import { Refusal } from "../web/refusal";
+import { bearerOf, redirect } from "../http/exchange";
+import { HttpError } from "../http/http-error";
 import type { Gate } from "./gate";
 
 const digest = (text: string) => createHash("sha256").update(text).digest();
@@ -27,7 +27,7 @@ export const localGate = (token: string): Gate => ({
       .map((pair) => pair.slice(cookieName.length + 1));
     if (sameSecret(bearerOf(exchange), token) || cookies.some((cookie) => sameSecret(cookie, cookieValue)))
       return { user: "operator", run: (work) => work() };
-    throw new Refusal(
+    throw new HttpError(
       401,
       msg`The token is missing or wrong.`,
       msg`Open the link that \`fairlead serve\` printed in its terminal. A new one is made at each start, unless FAIRLEAD_TOKEN is set.`,

@@ -1,5 +1,5 @@
 const HERE = "http://console.invalid";
-/** It has to fit in a cookie while the user is at the provider. */
+/** It has to fit in a cookie while the user is at the identity provider. */
 const MAX_LENGTH = 2000;
 
 /** Where to go after signing in: the page that was asked for if it is one of ours, read as a browser reads it. */

@@ -2,8 +2,8 @@ import { hkdfSync } from "node:crypto";
 import { stringifySetCookie } from "cookie";
 import { EncryptJWT, jwtDecrypt } from "jose";
 import { msg } from "@/core/language/text";
-import type { Exchange } from "../web/exchange";
-import { Refusal } from "../web/refusal";
+import type { Exchange } from "../http/exchange";
+import { HttpError } from "../http/http-error";
 
 /** A browser drops a cookie of more than 4096 bytes, so a value is cut into parts. */
 const PART_SIZE = 3800;
@@ -43,7 +43,7 @@ export class SealedCookies {
       .encrypt(this.key);
     const count = Math.ceil(sealed.length / PART_SIZE);
     if (count > MAX_PARTS)
-      throw new Refusal(
+      throw new HttpError(
         413,
         msg`The token is too large to keep in cookies.`,
         msg`Use one of at most 20 KiB. A token grows with the groups that it lists.`,
@@ -66,7 +66,7 @@ export class SealedCookies {
   private partNames = (name: string) => Array.from({ length: MAX_PARTS }, (_, index) => this.partName(name, index));
 
   private set({ response }: Exchange, name: string, value: string, maxAge: number): void {
-    // Lax, since the way back from the provider and a link in a chat both start on another site.
+    // Lax, since the way back from the identity provider and a link in a chat both start on another site.
     const attributes = { path: "/", httpOnly: true, sameSite: "lax", secure: this.secure, maxAge } as const;
     response.appendHeader("Set-Cookie", stringifySetCookie(name, value, attributes));
     // The answer may be a static file, which a shared cache would hand to others with the cookie.

@@ -51,7 +51,7 @@ test("a cookie does not open under another name", async () => {
   expect([await sealer.read(user, "pending"), await sealer.read(user, "session")]).toEqual(["value", undefined]);
 });
 
-test("while the provider is down a token serves until it expires, and is renewed when the provider is back", async () => {
+test("while the identity provider is down a token serves until it expires, and is renewed when the identity provider is back", async () => {
   const refresh = vi.fn().mockRejectedValue(new Error("down"));
   const { token } = await signedIn(lasting("first"), refresh);
   vi.advanceTimersByTime(4.5 * MINUTE);

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
-import type { Exchange } from "../web/exchange";
+import type { Exchange } from "../http/exchange";
 import { ExpiringMap } from "./expiring-map";
-import type { Provider } from "./provider";
+import type { IdentityProvider } from "./identity-provider";
 import type { SealedCookies } from "./sealed-cookies";
 
 const COOKIE = "session";
@@ -9,7 +9,7 @@ const SESSION_MS = 12 * 3_600_000;
 /** How long a request may still bring the cookie from before a renewal. */
 const OVERLAP_MS = 120_000;
 
-/** A pasted token stands alone. One from the provider comes with the rest. */
+/** A pasted token stands alone. One from the identity provider comes with the rest. */
 export interface Tokens {
   token: string;
   expiresAt?: number;
@@ -32,7 +32,7 @@ export class Sessions {
 
   constructor(
     private readonly cookies: SealedCookies,
-    private readonly provider?: Provider,
+    private readonly identityProvider?: IdentityProvider,
   ) {}
 
   start(exchange: Exchange, tokens: Tokens): Promise<void> {
@@ -58,7 +58,7 @@ export class Sessions {
     if (!saved || this.ended.get(saved.id)) return;
     this.ended.set(saved.id, true);
     const { refreshToken } = await this.latest(saved);
-    if (refreshToken) await this.provider?.revoke(refreshToken);
+    if (refreshToken) await this.identityProvider?.revoke(refreshToken);
   }
 
   private save = (exchange: Exchange, session: Session) =>
@@ -71,17 +71,18 @@ export class Sessions {
     return renewed ? this.latest(renewed) : session;
   }
 
-  /** Requests share one renewal: a provider that rotates refresh tokens takes a second use for theft. */
+  /** Requests share one renewal: an identity provider that rotates refresh tokens takes a second use for theft. */
   private async renew(session: Session): Promise<Session | undefined> {
-    const { provider, renewals } = this;
-    if (!provider || !session.refreshToken) return undefined;
+    const { identityProvider, renewals } = this;
+    if (!identityProvider || !session.refreshToken) return undefined;
     const key = this.keyOf(session);
     const renewed = (tokens?: Tokens) => tokens && { ...session, ...tokens, renewals: session.renewals + 1 };
     try {
-      return await (renewals.get(key) ?? renewals.set(key, provider.refresh(session.refreshToken).then(renewed)));
+      return await (renewals.get(key) ??
+        renewals.set(key, identityProvider.refresh(session.refreshToken).then(renewed)));
     } catch (error) {
       renewals.delete(key);
-      // A provider that is down costs nothing until the token in hand runs out.
+      // An identity provider that is down costs nothing until the token in hand runs out.
       if (hasPassed(session.expiresAt)) throw error;
       return undefined;
     }

@@ -1,15 +1,15 @@
 import { text } from "node:stream/consumers";
 import { msg } from "@/core/language/text";
-import { limitBody } from "../web/body-limit";
-import { type Exchange, redirect, wantsPage } from "../web/exchange";
-import { Refusal } from "../web/refusal";
-import type { Checks, Provider } from "./provider";
+import { limitBody } from "../http/body-limit";
+import { type Exchange, redirect, wantsPage } from "../http/exchange";
+import { HttpError } from "../http/http-error";
+import type { Checks, IdentityProvider } from "./identity-provider";
 import { returnPath } from "./return-path";
 import { type SignInView, sendSignInPage } from "./sign-in-page";
 import type { Team } from "./team";
 
 const FORM_KIB = 64;
-const AT_PROVIDER_MS = 10 * 60_000;
+const PENDING_SIGN_IN_MS = 10 * 60_000;
 
 interface Visit {
   team: Team;
@@ -23,12 +23,12 @@ interface Visit {
 const pendingCookie = (state: string) => `pending_${state.replace(/\W/g, "").slice(0, 8)}`;
 
 function showPage({ team: { options }, exchange, next }: Visit, view: Partial<SignInView>): undefined {
-  const provider = options.oidc && {
+  const identityProvider = options.oidc && {
     host: options.oidc.issuer.host,
-    // On the public address, as that is where the provider's answer will look for our cookie.
+    // On the public address, as that is where the identity provider's answer will look for our cookie.
     link: new URL(`/auth/oidc?${new URLSearchParams({ next })}`, options.oidc.publicUrl).href,
   };
-  sendSignInPage(exchange, { next, provider, acceptsTokens: options.acceptsTokens, ...view });
+  sendSignInPage(exchange, { next, identityProvider, acceptsTokens: options.acceptsTokens, ...view });
 }
 
 async function offer(visit: Visit): Promise<void> {
@@ -52,23 +52,26 @@ async function signOut({ team, exchange }: Visit): Promise<void> {
   redirect(exchange, "/auth/sign-in?signed-out");
 }
 
-async function leaveForProvider({ team, exchange, next }: Visit, provider: Provider): Promise<void> {
-  const { url, checks } = await provider.begin();
+async function leaveForIdentityProvider(
+  { team, exchange, next }: Visit,
+  identityProvider: IdentityProvider,
+): Promise<void> {
+  const { url, checks } = await identityProvider.begin();
   await team.cookies.write(
     exchange,
     pendingCookie(checks.expectedState),
     { checks, next },
-    Date.now() + AT_PROVIDER_MS,
+    Date.now() + PENDING_SIGN_IN_MS,
   );
   redirect(exchange, url.href);
 }
 
-async function returnFromProvider(visit: Visit, provider: Provider): Promise<void> {
+async function returnFromIdentityProvider(visit: Visit, identityProvider: IdentityProvider): Promise<void> {
   const { team, exchange, url } = visit;
   const state = url.searchParams.get("state") ?? "";
   const pending = await team.cookies.read<{ checks: Checks; next: string }>(exchange, pendingCookie(state));
   if (pending?.checks.expectedState !== state)
-    throw new Refusal(
+    throw new HttpError(
       400,
       msg`This sign-in has expired, or began in another browser.`,
       msg`Start again here, with cookies allowed for this site.`,
@@ -76,9 +79,9 @@ async function returnFromProvider(visit: Visit, provider: Provider): Promise<voi
   team.cookies.clear(exchange, pendingCookie(state));
   visit.next = pending.next;
   await team.attempts.make(exchange.request, async () => {
-    const tokens = await provider.finish(url.search, pending.checks);
+    const tokens = await identityProvider.finish(url.search, pending.checks);
     if (!(await team.verifier.viewerOf(tokens.token)))
-      throw new Refusal(
+      throw new HttpError(
         401,
         msg`The identity provider signed you in, but Karmada's control plane does not accept its token.`,
         msg`Karmada's apiserver must trust the same issuer and client id as Fairlead, and find its user name claim in the token.`,
@@ -88,15 +91,15 @@ async function returnFromProvider(visit: Visit, provider: Provider): Promise<voi
   redirect(exchange, visit.next);
 }
 
-function routesOf({ provider }: Team): Record<string, (visit: Visit) => Promise<void>> {
+function routesOf({ identityProvider }: Team): Record<string, (visit: Visit) => Promise<void>> {
   return {
     "GET /auth/sign-in": offer,
     "HEAD /auth/sign-in": offer,
     "POST /auth/sign-in": takeToken,
     "POST /auth/sign-out": signOut,
-    ...(provider && {
-      "GET /auth/oidc": (visit) => leaveForProvider(visit, provider),
-      "GET /auth/callback": (visit) => returnFromProvider(visit, provider),
+    ...(identityProvider && {
+      "GET /auth/oidc": (visit) => leaveForIdentityProvider(visit, identityProvider),
+      "GET /auth/callback": (visit) => returnFromIdentityProvider(visit, identityProvider),
     }),
   };
 }
@@ -106,10 +109,10 @@ export async function answerSignIn(team: Team, exchange: Exchange, url: URL): Pr
   const visit = { team, exchange, url, next: returnPath(url.searchParams.get("next")) };
   try {
     const route = routesOf(team)[`${exchange.request.method} ${url.pathname}`];
-    if (!route) throw new Refusal(404, msg`There is no such page.`, msg`Sign in at /auth/sign-in.`);
+    if (!route) throw new HttpError(404, msg`There is no such page.`, msg`Sign in at /auth/sign-in.`);
     await route(visit);
   } catch (error) {
-    if (!(error instanceof Refusal) || !wantsPage(exchange)) throw error;
-    showPage(visit, { refusal: error });
+    if (!(error instanceof HttpError) || !wantsPage(exchange)) throw error;
+    showPage(visit, { httpError: error });
   }
 }

@@ -1,6 +1,6 @@
 import { msg } from "@/core/language/text";
-import { bearerOf, redirect, wantsPage } from "../web/exchange";
-import { Refusal } from "../web/refusal";
+import { bearerOf, redirect, wantsPage } from "../http/exchange";
+import { HttpError } from "../http/http-error";
 import type { Gate } from "./gate";
 import { answerSignIn } from "./sign-in-routes";
 import type { Team } from "./team";
@@ -23,7 +23,7 @@ export function teamGate(team: Team): Gate {
       }
       if (exchange.request.method === "GET" && wantsPage(exchange))
         return redirect(exchange, `/auth/sign-in?${new URLSearchParams({ next: url.pathname + url.search })}`);
-      throw new Refusal(401, msg`You are not signed in.`, msg`Sign in at /auth/sign-in.`);
+      throw new HttpError(401, msg`You are not signed in.`, msg`Sign in at /auth/sign-in.`);
     },
   };
 }

@@ -1,9 +1,9 @@
 import { msg } from "@/core/language/text";
+import type { Exchange } from "../http/exchange";
+import { HttpError } from "../http/http-error";
 import type { ApiClient } from "../kube/client";
-import type { Exchange } from "../web/exchange";
-import { Refusal } from "../web/refusal";
 import { Attempts } from "./attempts";
-import { Provider, type ProviderOptions } from "./provider";
+import { IdentityProvider, type IdentityProviderOptions } from "./identity-provider";
 import { SealedCookies } from "./sealed-cookies";
 import { Sessions } from "./sessions";
 import { Verifier } from "./verifier";
@@ -11,7 +11,7 @@ import type { Viewer } from "./viewer";
 
 export interface TeamOptions {
   acceptsTokens: boolean;
-  oidc?: ProviderOptions;
+  oidc?: IdentityProviderOptions;
   publicUrl?: URL;
   sessionSecret: string;
   trustProxy: boolean;
@@ -27,7 +27,7 @@ export class Team {
   readonly verifier: Verifier;
   readonly attempts: Attempts;
   readonly cookies: SealedCookies;
-  readonly provider?: Provider;
+  readonly identityProvider?: IdentityProvider;
   readonly sessions: Sessions;
 
   constructor(
@@ -38,15 +38,15 @@ export class Team {
     this.verifier = new Verifier(hub, log);
     this.attempts = new Attempts(options.trustProxy);
     this.cookies = new SealedCookies(options.sessionSecret, options.publicUrl?.protocol === "https:");
-    this.provider = options.oidc && new Provider(options.oidc, log);
-    this.sessions = new Sessions(this.cookies, this.provider);
+    this.identityProvider = options.oidc && new IdentityProvider(options.oidc, log);
+    this.sessions = new Sessions(this.cookies, this.identityProvider);
     // So that a wrong issuer or CA is in the log before the first user meets it.
-    this.provider?.discover().catch(() => undefined);
+    this.identityProvider?.discover().catch(() => undefined);
   }
 
   async byToken({ request }: Exchange, token: string): Promise<SignedIn> {
     if (!this.options.acceptsTokens)
-      throw new Refusal(
+      throw new HttpError(
         401,
         msg`This console does not take tokens.`,
         msg`Sign in with a browser, or start Fairlead with \`--sign-in token,oidc\`.`,
@@ -54,7 +54,7 @@ export class Team {
     const verify = async () => {
       const viewer = await this.verifier.viewerOf(token);
       if (viewer) return viewer;
-      throw new Refusal(
+      throw new HttpError(
         401,
         msg`Karmada's control plane does not accept this token.`,
         msg`Check that it is whole, has not expired, and is for Karmada's apiserver and not for the cluster that hosts it.`,
@@ -67,7 +67,7 @@ export class Team {
   async byCookie(exchange: Exchange): Promise<SignedIn | undefined> {
     const session = await this.sessions.resume(exchange);
     // A cookie outlives a restart, and its way of signing in may have been turned off since.
-    if (!session || !(session.expiresAt ? this.provider : this.options.acceptsTokens)) return undefined;
+    if (!session || !(session.expiresAt ? this.identityProvider : this.options.acceptsTokens)) return undefined;
     const viewer = await this.verifier.viewerOf(session.token);
     return viewer && { viewer, isStillGood: async () => this.sessions.isLive(session) && this.isGood(session.token) };
   }

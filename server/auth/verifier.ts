@@ -1,8 +1,8 @@
 import { createHmac, randomBytes } from "node:crypto";
 import { msg } from "@/core/language/text";
+import { HttpError } from "../http/http-error";
 import type { ApiClient } from "../kube/client";
 import { messageOf, Problem } from "../problem";
-import { Refusal } from "../web/refusal";
 import { ExpiringMap } from "./expiring-map";
 import { nameOf } from "./identity";
 import type { Viewer } from "./viewer";
@@ -53,7 +53,7 @@ export class Verifier {
         this.complaints.set(cause, true);
         this.log(`A token could not be checked: ${cause}`);
       }
-      throw new Refusal(
+      throw new HttpError(
         503,
         msg`Karmada's control plane cannot confirm who you are.`,
         msg`Its apiserver may be down. Fairlead's log has the cause, and \`fairlead diagnose\` works with your own kubeconfig.`,

@@ -16,7 +16,7 @@ import type { Field } from "@/core/form/service-form";
 import { msg, type Text } from "@/core/language/text";
 import { lacksApi } from "@/core/objects/clusters";
 import { named } from "@/core/objects/meta";
-import { withoutMembers } from "../access/sight";
+import { withoutMembers } from "../access/visibility";
 import type { Actor } from "../actor";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { noticingBlindSpots } from "../fleet/fleet";

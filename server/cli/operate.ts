@@ -3,10 +3,10 @@ import { createServer } from "node:http";
 import { type Command, Option } from "commander";
 import { bareHost } from "@/core/objects/addresses";
 import { isLoopback } from "../auth/guard";
+import { probes } from "../http/probes";
 import { chooseLogFormat, type LogFormat } from "../log";
 import type { Metrics } from "../metrics/metrics";
 import { messageOf, Problem } from "../problem";
-import { probes } from "../web/probes";
 import { parsePort } from "./options";
 
 export interface OperateFlags {

@@ -2,7 +2,7 @@ import { randomBytes, X509Certificate } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
 import { unique } from "@/core/util/collections";
-import type { ProviderOptions } from "../auth/provider";
+import type { IdentityProviderOptions } from "../auth/identity-provider";
 import type { TeamOptions } from "../auth/team";
 import { messageOf, Problem } from "../problem";
 import { decodeText } from "../text";
@@ -101,7 +101,7 @@ function sessionSecretFrom({ sessionSecretFile }: SignInFlags): string {
   return secret;
 }
 
-function providerFrom(flags: SignInFlags): ProviderOptions {
+function identityProviderFrom(flags: SignInFlags): IdentityProviderOptions {
   const { oidcIssuer: issuer, oidcClientId: clientId, publicUrl } = flags;
   if (!issuer || !clientId || !publicUrl) {
     const missing = [!issuer && "--oidc-issuer", !clientId && "--oidc-client-id", !publicUrl && "--public-url"];
@@ -139,7 +139,7 @@ export function teamOptionsFrom(flags: SignInFlags & { snapshot?: string }): Tea
   if (!publicUrl) refuseAny(flags, ["trustProxy"], "--public-url, the address of the proxy");
   return {
     acceptsTokens: methods.includes("token"),
-    oidc: methods.includes("oidc") ? providerFrom(flags) : undefined,
+    oidc: methods.includes("oidc") ? identityProviderFrom(flags) : undefined,
     publicUrl,
     sessionSecret: sessionSecretFrom(flags),
     trustProxy: flags.trustProxy ?? false,

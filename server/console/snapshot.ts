@@ -1,7 +1,7 @@
 import type { ServiceName } from "@/core/fleet/service-id";
 import { wrapReader } from "@/core/fleet/wrap-reader";
 import { report } from "@/core/report/report";
-import { withinNamespaces, withoutMembers } from "../access/sight";
+import { withinNamespaces, withoutMembers } from "../access/visibility";
 import { type Fleet, noticingBlindSpots } from "../fleet/fleet";
 import { diagnoseOnce } from "../fleet/read-diagnoses";
 import { problemOf } from "../problem";

@@ -19,7 +19,7 @@ import type { ServiceReport, ViewerView } from "@/core/report/types";
 import { unique } from "@/core/util/collections";
 import { memo } from "@/core/util/memo";
 import { describeLack, forbidden, holdsIn, proxyTo, type Right, type Rights } from "../access/rights";
-import { asSeenWithout, membersIn, withoutMembers } from "../access/sight";
+import { asSeenWithout, membersIn, withoutMembers } from "../access/visibility";
 import { Problem } from "../problem";
 import type { Console } from "./console";
 import { objectYaml } from "./object-yaml";
@@ -35,7 +35,7 @@ function keptIfLarge<T>(compute: (diagnosis: Diagnosis) => T) {
   return (diagnosis: Diagnosis) => (linksOf(diagnosis.flow).length > MANY_LINKS ? kept : compute)(diagnosis);
 }
 
-export const reportOf = keptIfLarge((diagnosis) => offerChanges(diagnosis, report(diagnosis)));
+export const reportWithRepairs = keptIfLarge((diagnosis) => offerChanges(diagnosis, report(diagnosis)));
 const objectsOf = keptIfLarge(({ flow }) => objectRows(flow));
 
 /** All that one user can ask of the fleet. Nothing leaves here that their rights do not cover. */
@@ -109,7 +109,7 @@ export class View {
 
   async service(asked: Asked): Promise<ServiceReport> {
     const { seen, personal } = await this.serviceParts(asked);
-    return { ...reportOf(seen), ...personal };
+    return { ...reportWithRepairs(seen), ...personal };
   }
 
   /** The diagnosis, whose report many users share, and the fields that are this user's own. */
@@ -227,7 +227,7 @@ export class View {
   }
 
   /** Those of the services' `namespace/name` that the user may hear of. */
-  async audible(topics: string[]): Promise<string[]> {
+  async visibleTopics(topics: string[]): Promise<string[]> {
     const namespaces = () => unique(topics.map((topic) => parseTopic(topic).namespace));
     const places = await Promise.all(SERVICE_KINDS.map((kind) => this.rights.where("list", kind, namespaces)));
     return topics.filter((topic) => places.some((each) => holdsIn(each, parseTopic(topic).namespace)));

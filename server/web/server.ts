@@ -5,14 +5,14 @@ import { msg } from "@/core/language/text";
 import { answer, routeOf } from "../api/router";
 import type { Gate } from "../auth/gate";
 import { guard, isLoopback } from "../auth/guard";
+import { limitBody } from "../http/body-limit";
+import { type Exchange, exchangeOf } from "../http/exchange";
+import { HttpError } from "../http/http-error";
+import { sendError } from "../http/page";
+import { probes } from "../http/probes";
 import { messageOf, Problem } from "../problem";
-import { limitBody } from "./body-limit";
-import { type Exchange, exchangeOf } from "./exchange";
 import { setHeadersForPages, setSecurityHeaders } from "./headers";
 import { type Handler, loadPages } from "./next-handler";
-import { refuse } from "./page";
-import { probes } from "./probes";
-import { Refusal } from "./refusal";
 import { Streams } from "./streams";
 
 const BODY_KIB = 1024;
@@ -69,10 +69,10 @@ export async function startWebServer({ host, port, gate, allowedHosts, publicUrl
 
   function fail(exchange: Exchange, error: unknown): void {
     if (exchange.response.headersSent || exchange.response.destroyed) exchange.response.destroy();
-    else if (error instanceof Refusal) refuse(exchange, error);
+    else if (error instanceof HttpError) sendError(exchange, error);
     else {
       log(`A request failed: ${messageOf(error)}`);
-      refuse(exchange, new Refusal(500, msg`Fairlead could not answer.`, msg`Its log has the cause.`));
+      sendError(exchange, new HttpError(500, msg`Fairlead could not answer.`, msg`Its log has the cause.`));
     }
   }
 

@@ -1,7 +1,7 @@
 import type { ServerResponse } from "node:http";
 import { msg } from "@/core/language/text";
 import type { Admission } from "../auth/gate";
-import { Refusal } from "./refusal";
+import { HttpError } from "../http/http-error";
 
 const CHECK_MS = 1000;
 
@@ -13,7 +13,7 @@ export class Streams {
 
   add(response: ServerResponse, { user, isStillGood }: Admission): void {
     if ((this.open.get(user) ?? 0) >= this.limit)
-      throw new Refusal(
+      throw new HttpError(
         429,
         msg`You have ${this.limit} event streams open, which is the limit.`,
         msg`Close some of Fairlead's tabs.`,

@@ -1,24 +1,24 @@
 import * as client from "openid-client";
 import { msg } from "@/core/language/text";
+import { HttpError } from "../http/http-error";
 import { messageOf } from "../problem";
-import { Refusal } from "../web/refusal";
-import { providerFetch } from "./provider-fetch";
+import { oidcFetch } from "./oidc-fetch";
 import type { Tokens } from "./sessions";
 
 const TIMEOUT_SECONDS = 10;
 const RENEW_AHEAD_MS = 60_000;
 
-export interface ProviderOptions {
+export interface IdentityProviderOptions {
   issuer: URL;
   clientId: string;
   clientSecret?: string;
   scopes?: string[];
   ca?: string;
-  /** The console's own address, to which the provider sends the browser back. */
+  /** The console's own address, to which the identity provider sends the browser back. */
   publicUrl: URL;
 }
 
-/** What ties the provider's answer to the browser that asked. */
+/** What ties the identity provider's answer to the browser that asked. */
 export interface Checks {
   expectedState: string;
   expectedNonce: string;
@@ -61,12 +61,12 @@ function tokensOf(
 }
 
 /** The OpenID Connect provider. It is looked up when first needed, so that the console starts while it is down. */
-export class Provider {
+export class IdentityProvider {
   private discovery?: Promise<client.Configuration>;
   private readonly callback: string;
 
   constructor(
-    readonly options: ProviderOptions,
+    readonly options: IdentityProviderOptions,
     private readonly log: (line: string) => void,
   ) {
     this.callback = new URL("/auth/callback", options.publicUrl).href;
@@ -76,7 +76,7 @@ export class Provider {
     const { issuer, clientId, clientSecret, ca } = this.options;
     this.discovery ??= client
       .discovery(issuer, clientId, undefined, authentication(clientSecret), {
-        [client.customFetch]: providerFetch(ca),
+        [client.customFetch]: oidcFetch(ca),
         timeout: TIMEOUT_SECONDS,
       })
       .catch((error) => {
@@ -106,7 +106,7 @@ export class Provider {
       nonce: checks.expectedNonce,
       code_challenge: await client.calculatePKCECodeChallenge(checks.pkceCodeVerifier),
       code_challenge_method: "S256",
-      // Without it, a provider that keeps to the standard ignores offline_access.
+      // Without it, an identity provider that keeps to the standard ignores offline_access.
       ...(scopes.includes("offline_access") ? { prompt: "consent" } : {}),
     });
     return { url, checks };
@@ -119,26 +119,26 @@ export class Provider {
         if (!(error instanceof client.AuthorizationResponseError) && error.error !== "invalid_grant")
           throw this.failure("a sign-in", causeOf(error));
         const said = error.error_description ?? error.error;
-        throw new Refusal(401, msg`The identity provider did not sign you in.`, msg`It said: ${said}`);
+        throw new HttpError(401, msg`The identity provider did not sign you in.`, msg`It said: ${said}`);
       });
     const tokens = tokensOf(answer);
     if (!tokens) throw this.failure("a sign-in", "it gave no ID token");
     return tokens;
   }
 
-  /** Undefined when the provider will not renew this sign-in. */
+  /** Undefined when the identity provider will not renew this sign-in. */
   async refresh(refreshToken: string): Promise<Tokens | undefined> {
     return client.refreshTokenGrant(await this.discover(), refreshToken).then(
       (answer) => tokensOf(answer, refreshToken),
       (error) => {
-        const refusal = this.failure("a renewal", causeOf(error).replaceAll(refreshToken, "[token]"));
+        const httpError = this.failure("a renewal", causeOf(error).replaceAll(refreshToken, "[token]"));
         if (error instanceof client.ResponseBodyError) return undefined;
-        throw refusal;
+        throw httpError;
       },
     );
   }
 
-  /** Never fails, so that a user can sign out while the provider is down. */
+  /** Never fails, so that a user can sign out while the identity provider is down. */
   async revoke(refreshToken: string): Promise<void> {
     const configuration = await this.discover().catch(() => undefined);
     if (!configuration?.serverMetadata().revocation_endpoint) return;
@@ -147,9 +147,9 @@ export class Provider {
       .catch((error) => this.failure("a sign-out", causeOf(error).replaceAll(refreshToken, "[token]")));
   }
 
-  private failure(step: string, cause: string): Refusal {
+  private failure(step: string, cause: string): HttpError {
     this.log(`The identity provider ${this.options.issuer.href} failed at ${step}: ${cause}.`);
-    return new Refusal(
+    return new HttpError(
       502,
       msg`The identity provider cannot be used.`,
       msg`It may be down, or Fairlead may be set up wrongly for it. Fairlead's log has the cause.`,

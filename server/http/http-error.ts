@@ -1,7 +1,7 @@
 import type { Text } from "@/core/language/text";
 
 /** Why our own server turns a request away. Anyone may read it, so it says nothing of the fleet. */
-export class Refusal extends Error {
+export class HttpError extends Error {
   constructor(
     readonly status: number,
     readonly reason: Text,

@@ -3,9 +3,9 @@ import { languageFor } from "@/core/language/languages";
 import { inLanguage, msg, type Text } from "@/core/language/text";
 import { THEME_COOKIE } from "@/core/theme";
 import { type Exchange, wantsPage } from "./exchange";
+import type { HttpError } from "./http-error";
 import { html, Markup, prose } from "./markup";
 import { PAGE_STYLE } from "./page-style";
-import type { Refusal } from "./refusal";
 
 const ICON = `data:image/svg+xml,${encodeURIComponent(
   '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><rect width="32" height="32" rx="8" fill="#1d4ed8"/><g fill="none" stroke="#fff" stroke-width="2.5" stroke-linecap="round"><path d="M5 9c6 0 5 7 11 7h11M5 23c6 0 5-7 11-7"/><circle cx="19" cy="16" r="4.5" fill="#1d4ed8"/></g></svg>',
@@ -14,14 +14,14 @@ const ICON = `data:image/svg+xml,${encodeURIComponent(
 const languageOf = ({ cookies, request }: Exchange) =>
   languageFor(cookies[LANGUAGE_COOKIE] || request.headers["accept-language"]);
 
-function send({ response }: Exchange, type: string, body: string, refusal?: Refusal): undefined {
+function send({ response }: Exchange, type: string, body: string, httpError?: HttpError): undefined {
   response
-    .writeHead(refusal?.status ?? 200, { ...refusal?.headers, "Content-Type": type, "Cache-Control": "no-store" })
+    .writeHead(httpError?.status ?? 200, { ...httpError?.headers, "Content-Type": type, "Cache-Control": "no-store" })
     .end(body);
 }
 
 /** A page of our own server. It has no script and loads nothing, since all that Next.js serves needs a sign-in. */
-export function sendPage(exchange: Exchange, title: Text, content: Markup, refusal?: Refusal): undefined {
+export function sendPage(exchange: Exchange, title: Text, content: Markup, httpError?: HttpError): undefined {
   const language = languageOf(exchange);
   const page = html`<!doctype html>
 <html lang="${language.tag}" data-theme="${exchange.cookies[THEME_COOKIE]}">
@@ -37,15 +37,15 @@ export function sendPage(exchange: Exchange, title: Text, content: Markup, refus
   <main>${content}</main>
 </body>
 </html>`;
-  send(exchange, "text/html; charset=utf-8", page.render(language), refusal);
+  send(exchange, "text/html; charset=utf-8", page.render(language), httpError);
 }
 
 /** As a page for a browser, and as the API's error for any other client. */
-export function refuse(exchange: Exchange, refusal: Refusal): undefined {
-  const { status, reason, nextStep } = refusal;
+export function sendError(exchange: Exchange, httpError: HttpError): undefined {
+  const { status, reason, nextStep } = httpError;
   if (!wantsPage(exchange)) {
     const error = inLanguage({ message: reason, nextStep }, languageOf(exchange));
-    return send(exchange, "application/json", JSON.stringify({ error }), refusal);
+    return send(exchange, "application/json", JSON.stringify({ error }), httpError);
   }
   const mayPass = status === 429 || status >= 500;
   sendPage(
@@ -53,6 +53,6 @@ export function refuse(exchange: Exchange, refusal: Refusal): undefined {
     msg`Error ${status}`,
     html`<div><h1>${reason}</h1><p class="muted">${prose(nextStep)}</p></div>
       ${mayPass && html`<a class="button" href="">${msg`Try again`}</a>`}`,
-    refusal,
+    httpError,
   );
 }

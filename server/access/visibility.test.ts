@@ -3,7 +3,7 @@ import { inLanguage } from "@/core/language/text";
 import { report } from "@/core/report/report";
 import { isCopy, scene } from "@/tests/support/scene";
 import { GRACE_MS, watch } from "@/tests/support/watcher";
-import { asSeenWithout } from "./sight";
+import { asSeenWithout } from "./visibility";
 
 /** c has no endpoint, and then drops out of sight. */
 const held = () =>

@@ -6,7 +6,7 @@ import type { CustomFetch } from "openid-client";
 import { keepAliveAgent } from "../kube/agent";
 
 /** Node's own fetch can be given no CA, and ignores HTTPS_PROXY. */
-export const providerFetch =
+export const oidcFetch =
   (ca?: string): CustomFetch =>
   async (url, { method, headers, body, signal }) => {
     const agent = keepAliveAgent({ cluster: { server: url }, user: {} });

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import { msg } from "@/core/language/text";
-import { Refusal } from "./refusal";
+import { HttpError } from "./http-error";
 
 /** Waits for a body of unstated length, and leaves it in the stream for whoever reads it next. */
 const measure = (request: IncomingMessage, limit: number) =>
@@ -25,5 +25,5 @@ export async function limitBody(request: IncomingMessage, kibibytes: number): Pr
   if (size <= limit) return;
   // Thrown away as it arrives, since a client that is cut off while it sends never reads the answer.
   request.resume();
-  throw new Refusal(413, msg`The request is too large.`, msg`Send a body of at most ${kibibytes} KiB.`);
+  throw new HttpError(413, msg`The request is too large.`, msg`Send a body of at most ${kibibytes} KiB.`);
 }
