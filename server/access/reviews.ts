@@ -1,4 +1,5 @@
-import pLimit from "p-limit";
+import { LRUCache } from "lru-cache";
+import pLimit, { type LimitFunction } from "p-limit";
 import { msg } from "@/core/language/text";
 import { getOrCreate } from "@/core/util/collections";
 import type { Viewer } from "../auth/viewer";
@@ -12,12 +13,17 @@ const MAX_ANSWERS_PER_VIEWER = 10_000;
 
 /** The control plane's recent answers about each viewer's rights. A review that failed is not remembered. */
 export class Reviews {
-  private readonly viewers = new Map<
-    string,
-    { until: number; limit: ReturnType<typeof pLimit>; answers: Map<string, Promise<boolean>> }
-  >();
+  private readonly viewers: LRUCache<string, { limit: LimitFunction; answers: Map<string, Promise<boolean>> }>;
 
-  constructor(private readonly now = () => performance.now()) {}
+  constructor(now = () => performance.now()) {
+    this.viewers = new LRUCache({
+      max: MAX_VIEWERS,
+      ttl: FRESH_MS,
+      ttlAutopurge: true,
+      ttlResolution: 0,
+      perf: { now },
+    });
+  }
 
   allowed({ key, hub }: Viewer, attributes: Attributes): Promise<boolean> {
     const { answers, limit } = this.of(key);
@@ -34,13 +40,10 @@ export class Reviews {
   }
 
   private of(key: string) {
-    const now = this.now();
-    if ((this.viewers.get(key)?.answers.size ?? 0) >= MAX_ANSWERS_PER_VIEWER) this.viewers.delete(key);
-    // The oldest come first.
-    for (const [each, { until }] of this.viewers) {
-      if (until > now && this.viewers.size < MAX_VIEWERS) break;
-      this.viewers.delete(each);
-    }
-    return getOrCreate(this.viewers, key, () => ({ until: now + FRESH_MS, limit: pLimit(16), answers: new Map() }));
+    const known = this.viewers.get(key);
+    if (known && known.answers.size < MAX_ANSWERS_PER_VIEWER) return known;
+    const fresh = { limit: pLimit(16), answers: new Map<string, Promise<boolean>>() };
+    this.viewers.set(key, fresh);
+    return fresh;
   }
 }

@@ -1,5 +1,6 @@
 import { parseSetCookie } from "cookie";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { CAPACITY } from "./expiring-cache";
 import { SealedCookies } from "./sealed-cookies";
 import { Sessions } from "./sessions";
 
@@ -37,6 +38,26 @@ test("a session ends after 12 hours, whatever the browser keeps", async () => {
   expect(await token()).toBe("pasted");
   vi.advanceTimersByTime(MINUTE);
   expect(await token()).toBeUndefined();
+});
+
+test("a session that was signed out stays so, however many sign-outs follow", async () => {
+  // Nothing is encrypted, as ten thousand real cookies would take long.
+  const jar = {
+    read: async (user) => user.saved,
+    write: async (user, _, saved) => Object.assign(user, { saved }),
+    clear() {},
+  };
+  const sessions = new Sessions(jar);
+  const signIn = async (user = {}) => {
+    vi.advanceTimersByTime(1);
+    await sessions.start(user, { token: "pasted" });
+    return user;
+  };
+  const [stolen, later] = [await signIn(), await signIn()];
+  await sessions.end(stolen);
+  for (let count = 0; count < CAPACITY; count++) await sessions.end(await signIn());
+  expect(await sessions.resume(stolen)).toBeUndefined();
+  expect(await sessions.resume(later)).toMatchObject({ token: "pasted" });
 });
 
 test("a token of 20 KiB fits, and a much larger one is refused", async () => {

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Exchange } from "../http/exchange";
-import { ExpiringMap } from "./expiring-map";
+import { expiringCache } from "./expiring-cache";
 import type { IdentityProvider } from "./identity-provider";
 import type { SealedCookies } from "./sealed-cookies";
 
@@ -27,8 +27,13 @@ const hasPassed = (time = Infinity) => time <= Date.now();
 
 /** A session lives in its cookie. Memory holds only what the cookie cannot: recent renewals and sign-outs. */
 export class Sessions {
-  private readonly renewals = new ExpiringMap<Promise<Session | undefined>>(OVERLAP_MS);
-  private readonly ended = new ExpiringMap<true>(SESSION_MS);
+  private readonly renewals = expiringCache<Promise<Session | undefined>>(OVERLAP_MS);
+  /** The `endsAt` of each session that was signed out, by its id. */
+  private readonly signedOut = expiringCache<number>(SESSION_MS, (endsAt) => {
+    this.forgottenUpTo = Math.max(this.forgottenUpTo, endsAt);
+  });
+  /** A full cache forgets a sign-out. Every session that is at least as old then ends, so that none becomes valid again. */
+  private forgottenUpTo = 0;
 
   constructor(
     private readonly cookies: SealedCookies,
@@ -42,7 +47,7 @@ export class Sessions {
   /** The request's session, renewed if that is due. */
   async resume(exchange: Exchange): Promise<Session | undefined> {
     const saved = await this.cookies.read<Session>(exchange, COOKIE);
-    if (!saved || this.ended.get(saved.id)) return undefined;
+    if (!saved || this.isSignedOut(saved)) return undefined;
     const latest = await this.latest(saved);
     const session = (hasPassed(latest.renewAt) && (await this.renew(latest))) || latest;
     if (!this.isLive(session)) return undefined;
@@ -50,16 +55,19 @@ export class Sessions {
     return session;
   }
 
-  isLive = ({ id, expiresAt, endsAt }: Session) => !this.ended.get(id) && !hasPassed(expiresAt) && !hasPassed(endsAt);
+  isLive = (session: Session) =>
+    !this.isSignedOut(session) && !hasPassed(session.expiresAt) && !hasPassed(session.endsAt);
 
   async end(exchange: Exchange): Promise<void> {
     const saved = await this.cookies.read<Session>(exchange, COOKIE);
     this.cookies.clear(exchange, COOKIE);
-    if (!saved || this.ended.get(saved.id)) return;
-    this.ended.set(saved.id, true);
+    if (!saved || this.isSignedOut(saved)) return;
+    this.signedOut.set(saved.id, saved.endsAt);
     const { refreshToken } = await this.latest(saved);
     if (refreshToken) await this.identityProvider?.revoke(refreshToken);
   }
+
+  private isSignedOut = ({ id, endsAt }: Session) => endsAt <= this.forgottenUpTo || this.signedOut.has(id);
 
   private save = (exchange: Exchange, session: Session) =>
     this.cookies.write(exchange, COOKIE, session, session.endsAt);
@@ -78,8 +86,9 @@ export class Sessions {
     const key = this.keyOf(session);
     const renewed = (tokens?: Tokens) => tokens && { ...session, ...tokens, renewals: session.renewals + 1 };
     try {
-      return await (renewals.get(key) ??
-        renewals.set(key, identityProvider.refresh(session.refreshToken).then(renewed)));
+      const renewal = renewals.get(key) ?? identityProvider.refresh(session.refreshToken).then(renewed);
+      if (!renewals.has(key)) renewals.set(key, renewal);
+      return await renewal;
     } catch (error) {
       renewals.delete(key);
       // An identity provider that is down costs nothing until the token in hand runs out.

@@ -3,7 +3,6 @@ import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { ApiClient } from "../kube/client";
-import { ExpiringMap } from "./expiring-map";
 import { Verifier } from "./verifier";
 
 afterEach(() => vi.useRealTimers());
@@ -58,10 +57,4 @@ test.each([
   for (const token of ["first-secret", "second-secret"])
     await expect(verifier.viewerOf(token)).rejects.toMatchObject({ status: 503 });
   expect(verifier.lines).toEqual([expect.stringContaining(cause)]);
-});
-
-test("a full cache drops its oldest entry", () => {
-  const map = new ExpiringMap(600_000, 2);
-  for (const key of ["a", "b", "c"]) map.set(key, key);
-  expect(["a", "b", "c"].map((key) => map.get(key))).toEqual([undefined, "b", "c"]);
 });

@@ -3,7 +3,7 @@ import { msg } from "@/core/language/text";
 import { HttpError } from "../http/http-error";
 import type { ApiClient } from "../kube/client";
 import { messageOf, Problem } from "../problem";
-import { ExpiringMap } from "./expiring-map";
+import { expiringCache } from "./expiring-cache";
 import { nameOf } from "./identity";
 import type { Viewer } from "./viewer";
 
@@ -12,8 +12,8 @@ const HEADER_SAFE = /^[\x21-\x7e]+$/;
 
 /** Asks the control plane whose a token is, and remembers the good ones for a short while. */
 export class Verifier {
-  private readonly verdicts = new ExpiringMap<Promise<Viewer | undefined>>(VERDICT_MS);
-  private readonly complaints = new ExpiringMap<true>(VERDICT_MS);
+  private readonly verdicts = expiringCache<Promise<Viewer | undefined>>(VERDICT_MS);
+  private readonly complaints = expiringCache<true>(VERDICT_MS);
   /** A plain hash of a short token could be reversed by trying. */
   private readonly salt = randomBytes(32);
   private refusesStrangers = false;
@@ -31,7 +31,8 @@ export class Verifier {
     const key = this.keyOf(token);
     const known = this.verdicts.get(key);
     if (known) return known;
-    const verdict = this.verdicts.set(key, this.ask(token, key));
+    const verdict = this.ask(token, key);
+    this.verdicts.set(key, verdict);
     // Wrong tokens are not kept, as they could push the good ones out.
     const forget = () => this.verdicts.delete(key);
     verdict.then((viewer) => viewer ?? forget(), forget);
