@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { Problem } from "../problem";
 import { Reviews } from "./reviews";
 
 const RIGHT = { verb: "list", group: "", resource: "services" };
@@ -26,8 +27,14 @@ test("an answer serves one credential, and for less than a minute", async () => 
 
 test("a review that fails allows nothing, and is asked again", async () => {
   const { state, ask } = setUp();
-  state.answer = () => Promise.reject(new Error("down"));
+  state.answer = () => Promise.reject(new Problem("down"));
   await expect(ask()).rejects.toMatchObject({ details: { status: 503 } });
   state.answer = async () => true;
   expect(await ask()).toBe(true);
+});
+
+test("a fault in Fairlead does not pass for a control plane that is down", async () => {
+  const { state, ask } = setUp();
+  state.answer = () => Promise.reject(new TypeError("a bug"));
+  await expect(ask()).rejects.toThrow(TypeError);
 });

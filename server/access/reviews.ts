@@ -4,9 +4,9 @@ import { msg } from "@/core/language/text";
 import { getOrCreate } from "@/core/util/collections";
 import type { Viewer } from "../auth/viewer";
 import { type Attributes, isAllowed } from "../kube/access-review";
-import { failureOf, Problem, statusOf, textOf } from "../problem";
+import { isProblem, Problem, statusOf, textOf } from "../problem";
 
-/** A right that is taken away ends within a minute, the time for a review included. */
+/** A revoked right stops working within a minute, including the time that a review takes. */
 const FRESH_MS = 50_000;
 const MAX_VIEWERS = 2000;
 const MAX_ANSWERS_PER_VIEWER = 10_000;
@@ -31,9 +31,11 @@ export class Reviews {
     return getOrCreate(answers, question, () =>
       limit(() => isAllowed(hub, attributes)).catch((error) => {
         answers.delete(question);
+        if (!isProblem(error)) throw error;
         throw new Problem(msg`Your rights cannot be checked. ${textOf(error)}`, {
           status: statusOf(error) === 401 ? 401 : 503,
-          nextStep: failureOf(error).nextStep,
+          nextStep: error.details.nextStep,
+          cause: error,
         });
       }),
     );

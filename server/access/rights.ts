@@ -20,7 +20,7 @@ export function describeLack(right: Right): Text {
 
 export const proxyTo = (member?: string): Right => ({ verb: "get", kind: "Proxy", name: member });
 
-/** What one user may see and do, as the control plane's RBAC has it. Without a viewer it is the operator, who may do all. */
+/** What one user may see and do, by the control plane's RBAC. With no viewer, the user is the operator, who may do anything. */
 export class Rights {
   constructor(
     readonly viewer: Viewer | undefined,
@@ -30,7 +30,7 @@ export class Rights {
 
   may = async (right: Right) => !this.viewer || this.reviews.allowed(this.viewer, attributesOf(right));
 
-  /** Names the first that is missing. */
+  /** Describes the first of the rights that the user lacks, if there is one. */
   async lack(...rights: Right[]): Promise<Text | undefined> {
     const answers = await Promise.all(rights.map(this.may));
     const missing = rights[answers.indexOf(false)];
@@ -42,7 +42,7 @@ export class Rights {
     if (lack) throw forbidden(lack);
   }
 
-  /** Those of the namespaces in which the right holds. */
+  /** The namespaces, among those given, in which the user has the right. */
   async where(verb: Right["verb"], kind: Kind, namespaces: () => string[]): Promise<Set<string> | "everywhere"> {
     if (await this.may({ verb, kind })) return "everywhere";
     const candidates = namespaces();
@@ -50,7 +50,7 @@ export class Rights {
     return new Set(candidates.filter((_, index) => answers[index]));
   }
 
-  /** Those of the members whose objects must not be shown. */
+  /** The member clusters, among those given, whose objects the user may not see. */
   async hiddenAmong(members: () => string[]): Promise<string[]> {
     if (this.proxyWaived || (await this.may(proxyTo()))) return [];
     const candidates = members();

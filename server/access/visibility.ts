@@ -13,10 +13,10 @@ import { getOrCreate, unique } from "@/core/util/collections";
 import { memo } from "@/core/util/memo";
 import { describeLack, forbidden, proxyTo } from "./rights";
 
-/** Kinds of the control plane that carry what was read in members. */
+/** Kinds on the control plane whose objects hold data from member clusters. */
 const RELAYED: Kind[] = ["Work", "EndpointSlice", "ConfigMap"];
 
-/** The fleet with some members out of sight. To the diagnosis they are clusters that cannot be read. */
+/** The fleet with some member clusters hidden. The diagnosis treats them as clusters that cannot be read. */
 export function withoutMembers(fleet: FleetReader, hidden: string[]): FleetReader {
   const [first] = hidden;
   if (!first) return fleet;
@@ -35,7 +35,7 @@ export function withoutMembers(fleet: FleetReader, hidden: string[]): FleetReade
   });
 }
 
-/** The members of which a diagnosis may say something. */
+/** The member clusters that a diagnosis may reveal something about. */
 export const membersIn = memo(({ flow, findings }: Diagnosis) =>
   unique([
     ...membersOf(flow).map(({ cluster }) => cluster),
@@ -44,7 +44,7 @@ export const membersIn = memo(({ flow, findings }: Diagnosis) =>
   ]).filter((name) => name !== flow.facts.fleet.controlPlane),
 );
 
-/** What the server remembers of a service, less all that rests on a hidden member. */
+/** The earlier results for a service, without anything that was learned from a hidden member. */
 function pastWithout({ health, findings, standings, sight }: Past, hidden: string[]): Past {
   const narrow = (whole: Sight): Sight =>
     new Map(
@@ -75,7 +75,7 @@ function pastWithout({ health, findings, standings, sight }: Past, hidden: strin
 
 const narrowed = memo((_: Diagnosis) => new Map<string, Diagnosis>());
 
-/** The shared diagnosis, or where that tells of hidden members, one made without them. */
+/** The diagnosis that all users share or, if that involves hidden members, one that is made without them. */
 export function asSeenWithout(diagnosis: Diagnosis, hidden: string[], graceMs: number): Diagnosis {
   const concerned = hidden.length > 0 ? membersIn(diagnosis).filter((member) => hidden.includes(member)) : [];
   if (concerned.length === 0) return diagnosis;
@@ -89,7 +89,7 @@ export function asSeenWithout(diagnosis: Diagnosis, hidden: string[], graceMs: n
   );
 }
 
-/** A ConfigMap of ours has a key for each service, and the gateway's names the service that has a port. */
+/** Hides other namespaces in Fairlead's ConfigMaps. Each key is a service, and `by` names the service that holds a gateway port. */
 function confineConfigMap(configMap: ObjectOf<"ConfigMap">, sees: (namespace: string) => boolean) {
   const entries = Object.entries(configMap.data)
     .filter(([key]) => sees(key.split("_")[0] ?? ""))
@@ -100,7 +100,7 @@ function confineConfigMap(configMap: ObjectOf<"ConfigMap">, sees: (namespace: st
   return { ...configMap, data: Object.fromEntries(entries) };
 }
 
-/** The fleet as a snapshot for one user may hold it. Cluster-wide policies are left out, as they name other namespaces' objects. */
+/** The part of the fleet that one user's snapshot may hold. Cluster-wide policies are left out, because they name objects in other namespaces. */
 export function withinNamespaces(
   fleet: FleetReader,
   mayList: (kind: ServiceKind, namespace: string) => boolean,

@@ -1,17 +1,17 @@
 import type { Exchange } from "../http/exchange";
 
 export interface Admission {
-  /** Whose limits the request counts against. */
+  /** The user whose limits the request counts against. */
   user: string;
-  /** Runs the pages as that user. */
+  /** Runs a page or a route handler as that user. */
   run<T>(work: () => T): T;
-  /** Absent where a credential cannot go bad. It never rejects. */
+  /** Whether the credential is still valid. It never rejects, and is absent for a credential that cannot expire. */
   isStillGood?(): Promise<boolean>;
 }
 
-/** Decides who reaches the pages. */
+/** Decides who may reach the pages and the API. */
 export interface Gate {
   streamsPerUser: number;
-  /** Resolves with nothing when it has answered the request itself, and throws a HttpError to turn it away. */
+  /** Resolves with undefined if it has answered the request itself. Throws an HttpError to refuse the request. */
   admit(exchange: Exchange, url: URL): Promise<Admission | undefined>;
 }

@@ -16,7 +16,7 @@ export interface GuardOptions {
 export const isLoopback = (host: string) =>
   host === "localhost" || host === "::1" || (isIP(host) === 4 && host.startsWith("127."));
 
-/** A foreign name could be another site's, rebound to this machine. An address cannot be rebound. */
+/** An unknown host name could be a DNS rebinding attack by another site. An IP address cannot be. */
 function isOwnHost(url: URL, { hostNames, loopback, publicUrl }: GuardOptions): boolean {
   const host = bareHost(url);
   return (
@@ -34,7 +34,7 @@ function isSameOrigin({ headers, method }: IncomingMessage, url: URL, publicUrl?
     // The public name over plain HTTP is another origin, though its Host is the same.
     return host === publicUrl?.host ? origin === publicUrl.origin : host === url.host;
   }
-  // Another port of localhost is the same site, and its requests carry our cookie.
+  // "same-site" is refused: a page on another port of localhost is the same site, and its requests carry our cookie.
   return (
     method === "GET" ||
     method === "HEAD" ||
@@ -42,7 +42,7 @@ function isSameOrigin({ headers, method }: IncomingMessage, url: URL, publicUrl?
   );
 }
 
-/** Checks the Host and then the Origin of every request, before any credential is looked at. Returns its address. */
+/** Checks the Host and then the Origin of every request, before any credential is looked at. Returns its URL. */
 export function guard(request: IncomingMessage, options: GuardOptions): URL {
   const { headers } = request;
   const address = `http://${headers.host}${request.url}`;

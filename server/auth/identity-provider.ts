@@ -18,14 +18,14 @@ export interface IdentityProviderOptions {
   publicUrl: URL;
 }
 
-/** What ties the identity provider's answer to the browser that asked. */
+/** The secrets that tie the identity provider's response to the browser that began the sign-in. */
 export interface Checks {
   expectedState: string;
   expectedNonce: string;
   pkceCodeVerifier: string;
 }
 
-/** Basic is what a client is registered for unless it says otherwise. */
+/** Prefers client_secret_basic, which is the default method of a registered client. */
 const authentication =
   (secret?: string): client.ClientAuth =>
   (server, ...request) => {
@@ -34,7 +34,7 @@ const authentication =
     return method(server, ...request);
   };
 
-/** Messages and codes alone: the library's errors also carry the answer, with its tokens. */
+/** Takes only messages and codes. The library's errors also hold the response with its tokens, so they are never kept. */
 function causeOf(error: unknown): string {
   if (error instanceof client.ResponseBodyError)
     return [error.error, error.error_description].filter(Boolean).join(": ");
@@ -44,7 +44,7 @@ function causeOf(error: unknown): string {
   return cause instanceof Error && !(cause instanceof SyntaxError) ? cause.message : messageOf(error);
 }
 
-/** The ID token is the one that Kubernetes takes. */
+/** Kubernetes authenticates with the ID token, so the access token is not kept. */
 function tokensOf(
   answer: client.TokenEndpointResponse & client.TokenEndpointResponseHelpers,
   used?: string,
@@ -60,7 +60,7 @@ function tokensOf(
   };
 }
 
-/** The OpenID Connect provider. It is looked up when first needed, so that the console starts while it is down. */
+/** The OpenID Connect provider. Its discovery is retried on demand, so the console can start while it is down. */
 export class IdentityProvider {
   private discovery?: Promise<client.Configuration>;
   private readonly callback: string;
@@ -106,7 +106,7 @@ export class IdentityProvider {
       nonce: checks.expectedNonce,
       code_challenge: await client.calculatePKCECodeChallenge(checks.pkceCodeVerifier),
       code_challenge_method: "S256",
-      // Without it, an identity provider that keeps to the standard ignores offline_access.
+      // The standard tells an identity provider to ignore offline_access without this prompt.
       ...(scopes.includes("offline_access") ? { prompt: "consent" } : {}),
     });
     return { url, checks };

@@ -8,12 +8,12 @@ const digest = (text: string) => createHash("sha256").update(text).digest();
 const sameSecret = (given: string | undefined, secret: string) =>
   given !== undefined && timingSafeEqual(digest(given), digest(secret));
 
-/** Admits whoever has the one token, from the printed link, its cookie or a header. */
+/** Admits whoever has the console's token: in the printed link, in the cookie that the link sets, or as a bearer token. */
 export const localGate = (token: string): Gate => ({
   streamsPerUser: 1000,
   async admit(exchange, url) {
     const { request, response } = exchange;
-    // Cookies do not tell ports apart, and two consoles may run side by side.
+    // A browser sends a host's cookies to all its ports, and two consoles may run side by side.
     const cookieName = `fairlead_${url.port}`;
     const cookieValue = digest(`cookie ${token}`).toString("base64url");
     if (request.method === "GET" && sameSecret(url.searchParams.get("token") ?? undefined, token)) {

@@ -5,7 +5,7 @@ import { buffer } from "node:stream/consumers";
 import type { CustomFetch } from "openid-client";
 import { keepAliveAgent } from "../kube/agent";
 
-/** Node's own fetch can be given no CA, and ignores HTTPS_PROXY. */
+/** Node's own fetch cannot be given a CA, and ignores HTTPS_PROXY. */
 export const oidcFetch =
   (ca?: string): CustomFetch =>
   async (url, { method, headers, body, signal }) => {

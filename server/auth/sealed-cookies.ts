@@ -20,9 +20,9 @@ export class SealedCookies {
     this.key = new Uint8Array(hkdfSync("sha256", secret, "", "fairlead cookies", 32));
   }
 
-  /** Undefined for one that is missing, changed, expired or sealed under another name or secret. */
+  /** Undefined if the cookie is missing, altered or expired, or was encrypted under another name or secret. */
   async read<T>({ cookies }: Exchange, name: string): Promise<T | undefined> {
-    // The first part tells how many there are, as a longer value may have left more behind.
+    // The first part holds the number of parts, because an earlier, longer value may have left extra ones behind.
     const [count, first = ""] = cookies[this.partName(name, 0)]?.split("~") ?? [];
     const rest = this.partNames(name).slice(1, Number(count));
     return jwtDecrypt<{ value: T }>(first + rest.map((part) => cookies[part]).join(""), this.key, {
@@ -60,13 +60,13 @@ export class SealedCookies {
     for (const part of this.partNames(name).slice(from)) if (part in exchange.cookies) this.set(exchange, part, "", 0);
   }
 
-  /** With the prefix, a browser lets no sibling domain and no plain HTTP page set the cookie. */
+  /** The `__Host-` prefix stops sibling domains and plain HTTP pages from setting the cookie. */
   private partName = (name: string, index: number) => `${this.secure ? "__Host-" : ""}fairlead_${name}.${index}`;
 
   private partNames = (name: string) => Array.from({ length: MAX_PARTS }, (_, index) => this.partName(name, index));
 
   private set({ response }: Exchange, name: string, value: string, maxAge: number): void {
-    // Lax, since the way back from the identity provider and a link in a chat both start on another site.
+    // Lax, because the redirect from the identity provider and a link in a chat both come from another site.
     const attributes = { path: "/", httpOnly: true, sameSite: "lax", secure: this.secure, maxAge } as const;
     response.appendHeader("Set-Cookie", stringifySetCookie(name, value, attributes));
     // The answer may be a static file, which a shared cache would hand to others with the cookie.

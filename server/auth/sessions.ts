@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Exchange } from "../http/exchange";
+import { logIfUnexpected } from "../unexpected";
 import { expiringCache } from "./expiring-cache";
 import type { IdentityProvider } from "./identity-provider";
 import type { SealedCookies } from "./sealed-cookies";
@@ -9,7 +10,7 @@ const SESSION_MS = 12 * 3_600_000;
 /** How long a request may still bring the cookie from before a renewal. */
 const OVERLAP_MS = 120_000;
 
-/** A pasted token stands alone. One from the identity provider comes with the rest. */
+/** A pasted token has only `token`. A sign-in by OIDC also has the other fields. */
 export interface Tokens {
   token: string;
   expiresAt?: number;
@@ -44,7 +45,7 @@ export class Sessions {
     return this.save(exchange, { ...tokens, id: randomUUID(), renewals: 0, endsAt: Date.now() + SESSION_MS });
   }
 
-  /** The request's session, renewed if that is due. */
+  /** The request's session. Its tokens are renewed if they are about to expire. */
   async resume(exchange: Exchange): Promise<Session | undefined> {
     const saved = await this.cookies.read<Session>(exchange, COOKIE);
     if (!saved || this.isSignedOut(saved)) return undefined;
@@ -79,7 +80,7 @@ export class Sessions {
     return renewed ? this.latest(renewed) : session;
   }
 
-  /** Requests share one renewal: an identity provider that rotates refresh tokens takes a second use for theft. */
+  /** Requests share one renewal: an identity provider that rotates refresh tokens treats a second use as theft. */
   private async renew(session: Session): Promise<Session | undefined> {
     const { identityProvider, renewals } = this;
     if (!identityProvider || !session.refreshToken) return undefined;
@@ -91,8 +92,9 @@ export class Sessions {
       return await renewal;
     } catch (error) {
       renewals.delete(key);
-      // An identity provider that is down costs nothing until the token in hand runs out.
+      // The user can carry on while the identity provider is down, until the current token expires.
       if (hasPassed(session.expiresAt)) throw error;
+      logIfUnexpected("renewing a session", error);
       return undefined;
     }
   }

@@ -15,17 +15,17 @@ interface Visit {
   team: Team;
   exchange: Exchange;
   url: URL;
-  /** Where the user wants to be. */
+  /** The page to open after signing in. */
   next: string;
 }
 
-/** One for each state, so that two tabs can sign in at once. */
+/** Each OIDC `state` has its own cookie, so that two tabs can sign in at once. */
 const pendingCookie = (state: string) => `pending_${state.replace(/\W/g, "").slice(0, 8)}`;
 
 function showPage({ team: { options }, exchange, next }: Visit, view: Partial<SignInView>): undefined {
   const identityProvider = options.oidc && {
     host: options.oidc.issuer.host,
-    // On the public address, as that is where the identity provider's answer will look for our cookie.
+    // The link uses the public URL, because the callback arrives there and needs the cookie that this link sets.
     link: new URL(`/auth/oidc?${new URLSearchParams({ next })}`, options.oidc.publicUrl).href,
   };
   sendSignInPage(exchange, { next, identityProvider, acceptsTokens: options.acceptsTokens, ...view });
@@ -40,7 +40,7 @@ async function offer(visit: Visit): Promise<void> {
 async function takeToken({ team, exchange, next }: Visit): Promise<void> {
   await limitBody(exchange.request, FORM_KIB);
   const pasted = new URLSearchParams(await text(exchange.request)).get("token") ?? "";
-  // A token that is copied from a terminal or a header often brings these along.
+  // A token that is copied from a terminal or a header often comes with "Bearer" or with line breaks.
   const token = pasted.replace(/^\s*Bearer\s+|\s/gi, "");
   await team.byToken(exchange, token);
   await team.sessions.start(exchange, { token });
@@ -104,7 +104,7 @@ function routesOf({ identityProvider }: Team): Record<string, (visit: Visit) => 
   };
 }
 
-/** Answers all that is under /auth/. A browser is refused on the sign-in page, where it can try again. */
+/** Answers every request under /auth/. A browser sees an error on the sign-in page, where the user can try again. */
 export async function answerSignIn(team: Team, exchange: Exchange, url: URL): Promise<undefined> {
   const visit = { team, exchange, url, next: returnPath(url.searchParams.get("next")) };
   try {

@@ -8,7 +8,7 @@ import { requireViewers } from "./viewer";
 
 export const STREAMS_PER_USER = 32;
 
-/** Admits the users that the control plane knows, each as themselves. */
+/** Admits the users whom the control plane authenticates, and runs each request as its user. */
 export function teamGate(team: Team): Gate {
   const runAs = requireViewers();
   return {

@@ -2,6 +2,7 @@ import { msg } from "@/core/language/text";
 import type { Exchange } from "../http/exchange";
 import { HttpError } from "../http/http-error";
 import type { ApiClient } from "../kube/client";
+import { logIfUnexpected } from "../unexpected";
 import { Attempts } from "./attempts";
 import { IdentityProvider, type IdentityProviderOptions } from "./identity-provider";
 import { SealedCookies } from "./sealed-cookies";
@@ -22,7 +23,7 @@ export interface SignedIn {
   isStillGood(): Promise<boolean>;
 }
 
-/** The parts of sign-in, and the two ways in which a request shows who made it. */
+/** Holds the parts of sign-in, and finds the user of a request by its bearer token or its session cookie. */
 export class Team {
   readonly verifier: Verifier;
   readonly attempts: Attempts;
@@ -40,7 +41,7 @@ export class Team {
     this.cookies = new SealedCookies(options.sessionSecret, options.publicUrl?.protocol === "https:");
     this.identityProvider = options.oidc && new IdentityProvider(options.oidc, log);
     this.sessions = new Sessions(this.cookies, this.identityProvider);
-    // So that a wrong issuer or CA is in the log before the first user meets it.
+    // Discovery logs its own failure, so a wrong issuer or CA is reported before the first user signs in.
     this.identityProvider?.discover().catch(() => undefined);
   }
 
@@ -66,11 +67,15 @@ export class Team {
 
   async byCookie(exchange: Exchange): Promise<SignedIn | undefined> {
     const session = await this.sessions.resume(exchange);
-    // A cookie outlives a restart, and its way of signing in may have been turned off since.
+    // A cookie outlives a restart, and its sign-in method may have been turned off since.
     if (!session || !(session.expiresAt ? this.identityProvider : this.options.acceptsTokens)) return undefined;
     const viewer = await this.verifier.viewerOf(session.token);
     return viewer && { viewer, isStillGood: async () => this.sessions.isLive(session) && this.isGood(session.token) };
   }
 
-  private isGood = (token: string) => this.verifier.viewerOf(token).then(Boolean, () => false);
+  private isGood = (token: string) =>
+    this.verifier.viewerOf(token).then(Boolean, (error) => {
+      logIfUnexpected("checking a token", error);
+      return false;
+    });
 }

@@ -58,3 +58,8 @@ test.each([
     await expect(verifier.viewerOf(token)).rejects.toMatchObject({ status: 503 });
   expect(verifier.lines).toEqual([expect.stringContaining(cause)]);
 });
+
+test("a fault in Fairlead does not pass for a control plane that is down", async () => {
+  const verifier = new Verifier({ withToken: undefined }, () => {});
+  await expect(verifier.viewerOf("any")).rejects.toThrow(TypeError);
+});

@@ -4,9 +4,9 @@ import { Problem } from "../problem";
 
 export interface Viewer {
   name: string;
-  /** Differs for each credential; holds no secret. */
+  /** A cache key that differs for each credential, and holds no secret. */
   key: string;
-  /** The control plane, asked with the viewer's own token. */
+  /** A client of the control plane that sends the viewer's own token. */
   hub: ApiClient;
 }
 
@@ -21,8 +21,8 @@ export function requireViewers(): <T>(viewer: Viewer, work: () => T) => T {
 }
 
 /**
- * Who made the request in hand, or undefined in local mode. Ask at the start of a request and keep the answer: a
- * listener or a shared timer runs in the context of whoever set it off.
+ * Who made the current request, or undefined in local mode. Ask at the start of a request and keep the answer: a
+ * listener or a shared timer runs in the context of whichever request triggered it.
  */
 export function currentViewer(): Viewer | undefined {
   const storage = registry[KEY];

@@ -17,16 +17,18 @@ import { msg, type Text } from "@/core/language/text";
 import { lacksApi } from "@/core/objects/clusters";
 import { named } from "@/core/objects/meta";
 import { withoutMembers } from "../access/visibility";
-import type { Actor } from "../actor";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { noticingBlindSpots } from "../fleet/fleet";
-import { isProblem, messageOf, Problem, problemOf, textOf } from "../problem";
+import { internalError } from "../http/http-error";
+import { isProblem, Problem, problemOf } from "../problem";
 import { until } from "../timing";
+import { logIfUnexpected } from "../unexpected";
+import type { Author } from "./author";
 import { perform, titleOf } from "./operations";
 import { diffObjects, toYaml } from "./yaml";
 
 const LOAD_TIMEOUT_MS = 3000;
-/** Karmada looks at a member's APIs every 10 s. */
+/** Karmada refreshes its list of a member's APIs every 10 s. */
 const CRD_TIMEOUT_MS = 45_000;
 
 const FIELDS: [RegExp, Field][] = [
@@ -37,8 +39,8 @@ const FIELDS: [RegExp, Field][] = [
   [/namespaces "/, "namespace"],
 ];
 
-function refusalOf(operation: Operation, error: unknown): Check {
-  const reason = (isProblem(error) && error.details.body?.message) || messageOf(error);
+function dryRunError(operation: Operation, problem: Problem): Check {
+  const reason = problem.details.body?.message || problem.message;
   return {
     key: `refused@${titleOf(operation)}`,
     severity: "error",
@@ -47,7 +49,7 @@ function refusalOf(operation: Operation, error: unknown): Check {
   };
 }
 
-/** A request to schedule again holds the time, which moves on between review and commit. */
+/** `rescheduleTriggeredAt` holds the current time, which differs between the review and the commit. */
 const timeless = (key: string, value: unknown) => (key === "rescheduleTriggeredAt" ? "now" : value);
 
 const signatureOf = (operations: Operation[]) =>
@@ -65,17 +67,9 @@ const signatureOf = (operations: Operation[]) =>
     )
     .digest("hex");
 
-export interface Author extends Actor {
-  /** They signed in, so even a write in a member is made with their token. */
-  ownRights: boolean;
-  /** Members whose objects they may not see. */
-  hidden: string[];
-  maySee(namespace: string): boolean;
-}
-
 /** Reviews and makes the changes that users ask for: create, edit, delete and repair. */
 export class Changes {
-  /** One commit at a time, so that the second of a double click sees what the first made. */
+  /** One commit at a time, so that the second click of a double click sees what the first one wrote. */
   private readonly inTurn = pLimit(1);
 
   constructor(
@@ -86,7 +80,7 @@ export class Changes {
   review = async (request: ChangeRequest, author: Author): Promise<Review> =>
     (await this.examine(request, author)).review;
 
-  /** Writes only what was reviewed, and only if no error stands and each warning was ticked. */
+  /** Writes only what was reviewed, and only if no check reports an error and the user ticked each warning. */
   commit(request: ChangeRequest, author: Author, signature: string, ticked: string[]): Promise<Committed> {
     return this.inTurn(async () => {
       const { operations, review, awaitedCrds } = await this.examine(request, author);
@@ -100,7 +94,10 @@ export class Changes {
           await perform(this.fleet, author, operation, false);
           done.push(titleOf(operation));
         } catch (error) {
-          return { status: "partial", done, failed: titleOf(operation), reason: textOf(error) };
+          // Even after a fault in Fairlead, the user must learn which writes were made.
+          logIfUnexpected(`writing ${titleOf(operation)}`, error);
+          const { text } = isProblem(error) ? error : internalError(error);
+          return { status: "partial", done, failed: titleOf(operation), reason: text };
         }
       }
       return { status: "done", renamedTo: review.renamedTo };
@@ -141,10 +138,11 @@ export class Changes {
     const refusals: Check[] = [];
     const views = await pLimit(8).map(operations, async (operation) => {
       const { before, after } = await perform(fleet, author, operation, true).catch((error) => {
-        refusals.push(refusalOf(operation, error));
+        if (!isProblem(error)) throw error;
+        refusals.push(dryRunError(operation, error));
         return { before: undefined, after: undefined };
       });
-      // What a webhook adds to a new object is noise, so that is shown as it was written.
+      // A new object is shown as we wrote it, without the defaults that webhooks add.
       const diff =
         operation.verb === "create"
           ? diffObjects(undefined, targetOf(operation))

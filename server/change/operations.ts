@@ -7,7 +7,7 @@ import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { objectPath } from "../kube/paths";
 import { logWrite } from "../log";
 import { Problem, statusOf } from "../problem";
-import type { Author } from "./changes";
+import type { Author } from "./author";
 import type { RawObject } from "./yaml";
 
 const specOf = (object: FleetObject) =>
@@ -22,7 +22,7 @@ export function titleOf(operation: Operation): Text {
   return operation.verb === "delete" && operation.cluster ? msg`${title} in ${operation.cluster}` : title;
 }
 
-/** Makes one write, or only tries it. A change or a deletion holds only for the object as it was when the change was worked out. */
+/** Makes one write, or its dry run. A patch or a deletion fails if the object has changed since the write was planned. */
 export async function perform(
   fleet: ConnectedFleet,
   author: Author,
@@ -68,7 +68,7 @@ export async function perform(
     throw new Problem(msg`${titleOf(operation)} has just been changed by someone else.`, { status: 409 });
   const preconditions = { uid: before.metadata.uid, resourceVersion: before.metadata.resourceVersion };
   if (operation.verb === "delete") {
-    // With a body, an apiserver ignores `dryRun` in the query, and deletes.
+    // `dryRun` must be in the body. When there is a body, an apiserver ignores it in the query and really deletes.
     await client.request("DELETE", path, {
       body: { apiVersion: "v1", kind: "DeleteOptions", preconditions, dryRun: dryRun ? ["All"] : undefined },
     });

@@ -11,7 +11,7 @@ export interface RawObject {
   status?: unknown;
 }
 
-/** An object without what the apiserver keeps for itself. */
+/** An object's YAML without its status and the metadata that the apiserver manages. */
 function authored({ metadata, status: _status, ...rest }: RawObject): string {
   const { [ANNOTATION.lastApplied]: _applied, ...annotations } = metadata.annotations ?? {};
   const { name, namespace, labels } = metadata;

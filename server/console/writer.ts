@@ -4,7 +4,7 @@ import { msg } from "@/core/language/text";
 import type { Intent } from "@/core/plan/types";
 import { forbidden } from "../access/rights";
 import { type Actor, operatorOf } from "../actor";
-import type { Author } from "../change/changes";
+import type { Author } from "../change/author";
 import { Problem } from "../problem";
 import type { Asked, View } from "./view";
 

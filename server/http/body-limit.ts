@@ -2,7 +2,7 @@ import type { IncomingMessage } from "node:http";
 import { msg } from "@/core/language/text";
 import { HttpError } from "./http-error";
 
-/** Waits for a body of unstated length, and leaves it in the stream for whoever reads it next. */
+/** Measures a chunked body, up to just over the limit, and puts it back in the stream for the next reader. */
 const measure = (request: IncomingMessage, limit: number) =>
   new Promise<number>((resolve) => {
     const finish = (size: number) => {
@@ -23,7 +23,7 @@ export async function limitBody(request: IncomingMessage, kibibytes: number): Pr
   const limit = kibibytes * 1024;
   const size = headers["transfer-encoding"] ? await measure(request, limit) : Number(headers["content-length"] ?? 0);
   if (size <= limit) return;
-  // Thrown away as it arrives, since a client that is cut off while it sends never reads the answer.
+  // The rest is read and discarded, because a client that is cut off while it sends never reads the answer.
   request.resume();
   throw new HttpError(413, msg`The request is too large.`, msg`Send a body of at most ${kibibytes} KiB.`);
 }

@@ -7,7 +7,7 @@ export interface Exchange {
   request: IncomingMessage;
   response: ServerResponse;
   cookies: Cookies;
-  /** What the Content-Security-Policy of this answer lets scripts and styles run by. */
+  /** The nonce that scripts and styles need under this answer's Content-Security-Policy. */
   nonce: string;
 }
 

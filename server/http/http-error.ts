@@ -1,13 +1,24 @@
-import type { Text } from "@/core/language/text";
+import { msg, type Text } from "@/core/language/text";
+import { Problem } from "../problem";
 
-/** Why our own server turns a request away. Anyone may read it, so it says nothing of the fleet. */
-export class HttpError extends Error {
+/** An error that may be sent to someone who has not signed in, so it says nothing about the fleet. */
+export class HttpError extends Problem {
+  readonly headers: Record<string, string>;
+
   constructor(
     readonly status: number,
     readonly reason: Text,
     readonly nextStep: Text,
-    readonly headers: Record<string, string | number> = status === 401 ? { "WWW-Authenticate": "Bearer" } : {},
+    { retryAfterSeconds, cause }: { retryAfterSeconds?: number; cause?: unknown } = {},
   ) {
-    super(String(reason));
+    super(reason, { status, nextStep, cause });
+    this.headers = {
+      ...(status === 401 && { "WWW-Authenticate": "Bearer" }),
+      ...(retryAfterSeconds !== undefined && { "Retry-After": String(retryAfterSeconds) }),
+    };
   }
 }
+
+/** What a user is told about a fault in Fairlead. The fault's own message is for the log alone. */
+export const internalError = (cause: unknown) =>
+  new HttpError(500, msg`Fairlead could not answer.`, msg`Its log has the cause.`, { cause });

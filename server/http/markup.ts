@@ -9,7 +9,7 @@ const escaped = (text: string) => text.replace(/[&<>"']/g, (sign) => `&#${sign.c
 const render = (part: Part | Markup | false, language: Language) =>
   part instanceof Markup ? part.render(language) : part === false ? "" : escaped(word(part, language));
 
-/** Whatever is filled in stays text, unless it is markup itself. */
+/** A template of HTML. Each value is escaped, unless it is Markup itself. */
 export const html = (strings: TemplateStringsArray, ...parts: (Part | Markup | false)[]) =>
   new Markup((language) => strings.reduce((page, string, index) => page + render(parts[index - 1], language) + string));
 

@@ -20,7 +20,7 @@ function send({ response }: Exchange, type: string, body: string, httpError?: Ht
     .end(body);
 }
 
-/** A page of our own server. It has no script and loads nothing, since all that Next.js serves needs a sign-in. */
+/** Sends a page without Next.js. It has no script and loads no file, because everything that Next.js serves needs a sign-in. */
 export function sendPage(exchange: Exchange, title: Text, content: Markup, httpError?: HttpError): undefined {
   const language = languageOf(exchange);
   const page = html`<!doctype html>
@@ -40,19 +40,19 @@ export function sendPage(exchange: Exchange, title: Text, content: Markup, httpE
   send(exchange, "text/html; charset=utf-8", page.render(language), httpError);
 }
 
-/** As a page for a browser, and as the API's error for any other client. */
+/** Sends the error as a page to a browser, and as the API's JSON to any other client. */
 export function sendError(exchange: Exchange, httpError: HttpError): undefined {
   const { status, reason, nextStep } = httpError;
   if (!wantsPage(exchange)) {
     const error = inLanguage({ message: reason, nextStep }, languageOf(exchange));
     return send(exchange, "application/json", JSON.stringify({ error }), httpError);
   }
-  const mayPass = status === 429 || status >= 500;
+  const isTemporary = status === 429 || status >= 500;
   sendPage(
     exchange,
     msg`Error ${status}`,
     html`<div><h1>${reason}</h1><p class="muted">${prose(nextStep)}</p></div>
-      ${mayPass && html`<a class="button" href="">${msg`Try again`}</a>`}`,
+      ${isTemporary && html`<a class="button" href="">${msg`Try again`}</a>`}`,
     httpError,
   );
 }

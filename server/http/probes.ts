@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 
 /**
  * Makes a handler for /healthz and /readyz, which returns whether the request was one of them. Once ready, a process
- * stays ready: its replicas share what it depends on, so an outage would take them all out of service together.
+ * stays ready: all replicas depend on the same apiserver, so its outage would make them all unready at once.
  */
 export function probes(hasStarted: () => boolean) {
   let ready = false;

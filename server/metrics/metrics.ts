@@ -8,7 +8,7 @@ import type { EngineObserver } from "../sync/engine";
 
 type Sample<Label extends string> = [labels: Record<Label, string>, value: number];
 
-/** Prometheus metrics. Gauges are worked out when they are scraped, so that a service which is gone leaves no series. */
+/** Prometheus metrics. Gauges are worked out when they are scraped, so that a deleted service leaves no series behind. */
 export class Metrics {
   private readonly registry = new Registry();
   readonly contentType = this.registry.contentType;

@@ -5,7 +5,7 @@ import { HttpError } from "../http/http-error";
 
 const CHECK_MS = 1000;
 
-/** Counts each user's event streams, and ends those whose credential is no longer good. */
+/** Counts each user's event streams, and ends a stream when its user's session or token stops being valid. */
 export class Streams {
   private readonly open = new Map<string, number>();
 
@@ -17,7 +17,7 @@ export class Streams {
         429,
         msg`You have ${this.limit} event streams open, which is the limit.`,
         msg`Close some of Fairlead's tabs.`,
-        { "Retry-After": 5 },
+        { retryAfterSeconds: 5 },
       );
     this.count(user, 1);
 

@@ -19,24 +19,25 @@ async function review(client: ApiClient, kind: string, spec?: object): Promise<R
     .status;
 }
 
-/** Before 1.28 a user cannot ask who they are, so Fairlead asks with its own credentials. */
+/** Kubernetes before 1.28 has no SelfSubjectReview, so Fairlead sends a TokenReview with its own credentials. */
 async function byTokenReview(hub: ApiClient, token: string): Promise<User | undefined> {
   const status = await review(hub, "TokenReview", { token }).catch((error) => {
     if (statusOf(error) !== 403) throw error;
     throw new Problem(
       "The control plane answers no SelfSubjectReview, so Fairlead's own user needs the right to create tokenreviews.",
+      { cause: error },
     );
   });
   return status?.authenticated ? status.user : undefined;
 }
 
-/** The name that the control plane knows a token by, or undefined if it takes it for nobody's. */
+/** The name of the token's user, or undefined if the control plane rejects the token or treats it as anonymous. */
 export async function nameOf(hub: ApiClient, token: string): Promise<string | undefined> {
   const user = await review(hub.withToken(token), "SelfSubjectReview").then(
     (status) => status?.userInfo,
     (error) => {
       if (statusOf(error) === 401) return undefined;
-      // An apiserver authorises before it routes, so most users get 403 for what it does not serve.
+      // An apiserver authorises a request before it routes it, so most users get 403, not 404, for an API that it lacks.
       if (statusOf(error) === 403 || statusOf(error) === 404) return byTokenReview(hub, token);
       throw error;
     },
