@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
-import type { ServiceName } from "@/core/fleet/service-id";
+import type { ServiceName } from "@/core/objects/meta";
 import type { Lab } from "./lab";
 import { nodeObject } from "./shapes/cluster";
 

@@ -1,6 +1,6 @@
-import type { ServiceName } from "@/core/fleet/service-id";
 import { CLUSTERNET } from "@/core/objects/clusternet";
 import { ANNOTATION } from "@/core/objects/keys";
+import type { ServiceName } from "@/core/objects/meta";
 import { unique } from "@/core/util/collections";
 import type { Lab } from "./lab";
 import { App } from "./stage";

@@ -1,4 +1,4 @@
 import { writeFileSync } from "node:fs";
-import { findingsDocument } from "@/core/diagnosis/catalogue/document";
+import { findingsDocument } from "@/core/findings/catalogue/document";
 
 writeFileSync("docs/findings.md", findingsDocument());

@@ -1,6 +1,6 @@
+import type { Failure } from "@/core/api/result";
 import type { Unknown, WhyUnknown } from "@/core/fleet/reader";
 import type { Text } from "@/core/language/text";
-import type { Failure } from "@/core/util/result";
 
 interface Details {
   nextStep?: Text;

@@ -1,5 +1,5 @@
 import { HUB } from "@/core/fleet/reader";
-import type { ServiceName } from "@/core/fleet/service-id";
+import type { ServiceName } from "@/core/objects/meta";
 import { isSource, serviceOfSlice } from "@/core/objects/slices";
 import { listServices } from "@/core/report/list";
 import { summarize } from "@/core/report/report";

@@ -1,5 +1,5 @@
+import type { Failure, Result } from "@/core/api/result";
 import { msg } from "@/core/language/text";
-import type { Failure, Result } from "@/core/util/result";
 
 export class ApiError extends Error {
   constructor(

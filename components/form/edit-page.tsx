@@ -1,8 +1,9 @@
 "use client";
 
 import { useState } from "react";
-import { type ServiceKind, type ServiceName, servicePath } from "@/core/fleet/service-id";
+import { type ServiceKind, servicePath } from "@/core/fleet/service-id";
 import { type ServiceForm, serviceForm } from "@/core/form/service-form";
+import type { ServiceName } from "@/core/objects/meta";
 import type { FormOptions } from "@/core/report/types";
 import type { ChangeActions } from "../change/use-change";
 import { failureIn } from "../data/api";

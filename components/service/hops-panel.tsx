@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import { affects, isCause } from "@/core/diagnosis/finding";
+import { affects, isCause } from "@/core/findings/finding";
 import { msg, type Text } from "@/core/language/text";
 import { listed } from "@/core/language/words";
 import { HOP_TITLES } from "@/core/report/hops";

@@ -2,8 +2,9 @@
 
 import { useRouter } from "next/navigation";
 import { useState } from "react";
-import type { Code } from "@/core/diagnosis/catalogue";
-import { type ServiceKind, type ServiceName, servicePath } from "@/core/fleet/service-id";
+import type { Code } from "@/core/findings/catalogue";
+import { type ServiceKind, servicePath } from "@/core/fleet/service-id";
+import type { ServiceName } from "@/core/objects/meta";
 import type { FindingView, ServiceReport } from "@/core/report/views";
 import { worstConsumer } from "@/core/report/worst-consumer";
 import { ChangeDialog } from "../change/change-dialog";

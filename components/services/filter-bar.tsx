@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { useEffect, useRef } from "react";
-import { HEALTHS } from "@/core/diagnosis/health";
+import { HEALTHS } from "@/core/findings/standing";
 import type { ServicePage } from "@/core/report/views";
 import { sortedUnique } from "@/core/util/collections";
 import { setUrlState, useUrlState } from "../data/use-url-state";

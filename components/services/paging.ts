@@ -1,4 +1,4 @@
-import { HEALTHS } from "@/core/diagnosis/health";
+import { HEALTHS } from "@/core/findings/standing";
 
 export const PAGE_SIZES = { services: 100, matrix: 50 };
 

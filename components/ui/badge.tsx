@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import type { Health } from "@/core/diagnosis/health";
+import type { Health } from "@/core/findings/standing";
 import { msg, type Text } from "@/core/language/text";
 import type { State } from "@/core/report/types";
 import { useT } from "../language/use-t";

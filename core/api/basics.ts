@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { CATALOGUE, type Code } from "../diagnosis/catalogue";
-import { HOPS } from "../diagnosis/catalogue/entry";
-import { HEALTHS } from "../diagnosis/health";
+import { CATALOGUE, type Code } from "../findings/catalogue";
+import { HOPS } from "../findings/catalogue/entry";
+import { HEALTHS } from "../findings/standing";
 import { WHY_UNKNOWN } from "../fleet/reader";
 import type { Text } from "../language/text";
 

@@ -1,4 +1,4 @@
-import { CATALOGUE } from "../diagnosis/catalogue/index";
+import { CATALOGUE } from "../findings/catalogue";
 import { failureKey } from "../flow/engine-status";
 import type { Flow } from "../flow/types";
 import { requestedPorts } from "../gateway/ports";

@@ -1,8 +1,8 @@
-import type { ServiceName } from "../fleet/service-id";
 import { type Clusters, namesOf, type ServiceForm } from "../form/service-form";
 import { ANNOTATION } from "../objects/keys";
 import { KINDS, type Kind } from "../objects/kinds";
 import type { Service } from "../objects/kubernetes";
+import type { ServiceName } from "../objects/meta";
 import type { NewObject } from "./types";
 
 export const newObject = (kind: Kind, metadata: NewObject["metadata"], spec?: object): NewObject => ({

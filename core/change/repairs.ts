@@ -1,11 +1,12 @@
-import type { Code } from "../diagnosis/catalogue";
-import type { Finding } from "../diagnosis/finding";
+import type { Code } from "../findings/catalogue";
+import type { Finding } from "../findings/finding";
 import { HUB } from "../fleet/reader";
 import { selectedWorkloads } from "../flow/backends";
-import { bindingOf } from "../flow/declaration";
+import { awaitsRescheduling, similarService } from "../flow/declaration";
+import { registeredClusters } from "../flow/members";
 import { findOrphans } from "../flow/orphans";
-import { awaitsRescheduling, registeredClusters, similarService } from "../flow/queries";
 import type { Flow } from "../flow/types";
+import { bindingOf } from "../flow/works";
 import { clustersFrom } from "../form/service-form";
 import { msg, type Text } from "../language/text";
 import { lacksApi } from "../objects/clusters";

@@ -4,7 +4,7 @@ import { HUB, latest } from "../fleet/reader";
 import { serviceTopic } from "../fleet/topics";
 import { wrapReader } from "../fleet/wrap-reader";
 import { karmadaCopyName } from "../flow/copies";
-import { bindingOf } from "../flow/declaration";
+import { bindingOf } from "../flow/works";
 import type { Clusters, ServiceForm } from "../form/service-form";
 import { msg } from "../language/text";
 import { excludingTaint } from "../objects/clusters";

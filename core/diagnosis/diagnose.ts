@@ -1,17 +1,18 @@
+import { isWorse, worstOf } from "../findings/standing";
 import { factsOf } from "../fleet/facts";
 import type { FleetReader } from "../fleet/reader";
 import type { ServiceId } from "../fleet/service-id";
 import type { FirstSeen } from "../flow/ages";
-import { trace } from "../flow/trace";
+import { declaredAt } from "../flow/declaration";
 import type { Flow } from "../flow/types";
+import { trace } from "../trace/trace";
 import { age, raiseAlarms } from "./grace";
 import { byHarm } from "./harm";
-import { isWorse, standingOf, worstOf } from "./health";
+import { standingOf } from "./health";
 import { isNewcomer, isStarting } from "./newcomers";
 import { isUnfed, outletsOf } from "./outlets";
+import { recordingReads } from "./reads";
 import { RULES } from "./rules";
-import { declaredAt } from "./scope";
-import { withSight } from "./sight";
 import type { Past, Watch } from "./timing";
 
 export interface Diagnosis extends Past {
@@ -31,9 +32,9 @@ function examine(fleet: FleetReader, id: ServiceId, now: number) {
 
 /** Without `watch` there is no grace and no past, as for a snapshot. */
 export function diagnose(fleet: FleetReader, id: ServiceId, now: number, watch?: Watch): Diagnosis {
-  const { result, sight, blindSpots } = withSight(fleet, (reader) => examine(reader, id, now));
+  const { result, successfulReads, failedReads } = recordingReads(fleet, (reader) => examine(reader, id, now));
   const { flow, drafts } = result;
-  const timing = { ...watch, now, blindSpots };
+  const timing = { ...watch, now, failedReads };
   const aged = age(drafts, declaredAt(flow), timing);
   const outlets = result.outlets.map((outlet) => {
     const newcomer = isNewcomer(outlet, timing);
@@ -53,8 +54,8 @@ export function diagnose(fleet: FleetReader, id: ServiceId, now: number, watch?:
     findings,
     standings,
     health,
-    sight: isWorse(health, "unknown") ? sight : undefined,
+    successfulReads: isWorse(health, "unknown") ? successfulReads : undefined,
     firstSeen: watch?.ages.firstSeen,
-    complete: !blindSpots.some(({ unknown }) => unknown.why === "loading" || unknown.why === "unreachable"),
+    complete: !failedReads.some(({ unknown }) => unknown.why === "loading" || unknown.why === "unreachable"),
   };
 }

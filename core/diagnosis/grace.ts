@@ -1,8 +1,8 @@
-import { CATALOGUE } from "./catalogue";
-import { alarmKey, type Draft, type Finding, overlap, stands } from "./finding";
+import { CATALOGUE } from "../findings/catalogue";
+import { alarmKey, type Draft, type Finding, overlap, stands } from "../findings/finding";
 import { feels } from "./outlets";
+import { holdWhileUnreadable } from "./reads";
 import { explains, isRootCause } from "./root-causes";
-import { holdOver } from "./sight";
 import type { Timing } from "./timing";
 
 export interface Aged {
@@ -59,7 +59,7 @@ function settle(aged: Aged[], isUrgent: (draft: Draft) => boolean): Finding[] {
  * Turns drafts into findings. The grace delays only a new alarm about a partial gap: it does not apply to an error
  * in one of the outlets `withoutGrace`, to what stood before, or to what has taken the place of that.
  */
-export function raiseAlarms(aged: Aged[], withoutGrace: string[], { past, blindSpots, now }: Timing): Finding[] {
+export function raiseAlarms(aged: Aged[], withoutGrace: string[], { past, failedReads, now }: Timing): Finding[] {
   const stood = past?.findings.filter(stands) ?? [];
   const stoodKeys = new Set(stood.map(alarmKey));
   const isUrgent = (draft: Draft) =>
@@ -70,16 +70,19 @@ export function raiseAlarms(aged: Aged[], withoutGrace: string[], { past, blindS
   const standing = new Set(seen.filter(stands).map(alarmKey));
   const vanished = stood
     .filter((finding) => !standing.has(alarmKey(finding)))
-    .map((finding) => ({ ...finding, held: holdOver({ ...finding, sight: past?.sight }, blindSpots, now) }));
+    .map((finding) => ({
+      ...finding,
+      held: holdWhileUnreadable({ ...finding, successfulReads: past?.successfulReads }, failedReads, now),
+    }));
   if (vanished.length === 0) return seen;
   const held = vanished.filter((finding) => finding.held);
   const heldKeys = new Set(held.map(alarmKey));
   const replaces = (draft: Draft) =>
     vanished.some((finding) => finding.rootCause && !finding.held && overlap(finding, draft));
-  const inSight = settle(aged, (draft) => isUrgent(draft) || replaces(draft)).filter(
+  const observed = settle(aged, (draft) => isUrgent(draft) || replaces(draft)).filter(
     (each) => !heldKeys.has(alarmKey(each)),
   );
   // A held finding that another hid comes to light when that one ends.
-  const causes = [...inSight.filter(stands), ...held];
-  return [...inSight, ...held.map((each) => ({ ...each, rootCause: each.rootCause || isRootCause(each, causes) }))];
+  const causes = [...observed.filter(stands), ...held];
+  return [...observed, ...held.map((each) => ({ ...each, rootCause: each.rootCause || isRootCause(each, causes) }))];
 }

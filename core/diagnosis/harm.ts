@@ -1,7 +1,7 @@
+import { HOPS } from "../findings/catalogue/entry";
+import { affects, type Finding } from "../findings/finding";
 import type { Flow } from "../flow/types";
 import { sum } from "../util/collections";
-import { HOPS } from "./catalogue/entry";
-import { affects, type Finding } from "./finding";
 import { isStarved } from "./outlets";
 
 const SEVERITIES = ["error", "warning", "info"];

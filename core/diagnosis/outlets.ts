@@ -1,9 +1,9 @@
+import { affects, type Draft } from "../findings/finding";
 import { readyBackends } from "../flow/backends";
+import { declaredAt } from "../flow/declaration";
 import type { Flow, Supply } from "../flow/types";
-import { gatewayStatus } from "../gateway/status";
+import { gatewayStatus, wantsGateway } from "../gateway/status";
 import { changedAt } from "../objects/meta";
-import { affects, type Draft } from "./finding";
-import { declaredAt, wantsGateway } from "./scope";
 
 /** The name of the outlet that stands for the service as a whole. No cluster can have it. */
 export const WHOLE = "";

@@ -1,5 +1,5 @@
-import type { Code } from "./catalogue";
-import type { Draft } from "./finding";
+import type { Code } from "../findings/catalogue";
+import type { Draft } from "../findings/finding";
 
 const SLICES: Code[] = [
   "slices-not-collected",

@@ -8,7 +8,7 @@ import { formatReport } from "@/server/cli/format-report";
 import { Metrics } from "@/server/metrics/metrics";
 import { CHANGES, fleets, stage, steps, truthOf } from "@/tests/support/changes";
 import { GRACE_MS, Watcher } from "@/tests/support/watcher";
-import { HEALTHS } from "./health";
+import { HEALTHS } from "../findings/standing";
 
 const SEED = Number(process.env.SEQUENCE_SEED ?? 20_261_229);
 const RUNS = Number(process.env.SEQUENCE_RUNS ?? 90);

@@ -1,7 +1,7 @@
+import type { Finding } from "../findings/finding";
+import type { Health, Standing, SuccessfulReads } from "../findings/standing";
 import type { Ageing } from "../flow/ages";
-import type { Finding } from "./finding";
-import type { Health, Standing } from "./health";
-import type { BlindSpot, Sight } from "./sight";
+import type { FailedRead } from "./reads";
 
 /** How long two clusters' watches may take to catch up with each other. With the time to tell it, a loss shows in 2 s. */
 export const CATCH_UP_MS = 1500;
@@ -13,7 +13,7 @@ export interface Past {
   /** By outlet. */
   standings: ReadonlyMap<string, Standing>;
   /** Kept only while there is a fault to hold. */
-  sight?: Sight;
+  successfulReads?: SuccessfulReads;
 }
 
 /** What a live fleet adds to a diagnosis. A snapshot has none of it. */
@@ -26,5 +26,5 @@ export interface Watch {
 /** All that the rules of time go by. */
 export interface Timing extends Partial<Watch> {
   now: number;
-  blindSpots: readonly BlindSpot[];
+  failedReads: readonly FailedRead[];
 }

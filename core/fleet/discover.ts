@@ -2,12 +2,12 @@ import type { Work } from "../objects/karmada";
 import { ANNOTATION, DERIVED_PREFIX, LABEL, SLICE_MANAGER } from "../objects/keys";
 import type { FleetObject } from "../objects/kinds";
 import type { EndpointSlice } from "../objects/kubernetes";
-import type { Metadata } from "../objects/meta";
+import type { Metadata, ServiceName } from "../objects/meta";
 import { managerOf, serviceOfSlice } from "../objects/slices";
 import { manifestOf } from "../objects/works";
 import { isPlainHub } from "./hub";
 import { type FleetReader, HUB, itemsIfServed, latest } from "./reader";
-import { SERVICE_KINDS, type ServiceId, type ServiceKind, type ServiceName } from "./service-id";
+import { SERVICE_KINDS, type ServiceId, type ServiceKind } from "./service-id";
 import { serviceTopic } from "./topics";
 
 /** The kind of service that an object of ours was made for. */

@@ -1,8 +1,9 @@
 import { DERIVED_PREFIX } from "../objects/keys";
 import type { Kind, ObjectOf } from "../objects/kinds";
+import type { ServiceName } from "../objects/meta";
 import { getOrCreate } from "../util/collections";
 import type { FleetReader, Read } from "./reader";
-import type { ServiceId, ServiceName } from "./service-id";
+import type { ServiceId } from "./service-id";
 import { CLUSTER_TOPIC, namespaceTopic, serviceTopic } from "./topics";
 
 type Lookup = <K extends Kind>(cluster: string, kind: K) => Read<ObjectOf<K>>;

@@ -1,5 +1,5 @@
+import type { ServiceName } from "../objects/meta";
 import { type FleetReader, HUB, latest } from "./reader";
-import type { ServiceName } from "./service-id";
 import { CLUSTER_TOPIC, serviceTopic } from "./topics";
 
 /** The hub is a Kubernetes cluster with none of Karmada's APIs. Any topic of MultiClusterServices tells. */

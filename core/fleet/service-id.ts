@@ -1,9 +1,6 @@
-export type ServiceKind = "MultiClusterService" | "ServiceImport";
+import type { ServiceName } from "../objects/meta";
 
-export interface ServiceName {
-  namespace: string;
-  name: string;
-}
+export type ServiceKind = "MultiClusterService" | "ServiceImport";
 
 /** An export with its import is one service, of kind ServiceImport. */
 export interface ServiceId extends ServiceName {

@@ -66,3 +66,11 @@ export function readyBackends(flow: Flow, provider: Provider): number | null {
   if (provider.service !== null || !selectorIn(flow)) return provider.ready;
   return selectedPods(flow, provider)?.filter(isPodReady).length ?? null;
 }
+
+/** A cluster that is a provider only because the list is empty, that runs nothing and consumes nothing. */
+export function isBystander(flow: Flow, cluster: string): boolean {
+  const { allProviders, consumers } = flow.declaration;
+  const provider = flow.providers.find((each) => each.cluster === cluster);
+  if (!allProviders || !provider || consumers.includes(cluster)) return false;
+  return !readyBackends(flow, provider) && reportedReadyReplicas(flow, cluster) === 0;
+}

@@ -3,19 +3,17 @@ import type { Facts } from "../fleet/facts";
 import { importNamed, isPlainHub } from "../fleet/hub";
 import { HUB, latest } from "../fleet/reader";
 import { serviceTopic, singletonTopic } from "../fleet/topics";
-import { clusterNames } from "../objects/clusters";
-import type { MultiClusterService, ServiceImport } from "../objects/karmada";
+import { clusterNames, lacksApi } from "../objects/clusters";
+import type { Cluster, MultiClusterService, ResourceBinding, ServiceImport } from "../objects/karmada";
 import { ANNOTATION, DERIVED_PREFIX, FINALIZER, LABEL, MCS_CRD } from "../objects/keys";
-import { named } from "../objects/meta";
-import { clusterOfWork, isSuspended, manifestOf, targetsOf } from "../objects/works";
+import { createdAt, named } from "../objects/meta";
+import { clusterOfWork, isSuspended, manifestOf, scheduleFailure, targetsOf } from "../objects/works";
 import { sortedUnique } from "../util/collections";
+import { nearestName } from "../util/nearest-name";
+import { registeredClusters } from "./members";
 import { declareOnPlainHub } from "./plain-declaration";
-import type { Declaration } from "./types";
-
-export const bindingOf = (facts: Facts, kind: string, name = facts.id.name) =>
-  latest(facts.ofService(HUB, "ResourceBinding"))?.find(
-    ({ spec }) => spec.resource.kind === kind && spec.resource.name === name,
-  );
+import type { Declaration, Flow } from "./types";
+import { bindingOf } from "./works";
 
 function isLegacy(facts: Facts): boolean {
   const fields = latest(facts.fleet.read(HUB, "CustomResourceDefinition", singletonTopic(MCS_CRD)))?.[0]?.spec
@@ -137,4 +135,38 @@ export function declare(facts: Facts): Declaration {
     optedIn: false,
     ...(facts.id.kind === "MultiClusterService" ? declareMultiClusterService(facts) : declareImport(facts)),
   };
+}
+
+/** No gap is older than the declaration. */
+export function declaredAt({ declaration: { mcs, serviceExport, serviceImport } }: Flow): number | undefined {
+  const times = [mcs, serviceExport, serviceImport].flatMap((object) => createdAt(object) ?? []);
+  return times.length > 0 ? Math.max(...times) : undefined;
+}
+
+/** The object that takes Fairlead's annotations. */
+export const annotated = ({ declaration: { mcs, serviceImport } }: Flow) => mcs ?? serviceImport;
+
+/** The Service that a declaration with no Service of its own name was probably meant for. */
+export function similarService({ facts, id }: Flow): string | undefined {
+  const names = (facts.inNamespace(HUB, "Service").items ?? []).map(({ metadata }) => metadata.name);
+  return nearestName(
+    id.name,
+    names.filter((name) => !name.startsWith(DERIVED_PREFIX)),
+  );
+}
+
+/** The binding was refused for want of an API that a cluster which it names now serves. */
+export function awaitsRescheduling(
+  flow: Flow,
+  binding: ResourceBinding | undefined,
+  kind: "ServiceExport" | "ServiceImport",
+): boolean {
+  const names = binding?.spec.placement.clusterAffinity?.clusterNames ?? [];
+  const serves = (record: Cluster) => record.status.apiEnablements.length > 0 && !lacksApi(record, kind);
+  return (
+    Boolean(scheduleFailure(binding)?.includes("API resource")) &&
+    registeredClusters(flow).some(
+      (record) => (names.length === 0 || names.includes(record.metadata.name)) && serves(record),
+    )
+  );
 }

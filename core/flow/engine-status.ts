@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { HUB, latest } from "../fleet/reader";
-import type { ServiceKind, ServiceName } from "../fleet/service-id";
+import type { ServiceKind } from "../fleet/service-id";
 import { singletonTopic } from "../fleet/topics";
 import { ENGINE_NAME } from "../objects/keys";
 import { isLeaseHeld } from "../objects/leases";
-import { named } from "../objects/meta";
-import type { Flow } from "./types";
+import { named, type ServiceName } from "../objects/meta";
+import type { Consumer, Flow } from "./types";
 
 const failures = z.array(z.object({ cluster: z.string(), reason: z.string(), since: z.string() }));
 
@@ -35,3 +35,10 @@ export function engineStatus(flow: Flow) {
   const status = writerStatus(flow, ENGINE_NAME);
   return { ...status, failures: parseFailures(status.published?.data[failureKey(flow.id)]) };
 }
+
+export const isSyncing = (flow: Flow) =>
+  flow.declaration.optedIn && !flow.declaration.deleting && engineStatus(flow).running === true;
+
+/** Our engine writes straight to this member, which is out of sight, so Karmada's objects do not tell what it has. */
+export const mayBeSynced = (flow: Flow, { unreadable }: Pick<Consumer, "unreadable">) =>
+  unreadable !== undefined && unreadable.why !== "no-route" && flow.declaration.optedIn;

@@ -6,7 +6,7 @@ import type { EndpointSlice } from "../objects/kubernetes";
 import { hasReady } from "../objects/slices";
 import { byText } from "../util/collections";
 import { providerOfCopy } from "./copies";
-import { registeredClusters } from "./queries";
+import { registeredClusters } from "./members";
 import type { Flow } from "./types";
 
 /** Works and copies that no declaration asks for any more. */

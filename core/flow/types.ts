@@ -1,6 +1,6 @@
 import type { Facts } from "../fleet/facts";
 import type { Unknown } from "../fleet/reader";
-import type { ServiceId, ServiceName } from "../fleet/service-id";
+import type { ServiceId } from "../fleet/service-id";
 import type {
   Cluster,
   MultiClusterService,
@@ -10,6 +10,7 @@ import type {
   Work,
 } from "../objects/karmada";
 import type { EndpointSlice, Service } from "../objects/kubernetes";
+import type { ServiceName } from "../objects/meta";
 import type { Endpoint } from "../objects/slices";
 
 /** What was asked for, as Karmada reads it. */

@@ -1,11 +1,11 @@
 import { LineCounter, parseAllDocuments } from "yaml";
+import type { Result } from "../api/result";
 import { consumersNamedBy } from "../flow/plain-declaration";
 import { msg, type Text } from "../language/text";
 import { listed } from "../language/words";
 import { ANNOTATION } from "../objects/keys";
 import { type FleetObject, isKind, KINDS, type Kind, type ObjectOf } from "../objects/kinds";
 import { uniqueBy } from "../util/collections";
-import type { Result } from "../util/result";
 import { clustersFrom, EMPTY_FORM, type ServiceForm } from "./service-form";
 
 const MAX_LENGTH = 500_000;

@@ -1,7 +1,7 @@
+import { whyNotPermitted } from "../fleet/permitted";
 import { serviceTopic } from "../fleet/topics";
 import type { Flow } from "../flow/types";
 import type { ServicePort } from "../objects/kubernetes";
-import { whyNotPermitted } from "../plan/permitted";
 import { canonicalJson, uniqueBy } from "../util/collections";
 import { type BackendOptions, findBackends } from "./backends";
 import { requestedPorts } from "./ports";

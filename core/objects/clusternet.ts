@@ -1,8 +1,8 @@
 import { sha256 } from "@noble/hashes/sha2";
 import { bytesToHex } from "@noble/hashes/utils";
-import type { ServiceName } from "../fleet/service-id";
 import type { ServiceImport } from "./karmada";
 import { DERIVED_PREFIX } from "./keys";
+import type { ServiceName } from "./meta";
 
 export const CLUSTERNET = {
   nameLabel: "services.clusternet.io/multi-cluster-service-name",

@@ -75,3 +75,8 @@ export const named = <T extends Named>(objects: readonly T[] | undefined, name: 
   objects && objects.length > LONG
     ? (indexByName(objects).get(name) as T | undefined)
     : objects?.find((object) => object.metadata.name === name);
+
+export interface ServiceName {
+  namespace: string;
+  name: string;
+}

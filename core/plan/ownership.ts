@@ -1,12 +1,13 @@
 import { madeFor } from "../fleet/discover";
 import { HUB } from "../fleet/reader";
 import { namespaceTopic } from "../fleet/topics";
-import { hasNoRoute, isFairleadWork, membersOf } from "../flow/queries";
+import { hasNoRoute, membersOf } from "../flow/members";
 import type { Flow } from "../flow/types";
 import type { Work } from "../objects/karmada";
 import { ANNOTATION, LABEL } from "../objects/keys";
 import type { ObjectOf } from "../objects/kinds";
 import type { Metadata } from "../objects/meta";
+import { isFairleadWork } from "../objects/ours";
 import { clusterOfWork, manifestOf } from "../objects/works";
 import { byText } from "../util/collections";
 import type { Context, PlannedKind } from "./types";

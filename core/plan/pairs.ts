@@ -1,5 +1,5 @@
 import { copyName } from "../flow/copies";
-import { hasNoRoute } from "../flow/queries";
+import { hasNoRoute } from "../flow/members";
 import type { Link } from "../flow/types";
 import { msg, type Text } from "../language/text";
 import { count, listed } from "../language/words";

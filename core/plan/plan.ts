@@ -1,6 +1,8 @@
+import { whyNotPermitted } from "../fleet/permitted";
 import { HUB, type Unknown } from "../fleet/reader";
 import { serviceTopic } from "../fleet/topics";
-import { annotated, hasNoRoute, membersOf, namespaceIsMissing } from "../flow/queries";
+import { annotated } from "../flow/declaration";
+import { hasNoRoute, membersOf, namespaceIsMissing } from "../flow/members";
 import type { Flow } from "../flow/types";
 import { isExternalName } from "../flow/usable";
 import { msg, type Text } from "../language/text";
@@ -10,7 +12,6 @@ import { clusterOfWork } from "../objects/works";
 import { sortedUnique } from "../util/collections";
 import { planCopies, removeCopy } from "./copies";
 import { ownedIn, ownerOf } from "./ownership";
-import { whyNotPermitted } from "./permitted";
 import { serviceLines } from "./service";
 import { handOver, karmadaClaim, planService } from "./services";
 import { templateOf } from "./template";

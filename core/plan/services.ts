@@ -1,14 +1,16 @@
 import { HUB, itemsIfServed } from "../fleet/reader";
-import { bindingOf } from "../flow/declaration";
-import { annotated, hasNoRoute, isFairleadWork, serviceWorkIn } from "../flow/queries";
+import { annotated } from "../flow/declaration";
+import { hasNoRoute } from "../flow/members";
 import type { Consumer, Provider } from "../flow/types";
 import { isHeadless } from "../flow/usable";
+import { bindingOf, serviceWorkIn } from "../flow/works";
 import { msg, type Text } from "../language/text";
 import { excludingTaint, formatTaint } from "../objects/clusters";
 import type { Work } from "../objects/karmada";
 import { ANNOTATION, LABEL } from "../objects/keys";
 import type { Service } from "../objects/kubernetes";
 import { createdAt } from "../objects/meta";
+import { isFairleadWork } from "../objects/ours";
 import { selectsResource } from "../objects/selectors";
 import { targetsOf } from "../objects/works";
 import { type Owned, ownedIn } from "./ownership";

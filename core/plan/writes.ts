@@ -1,5 +1,5 @@
 import { HUB, type Unknown } from "../fleet/reader";
-import { hasNoRoute } from "../flow/queries";
+import { hasNoRoute } from "../flow/members";
 import { msg, type Text } from "../language/text";
 import { ANNOTATION, FINALIZER, LABEL } from "../objects/keys";
 import { KINDS } from "../objects/kinds";

@@ -1,4 +1,4 @@
-import { type Finding, isCause, stands } from "../diagnosis/finding";
+import { type Finding, isCause, stands } from "../findings/finding";
 import { HUB } from "../fleet/reader";
 import type { Flow } from "../flow/types";
 import type { Kind } from "../objects/kinds";

@@ -1,6 +1,6 @@
-import { CATALOGUE, type Code } from "../diagnosis/catalogue";
 import type { Diagnosis } from "../diagnosis/diagnose";
-import { affects } from "../diagnosis/finding";
+import { CATALOGUE, type Code } from "../findings/catalogue";
+import { affects } from "../findings/finding";
 import { serviceKey } from "../fleet/service-id";
 import type { Text } from "../language/text";
 import { byText, groupBy, uniqueBy } from "../util/collections";

@@ -1,4 +1,4 @@
-import type { Evidence } from "../diagnosis/finding";
+import type { Evidence } from "../findings/finding";
 import type { FleetReader } from "../fleet/reader";
 import { KINDS, resourceName } from "../objects/kinds";
 import { shellCommand } from "../util/shell";

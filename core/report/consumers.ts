@@ -1,8 +1,7 @@
 import type { Diagnosis } from "../diagnosis/diagnose";
-import { affects, stands } from "../diagnosis/finding";
-import { carriedSlices } from "../flow/providers";
-import { worksIn } from "../flow/queries";
+import { affects, stands } from "../findings/finding";
 import type { Consumer } from "../flow/types";
+import { carriedSlices, worksIn } from "../flow/works";
 import { ANNOTATION } from "../objects/keys";
 import { sortedUnique, sumKnown } from "../util/collections";
 import { isoTime } from "../util/time";

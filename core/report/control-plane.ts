@@ -1,10 +1,10 @@
-import { CATALOGUE } from "../diagnosis/catalogue";
-import type { Finding } from "../diagnosis/finding";
+import { CATALOGUE } from "../findings/catalogue";
+import type { Finding } from "../findings/finding";
 import { HUB } from "../fleet/reader";
 import { karmadaCopyName } from "../flow/copies";
-import { bindingOf } from "../flow/declaration";
-import { linksOf } from "../flow/queries";
+import { linksOf } from "../flow/links";
 import type { Carried, Flow } from "../flow/types";
+import { bindingOf } from "../flow/works";
 import { msg, type Text } from "../language/text";
 import { count } from "../language/words";
 import type { EndpointSlice } from "../objects/kubernetes";
@@ -77,13 +77,13 @@ export function controlPlaneView(flow: Flow, findings: Finding[]): ServiceReport
   const blamed = blamedOn(flow, findings, "control-plane");
   const unreadable = findings.some(({ code, cluster }) => code === "cluster-unreadable" && cluster === name);
   const carries = !declaration.plainHub && (declaration.mode === "cross-cluster" || declaration.mode === "import");
-  const inSight = findings.some(({ converging, hop }) => converging && (hop === "declared" || hop === "collected"))
+  const observed = findings.some(({ converging, hop }) => converging && (hop === "declared" || hop === "collected"))
     ? "waiting"
     : "passed";
   return {
     name,
     title: titleOf(flow, findings),
-    state: stateOfBlame(blamed) ?? (unreadable || (carries && !works) ? "unknown" : inSight),
+    state: stateOfBlame(blamed) ?? (unreadable || (carries && !works) ? "unknown" : observed),
     atFault: blamed.length > 0,
     unread: unreadable ? unreadView(facts.ofService(HUB, id.kind).unknown) : undefined,
     lines: controlPlaneLines(flow, findings, blamed[0]),

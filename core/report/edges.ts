@@ -1,5 +1,4 @@
-import { isWhole } from "../diagnosis/scope";
-import { linksFrom } from "../flow/queries";
+import { isWhole, linksFrom } from "../flow/links";
 import type { Consumer, Flow, Link, Provider } from "../flow/types";
 import { msg } from "../language/text";
 import { ratio } from "../language/words";

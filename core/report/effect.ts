@@ -1,8 +1,8 @@
 import type { Diagnosis } from "../diagnosis/diagnose";
-import { type Finding, isCause, stands } from "../diagnosis/finding";
-import type { Standing } from "../diagnosis/health";
 import { WHOLE } from "../diagnosis/outlets";
-import { isWhole } from "../diagnosis/scope";
+import { type Finding, isCause, stands } from "../findings/finding";
+import type { Standing } from "../findings/standing";
+import { isWhole } from "../flow/links";
 import type { Consumer, Flow } from "../flow/types";
 import { isExternalName } from "../flow/usable";
 import { msg, type Text } from "../language/text";

@@ -1,6 +1,6 @@
 import type { Diagnosis } from "../diagnosis/diagnose";
-import { affects, type Finding } from "../diagnosis/finding";
-import { linksOf } from "../flow/queries";
+import { affects, type Finding } from "../findings/finding";
+import { linksOf } from "../flow/links";
 import type { Link } from "../flow/types";
 import { byText, getOrCreate, sortedUnique } from "../util/collections";
 import { memo } from "../util/memo";

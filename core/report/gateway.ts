@@ -1,8 +1,7 @@
-import type { Finding } from "../diagnosis/finding";
-import { wantsGateway } from "../diagnosis/scope";
+import type { Finding } from "../findings/finding";
 import type { Flow } from "../flow/types";
 import { hostPort } from "../gateway/hosts";
-import { gatewayStatus } from "../gateway/status";
+import { gatewayStatus, wantsGateway } from "../gateway/status";
 
 import type { ServiceReport } from "./types";
 

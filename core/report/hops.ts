@@ -1,7 +1,7 @@
-import { CATALOGUE } from "../diagnosis/catalogue";
-import { HOPS, type Hop } from "../diagnosis/catalogue/entry";
-import { affects, type Finding, isCause, stands } from "../diagnosis/finding";
-import { isWhole } from "../diagnosis/scope";
+import { CATALOGUE } from "../findings/catalogue";
+import { HOPS, type Hop } from "../findings/catalogue/entry";
+import { affects, type Finding, isCause, stands } from "../findings/finding";
+import { isWhole } from "../flow/links";
 import type { Break, Consumer, Flow, Provider } from "../flow/types";
 import { isExternalName } from "../flow/usable";
 import { msg, type Text } from "../language/text";

@@ -1,5 +1,5 @@
 import type { Diagnosis } from "../diagnosis/diagnose";
-import { HEALTHS, type Health } from "../diagnosis/health";
+import { HEALTHS, type Health } from "../findings/standing";
 import { serviceKey } from "../fleet/service-id";
 import { serviceTopic } from "../fleet/topics";
 import { byText, sortedUnique, unique } from "../util/collections";

@@ -1,4 +1,4 @@
-import { isCause } from "../diagnosis/finding";
+import { isCause } from "../findings/finding";
 import { ENGLISH, type Language, msg, type Text, word } from "../language/text";
 import { HEALTH_WORDS } from "./types";
 import type { ConsumerView, FindingView, ServiceReport } from "./views";

@@ -1,9 +1,9 @@
-import { CATALOGUE } from "../diagnosis/catalogue";
 import type { Diagnosis } from "../diagnosis/diagnose";
-import { alarmKey, type Finding, isCause, overlap, stands } from "../diagnosis/finding";
-import { type Health, isWorse } from "../diagnosis/health";
 import { isStarved } from "../diagnosis/outlets";
-import { membersOf } from "../flow/queries";
+import { CATALOGUE } from "../findings/catalogue";
+import { alarmKey, type Finding, isCause, overlap, stands } from "../findings/finding";
+import { type Health, isWorse } from "../findings/standing";
+import { membersOf } from "../flow/members";
 import type { Supply } from "../flow/types";
 import { msg, type Text } from "../language/text";
 import { effectOf } from "./effect";

@@ -1,6 +1,6 @@
-import { affects, type Finding } from "../diagnosis/finding";
+import { affects, type Finding } from "../findings/finding";
+import { registeredClusters } from "../flow/members";
 import { overlappingRanges, podRanges } from "../flow/overlap";
-import { registeredClusters } from "../flow/queries";
 import type { Consumer, Flow } from "../flow/types";
 import { isExternalName, isHeadless } from "../flow/usable";
 import { msg, type Text } from "../language/text";

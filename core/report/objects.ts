@@ -1,6 +1,6 @@
 import { isWorkFor } from "../fleet/discover";
 import { HUB } from "../fleet/reader";
-import { isFairleadWork, membersOf } from "../flow/queries";
+import { membersOf } from "../flow/members";
 import type { Flow, HeldSlice } from "../flow/types";
 import { msg, type Text } from "../language/text";
 import { listed } from "../language/words";
@@ -9,6 +9,7 @@ import { ANNOTATION } from "../objects/keys";
 import type { FleetObject } from "../objects/kinds";
 import type { EndpointSlice } from "../objects/kubernetes";
 import { conditionOf } from "../objects/meta";
+import { isFairleadWork } from "../objects/ours";
 import { endpointsOf, foreignManager, readyIn } from "../objects/slices";
 import { applyFailure, clusterOfWork, isSuspended, scheduleFailure, targetsOf } from "../objects/works";
 import { byText, sortedUnique, uniqueBy } from "../util/collections";

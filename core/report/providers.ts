@@ -1,6 +1,6 @@
 import type { Diagnosis } from "../diagnosis/diagnose";
 import { readyBackends, selectedWorkloads } from "../flow/backends";
-import { linksFrom } from "../flow/queries";
+import { linksFrom } from "../flow/links";
 import type { Provider } from "../flow/types";
 import { readyIn } from "../objects/slices";
 import { targetsOf } from "../objects/works";
@@ -16,12 +16,12 @@ export function providerSummary(
   provider: Provider,
 ): ServiceSummary["providers"][number] {
   const { cluster, verified } = provider;
-  const inSight = !verified ? "unknown" : provider.ready ? "passed" : "waiting";
+  const observed = !verified ? "unknown" : provider.ready ? "passed" : "waiting";
   return {
     cluster,
     verified,
     ready: readyBackends(flow, provider),
-    state: stateOfBlame(blamedOn(flow, findings, "provider", cluster)) ?? inSight,
+    state: stateOfBlame(blamedOn(flow, findings, "provider", cluster)) ?? observed,
     tally: providerTally(flow, provider),
   };
 }

@@ -1,6 +1,6 @@
-import { CATALOGUE } from "../diagnosis/catalogue";
 import type { Diagnosis } from "../diagnosis/diagnose";
-import { affects, type Finding, isCause } from "../diagnosis/finding";
+import { CATALOGUE } from "../findings/catalogue";
+import { affects, type Finding, isCause } from "../findings/finding";
 import { type FleetReader, HUB } from "../fleet/reader";
 import type { Flow } from "../flow/types";
 import { isHeadless } from "../flow/usable";

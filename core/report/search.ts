@@ -1,6 +1,6 @@
 import type { Diagnosis } from "../diagnosis/diagnose";
 import { servicePath } from "../fleet/service-id";
-import { membersOf } from "../flow/queries";
+import { membersOf } from "../flow/members";
 import { msg, type Text } from "../language/text";
 import { byText } from "../util/collections";
 import type { Hit } from "./types";

@@ -3,7 +3,7 @@ import type { state } from "../api/basics";
 import type * as fleet from "../api/fleet";
 import type * as history from "../api/history";
 import type * as service from "../api/service";
-import type { Health } from "../diagnosis/health";
+import type { Health } from "../findings/standing";
 import { msg, type Text } from "../language/text";
 
 export type State = z.output<typeof state>;

@@ -1,5 +1,5 @@
 import { HUB, type Unknown } from "../fleet/reader";
-import { membersOf } from "../flow/queries";
+import { membersOf } from "../flow/members";
 import type { Flow } from "../flow/types";
 import { type Kind, resourceName } from "../objects/kinds";
 import { isoTime } from "../util/time";

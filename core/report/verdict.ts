@@ -1,5 +1,5 @@
 import type { Diagnosis } from "../diagnosis/diagnose";
-import { type Finding, isCause, stands } from "../diagnosis/finding";
+import { type Finding, isCause, stands } from "../findings/finding";
 import { isExternalName } from "../flow/usable";
 import { msg, type Text } from "../language/text";
 import { isoTime } from "../util/time";
@@ -40,8 +40,8 @@ const earliest = (times: (number | undefined)[]) => {
 export function heldAsOf({ findings, standings, health }: Diagnosis): number | undefined {
   const worst = [...standings.values()].filter((standing) => standing.health === health);
   const alarms = findings.filter(stands);
-  const inSight = health === "broken" ? worst.some(({ held }) => !held) : alarms.some(({ held }) => !held);
-  return inSight
+  const observed = health === "broken" ? worst.some(({ held }) => !held) : alarms.some(({ held }) => !held);
+  return observed
     ? undefined
     : earliest([...worst, ...(health === "broken" ? [] : alarms)].map(({ held }) => held?.asOf));
 }

@@ -1,7 +1,7 @@
+import type * as result from "../api/result";
 import type * as change from "../change/types";
 import type { Worded } from "../language/text";
 import type * as preview from "../plan/preview";
-import type * as result from "../util/result";
 import type * as report from "./types";
 
 // The same types once their messages are strings in one language, as the browser and the terminal get them.

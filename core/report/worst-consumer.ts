@@ -1,4 +1,4 @@
-import { HEALTHS } from "../diagnosis/health";
+import { HEALTHS } from "../findings/standing";
 import type { ConsumerSummary, State } from "./types";
 
 const URGENCY: Record<State, number> = { failed: 0, warning: 1, unknown: 2, waiting: 3, passed: 3 };

@@ -1,5 +1,5 @@
-import type { ServiceName } from "@/core/fleet/service-id";
 import { ANNOTATION, DERIVED_PREFIX, FINALIZER, LABEL, SLICE_MANAGER } from "@/core/objects/keys";
+import type { ServiceName } from "@/core/objects/meta";
 import { executionNamespace, workName } from "@/core/objects/works";
 import { type Manifest, withApiVersion } from "../api";
 

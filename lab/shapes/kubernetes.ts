@@ -1,5 +1,5 @@
-import type { ServiceName } from "@/core/fleet/service-id";
 import { LABEL } from "@/core/objects/keys";
+import type { ServiceName } from "@/core/objects/meta";
 import type { Manifest } from "../api";
 
 export const HTTP_PORT = { name: "http", port: 80, targetPort: 8080, protocol: "TCP" };

@@ -1,5 +1,5 @@
-import type { ServiceName } from "@/core/fleet/service-id";
 import { DERIVED_PREFIX, LABEL } from "@/core/objects/keys";
+import type { ServiceName } from "@/core/objects/meta";
 import { labelOf, type Resource } from "./resource";
 
 export type Part =

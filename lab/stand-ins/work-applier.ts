@@ -1,6 +1,6 @@
-import { isFairleadWork } from "@/core/flow/queries";
 import { LABEL } from "@/core/objects/keys";
 import { conditionOf } from "@/core/objects/meta";
+import { isFairleadWork } from "@/core/objects/ours";
 import { clusterOfWork } from "@/core/objects/works";
 import { messageOf, statusOf } from "@/server/problem";
 import type { Api } from "../api";

@@ -1,8 +1,8 @@
 // The main journeys on a real Karmada. They hold whether its feature gates are on or off.
 
 import { expect, test } from "@playwright/test";
-import { isFairleadWork } from "@/core/flow/queries";
 import { conditionOf } from "@/core/objects/meta";
+import { isFairleadWork } from "@/core/objects/ours";
 import { isPodReady } from "@/core/objects/pods";
 import { isFairleadCopy, isSource, readyEndpoints } from "@/core/objects/slices";
 import { runFairlead, serveFairlead } from "@/lab/fairlead";

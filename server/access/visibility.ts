@@ -1,13 +1,13 @@
 import { type Diagnosis, diagnose } from "@/core/diagnosis/diagnose";
-import type { Finding } from "@/core/diagnosis/finding";
-import type { Held, Sight } from "@/core/diagnosis/sight";
 import type { Past } from "@/core/diagnosis/timing";
+import type { Finding } from "@/core/findings/finding";
+import type { Held, SuccessfulReads } from "@/core/findings/standing";
 import { type FleetReader, HUB, type Read } from "@/core/fleet/reader";
 import { SERVICE_KINDS, type ServiceKind } from "@/core/fleet/service-id";
 import { parseTopic } from "@/core/fleet/topics";
 import { wrapReader } from "@/core/fleet/wrap-reader";
 import { ageing } from "@/core/flow/ages";
-import { membersOf } from "@/core/flow/queries";
+import { membersOf } from "@/core/flow/members";
 import type { FleetObject, Kind, ObjectOf } from "@/core/objects/kinds";
 import { getOrCreate, unique } from "@/core/util/collections";
 import { memo } from "@/core/util/memo";
@@ -45,8 +45,8 @@ export const membersIn = memo(({ flow, findings }: Diagnosis) =>
 );
 
 /** The earlier results for a service, without anything that was learned from a hidden member. */
-function pastWithout({ health, findings, standings, sight }: Past, hidden: string[]): Past {
-  const narrow = (whole: Sight): Sight =>
+function pastWithout({ health, findings, standings, successfulReads }: Past, hidden: string[]): Past {
+  const narrow = (whole: SuccessfulReads): SuccessfulReads =>
     new Map(
       [...whole].map(([kind, clusters]) => [
         kind,
@@ -54,7 +54,9 @@ function pastWithout({ health, findings, standings, sight }: Past, hidden: strin
       ]),
     );
   const narrowHold = <T extends { held?: Held }>(verdict: T): T =>
-    verdict.held ? { ...verdict, held: { ...verdict.held, sight: narrow(verdict.held.sight) } } : verdict;
+    verdict.held
+      ? { ...verdict, held: { ...verdict.held, successfulReads: narrow(verdict.held.successfulReads) } }
+      : verdict;
   const tellsOfHidden = ({ cluster = "", providers = [], consumers = [], evidence }: Finding) =>
     [cluster, evidence.cluster, ...providers, ...consumers].some((each) => hidden.includes(each)) ||
     (evidence.cluster === HUB && RELAYED.includes(evidence.kind));
@@ -66,10 +68,10 @@ function pastWithout({ health, findings, standings, sight }: Past, hidden: strin
         .filter(([outlet]) => !hidden.includes(outlet))
         .map(([outlet, standing]) => [
           outlet,
-          { ...narrowHold(standing), fullerSight: standing.fullerSight && narrow(standing.fullerSight) },
+          { ...narrowHold(standing), readsWhenBroken: standing.readsWhenBroken && narrow(standing.readsWhenBroken) },
         ]),
     ),
-    sight: sight && narrow(sight),
+    successfulReads: successfulReads && narrow(successfulReads),
   };
 }
 

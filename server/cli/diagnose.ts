@@ -1,9 +1,10 @@
 import { Option } from "commander";
-import { HEALTHS, type Health } from "@/core/diagnosis/health";
-import { type ServiceKind, type ServiceName, serviceKey } from "@/core/fleet/service-id";
+import { HEALTHS, type Health } from "@/core/findings/standing";
+import { type ServiceKind, serviceKey } from "@/core/fleet/service-id";
 import { serviceTopic } from "@/core/fleet/topics";
 import { inLanguage } from "@/core/language/text";
 import { listed } from "@/core/language/words";
+import type { ServiceName } from "@/core/objects/meta";
 import { forConsumer, report } from "@/core/report/report";
 import { byText } from "@/core/util/collections";
 import type { Fleet } from "../fleet/fleet";

@@ -1,5 +1,5 @@
-import { isCause } from "@/core/diagnosis/finding";
-import type { Health } from "@/core/diagnosis/health";
+import { isCause } from "@/core/findings/finding";
+import type { Health } from "@/core/findings/standing";
 import { count } from "@/core/language/words";
 import { describeEvidence, withAge } from "@/core/report/markdown";
 import type { State } from "@/core/report/types";

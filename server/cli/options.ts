@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { parseServiceKind, type ServiceKind, type ServiceName } from "@/core/fleet/service-id";
+import { parseServiceKind, type ServiceKind } from "@/core/fleet/service-id";
+import type { ServiceName } from "@/core/objects/meta";
 import { unique } from "@/core/util/collections";
 import { Routes } from "../fleet/routes";
 

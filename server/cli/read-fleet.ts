@@ -1,5 +1,5 @@
-import type { ServiceName } from "@/core/fleet/service-id";
 import { serviceTopic } from "@/core/fleet/topics";
+import type { ServiceName } from "@/core/objects/meta";
 import type { Fleet } from "../fleet/fleet";
 import { ListedFleet } from "../fleet/listed-fleet";
 import { Problem, problemOf } from "../problem";

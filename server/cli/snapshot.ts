@@ -1,5 +1,5 @@
-import type { ServiceName } from "@/core/fleet/service-id";
 import { count } from "@/core/language/words";
+import type { ServiceName } from "@/core/objects/meta";
 import { checkTarget, saveSnapshot } from "../snapshot/archive";
 import { capture } from "../snapshot/capture";
 import { Subcommand } from "./environment";

@@ -1,7 +1,8 @@
 import { Option } from "commander";
-import type { ServiceKind, ServiceName } from "@/core/fleet/service-id";
+import type { ServiceKind } from "@/core/fleet/service-id";
 import { inLanguage } from "@/core/language/text";
 import { ENGINE_NAME } from "@/core/objects/keys";
+import type { ServiceName } from "@/core/objects/meta";
 import type { Intent } from "@/core/plan/types";
 import { LiveFleet } from "../fleet/live-fleet";
 import { log } from "../log";

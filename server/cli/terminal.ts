@@ -1,6 +1,6 @@
 import { createColors } from "picocolors";
+import type { Failure } from "@/core/api/result";
 import type { Text } from "@/core/language/text";
-import type { Failure } from "@/core/util/result";
 import { emit } from "../log";
 
 const wantsColor = () =>

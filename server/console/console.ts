@@ -1,8 +1,9 @@
 import type { Diagnosis } from "@/core/diagnosis/diagnose";
 import { isPlainHub } from "@/core/fleet/hub";
 import { HUB } from "@/core/fleet/reader";
-import type { ServiceKind, ServiceName } from "@/core/fleet/service-id";
+import type { ServiceKind } from "@/core/fleet/service-id";
 import { CLUSTER_TOPIC } from "@/core/fleet/topics";
+import type { ServiceName } from "@/core/objects/meta";
 import type { FleetStatus } from "@/core/report/types";
 import { Reviews } from "../access/reviews";
 import { Rights } from "../access/rights";

@@ -1,5 +1,5 @@
 import { HUB } from "@/core/fleet/reader";
-import { membersOf } from "@/core/flow/queries";
+import { membersOf } from "@/core/flow/members";
 import type { Flow } from "@/core/flow/types";
 import { msg } from "@/core/language/text";
 import { ANNOTATION } from "@/core/objects/keys";

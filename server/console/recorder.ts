@@ -1,7 +1,7 @@
-import { SERVICE_KINDS, type ServiceId, type ServiceKind, type ServiceName, serviceKey } from "@/core/fleet/service-id";
+import { SERVICE_KINDS, type ServiceId, type ServiceKind, serviceKey } from "@/core/fleet/service-id";
 import { parseTopic } from "@/core/fleet/topics";
-import { membersOf } from "@/core/flow/queries";
-import { timeOf } from "@/core/objects/meta";
+import { membersOf } from "@/core/flow/members";
+import { type ServiceName, timeOf } from "@/core/objects/meta";
 import { MAX_MOMENTS, type Remembered, remember, trimMoments } from "@/core/report/history";
 import type { History, Moment } from "@/core/report/types";
 import { getOrCreate } from "@/core/util/collections";

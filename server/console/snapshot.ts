@@ -1,5 +1,5 @@
-import type { ServiceName } from "@/core/fleet/service-id";
 import { wrapReader } from "@/core/fleet/wrap-reader";
+import type { ServiceName } from "@/core/objects/meta";
 import { report } from "@/core/report/report";
 import { withinNamespaces, withoutMembers } from "../access/visibility";
 import { type Fleet, noticingBlindSpots } from "../fleet/fleet";

@@ -3,8 +3,8 @@ import { follow } from "@/core/diagnosis/follow";
 import { servicesNamed } from "@/core/fleet/discover";
 import { isPlainHub } from "@/core/fleet/hub";
 import { type FleetReader, HUB } from "@/core/fleet/reader";
-import type { ServiceName } from "@/core/fleet/service-id";
 import { CLUSTER_TOPIC, parseTopic } from "@/core/fleet/topics";
+import type { ServiceName } from "@/core/objects/meta";
 import type { Fleet } from "./fleet";
 import { REVEALING } from "./monitor";
 

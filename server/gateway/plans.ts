@@ -1,10 +1,10 @@
 import { factsOf } from "@/core/fleet/facts";
 import { HUB, latest } from "@/core/fleet/reader";
 import { CLUSTER_TOPIC, parseTopic } from "@/core/fleet/topics";
-import { trace } from "@/core/flow/trace";
 import { planService } from "@/core/gateway/plan";
 import type { GatewaySettings, ServicePlan } from "@/core/gateway/types";
 import type { MultiClusterService } from "@/core/objects/karmada";
+import { trace } from "@/core/trace/trace";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { Dependencies } from "../fleet/dependencies";
 import { keyOf } from "../fleet/table";

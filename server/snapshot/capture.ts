@@ -1,9 +1,9 @@
 import { observing } from "@/core/fleet/observing";
 import { type FleetReader, HUB } from "@/core/fleet/reader";
-import type { ServiceName } from "@/core/fleet/service-id";
 import { inLanguage } from "@/core/language/text";
 import { ANNOTATION } from "@/core/objects/keys";
 import { type FleetObject, KINDS, type Kind } from "@/core/objects/kinds";
+import type { ServiceName } from "@/core/objects/meta";
 import { report } from "@/core/report/report";
 import { getOrCreate } from "@/core/util/collections";
 import type { Fleet } from "../fleet/fleet";

@@ -1,12 +1,14 @@
 import { servicesNamed } from "@/core/fleet/discover";
 import { type FleetReader, HUB } from "@/core/fleet/reader";
-import { SERVICE_KINDS, type ServiceId, type ServiceKind, type ServiceName, serviceKey } from "@/core/fleet/service-id";
+import { SERVICE_KINDS, type ServiceId, type ServiceKind, serviceKey } from "@/core/fleet/service-id";
 import { CLUSTER_TOPIC, serviceTopic } from "@/core/fleet/topics";
 import { ageing } from "@/core/flow/ages";
+import { annotated } from "@/core/flow/declaration";
 import { engineStatus } from "@/core/flow/engine-status";
-import { annotated, membersOf } from "@/core/flow/queries";
+import { membersOf } from "@/core/flow/members";
 import { msg } from "@/core/language/text";
 import { ANNOTATION } from "@/core/objects/keys";
+import type { ServiceName } from "@/core/objects/meta";
 import { holdingsOf } from "@/core/plan/ownership";
 import { previewOf, type SyncOutcome, type SyncPreview } from "@/core/plan/preview";
 import { resultsOf } from "@/core/plan/results";

@@ -3,12 +3,12 @@ import type { FleetReader } from "@/core/fleet/reader";
 import type { ServiceId } from "@/core/fleet/service-id";
 import { namespaceTopic, serviceTopic } from "@/core/fleet/topics";
 import { wrapReader } from "@/core/fleet/wrap-reader";
-import { trace } from "@/core/flow/trace";
 import { ANNOTATION, DERIVED_PREFIX } from "@/core/objects/keys";
 import type { EndpointSlice, Service } from "@/core/objects/kubernetes";
 import { serviceOfSlice } from "@/core/objects/slices";
 import { planSync } from "@/core/plan/plan";
 import type { Change, PlanOptions } from "@/core/plan/types";
+import { trace } from "@/core/trace/trace";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { ListedFleet } from "../fleet/listed-fleet";
 

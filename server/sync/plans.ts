@@ -1,14 +1,14 @@
 import { madeFor } from "@/core/fleet/discover";
+import { whyNotPermitted } from "@/core/fleet/permitted";
 import { HUB } from "@/core/fleet/reader";
 import { parseServiceKey, SERVICE_KINDS, type ServiceId, serviceKey } from "@/core/fleet/service-id";
 import { isServiceTopic, parseTopic, topicsOf } from "@/core/fleet/topics";
 import { ageing, type FirstSeen } from "@/core/flow/ages";
-import { annotated } from "@/core/flow/queries";
+import { annotated } from "@/core/flow/declaration";
 import { ANNOTATION } from "@/core/objects/keys";
 import type { FleetObject } from "@/core/objects/kinds";
 import type { Metadata } from "@/core/objects/meta";
 import { isFairleadCopy } from "@/core/objects/slices";
-import { whyNotPermitted } from "@/core/plan/permitted";
 import { isBlind, type Plan, type PlanOptions } from "@/core/plan/types";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { Dependencies } from "../fleet/dependencies";

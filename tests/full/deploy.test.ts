@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { parseAllDocuments } from "yaml";
-import { CATALOGUE } from "@/core/diagnosis/catalogue";
+import { CATALOGUE } from "@/core/findings/catalogue";
 import { ensureHelm, ensurePromtool } from "@/lab/binaries/deploy-tools";
 import { startFairlead } from "@/lab/fairlead";
 import { freePorts } from "@/lab/processes/supervisor";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { extract } from "tar";
 import { describe, expect, test } from "vitest";
 import { openApiDocument } from "@/core/api/openapi";
-import { CATALOGUE } from "@/core/diagnosis/catalogue";
+import { CATALOGUE } from "@/core/findings/catalogue";
 import { HUB } from "@/core/fleet/reader";
 import { ANNOTATION } from "@/core/objects/keys";
 import { report } from "@/core/report/report";

@@ -1,8 +1,8 @@
+import { inSlices } from "../../findings/evidence";
+import { draft, type Evidence, type Rule } from "../../findings/finding";
 import { localClaims, overlappingRanges } from "../../flow/overlap";
 import type { Consumer, Flow, Provider } from "../../flow/types";
 import { msg, type Text } from "../../language/text";
-import { inSlices } from "../evidence";
-import { draft, type Evidence, type Rule } from "../finding";
 
 interface Overlap {
   what: Text;

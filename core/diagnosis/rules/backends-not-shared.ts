@@ -1,6 +1,6 @@
+import { inSlices } from "../../findings/evidence";
+import { draft, type Rule } from "../../findings/finding";
 import { readyEndpoints } from "../../objects/slices";
-import { inSlices } from "../evidence";
-import { draft, type Rule } from "../finding";
 
 export const backendsNotShared: Rule = (flow) =>
   flow.consumers.flatMap(({ cluster, slices = [] }) => {

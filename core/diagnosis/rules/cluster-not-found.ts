@@ -1,12 +1,12 @@
+import { inBinding, inNamesake } from "../../findings/evidence";
+import { draft, type Rule } from "../../findings/finding";
 import { HUB } from "../../fleet/reader";
-import { bindingOf } from "../../flow/declaration";
-import { registeredClusters } from "../../flow/queries";
+import { registeredClusters } from "../../flow/members";
 import type { Flow } from "../../flow/types";
+import { bindingOf } from "../../flow/works";
 import { clusterNames } from "../../objects/clusters";
 import { uniqueBy } from "../../util/collections";
 import { nearestName } from "../../util/nearest-name";
-import { inBinding, inNamesake } from "../evidence";
-import { draft, type Rule } from "../finding";
 
 /** A policy may name clusters that are yet to join, so its names count only when it places nothing. */
 function namesInPolicies(flow: Flow) {

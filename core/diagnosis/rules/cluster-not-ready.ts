@@ -1,9 +1,8 @@
-import { membersOf } from "../../flow/queries";
+import { atMember, inCluster } from "../../findings/evidence";
+import { draft, type Rule } from "../../findings/finding";
+import { membersOf } from "../../flow/members";
 import { isClusterReady } from "../../objects/clusters";
 import { conditionOf } from "../../objects/meta";
-import { inCluster } from "../evidence";
-import { draft, type Rule } from "../finding";
-import { atMember } from "../scope";
 
 export const clusterNotReady: Rule = (flow) =>
   membersOf(flow)

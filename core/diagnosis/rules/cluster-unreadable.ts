@@ -1,8 +1,7 @@
+import { atMember, inNamesake, inSlices } from "../../findings/evidence";
+import { draft, type Rule } from "../../findings/finding";
 import { HUB, type Unknown } from "../../fleet/reader";
-import { membersOf } from "../../flow/queries";
-import { inNamesake, inSlices } from "../evidence";
-import { draft, type Rule } from "../finding";
-import { atMember } from "../scope";
+import { membersOf } from "../../flow/members";
 
 const argsOf = (cluster: string, { message, nextStep }: Unknown) => ({ cluster, reason: message, nextStep });
 

@@ -1,13 +1,15 @@
+import { inObject } from "../../findings/evidence";
+import { draft, type Rule } from "../../findings/finding";
 import { HUB } from "../../fleet/reader";
 import { singletonTopic } from "../../fleet/topics";
 import { reportedReadyReplicas } from "../../flow/backends";
-import { hasNoRoute, linksOf, membersOf } from "../../flow/queries";
+import { declaredAt } from "../../flow/declaration";
+import { isSyncing } from "../../flow/engine-status";
+import { gapKeys, linksOf } from "../../flow/links";
+import { hasNoRoute, membersOf } from "../../flow/members";
 import type { Flow, Link } from "../../flow/types";
 import { CONTROLLER_LEASE } from "../../objects/keys";
 import { isLeaseHeld } from "../../objects/leases";
-import { inObject } from "../evidence";
-import { draft, type Rule } from "../finding";
-import { declaredAt, gapKeys, isSyncing } from "../scope";
 
 /** An end of the link has no route, so no gap can be seen, and nothing shows that our engine has bridged it. */
 function isOutOfReach(flow: Flow, { provider, consumer, viaOurWork, dispatched = [] }: Link): boolean {

@@ -1,12 +1,12 @@
-import { bindingOf } from "../../flow/declaration";
-import { registeredClusters } from "../../flow/queries";
+import { inCluster } from "../../findings/evidence";
+import { draft, type Rule } from "../../findings/finding";
+import { registeredClusters } from "../../flow/members";
 import type { Flow } from "../../flow/types";
+import { bindingOf } from "../../flow/works";
 import { lacksApi } from "../../objects/clusters";
 import type { Cluster, ResourceBinding } from "../../objects/karmada";
 import { matchesSelector } from "../../objects/selectors";
 import { scheduleFailure, targetsOf } from "../../objects/works";
-import { inCluster } from "../evidence";
-import { draft, type Rule } from "../finding";
 
 /** Whether the object was meant for the cluster. A placement for "anywhere" need not reach clusters that have no use for it. */
 function isMeantFor(flow: Flow, binding: ResourceBinding, { metadata: { name, labels } }: Cluster): boolean {

@@ -1,7 +1,7 @@
+import { inObject } from "../../findings/evidence";
+import { draft, type Rule } from "../../findings/finding";
 import { HUB } from "../../fleet/reader";
 import { timeOf } from "../../objects/meta";
-import { inObject } from "../evidence";
-import { draft, type Rule } from "../finding";
 
 export const deletionStuck: Rule = ({ declaration: { mcs } }) => {
   if (!mcs?.metadata.deletionTimestamp) return [];

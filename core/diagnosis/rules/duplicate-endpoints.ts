@@ -1,7 +1,7 @@
+import { inSlices } from "../../findings/evidence";
+import { draft, type Rule } from "../../findings/finding";
 import { foreignManager, readyIn, readyKeys } from "../../objects/slices";
 import { groupBy, sortedUnique, sum } from "../../util/collections";
-import { inSlices } from "../evidence";
-import { draft, type Rule } from "../finding";
 
 export const duplicateEndpoints: Rule = (flow) => {
   const { originOf } = flow;

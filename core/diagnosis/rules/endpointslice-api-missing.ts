@@ -1,8 +1,8 @@
-import { membersOf } from "../../flow/queries";
+import { atMember, inCluster } from "../../findings/evidence";
+import { draft, type Rule } from "../../findings/finding";
+import { isBystander } from "../../flow/backends";
+import { membersOf } from "../../flow/members";
 import { lacksApi } from "../../objects/clusters";
-import { inCluster } from "../evidence";
-import { draft, type Rule } from "../finding";
-import { atMember, isBystander } from "../scope";
 
 export const endpointSliceApiMissing: Rule = (flow) =>
   membersOf(flow)

@@ -1,13 +1,14 @@
+import { APPLIED, inObject } from "../../findings/evidence";
+import { draft, type Rule } from "../../findings/finding";
 import { madeFor } from "../../fleet/discover";
 import { HUB } from "../../fleet/reader";
+import { annotated } from "../../flow/declaration";
 import { engineStatus } from "../../flow/engine-status";
-import { annotated, isFairleadWork, isOurService } from "../../flow/queries";
 import { ANNOTATION } from "../../objects/keys";
 import { timeOf } from "../../objects/meta";
+import { isFairleadWork, isOurService } from "../../objects/ours";
 import { applyFailure, clusterOfWork, manifestOf } from "../../objects/works";
 import { uniqueBy } from "../../util/collections";
-import { APPLIED, inObject } from "../evidence";
-import { draft, type Rule } from "../finding";
 
 export const engineNotRunning: Rule = (flow) => {
   const { mode, optedIn, deleting } = flow.declaration;

@@ -1,10 +1,9 @@
+import { APPLIED, atMember, inBinding, inNamesake, inObject } from "../../findings/evidence";
+import { draft, type Rule } from "../../findings/finding";
 import { HUB } from "../../fleet/reader";
-import { bindingOf } from "../../flow/declaration";
-import { awaitsRescheduling, worksIn } from "../../flow/queries";
+import { awaitsRescheduling, declaredAt } from "../../flow/declaration";
+import { bindingOf, worksIn } from "../../flow/works";
 import { applyFailure, manifestOf, scheduleFailure } from "../../objects/works";
-import { APPLIED, inBinding, inNamesake, inObject } from "../evidence";
-import { draft, type Rule } from "../finding";
-import { atMember, declaredAt } from "../scope";
 
 export const exportNotPropagated: Rule = (flow) => {
   const { facts, declaration, providers } = flow;

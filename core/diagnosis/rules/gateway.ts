@@ -1,13 +1,13 @@
+import { atMember, inNamesake, inObject } from "../../findings/evidence";
+import { type Draft, draft, type Evidence, type Rule } from "../../findings/finding";
 import { HUB } from "../../fleet/reader";
 import { readyBackends } from "../../flow/backends";
+import { declaredAt } from "../../flow/declaration";
 import type { Flow } from "../../flow/types";
-import { gatewayStatus, type Refusal } from "../../gateway/status";
+import { gatewayStatus, type Refusal, wantsGateway } from "../../gateway/status";
 import { ANNOTATION } from "../../objects/keys";
 import { timeOf } from "../../objects/meta";
 import { groupBy, sum, uniqueBy } from "../../util/collections";
-import { inNamesake, inObject } from "../evidence";
-import { type Draft, draft, type Evidence, type Rule } from "../finding";
-import { atMember, declaredAt, wantsGateway } from "../scope";
 
 export function explainRefusal(flow: Flow, refusal: Refusal, published: Evidence): Draft {
   const inSpec = { evidence: inNamesake(flow, HUB, "MultiClusterService", "spec.ports") };

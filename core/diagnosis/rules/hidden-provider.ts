@@ -1,9 +1,10 @@
+import { atMember } from "../../findings/evidence";
+import { draft, type Rule } from "../../findings/finding";
 import { HUB } from "../../fleet/reader";
 import { reportedReadyReplicas } from "../../flow/backends";
-import { linksFrom } from "../../flow/queries";
+import { declaredAt } from "../../flow/declaration";
+import { linksFrom } from "../../flow/links";
 import { executionNamespace } from "../../objects/works";
-import { draft, type Rule } from "../finding";
-import { atMember, declaredAt } from "../scope";
 
 /** A provider that cannot be read, whose binding reports ready replicas, and of which Karmada has collected nothing. */
 export const hiddenProviderNotCollected: Rule = (flow) =>

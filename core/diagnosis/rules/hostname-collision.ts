@@ -1,7 +1,7 @@
+import { inSlices } from "../../findings/evidence";
+import { draft, type Rule } from "../../findings/finding";
 import { isHeadless } from "../../flow/usable";
 import { groupBy, sortedUnique } from "../../util/collections";
-import { inSlices } from "../evidence";
-import { draft, type Rule } from "../finding";
 
 export const hostnameCollision: Rule = (flow) => {
   const hosts = flow.providers.flatMap(({ cluster, endpoints }) =>

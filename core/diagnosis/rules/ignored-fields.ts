@@ -1,7 +1,7 @@
+import { inObject } from "../../findings/evidence";
+import { draft, type Rule } from "../../findings/finding";
 import { HUB } from "../../fleet/reader";
 import { msg } from "../../language/text";
-import { inObject } from "../evidence";
-import { draft, type Rule } from "../finding";
 
 export const deprecatedFieldsIgnored: Rule = ({ declaration: { mcs, mode, legacy } }) => {
   if (!mcs || mode !== "cross-cluster" || legacy) return [];

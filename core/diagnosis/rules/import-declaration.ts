@@ -1,10 +1,10 @@
+import { inBinding, inNamesake, inObject } from "../../findings/evidence";
+import { draft, type Rule } from "../../findings/finding";
 import { HUB } from "../../fleet/reader";
-import { bindingOf } from "../../flow/declaration";
-import { awaitsRescheduling, serviceWorkIn } from "../../flow/queries";
+import { awaitsRescheduling, declaredAt } from "../../flow/declaration";
+import { mayBeSynced } from "../../flow/engine-status";
+import { bindingOf, serviceWorkIn } from "../../flow/works";
 import { scheduleFailure } from "../../objects/works";
-import { inBinding, inNamesake, inObject } from "../evidence";
-import { draft, type Rule } from "../finding";
-import { declaredAt, mayBeSynced } from "../scope";
 
 export const importNotPlaced: Rule = (flow) => {
   const { facts, declaration, consumers, bindings } = flow;

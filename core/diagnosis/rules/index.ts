@@ -1,5 +1,5 @@
-import { atSource } from "../../flow/queries";
-import type { Rule } from "../finding";
+import type { Rule } from "../../findings/finding";
+import type { Flow } from "../../flow/types";
 import { addressOverlap } from "./address-overlap";
 import { backendsNotShared } from "./backends-not-shared";
 import { clusterNotFound } from "./cluster-not-found";
@@ -88,3 +88,7 @@ export const RULES: Rule[] = [
   gateway,
   plainHub,
 ];
+
+/** The flow as the providers know it, where the exported Service has another name or namespace. */
+const atSource = (flow: Flow): Flow =>
+  flow.sourceFacts === flow.facts ? flow : { ...flow, id: flow.sourceFacts.id, facts: flow.sourceFacts };

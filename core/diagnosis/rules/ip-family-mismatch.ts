@@ -1,8 +1,8 @@
+import { inObject } from "../../findings/evidence";
+import { draft, type Rule } from "../../findings/finding";
+import { declaredAt } from "../../flow/declaration";
 import { acceptsFamily } from "../../flow/usable";
 import { sortedUnique } from "../../util/collections";
-import { inObject } from "../evidence";
-import { draft, type Rule } from "../finding";
-import { declaredAt } from "../scope";
 
 export const ipFamilyMismatch: Rule = (flow) =>
   flow.consumers.flatMap(({ cluster, service, links }) => {

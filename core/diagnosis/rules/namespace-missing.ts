@@ -1,7 +1,10 @@
-import { membersOf, namespaceIsMissing, worksIn } from "../../flow/queries";
+import { atMember } from "../../findings/evidence";
+import { draft, type Rule } from "../../findings/finding";
+import { isBystander } from "../../flow/backends";
+import { declaredAt } from "../../flow/declaration";
+import { membersOf, namespaceIsMissing } from "../../flow/members";
+import { worksIn } from "../../flow/works";
 import { applyFailure } from "../../objects/works";
-import { draft, type Rule } from "../finding";
-import { atMember, declaredAt, isBystander } from "../scope";
 
 export const namespaceMissing: Rule = (flow) => {
   const { namespace } = flow.id;

@@ -1,3 +1,5 @@
+import { inObject } from "../../findings/evidence";
+import { draft, type Rule } from "../../findings/finding";
 import { selectedPods } from "../../flow/backends";
 import { podRanges } from "../../flow/overlap";
 import type { Flow, Provider } from "../../flow/types";
@@ -6,8 +8,6 @@ import type { NetworkPolicy, Pod, SlicePort } from "../../objects/kubernetes";
 import { declaredPorts } from "../../objects/pods";
 import { matchesSelector, selectsEverything } from "../../objects/selectors";
 import { byText, sortedUnique, unique } from "../../util/collections";
-import { inObject } from "../evidence";
-import { draft, type Rule } from "../finding";
 
 type IngressRule = NetworkPolicy["spec"]["ingress"][number];
 type Block = NonNullable<IngressRule["from"][number]["ipBlock"]>;

@@ -1,14 +1,14 @@
+import { atMember, inObject } from "../../findings/evidence";
+import { type Draft, draft, type Rule } from "../../findings/finding";
 import { HUB } from "../../fleet/reader";
 import { readyBackends, runningPods, selectedPods, selectedWorkloads, selectorIn } from "../../flow/backends";
+import { declaredAt } from "../../flow/declaration";
 import type { Flow, Provider } from "../../flow/types";
 import type { Pod } from "../../objects/kubernetes";
 import { workloadOfPod } from "../../objects/pods";
 import { formatLabels, hasLabels } from "../../objects/selectors";
 import { targetsOf } from "../../objects/works";
 import { sortedUnique } from "../../util/collections";
-import { inObject } from "../evidence";
-import { type Draft, draft, type Rule } from "../finding";
-import { atMember, declaredAt } from "../scope";
 
 /** A Pod that looks like the Service's workload under other labels. */
 function mislabelledPod(flow: Flow, { cluster }: Provider, selector: Record<string, string>): Pod | undefined {

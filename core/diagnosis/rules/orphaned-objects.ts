@@ -1,9 +1,9 @@
+import { inObject } from "../../findings/evidence";
+import { draft, type Rule } from "../../findings/finding";
 import { HUB } from "../../fleet/reader";
 import { findOrphans } from "../../flow/orphans";
 import { clusterOfWork } from "../../objects/works";
 import { sortedUnique } from "../../util/collections";
-import { inObject } from "../evidence";
-import { draft, type Rule } from "../finding";
 
 export const orphanedObjects: Rule = (flow) => {
   const { deleted, works, slices } = findOrphans(flow);

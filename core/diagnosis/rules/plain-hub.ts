@@ -1,9 +1,9 @@
+import { atMember, inNamesake } from "../../findings/evidence";
+import { type Draft, draft, type Rule } from "../../findings/finding";
 import { HUB } from "../../fleet/reader";
+import { declaredAt } from "../../flow/declaration";
 import { CONSUMERS_FIELD } from "../../flow/plain-declaration";
 import type { Flow } from "../../flow/types";
-import { inNamesake } from "../evidence";
-import { type Draft, draft, type Rule } from "../finding";
-import { atMember, declaredAt } from "../scope";
 
 function declarationFaults(flow: Flow): Draft[] {
   const { serviceImport, providers, consumers, unknownClusters, exported } = flow.declaration;

@@ -1,11 +1,11 @@
+import { atMember, inSlices } from "../../findings/evidence";
+import { draft, type Rule } from "../../findings/finding";
 import { readyBackends, selectedPods, selectorIn } from "../../flow/backends";
+import { declaredAt } from "../../flow/declaration";
 import { isExternalName } from "../../flow/usable";
 import { isPodReady, whyPodUnready } from "../../objects/pods";
 import { formatLabels } from "../../objects/selectors";
 import { sortedUnique } from "../../util/collections";
-import { inSlices } from "../evidence";
-import { draft, type Rule } from "../finding";
-import { atMember, declaredAt } from "../scope";
 
 export const podsNotReady: Rule = (flow) =>
   flow.providers.flatMap((provider) => {

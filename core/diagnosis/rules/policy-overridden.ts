@@ -1,7 +1,7 @@
+import { inObject } from "../../findings/evidence";
+import { draft, type Rule } from "../../findings/finding";
 import { HUB } from "../../fleet/reader";
 import { selectsResource } from "../../objects/selectors";
-import { inObject } from "../evidence";
-import { draft, type Rule } from "../finding";
 
 export const policyOverridden: Rule = ({ facts, declaration: { mode, accepted, service } }) => {
   if (mode !== "cross-cluster" || !accepted || !service) return [];

@@ -1,14 +1,14 @@
+import { inNamesake } from "../../findings/evidence";
+import { draft, type Rule } from "../../findings/finding";
 import { HUB } from "../../fleet/reader";
 import { selectorIn } from "../../flow/backends";
+import { declaredAt } from "../../flow/declaration";
 import type { Flow, Provider } from "../../flow/types";
 import { isHeadless } from "../../flow/usable";
 import { msg } from "../../language/text";
 import type { ServicePort, SlicePort } from "../../objects/kubernetes";
 import { samePort } from "../../objects/slices";
 import { byText, unique, uniqueBy } from "../../util/collections";
-import { inNamesake } from "../evidence";
-import { draft, type Rule } from "../finding";
-import { declaredAt } from "../scope";
 
 type Port = ServicePort | SlicePort;
 

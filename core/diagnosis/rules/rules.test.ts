@@ -7,8 +7,8 @@ import { binding, failedStatus } from "@/lab/shapes/karmada";
 import { HTTP_PORT, handWrittenSlice, podStatus } from "@/lab/shapes/kubernetes";
 import { ago, causesOf, ID, isCopy, isWork, scene } from "@/tests/support/scene";
 import { synced } from "@/tests/support/scene-sync";
-import { CATALOGUE } from "../catalogue";
-import { findingsDocument } from "../catalogue/document";
+import { CATALOGUE } from "../../findings/catalogue";
+import { findingsDocument } from "../../findings/catalogue/document";
 
 const set = (field, values) => (object) => {
   object[field] = { ...object[field], ...values };

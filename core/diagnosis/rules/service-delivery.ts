@@ -1,14 +1,18 @@
+import { APPLIED, atMember, inBinding, inCluster, inNamesake, inObject } from "../../findings/evidence";
+import { type Draft, draft, type Rule } from "../../findings/finding";
 import { HUB, latest } from "../../fleet/reader";
-import { readyBackends } from "../../flow/backends";
-import { bindingOf } from "../../flow/declaration";
-import { isFairleadWork, isOurService, membersOf, serviceWorkIn } from "../../flow/queries";
+import { isBystander, readyBackends } from "../../flow/backends";
+import { declaredAt } from "../../flow/declaration";
+import { isSyncing, mayBeSynced } from "../../flow/engine-status";
+import { gapKeys } from "../../flow/links";
+import { membersOf } from "../../flow/members";
 import type { Consumer, Flow, Provider } from "../../flow/types";
+import { bindingOf, serviceWorkIn } from "../../flow/works";
+import { wantsGateway } from "../../gateway/status";
 import { excludingTaint, formatTaint } from "../../objects/clusters";
 import { conditionOf, named } from "../../objects/meta";
+import { isFairleadWork, isOurService } from "../../objects/ours";
 import { applyFailure, isSuspended, scheduleFailure, targetsOf } from "../../objects/works";
-import { APPLIED, inBinding, inCluster, inNamesake, inObject } from "../evidence";
-import { type Draft, draft, type Rule } from "../finding";
-import { atMember, declaredAt, gapKeys, isBystander, isSyncing, mayBeSynced, wantsGateway } from "../scope";
 
 /** Our derived Service stands in for Karmada's, whose absence is still the reason for every gap. */
 function bridged(flow: Flow, { cluster, links }: Consumer, name: string): Draft {

@@ -1,8 +1,7 @@
+import { inNamesake } from "../../findings/evidence";
+import { draft, type Rule } from "../../findings/finding";
 import { HUB } from "../../fleet/reader";
-import { similarService } from "../../flow/queries";
-import { inNamesake } from "../evidence";
-import { draft, type Rule } from "../finding";
-import { declaredAt } from "../scope";
+import { declaredAt, similarService } from "../../flow/declaration";
 
 export const serviceNotFound: Rule = (flow) => {
   const { declaration, facts, id, providers } = flow;

@@ -1,7 +1,7 @@
+import { inObject } from "../../findings/evidence";
+import { type Draft, draft, type Rule } from "../../findings/finding";
 import { HUB } from "../../fleet/reader";
-import { inObject } from "../evidence";
-import { type Draft, draft, type Rule } from "../finding";
-import { declaredAt } from "../scope";
+import { declaredAt } from "../../flow/declaration";
 
 export const serviceType: Rule = (flow) => {
   const { mcs, mode } = flow.declaration;

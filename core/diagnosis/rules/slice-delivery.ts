@@ -1,9 +1,10 @@
+import { APPLIED, inObject } from "../../findings/evidence";
+import { type Draft, draft, type Rule } from "../../findings/finding";
 import { HUB } from "../../fleet/reader";
+import { isSyncing, mayBeSynced } from "../../flow/engine-status";
+import { gapKeys, isWhole } from "../../flow/links";
 import type { Break, Flow, Link } from "../../flow/types";
 import { groupBy, sortedUnique, unique } from "../../util/collections";
-import { APPLIED, inObject } from "../evidence";
-import { type Draft, draft, type Rule } from "../finding";
-import { gapKeys, isSyncing, isWhole, mayBeSynced } from "../scope";
 
 interface Occurrence {
   link: Link;

@@ -1,8 +1,9 @@
+import { inNamesake } from "../../findings/evidence";
+import { draft, type Rule } from "../../findings/finding";
+import { isSyncing } from "../../flow/engine-status";
+import { isWhole } from "../../flow/links";
 import { readyEndpoints } from "../../objects/slices";
 import { groupBy } from "../../util/collections";
-import { inNamesake } from "../evidence";
-import { draft, type Rule } from "../finding";
-import { isSyncing, isWhole } from "../scope";
 
 export const sliceNameCollision: Rule = (flow) => {
   const { mode, accepted } = flow.declaration;

@@ -1,11 +1,11 @@
+import { atMember, inNamesake, inSlices } from "../../findings/evidence";
+import { draft, type Rule } from "../../findings/finding";
 import { HUB } from "../../fleet/reader";
 import { selectedPods, selectorIn } from "../../flow/backends";
+import { declaredAt } from "../../flow/declaration";
 import { declaredPorts } from "../../objects/pods";
 import { endpointsOf, foreignManager, samePort } from "../../objects/slices";
 import { sortedUnique } from "../../util/collections";
-import { inNamesake, inSlices } from "../evidence";
-import { draft, type Rule } from "../finding";
-import { atMember, declaredAt } from "../scope";
 
 export const targetPortUnresolved: Rule = (flow) =>
   flow.providers.flatMap((provider) => {

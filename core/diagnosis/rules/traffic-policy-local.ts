@@ -1,7 +1,7 @@
+import { inObject } from "../../findings/evidence";
+import { draft, type Rule } from "../../findings/finding";
 import { HUB } from "../../fleet/reader";
 import { keepsTrafficLocal } from "../../flow/usable";
-import { inObject } from "../evidence";
-import { draft, type Rule } from "../finding";
 
 export const trafficPolicyLocal: Rule = ({ consumers, declaration }) =>
   consumers.flatMap(({ cluster, service: own, links }) => {

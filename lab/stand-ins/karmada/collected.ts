@@ -1,4 +1,4 @@
-import type { ServiceName } from "@/core/fleet/service-id";
+import type { ServiceName } from "@/core/objects/meta";
 import { marked } from "../edits";
 import { annotationOf, labelOf, type Resource } from "../resource";
 import { HUB, type World } from "../world";

@@ -1,5 +1,6 @@
 import { ServicePage } from "@/components/service/service-page";
-import { parseServiceKind, type ServiceName } from "@/core/fleet/service-id";
+import { parseServiceKind } from "@/core/fleet/service-id";
+import type { ServiceName } from "@/core/objects/meta";
 import { applySync, commitChange, previewSync, reviewChange } from "../../../actions";
 import { initial } from "../../../initial";
 

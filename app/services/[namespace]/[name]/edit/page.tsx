@@ -1,6 +1,7 @@
 import { EditPage } from "@/components/form/edit-page";
-import { parseServiceKind, type ServiceName } from "@/core/fleet/service-id";
+import { parseServiceKind } from "@/core/fleet/service-id";
 import { msg } from "@/core/language/text";
+import type { ServiceName } from "@/core/objects/meta";
 import { commitChange, reviewChange } from "../../../../actions";
 import { titled } from "../../../../language";
 

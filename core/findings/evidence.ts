@@ -33,3 +33,9 @@ export const inBinding = (flow: Flow, kind: string, field: string, name = flow.i
   inNamesake(flow, HUB, "ResourceBinding", field, `${name}-${kind.toLowerCase()}`);
 
 export const APPLIED = "status.conditions[Applied]";
+
+/** Names a cluster, and says who feels a fault in it: itself as a consumer, everyone if it provides. */
+export function atMember(flow: Flow, cluster: string) {
+  const provides = flow.declaration.providers.includes(cluster);
+  return { cluster, providers: provides ? [cluster] : undefined, consumers: provides ? undefined : [cluster] };
+}

@@ -2,7 +2,7 @@ import { AREAS } from "./index";
 
 const INTRODUCTION = `# Findings
 
-<!-- Generated from core/diagnosis/catalogue by \`npm run docs\`. -->
+<!-- Generated from core/findings/catalogue by \`npm run docs\`. -->
 
 Every code that a diagnosis can report. Codes are stable. [How a diagnosis works](diagnosis.md) explains health, root
 causes and the grace. The severity given here is the usual one: it is lower where no endpoint is lost.

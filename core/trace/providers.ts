@@ -1,21 +1,12 @@
 import { isWorkFor } from "../fleet/discover";
 import type { Facts } from "../fleet/facts";
+import type { Provider } from "../flow/types";
+import { carriedSlices, worksIn } from "../flow/works";
 import type { Work } from "../objects/karmada";
 import { endpointsOf, foreignManager, isSource, serviceOfSlice } from "../objects/slices";
-import { isSuspended, manifestOf } from "../objects/works";
+import { isSuspended } from "../objects/works";
 import { byText, uniqueBy } from "../util/collections";
 import { readMember } from "./member";
-import { worksIn } from "./queries";
-import type { Carried, Provider } from "./types";
-
-export function carriedSlices(works: readonly Work[]): Carried[] {
-  const carried: Carried[] = [];
-  for (const work of works) {
-    const slice = manifestOf(work, "EndpointSlice");
-    if (slice) carried.push({ work, slice });
-  }
-  return carried;
-}
 
 function readProvider(facts: Facts, cluster: string, works: readonly Work[] | undefined) {
   const { member, slices } = readMember(facts, cluster, facts.id.name);

@@ -1,14 +1,14 @@
 import { isCopyFor } from "../fleet/discover";
+import { findBreaks, uncopied, unexplainedBreaks } from "../flow/breaks";
+import { classifySlice, providerOfCopy } from "../flow/copies";
+import type { Break, Carried, Consumer, Declaration, HeldSlice, Link, OriginOf, Provider } from "../flow/types";
+import { isExternalName } from "../flow/usable";
 import { type Endpoint, hasReady, isFairleadCopy, readyBeyond, readyKeys } from "../objects/slices";
 import { applyFailure, isSuspended } from "../objects/works";
 import { getOrCreate, groupBy } from "../util/collections";
-import { findBreaks, uncopied, unexplainedBreaks } from "./breaks";
-import { classifySlice, providerOfCopy } from "./copies";
 import { countRoutes, UNCOUNTED } from "./counts";
 import { readMember } from "./member";
 import { type Routing, routesOf } from "./routes";
-import type { Break, Carried, Consumer, Declaration, HeldSlice, Link, OriginOf, Provider } from "./types";
-import { isExternalName } from "./usable";
 
 export function originsAmong(providers: Provider[]): OriginOf {
   const owners = new Map<string, string[]>();

@@ -1,13 +1,13 @@
 import { type Facts, factsOf } from "../fleet/facts";
 import { HUB, latest } from "../fleet/reader";
 import { serviceTopic } from "../fleet/topics";
+import { declare } from "../flow/declaration";
+import type { Flow } from "../flow/types";
+import { carriedSlices, worksIn } from "../flow/works";
 import { readyKeys } from "../objects/slices";
 import { answeringAmong } from "./answering";
 import { originsAmong, traceConsumer } from "./consumers";
-import { declare } from "./declaration";
-import { carriedSlices, traceProviders } from "./providers";
-import { worksIn } from "./queries";
-import type { Flow } from "./types";
+import { traceProviders } from "./providers";
 
 /** Follows one service's endpoints from its providers to its consumers. Everything else reads the result. */
 export function trace(facts: Facts): Flow {

@@ -1,11 +1,11 @@
 import type { Facts } from "../fleet/facts";
+import type { Declaration, Provider } from "../flow/types";
 import type { Service } from "../objects/kubernetes";
 import { isPodReady, podAddresses } from "../objects/pods";
 import { hasLabels } from "../objects/selectors";
 import { type Endpoint, endpointsOf, isSource } from "../objects/slices";
 import { groupBy } from "../util/collections";
 import { readMember } from "./member";
-import type { Declaration, Provider } from "./types";
 
 /** What answers calls in one cluster, by that cluster's own word. */
 export interface Answering {

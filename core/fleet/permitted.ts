@@ -1,5 +1,5 @@
-import type { ServiceName } from "../fleet/service-id";
 import { msg, type Text } from "../language/text";
+import type { ServiceName } from "../objects/meta";
 import { memo } from "../util/memo";
 
 const RESERVED = ["kube-*", "karmada-*"];

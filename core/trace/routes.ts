@@ -1,10 +1,10 @@
 import type { Facts } from "../fleet/facts";
+import { providerOfCopy } from "../flow/copies";
+import type { HeldSlice, OriginOf, Provider, Route } from "../flow/types";
+import { fits, isHeadless, policyAdmits, portsInUse } from "../flow/usable";
 import type { Service } from "../objects/kubernetes";
 import { type Endpoint, endpointsOf, readyIn } from "../objects/slices";
 import type { Answering } from "./answering";
-import { providerOfCopy } from "./copies";
-import type { HeldSlice, OriginOf, Provider, Route } from "./types";
-import { fits, isHeadless, policyAdmits, portsInUse } from "./usable";
 
 export interface Routing {
   facts: Facts;

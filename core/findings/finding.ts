@@ -3,7 +3,7 @@ import type { Text } from "../language/text";
 import type { Kind } from "../objects/kinds";
 import { type ArgsOf, CATALOGUE, type Code } from "./catalogue";
 import type { Entry, Hop, Severity } from "./catalogue/entry";
-import type { Held } from "./sight";
+import type { Held } from "./standing";
 
 /** The object and field that prove a finding. With a selector and no name, it stands for a set of objects. */
 export interface Evidence {

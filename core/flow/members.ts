@@ -1,0 +1,19 @@
+import { HUB, latest } from "../fleet/reader";
+import { uniqueBy } from "../util/collections";
+import type { Consumer, Flow, Provider } from "./types";
+
+/** Each provider and consumer, once. */
+export const membersOf = (flow: Flow): (Provider | Consumer)[] =>
+  uniqueBy<Provider | Consumer>([...flow.consumers, ...flow.providers], ({ cluster }) => cluster);
+
+export const registeredClusters = ({ facts }: Flow) => latest(facts.inCluster(HUB, "Cluster")) ?? [];
+
+export const hasNoRoute = ({ facts }: Flow, cluster: string) => facts.fleet.access(cluster).route === "none";
+
+export function namespaceIsMissing({ facts, declaration }: Flow, cluster: string): boolean {
+  // Such a provider has the export in its namespace, which may not be the import's.
+  if (declaration.plainHub && !declaration.consumers.includes(cluster)) return false;
+  const holdsObjects =
+    facts.ofService(cluster, "Service").items?.length || facts.ofService(cluster, "EndpointSlice").items?.length;
+  return !holdsObjects && facts.inNamespace(cluster, "Namespace").items?.length === 0;
+}
