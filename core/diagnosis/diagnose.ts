@@ -1,6 +1,6 @@
 import { isWorse, worstOf } from "../findings/standing";
 import { factsOf } from "../fleet/facts";
-import type { FleetReader } from "../fleet/reader";
+import { type FleetReader, isTemporary } from "../fleet/reader";
 import type { ServiceId } from "../fleet/service-id";
 import type { FirstSeen } from "../flow/ages";
 import { declaredAt } from "../flow/declaration";
@@ -56,6 +56,6 @@ export function diagnose(fleet: FleetReader, id: ServiceId, now: number, watch?:
     health,
     successfulReads: isWorse(health, "unknown") ? successfulReads : undefined,
     firstSeen: watch?.ages.firstSeen,
-    complete: !failedReads.some(({ unknown }) => unknown.why === "loading" || unknown.why === "unreachable"),
+    complete: !failedReads.some(({ unknown }) => isTemporary(unknown)),
   };
 }

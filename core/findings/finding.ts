@@ -86,7 +86,11 @@ export const alarmKey = ({ code, cluster }: Pick<Draft, "code" | "cluster">) => 
 
 /** Whether it lowers the health to degraded. */
 export const stands = ({ severity, code }: Pick<Draft, "severity" | "code">) =>
-  severity !== "info" && code !== "cluster-unreadable";
+  severity !== "info" && code !== "cluster-unreadable" && code !== "internal-error";
+
+/** Whether a diagnosis only stands in for one that threw. */
+export const hasInternalError = ({ findings }: { findings: Pick<Draft, "code">[] }) =>
+  findings.some(({ code }) => code === "internal-error");
 
 /** Whether it is among the root causes that people are shown. */
 export const isCause = ({ rootCause, severity }: Pick<Finding, "rootCause" | "severity">) =>

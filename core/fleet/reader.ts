@@ -1,4 +1,4 @@
-import type { Text } from "../language/text";
+import { msg, type Text } from "../language/text";
 import type { Kind, ObjectOf } from "../objects/kinds";
 
 /** The control plane's key among the clusters. No member can have it, as it is no valid name. */
@@ -14,6 +14,7 @@ export const WHY_UNKNOWN = [
   "no-route",
   "wrong-cluster",
   "not-captured",
+  "internal-error",
 ] as const;
 export type WhyUnknown = (typeof WHY_UNKNOWN)[number];
 
@@ -25,6 +26,17 @@ export interface Unknown {
   /** When the read was last known to be current, in epoch milliseconds. Absent if it never was. */
   since?: number;
 }
+
+/** A read that failed by a fault in Fairlead, which says nothing about the cluster. */
+export const INTERNAL_ERROR: Unknown = {
+  why: "internal-error",
+  message: msg`Fairlead met an internal error.`,
+  nextStep: msg`Look for "Internal error" in Fairlead's log, and report it.`,
+};
+
+/** Whether a read failed for a reason that can pass without anyone changing a setting. */
+export const isTemporary = (unknown: Unknown | undefined) =>
+  unknown?.why === "loading" || unknown?.why === "unreachable" || unknown?.why === "internal-error";
 
 /** Unknown is not empty: `items` exists only for a read that is complete and current. */
 export type Read<T> =

@@ -1,5 +1,5 @@
 import { CATALOGUE } from "../findings/catalogue";
-import type { Finding } from "../findings/finding";
+import { type Finding, hasInternalError } from "../findings/finding";
 import { HUB } from "../fleet/reader";
 import { karmadaCopyName } from "../flow/copies";
 import { linksOf } from "../flow/links";
@@ -74,6 +74,8 @@ function titleOf(flow: Flow, findings: Finding[]): Text {
 export function controlPlaneView(flow: Flow, findings: Finding[]): ServiceReport["controlPlane"] {
   const { facts, id, declaration, works } = flow;
   const name = facts.fleet.controlPlane;
+  if (hasInternalError({ findings }))
+    return { name, title: name, state: "unknown", atFault: false, lines: [msg`Not checked`] };
   const blamed = blamedOn(flow, findings, "control-plane");
   const unreadable = findings.some(({ code, cluster }) => code === "cluster-unreadable" && cluster === name);
   const carries = !declaration.plainHub && (declaration.mode === "cross-cluster" || declaration.mode === "import");

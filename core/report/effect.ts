@@ -1,6 +1,6 @@
 import type { Diagnosis } from "../diagnosis/diagnose";
 import { WHOLE } from "../diagnosis/outlets";
-import { type Finding, isCause, stands } from "../findings/finding";
+import { type Finding, hasInternalError, isCause, stands } from "../findings/finding";
 import type { Standing } from "../findings/standing";
 import { isWhole } from "../flow/links";
 import type { Consumer, Flow } from "../flow/types";
@@ -134,6 +134,7 @@ function withoutConsumers({ flow, standings, findings }: Diagnosis): Text {
 
 export function effectOf(diagnosis: Diagnosis): Text {
   const { flow, findings, standings } = diagnosis;
+  if (hasInternalError(diagnosis)) return msg`It is not known whether this service works now.`;
   if (flow.consumers.length === 0) return withoutConsumers(diagnosis);
   const whose = (test: (standing: Standing) => unknown) =>
     flow.consumers.filter(({ cluster }) => {

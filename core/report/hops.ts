@@ -1,6 +1,6 @@
 import { CATALOGUE } from "../findings/catalogue";
 import { HOPS, type Hop } from "../findings/catalogue/entry";
-import { affects, type Finding, isCause, stands } from "../findings/finding";
+import { affects, type Finding, hasInternalError, isCause, stands } from "../findings/finding";
 import { isWhole } from "../flow/links";
 import type { Break, Consumer, Flow, Provider } from "../flow/types";
 import { isExternalName } from "../flow/usable";
@@ -128,6 +128,8 @@ export function hopsOf(flow: Flow, consumer: Consumer, findings: Finding[]): Hop
   let failedEarlier = false;
   return HOPS.filter((hop) => !flow.declaration.plainHub || (hop !== "collected" && hop !== "dispatched")).map(
     (hop): HopView => {
+      if (hasInternalError({ findings }))
+        return { hop, state: "unknown", detail: msg`Not checked`, byFairlead: false, warned: false };
       const { ok, detail, byFairlead = false } = observe(flow, consumer, hop);
       const causes = felt.filter((finding) => finding.hop === hop && isCause(finding) && stands(finding));
       const error = causes.find(({ severity }) => severity === "error");

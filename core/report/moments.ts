@@ -1,7 +1,7 @@
 import type { Diagnosis } from "../diagnosis/diagnose";
 import { isStarved } from "../diagnosis/outlets";
 import { CATALOGUE } from "../findings/catalogue";
-import { alarmKey, type Finding, isCause, overlap, stands } from "../findings/finding";
+import { alarmKey, type Finding, hasInternalError, isCause, overlap, stands } from "../findings/finding";
 import { type Health, isWorse } from "../findings/standing";
 import { membersOf } from "../flow/members";
 import type { Supply } from "../flow/types";
@@ -77,11 +77,12 @@ function causeMoments(open: Map<string, Open>, diagnosis: Diagnosis, at: number,
   }
   const members = [flow.facts.fleet.controlPlane, ...membersOf(flow).map(({ cluster }) => cluster)];
   for (const [key, cause] of open) {
-    if (beside.has(key)) continue;
+    if (beside.has(key) || hasInternalError(diagnosis)) continue;
     const { code, cluster, consumers } = cause;
     const label = cluster ? msg`${code} in ${cluster}` : code;
     const hidden =
       code !== "cluster-unreadable" &&
+      code !== "internal-error" &&
       (findings.some((other) => stands(other) && !cause.beside.has(alarmKey(other)) && overlap(cause, other)) ||
         [...standings].some(
           ([outlet, { held, starting }]) => (held || starting) && (consumers?.includes(outlet) ?? true),
@@ -112,7 +113,9 @@ function turnedAt(last: Told, { health, findings, standings }: Diagnosis, at: nu
 /** The timeline's entries for one diagnosis, each at the time that it began. */
 export function momentsOf(last: Told | undefined, diagnosis: Diagnosis, at: number): { moments: Moment[]; told: Told } {
   const { flow, health } = diagnosis;
-  const declared = flow.declaration.mode !== "none" || flow.declaration.mcs !== undefined;
+  const declared = hasInternalError(diagnosis)
+    ? last?.declared === true
+    : flow.declaration.mode !== "none" || flow.declaration.mcs !== undefined;
   const turned = last?.health !== health;
   const deleted = last?.declared === true && !declared;
   const told: Told = {

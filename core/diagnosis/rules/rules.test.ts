@@ -413,7 +413,8 @@ test("a gateway's service is broken once no backend is up, and names no service 
 });
 
 test("every code of the catalogue has a case", () => {
-  expect(Object.keys(CASES).sort()).toEqual(Object.keys(CATALOGUE).sort());
+  // No rule raises `internal-error`, which has tests of its own.
+  expect([...Object.keys(CASES), "internal-error"].sort()).toEqual(Object.keys(CATALOGUE).sort());
 });
 
 test("docs/findings.md is what `npm run docs` writes", () => {

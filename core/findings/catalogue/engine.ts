@@ -19,4 +19,12 @@ export const engineEntries = {
     why: msg`The engine tries again with growing pauses, and publishes the apiserver's reason in a ConfigMap beside its Lease.`,
     fix: msg`Remove the cause that the apiserver gives. The engine's rights are listed in docs/sync.md.`,
   }),
+  "internal-error": entry({
+    title: msg`Internal error`,
+    hop: "declared",
+    severity: "warning",
+    summary: () => msg`Fairlead met an internal error while it diagnosed this service.`,
+    why: msg`This is a fault in Fairlead, and says nothing about the service. Fairlead tries again by itself, and until then shows the faults that it last saw.`,
+    fix: msg`Look for "Internal error" in Fairlead's log, and report it with a snapshot of the service.`,
+  }),
 };
