@@ -1,5 +1,5 @@
 import type { Failure } from "@/core/api/result";
-import type { Unknown, WhyUnknown } from "@/core/fleet/reader";
+import { INTERNAL_ERROR, type Unknown, type WhyUnknown } from "@/core/fleet/reader";
 import type { Text } from "@/core/language/text";
 
 interface Details {
@@ -42,9 +42,25 @@ export const failureOf = (error: unknown): Failure => ({
   nextStep: isProblem(error) ? error.details.nextStep : undefined,
 });
 
-export const unknownOf = (error: unknown): Unknown => ({
-  ...failureOf(error),
-  why: (isProblem(error) && error.details.why) || "unreachable",
-});
+/** Why a read failed. A fault in Fairlead says nothing about the cluster, and the caller must log it. */
+export const unknownOf = (error: unknown): Unknown =>
+  isProblem(error) ? { ...failureOf(error), why: error.details.why ?? "unreachable" } : INTERNAL_ERROR;
 
-export const problemOf = ({ message, why, nextStep }: Unknown) => new Problem(message, { why, nextStep });
+export const problemOf = ({ message, why, nextStep }: Unknown, cause?: unknown) =>
+  new Problem(message, { why, nextStep, cause });
+
+/** For a `catch` around I/O, which must not explain a mistake in our code as a failure of the I/O. */
+export function rethrowIfBug(error: unknown): void {
+  if (error instanceof TypeError || error instanceof RangeError || error instanceof ReferenceError) throw error;
+}
+
+/** For a `catch` that can do without the result. It still lets a fault in Fairlead through. */
+export function ignoreProblem(error: unknown): undefined {
+  if (!isProblem(error)) throw error;
+}
+
+/** For a `catch` around I/O whose own message says enough, such as "EACCES: permission denied, open 'x'". */
+export function throwAsProblem(error: unknown): never {
+  rethrowIfBug(error);
+  throw isProblem(error) ? error : new Problem(messageOf(error), { cause: error });
+}

@@ -60,3 +60,12 @@ export function logUnexpected(doing: string, error: unknown): void {
 export function logIfUnexpected(doing: string, error: unknown): void {
   if (!isProblem(error)) logUnexpected(doing, error);
 }
+
+/** For callbacks and timers, where an error would end the process or stop the work that comes next. */
+export function guarded(doing: string, work: () => void): void {
+  try {
+    work();
+  } catch (error) {
+    logUnexpected(doing, error);
+  }
+}

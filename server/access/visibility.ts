@@ -1,16 +1,19 @@
 import { type Diagnosis, diagnose } from "@/core/diagnosis/diagnose";
+import { internalError } from "@/core/diagnosis/internal-error";
 import type { Past } from "@/core/diagnosis/timing";
-import type { Finding } from "@/core/findings/finding";
+import { type Finding, hasInternalError } from "@/core/findings/finding";
 import type { Held, SuccessfulReads } from "@/core/findings/standing";
 import { type FleetReader, HUB, type Read } from "@/core/fleet/reader";
 import { SERVICE_KINDS, type ServiceKind } from "@/core/fleet/service-id";
-import { parseTopic } from "@/core/fleet/topics";
+import { parseTopic, serviceTopic } from "@/core/fleet/topics";
 import { wrapReader } from "@/core/fleet/wrap-reader";
 import { ageing } from "@/core/flow/ages";
 import { membersOf } from "@/core/flow/members";
 import type { FleetObject, Kind, ObjectOf } from "@/core/objects/kinds";
+import { summarize } from "@/core/report/report";
 import { getOrCreate, unique } from "@/core/util/collections";
 import { memo } from "@/core/util/memo";
+import { logUnexpected } from "../unexpected";
 import { describeLack, forbidden, proxyTo } from "./rights";
 
 /** Kinds on the control plane whose objects hold data from member clusters. */
@@ -39,6 +42,8 @@ export function withoutMembers(fleet: FleetReader, hidden: string[]): FleetReade
 export const membersIn = memo(({ flow, findings }: Diagnosis) =>
   unique([
     ...membersOf(flow).map(({ cluster }) => cluster),
+    // The alarms that an internal error holds can be about members that its flow no longer names.
+    ...(hasInternalError({ findings }) ? flow.facts.fleet.members() : []),
     ...flow.consumers.flatMap(({ slices = [] }) => slices.flatMap(({ provider }) => provider ?? [])),
     ...findings.flatMap(({ code, consumers = [] }) => (code === "orphaned-objects" ? consumers : [])),
   ]).filter((name) => name !== flow.facts.fleet.controlPlane),
@@ -82,13 +87,21 @@ export function asSeenWithout(diagnosis: Diagnosis, hidden: string[], graceMs: n
   const concerned = hidden.length > 0 ? membersIn(diagnosis).filter((member) => hidden.includes(member)) : [];
   if (concerned.length === 0) return diagnosis;
   const { fleet, id, now } = diagnosis.flow.facts;
-  return getOrCreate(narrowed(diagnosis), concerned.join(), () =>
-    diagnose(withoutMembers(fleet, concerned), id, now, {
-      graceMs,
-      ages: ageing({ now, graceMs, previous: diagnosis.firstSeen, watched: false }),
-      past: pastWithout(diagnosis, concerned),
-    }),
-  );
+  return getOrCreate(narrowed(diagnosis), concerned.join(), () => {
+    const [reader, past] = [withoutMembers(fleet, concerned), pastWithout(diagnosis, concerned)];
+    const failed = () => internalError(reader, id, now, { past: { ...past, flow: diagnosis.flow }, check: summarize });
+    if (hasInternalError(diagnosis)) return failed();
+    try {
+      const ages = ageing({ now, graceMs, previous: diagnosis.firstSeen, watched: false });
+      const seen = diagnose(reader, id, now, { graceMs, ages, past });
+      // The summary is cached. Made later, it could throw in the middle of a list of all services.
+      summarize(seen);
+      return seen;
+    } catch (error) {
+      logUnexpected(`diagnosing ${serviceTopic(id)}`, error);
+      return failed();
+    }
+  });
 }
 
 /** Hides other namespaces in Fairlead's ConfigMaps. Each key is a service, and `by` names the service that holds a gateway port. */

@@ -1,4 +1,5 @@
 import { Option } from "commander";
+import { hasInternalError } from "@/core/findings/finding";
 import { HEALTHS, type Health } from "@/core/findings/standing";
 import { type ServiceKind, serviceKey } from "@/core/fleet/service-id";
 import { serviceTopic } from "@/core/fleet/topics";
@@ -7,6 +8,7 @@ import { listed } from "@/core/language/words";
 import type { ServiceName } from "@/core/objects/meta";
 import { forConsumer, report } from "@/core/report/report";
 import { byText } from "@/core/util/collections";
+import { renderOrFail } from "../fleet/diagnoses";
 import type { Fleet } from "../fleet/fleet";
 import { diagnoseOnce } from "../fleet/read-diagnoses";
 import { Problem } from "../problem";
@@ -43,7 +45,7 @@ function survey(fleet: Fleet, name: ServiceName | undefined, { kind, cluster }: 
     : found;
   return {
     found,
-    services: inLanguage(chosen.map(report)),
+    services: inLanguage(chosen.map((diagnosis) => renderOrFail(diagnosis, report))),
     clusters: fleet.members(),
     takenAt: new Date(fleet.now()).toISOString(),
   };
@@ -70,6 +72,9 @@ async function run(name: ServiceName | undefined, flags: Flags): Promise<void> {
   if (flags.output === "json") console.log(JSON.stringify({ observedAt: takenAt, services }, null, 2));
   else console.log(`${snapshot ? `Snapshot of ${takenAt}\n\n` : ""}${formatReport(services)}`);
   process.exitCode = services.some(({ health }) => HEALTHS.indexOf(health) <= HEALTHS.indexOf(flags.failOn)) ? 1 : 0;
+  const undiagnosed = services.filter(hasInternalError).map(serviceTopic);
+  if (undiagnosed.length > 0)
+    throw new Problem(`An internal error stopped the diagnosis of ${listed(undiagnosed, 12)}.`);
 }
 
 export const diagnoseCommand = () =>

@@ -7,6 +7,7 @@ import type { History, Moment } from "@/core/report/types";
 import { getOrCreate } from "@/core/util/collections";
 import type { LiveFleet } from "../fleet/live-fleet";
 import type { Monitor } from "../fleet/monitor";
+import { guarded } from "../unexpected";
 import { type KubernetesEvent, watchEvents } from "./event-watch";
 
 const KINDS_TOLD_OF: Record<string, ServiceKind[]> = {
@@ -31,7 +32,7 @@ export class Recorder {
     private readonly monitor: Monitor,
   ) {
     monitor.subscribe(({ services }) => {
-      for (const topic of services) this.look(parseTopic(topic));
+      for (const topic of services) guarded(`recording the timeline of ${topic}`, () => this.look(parseTopic(topic)));
     });
     for (const namespace of fleet.routes.namespaces ?? [undefined])
       void watchEvents(fleet.routes.hub, namespace, this.lifetime.signal, {

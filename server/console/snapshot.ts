@@ -2,6 +2,7 @@ import { wrapReader } from "@/core/fleet/wrap-reader";
 import type { ServiceName } from "@/core/objects/meta";
 import { report } from "@/core/report/report";
 import { withinNamespaces, withoutMembers } from "../access/visibility";
+import { renderOrFail } from "../fleet/diagnoses";
 import { type Fleet, noticingBlindSpots } from "../fleet/fleet";
 import { diagnoseOnce } from "../fleet/read-diagnoses";
 import { problemOf } from "../problem";
@@ -28,7 +29,10 @@ export async function snapshotFor(view: View, name?: ServiceName): Promise<Buffe
     close() {},
   };
   await until(
-    () => !noticingBlindSpots(seen, (each) => diagnoseOnce(seen, name, 0, each).map(report)).loading,
+    () =>
+      !noticingBlindSpots(seen, (each) =>
+        diagnoseOnce(seen, name, 0, each).map((diagnosis) => renderOrFail(diagnosis, report)),
+      ).loading,
     LOAD_MS,
     200,
   );

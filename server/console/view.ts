@@ -21,6 +21,7 @@ import { unique } from "@/core/util/collections";
 import { memo } from "@/core/util/memo";
 import { describeLack, forbidden, holdsIn, proxyTo, type Right, type Rights } from "../access/rights";
 import { asSeenWithout, membersIn, withoutMembers } from "../access/visibility";
+import { renderOrFail } from "../fleet/diagnoses";
 import { Problem } from "../problem";
 import type { Console } from "./console";
 import { objectYaml } from "./object-yaml";
@@ -36,7 +37,9 @@ function keptIfLarge<T>(compute: (diagnosis: Diagnosis) => T) {
   return (diagnosis: Diagnosis) => (linksOf(diagnosis.flow).length > MANY_LINKS ? kept : compute)(diagnosis);
 }
 
-export const reportWithRepairs = keptIfLarge((diagnosis) => offerChanges(diagnosis, report(diagnosis)));
+export const reportWithRepairs = keptIfLarge((diagnosis) =>
+  renderOrFail(diagnosis, (each) => offerChanges(each, report(each))),
+);
 const objectsOf = keptIfLarge(({ flow }) => objectRows(flow));
 
 /** All that one user can ask of the fleet. Nothing leaves here that their rights do not cover. */

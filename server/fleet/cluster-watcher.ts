@@ -7,6 +7,7 @@ import type { Query } from "../kube/paths";
 import { listAndWatch, type Sink } from "../kube/watch";
 import { statusOf, unknownOf } from "../problem";
 import { pause } from "../timing";
+import { logIfUnexpected } from "../unexpected";
 import { compact } from "./compact";
 import { PER_NAMESPACE } from "./queries";
 import type { Store } from "./store";
@@ -114,6 +115,7 @@ export class ClusterWatcher {
         ).gitVersion;
         this.heardAt = Date.now();
       } catch (error) {
+        logIfUnexpected(`checking that ${this.cluster} answers`, error);
         const unknown = unknownOf(error);
         const status = statusOf(error) ?? 500;
         // A refusal is an answer too, but one through the cluster proxy may be the control plane's own.

@@ -1,5 +1,5 @@
 import { observing } from "@/core/fleet/observing";
-import type { FleetReader, Unknown } from "@/core/fleet/reader";
+import { type FleetReader, isTemporary, type Unknown } from "@/core/fleet/reader";
 import { msg } from "@/core/language/text";
 import type { Contact } from "@/core/report/clusters";
 import type { Store } from "./store";
@@ -19,7 +19,12 @@ export function noticingBlindSpots<T>(
   fleet: FleetReader,
   compute: (reader: FleetReader) => T,
 ): { result: T; complete: boolean; loading: boolean } {
-  const reasons = new Set<string | undefined>();
-  const result = compute(observing(fleet, (_cluster, _kind, _topic, unknown) => reasons.add(unknown?.why)));
-  return { result, loading: reasons.has("loading"), complete: !reasons.has("loading") && !reasons.has("unreachable") };
+  let [loading, complete] = [false, true];
+  const result = compute(
+    observing(fleet, (_cluster, _kind, _topic, unknown) => {
+      loading ||= unknown?.why === "loading";
+      complete &&= !isTemporary(unknown);
+    }),
+  );
+  return { result, loading, complete };
 }

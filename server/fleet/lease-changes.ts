@@ -1,13 +1,14 @@
 import { HUB } from "@/core/fleet/reader";
 import { singletonTopic } from "@/core/fleet/topics";
 import { isLeaseHeld } from "@/core/objects/leases";
+import { guarded } from "../unexpected";
 import type { Fleet } from "./fleet";
 import type { StoreChange } from "./store";
 
 const CHECK_MS = 1000;
 
 /** The store's changes, where a Lease changes when it is taken or lapses and not each time that it is renewed. */
-export function subscribeToMeaning(fleet: Fleet, listener: (change: StoreChange) => void): () => void {
+export function subscribeIgnoringRenewals(fleet: Fleet, listener: (change: StoreChange) => void): () => void {
   const held = new Map<string, boolean>();
   const check = () => {
     for (const lease of fleet.store.all(HUB, "Lease")) {
@@ -17,7 +18,7 @@ export function subscribeToMeaning(fleet: Fleet, listener: (change: StoreChange)
       held.set(topic, now);
     }
   };
-  const ticker = setInterval(check, CHECK_MS).unref();
+  const ticker = setInterval(() => guarded("checking the Leases", check), CHECK_MS).unref();
   const unsubscribe = fleet.store.subscribe((change) => {
     const [topic] = change.topics ?? [];
     if (change.kind === "Lease" && topic && fleet.store.read(HUB, "Lease", topic)?.items?.length) return check();

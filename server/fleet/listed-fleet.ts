@@ -10,6 +10,7 @@ import { clusterOfWork } from "@/core/objects/works";
 import { getOrCreate } from "@/core/util/collections";
 import { listAll } from "../kube/list";
 import { problemOf, statusOf, unknownOf } from "../problem";
+import { logIfUnexpected } from "../unexpected";
 import { compact } from "./compact";
 import { ConnectedFleet } from "./connected-fleet";
 import { broadQuery, serviceQueries, widen } from "./queries";
@@ -84,7 +85,10 @@ export class ListedFleet extends ConnectedFleet {
     return getOrCreate(this.requests, `${cluster} ${kind} ${topic}`, () =>
       Promise.resolve()
         .then(() => this.list(cluster, kind, topic))
-        .catch((error) => this.store.cover(cluster, kind, topic, unknownOf(error)))
+        .catch((error) => {
+          logIfUnexpected(`listing ${kind} objects in ${cluster}`, error);
+          this.store.cover(cluster, kind, topic, unknownOf(error));
+        })
         .finally(() => {
           this.done++;
           this.options.onProgress?.(this.done, this.requests.size);

@@ -4,6 +4,7 @@ import { CLUSTER_TOPIC } from "@/core/fleet/topics";
 import type { Kind } from "@/core/objects/kinds";
 import type { Contact } from "@/core/report/clusters";
 import { getOrCreate } from "@/core/util/collections";
+import { guarded } from "../unexpected";
 import { ClusterWatcher } from "./cluster-watcher";
 import { ConnectedFleet } from "./connected-fleet";
 import { LOADING } from "./fleet";
@@ -38,7 +39,8 @@ export class LiveFleet extends ConnectedFleet {
     super(routes);
     this.store.subscribe(({ kind, topics }) => {
       if (!topics || kind === "Cluster") this.allRead = false;
-      if (kind === "Cluster") queueMicrotask(() => this.followMembers());
+      if (kind === "Cluster")
+        queueMicrotask(() => guarded("following the list of members", () => this.followMembers()));
     });
     for (const kind of HUB_KINDS) this.read(HUB, kind, CLUSTER_TOPIC);
   }

@@ -1,66 +1,72 @@
+import { sumBy } from "es-toolkit";
 import type { Diagnosis } from "@/core/diagnosis/diagnose";
-import { type Followed, follow } from "@/core/diagnosis/follow";
+import type { Followed } from "@/core/diagnosis/follow";
+import { hasInternalError } from "@/core/findings/finding";
 import { servicesNamed } from "@/core/fleet/discover";
-import { HUB } from "@/core/fleet/reader";
-import { serviceKey } from "@/core/fleet/service-id";
+import { type FleetReader, HUB } from "@/core/fleet/reader";
+import type { ServiceId } from "@/core/fleet/service-id";
 import { isServiceTopic, parseTopic, serviceTopic } from "@/core/fleet/topics";
-import type { Kind } from "@/core/objects/kinds";
 import type { ServiceName } from "@/core/objects/meta";
-import { sum } from "@/core/util/collections";
-import { Dependencies } from "./dependencies";
+import { guarded } from "../unexpected";
+import { DISCOVERY_KINDS, followOrFail, internalErrorOf, likelyServices } from "./diagnoses";
 import type { Fleet } from "./fleet";
-import { subscribeToMeaning } from "./lease-changes";
+import { subscribeIgnoringRenewals } from "./lease-changes";
+import { type Computed, ServiceLoop } from "./service-loop";
 import type { StoreChange } from "./store";
 
-/** The kinds whose objects can reveal a service, declared or left over. */
-export const REVEALING: Kind[] = ["MultiClusterService", "ServiceExport", "ServiceImport", "Work", "EndpointSlice"];
-
+/** Changes that arrive within this time share one computation. */
 const COALESCE_MS = 20;
-/** Requests are answered between slices of a long recomputation. */
-const SLICE_MS = 15;
+/** A long backlog is computed in batches of this length, and requests are answered between them. */
+const BATCH_MS = 15;
 
 /** How long a request for all services works on a backlog before it takes what there is. */
 const PATIENCE_MS = 10;
 
-/** While lists keep arriving, most of a backlog would only be computed again, so they get most of the time. */
+/** While lists keep arriving, most of a backlog would only be computed again. So the batches are then spaced out. */
 const LISTING_MS = 1000;
-const YIELD_MS = 100;
+const BATCH_GAP_WHILE_LISTING_MS = 100;
 
-/** A service with this many links takes long to compute, so it rests in between, the longer the more it has. */
+/** A service with this many pairs of provider and consumer is slow to compute, so it gets a cooldown. */
 const MANY_LINKS = 1000;
-const REST_MS_PER_LINK = 0.1;
-
-interface Entry {
-  diagnoses: Diagnosis[];
-  followed: Map<string, Followed>;
-  timer?: NodeJS.Timeout;
-  restsUntil?: number;
-}
+const COOLDOWN_MS_PER_LINK = 0.1;
 
 export interface MonitorEvent {
   /** `namespace/name` of the services whose diagnosis was renewed. */
   services: string[];
 }
 
+const previousOf = (previous: Followed[] | undefined, { kind }: ServiceId) =>
+  previous?.find(({ shown }) => shown.flow.id.kind === kind);
+
+/** A MultiClusterService and an import can share a name, and are then computed together. */
+interface Namesakes {
+  followed: Followed[];
+  diagnoses: Diagnosis[];
+}
+
 /** Keeps a diagnosis of every service current, recomputing only those that a change touches. */
 export class Monitor {
-  private readonly entries = new Map<string, Entry>();
-  private readonly dirty = new Set<string>();
+  private readonly loop: ServiceLoop<Namesakes>;
   private readonly renewed = new Set<string>();
-  private readonly dependencies = new Dependencies();
   private readonly listeners = new Set<(event: MonitorEvent) => void>();
-  private readonly unsubscribe: () => void;
-  private listed?: Diagnosis[];
-  private listedAt = 0;
+  private everyDiagnosis?: Diagnosis[];
+  private lastListAt = 0;
   private flushTimer?: NodeJS.Timeout;
 
-  /** A grace of 0 is none. */
+  /** A `graceMs` of 0 means no grace period. */
   constructor(
     private readonly fleet: Fleet,
     private readonly graceMs: number,
   ) {
-    this.unsubscribe = subscribeToMeaning(fleet, (change) => this.onChange(change));
-    this.invalidate(fleet.store.serviceTopics(REVEALING));
+    this.loop = new ServiceLoop<Namesakes>(fleet, {
+      describe: (topic) => `looking for the services named ${topic}`,
+      compute: (topic, reader, previous) => this.compute(topic, reader, previous?.followed),
+      fallback: (topic, previous) => this.fallback(topic, previous?.followed),
+      onStale: () => this.flushIn(COALESCE_MS),
+      onChange: (change) => this.discover(change),
+      subscribe: (listener) => subscribeIgnoringRenewals(fleet, listener),
+    });
+    this.invalidate(fleet.store.serviceTopics(DISCOVERY_KINDS));
   }
 
   subscribe(listener: (event: MonitorEvent) => void): () => void {
@@ -68,97 +74,81 @@ export class Monitor {
     return () => this.listeners.delete(listener);
   }
 
-  /** The same array until a service changes. While a backlog is worked off, some may be a moment old, or not there yet. */
+  /** The same array until a service changes. While there is a backlog, a diagnosis may be a moment old, or missing. */
   all(patienceMs = PATIENCE_MS): readonly Diagnosis[] {
-    this.catchUp(patienceMs);
-    this.listed ??= [...this.entries.values()].flatMap(({ diagnoses }) => diagnoses);
-    return this.listed;
+    this.loop.catchUp(patienceMs);
+    this.everyDiagnosis ??= this.loop.values().flatMap(({ diagnoses }) => diagnoses);
+    return this.everyDiagnosis;
   }
 
-  /** Whether some service may be yet to get its first diagnosis. */
-  isCatchingUp = () => [...this.dirty].some((topic) => !this.entries.has(topic));
+  /** Whether some service may not have had its first diagnosis. */
+  isCatchingUp = () => this.loop.hasUncomputed();
 
   named(name: ServiceName, fresh = true): Diagnosis[] {
     const topic = serviceTopic(name);
-    if (fresh && this.dirty.has(topic)) this.recompute(topic);
-    return this.entries.get(topic)?.diagnoses ?? [];
+    return (fresh ? this.loop.current(topic) : this.loop.last(topic))?.diagnoses ?? [];
   }
 
   close(): void {
-    this.unsubscribe();
+    this.loop.close();
     clearTimeout(this.flushTimer);
-    for (const { timer } of this.entries.values()) clearTimeout(timer);
   }
 
-  private onChange(change: StoreChange): void {
-    const { cluster, kind, topics } = change;
-    if (!topics) this.listedAt = performance.now();
-    this.invalidate(this.dependencies.affectedBy(change));
-    if (!REVEALING.includes(kind)) return;
+  private discover({ cluster, kind, topics }: StoreChange): void {
+    if (!topics) this.lastListAt = performance.now();
+    if (!DISCOVERY_KINDS.includes(kind)) return;
     if (topics) this.invalidate(topics.filter(isServiceTopic));
-    else if (cluster === HUB) this.invalidate(this.fleet.store.serviceTopics(REVEALING));
+    else if (cluster === HUB) this.invalidate(this.fleet.store.serviceTopics(DISCOVERY_KINDS));
   }
 
   private invalidate(topics: Iterable<string>): void {
-    for (const topic of topics) if (!this.postpone(topic)) this.dirty.add(topic);
-    this.flushTimer ??= setTimeout(() => this.flush(), COALESCE_MS).unref();
+    for (const topic of topics) this.loop.invalidate(topic);
   }
 
-  private postpone(topic: string): boolean {
-    const entry = this.entries.get(topic);
-    const restMs = (entry?.restsUntil ?? 0) - performance.now();
-    if (!entry || restMs <= 0) return false;
-    clearTimeout(entry.timer);
-    entry.timer = setTimeout(() => this.invalidate([topic]), restMs + 1).unref();
-    return true;
-  }
-
-  private catchUp(budgetMs: number): void {
-    const deadline = performance.now() + budgetMs;
-    for (const topic of this.dirty) {
-      if (performance.now() > deadline) return;
-      this.recompute(topic);
-    }
+  private flushIn(delayMs: number): void {
+    this.flushTimer ??= setTimeout(() => this.flush(), delayMs).unref();
   }
 
   private flush(): void {
     this.flushTimer = undefined;
-    this.catchUp(SLICE_MS);
-    if (this.dirty.size > 0)
-      this.flushTimer = setTimeout(
-        () => this.flush(),
-        performance.now() - this.listedAt < LISTING_MS ? YIELD_MS : 0,
-      ).unref();
+    guarded("diagnosing the services", () => this.loop.catchUp(BATCH_MS));
+    if (this.loop.hasStale())
+      this.flushIn(performance.now() - this.lastListAt < LISTING_MS ? BATCH_GAP_WHILE_LISTING_MS : 0);
     const event = { services: [...this.renewed] };
     this.renewed.clear();
-    if (event.services.length > 0) for (const listener of this.listeners) listener(event);
+    if (event.services.length === 0) return;
+    for (const listener of this.listeners) guarded("announcing new diagnoses", () => listener(event));
   }
 
-  private recompute(topic: string): void {
-    this.dirty.delete(topic);
-    const previous = this.entries.get(topic);
-    clearTimeout(previous?.timer);
-    const reader = this.dependencies.track(topic, this.fleet);
+  private compute(topic: string, reader: FleetReader, previous: Followed[] | undefined): Computed<Namesakes> {
     const now = this.fleet.now();
-    const entry: Entry = { diagnoses: [], followed: new Map() };
-    let dueAt = Infinity;
-    for (const id of servicesNamed(reader, parseTopic(topic))) {
-      const followed = follow(reader, id, now, this.graceMs, previous?.followed.get(serviceKey(id)));
-      entry.diagnoses.push(followed.shown);
-      entry.followed.set(serviceKey(id), followed);
-      dueAt = Math.min(dueAt, followed.dueAt ?? Infinity);
-    }
-    const links = sum(entry.diagnoses.flatMap(({ flow }) => flow.consumers.map((each) => each.links.length)));
-    if (links > MANY_LINKS) entry.restsUntil = performance.now() + links * REST_MS_PER_LINK;
-    if (dueAt < Infinity) entry.timer = setTimeout(() => this.invalidate([topic]), dueAt - now + 1).unref();
-    if (previous || entry.diagnoses.length > 0) {
-      this.renewed.add(topic);
-      this.listed = undefined;
-    }
-    if (entry.diagnoses.length > 0) this.entries.set(topic, entry);
-    else {
-      this.entries.delete(topic);
-      this.dependencies.forget(topic);
-    }
+    const followed = servicesNamed(reader, parseTopic(topic)).map((id) =>
+      followOrFail(reader, id, now, this.graceMs, previousOf(previous, id)),
+    );
+    if (!previous && followed.length === 0) return { value: undefined };
+    const value = this.renew(topic, followed);
+    const links = sumBy(value.diagnoses, ({ flow }) => sumBy(flow.consumers, (each) => each.links.length));
+    return {
+      value: followed.length > 0 ? value : undefined,
+      failed: value.diagnoses.some(hasInternalError),
+      expiresInMs: Math.min(...followed.map(({ dueAt = Infinity }) => dueAt)) - now + 1,
+      cooldownMs: links > MANY_LINKS ? links * COOLDOWN_MS_PER_LINK : 0,
+    };
+  }
+
+  /** It is not even known which services have this name, so those that had it before stay. */
+  private fallback(topic: string, previous: Followed[] | undefined): Namesakes {
+    const { fleet } = this;
+    const ids = previous?.map(({ shown }) => shown.flow.id) ?? likelyServices(fleet, parseTopic(topic));
+    return this.renew(
+      topic,
+      ids.map((id) => internalErrorOf(fleet, id, fleet.now(), previousOf(previous, id))),
+    );
+  }
+
+  private renew(topic: string, followed: Followed[]): Namesakes {
+    this.renewed.add(topic);
+    this.everyDiagnosis = undefined;
+    return { followed, diagnoses: followed.map(({ shown }) => shown) };
   }
 }

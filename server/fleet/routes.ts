@@ -7,7 +7,7 @@ import { getOrCreate } from "@/core/util/collections";
 import { ApiClient } from "../kube/client";
 import { type Kubeconfig, loadKubeconfig } from "../kube/kubeconfig";
 import { objectPath } from "../kube/paths";
-import { Problem, problemOf, statusOf } from "../problem";
+import { ignoreProblem, Problem, problemOf, statusOf } from "../problem";
 
 export interface ConnectOptions {
   kubeconfig?: string;
@@ -101,7 +101,7 @@ export class Routes {
     const uid = await this.identify(cluster, direct.client);
     const actual = clusters?.find(({ spec }) => uid && spec.id === uid)?.metadata.name;
     // A small installation may join the control plane's own cluster as a member; its Cluster then has this id.
-    const isHub = !actual && uid && uid === (await this.identify(HUB, this.hub).catch(() => undefined));
+    const isHub = !actual && uid && uid === (await this.identify(HUB, this.hub).catch(ignoreProblem));
     this.refused.delete(cluster);
     if (isHub || (actual && actual !== cluster)) {
       this.refused.add(cluster);

@@ -3,6 +3,7 @@ import { CLUSTER_TOPIC, isServiceTopic, parseTopic } from "@/core/fleet/topics";
 import type { FleetObject, Kind, ObjectOf } from "@/core/objects/kinds";
 import { getOrCreate } from "@/core/util/collections";
 import type { Revision } from "../kube/watch";
+import { guarded } from "../unexpected";
 import { keyOf, Table } from "./table";
 
 export interface StoreChange {
@@ -151,6 +152,6 @@ export class Store {
   }
 
   private emit(change: StoreChange): void {
-    for (const listener of this.listeners) listener(change);
+    for (const listener of this.listeners) guarded("handling a change in the fleet", () => listener(change));
   }
 }

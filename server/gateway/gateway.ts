@@ -1,4 +1,4 @@
-import { HUB, latest } from "@/core/fleet/reader";
+import { HUB, isTemporary, latest } from "@/core/fleet/reader";
 import { CLUSTER_TOPIC, singletonTopic } from "@/core/fleet/topics";
 import { allocatePorts, type Holders, publishedHolders } from "@/core/gateway/allocate";
 import { failed, reportOf } from "@/core/gateway/report";
@@ -9,9 +9,10 @@ import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { messageOf } from "../problem";
 import { Elector } from "../sync/elector";
 import { pause } from "../timing";
+import { logIfUnexpected } from "../unexpected";
 import { Haproxy } from "./haproxy/haproxy";
 import { journal } from "./journal";
-import { Plans } from "./plans";
+import { GatewayPlans } from "./plans";
 import { Publisher } from "./publisher";
 import { Statuses } from "./statuses";
 
@@ -28,7 +29,7 @@ export interface GatewayOptions extends GatewaySettings {
 /** Serves from when it takes the Lease until another gateway has it. A Lease that cannot be renewed stops only writes. */
 export class Gateway {
   readonly elector: Elector;
-  private readonly plans: Plans;
+  private readonly plans: GatewayPlans;
   private readonly haproxy: Haproxy;
   private readonly statuses: Statuses;
   private readonly publisher: Publisher;
@@ -55,7 +56,7 @@ export class Gateway {
       onLeading: nudge,
       drain: () => this.finished,
     });
-    this.plans = new Plans(fleet, options, nudge);
+    this.plans = new GatewayPlans(fleet, options, nudge);
     this.haproxy = new Haproxy(options.haproxy, options.bind, log, nudge);
     this.statuses = new Statuses(fleet.routes.hub, { address, mayWrite: this.elector.mayWrite, onChange: nudge });
     this.publisher = new Publisher(fleet, log, nudge);
@@ -76,7 +77,10 @@ export class Gateway {
     let told: string | undefined;
     while (!this.stopping) {
       this.wake = new AbortController();
-      const problem = await this.pass().catch(messageOf);
+      const problem = await this.pass().catch((error) => {
+        logIfUnexpected("updating HAProxy", error);
+        return messageOf(error);
+      });
       if (problem && problem !== told) this.options.log(`HAProxy is not up to date. ${problem}`);
       told = problem;
       await pause(TICK_MS, this.wake.signal);
@@ -85,9 +89,9 @@ export class Gateway {
   }
 
   private async pass(): Promise<undefined> {
-    // Also on standby, so that the backends are known at a take-over.
-    const plans = this.plans.current();
     this.followLease();
+    // A gateway on standby plans too, so that it knows the backends when it takes over.
+    const plans = this.plans.current(this.holders);
     if (!plans || !this.holders) return;
     const admitted = plans.flatMap((plan) => this.admit(plan) ?? []);
     const holders = allocatePorts(admitted, this.holders);
@@ -100,7 +104,8 @@ export class Gateway {
     );
     this.tell(reports);
     this.statuses.follow(this.plans.declared(), (service) => Boolean(reports.get(service)?.listeners.length));
-    if (this.elector.mayWrite()) void this.publisher.offer(reports);
+    if (this.elector.mayWrite())
+      this.publisher.offer(reports).catch((error) => logIfUnexpected("publishing the gateway's state", error));
   }
 
   private followLease(): void {
@@ -110,8 +115,7 @@ export class Gateway {
     if (elector.mayWrite()) {
       this.standing = undefined;
       // The last gateway's reports say which service had each port.
-      const answered = published.unknown?.why !== "loading" && published.unknown?.why !== "unreachable";
-      if (answered) this.holders ??= publishedHolders(latest(published)?.[0]?.data ?? {});
+      if (!isTemporary(published.unknown)) this.holders ??= publishedHolders(latest(published)?.[0]?.data ?? {});
     } else if (holder && holder !== elector.identity) {
       this.stand(`Standing by: ${holder} holds the Lease.`);
       this.holders = undefined;

@@ -1,73 +1,102 @@
 import { factsOf } from "@/core/fleet/facts";
-import { HUB, latest } from "@/core/fleet/reader";
+import { type FleetReader, HUB, latest } from "@/core/fleet/reader";
 import { CLUSTER_TOPIC, parseTopic } from "@/core/fleet/topics";
+import type { Holders } from "@/core/gateway/allocate";
 import { planService } from "@/core/gateway/plan";
+import { failed } from "@/core/gateway/report";
 import type { GatewaySettings, ServicePlan } from "@/core/gateway/types";
 import type { MultiClusterService } from "@/core/objects/karmada";
+import { ANNOTATION } from "@/core/objects/keys";
 import { trace } from "@/core/trace/trace";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
-import { Dependencies } from "../fleet/dependencies";
+import { ServiceLoop } from "../fleet/service-loop";
 import { keyOf } from "../fleet/table";
 import { Hostnames, REFRESH_MS } from "./hostnames";
 
-/** The plan of each LoadBalancer service, worked out again only when something that it read has changed. */
-export class Plans {
-  private plans = new Map<string, ServicePlan | undefined>();
-  private readonly fresh = new Set<string>();
-  private readonly dependencies = new Dependencies();
+interface Planned {
+  /** The last plan that could be made. Undefined for a service that asks nothing of the gateway. */
+  plan?: ServicePlan;
+  /** The planner threw when it last ran. */
+  failed?: boolean;
+}
+
+const INTERNAL_ERROR = failed(
+  "The gateway met an internal error, so the backends no longer follow changes. Its log has the details.",
+);
+
+/** The plan of each LoadBalancer service. */
+export class GatewayPlans {
+  private readonly loop: ServiceLoop<Planned>;
   private readonly hostnames = new Hostnames(() => this.invalidateAll());
   private readonly timer = setInterval(() => this.invalidateAll(), REFRESH_MS).unref();
-  private readonly unsubscribe: () => void;
 
   constructor(
     private readonly fleet: ConnectedFleet,
     private readonly settings: GatewaySettings,
-    private readonly onStale: () => void,
+    onStale: () => void,
   ) {
-    this.unsubscribe = fleet.store.subscribe((change) => {
-      const affected = this.dependencies.affectedBy(change);
-      for (const service of affected) this.fresh.delete(service);
-      if (affected.length > 0 || change.kind === "MultiClusterService") onStale();
+    this.loop = new ServiceLoop<Planned>(fleet, {
+      describe: (service) => `planning the gateway's listeners for ${service}`,
+      compute: (service, reader, previous) => ({ value: { plan: this.compute(service, reader, previous?.plan) } }),
+      fallback: (_, previous) => ({ ...previous, failed: true }),
+      onStale,
+      onChange: ({ kind }) => kind === "MultiClusterService" && onStale(),
     });
   }
 
-  /** As last known, so an absent control plane changes nothing. */
+  /** These are the services as last known, so an outage of the control plane changes nothing. */
   declared = (): MultiClusterService[] =>
     this.fleet.store.all(HUB, "MultiClusterService").filter(({ spec }) => spec.types.includes("LoadBalancer"));
 
-  /** Undefined until the control plane has been read once: no service must be taken for gone before then. */
-  current(): ServicePlan[] | undefined {
-    const { fleet } = this;
+  /**
+   * Undefined until the control plane has been read once, because until then every service would seem to be gone.
+   * `holders` says which service has each port now.
+   */
+  current(holders: Holders = new Map()): ServicePlan[] | undefined {
+    const { fleet, loop } = this;
     const known = (["MultiClusterService", "Service"] as const).every((kind) =>
       latest<unknown>(fleet.read(HUB, kind, CLUSTER_TOPIC)),
     );
     if (!known || fleet.read(HUB, "Cluster", CLUSTER_TOPIC).unknown?.why === "loading") return undefined;
-    const previous = this.plans;
-    this.plans = new Map(this.declared().map((mcs) => [keyOf(mcs), this.planOf(keyOf(mcs), previous.get(keyOf(mcs)))]));
-    for (const service of [...previous.keys()].filter((each) => !this.plans.has(each))) {
-      this.dependencies.forget(service);
-      this.fresh.delete(service);
-    }
-    return [...this.plans.values()].filter((plan) => plan !== undefined);
+    const declared = new Map(this.declared().map((mcs) => [keyOf(mcs), mcs]));
+    for (const service of loop.keys()) if (!declared.has(service)) loop.forget(service);
+    return [...declared].flatMap(([service, mcs]) => {
+      if (!loop.has(service)) loop.invalidate(service);
+      const planned = loop.current(service);
+      return (planned?.failed ? whilePlannerFails(mcs, planned.plan, holders) : planned?.plan) ?? [];
+    });
   }
 
   close(): void {
-    this.unsubscribe();
+    this.loop.close();
     clearInterval(this.timer);
   }
 
-  private planOf(service: string, previous: ServicePlan | undefined): ServicePlan | undefined {
-    if (this.fresh.has(service)) return previous;
-    const reader = this.dependencies.track(service, this.fleet);
+  private compute(service: string, reader: FleetReader, previous: ServicePlan | undefined) {
     const flow = trace(factsOf(reader, { kind: "MultiClusterService", ...parseTopic(service) }, Date.now()));
-    const plan = planService(flow, { ...this.settings, resolve: this.hostnames.resolve }, previous);
-    this.fresh.add(service);
-    return plan;
+    return planService(flow, { ...this.settings, resolve: this.hostnames.resolve }, previous);
   }
 
   private invalidateAll(): void {
-    this.fresh.clear();
     this.hostnames.forgetUnused();
-    this.onStale();
+    for (const service of this.loop.keys()) this.loop.invalidate(service);
   }
+}
+
+/**
+ * The service keeps its last listeners until it opts out. If this gateway never had a plan for it, it keeps the ports
+ * that the previous gateway gave it, with no backends, so that its clients cannot reach another service there.
+ */
+function whilePlannerFails(mcs: MultiClusterService, last: ServicePlan | undefined, holders: Holders) {
+  if (mcs.metadata.annotations[ANNOTATION.sync] !== "true" || mcs.metadata.deletionTimestamp) return undefined;
+  const service = keyOf(mcs);
+  const reserved = [...holders].flatMap(([port, holder]) =>
+    holder === service ? { service, port, clusters: [] } : [],
+  );
+  return {
+    service,
+    mcs,
+    listeners: last?.listeners ?? reserved,
+    refusals: [...(last?.refusals ?? []), INTERNAL_ERROR],
+  };
 }

@@ -9,6 +9,7 @@ import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { objectPath } from "../kube/paths";
 import { messageOf, statusOf } from "../problem";
 import { pause } from "../timing";
+import { logIfUnexpected } from "../unexpected";
 
 const BETWEEN_WRITES_MS = 250;
 const RETRY_MS = 2000;
@@ -39,6 +40,7 @@ export class Publisher {
       this.written = data;
       this.complained = false;
     } catch (error) {
+      logIfUnexpected("publishing the gateway's state", error);
       if (!this.complained) this.log(`The gateway's state cannot be published. ${messageOf(error)}`);
       this.complained = true;
     }

@@ -10,6 +10,7 @@ import { objectPath } from "../kube/paths";
 import { logWrite } from "../log";
 import { messageOf, statusOf } from "../problem";
 import { backoffMs, pause } from "../timing";
+import { logIfUnexpected } from "../unexpected";
 
 const CONCURRENCY = 8;
 const WATCH_LAG_MS = 100;
@@ -77,6 +78,7 @@ export class Statuses {
       // The watch needs a moment to show the same.
       await pause(WATCH_LAG_MS);
     } catch (error) {
+      logIfUnexpected(`writing the status of ${keyOf(mcs)}`, error);
       if (statusOf(error) !== 409) tracked.failure = `The status cannot be written. ${messageOf(error)}`;
       await pause(backoffMs(++tracked.failures, RETRY));
     }

@@ -4,11 +4,10 @@ import { setImmediate } from "node:timers/promises";
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import pLimit from "p-limit";
-import { msg } from "@/core/language/text";
-import { isProblem, Problem } from "../problem";
+import { isProblem } from "../problem";
 import { keepAliveAgent } from "./agent";
 import { CredentialSource, type Credentials } from "./credentials";
-import { connectionProblem, responseProblem, type Target } from "./errors";
+import { connectionProblem, parseAnswer, responseProblem, type Target } from "./errors";
 import type { KubeContext } from "./kubeconfig";
 
 const DEFAULT_TIMEOUT_MS = 15_000;
@@ -78,13 +77,7 @@ export class ApiClient {
     const bytes = await readBody(await this.open(method, path, options)).catch((error) => {
       throw connectionProblem(this.target, error);
     });
-    try {
-      return JSON.parse(bytes.toString());
-    } catch {
-      throw new Problem(msg`${this.target.server} does not answer as a Kubernetes apiserver does.`, {
-        nextStep: msg`Check the server URL in the kubeconfig.`,
-      });
-    }
+    return parseAnswer<T>(this.target, bytes.toString());
   }
 
   /** Resolves once the apiserver has accepted the request, with the body still to be read. */

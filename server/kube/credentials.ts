@@ -114,7 +114,7 @@ export class CredentialSource {
     ]).catch((error) => {
       throw new Problem(
         msg`The credentials of ${context.name ?? msg`the service account`} cannot be loaded: ${messageOf(error)}.`,
-        { why: "unauthorized", nextStep: msg`Check the files that the kubeconfig names.` },
+        { cause: error, why: "unauthorized", nextStep: msg`Check the files that the kubeconfig names.` },
       );
     });
     if (user.exec && !user.token && !fileToken && (this.issued?.expiresAt ?? 0) <= Date.now())

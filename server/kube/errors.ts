@@ -1,6 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import { msg, type Text } from "@/core/language/text";
-import { messageOf, Problem } from "../problem";
+import { messageOf, Problem, rethrowIfBug } from "../problem";
 
 export interface Target {
   /** The cluster's name in messages. */
@@ -19,18 +19,30 @@ const NETWORK_CAUSES: Record<string, Text> = {
   ETIMEDOUT: msg`it did not answer in time`,
 };
 
-export function connectionProblem({ label, server, viaProxy }: Target, error: unknown): Problem {
-  const { code = "" } = error as NodeJS.ErrnoException;
+/** Explains why a request got no answer. It throws the error again if that is a mistake in our code. */
+export function connectionProblem({ label, server, viaProxy }: Target, cause: unknown): Problem {
+  const { code = "" } = cause as NodeJS.ErrnoException;
+  // Node reports this as a TypeError, though the header comes from the kubeconfig.
+  if (code === "ERR_INVALID_CHAR") {
+    return new Problem(msg`The credentials for ${label} contain a character that HTTP does not allow.`, {
+      cause,
+      why: "unauthorized",
+      nextStep: msg`Check the token and the user names in the kubeconfig for a line break or a stray character.`,
+    });
+  }
+  rethrowIfBug(cause);
   if (/^ERR_OSSL|ALERT_(BAD_CERT|CERT|UNKNOWN_CA)/.test(code)) {
-    return new Problem(msg`The client certificate for ${label} is not usable: ${messageOf(error)}.`, {
+    return new Problem(msg`The client certificate for ${label} is not usable: ${messageOf(cause)}.`, {
+      cause,
       why: "unauthorized",
       nextStep: msg`Check client-certificate and client-key in the kubeconfig.`,
     });
   }
   if (/CERT|UNABLE_TO_VERIFY/.test(code)) {
     return new Problem(
-      msg`The certificate of ${label} at ${server} is not trusted: ${messageOf(error).split(";")[0]}.`,
+      msg`The certificate of ${label} at ${server} is not trusted: ${messageOf(cause).split(";")[0]}.`,
       {
+        cause,
         why: "untrusted",
         nextStep:
           code === "ERR_TLS_CERT_ALTNAME_INVALID"
@@ -39,17 +51,33 @@ export function connectionProblem({ label, server, viaProxy }: Target, error: un
       },
     );
   }
-  // The address is the control plane's, though the silence may well be the member's.
+  // The request went to the control plane's address, but it may be the member that did not answer.
   if (viaProxy && code === "ETIMEDOUT") {
     return new Problem(msg`${label} did not answer in time through Karmada's cluster proxy.`, {
+      cause,
       why: "unreachable",
       nextStep: msg`Check that the apiserver of ${label} and karmada-aggregated-apiserver run.`,
     });
   }
-  return new Problem(msg`No answer from ${server}: ${NETWORK_CAUSES[code] ?? messageOf(error)}.`, {
+  return new Problem(msg`No answer from ${server}: ${NETWORK_CAUSES[code] ?? messageOf(cause)}.`, {
+    cause,
     why: "unreachable",
     nextStep: msg`Check that the apiserver runs, and that this machine can reach it.`,
   });
+}
+
+export const notAnApiserver = ({ server }: Target, cause?: unknown) =>
+  new Problem(msg`${server} does not answer as a Kubernetes apiserver does.`, {
+    cause,
+    nextStep: msg`Check the server URL in the kubeconfig.`,
+  });
+
+export function parseAnswer<T>(target: Target, json: string): T {
+  try {
+    return JSON.parse(json);
+  } catch (cause) {
+    throw notAnApiserver(target, cause);
+  }
 }
 
 function parseStatus(text: string): NonNullable<Problem["details"]["body"]> {

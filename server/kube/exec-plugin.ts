@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { z } from "zod";
 import { msg, type Text } from "@/core/language/text";
 import { text, timeOf } from "@/core/objects/meta";
-import { Problem } from "../problem";
+import { Problem, rethrowIfBug } from "../problem";
 import type { ClusterEntry, ExecEntry } from "./kubeconfig-file";
 
 /** Long enough for a sign-in in the browser. */
@@ -41,7 +41,9 @@ function parseOutput(output: string): Issued | undefined {
     return token || (cert && key)
       ? { token, cert, key, expiresAt: timeOf(expirationTimestamp) ?? Infinity }
       : undefined;
-  } catch {
+  } catch (error) {
+    rethrowIfBug(error);
+    // The parser's error is not kept as a cause, because it can quote the credential.
     return undefined;
   }
 }
@@ -59,8 +61,10 @@ export function runExecPlugin(exec: ExecEntry, cluster: ClusterEntry): Promise<I
     KUBERNETES_EXEC_INFO: JSON.stringify(info),
   };
   return new Promise((resolve, reject) => {
-    const fail = (cause: Text, nextStep: Text = msg`Run it by hand to sign in again, or to see why.`) =>
-      reject(new Problem(msg`The credential plugin ${exec.command} ${cause}.`, { why: "unauthorized", nextStep }));
+    const fail = (what: Text, nextStep: Text = msg`Run it by hand to sign in again, or to see why.`, cause?: Error) =>
+      reject(
+        new Problem(msg`The credential plugin ${exec.command} ${what}.`, { why: "unauthorized", nextStep, cause }),
+      );
     const child = spawn(exec.command, exec.args, { env, stdio: [interactive ? "inherit" : "ignore", "pipe", "pipe"] });
     const deadline = setTimeout(() => child.kill(), TIMEOUT_MS).unref();
     let [output, complaints] = ["", ""];
@@ -76,6 +80,7 @@ export function runExecPlugin(exec: ExecEntry, cluster: ClusterEntry): Promise<I
       fail(
         error.code === "ENOENT" ? msg`is not installed` : msg`cannot be run: ${error.message}`,
         exec.installHint ?? msg`Install it, or put it on PATH.`,
+        error,
       ),
     );
     child.on("close", (code) => {

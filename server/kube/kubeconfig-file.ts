@@ -4,7 +4,7 @@ import { parseDocument } from "yaml";
 import { z } from "zod";
 import { msg, type Text } from "@/core/language/text";
 import { list, optional, section, text } from "@/core/objects/meta";
-import { messageOf, Problem } from "../problem";
+import { messageOf, Problem, rethrowIfBug } from "../problem";
 import { decodeText } from "../text";
 
 const cluster = section({
@@ -57,15 +57,18 @@ export type ExecEntry = z.output<typeof exec>;
 export type KubeconfigFile = z.output<typeof kubeconfig>;
 
 function parse(path: string): KubeconfigFile {
-  const broken = (cause: Text) =>
-    new Problem(msg`The kubeconfig ${path} is broken: ${cause}.`, {
+  const broken = (reason: Text, cause?: unknown) =>
+    new Problem(msg`The kubeconfig ${path} is broken: ${reason}.`, {
+      cause,
       nextStep: msg`Correct the file, or choose another with --kubeconfig.`,
     });
   let source: string;
   try {
     source = decodeText(readFileSync(path));
   } catch (error) {
+    rethrowIfBug(error);
     throw new Problem(msg`The kubeconfig ${path} cannot be read: ${messageOf(error)}.`, {
+      cause: error,
       nextStep: msg`Check the path and the file's permissions.`,
     });
   }
@@ -77,7 +80,7 @@ function parse(path: string): KubeconfigFile {
   try {
     value = document.toJS() ?? {};
   } catch (cause) {
-    throw broken(messageOf(cause));
+    throw broken(messageOf(cause), cause);
   }
   const { data, error: invalid } = kubeconfig.safeParse(value);
   if (data) return data;

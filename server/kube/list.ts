@@ -1,8 +1,10 @@
+import { ZodError } from "zod";
 import { msg } from "@/core/language/text";
 import { type FleetObject, KINDS, type Kind, parseObject } from "@/core/objects/kinds";
 import { isProblem, Problem, statusOf } from "../problem";
 import { pause } from "../timing";
 import type { ApiClient } from "./client";
+import { notAnApiserver } from "./errors";
 import { type Query, queryPath } from "./paths";
 
 interface Page {
@@ -21,8 +23,10 @@ export interface ListOptions {
 export function parseLive(client: ApiClient, kind: Kind, raw: object): FleetObject {
   try {
     return parseObject(kind, raw);
-  } catch {
+  } catch (cause) {
+    if (!(cause instanceof ZodError)) throw cause;
     throw new Problem(msg`${client.target.label} sent a ${kind} in a shape that Fairlead does not know.`, {
+      cause,
       nextStep: msg`Please report it, with the versions of Karmada and Kubernetes.`,
     });
   }
@@ -32,9 +36,10 @@ function explain(client: ApiClient, kind: Kind, error: unknown): unknown {
   if (!isProblem(error) || error.details.status !== 404) return error;
   const { label } = client.target;
   if (error.details.body?.details?.kind === "clusters")
-    return new Problem(msg`Karmada's cluster proxy does not know ${label}.`, { why: "unreachable" });
+    return new Problem(msg`Karmada's cluster proxy does not know ${label}.`, { why: "unreachable", cause: error });
   return new Problem(msg`${label} does not serve ${KINDS[kind].plural} (${KINDS[kind].apiVersion}).`, {
     why: "not-served",
+    cause: error,
   });
 }
 
@@ -54,10 +59,7 @@ export async function listAll(
         queryPath(kind, query, { limit: String(pageSize), continue: next }),
         { signal, timeoutMs },
       );
-      if (!page?.metadata)
-        throw new Problem(msg`${client.target.server} does not answer as a Kubernetes apiserver does.`, {
-          nextStep: msg`Check the server URL in the kubeconfig.`,
-        });
+      if (!page?.metadata) throw notAnApiserver(client.target);
       for (const item of page.items ?? []) objects.push(shrink(parseLive(client, kind, item)));
       next = page.metadata.continue;
       if (!next) return { objects, resourceVersion: page.metadata.resourceVersion ?? "" };

@@ -1,11 +1,13 @@
+import type { IncomingMessage } from "node:http";
 import type { Unknown } from "@/core/fleet/reader";
 import { msg } from "@/core/language/text";
 import type { FleetObject, Kind } from "@/core/objects/kinds";
 import { isProblem, Problem, statusOf, unknownOf } from "../problem";
 import { backoffMs, pause } from "../timing";
 import { overdue } from "../turns";
+import { logIfUnexpected } from "../unexpected";
 import type { ApiClient } from "./client";
-import { connectionProblem } from "./errors";
+import { connectionProblem, parseAnswer, type Target } from "./errors";
 import { type ListOptions, listAll, parseLive } from "./list";
 import { type Query, queryPath } from "./paths";
 
@@ -46,6 +48,20 @@ const RETRY = { firstMs: 250, maxMs: 5000 };
 const SLOW_RETRY = { firstMs: 1000, maxMs: 30_000 };
 const HEALTHY_WATCH_MS = 1000;
 
+/** The complete lines of each chunk. A reset connection ends them as the apiserver's own timeout does. */
+async function* linesOf(target: Target, response: IncomingMessage): AsyncGenerator<string[]> {
+  let rest = "";
+  try {
+    for await (const chunk of response.setEncoding("utf8")) {
+      const lines = (rest + chunk).split("\n");
+      rest = lines.pop() ?? "";
+      yield lines.filter(Boolean);
+    }
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "ECONNRESET") throw connectionProblem(target, error);
+  }
+}
+
 /** Follows one watch to its end, advancing `cursor`. Returns normally wherever resuming is worth a try. */
 export async function follow(
   client: ApiClient,
@@ -67,27 +83,17 @@ export async function follow(
     timeoutMs: seconds * 1334,
   });
   cursor.aliveAt = Date.now();
-  let rest = "";
-  try {
-    for await (const chunk of response.setEncoding("utf8")) {
-      cursor.aliveAt = Date.now();
-      const lines = (rest + chunk).split("\n");
-      rest = lines.pop() ?? "";
-      for (const line of lines.filter(Boolean)) {
-        for (let wait = overdue(); wait; wait = overdue()) await wait;
-        if (signal.aborted) return;
-        const { type, object }: WatchEvent = JSON.parse(line);
-        if (type === "ERROR")
-          throw new Problem(msg`The watch of ${client.target.label} failed: ${object.message}.`, {
-            status: object.code,
-          });
-        if (type !== "BOOKMARK") onEvent(type, object);
-        cursor.resourceVersion = object.metadata?.resourceVersion ?? cursor.resourceVersion;
-      }
+  for await (const lines of linesOf(client.target, response)) {
+    cursor.aliveAt = Date.now();
+    for (const line of lines) {
+      for (let wait = overdue(); wait; wait = overdue()) await wait;
+      if (signal.aborted) return;
+      const { type, object } = parseAnswer<WatchEvent>(client.target, line);
+      if (type === "ERROR")
+        throw new Problem(msg`The watch of ${client.target.label} failed: ${object.message}.`, { status: object.code });
+      if (type !== "BOOKMARK") onEvent(type, object);
+      cursor.resourceVersion = object.metadata?.resourceVersion ?? cursor.resourceVersion;
     }
-  } catch (error) {
-    if (isProblem(error)) throw error;
-    if ((error as NodeJS.ErrnoException).code !== "ECONNRESET") throw connectionProblem(client.target, error);
   }
   cursor.aliveAt = Date.now();
 }
@@ -121,6 +127,7 @@ export async function listAndWatch(options: WatchOptions): Promise<void> {
     } catch (error) {
       if (signal.aborted) return;
       listFailed = !listed;
+      logIfUnexpected(`watching ${kind} objects`, error);
       const unknown = unknownOf(error);
       // An expired revision is routine, and the new list follows at once.
       if (statusOf(error) !== 410 || failures > 1) sink.fail(unknown, cursor?.aliveAt);

@@ -2,7 +2,7 @@ import { mkdir, mkdtemp, readdir, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { create } from "tar";
-import { Problem } from "../problem";
+import { Problem, throwAsProblem } from "../problem";
 
 type Files = Record<string, string>;
 
@@ -35,8 +35,10 @@ export async function checkTarget(path: string): Promise<void> {
     throw new Problem(`${path} exists already.`, { nextStep: "Choose a new name, or an empty folder, with --out." });
 }
 
-export async function saveSnapshot(path: string, files: Files): Promise<void> {
-  if (!/\.(tar\.gz|tgz)$/i.test(path)) return writeFolder(path, files);
+async function writeArchive(path: string, files: Files): Promise<void> {
   await mkdir(dirname(path), { recursive: true });
   await writeFile(path, await packArchive(files), { flag: "wx" });
 }
+
+export const saveSnapshot = (path: string, files: Files) =>
+  (/\.(tar\.gz|tgz)$/i.test(path) ? writeArchive : writeFolder)(path, files).catch(throwAsProblem);

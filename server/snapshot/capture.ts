@@ -6,6 +6,7 @@ import { type FleetObject, KINDS, type Kind } from "@/core/objects/kinds";
 import type { ServiceName } from "@/core/objects/meta";
 import { report } from "@/core/report/report";
 import { getOrCreate } from "@/core/util/collections";
+import { renderOrFail } from "../fleet/diagnoses";
 import type { Fleet } from "../fleet/fleet";
 import { diagnoseOnce } from "../fleet/read-diagnoses";
 import { keyOf } from "../fleet/table";
@@ -49,7 +50,7 @@ function recordReads(fleet: Fleet, name: ServiceName | undefined) {
   });
   reader.read(HUB, "Cluster", "/");
   if (!name) reader.read(HUB, "MultiClusterService", "/");
-  return { reads, services: diagnoseOnce(fleet, name, 0, reader).map(report).length };
+  return { reads, services: diagnoseOnce(fleet, name, 0, reader).map((each) => renderOrFail(each, report)).length };
 }
 
 /** Saves just what the diagnosis of one service, or of all, reads. So it gives the same diagnosis, and holds little else. */

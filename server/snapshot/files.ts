@@ -54,6 +54,7 @@ function fromArchive(archive: string): Promise<SnapshotFile[]> {
         isProblem(error)
           ? error
           : new Problem(`${archive} is cut short or is no .tar.gz archive: ${messageOf(error)}.`, {
+              cause: error,
               nextStep: "Copy it again, or unpack it and open the folder.",
             }),
       );
@@ -96,7 +97,7 @@ export async function readSnapshotFiles(path: string): Promise<SnapshotFile[]> {
   const info = await stat(path).catch((error: NodeJS.ErrnoException) => {
     throw new Problem(
       error.code === "ENOENT" ? `There is no snapshot at ${path}.` : `${path} cannot be read: ${error.message}.`,
-      { nextStep: "Pass a folder or a .tar.gz file." },
+      { cause: error, nextStep: "Pass a folder or a .tar.gz file." },
     );
   });
   if (info.isDirectory()) return fromFolder(path);

@@ -3,6 +3,7 @@ import type { Kind } from "@/core/objects/kinds";
 import { groupBy } from "@/core/util/collections";
 import { isProblem, messageOf, Problem } from "../problem";
 import { decodeText } from "../text";
+import { logIfUnexpected } from "../unexpected";
 import type { SnapshotFile } from "./files";
 import { MANIFEST_FILE } from "./manifest";
 import { type Dump, readObjects } from "./objects";
@@ -31,6 +32,7 @@ export async function readText(file: SnapshotFile): Promise<string> {
     return decodeText(await file.bytes());
   } catch (error) {
     throw new Problem(`${file.path} cannot be read: ${messageOf(error)}.`, {
+      cause: error,
       nextStep: "Check its permissions, or split it if it is larger than 500 MB.",
     });
   }
@@ -53,6 +55,7 @@ export async function readFiles(files: SnapshotFile[]): Promise<ReadFile[]> {
       readObjects(file.path, text, each);
     } catch (error) {
       if (isProblem(error) && error.details.status === 413 && each.declared) throw error;
+      logIfUnexpected(`reading ${file.path}`, error);
       each.error = error;
     }
     read.push(each);

@@ -6,7 +6,7 @@ import { type FleetObject, isKind, KINDS, type Kind } from "@/core/objects/kinds
 import { timeOf } from "@/core/objects/meta";
 import { kubectl } from "@/core/report/commands";
 import { unique } from "@/core/util/collections";
-import { messageOf, Problem } from "../problem";
+import { messageOf, Problem, throwAsProblem } from "../problem";
 import { parseDocuments } from "./documents";
 import { readSnapshotFiles } from "./files";
 import {
@@ -166,7 +166,7 @@ export async function openSnapshot(path: string): Promise<SnapshotFleet> {
 }
 
 async function load(path: string): Promise<SnapshotFleet> {
-  const files = await readSnapshotFiles(path);
+  const files = await readSnapshotFiles(path).catch(throwAsProblem);
   const manifestFile = findManifest(files);
   const read = await readFiles(files.filter((file) => file !== manifestFile));
   if (!manifestFile) return byHand(path, candidatesUnder(findRoot(read), read));

@@ -62,7 +62,7 @@ export async function applyWrites(
     const response = await send(client, write, expect, signal).catch((error) => {
       if (!provesAbsence(error, name)) throw error;
       // Someone deleted it just now. The watch will say so, and the next plan makes it again.
-      if (write.verb !== "delete") throw new Problem(messageOf(error), { status: 409 });
+      if (write.verb !== "delete") throw new Problem(messageOf(error), { status: 409, cause: error });
     });
     const { metadata } = (response ?? {}) as { metadata?: Precondition & { finalizers?: string[] } };
     if (response && metadata && (write.verb !== "delete" || metadata.finalizers?.length)) {

@@ -5,6 +5,7 @@ import type { Write } from "@/core/plan/types";
 import { uniqueBy } from "@/core/util/collections";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { attributesOf, isAllowed } from "../kube/access-review";
+import { ignoreProblem } from "../problem";
 
 const VERBS = { create: "create", replace: "update", patch: "patch", delete: "delete" };
 
@@ -30,8 +31,8 @@ export async function deniedRights(fleet: ConnectedFleet, writes: Write[]): Prom
       const allowed = await fleet
         .connect(cluster)
         .then((client) => isAllowed(client, attributes, 3000))
-        .catch(() => true);
-      return allowed ? [] : [right];
+        .catch(ignoreProblem);
+      return allowed === false ? [right] : [];
     }),
   );
   return verdicts.flat();

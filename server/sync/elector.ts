@@ -9,6 +9,7 @@ import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { objectPath } from "../kube/paths";
 import { messageOf, statusOf } from "../problem";
 import { pause } from "../timing";
+import { logIfUnexpected } from "../unexpected";
 
 /** `serve` yields to `watch`. `once` holds the Lease for a single pass. */
 export type Role = "serve" | "watch" | "once";
@@ -87,12 +88,13 @@ export class Elector {
     for (let last = false; !last; ) {
       last = this.stopping;
       this.wake = new AbortController();
-      const wanted = !last && this.options.wanted();
-      this.idle = !wanted;
       try {
+        const wanted = !last && this.options.wanted();
+        this.idle = !wanted;
         if (wanted || held) held = await this.step(wanted);
         this.problem = undefined;
       } catch (error) {
+        logIfUnexpected(`holding the Lease ${this.leaseName}`, error);
         const problem = `The Lease ${this.fleet.routes.leaseNamespace}/${this.leaseName} cannot be held. ${messageOf(error)}`;
         if (statusOf(error) !== 409 && problem !== this.problem) this.options.log(problem);
         if (statusOf(error) !== 409) this.problem = problem;

@@ -1,4 +1,5 @@
 import { setMaxListeners } from "node:events";
+import { declaredClusters } from "@/core/diagnosis/internal-error";
 import { HUB } from "@/core/fleet/reader";
 import { parseServiceKey } from "@/core/fleet/service-id";
 import { serviceTopic, singletonTopic } from "@/core/fleet/topics";
@@ -6,13 +7,14 @@ import { ANNOTATION, ENGINE_NAME } from "@/core/objects/keys";
 import { type Change, isBlind, type Plan } from "@/core/plan/types";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { logWrite } from "../log";
-import { messageOf, Problem, statusOf } from "../problem";
+import { isProblem, Problem, statusOf } from "../problem";
 import { until } from "../timing";
+import { logIfUnexpected } from "../unexpected";
 import { annotate, declarationOf } from "./annotate";
 import { applyWrites } from "./apply";
 import { Elector, type Role } from "./elector";
 import { provenDeletions } from "./planning";
-import { type PlanSettings, Plans } from "./plans";
+import { type PlanSettings, SyncPlans } from "./plans";
 import { Reporter } from "./reporter";
 import { Scheduler } from "./scheduler";
 import { type Lane, WorkQueue } from "./work-queue";
@@ -20,6 +22,7 @@ import { type Lane, WorkQueue } from "./work-queue";
 /** A conflict usually means that a watch is a moment behind. Only one that lasts is a failure. */
 const QUIET_CONFLICTS = 5;
 const DRAIN_MS = 2000;
+const INTERNAL_ERROR = "The engine met an internal error, and will try again. Its log has the details.";
 const PAST_TENSE = { create: "Created", update: "Updated", delete: "Deleted", "hand-over": "Handed over" };
 
 export interface EngineObserver {
@@ -39,7 +42,7 @@ export interface EngineOptions extends PlanSettings {
 export class Engine {
   readonly elector: Elector;
   readonly reporter: Reporter;
-  private readonly plans: Plans;
+  private readonly plans: SyncPlans;
   private readonly queue: WorkQueue;
   private readonly scheduler = new Scheduler(
     (key) => this.enqueue(key),
@@ -67,13 +70,14 @@ export class Engine {
       run: (key, lane) => (lane.member === HUB ? this.finishRemoval(key) : this.apply(key, lane)),
       onFree: (key, urgent) => this.scheduler.add(key, urgent),
       onFailure: (key, lane, error, failures) => {
+        logIfUnexpected(`syncing ${serviceTopic(parseServiceKey(key))}`, error);
         const lagging = statusOf(error) === 409 || statusOf(error) === 429;
         if (lane.member === HUB || (lagging && failures <= QUIET_CONFLICTS)) return;
-        this.reporter.fail(key, lane, messageOf(error));
+        this.reporter.fail(key, lane, isProblem(error) ? error.message : INTERNAL_ERROR);
         options.observer?.failed(lane.member);
       },
     });
-    this.plans = new Plans(fleet, options, (key, urgent) => {
+    this.plans = new SyncPlans(fleet, options, (key, urgent) => {
       if (urgent && !this.dueSince.has(key)) this.dueSince.set(key, performance.now());
       this.scheduler.add(key, urgent);
     });
@@ -88,7 +92,7 @@ export class Engine {
     this.writes = new AbortController();
     setMaxListeners(0, this.writes.signal);
     this.reporter.publishSoon();
-    for (const key of this.plans.keys()) this.plans.invalidate(key);
+    this.plans.invalidateAll();
   }
 
   private async drain(): Promise<void> {
@@ -100,11 +104,22 @@ export class Engine {
     const plan = this.plans.current(key);
     const lanes: Lane[] = plan?.changes.map(({ cluster, kind }) => ({ member: cluster, kind })) ?? [];
     if (lanes.length === 0) this.dueSince.delete(key);
-    this.reporter.retain(key, lanes);
+    if (this.plans.hasFailed(key)) this.reportFailedPlan(key);
+    else this.reporter.retain(key, lanes);
     if (plan && this.hasFinishedRemoval(key, plan)) lanes.push({ member: HUB, kind: "Service" });
     this.queue.retain(key, lanes);
     if (this.elector.mayWrite()) for (const lane of lanes) this.queue.add(key, lane);
     else if (this.elector.idle && this.plans.anyActive()) this.elector.nudge();
+  }
+
+  /** The failures that the service already has stay, because nothing shows that they have ended. */
+  private reportFailedPlan(key: string): void {
+    if (!this.elector.mayWrite()) return;
+    const { providers, consumers } = declaredClusters(this.fleet, parseServiceKey(key), Date.now());
+    for (const member of consumers.length > 0 ? consumers : providers) {
+      this.reporter.fail(key, { member, kind: "EndpointSlice" }, INTERNAL_ERROR);
+      this.options.observer?.failed(member);
+    }
   }
 
   private async apply(key: string, { member, kind }: Lane): Promise<void> {
@@ -172,7 +187,7 @@ export class Engine {
   /** The request to remove our Services holds for one stop, and not for the next sync. */
   private async finishRemoval(key: string): Promise<void> {
     const declared = declarationOf(this.fleet, parseServiceKey(key));
-    if (declared && this.elector.mayWrite())
+    if (declared && this.plans.current(key) && this.elector.mayWrite())
       await annotate(
         this.fleet,
         { name: "engine", hub: this.fleet.routes.hub },

@@ -2,7 +2,7 @@ import type { FleetReader } from "@/core/fleet/reader";
 import type { Holding } from "@/core/plan/ownership";
 import type { Deed } from "@/core/plan/results";
 import { getOrCreate } from "@/core/util/collections";
-import { Dependencies } from "../fleet/dependencies";
+import { ServiceLoop } from "../fleet/service-loop";
 import type { Store } from "../fleet/store";
 
 /** `dueAt` is when a grace next ends, which changes a plan with no change in the fleet. */
@@ -16,35 +16,26 @@ type Planner = (reader: FleetReader) => { changes: Deed[]; holdings: Holding[]; 
 export class PlannedChanges {
   private readonly changes = new Map<string, Deed>();
   private readonly firstHeld = new Map<string, string[]>();
-  private readonly dependencies = new Dependencies();
-  private readonly unsubscribe: () => void;
-  private timer?: NodeJS.Timeout;
+  private readonly loop: ServiceLoop<true>;
 
-  constructor(
-    private readonly fleet: FleetReader & { store: Store },
-    private readonly plan: Planner,
-    earlier: Deed[],
-  ) {
+  constructor(fleet: FleetReader & { store: Store }, plan: Planner, earlier: Deed[]) {
     this.note(earlier);
-    this.replan();
-    this.unsubscribe = fleet.store.subscribe((change) => {
-      if (this.dependencies.affectedBy(change).length > 0) this.replan();
+    this.loop = new ServiceLoop<true>(fleet, {
+      describe: () => "following the progress of a sync",
+      compute: (_, reader) => {
+        const { changes, holdings, dueAt } = plan(reader);
+        this.note([...holdings.flatMap((holding) => this.appearedIn(holding)), ...changes]);
+        return { value: true, expiresInMs: dueAt && dueAt - Date.now() };
+      },
+      fallback: () => true,
+      onStale: (key) => this.loop.current(key),
     });
+    this.loop.invalidate("plan");
   }
 
   all = () => [...this.changes.values()];
 
-  close(): void {
-    this.unsubscribe();
-    clearTimeout(this.timer);
-  }
-
-  private replan(): void {
-    const { changes, holdings, dueAt } = this.plan(this.dependencies.track("plan", this.fleet));
-    this.note([...holdings.flatMap((holding) => this.appearedIn(holding)), ...changes]);
-    clearTimeout(this.timer);
-    if (dueAt) this.timer = setTimeout(() => this.replan(), dueAt - Date.now()).unref();
-  }
+  close = () => this.loop.close();
 
   private appearedIn({ cluster, kind, names }: Holding): Deed[] {
     const first = getOrCreate(this.firstHeld, `${cluster} ${kind}`, () => names);

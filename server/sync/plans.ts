@@ -1,8 +1,8 @@
 import { madeFor } from "@/core/fleet/discover";
 import { whyNotPermitted } from "@/core/fleet/permitted";
-import { HUB } from "@/core/fleet/reader";
+import { type FleetReader, HUB } from "@/core/fleet/reader";
 import { parseServiceKey, SERVICE_KINDS, type ServiceId, serviceKey } from "@/core/fleet/service-id";
-import { isServiceTopic, parseTopic, topicsOf } from "@/core/fleet/topics";
+import { isServiceTopic, parseTopic, serviceTopic, topicsOf } from "@/core/fleet/topics";
 import { ageing, type FirstSeen } from "@/core/flow/ages";
 import { annotated } from "@/core/flow/declaration";
 import { ANNOTATION } from "@/core/objects/keys";
@@ -11,7 +11,8 @@ import type { Metadata } from "@/core/objects/meta";
 import { isFairleadCopy } from "@/core/objects/slices";
 import { isBlind, type Plan, type PlanOptions } from "@/core/plan/types";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
-import { Dependencies } from "../fleet/dependencies";
+import { type Computed, ServiceLoop } from "../fleet/service-loop";
+import type { StoreChange } from "../fleet/store";
 import { planFor } from "./planning";
 
 export interface PlanSettings {
@@ -21,16 +22,21 @@ export interface PlanSettings {
   only?: string;
 }
 
-interface Tracked {
+interface Planned {
+  /** Undefined while the planner throws. Nothing is written or deleted without a plan. */
   plan?: Plan;
-  /** It has opted in, or something is left to do for it. */
+  /** The service has opted in, or something is left to do for it. */
   active: boolean;
   firstSeen?: FirstSeen;
+  /** The plan saw every cluster, so a gap that the next plan finds has only just opened. */
   watched: boolean;
-  /** When we last held a copy for each pair. */
+  /** For each pair of provider and consumer, when we last had a copy there. */
   coveredAt: Map<string, number>;
-  timer?: NodeJS.Timeout;
 }
+
+/** Our own writes come back through the watches. Planning again for them can wait. */
+const isEcho = (change: StoreChange | undefined) =>
+  change?.object?.kind === "EndpointSlice" && isFairleadCopy(change.object);
 
 const MARKS = [ANNOTATION.sync, ANNOTATION.removeServices, ANNOTATION.owner];
 /** The services that an object opts in, or was made for. */
@@ -44,90 +50,85 @@ function servicesOf(object: FleetObject): ServiceId[] {
     .map((topic) => ({ ...parseTopic(topic), kind: madeFor(object.metadata as Metadata) }));
 }
 
-/** The current plan of each service that opted in, or of which we hold an object. Finding the latter is the sweep. */
-export class Plans {
-  private readonly tracked = new Map<string, Tracked>();
-  private readonly dependencies = new Dependencies();
-  private readonly unsubscribe: () => void;
+/**
+ * The current plan of each service that has opted in, or for which an object of ours exists. Looking for those objects
+ * is what finds the leftovers of a service that was deleted while no engine ran.
+ */
+export class SyncPlans {
+  private readonly loop: ServiceLoop<Planned>;
 
   constructor(
-    private readonly fleet: ConnectedFleet,
+    fleet: ConnectedFleet,
     private readonly settings: PlanSettings,
-    private readonly onStale: (key: string, urgent: boolean) => void,
+    onStale: (key: string, urgent: boolean) => void,
   ) {
-    this.unsubscribe = fleet.store.subscribe((change) => {
-      if (change.object) this.notice(change.object);
-      const ownCopy = change.object?.kind === "EndpointSlice" && isFairleadCopy(change.object);
-      for (const key of this.dependencies.affectedBy(change)) this.invalidate(key, !ownCopy);
+    this.loop = new ServiceLoop<Planned>(fleet, {
+      describe: (key) => `planning the sync of ${serviceTopic(parseServiceKey(key))}`,
+      compute: (key, reader, previous) => this.compute(key, reader, previous),
+      // It stays active, so that the engine keeps the Lease and can publish the failure.
+      fallback: (_, previous) => ({ coveredAt: new Map(), ...previous, plan: undefined, active: true, watched: false }),
+      onStale: (key, change) => onStale(key, !isEcho(change)),
+      onChange: ({ object }) => object && this.discover(object),
     });
     for (const cluster of [HUB, ...fleet.members()]) {
       for (const kind of [...SERVICE_KINDS, "Service", "EndpointSlice", "Work"] as const) {
-        for (const object of fleet.store.all(cluster, kind)) this.notice(object);
+        for (const object of fleet.store.all(cluster, kind)) this.discover(object);
       }
     }
   }
 
-  keys = () => [...this.tracked.keys()];
+  anyActive = () => this.loop.values().some(({ active }) => active);
 
-  anyActive = () => [...this.tracked.values()].some(({ active }) => active);
+  current = (key: string): Plan | undefined => this.loop.current(key)?.plan;
 
-  invalidate(key: string, urgent = true): void {
-    const tracked = this.tracked.get(key);
-    if (!tracked) return;
-    tracked.plan = undefined;
-    this.onStale(key, urgent);
+  /** Whether the planner threw when it last ran for this service. */
+  hasFailed(key: string): boolean {
+    const planned = this.loop.last(key);
+    return planned !== undefined && !planned.plan;
+  }
+
+  invalidateAll(): void {
+    for (const key of this.loop.keys()) this.loop.invalidate(key);
   }
 
   optionsFor(key: string): PlanOptions {
     const { graceMs, namespaces } = this.settings;
-    const tracked = this.tracked.get(key);
+    const planned = this.loop.last(key);
     const now = Date.now();
-    const recent = [...(tracked?.coveredAt ?? [])].filter(([, at]) => now - at < graceMs).map(([pair]) => pair);
+    const recent = [...(planned?.coveredAt ?? [])].filter(([, at]) => now - at < graceMs).map(([pair]) => pair);
     return {
       namespaces,
       recentlyCovered: new Set(recent),
-      ages: ageing({ now, graceMs, previous: tracked?.firstSeen, watched: tracked?.watched === true }),
+      ages: ageing({ now, graceMs, previous: planned?.firstSeen, watched: planned?.watched === true }),
     };
   }
 
-  current(key: string): Plan | undefined {
-    const tracked = this.tracked.get(key);
-    if (!tracked || tracked.plan) return tracked?.plan;
+  close = () => this.loop.close();
+
+  private compute(key: string, reader: FleetReader, previous: Planned | undefined): Computed<Planned> {
     const now = Date.now();
     const options = this.optionsFor(key);
-    const { flow, plan } = planFor(this.dependencies.track(key, this.fleet), parseServiceKey(key), now, options);
+    const { flow, plan } = planFor(reader, parseServiceKey(key), now, options);
     const { optedIn } = flow.declaration;
-    const blind = plan.holds.some(isBlind);
-    for (const pair of plan.covered) tracked.coveredAt.set(pair, now);
-    // A pair that Karmada has taken back waits for the grace again.
-    for (const pair of plan.handedBack) tracked.coveredAt.delete(pair);
     const asked = optedIn || ANNOTATION.removeServices in (annotated(flow)?.metadata.annotations ?? {});
-    Object.assign(tracked, {
-      plan,
-      firstSeen: options.ages.firstSeen,
-      watched: optedIn && !blind,
-      active: plan.changes.length > 0 || (asked && !whyNotPermitted(flow.id, options.namespaces)),
-    });
-    clearTimeout(tracked.timer);
+    const active = plan.changes.length > 0 || (asked && !whyNotPermitted(flow.id, options.namespaces));
+    if (!active && plan.holds.length === 0) return { value: undefined };
+
+    const coveredAt = previous?.coveredAt ?? new Map<string, number>();
+    for (const pair of plan.covered) coveredAt.set(pair, now);
+    // Once Karmada has taken a pair back, its next gap waits for the grace period again.
+    for (const pair of plan.handedBack) coveredAt.delete(pair);
+    const watched = optedIn && !plan.holds.some(isBlind);
     const dueAt = options.ages.dueAt();
-    if (dueAt) tracked.timer = setTimeout(() => this.invalidate(key), dueAt - now + 1).unref();
-    if (!tracked.active && plan.holds.length === 0) {
-      this.tracked.delete(key);
-      this.dependencies.forget(key);
-    }
-    return plan;
+    return {
+      value: { plan, active, watched, coveredAt, firstSeen: options.ages.firstSeen },
+      expiresInMs: dueAt && dueAt - now + 1,
+    };
   }
 
-  close(): void {
-    this.unsubscribe();
-    for (const { timer } of this.tracked.values()) clearTimeout(timer);
-  }
-
-  private notice(object: FleetObject): void {
+  private discover(object: FleetObject): void {
     for (const key of servicesOf(object).map(serviceKey)) {
-      if (this.tracked.has(key) || (this.settings.only ?? key) !== key) continue;
-      this.tracked.set(key, { active: false, watched: false, coveredAt: new Map() });
-      this.onStale(key, true);
+      if (!this.loop.has(key) && (this.settings.only ?? key) === key) this.loop.invalidate(key);
     }
   }
 }

@@ -9,8 +9,8 @@ import { canonicalJson, getOrCreate } from "@/core/util/collections";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { objectPath, resourcePath } from "../kube/paths";
 import { messageOf, statusOf } from "../problem";
+import { logIfUnexpected } from "../unexpected";
 import { declarationOf } from "./annotate";
-
 import { type Lane, laneKey } from "./work-queue";
 
 const PUBLISH_DELAY_MS = 200;
@@ -79,7 +79,7 @@ export class Reporter {
         this.holdsLease() &&
         this.fleet.routes.hub
           .request("POST", resourcePath("v1", "events", namespace), { body, timeoutMs: 5000 })
-          .catch(() => undefined),
+          .catch((error) => logIfUnexpected("sending an Event", error)),
     );
   }
 
@@ -89,6 +89,7 @@ export class Reporter {
     this.timer ??= setTimeout(() => {
       this.timer = undefined;
       this.publish().catch((error) => {
+        logIfUnexpected("publishing the engine's failures", error);
         if (!this.complained) this.log(`Failures cannot be published. ${messageOf(error)}`);
         this.complained = true;
         this.publishSoon(PUBLISH_RETRY_MS);

@@ -1,3 +1,5 @@
+import { guarded } from "../unexpected";
+
 /** Our own writes come back as changes. Looking at them can wait for a lull, though not for ever. */
 const LULL_MS = 20;
 const MAX_WAIT_MS = 2000;
@@ -40,6 +42,6 @@ export class Scheduler {
       this.urgent.delete(key);
       this.deferred.delete(key);
     }
-    for (const key of keys) this.run(key);
+    for (const key of keys) guarded(`scheduling the writes of ${key}`, () => this.run(key));
   }
 }

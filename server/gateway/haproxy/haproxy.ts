@@ -3,6 +3,7 @@ import type { Refusal } from "@/core/gateway/status";
 import type { IsUp, Listener } from "@/core/gateway/types";
 import { weigh } from "@/core/gateway/weights";
 import { messageOf } from "../../problem";
+import { logIfUnexpected } from "../../unexpected";
 import { whyCannotListen } from "../probe";
 import { addressOf, configuration, proxyName, type Server, serverName } from "./config";
 import { Processes } from "./processes";
@@ -112,6 +113,7 @@ export class Haproxy {
     } catch (error) {
       // The old process may have died meanwhile, which is no fault of a listener.
       if (this.open.size > 0 && !this.processes.current) throw error;
+      logIfUnexpected("reloading HAProxy", error);
       return messageOf(error);
     }
     this.open = new Map(listeners.map((listener) => [listener.port, proxyName(listener)]));

@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { messageOf } from "../../problem";
+import { messageOf, Problem } from "../../problem";
 import { until } from "../../timing";
 import { run } from "./program";
 import { send } from "./runtime-api";
@@ -51,7 +51,7 @@ export class Processes {
     const socket = join(this.folder, name);
     writeFileSync(join(this.folder, CONFIG_FILE), configure(name));
     await run(this.program, ["-c", "-f", CONFIG_FILE], { cwd: this.folder, timeout: START_MS }).catch((error) => {
-      throw new Error(alertsIn(error.stderr ?? "") || messageOf(error));
+      throw new Problem(alertsIn(error.stderr ?? "") || messageOf(error), { cause: error });
     });
     const { child, output } = this.start(socket);
     const answers = () =>
@@ -62,7 +62,7 @@ export class Processes {
     const settled = await until(() => !this.children.has(child) || answers(), START_MS, 10);
     if (!settled || !this.children.has(child)) {
       child.kill("SIGKILL");
-      throw new Error(alertsIn(output.join("\n")) || output.at(-1) || "It did not start.");
+      throw new Problem(alertsIn(output.join("\n")) || output.at(-1) || "It did not start.");
     }
     this.retire();
     this.current = { child, socket };

@@ -14,7 +14,7 @@ export async function findHaproxy(path?: string): Promise<{ program: string; ver
   for (const program of path ? [path.includes("/") ? resolve(path) : path] : USUAL_PLACES) {
     const answer = await run(program, ["-v"], { timeout: 30_000 }).catch((error: NodeJS.ErrnoException) => {
       if (error.code === "ENOENT") return undefined;
-      throw new Problem(`${program} cannot be run: ${error.message.trim()}`, { nextStep: INSTALL });
+      throw new Problem(`${program} cannot be run: ${error.message.trim()}`, { nextStep: INSTALL, cause: error });
     });
     if (!answer) continue;
     const [, version, major, minor] = /^HA-?Proxy version ((\d+)\.(\d+)\S*)/.exec(answer.stdout) ?? [];
