@@ -8,8 +8,10 @@ export default function PageError() {
   const t = useT();
   return (
     <EmptyState
-      title={t`This page could not be shown`}
-      action={<Button onClick={() => location.reload()}>{t`Reload`}</Button>}
-    >{t`The terminal in which Fairlead runs may say why.`}</EmptyState>
+      title={t("This page could not be shown")}
+      action={<Button onClick={() => location.reload()}>{t("Reload")}</Button>}
+    >
+      {t("The terminal in which Fairlead runs may say why.")}
+    </EmptyState>
   );
 }

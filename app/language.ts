@@ -1,7 +1,7 @@
 import { cookies, headers } from "next/headers";
 import { LANGUAGE_COOKIE } from "@/core/language/cookie";
-import { readersLanguage } from "@/core/language/languages";
 import { inLanguage, type Text } from "@/core/language/text";
+import { readersLanguage } from "@/server/language/languages";
 
 export async function requestLanguage() {
   const [jar, sent] = await Promise.all([cookies(), headers()]);

@@ -7,6 +7,7 @@ import { Shell } from "@/components/shell/shell";
 import { THEME_COOKIE } from "@/core/theme";
 import { currentViewer } from "@/server/auth/viewer";
 import { runtime } from "@/server/console/runtime";
+import { LANGUAGES } from "@/server/language/languages";
 import { initial } from "./initial";
 import { requestLanguage, worded } from "./language";
 import "./globals.css";
@@ -20,7 +21,7 @@ export default async function RootLayout({ children }: { children: ReactNode }) 
   return (
     <html lang={language.tag} data-theme={theme}>
       <body data-signed-in={currentViewer() && "true"}>
-        <LanguageProvider language={language}>
+        <LanguageProvider language={language} choices={LANGUAGES.map(({ tag, name }) => ({ tag, name }))}>
           <LiveProvider
             initialStatus={await worded(runtime().status())}
             viewer={(await initial((view) => view.viewer())) ?? { name: currentViewer()?.name, denied: {} }}

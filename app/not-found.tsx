@@ -6,5 +6,7 @@ import { EmptyState } from "@/components/ui/empty-state";
 
 export default function NotFound() {
   const t = useT();
-  return <EmptyState title={t`There is no such page`} action={<LinkButton href="/">{t`All services`}</LinkButton>} />;
+  return (
+    <EmptyState title={t("There is no such page")} action={<LinkButton href="/">{t("All services")}</LinkButton>} />
+  );
 }

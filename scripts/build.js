@@ -47,6 +47,7 @@ async function buildCli() {
   });
   writeFileSync("dist/cli.js", `#!/usr/bin/env node\n${readFileSync("dist/cli.js", "utf8")}`);
   chmodSync("dist/cli.js", 0o755);
+  cpSync("server/language/catalogues", "dist/catalogues", { recursive: true });
   return Object.keys(metafile.inputs);
 }
 

@@ -1,11 +1,20 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import ts from "typescript";
-import { keyOfTemplate } from "@/core/language/text";
+import { keyOf, keyOfTemplate } from "@/core/language/text";
 
 const ROOT = join(import.meta.dirname, "..");
 
-function keyOf(node: ts.Node): string | undefined {
+/** One call of `msg` or `t` in the source. */
+export interface Use {
+  key: string;
+  english: string;
+  /** The names of the values that the call passes. */
+  passed: string[];
+  file: string;
+}
+
+function oldKeyOf(node: ts.Node): string | undefined {
   if (ts.isTaggedTemplateExpression(node) && ["msg", "t"].includes(node.tag.getText())) {
     const { template } = node;
     return keyOfTemplate(
@@ -18,21 +27,36 @@ function keyOf(node: ts.Node): string | undefined {
   return noun && ts.isStringLiteral(noun) ? `{0} ${noun.text}` : undefined;
 }
 
-/** The key of every message in the source, with the first file that has it. */
-export function findMessages(): Map<string, string> {
-  const found = new Map<string, string>();
+function parseUse(node: ts.Node, file: string): Use | undefined {
+  const old = oldKeyOf(node);
+  if (old) return { key: old, english: old, passed: old.match(/(?<=\{)\d+(?=\})/g) ?? [], file };
+  if (!ts.isCallExpression(node) || !["msg", "t"].includes(node.expression.getText())) return undefined;
+  const [english, values] = node.arguments;
+  if (!english || !ts.isStringLiteralLike(english)) return undefined;
+  const properties = values && ts.isObjectLiteralExpression(values) ? [...values.properties] : [];
+  const meaning = properties.filter(ts.isPropertyAssignment).find(({ name }) => name.getText() === "meaning");
+  return {
+    key: keyOf(english.text, meaning && ts.isStringLiteral(meaning.initializer) ? meaning.initializer.text : undefined),
+    english: english.text,
+    passed: properties.filter((each) => each !== meaning).map((each) => (each.name ?? each).getText()),
+    file,
+  };
+}
+
+export function findMessages(): Use[] {
+  const uses: Use[] = [];
   for (const folder of ["core", "server", "components", "app"]) {
     const files = readdirSync(join(ROOT, folder), { recursive: true, encoding: "utf8" }).filter((file) =>
       /(?<!\.test)\.tsx?$/.test(file),
     );
     for (const file of files.sort().map((each) => join(folder, each))) {
       const visit = (node: ts.Node) => {
-        const key = keyOf(node);
-        if (key !== undefined && !found.has(key)) found.set(key, file);
+        const use = parseUse(node, file);
+        if (use) uses.push(use);
         ts.forEachChild(node, visit);
       };
       visit(ts.createSourceFile(file, readFileSync(join(ROOT, file), "utf8"), ts.ScriptTarget.Latest, true));
     }
   }
-  return found;
+  return uses;
 }

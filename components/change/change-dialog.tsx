@@ -3,7 +3,7 @@ import { useT } from "../language/use-t";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { Loading, Spinner } from "../ui/empty-state";
-import { Checks, Setbacks } from "./checks";
+import { ChangeFailure, Checks } from "./checks";
 import { Effects, Operations } from "./operations";
 import { type ChangeActions, useChange } from "./use-change";
 
@@ -21,21 +21,21 @@ export function ChangeDialog({ title, request, actions, onDone, onClose }: Props
   const { review } = change;
   const footer = (
     <>
-      <Button onClick={onClose}>{t`Cancel`}</Button>
+      <Button onClick={onClose}>{t("Cancel")}</Button>
       <Button primary disabled={!change.ready} onClick={change.commit}>
         {change.busy && <Spinner />}
-        {request.type === "delete" ? t`Delete` : t`Apply`}
+        {request.type === "delete" ? t("Delete") : t("Apply")}
       </Button>
     </>
   );
   return (
     <Dialog
       title={title}
-      description={t`Writes to the control plane are tried as a dry run first. Nothing has been written yet.`}
+      description={t("Writes to the control plane are tried as a dry run first. Nothing has been written yet.")}
       footer={footer}
       onClose={onClose}
     >
-      <Setbacks change={change} />
+      <ChangeFailure change={change} />
       {review ? (
         <>
           <Operations {...review} />
@@ -43,7 +43,7 @@ export function ChangeDialog({ title, request, actions, onDone, onClose }: Props
           <Checks checks={review.checks} change={change} />
         </>
       ) : (
-        !change.error && <Loading>{t`Trying it`}</Loading>
+        !change.error && <Loading>{t("Running the dry run")}</Loading>
       )}
     </Dialog>
   );

@@ -8,13 +8,13 @@ import { FailureNotice, Notice } from "../ui/notice";
 import { Prose } from "../ui/prose";
 import { Sign } from "../ui/sign";
 import { BORDER, FILL, STATE_OF_SEVERITY } from "../ui/tone";
-import type { Change } from "./use-change";
+import type { ChangeState } from "./use-change";
 
-export function Checks({ checks, change: { ticked, tick } }: { checks: Check[]; change: Change }) {
+export function Checks({ checks, change: { ticked, tick } }: { checks: Check[]; change: ChangeState }) {
   const t = useT();
   if (checks.length === 0) return null;
   return (
-    <ul aria-label={t`Checks`} className="mt-2 flex flex-col gap-2">
+    <ul aria-label={t("Checks")} className="mt-2 flex flex-col gap-2">
       {checks.map(({ key, severity, message, fix }) => {
         const state = STATE_OF_SEVERITY[severity];
         return (
@@ -42,7 +42,7 @@ export function Checks({ checks, change: { ticked, tick } }: { checks: Check[]; 
                     checked={ticked.includes(key)}
                     onChange={({ target }) => tick(key, target.checked)}
                   />
-                  {t`Go ahead all the same`}
+                  {t("Go ahead all the same")}
                 </label>
               )}
             </div>
@@ -53,25 +53,25 @@ export function Checks({ checks, change: { ticked, tick } }: { checks: Check[]; 
   );
 }
 
-/** Why the last try did not go through. */
-export function Setbacks({ change: { error, committed } }: { change: Change }) {
+/** Why the last attempt to review or apply the change failed. */
+export function ChangeFailure({ change: { error, committed } }: { change: ChangeState }) {
   const t = useT();
   if (error) return <FailureNotice failure={failureIn(error)} />;
   if (committed?.status === "changed")
     return (
-      <Notice
-        state="warning"
-        role="alert"
-        title={t`Something changed since you looked.`}
-      >{t`Nothing was written. Look it over again.`}</Notice>
+      <Notice state="warning" role="alert" title={t("Something changed since you looked.")}>
+        {t("Nothing was written. Look it over again.")}
+      </Notice>
     );
   if (committed?.status !== "partial") return null;
   return (
-    <Notice state="failed" role="alert" title={t`${committed.failed} failed.`}>
+    <Notice state="failed" role="alert" title={t("{step} failed.", { step: committed.failed })}>
       {committed.reason}{" "}
       {committed.done.length > 0
-        ? t`Done before it: ${listed(committed.done, 20)}. Trying again does only the rest.`
-        : t`Nothing was written.`}
+        ? t("These steps were done before it: {done}. Trying again does only the rest.", {
+            done: listed(committed.done, 20),
+          })
+        : t("Nothing was written.")}
     </Notice>
   );
 }

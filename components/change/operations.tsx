@@ -3,13 +3,17 @@ import type { Review } from "@/core/report/views";
 import { useT } from "../language/use-t";
 import { Diff } from "../ui/diff";
 
-const VERBS = { create: msg`Create`, patch: msg`Change`, delete: msg`Delete` };
+const HEADINGS = {
+  create: (object: string) => msg("Create {object}", { object }),
+  patch: (object: string) => msg("Change {object}", { object }),
+  delete: (object: string) => msg("Delete {object}", { object }),
+};
 
 export const Effects = ({ effects }: Pick<Review, "effects">) => {
   const t = useT();
   return (
     effects.length > 0 && (
-      <ul aria-label={t`Effects`} className="list-disc pl-5 wrap-anywhere">
+      <ul aria-label={t("Effects")} className="list-disc pl-5 wrap-anywhere">
         {effects.map((effect) => (
           <li key={effect}>{effect}</li>
         ))}
@@ -21,10 +25,10 @@ export const Effects = ({ effects }: Pick<Review, "effects">) => {
 export const Operations = ({ operations }: Pick<Review, "operations">) => {
   const t = useT();
   return (
-    <ul aria-label={t`Writes`} className="flex flex-col gap-2.5 wrap-anywhere">
+    <ul aria-label={t("Writes")} className="flex flex-col gap-2.5 wrap-anywhere">
       {operations.map(({ verb, title, diff }) => (
         <li key={title}>
-          <span className="font-semibold">{t(VERBS[verb])}</span> {title}
+          <span className="font-medium">{t.of(HEADINGS[verb](title))}</span>
           <Diff lines={diff} />
         </li>
       ))}

@@ -9,7 +9,7 @@ export interface ChangeActions {
   commit(input: { request: ChangeRequest; signature: string; ticked: string[] }): Promise<Result<Committed>>;
 }
 
-/** The review of a request, the ticks on its warnings, and its commit. Without a request there is nothing to review yet. */
+/** Dry-runs a request, keeps which of its warnings the user has accepted, and commits it. It idles without a request. */
 export function useChange(
   actions: ChangeActions,
   request: ChangeRequest | undefined,
@@ -48,4 +48,4 @@ export function useChange(
   };
 }
 
-export type Change = ReturnType<typeof useChange>;
+export type ChangeState = ReturnType<typeof useChange>;

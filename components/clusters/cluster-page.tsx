@@ -1,7 +1,6 @@
 "use client";
 
 import { serviceKey } from "@/core/fleet/service-id";
-import { count } from "@/core/language/words";
 import type { ClusterProblem } from "@/core/report/views";
 import { failureIn } from "../data/api";
 import { useCluster } from "../data/queries";
@@ -36,8 +35,7 @@ function Problem({
       <div className="min-w-0">
         <p>
           <span className="font-semibold">
-            {title}
-            {cluster && cluster !== here && t`, in ${cluster}`}
+            {cluster && cluster !== here ? t("{title}, in {cluster}", { title, cluster }) : title}
           </span>{" "}
           <code className="text-xs text-muted">{code}</code>
         </p>
@@ -45,7 +43,9 @@ function Problem({
           <Prose text={fix} />
         </p>
         <details open={services.length <= OPEN_UP_TO} className="mt-1 text-[13px]">
-          <summary className="min-h-6 text-link">{t(count(services.length, "service"))}</summary>
+          <summary className="min-h-6 text-link">
+            {t("{count, plural, one {# service} other {# services}}", { count: services.length })}
+          </summary>
           <ul>
             {services.map((service) => (
               <li key={serviceKey(service)}>
@@ -66,13 +66,13 @@ export function ClusterPage({ name }: { name: string }) {
   if (!data)
     return error ? (
       <EmptyState
-        title={t(failureIn(error).message)}
-        action={<LinkButton href="/clusters">{t`All clusters`}</LinkButton>}
+        title={t.of(failureIn(error).message)}
+        action={<LinkButton href="/clusters">{t("All clusters")}</LinkButton>}
       >
-        {t(failureIn(error).nextStep ?? "")}
+        {t.of(failureIn(error).nextStep)}
       </EmptyState>
     ) : (
-      <Loading>{t`Reading ${name}`}</Loading>
+      <Loading>{t("Reading {name}", { name })}</Loading>
     );
   const { cluster, verdict, scope, provides, consumes, problems } = data;
   const badges = (
@@ -83,7 +83,7 @@ export function ClusterPage({ name }: { name: string }) {
       ))}
     </>
   );
-  const none = scope ? t`None of the services seen.` : t`Nothing.`;
+  const none = scope ? t("None of the services seen.") : t("Nothing.");
   return (
     <>
       <PageHeader title={name} badges={badges} />
@@ -97,7 +97,7 @@ export function ClusterPage({ name }: { name: string }) {
       </Notice>
       {problems.length > 0 && (
         <Card>
-          <ul aria-label={t`Causes`} className="divide-y divide-line">
+          <ul aria-label={t("Causes")} className="divide-y divide-line">
             {problems.map((problem) => (
               <Problem key={`${problem.code} ${problem.cluster}`} problem={problem} here={name} />
             ))}
@@ -105,8 +105,8 @@ export function ClusterPage({ name }: { name: string }) {
         </Card>
       )}
       <div className="grid grid-cols-1 items-start gap-3.5 lg:grid-cols-2">
-        <ClusterServices title={t`Consumes`} side="consumers" services={consumes} here={name} none={none} />
-        <ClusterServices title={t`Provides`} side="providers" services={provides} here={name} none={none} />
+        <ClusterServices title={t("Consumes")} side="consumers" services={consumes} here={name} none={none} />
+        <ClusterServices title={t("Provides")} side="providers" services={provides} here={name} none={none} />
       </div>
     </>
   );

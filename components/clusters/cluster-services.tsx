@@ -34,7 +34,7 @@ export function ClusterServices({ title, side, services, here, none }: Props) {
       {rows.length === 0 ? (
         <p className="p-4 text-muted">{none}</p>
       ) : (
-        <Table label={title} columns={[t`Service`, t`Endpoints here`, t`Health, in all clusters`]} rows={rows}>
+        <Table label={title} columns={[t("Service"), t("Endpoints here"), t("Health, in all clusters")]} rows={rows}>
           {({ service, entry }) => (
             <tr key={serviceKey(service)}>
               <Cell>

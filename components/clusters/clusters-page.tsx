@@ -20,10 +20,10 @@ import { ReadyBadge } from "./ready-badge";
 
 const routeOf = ({ route, context }: ClusterView) =>
   ({
-    context: context ? msg`Context ${context}` : msg`Service account`,
-    proxy: msg`Karmada's cluster proxy`,
-    none: msg`No route`,
-    snapshot: msg`Snapshot`,
+    context: context ? msg("Context {context}", { context }) : msg("Service account"),
+    proxy: msg("Karmada's cluster proxy"),
+    none: msg("No route"),
+    snapshot: msg("Snapshot"),
   })[route];
 
 function Readiness({ cluster }: { cluster: ClusterView }) {
@@ -35,7 +35,7 @@ function Readiness({ cluster }: { cluster: ClusterView }) {
       {ready === false && <p className="mt-1 text-[13px] text-muted">{readyMessage}</p>}
       {taints.map((taint) => (
         <p key={taint} className="mt-1 text-xs text-muted">
-          {t`Taint`} <code>{taint}</code>
+          {t("Taint")} <code>{taint}</code>
         </p>
       ))}
     </>
@@ -44,16 +44,16 @@ function Readiness({ cluster }: { cluster: ClusterView }) {
 
 function Freshness({ cluster: { problem, hidden, heardAt, route }, stale }: { cluster: ClusterView; stale: boolean }) {
   const t = useT();
-  if (problem?.why === "loading") return <Badge>{t`Loading`}</Badge>;
+  if (problem?.why === "loading") return <Badge>{t("Loading")}</Badge>;
   return (
     <>
       <span className="flex flex-wrap items-center gap-2">
         {problem ? (
-          <Badge state={isFault(problem) ? "failed" : "unknown"}>{t`Cannot be read`}</Badge>
+          <Badge state={isFault(problem) ? "failed" : "unknown"}>{t("Cannot be read")}</Badge>
         ) : hidden ? (
-          <Badge state="unknown">{t`Hidden from you`}</Badge>
+          <Badge state="unknown">{t("Hidden from you")}</Badge>
         ) : (
-          route !== "snapshot" && !stale && <Badge state="passed">{t`Current`}</Badge>
+          route !== "snapshot" && !stale && <Badge state="passed">{t("Current")}</Badge>
         )}
         <span className="text-[13px] text-muted">
           {problem?.since !== undefined ? (
@@ -63,9 +63,7 @@ function Freshness({ cluster: { problem, hidden, heardAt, route }, stale }: { cl
             (route === "snapshot" ? (
               formatUtc(heardAt)
             ) : (
-              <>
-                {t`answered`} <TimeAgo time={heardAt} />
-              </>
+              <TimeAgo time={heardAt} wording={(age) => t("answered {age}", { age })} />
             ))
           )}
         </span>
@@ -83,7 +81,7 @@ function Freshness({ cluster: { problem, hidden, heardAt, route }, stale }: { cl
   );
 }
 
-/** The control plane stays at the top, and the members in trouble follow it. */
+/** The control plane comes first, then the members that are not ready or cannot be read. */
 const urgencyOf = ({ role, ready, problem }: ClusterView) =>
   role === "control-plane" ? 2 : Number(ready === false || (problem !== undefined && isFault(problem)));
 
@@ -94,19 +92,19 @@ export function ClustersPage({ initial }: { initial?: ClusterView[] }) {
   const stale = usePageStaleness() !== undefined;
   if (!data)
     return error ? (
-      <EmptyState title={t(failureIn(error).message)}>{t(failureIn(error).nextStep ?? "")}</EmptyState>
+      <EmptyState title={t.of(failureIn(error).message)}>{t.of(failureIn(error).nextStep)}</EmptyState>
     ) : (
-      <Loading>{t`Reading the clusters`}</Loading>
+      <Loading>{t("Reading the clusters")}</Loading>
     );
   const clusters = data.toSorted((a, b) => urgencyOf(b) - urgencyOf(a));
   return (
     <>
-      <PageHeader title={t`Clusters`} />
+      <PageHeader title={t("Clusters")} />
       <Card>
         {clusters.length > 0 && (
           <Table
-            label={t`Clusters`}
-            columns={[t`Cluster`, t`Mode`, t`Version`, t`Readiness`, t`Reached by`, t`Data`]}
+            label={t("Clusters")}
+            columns={[t("Cluster"), t("Mode"), t("Version"), t("Readiness"), t("Reached by"), t("Data")]}
             rows={clusters}
           >
             {(cluster) => (
@@ -125,12 +123,14 @@ export function ClustersPage({ initial }: { initial?: ClusterView[] }) {
                     </p>
                   ))}
                 </Cell>
-                <Cell className="whitespace-nowrap">{cluster.role === "member" ? cluster.mode : t`Control plane`}</Cell>
+                <Cell className="whitespace-nowrap">
+                  {cluster.role === "member" ? cluster.mode : t("Control plane")}
+                </Cell>
                 <Cell className="tabular-nums">{cluster.version}</Cell>
                 <Cell>
                   <Readiness cluster={cluster} />
                 </Cell>
-                <Cell>{t(routeOf(cluster))}</Cell>
+                <Cell>{t.of(routeOf(cluster))}</Cell>
                 <Cell className="w-1/3">
                   <Freshness cluster={cluster} stale={stale} />
                 </Cell>
@@ -140,8 +140,10 @@ export function ClustersPage({ initial }: { initial?: ClusterView[] }) {
         )}
         {clusters.length <= 1 && !status.loading && (
           <EmptyState
-            title={clusters[0] && !clusters[0].problem ? t`No member has joined` : t`The members cannot be listed`}
-          >{t`Members appear here as Karmada registers them.`}</EmptyState>
+            title={clusters[0] && !clusters[0].problem ? t("No member has joined") : t("The members cannot be listed")}
+          >
+            {t("Members appear here as Karmada registers them.")}
+          </EmptyState>
         )}
       </Card>
     </>

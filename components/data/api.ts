@@ -11,8 +11,8 @@ export class ApiError extends Error {
 }
 
 const NO_ANSWER: Failure = {
-  message: msg`Fairlead's server does not answer.`,
-  nextStep: msg`Check that it still runs. If it was started again, open the new link that it printed.`,
+  message: msg("Fairlead's server does not answer."),
+  nextStep: msg("Check that it still runs. If it was started again, open the new link that it printed."),
 };
 
 /** A request that hangs would keep one of the browser's six connections, and hold up every later refresh. */
@@ -22,7 +22,7 @@ function noAnswer(): never {
   throw new ApiError(NO_ANSWER);
 }
 
-/** After one of these, what was answered before must not be shown any more. */
+/** After a 401, 403 or 404, the data of earlier answers must no longer be shown. */
 export const isRefusal = (error: Error) => error instanceof ApiError && [401, 403, 404].includes(error.status ?? 0);
 
 export async function apiFetch(path: string, signal?: AbortSignal): Promise<Response> {
@@ -31,7 +31,10 @@ export async function apiFetch(path: string, signal?: AbortSignal): Promise<Resp
   if (response.status === 401 && document.body.dataset.signedIn)
     location.assign(`/auth/sign-in?next=${encodeURIComponent(location.pathname + location.search)}`);
   const body = await response.json().catch(() => undefined);
-  throw new ApiError(body?.error ?? { message: msg`Fairlead's server answered ${response.status}.` }, response.status);
+  throw new ApiError(
+    body?.error ?? { message: msg("Fairlead's server answered {status}.", { status: response.status }) },
+    response.status,
+  );
 }
 
 export const getJson = async <T>(path: string): Promise<T> =>

@@ -9,9 +9,9 @@ const CHECK_MS = 1000;
 
 interface Listener {
   onMessage(message: { status: FleetStatus; services: string[] }, isFirst: boolean): void;
-  /** The tab is hidden, and has closed its stream, as a browser allows only six to an origin. */
+  /** The tab is hidden and has closed its stream, because a browser allows only six connections to one origin. */
   onPaused(heardAt: number): void;
-  /** Called again for as long as it lasts. `refused` is false where there was no answer at all. */
+  /** Called repeatedly until the stream is back. `refused` is true if connecting failed, and false if the stream fell silent. */
   onLost(heardAt: number, refused: boolean): void;
 }
 

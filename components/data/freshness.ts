@@ -3,25 +3,25 @@ import { isRefusal } from "./api";
 import { SILENCE_MS } from "./follow-events";
 import { followsEvents } from "./refresher";
 
-/** How long an answer may take before what it would replace counts as stale. */
+/** How long a refetch may take before the data on the page counts as stale. */
 const PATIENCE_MS = 10_000;
 /** The same for data that is old already, as in a tab that was hidden. */
 const PATIENCE_WHEN_OLD_MS = 2000;
 const CHECK_MS = 1000;
 
-/** Why a query's data may not be current. Only an answer ends it. */
+/** Why a query's data may not be current. It lasts until the query next succeeds. */
 export interface Doubt {
   currentAt: number;
   /** Since when an answer has been awaited. */
   askedAt?: number;
   failure?: Error;
-  /** It outlasts later failures, so that those do not bring back what was refused. */
+  /** A 401, 403 or 404. It is kept through later failures, so that they do not bring the refused data back. */
   refusal?: Error;
 }
 
 const showsData = (query: Query) => query.observers.some((each) => each.getCurrentResult().data !== undefined);
 
-/** Knows of each query when its data was last current: while the stream is heard, until a fetch fails or hangs. */
+/** Tracks when each query's data was last current. Data is current while the event stream works and no fetch fails or hangs. */
 export class Freshness {
   private readonly doubts = new WeakMap<Query, Doubt>();
   /** The router uses a page's first data again when the user goes back. */
@@ -48,7 +48,7 @@ export class Freshness {
     for (const query of this.cache.getAll()) this.doubt(query, heardAt);
   }
 
-  /** What was missed meanwhile is about to be fetched. */
+  /** The stream is back, and every query is about to be fetched again. */
   streamHeard(): void {
     if (this.stream === "heard") return;
     this.stream = "heard";
@@ -66,7 +66,7 @@ export class Freshness {
     return now - (doubt.askedAt ?? now) >= patience ? doubt : undefined;
   }
 
-  /** The stalest of what the page shows. */
+  /** The oldest stale data that the page shows. */
   stalest = (): Doubt | undefined =>
     this.shown()
       .flatMap((query) => (showsData(query) && this.staleness(query)) || [])
@@ -118,7 +118,7 @@ export class Freshness {
       if (!this.firstSeen.has(data)) this.firstSeen.set(data, dataUpdatedAt);
       return this.firstSeen.get(data) ?? dataUpdatedAt;
     }
-    // What is polled changes without an event.
+    // No event announces a change to polled data, so it is only as current as its last fetch.
     const polled = query.observers.some(({ options }) => options.refetchInterval);
     return polled ? dataUpdatedAt : Math.max(dataUpdatedAt, followedUntil);
   }

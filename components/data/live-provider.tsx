@@ -8,7 +8,7 @@ import { followEvents } from "./follow-events";
 import { Freshness } from "./freshness";
 import { followsEvents, refresher } from "./refresher";
 
-/** No event tells a user that a right is gone: the events just stop. */
+/** When a user loses an RBAC permission, their events just stop. So a signed-in user's pages are refetched this often. */
 const RIGHTS_CHECK_MS = 30_000;
 
 /** A time without the event stream. It is not `lost` while the tab is hidden, or has only just come back. */
@@ -44,7 +44,7 @@ export function LiveProvider({
   viewer: ViewerView;
   children: ReactNode;
 }) {
-  // The server is on this machine as a rule, so the browser's idea of being offline does not apply.
+  // The server usually runs on this machine, so requests are sent even when the browser thinks that it is offline.
   const [client] = useState(
     () =>
       new QueryClient({
@@ -70,7 +70,7 @@ export function LiveProvider({
     };
     const stop = followEvents({
       onMessage({ status, services }, isFirst) {
-        // What was asked during the outage may never be answered.
+        // Requests that were sent during the outage may never be answered.
         if (ended === "lost") void client.cancelQueries({ predicate: followsEvents });
         const all = isFirst || ended !== undefined || JSON.stringify(status) !== lastStatus;
         [lastStatus, ended] = [JSON.stringify(status), undefined];
@@ -85,7 +85,7 @@ export function LiveProvider({
       onLost(heardAt, refused) {
         end("lost", heardAt);
         if (!refused) return;
-        // A stream cannot tell why it failed. A request can, and leads to the sign-in page if that is the cause.
+        // EventSource does not say why it failed. A fetch does, and a 401 leads to the sign-in page.
         refresh("all");
         if (viewer.name) getJson("/status").catch(() => undefined);
       },

@@ -10,7 +10,7 @@ import { useLive } from "./live-provider";
 import { useQueryStaleness, useRead } from "./use-freshness";
 import { useUrlState } from "./use-url-state";
 
-/** These change with time itself, or with objects that belong to no service, so no event announces them. */
+/** For views that change as time passes, or with objects that belong to no service. No event announces either. */
 const POLL_MS = 2000;
 
 export const useService = (id: ServiceName & { kind?: ServiceKind }, initialData?: ServiceReport) =>
@@ -31,7 +31,7 @@ export function useObjects(id: ServiceId) {
   const [last, setLast] = useState<ObjectView>();
   const listed = data?.find(({ key }) => key === opened);
   if (listed && listed !== last) setLast(listed);
-  const kept = !listed && last?.key === opened ? [{ ...last, note: t`No longer seen` }] : [];
+  const kept = !listed && last?.key === opened ? [{ ...last, note: t("No longer seen") }] : [];
   return { data: data && [...data, ...kept], error };
 }
 
@@ -68,7 +68,7 @@ export const useFeeds = (cluster: string, limit: number) =>
     placeholderData: keepPreviousData,
   });
 
-/** The answer carries its text, as it stays on show until that of the next letters comes. */
+/** The result includes its search text, because it stays on show until the result for the next keystroke arrives. */
 export const useSearch = (text: string) =>
   useRead({
     queryKey: ["services", "search", text],

@@ -5,7 +5,7 @@ const MAX_REST_MS = 1000;
 
 const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
-/** A preview must not change under the user's eyes. An object's YAML waits for its cluster, which must not hold up the rest. */
+/** Events do not refetch these. A preview must not change while the user reads it, and a slow cluster's YAML must not delay the rest. */
 const APART: unknown[] = ["sync-preview", "review", "object"];
 
 export const followsEvents = ({ queryKey: [view] }: Query) => !APART.includes(view);
@@ -19,7 +19,7 @@ async function drawAndRest(): Promise<void> {
   await sleep(Math.min((performance.now() - start) * REST_PER_DRAWING, MAX_REST_MS));
 }
 
-/** Fetches again what has changed, one round at a time, so that a storm neither piles up requests nor loses the last change. */
+/** Refetches what has changed, one round at a time, so that a burst of events neither piles up requests nor loses the last change. */
 export function refresher(client: QueryClient): (services: string[] | "all") => void {
   let pending: Set<string> | "all" | undefined;
   let running = false;

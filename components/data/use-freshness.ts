@@ -28,7 +28,7 @@ export function useRead<T>(options: UseQueryOptions<T>) {
 
 export interface Stale {
   currentAt: number;
-  /** Fairlead's server is not heard. */
+  /** The event stream from Fairlead's server has failed or fallen silent. */
   lost?: boolean;
   failure?: Error;
 }
@@ -53,7 +53,7 @@ function useStale(stale: Stale | undefined): Stale | undefined {
 
 export const useUnshownRefusal = () => useFreshness((freshness) => freshness.unshownRefusal());
 
-/** Gives a function that tells when a query's data was last known to be current, which is now as a rule. */
+/** Gives a function that tells when a query's data was last known to be current, which is usually now. */
 export function useCurrentAt(): (data: object) => Date {
   const { freshness } = useLive();
   return (data) => new Date(freshness.currentAt(data));

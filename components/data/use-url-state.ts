@@ -6,7 +6,7 @@ export function useUrlState(key: string): [string, (value: string) => void] {
   return [value, (next) => setUrlState({ [key]: next })];
 }
 
-/** Call it for what the user does, and never as an answer arrives: it cancels a navigation that is under way. */
+/** Call it only in response to the user, never when data arrives, because it cancels any navigation that is under way. */
 export function setUrlState(values: Record<string, string>): void {
   const url = new URL(location.href);
   for (const [key, value] of Object.entries(values)) {

@@ -26,7 +26,7 @@ export const fixedSize = (width: number, height: number): Partial<Node> => ({
   ],
 });
 
-/** A graph that stands still, so that the page scrolls over it as over text. */
+/** A graph that cannot be panned or zoomed, so that the mouse wheel scrolls the page. */
 export function Canvas<N extends Node, E extends Edge>(props: ReactFlowProps<N, E>) {
   return (
     <ReactFlow

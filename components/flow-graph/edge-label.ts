@@ -1,5 +1,4 @@
 import { msg, type Text } from "@/core/language/text";
-import { ratio } from "@/core/language/words";
 import type { State } from "@/core/report/types";
 import type { ProviderView, ServiceReport } from "@/core/report/views";
 import { sum } from "@/core/util/collections";
@@ -17,7 +16,7 @@ function balanced({ cluster }: ProviderView, gateway: ServiceReport["gateway"]):
     gateway?.listeners.flatMap(({ clusters }) => clusters.filter((each) => each.cluster === cluster)) ?? [];
   if (backends.length === 0) return { state: "waiting", label: "" };
   const [up, total] = [sum(backends.map((each) => each.up)), sum(backends.map((each) => each.total))];
-  return { state: backendState({ up, total }), label: msg`${ratio(up, total)} up` };
+  return { state: backendState({ up, total }), label: msg("{up} of {total} up", { up, total }) };
 }
 
 export const backendState = ({ up, total }: { up: number; total: number }): State =>
@@ -32,6 +31,6 @@ export function edgeLook(item: Item, { syncing, mode, gateway, health }: Service
   if (item.role !== "provider" && item.role !== "consumer")
     return { state: item.role === "folded" && item.troubled === 0 ? "passed" : "waiting", label: "" };
   const { edge, deliveredBy } = item.view;
-  // Karmada goes without saying, unless the service is synced and an edge could be either's.
+  // An edge names who delivers its endpoints only where that could be Fairlead. Otherwise it is always Karmada.
   return { ...edge, by: ((syncing || deliveredBy.includes("Fairlead")) && deliveredBy.join(" + ")) || undefined };
 }

@@ -55,7 +55,7 @@ export function FlowEdge({
           >
             <span className="flex items-center justify-center gap-0.5">
               {state === "failed" && <Sign state={state} className="size-3" />}
-              {t(label)}
+              {t.of(label)}
             </span>
             {by && <span className="block text-[10px]/3 font-medium">{by}</span>}
           </span>

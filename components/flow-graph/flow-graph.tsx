@@ -12,9 +12,9 @@ import { HUB_HEIGHT, layOut, MIN_WIDTH, type Placed } from "./layout";
 
 const NODE_TYPES = { flow: FlowNode };
 const EDGE_TYPES = { flow: FlowEdge };
-const HEADINGS = [msg`Providers`, msg`Control plane`, msg`Consumers`];
+const HEADINGS = [msg("Providers"), msg("Control plane"), msg("Consumers")];
 
-const BALANCED = [msg`Clients`, msg`Load balancer`, msg`Providers`];
+const BALANCED = [msg("Clients"), msg("Load balancer"), msg("Providers")];
 
 function edgesOf(column: Placed[], hub: string, intoHub: boolean, service: ServiceReport): FlowEdgeType[] {
   const step = Math.min(20, (HUB_HEIGHT - 30) / column.length);
@@ -59,14 +59,14 @@ export function FlowGraph({
     }),
   );
   return (
-    <Card aria-label={t`Topology`}>
+    <Card aria-label={t("Topology")}>
       <div ref={frame} className="overflow-x-auto">
         <div className="relative" style={{ width, height }}>
           {width && hub && (
             <>
               {(service.mode === "load-balancer" ? BALANCED : HEADINGS).map((heading, column) => (
                 <ColumnHeading key={String(heading)} left={xs[column]}>
-                  {t(heading)}
+                  {t.of(heading)}
                 </ColumnHeading>
               ))}
               <Canvas
@@ -80,7 +80,9 @@ export function FlowGraph({
                   type="button"
                   onClick={() => setExpanded("")}
                   className="absolute bottom-2 left-5 text-xs text-link hover:underline"
-                >{t`Fold the healthy clusters`}</button>
+                >
+                  {t("Fold the healthy clusters")}
+                </button>
               )}
             </>
           )}

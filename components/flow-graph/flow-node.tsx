@@ -1,7 +1,6 @@
 import { Handle, type Node, type NodeProps, Position } from "@xyflow/react";
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import { count } from "@/core/language/words";
 import type { State } from "@/core/report/types";
 import type { ProviderView } from "@/core/report/views";
 import { useT } from "../language/use-t";
@@ -15,7 +14,7 @@ export type FlowNodeType = Node<{ item: Item; chosen: boolean; onChoose(): void 
 const BOX =
   "pointer-events-auto relative flex size-full flex-col justify-center gap-0.5 rounded-xl border px-3 text-left";
 
-/** Only the cause is filled and framed in colour. What suffers from it has its sign and its counts. */
+/** Only the node where the cause lies is filled and framed in colour. A node that is merely affected shows an icon and counts. */
 function frameOf({ state, atFault }: { state: State; atFault: boolean }): string {
   if (atFault) return state === "failed" ? "border-2 border-bad bg-bad-soft" : "border-2 border-warn bg-warn-soft";
   return state === "unknown" ? "border-dashed border-muted bg-card" : "border-edge bg-card";
@@ -32,7 +31,7 @@ function Title({ name, state, atFault }: { name: string; state: State; atFault?:
             state === "failed" ? "bg-bad" : "bg-warn",
           )}
         >
-          {t`Cause`}
+          {t("Cause")}
         </span>
       )}
       <span className="truncate" title={name}>
@@ -62,7 +61,10 @@ function Body({ item, chosen, onChoose }: FlowNodeType["data"]) {
     case "provider": {
       const { cluster, state, atFault, mode, workload, tally, unread } = item.view;
       return (
-        <fieldset aria-label={t`Provider ${cluster}`} className={clsx(BOX, "min-w-0", frameOf(item.view))}>
+        <fieldset
+          aria-label={t("Provider {cluster}", { cluster })}
+          className={clsx(BOX, "min-w-0", frameOf(item.view))}
+        >
           <Title name={cluster} state={state} atFault={atFault} />
           {unread ? <LastRead unread={unread} /> : <Line text={[mode, workload].filter(Boolean).join(" · ")} />}
           <Figure>
@@ -77,7 +79,7 @@ function Body({ item, chosen, onChoose }: FlowNodeType["data"]) {
       return (
         <button
           type="button"
-          aria-label={t`Consumer ${cluster}: ${tally}`}
+          aria-label={t("Consumer {cluster}: {tally}", { cluster, tally })}
           aria-pressed={chosen}
           onClick={onChoose}
           className={clsx(BOX, frameOf(item.view), "hover:brightness-[.98]", chosen && "ring-3 ring-link/30")}
@@ -103,13 +105,22 @@ function Body({ item, chosen, onChoose }: FlowNodeType["data"]) {
     case "folded":
       return (
         <button type="button" onClick={onChoose} className={clsx(BOX, "border-edge bg-card hover:bg-page")}>
-          <Title name={t(count(item.hidden, "more cluster"))} state={item.troubled > 0 ? "warning" : "passed"} />
-          <Line text={t`${item.troubled > 0 ? t`${item.troubled} need attention` : t`All are well`}. Show them`} />
+          <Title
+            name={t("{count, plural, one {# more cluster} other {# more clusters}}", { count: item.hidden })}
+            state={item.troubled > 0 ? "warning" : "passed"}
+          />
+          <Line
+            text={
+              item.troubled > 0
+                ? t("{count, plural, one {# needs} other {# need}} attention. Show them", { count: item.troubled })
+                : t("All are well. Show them")
+            }
+          />
         </button>
       );
     case "absent":
       return (
-        <div className={clsx(BOX, "items-center border-dashed border-edge bg-card text-muted")}>{t(item.text)}</div>
+        <div className={clsx(BOX, "items-center border-dashed border-edge bg-card text-muted")}>{t.of(item.text)}</div>
       );
   }
 }

@@ -25,7 +25,7 @@ export interface Placed {
   height: number;
 }
 
-/** Keeps the chosen and the unhealthy, in their usual order. */
+/** Folds a long column. The chosen cluster and the unhealthy ones are kept first, and stay in their usual order. */
 function fold<View extends { cluster: string; state: State }>(
   views: View[],
   chosen: string | undefined,
@@ -56,12 +56,12 @@ export function layOut(service: ServiceReport, width: number, chosen: string | u
   const columns: Item[][] = [
     orElse(
       [...providers.shown.map((view) => ({ role: "provider", view }) as const), ...providers.folded],
-      msg`No provider`,
+      msg("No provider"),
     ),
     [{ role: "hub", view: service.controlPlane }],
     orElse(
       [...consumers.shown.map((view) => ({ role: "consumer", view }) as const), ...consumers.folded],
-      service.mode === "load-balancer" ? msg`Clients outside the fleet` : msg`No consumer`,
+      service.mode === "load-balancer" ? msg("Clients outside the fleet") : msg("No consumer"),
     ),
   ];
   // Connections flow from the clients, where endpoints flow from the providers.

@@ -1,6 +1,5 @@
 import type { ReactNode } from "react";
 import type { Clusters } from "@/core/form/service-form";
-import { count } from "@/core/language/words";
 import type { FormOptions } from "@/core/report/types";
 import { useT } from "../language/use-t";
 import { CHECKBOX, CHOICE } from "../ui/field";
@@ -17,14 +16,16 @@ interface Props {
 export function ClusterPicker({ legend, hint, clusters, value, onChange, children }: Props) {
   const t = useT();
   const all = value === "all";
-  // A name from pasted YAML that no cluster has must be there to be unticked.
-  const strangers = all ? [] : value.filter((name) => !clusters.some((cluster) => cluster.name === name));
+  // Pasted YAML may name a cluster that is not registered. It is listed too, so that the user can untick it.
+  const unregistered = all ? [] : value.filter((name) => !clusters.some((cluster) => cluster.name === name));
   const choices = [
     ...clusters.map(({ name, mode, ready, pods }) => ({
       name,
-      note: [mode, !ready && t`not ready`, pods && t(count(pods, "Pod"))].filter(Boolean).join(" · "),
+      note: [mode, !ready && t("not ready"), pods && t("{count, plural, one {# Pod} other {# Pods}}", { count: pods })]
+        .filter(Boolean)
+        .join(" · "),
     })),
-    ...strangers.map((name) => ({ name, note: t`not registered` })),
+    ...unregistered.map((name) => ({ name, note: t("not registered") })),
   ];
   return (
     <fieldset className="min-w-0">
@@ -56,7 +57,7 @@ export function ClusterPicker({ legend, hint, clusters, value, onChange, childre
           checked={all}
           onChange={({ target }) => onChange(target.checked ? "all" : [])}
         />
-        {t`All clusters, also future ones`}
+        {t("All clusters, also future ones")}
       </label>
       {children}
     </fieldset>

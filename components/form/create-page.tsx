@@ -38,20 +38,23 @@ export function CreatePage({ initial, actions }: { initial?: FormOptions; action
 
   if (status.readOnly || status.problem) {
     return (
-      <EmptyState title={t`Nothing can be created here`} action={<LinkButton href="/">{t`All services`}</LinkButton>}>
-        {status.problem ? t`The control plane cannot be read.` : t`This console is read-only.`}
+      <EmptyState
+        title={t("Nothing can be created here")}
+        action={<LinkButton href="/">{t("All services")}</LinkButton>}
+      >
+        {status.problem ? t("The control plane cannot be read.") : t("This console is read-only.")}
       </EmptyState>
     );
   }
   return (
     <>
-      <PageHeader title={t`Create a multi-cluster service`}>
-        <Button onClick={() => setPasting(true)}>{t`Paste YAML…`}</Button>
+      <PageHeader title={t("Create a multi-cluster service")}>
+        <Button onClick={() => setPasting(true)}>{t("Paste YAML…")}</Button>
       </PageHeader>
       {options ? (
         <ServiceEditor form={form} update={update} options={options} actions={actions} />
       ) : (
-        <Loading>{t`Reading the Services`}</Loading>
+        <Loading>{t("Reading the Services")}</Loading>
       )}
       {pasting && (
         <PasteDialog

@@ -33,15 +33,15 @@ function Editor({ current, options, actions }: { current: ServiceForm; options: 
   const form = { ...baseline, ...changes, namespace: baseline.namespace, name: baseline.name };
   const edit = (change: Partial<ServiceForm>, from = baseline) => {
     setBaseline(from);
-    // A reload must not make another's change look like the one that the user began from.
+    // The URL keeps the values that the edit began from, so that someone else's change is still a conflict after a reload.
     setUrlState({ from: JSON.stringify(from) });
     update(change);
   };
   const { providers, consumers, sync } = current;
   const resolveConflict = (
     <div className="flex gap-2">
-      <Button onClick={() => edit({ providers, consumers, sync }, current)}>{t`Take theirs`}</Button>
-      <Button onClick={() => edit({}, current)}>{t`Keep mine, and see the diff`}</Button>
+      <Button onClick={() => edit({ providers, consumers, sync }, current)}>{t("Take theirs")}</Button>
+      <Button onClick={() => edit({}, current)}>{t("Keep mine, and see the diff")}</Button>
     </div>
   );
   return (
@@ -61,16 +61,19 @@ export function EditPage({ id, actions }: { id: ServiceName & { kind?: ServiceKi
   const { readOnly } = useLive().status;
   const { data: service, error } = useService(id);
   const { data: options } = useFormOptions(`${id.namespace}/${id.name}`);
-  if (!readOnly && !error && (!service || !options)) return <Loading>{t`Reading ${id.namespace}/${id.name}`}</Loading>;
+  if (!readOnly && !error && (!service || !options))
+    return <Loading>{t("Reading {namespace}/{name}", { namespace: id.namespace, name: id.name })}</Loading>;
   if (readOnly || !service?.form || !options) {
     const why = readOnly
-      ? t`This console is read-only.`
-      : ((error && t(failureIn(error).message)) ??
-        t`Its clusters are not plain lists in a MultiClusterService, or in policies of its own.`);
+      ? t("This console is read-only.")
+      : ((error && t.of(failureIn(error).message)) ??
+        t(
+          "The form can edit only clusters that are listed by name, in a MultiClusterService or in PropagationPolicies that serve this service alone.",
+        ));
     return (
       <EmptyState
-        title={t`This service cannot be edited here`}
-        action={<LinkButton href={servicePath(id)}>{t`Back to the service`}</LinkButton>}
+        title={t("This service cannot be edited here")}
+        action={<LinkButton href={servicePath(id)}>{t("Back to the service")}</LinkButton>}
       >
         {why}
       </EmptyState>
@@ -78,7 +81,7 @@ export function EditPage({ id, actions }: { id: ServiceName & { kind?: ServiceKi
   }
   return (
     <>
-      <PageHeader title={t`Edit ${id.namespace}/${id.name}`} />
+      <PageHeader title={t("Edit {namespace}/{name}", { namespace: id.namespace, name: id.name })} />
       <Editor current={service.form} options={options} actions={actions} />
     </>
   );

@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { Effects, Operations } from "../change/operations";
-import type { Change } from "../change/use-change";
+import type { ChangeState } from "../change/use-change";
 import { FlowGraph } from "../flow-graph/flow-graph";
 import { useT } from "../language/use-t";
 import { Button } from "../ui/button";
@@ -10,14 +10,22 @@ import { saveFile } from "../ui/download";
 import { EmptyState } from "../ui/empty-state";
 
 /** What the form would lead to: the graph, and the YAML or the diff. */
-export function Outcome({ change: { review, checking }, name, lack }: { change: Change; name: string; lack?: string }) {
+export function Outcome({
+  change: { review, checking },
+  name,
+  lack,
+}: {
+  change: ChangeState;
+  name: string;
+  lack?: string;
+}) {
   const t = useT();
   if (!review)
     return (
       <Card>
-        <EmptyState
-          title={lack ?? t`Checking`}
-        >{t`The graph and the YAML appear here once the form is complete.`}</EmptyState>
+        <EmptyState title={lack ?? t("Checking")}>
+          {t("The graph and the YAML appear here once the form is complete.")}
+        </EmptyState>
       </Card>
     );
   const { outcome, yaml, operations } = review;
@@ -28,15 +36,19 @@ export function Outcome({ change: { review, checking }, name, lack }: { change: 
       className={clsx("flex min-w-0 flex-col gap-3.5 motion-safe:transition-opacity", checking && "opacity-90")}
     >
       {outcome && <FlowGraph service={outcome} />}
-      <Card aria-label={yaml ? "YAML" : t`Diff`} className="flex flex-col gap-3 p-4.5">
+      <Card aria-label={yaml ? "YAML" : t("Diff")} className="flex flex-col gap-3 p-4.5">
         <div className="flex items-center justify-between gap-2">
           <h2 className="text-base font-semibold">
-            {yaml ? t`What will be created` : operations.length > 0 ? t`What will change` : t`Nothing will be written`}
+            {yaml
+              ? t("What will be created")
+              : operations.length > 0
+                ? t("What will change")
+                : t("Nothing will be written")}
           </h2>
-          {yaml && <Button onClick={() => saveFile(`${name}.yaml`, new Blob([yaml]))}>{t`Download`}</Button>}
+          {yaml && <Button onClick={() => saveFile(`${name}.yaml`, new Blob([yaml]))}>{t("Download")}</Button>}
         </div>
         <Effects {...review} />
-        {yaml && <CodeBlock code={yaml} label={t`Copy the YAML`} />}
+        {yaml && <CodeBlock code={yaml} label={t("Copy the YAML")} />}
         {shown.length > 0 && <Operations operations={shown} />}
       </Card>
     </div>

@@ -12,14 +12,18 @@ export function PasteDialog({ onFill, onClose }: { onFill(form: ServiceForm): vo
   const { value, error } = text.trim() ? formFromYaml(text) : { value: undefined, error: undefined };
   const footer = (
     <>
-      <Button onClick={onClose}>{t`Cancel`}</Button>
-      <Button primary disabled={!value} onClick={() => value && onFill(value.form)}>{t`Fill the form`}</Button>
+      <Button onClick={onClose}>{t("Cancel")}</Button>
+      <Button primary disabled={!value} onClick={() => value && onFill(value.form)}>
+        {t("Fill the form")}
+      </Button>
     </>
   );
   return (
     <Dialog
-      title={t`Paste YAML`}
-      description={t`A MultiClusterService, or an export and import with their policies. The output of kubectl get will do.`}
+      title={t("Paste YAML")}
+      description={t(
+        "A MultiClusterService, or an export and import with their policies. The output of kubectl get will do.",
+      )}
       footer={footer}
       onClose={onClose}
     >
@@ -33,7 +37,7 @@ export function PasteDialog({ onFill, onClose }: { onFill(form: ServiceForm): vo
       />
       {error && <FailureNotice failure={error} />}
       {value?.notes.map((note) => (
-        <Notice key={String(note)} state="waiting" title={t(note)} />
+        <Notice key={String(note)} state="waiting" title={t.of(note)} />
       ))}
     </Dialog>
   );

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { servicePath } from "@/core/fleet/service-id";
 import { type Field, idOfForm, lackOf, type ServiceForm } from "@/core/form/service-form";
 import type { FormOptions } from "@/core/report/types";
-import { Checks, Setbacks } from "../change/checks";
+import { ChangeFailure, Checks } from "../change/checks";
 import { type ChangeActions, useChange } from "../change/use-change";
 import { useLive } from "../data/live-provider";
 import { useT } from "../language/use-t";
@@ -56,7 +56,7 @@ export function ServiceEditor({
   const router = useRouter();
   const path = servicePath(idOfForm(form));
   const lacking = lackOf(form);
-  const lack = lacking && t(lacking);
+  const lack = lacking && t.of(lacking);
   const change = useChange(
     actions,
     lack ? undefined : baseline ? { type: "edit", form, baseline } : { type: "create", form },
@@ -93,8 +93,8 @@ export function ServiceEditor({
           )}
           {visible.includes("providers") && (
             <ClusterPicker
-              legend={t`Providers`}
-              hint={t`The clusters whose Pods answer.`}
+              legend={t("Providers")}
+              hint={t("The clusters whose Pods answer.")}
               clusters={clusters}
               value={form.providers}
               onChange={(providers) => update({ providers })}
@@ -104,8 +104,8 @@ export function ServiceEditor({
           )}
           {visible.includes("consumers") && (
             <ClusterPicker
-              legend={t`Consumers`}
-              hint={t`The clusters from which it is called.`}
+              legend={t("Consumers")}
+              hint={t("The clusters whose clients call the Service.")}
               clusters={clusters.map((each) => ({ ...each, pods: null }))}
               value={form.consumers}
               onChange={(consumers) => update({ consumers })}
@@ -115,34 +115,33 @@ export function ServiceEditor({
           )}
           <div>
             {form.goal === "import" && !baseline && (
-              <Option
-                checked={form.headless === true}
-                onChange={(headless) => update({ headless })}
-              >{t`Headless, with a DNS name for each Pod`}</Option>
+              <Option checked={form.headless === true} onChange={(headless) => update({ headless })}>
+                {t("Headless, with a DNS name for each Pod")}
+              </Option>
             )}
             <Option checked={form.sync} onChange={(sync) => update({ sync })}>
               {plainHub
-                ? t`Let Fairlead sync it`
+                ? t("Let Fairlead sync it")
                 : form.goal === "load-balancer"
-                  ? t`Serve it with Fairlead's gateway`
-                  : t`Let Fairlead sync it where Karmada does not`}
+                  ? t("Serve it with Fairlead's gateway")
+                  : t("Let Fairlead sync it where Karmada does not")}
             </Option>
             {at("sync")}
           </div>
           {at(undefined)}
           {checks.some(({ key }) => key === "conflict") && resolveConflict}
-          <Setbacks change={change} />
+          <ChangeFailure change={change} />
           <div className="flex flex-wrap items-center gap-2">
             <Button type="submit" primary disabled={!change.ready}>
               {change.busy && <Spinner />}
-              {resuming ? t`Resume` : baseline ? t`Save` : t`Create`}
+              {resuming ? t("Resume") : baseline ? t("Save") : t("Create")}
             </Button>
-            <LinkButton href={baseline ? path : "/"}>{t`Cancel`}</LinkButton>
+            <LinkButton href={baseline ? path : "/"}>{t("Cancel")}</LinkButton>
             {(change.error || checks.some(({ severity }) => severity === "error")) && (
-              <Button onClick={change.recheck}>{t`Check again`}</Button>
+              <Button onClick={change.recheck}>{t("Check again")}</Button>
             )}
             <span role="status" className="ml-1 text-[13px] text-muted">
-              {lack ?? (change.checking ? t`Checking…` : change.ready ? t`The dry run passed.` : "")}
+              {lack ?? (change.checking ? t("Checking…") : change.ready ? t("The dry run passed.") : "")}
             </span>
           </div>
         </form>

@@ -9,12 +9,12 @@ import { useT } from "../language/use-t";
 import { CHECKBOX, CHOICE, FIELD } from "../ui/field";
 
 const GOAL_TEXTS: Record<Goal, [Text, Text]> = {
-  "cross-cluster": [msg`Reach a Service from other clusters`, msg`By its own name, through a MultiClusterService`],
+  "cross-cluster": [msg("Reach a Service from other clusters"), msg("By its own name, through a MultiClusterService")],
   "load-balancer": [
-    msg`Expose it through a load balancer`,
-    msg`At one address outside the fleet, by Fairlead's gateway or another provider`,
+    msg("Expose it through a load balancer"),
+    msg("At one address outside the fleet, by Fairlead's gateway or another provider"),
   ],
-  import: [msg`Export and import it`, msg`By the name derived-NAME, through a ServiceExport and a ServiceImport`],
+  import: [msg("Export and import it"), msg("By the name derived-NAME, through a ServiceExport and a ServiceImport")],
 };
 
 interface Props {
@@ -32,7 +32,7 @@ export function ServicePicker({ form, services, update, children }: Props) {
   return (
     <>
       <fieldset hidden={plainHub} className="flex min-w-0 flex-col gap-2">
-        <legend className="mb-2 font-semibold">{t`What do you want?`}</legend>
+        <legend className="mb-2 font-semibold">{t("What do you want?")}</legend>
         {GOALS.map((goal) => (
           <label key={goal} className={CHOICE}>
             <input
@@ -43,23 +43,27 @@ export function ServicePicker({ form, services, update, children }: Props) {
               onChange={() => update({ goal })}
             />
             <span>
-              <span className="block font-medium">{t(GOAL_TEXTS[goal][0])}</span>{" "}
-              <span className="text-xs text-muted">{t(GOAL_TEXTS[goal][1])}</span>
+              <span className="block font-medium">{t.of(GOAL_TEXTS[goal][0])}</span>{" "}
+              <span className="text-xs text-muted">{t.of(GOAL_TEXTS[goal][1])}</span>
             </span>
           </label>
         ))}
       </fieldset>
       <div>
         <div className="grid grid-cols-2 gap-x-2 gap-y-1.5">
-          <label htmlFor="namespace" className="font-semibold">{t`Namespace`}</label>
-          <label htmlFor="service" className="font-semibold">{t`Service`}</label>
+          <label htmlFor="namespace" className="font-semibold">
+            {t("Namespace")}
+          </label>
+          <label htmlFor="service" className="font-semibold">
+            {t("Service", { meaning: "Kubernetes object" })}
+          </label>
           <select
             id="namespace"
             value={form.namespace}
             onChange={({ target }) => update({ namespace: target.value, name: "", providers: [] })}
             className={clsx(FIELD, "min-w-0")}
           >
-            <option value="">{t`Choose one`}</option>
+            <option value="">{t("Choose one")}</option>
             {sortedUnique([form.namespace, ...services.map(({ namespace }) => namespace)])
               .filter(Boolean)
               .map((namespace) => (
@@ -79,24 +83,23 @@ export function ServicePicker({ form, services, update, children }: Props) {
             }
             className={clsx(FIELD, "min-w-0 disabled:opacity-60")}
           >
-            <option value="">{t`Choose one`}</option>
+            <option value="">{t("Choose one")}</option>
             {form.name && !chosen && <option>{form.name}</option>}
             {here.map(({ name, sharedAs }) => (
               <option key={name} value={name}>
-                {name}
-                {sharedAs.includes(idOfForm(form).kind) ? t` (shared already)` : ""}
+                {sharedAs.includes(idOfForm(form).kind) ? t("{name} (shared already)", { name }) : name}
               </option>
             ))}
           </select>
         </div>
         <p className="mt-1.5 text-[13px] text-muted">
           {chosen?.ports.length
-            ? t`Every port is shared: ${chosen.ports.join(", ")}`
+            ? t("Every port is shared: {ports}", { ports: chosen.ports.join(", ") })
             : plainHub
-              ? t`These are the Services that members export.`
+              ? t("These are the Services that members export.")
               : services.length > 0
-                ? t`The service takes the Service's name, as Karmada requires.`
-                : t`The control plane has no Service to share.`}
+                ? t("The multi-cluster service gets the same name as the Service, as Karmada requires.")
+                : t("The control plane has no Service to share.")}
         </p>
         {children}
       </div>

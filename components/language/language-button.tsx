@@ -1,30 +1,49 @@
 import { Languages } from "lucide-react";
+import { useId } from "react";
 import { LANGUAGE_COOKIE } from "@/core/language/cookie";
 import { rememberChoice } from "../ui/remember-choice";
-import { useLanguage } from "./use-t";
+import { useLanguages, useT } from "./use-t";
 
-/** The other language is offered in its own words, for a reader who cannot read this one. */
-const OTHER = {
-  en: { tag: "zh-CN", name: "简体中文（由模型翻译）" },
-  "zh-CN": { tag: "en", name: "English" },
-};
+function choose(tag: string): void {
+  rememberChoice(LANGUAGE_COOKIE, tag);
+  location.reload();
+}
 
+/** Each language is named in its own words, for a reader who cannot read this one. */
 export function LanguageButton() {
-  const { tag, name } = useLanguage().tag === "en" ? OTHER.en : OTHER["zh-CN"];
-  const choose = () => {
-    rememberChoice(LANGUAGE_COOKIE, tag);
-    location.reload();
-  };
+  const t = useT();
+  const menu = useId();
+  const { language, choices } = useLanguages();
   return (
-    <button
-      type="button"
-      lang={tag}
-      aria-label={name}
-      title={name}
-      onClick={choose}
-      className="rounded-lg p-1.5 text-muted hover:bg-well"
-    >
-      <Languages aria-hidden className="size-4.5" />
-    </button>
+    <>
+      <button
+        type="button"
+        popoverTarget={menu}
+        aria-label={t("Language")}
+        title={t("Language")}
+        className="rounded-lg p-1.5 text-muted hover:bg-well"
+      >
+        <Languages aria-hidden className="size-4.5" />
+      </button>
+      {/* It opens under the button, or in the middle of the window where the browser cannot anchor it. */}
+      <div
+        id={menu}
+        popover="auto"
+        className="m-auto rounded-xl border border-line bg-card p-1.5 text-ink shadow-2xl [position-area:bottom] supports-[position-area:bottom]:m-1"
+      >
+        {choices.map(({ tag, name }) => (
+          <button
+            key={tag}
+            type="button"
+            lang={tag}
+            aria-current={tag === language.tag}
+            onClick={() => choose(tag)}
+            className="block w-full rounded-lg px-2.5 py-2 text-left hover:bg-well aria-[current=true]:font-semibold"
+          >
+            {name}
+          </button>
+        ))}
+      </div>
+    </>
   );
 }

@@ -1,19 +1,27 @@
 "use client";
 
 import { createContext, type ReactNode, use } from "react";
-import { ENGLISH, type Language, msg, type Part, type Text, word } from "@/core/language/text";
+import { ENGLISH, type Language } from "@/core/language/format";
+import { type Literal, msg, type Text, type Values, word } from "@/core/language/text";
 
-const LanguageContext = createContext(ENGLISH);
+interface Languages {
+  /** The reader's, whose catalogue is the only one that the browser gets. */
+  language: Language;
+  choices: Pick<Language, "tag" | "name">[];
+}
 
-export const LanguageProvider = ({ language, children }: { language: Language; children: ReactNode }) => (
-  <LanguageContext value={language}>{children}</LanguageContext>
+const LanguageContext = createContext<Languages>({ language: ENGLISH, choices: [ENGLISH] });
+
+export const LanguageProvider = ({ children, ...languages }: Languages & { children: ReactNode }) => (
+  <LanguageContext value={languages}>{children}</LanguageContext>
 );
 
-export const useLanguage = () => use(LanguageContext);
+export const useLanguages = () => use(LanguageContext);
 
-/** Words a message in the reader's language. It takes one, or serves as the tag that makes one. */
+/** `t("Close")` is `msg` in the reader's language. `t.of(text)` is for a message made elsewhere, or for plain text. */
 export function useT() {
-  const language = useLanguage();
-  return (text: Text | TemplateStringsArray, ...parts: Part[]) =>
-    word(typeof text === "object" && "raw" in text ? msg(text, ...parts) : text, language);
+  const { language } = useLanguages();
+  const of = (text: Text | undefined) => word(text, language);
+  const t = <English extends string>(english: Literal<English>, values?: Values) => of(msg(english, values));
+  return Object.assign(t, { of });
 }

@@ -24,7 +24,7 @@ const MatrixCell = memo(function MatrixCell({ service, cluster }: { service: Ser
   if (!consumer)
     return (
       <td className="px-4 text-xs text-muted">
-        {service.providers.some((each) => each.cluster === cluster) && t`provides`}
+        {service.providers.some((each) => each.cluster === cluster) && t("provides")}
       </td>
     );
   const { state, tally } = consumer;
@@ -33,7 +33,12 @@ const MatrixCell = memo(function MatrixCell({ service, cluster }: { service: Ser
       <Link
         href={pathForConsumer(service, cluster)}
         prefetch={false}
-        aria-label={t`${tally}, ${STATE_WORDS[state]}: ${service.name} in ${cluster}`}
+        aria-label={t("{tally}, {state}: {service} in {cluster}", {
+          tally,
+          state: STATE_WORDS[state],
+          service: service.name,
+          cluster,
+        })}
         className={clsx(
           "flex h-8 items-center gap-1.5 rounded-lg px-2.5 whitespace-nowrap tabular-nums hover:ring-1 hover:ring-edge",
           state !== "passed" && [FILL[state], TEXT[state], "font-medium"],
@@ -51,8 +56,8 @@ export function MatrixPage({ initial }: { initial?: Listing }) {
   return (
     <>
       <PageHeader
-        title={t`Matrix`}
-        badges={<span className="text-muted">{t`Live endpoints of those expected, in each consumer`}</span>}
+        title={t("Matrix")}
+        badges={<span className="text-muted">{t("Live endpoints out of those expected, in each consumer")}</span>}
       />
       <ServiceList initial={initial} size={PAGE_SIZES.matrix}>
         {(shown) => {
@@ -69,7 +74,7 @@ export function MatrixPage({ initial }: { initial?: Listing }) {
             (cluster) => troubled.has(cluster),
           );
           return (
-            <Table label={t`Matrix`} columns={[t`Service`, ...clusters]} rows={shown} pinFirst>
+            <Table label={t("Matrix")} columns={[t("Service"), ...clusters]} rows={shown} pinFirst>
               {(service) => (
                 <tr key={serviceKey(service)}>
                   <th scope="row" className="sticky left-0 w-72 min-w-44 bg-card px-4 font-normal sm:min-w-64">

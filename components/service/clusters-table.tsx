@@ -10,7 +10,7 @@ import { Cell, Table } from "../ui/table";
 
 type Member = Extract<Item, { role: "provider" | "consumer" }>;
 
-/** All that the graph says, with no cluster folded away. */
+/** The graph as a table, with no cluster folded away. */
 export function ClustersTable({ service }: { service: ServiceReport }) {
   const { providers, consumers, controlPlane } = service;
   const t = useT();
@@ -23,13 +23,20 @@ export function ClustersTable({ service }: { service: ServiceReport }) {
       <p className="flex items-center gap-1.5 border-b border-line px-4 py-2.5 text-[13px]">
         <Sign state={controlPlane.state} />
         <span className="font-medium">{controlPlane.title}</span>
-        {controlPlane.atFault && <Badge>{t`Cause`}</Badge>}
+        {controlPlane.atFault && <Badge>{t("Cause")}</Badge>}
         {controlPlane.lines.join(" · ")}
         <LastRead unread={controlPlane.unread} />
       </p>
       <Table
-        label={t`Clusters of the service`}
-        columns={[t`Cluster`, t`Role`, t`Endpoints`, t`Crossing`, t`Delivered by`, t`Workload or name`]}
+        label={t("Clusters of the service")}
+        columns={[
+          t("Cluster"),
+          t("Role"),
+          t("Endpoints"),
+          t("Between clusters"),
+          t("Delivered by"),
+          t("Workload or name"),
+        ]}
         rows={rows}
       >
         {(item) => (
@@ -38,17 +45,17 @@ export function ClustersTable({ service }: { service: ServiceReport }) {
               <span className="flex items-center gap-1.5 font-medium">
                 <Sign state={item.view.state} />
                 {item.view.cluster}
-                {item.view.atFault && <Badge>{t`Cause`}</Badge>}
+                {item.view.atFault && <Badge>{t("Cause")}</Badge>}
               </span>
             </Cell>
             <Cell>
-              {item.role === "provider" ? [t`Provider`, item.view.mode].filter(Boolean).join(", ") : t`Consumer`}
+              {item.role === "provider" ? [t("Provider"), item.view.mode].filter(Boolean).join(", ") : t("Consumer")}
             </Cell>
             <Cell>
               {item.view.tally} <LastRead unread={item.view.unread} />
             </Cell>
-            <Cell>{t(edgeLook(item, service).label)}</Cell>
-            <Cell>{t(listed(item.view.deliveredBy))}</Cell>
+            <Cell>{t.of(edgeLook(item, service).label)}</Cell>
+            <Cell>{t.of(listed(item.view.deliveredBy))}</Cell>
             <Cell>{item.role === "provider" ? item.view.workload : item.view.dnsName}</Cell>
           </tr>
         )}

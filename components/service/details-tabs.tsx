@@ -15,14 +15,14 @@ export function DetailsTabs({ service, chosen }: { service: ServiceReport; chose
   const [tab, setTab] = useUrlState("tab");
   const { endpoints, findings } = service;
   const tabs = [
-    ["endpoints", t`Endpoints`, endpoints.length],
-    ["findings", t`Findings`, findings.length],
-    ["clusters", t`Clusters`, undefined],
-    ["timeline", t`Timeline`, undefined],
-    ["objects", t`Objects`, undefined],
+    ["endpoints", t("Endpoints"), endpoints.length],
+    ["findings", t("Findings"), findings.length],
+    ["clusters", t("Clusters"), undefined],
+    ["timeline", t("Timeline"), undefined],
+    ["objects", t("Objects"), undefined],
   ] as const;
   return (
-    <Card aria-label={t`Details`}>
+    <Card aria-label={t("Details")}>
       <Tabs.Root value={tabs.find(([value]) => value === tab)?.[0] ?? "endpoints"} onValueChange={setTab}>
         <Tabs.List className="flex flex-wrap gap-x-5 border-b border-line px-4">
           {tabs.map(([value, label, amount]) => (
@@ -40,7 +40,7 @@ export function DetailsTabs({ service, chosen }: { service: ServiceReport; chose
         </Tabs.Content>
         <Tabs.Content value="findings">
           <div className="flex flex-col gap-3 p-4">
-            {findings.length === 0 && <EmptyState title={t`No findings`} />}
+            {findings.length === 0 && <EmptyState title={t("No findings")} />}
             {findings.map((finding) => (
               <FindingCard key={findingKey(finding)} finding={finding} />
             ))}

@@ -12,13 +12,13 @@ import { TEXT } from "../ui/tone";
 const MAX_CONSUMER_COLUMNS = 6;
 
 const PRESENCE: Record<Presence, [State, Text]> = {
-  present: ["passed", msg`present`],
-  local: ["passed", msg`local`],
-  missing: ["failed", msg`missing`],
-  unusable: ["failed", msg`unusable`],
-  stale: ["failed", msg`dead, still in use`],
-  absent: ["waiting", msg`not in use`],
-  unknown: ["unknown", msg`unknown`],
+  present: ["passed", msg("present")],
+  local: ["passed", msg("local")],
+  missing: ["failed", msg("missing")],
+  unusable: ["failed", msg("unusable")],
+  stale: ["failed", msg("dead, still in use")],
+  absent: ["waiting", msg("not in use")],
+  unknown: ["unknown", msg("unknown")],
 };
 
 function PresenceCell({ endpoint, consumer }: { endpoint: EndpointView; consumer: string }) {
@@ -31,20 +31,20 @@ function PresenceCell({ endpoint, consumer }: { endpoint: EndpointView; consumer
     <Cell>
       <span className={clsx("flex items-center gap-1 whitespace-nowrap", TEXT[shown])}>
         <Sign state={shown} silent className="size-3" />
-        {t(word)}
+        {t.of(word)}
       </span>
     </Cell>
   );
 }
 
-const CONDITIONS = { "not-ready": msg`not ready`, terminating: msg`terminating`, gone: msg`gone` };
+const CONDITIONS = { "not-ready": msg("not ready"), terminating: msg("terminating"), gone: msg("gone") };
 
 const remarks = ({ condition, verified, managedBy }: EndpointView) =>
   commaSeparated(
     [
       condition !== "ready" && CONDITIONS[condition],
-      !verified && msg`unverified`,
-      managedBy && msg`managed by ${managedBy}`,
+      !verified && msg("unverified"),
+      managedBy && msg("managed by {manager}", { manager: managedBy }),
     ].flatMap((remark) => remark || []),
   );
 
@@ -59,8 +59,11 @@ export function EndpointsTable({
   const unserved = providers.filter(({ hasService }) => hasService === false).map(({ cluster }) => cluster);
   if (endpoints.length === 0)
     return (
-      <EmptyState title={t`No endpoints are known`}>
-        {unserved.length > 0 && t`Pods have endpoints only where the Service is, and it is not in ${listed(unserved)}.`}
+      <EmptyState title={t("No endpoints are known")}>
+        {unserved.length > 0 &&
+          t("Pods have endpoints only in clusters that have the Service, and it is not in {clusters}.", {
+            clusters: listed(unserved),
+          })}
       </EmptyState>
     );
   const urgency = ({ cluster, state }: (typeof consumers)[number]) =>
@@ -71,12 +74,12 @@ export function EndpointsTable({
       : consumers
   ).map(({ cluster }) => cluster);
   return (
-    <Table label={t`Endpoints`} columns={[t`Address`, "Pod", t`From`, ...columns]} rows={endpoints}>
+    <Table label={t("Endpoints")} columns={[t("Address"), "Pod", t("From"), ...columns]} rows={endpoints}>
       {(endpoint) => (
         <tr key={`${endpoint.provider} ${endpoint.address} ${endpoint.condition}`} className="text-[13px]">
           <Cell className="font-mono text-xs">{endpoint.address}</Cell>
           <Cell>
-            {endpoint.pod ?? endpoint.hostname} <span className="text-xs text-muted">{t(remarks(endpoint))}</span>
+            {endpoint.pod ?? endpoint.hostname} <span className="text-xs text-muted">{t.of(remarks(endpoint))}</span>
             {endpoint.dnsName && <code className="block text-xs text-muted">{endpoint.dnsName}</code>}
           </Cell>
           <Cell className="whitespace-nowrap">{endpoint.provider}</Cell>

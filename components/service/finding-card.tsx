@@ -10,10 +10,10 @@ import { CodeBlock } from "../ui/code-block";
 import { Prose } from "../ui/prose";
 import { BORDER, STATE_OF_SEVERITY } from "../ui/tone";
 
-function standing({ converging, coveredByFairlead, rootCause, severity }: FindingView): Text | undefined {
-  if (converging) return msg`Converging`;
-  if (coveredByFairlead) return msg`Covered by Fairlead`;
-  return !rootCause ? msg`Follows from another` : severity === "info" ? msg`Note` : undefined;
+function whyMinor({ converging, coveredByFairlead, rootCause, severity }: FindingView): Text | undefined {
+  if (converging) return msg("Converging");
+  if (coveredByFairlead) return msg("Covered by Fairlead");
+  return !rootCause ? msg("Caused by another finding") : severity === "info" ? msg("Note") : undefined;
 }
 
 /** The fix comes before the evidence, so that its button is in view on a small screen. */
@@ -22,7 +22,7 @@ function Explanation({ finding, action }: { finding: FindingView; action?: React
   return (
     <div className="mt-2 flex flex-col gap-2">
       <p className="text-[13px]">
-        <span className="font-semibold">{t`Fix.`}</span> <Prose text={finding.fix} />
+        <span className="font-semibold">{t("Fix.")}</span> <Prose text={finding.fix} />
       </p>
       {action && <div>{action}</div>}
       {finding.quote && (
@@ -32,17 +32,17 @@ function Explanation({ finding, action }: { finding: FindingView; action?: React
         <Prose text={finding.why} />
       </p>
       <p className="text-[13px]">
-        <span className="font-semibold">{t`Evidence.`}</span> {t(describeEvidence(finding))}
+        <span className="font-semibold">{t("Evidence.")}</span> {t.of(describeEvidence(finding))}
       </p>
       <CodeBlock code={finding.command} />
     </div>
   );
 }
 
-/** A cause is shown whole, unless it is to be `brief`. What is harmless, or merely follows, is folded. */
+/** A root cause is shown in full unless `brief` is set. The details of notes and of mere consequences are folded. */
 export function FindingCard({ finding, action, brief }: { finding: FindingView; action?: ReactNode; brief?: boolean }) {
   const t = useT();
-  const minor = standing(finding);
+  const minor = whyMinor(finding);
   return (
     <article
       aria-label={finding.title}
@@ -54,14 +54,14 @@ export function FindingCard({ finding, action, brief }: { finding: FindingView; 
       <p className="flex flex-wrap items-center gap-x-2">
         <span className="font-semibold">{finding.title}</span>
         <code className="text-xs text-muted">{finding.code}</code>
-        {minor && <Badge>{t(minor)}</Badge>}
+        {minor && <Badge>{t.of(minor)}</Badge>}
         <AsOf time={finding.asOf} />
       </p>
       <p className="mt-1">{finding.summary}</p>
       {brief && !minor && action && <div className="mt-2">{action}</div>}
       {minor || brief ? (
         <details className="mt-1">
-          <summary className="text-[13px] text-link">{t`Evidence and fix`}</summary>
+          <summary className="text-[13px] text-link">{t("Evidence and fix")}</summary>
           <Explanation finding={finding} />
         </details>
       ) : (

@@ -1,6 +1,5 @@
 import { clsx } from "clsx";
 import { msg } from "@/core/language/text";
-import { ratio } from "@/core/language/words";
 import type { ServiceReport } from "@/core/report/views";
 import { sum } from "@/core/util/collections";
 import { backendState } from "../flow-graph/edge-label";
@@ -11,15 +10,15 @@ import { Sign } from "../ui/sign";
 
 type Listener = NonNullable<ServiceReport["gateway"]>["listeners"][number];
 
-const KIND_LABELS = { "node-port": "NodePort", "load-balancer": msg`Load balancer`, pod: "Pod" };
+const KIND_LABELS = { "node-port": "NodePort", "load-balancer": msg("Load balancer"), pod: "Pod" };
 
 function Port({ listener: { address, name, clusters } }: { listener: Listener }) {
   const t = useT();
   const ready = sum(clusters.filter(({ up }) => up > 0).map(({ endpoints }) => endpoints));
   return (
     <section aria-label={address} className="flex flex-col gap-2">
-      {name && <h3 className="text-[13px] text-muted">{t`Port ${name}`}</h3>}
-      <CodeBlock code={address} label={t`Copy the address`} />
+      {name && <h3 className="text-[13px] text-muted">{t("Port {name}", { name })}</h3>}
+      <CodeBlock code={address} label={t("Copy the address")} />
       <ul className="flex flex-col gap-2">
         {clusters.map((each) => (
           <li key={each.cluster} className="flex gap-2.5 wrap-anywhere">
@@ -27,10 +26,14 @@ function Port({ listener: { address, name, clusters } }: { listener: Listener })
             <div className="min-w-0 flex-1">
               <p className={clsx("flex flex-wrap justify-between gap-x-3", each.up === 0 && "text-muted")}>
                 <span className="font-medium">{each.cluster}</span>
-                <span className="tabular-nums">{t`${each.up > 0 && ready > 0 ? Math.round((100 * each.endpoints) / ready) : 0}% of connections`}</span>
+                <span className="tabular-nums">
+                  {t("{percent}% of connections", {
+                    percent: each.up > 0 && ready > 0 ? Math.round((100 * each.endpoints) / ready) : 0,
+                  })}
+                </span>
               </p>
               <p className="text-xs text-muted">
-                {t(KIND_LABELS[each.kind])} · {t`${ratio(each.up, each.total)} up`} ·{" "}
+                {t.of(KIND_LABELS[each.kind])} · {t("{up} of {total} up", { up: each.up, total: each.total })} ·{" "}
                 <code>{each.addresses.join(" ")}</code>
               </p>
             </div>
@@ -45,8 +48,8 @@ function Port({ listener: { address, name, clusters } }: { listener: Listener })
 export function GatewayPanel({ listeners }: { listeners: Listener[] }) {
   const t = useT();
   return (
-    <Card aria-label={t`Gateway`} className="flex flex-col gap-4 p-4.5">
-      <h2 className="text-base font-semibold">{t`Call it at`}</h2>
+    <Card aria-label={t("Gateway")} className="flex flex-col gap-4 p-4.5">
+      <h2 className="text-base font-semibold">{t("Call it at")}</h2>
       {listeners.map((listener) => (
         <Port key={listener.port} listener={listener} />
       ))}

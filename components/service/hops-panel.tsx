@@ -2,7 +2,7 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import { affects, isCause } from "@/core/findings/finding";
 import { msg, type Text } from "@/core/language/text";
-import { listed } from "@/core/language/words";
+import { listed, sentences } from "@/core/language/words";
 import { HOP_TITLES } from "@/core/report/hops";
 import type { ConsumerView, FindingView, HopView, ServiceReport } from "@/core/report/views";
 import { useT } from "../language/use-t";
@@ -21,10 +21,10 @@ interface Props {
 }
 
 function heading({ cluster, state, live, missing }: ConsumerView): Text {
-  if (state === "failed" && (live === 0 || missing)) return msg`Why does ${cluster} lack endpoints?`;
+  if (state === "failed" && (live === 0 || missing)) return msg("Why does {cluster} lack endpoints?", { cluster });
   return state === "failed" || state === "warning"
-    ? msg`What is wrong for ${cluster}?`
-    : msg`How endpoints reach ${cluster}`;
+    ? msg("What is wrong for {cluster}?", { cluster })
+    : msg("How endpoints reach {cluster}", { cluster });
 }
 
 function NetworkTest({ consumer: { network } }: { consumer: ConsumerView }) {
@@ -33,13 +33,17 @@ function NetworkTest({ consumer: { network } }: { consumer: ConsumerView }) {
   const { onlySuspect } = network;
   return (
     <details open={onlySuspect} className="text-[13px]">
-      <summary className="text-link">{t`Test it`}</summary>
+      <summary className="text-link">{t("Test it")}</summary>
       <div className="mt-2 flex flex-col gap-2">
         <p>
-          {onlySuspect && t`Every step above passes, so if calls fail, the pod network is what is left. `}
-          {network.notes.join(" ")}
+          {t.of(
+            sentences(
+              onlySuspect && t("Every step above passes, so if calls fail, the pod network is what is left."),
+              ...network.notes,
+            ),
+          )}
         </p>
-        <p className="text-muted">{t`This tries the name, the cluster IP and one remote Pod in turn:`}</p>
+        <p className="text-muted">{t("This tries the name, the cluster IP and one remote Pod in turn:")}</p>
         <CodeBlock code={network.command} />
       </div>
     </details>
@@ -49,13 +53,13 @@ function NetworkTest({ consumer: { network } }: { consumer: ConsumerView }) {
 function Hop({ hop: { hop, state, detail, byFairlead, warned }, children }: { hop: HopView; children: ReactNode }) {
   const t = useT();
   return (
-    <li className="flex gap-2.5" aria-label={t(HOP_TITLES[hop])}>
+    <li className="flex gap-2.5" aria-label={t.of(HOP_TITLES[hop])}>
       <Sign state={warned && state !== "failed" ? "warning" : state} className="mt-0.75" />
       <div className="flex min-w-0 flex-1 flex-col gap-1.5">
         <div>
           <p className={clsx("flex items-center gap-2", state === "failed" && "font-semibold")}>
-            {t(HOP_TITLES[hop])}
-            {byFairlead && <Badge>{t`by Fairlead`}</Badge>}
+            {t.of(HOP_TITLES[hop])}
+            {byFairlead && <Badge>{t("by Fairlead")}</Badge>}
           </p>
           {detail && <p className="text-xs text-muted">{detail}</p>}
         </div>
@@ -67,11 +71,11 @@ function Hop({ hop: { hop, state, detail, byFairlead, warned }, children }: { ho
 
 export function HopsPanel({ service, consumer, actionFor }: Props) {
   const t = useT();
-  // A change in flight would make the panel jump, and is listed under Findings.
+  // A finding that is still converging would make the panel jump, so it is listed only under Findings.
   const causes = service.findings.filter(
     (finding) => finding.rootCause && !finding.converging && (!consumer || affects(finding, consumer.cluster)),
   );
-  // They come in the order of the harm that they do.
+  // The report has sorted the findings, with the most harmful first.
   const faults = causes.filter(isCause);
   const notes = causes.filter((finding) => !isCause(finding));
   if (!consumer && causes.length === 0 && service.gateway?.listeners.length) return null;
@@ -80,25 +84,26 @@ export function HopsPanel({ service, consumer, actionFor }: Props) {
       <FindingCard key={findingKey(finding)} finding={finding} action={actionFor(finding)} brief={index > 0} />
     ));
   return (
-    <Card aria-label={t`Diagnosis`} className="flex flex-col gap-4 p-4.5">
+    <Card aria-label={t("Diagnosis")} className="flex flex-col gap-4 p-4.5">
       <div>
         <h2 className="text-base font-semibold wrap-anywhere">
           {consumer
-            ? t(heading(consumer))
+            ? t.of(heading(consumer))
             : service.health === "healthy"
-              ? t`Nothing is wrong`
+              ? t("Nothing is wrong")
               : faults.length > 0
-                ? t`What is wrong?`
-                : t`Nothing is known yet`}
+                ? t("What is wrong?")
+                : t("Nothing is known yet")}
         </h2>
         {consumer && (
           <p className="mt-0.5 text-[13px] text-muted wrap-anywhere">
-            <Prose text={t`Clients call \`${consumer.dnsName}\`.`} />
-            {consumer.deliveredBy.length > 0 && t` Delivered by ${listed(consumer.deliveredBy)}.`}
+            <Prose text={t("Clients call `{dnsName}`.", { dnsName: consumer.dnsName })} />
+            {consumer.deliveredBy.length > 0 &&
+              ` ${t("Delivered by {deliverers}.", { deliverers: listed(consumer.deliveredBy) })}`}
             {consumer.lastSyncedAt && (
               <>
                 {" "}
-                {t`Last synced`} <TimeAgo time={consumer.lastSyncedAt} />
+                <TimeAgo time={consumer.lastSyncedAt} wording={(age) => t("Last synced {age}", { age })} />
               </>
             )}
           </p>

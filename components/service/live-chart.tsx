@@ -44,10 +44,13 @@ export function LiveChart({ samples, consumers, now }: { samples: Sample[]; cons
           </span>
           <svg
             role="img"
-            aria-label={t`Live in ${cluster}: ${samples
-              .slice(-10)
-              .map(({ live }) => live[cluster] ?? t`unknown`)
-              .join(t`, then `)}`}
+            aria-label={t("Live in {cluster}: {counts}", {
+              cluster,
+              counts: samples
+                .slice(-10)
+                .map(({ live }) => live[cluster] ?? t("unknown", { meaning: "number" }))
+                .reduce((earlier, later) => t("{earlier}, then {later}", { earlier, later })),
+            })}
             viewBox={`0 0 ${WIDTH} ${HEIGHT}`}
             preserveAspectRatio="none"
             className="h-9 w-full rounded-md bg-page fill-none"

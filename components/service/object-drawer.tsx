@@ -16,8 +16,8 @@ function Yaml({ service, objectKey }: { service: ServiceReport; objectKey: strin
   const { takenAt } = useLive().status;
   const { data, error, stale } = useObjectYaml(service, objectKey);
   if (error instanceof ApiError && error.status === 404)
-    return <Notice state="warning" role="alert" title={t(error.failure.message)} />;
-  if (!data) return error ? <FailureNotice failure={failureIn(error)} /> : <Loading>{t`Reading it`}</Loading>;
+    return <Notice state="warning" role="alert" title={t.of(error.failure.message)} />;
+  if (!data) return error ? <FailureNotice failure={failureIn(error)} /> : <Loading>{t("Reading it")}</Loading>;
   return (
     <>
       {stale && <StaleNotice stale={stale} className="sticky top-0 z-10" />}
@@ -26,7 +26,7 @@ function Yaml({ service, objectKey }: { service: ServiceReport; objectKey: strin
           <ReadAgo at={data.readAt} />
         </p>
       )}
-      <CodeBlock code={data.yaml} label={t`Copy the YAML`} />
+      <CodeBlock code={data.yaml} label={t("Copy the YAML")} />
     </>
   );
 }
@@ -45,8 +45,8 @@ export function ObjectDrawer({
     <Dialog
       drawer
       title={`${kind} ${name}`}
-      description={t`${role}, in ${cluster}`}
-      footer={<Button onClick={onClose}>{t`Close`}</Button>}
+      description={t("{role}, in {cluster}", { role, cluster })}
+      footer={<Button onClick={onClose}>{t("Close")}</Button>}
       onClose={onClose}
     >
       <CodeBlock code={command} />

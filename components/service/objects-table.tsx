@@ -13,7 +13,8 @@ export function ObjectsTable({ service }: { service: ServiceReport }) {
   const { unread } = service;
   const { data: objects, error } = useObjects(service);
   const [opened, open] = useUrlState("object");
-  if (!objects) return error ? <EmptyState title={t(failureIn(error).message)} /> : <Loading>{t`Reading it`}</Loading>;
+  if (!objects)
+    return error ? <EmptyState title={t.of(failureIn(error).message)} /> : <Loading>{t("Reading it")}</Loading>;
   const object = objects.find(({ key }) => key === opened);
   return (
     <>
@@ -21,12 +22,19 @@ export function ObjectsTable({ service }: { service: ServiceReport }) {
       {unread.map(({ cluster, kinds, reason, command }) => (
         <div key={cluster} className="flex flex-col gap-2 border-b border-line p-4 text-[13px]">
           <p>
-            <span className="font-semibold">{t`Not read in ${cluster}: ${kinds.join(", ")}.`}</span> {reason}
+            <span className="font-semibold">
+              {t("Not read in {cluster}: {kinds}.", { cluster, kinds: kinds.join(", ") })}
+            </span>{" "}
+            {reason}
           </p>
           <CodeBlock code={command} />
         </div>
       ))}
-      <Table label={t`Objects`} columns={[t`Cluster`, t`Object`, t`Role`, "kubectl"]} rows={objects}>
+      <Table
+        label={t("Objects")}
+        columns={[t("Cluster"), t("Object"), t("Role", { meaning: "what an object is for" }), "kubectl"]}
+        rows={objects}
+      >
         {({ key, cluster, kind, name, role, note, command }) => (
           <tr key={key} className="text-[13px]">
             <Cell className="whitespace-nowrap">{cluster}</Cell>
@@ -41,7 +49,7 @@ export function ObjectsTable({ service }: { service: ServiceReport }) {
             <Cell className="w-px py-1">
               <CopyButton
                 text={command}
-                label={t`Copy the command for ${kind} ${name}`}
+                label={t("Copy the command for {kind} {name}", { kind, name })}
                 className="text-muted hover:bg-well"
               />
             </Cell>

@@ -4,7 +4,7 @@ import { toMarkdown } from "@/core/report/markdown";
 import type { ServiceReport } from "@/core/report/views";
 import { useLive } from "../data/live-provider";
 import { useCurrentAt } from "../data/use-freshness";
-import { useLanguage, useT } from "../language/use-t";
+import { useLanguages, useT } from "../language/use-t";
 import { MODE_LABELS } from "../services/service-row";
 import { SnapshotButton } from "../snapshot/snapshot-button";
 import { Badge, HealthBadge } from "../ui/badge";
@@ -25,7 +25,7 @@ export function ServiceHeader({ service, canSync, onTask }: Props) {
   const { kind, namespace, name, health, mode, ports, traits, syncing, otherKind } = service;
   const { takenAt, readOnly } = useLive().status;
   const { denied = {} } = service;
-  const language = useLanguage();
+  const { language } = useLanguages();
   const currentAt = useCurrentAt();
   const { outcome, copy } = useCopy();
   const title = (
@@ -40,14 +40,13 @@ export function ServiceHeader({ service, canSync, onTask }: Props) {
   const badges = (
     <>
       <HealthBadge health={health} starting={service.starting} />
-      {[t(MODE_LABELS[mode]), ...ports, ...traits, ...(syncing ? [t`Synced by Fairlead`] : [])].map((label) => (
+      {[t.of(MODE_LABELS[mode]), ...ports, ...traits, ...(syncing ? [t("Synced by Fairlead")] : [])].map((label) => (
         <Badge key={label}>{label}</Badge>
       ))}
       {otherKind && (
-        <Link
-          href={servicePath({ namespace, name, kind: otherKind })}
-          className="text-xs text-link hover:underline"
-        >{t`See the ${otherKind} of this name`}</Link>
+        <Link href={servicePath({ namespace, name, kind: otherKind })} className="text-xs text-link hover:underline">
+          {t("See the {kind} of this name", { kind: otherKind })}
+        </Link>
       )}
     </>
   );
@@ -57,38 +56,39 @@ export function ServiceHeader({ service, canSync, onTask }: Props) {
         onClick={() => copy(toMarkdown(service, takenAt ?? currentAt(service).toISOString(), language))}
         className="w-40 justify-center"
       >
-        {(outcome && t(outcome.text)) ?? t`Copy as Markdown`}
+        {(outcome && t.of(outcome.text)) ?? t("Copy as Markdown")}
       </Button>
       {!takenAt && <SnapshotButton path={servicePath({ namespace, name }, "/snapshot")} />}
       {!readOnly && service.form && (
-        <Guarded denied={denied.edit} label={t`Edit`}>
-          <LinkButton href={servicePath(service, "/edit")}>{t`Edit`}</LinkButton>
+        <Guarded denied={denied.edit} label={t("Edit")}>
+          <LinkButton href={servicePath(service, "/edit")}>{t("Edit")}</LinkButton>
         </Guarded>
       )}
       {!readOnly && service.declared && (
-        <Guarded denied={denied.delete} label={t`Delete…`}>
+        <Guarded denied={denied.delete} label={t("Delete…")}>
           <Button
             onClick={() =>
               onTask({
                 type: "change",
-                title: t`Delete ${namespace}/${name}`,
+                title: t("Delete {namespace}/{name}", { namespace, name }),
                 request: { type: "delete", id: { kind, namespace, name } },
               })
             }
-          >{t`Delete…`}</Button>
+          >
+            {t("Delete…")}
+          </Button>
         </Guarded>
       )}
       {canSync && syncing && (
-        <Guarded denied={denied.sync} label={t`Stop syncing…`}>
-          <Button onClick={() => onTask({ type: "stop" })}>{t`Stop syncing…`}</Button>
+        <Guarded denied={denied.sync} label={t("Stop syncing…")}>
+          <Button onClick={() => onTask({ type: "stop" })}>{t("Stop syncing…")}</Button>
         </Guarded>
       )}
       {canSync && (
-        <Guarded denied={denied.sync} label={t`Sync…`}>
-          <Button
-            primary={!syncing && health !== "healthy"}
-            onClick={() => onTask({ type: "sync" })}
-          >{t`Sync…`}</Button>
+        <Guarded denied={denied.sync} label={t("Sync…")}>
+          <Button primary={!syncing && health !== "healthy"} onClick={() => onTask({ type: "sync" })}>
+            {t("Sync…")}
+          </Button>
         </Guarded>
       )}
     </PageHeader>

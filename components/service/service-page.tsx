@@ -52,13 +52,17 @@ export function ServicePage({ id, initial, actions }: Props) {
   const router = useRouter();
 
   if (!service || (error instanceof ApiError && (error.status === 404 || error.status === 403))) {
-    if (!error || status.loading) return <Loading>{t`Reading ${id.namespace}/${id.name}`}</Loading>;
+    if (!error || status.loading)
+      return <Loading>{t("Reading {namespace}/{name}", { namespace: id.namespace, name: id.name })}</Loading>;
     const { message, nextStep } = status.problem
-      ? { message: t`This service cannot be shown`, nextStep: t`It appears as soon as the control plane can be read.` }
+      ? {
+          message: t("This service cannot be shown"),
+          nextStep: t("It appears as soon as the control plane can be read."),
+        }
       : failureIn(error);
     return (
-      <EmptyState title={t(message)} action={<LinkButton href="/">{t`All services`}</LinkButton>}>
-        {t(nextStep ?? "")}
+      <EmptyState title={t.of(message)} action={<LinkButton href="/">{t("All services")}</LinkButton>}>
+        {t.of(nextStep)}
       </EmptyState>
     );
   }
@@ -73,7 +77,7 @@ export function ServicePage({ id, initial, actions }: Props) {
       cluster,
     } as const;
     const syncLabel =
-      code === "load-balancer-unserved" ? t`Serve it with Fairlead's gateway` : t`Preview a fix by Sync`;
+      code === "load-balancer-unserved" ? t("Serve it with Fairlead's gateway") : t("Preview a fix by Sync");
     if (repair && !status.readOnly)
       return (
         <Guarded denied={service.denied?.edit} label={`${repair}…`}>

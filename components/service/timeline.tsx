@@ -11,7 +11,7 @@ import { formatUtc } from "../ui/time";
 import { LiveChart } from "./live-chart";
 
 const MAX_CHARTS = 8;
-const SOURCES = { change: msg`Change`, finding: msg`Finding`, event: msg`Event` };
+const SOURCES = { change: msg("Change", { meaning: "noun" }), finding: msg("Finding"), event: msg("Event") };
 
 const utc = (time: number) => formatUtc(new Date(time).toISOString());
 
@@ -19,7 +19,11 @@ export function Timeline({ service, chosen }: { service: ServiceReport; chosen?:
   const t = useT();
   const { data, error } = useHistory(service);
   if (!data)
-    return error ? <EmptyState title={t(failureIn(error).message)} /> : <Loading>{t`Reading the timeline`}</Loading>;
+    return error ? (
+      <EmptyState title={t.of(failureIn(error).message)} />
+    ) : (
+      <Loading>{t("Reading the timeline")}</Loading>
+    );
   if (data.withheld) return <EmptyState title={data.withheld} />;
   const { since, now, samples, moments, eventsRead } = data;
   const charted = service.consumers.filter(({ cluster }, index) => index < MAX_CHARTS || cluster === chosen);
@@ -28,13 +32,16 @@ export function Timeline({ service, chosen }: { service: ServiceReport; chosen?:
       <div className="flex flex-col gap-3 border-b border-line p-4">
         <LiveChart samples={samples} consumers={charted} now={now} />
         <p className="text-xs text-muted">
-          {t`The solid line is live endpoints, and the dashed one expected. This is only what the server has seen since it started at ${utc(since)}, and at most the last ${MAX_SAMPLES} counts and ${MAX_MOMENTS} entries.`}
-          {!eventsRead && t` Events could not be read.`}
+          {t(
+            "The solid line shows live endpoints, and the dashed line expected ones. This is only what the server has seen since it started at {since}, and at most the last {counts} counts and {entries} entries.",
+            { since: utc(since), counts: MAX_SAMPLES, entries: MAX_MOMENTS },
+          )}
+          {!eventsRead && ` ${t("Events could not be read.")}`}
         </p>
       </div>
       <Table
-        label={t`Timeline`}
-        columns={[t`Time`, t`Source`, t`What happened`]}
+        label={t("Timeline")}
+        columns={[t("Time"), t("Source"), t("What happened")]}
         rows={[...moments.entries()].reverse()}
       >
         {([index, { at, source, state, text }]) => (
@@ -42,7 +49,7 @@ export function Timeline({ service, chosen }: { service: ServiceReport; chosen?:
             <Cell className="w-px whitespace-nowrap tabular-nums" title={utc(at)}>
               {utc(at).slice(11)}
             </Cell>
-            <Cell className="w-px text-muted">{t(SOURCES[source])}</Cell>
+            <Cell className="w-px text-muted">{t.of(SOURCES[source])}</Cell>
             <Cell>
               <span className="flex gap-1.5 wrap-anywhere">
                 <Sign state={state} silent={state === "waiting"} className="mt-0.5" />

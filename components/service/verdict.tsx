@@ -4,7 +4,7 @@ import { AsOf } from "../ui/as-of";
 import { Notice } from "../ui/notice";
 import { TimeAgo } from "../ui/time";
 
-/** The answer in a sentence: the effect, the cause, and how old either is. */
+/** What callers experience, what causes it, and how old that knowledge is. */
 export function Verdict({ service: { verdict, asOf } }: { service: ServiceSummary }) {
   const t = useT();
   return (
@@ -12,7 +12,7 @@ export function Verdict({ service: { verdict, asOf } }: { service: ServiceSummar
       {verdict.reason} <AsOf time={asOf} />
       {verdict.changedAt && (
         <span className="text-xs whitespace-nowrap text-muted">
-          {t`changed`} <TimeAgo time={verdict.changedAt} />
+          <TimeAgo time={verdict.changedAt} wording={(age) => t("changed {age}", { age })} />
         </span>
       )}
     </Notice>

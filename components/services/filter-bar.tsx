@@ -1,11 +1,11 @@
 import clsx from "clsx";
 import { useEffect, useRef } from "react";
 import { HEALTHS } from "@/core/findings/standing";
+import { HEALTH_WORDS } from "@/core/report/types";
 import type { ServicePage } from "@/core/report/views";
 import { sortedUnique } from "@/core/util/collections";
 import { setUrlState, useUrlState } from "../data/use-url-state";
 import { useT } from "../language/use-t";
-import { HEALTH_LABELS } from "../ui/badge";
 import { FIELD } from "../ui/field";
 import { Sign } from "../ui/sign";
 import { STATE_OF_HEALTH } from "../ui/tone";
@@ -38,7 +38,7 @@ function Search() {
   const t = useT();
   const [query, setQuery] = useFilter("q");
   const input = useRef<HTMLInputElement>(null);
-  // The URL follows typing a moment late, so it may overwrite the field only while nobody types.
+  // The URL lags behind the typing, so its value is copied into the field only while the field has no focus.
   useEffect(() => {
     if (input.current && document.activeElement !== input.current) input.current.value = query;
   }, [query]);
@@ -51,8 +51,8 @@ function Search() {
     <input
       ref={input}
       type="search"
-      aria-label={t`Search`}
-      placeholder={t`Search by name, cluster or finding`}
+      aria-label={t("Search")}
+      placeholder={t("Search by name, cluster or finding")}
       defaultValue={query}
       onChange={({ target }) => setQuery(target.value)}
       className={clsx(FIELD, "w-72 max-w-full")}
@@ -66,9 +66,9 @@ export function FilterBar({ listing: { namespaces, clusters, healths } }: { list
   return (
     <div className="flex flex-wrap items-center gap-2">
       <Search />
-      <Choice name="namespace" label={t`Namespace`} all={t`All namespaces`} options={namespaces} />
-      <Choice name="cluster" label={t`Cluster`} all={t`All clusters`} options={clusters} />
-      <fieldset aria-label={t`Health`} className="ml-auto flex flex-wrap gap-2">
+      <Choice name="namespace" label={t("Namespace")} all={t("All namespaces")} options={namespaces} />
+      <Choice name="cluster" label={t("Cluster")} all={t("All clusters")} options={clusters} />
+      <fieldset aria-label={t("Health")} className="ml-auto flex flex-wrap gap-2">
         {HEALTHS.map((health) => (
           <button
             key={health}
@@ -78,8 +78,7 @@ export function FilterBar({ listing: { namespaces, clusters, healths } }: { list
             className="flex h-9 items-center gap-1.5 rounded-lg border border-line bg-card px-3 hover:bg-well aria-pressed:border-link aria-pressed:bg-accent-soft"
           >
             <Sign state={STATE_OF_HEALTH[health]} silent />
-            <span className="font-semibold tabular-nums">{healths[health]}</span>{" "}
-            {t(HEALTH_LABELS[health]).toLowerCase()}
+            <span className="font-semibold tabular-nums">{healths[health]}</span> {t.of(HEALTH_WORDS[health])}
           </button>
         ))}
       </fieldset>

@@ -17,27 +17,33 @@ function NoServices({ loading }: { loading: boolean }) {
   const { status, viewer } = useLive();
   if (status.problem)
     return (
-      <EmptyState
-        title={t`The services cannot be listed`}
-      >{t`They appear here as soon as the control plane can be read.`}</EmptyState>
+      <EmptyState title={t("The services cannot be listed")}>
+        {t("They appear here as soon as the control plane can be read.")}
+      </EmptyState>
     );
-  if (status.loading || loading) return <Loading>{t`Reading ${status.controlPlane}`}</Loading>;
+  if (status.loading || loading) return <Loading>{t("Reading {name}", { name: status.controlPlane })}</Loading>;
   return (
     <EmptyState
-      title={t`No multi-cluster services`}
+      title={t("No multi-cluster services")}
       action={
         !status.readOnly &&
-        !viewer.denied.create && <LinkButton href="/create" primary>{t`Create the first`}</LinkButton>
+        !viewer.denied.create && (
+          <LinkButton href="/create" primary>
+            {t("Create the first")}
+          </LinkButton>
+        )
       }
     >
       {viewer.name
-        ? t`None is in a namespace where you may list multiclusterservices or serviceimports.`
-        : t`${status.controlPlane} has no MultiClusterService, ServiceExport or ServiceImport.`}
+        ? t("There are none in the namespaces where you may list multiclusterservices or serviceimports.")
+        : t("{controlPlane} has no MultiClusterService, ServiceExport or ServiceImport.", {
+            controlPlane: status.controlPlane,
+          })}
     </EmptyState>
   );
 }
 
-/** The filters, and every state of a list of services but the full one, which `children` draws. */
+/** The filters, the pager and the loading, empty and error states of a list of services. `children` draws the rows. */
 export function ServiceList({
   initial,
   size,
@@ -62,11 +68,11 @@ export function ServiceList({
           children(listing.services)
         ) : (
           <EmptyState
-            title={t`No service matches`}
+            title={t("No service matches")}
             action={
-              <Button
-                onClick={() => setUrlState({ q: "", namespace: "", cluster: "", health: "", page: "" })}
-              >{t`Clear the filters`}</Button>
+              <Button onClick={() => setUrlState({ q: "", namespace: "", cluster: "", health: "", page: "" })}>
+                {t("Clear the filters")}
+              </Button>
             }
           />
         )}

@@ -19,8 +19,8 @@ const MAX_CLUSTERS = 4;
 export const MODE_LABELS: Record<ServiceSummary["mode"], Text> = {
   "cross-cluster": "CrossCluster",
   "load-balancer": "LoadBalancer",
-  import: msg`Export and import`,
-  none: msg`Not in effect`,
+  import: msg("Export and import"),
+  none: msg("Not in effect"),
 };
 
 interface Member {
@@ -34,7 +34,7 @@ const isTroubled = ({ state }: Member) => state !== "passed" && state !== "waiti
 
 function Clusters({ items }: { items: Member[] }) {
   const t = useT();
-  if (items.length === 0) return <span className="text-muted">{t`None`}</span>;
+  if (items.length === 0) return <span className="text-muted">{t("None")}</span>;
   const shown =
     items.length > MAX_CLUSTERS
       ? items.toSorted((a, b) => Number(isTroubled(b)) - Number(isTroubled(a))).slice(0, MAX_CLUSTERS)
@@ -58,7 +58,7 @@ function Clusters({ items }: { items: Member[] }) {
         </li>
       ))}
       {shown.length < items.length && (
-        <li className="py-0.5 text-muted">{t`and ${items.length - shown.length} more`}</li>
+        <li className="py-0.5 text-muted">{t("and {count} more", { count: items.length - shown.length })}</li>
       )}
     </ul>
   );
@@ -67,7 +67,7 @@ function Clusters({ items }: { items: Member[] }) {
 function Endpoints({ consumers }: Pick<ServiceSummary, "consumers">) {
   const t = useT();
   const worst = worstConsumer(consumers);
-  if (!worst) return <span className="text-muted">{t`No count`}</span>;
+  if (!worst) return <span className="text-muted">{t("No count")}</span>;
   return (
     <span className="flex flex-wrap items-center gap-x-2 tabular-nums">
       <span className="whitespace-nowrap">{worst.tally}</span>
@@ -90,9 +90,9 @@ export const ServiceRow = memo(function ServiceRow({ service }: { service: Servi
             <span className="text-muted">{namespace} / </span>
             <span className="font-semibold">{name}</span>
           </Link>
-          {mode !== "cross-cluster" && <Badge>{t(MODE_LABELS[mode])}</Badge>}
-          {syncing && <Badge>{t`Synced by Fairlead`}</Badge>}
-          {converging && !starting && <span className="text-xs text-muted">{t`Converging`}</span>}
+          {mode !== "cross-cluster" && <Badge>{t.of(MODE_LABELS[mode])}</Badge>}
+          {syncing && <Badge>{t("Synced by Fairlead")}</Badge>}
+          {converging && !starting && <span className="text-xs text-muted">{t("Converging")}</span>}
           <AsOf time={asOf} />
         </span>
         {health !== "healthy" && (

@@ -21,19 +21,21 @@ export function ServicesPage({ initial }: { initial?: Listing }) {
   } = useLive();
   return (
     <>
-      <PageHeader title={t`Services`}>
+      <PageHeader title={t("Services")}>
         {!takenAt && !problem && <SnapshotButton path="/snapshot" />}
         {!readOnly && !problem && (
-          <Guarded denied={viewer.denied.create} label={t`Create service`}>
-            <LinkButton href="/create" primary>{t`Create service`}</LinkButton>
+          <Guarded denied={viewer.denied.create} label={t("Create service")}>
+            <LinkButton href="/create" primary>
+              {t("Create service")}
+            </LinkButton>
           </Guarded>
         )}
       </PageHeader>
       <ServiceList initial={initial} size={PAGE_SIZES.services}>
         {(shown) => (
           <Table
-            label={t`Services`}
-            columns={[t`Health`, t`Service`, t`Providers`, t`Consumers`, t`Live, at worst`]}
+            label={t("Services")}
+            columns={[t("Health"), t("Service"), t("Providers"), t("Consumers"), t("Live, at worst")]}
             rows={shown}
           >
             {(service) => <ServiceRow key={serviceKey(service)} service={service} />}

@@ -1,7 +1,7 @@
 import { LogOut } from "lucide-react";
 import { useT } from "../language/use-t";
 
-/** A sign-out ends the event stream, whose 401 would lead to the sign-in page before the form has its answer. */
+/** Signing out ends the event stream with a 401, which must not redirect to the sign-in page before the form is answered. */
 const leave = () => delete document.body.dataset.signedIn;
 
 export function Account({ name }: { name: string }) {
@@ -18,8 +18,8 @@ export function Account({ name }: { name: string }) {
       </span>
       <button
         type="submit"
-        aria-label={t`Sign out`}
-        title={t`Sign out`}
+        aria-label={t("Sign out")}
+        title={t("Sign out")}
         className="rounded-lg p-1.5 text-muted hover:bg-well"
       >
         <LogOut aria-hidden className="size-4" />

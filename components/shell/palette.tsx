@@ -13,9 +13,9 @@ import { Sign } from "../ui/sign";
 import { STATE_OF_HEALTH } from "../ui/tone";
 import { NO_GREEN, StaleNotice } from "./stale-notice";
 
-const PROMPT = msg`Go to a service, cluster or IP`;
+const PROMPT = msg("Go to a service, cluster or IP");
 
-/** The Enter belongs to an input method. Safari says so by the key code alone. */
+/** This Enter confirms text in an input method editor. Safari shows that only by the key code. */
 const endsComposition = ({ isComposing, keyCode }: KeyboardEvent) => isComposing || keyCode === 229;
 
 function Results({ onGo }: { onGo(path: string): void }) {
@@ -26,7 +26,7 @@ function Results({ onGo }: { onGo(path: string): void }) {
   const stale = usePageStaleness();
   const chosen = (hits?.find(({ path }) => path === selected?.path && text === selected.text) ?? hits?.[0])?.path;
 
-  // An Enter that is quicker than the server waits for the hits of all the letters.
+  // If Enter is pressed before the server has answered, it waits for the results of the whole text.
   const searching = text !== query && !error;
   const [entered, setEntered] = useState(false);
   useEffect(() => {
@@ -36,7 +36,7 @@ function Results({ onGo }: { onGo(path: string): void }) {
   });
   return (
     <Command
-      label={t(PROMPT)}
+      label={t.of(PROMPT)}
       shouldFilter={false}
       value={chosen}
       onValueChange={(path) => setSelected({ path, text })}
@@ -53,7 +53,7 @@ function Results({ onGo }: { onGo(path: string): void }) {
           setQuery(typed);
           setEntered(false);
         }}
-        placeholder={t(PROMPT)}
+        placeholder={t.of(PROMPT)}
         className="h-12 w-full border-b border-line px-4 text-[15px] outline-none placeholder:text-muted"
       />
       {stale && <StaleNotice stale={stale} className="m-1.5" />}
@@ -73,7 +73,7 @@ function Results({ onGo }: { onGo(path: string): void }) {
       </Command.List>
       {!hits?.length && (error || hits) && (
         <p role="status" className="px-4 pb-4 text-muted">
-          {(error && t(failureIn(error).message)) ?? t`Nothing has that name or address.`}
+          {(error && t.of(failureIn(error).message)) ?? t("Nothing has that name or address.")}
         </p>
       )}
     </Command>
@@ -96,12 +96,12 @@ export function Palette() {
   return (
     <Radix.Root open={open} onOpenChange={setOpen}>
       <Radix.Trigger
-        aria-label={t(PROMPT)}
+        aria-label={t.of(PROMPT)}
         className="flex h-8 items-center gap-2 rounded-lg border border-line px-2 text-[13px] text-muted hover:bg-well"
       >
         <Search aria-hidden className="size-3.5" />
         <span className="hidden lg:inline">
-          {t(PROMPT)} <kbd className="ml-3 font-sans">Ctrl K</kbd>
+          {t.of(PROMPT)} <kbd className="ml-3 font-sans">Ctrl K</kbd>
         </span>
       </Radix.Trigger>
       <Radix.Portal>
@@ -110,7 +110,7 @@ export function Palette() {
           aria-describedby={undefined}
           className="fixed top-[14vh] left-1/2 z-20 w-[min(38rem,94vw)] -translate-x-1/2 overflow-hidden rounded-2xl border border-line bg-card shadow-2xl"
         >
-          <Radix.Title className="sr-only">{t(PROMPT)}</Radix.Title>
+          <Radix.Title className="sr-only">{t.of(PROMPT)}</Radix.Title>
           <Results
             onGo={(path) => {
               setOpen(false);

@@ -5,7 +5,6 @@ import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { msg } from "@/core/language/text";
-import { count } from "@/core/language/words";
 import { failureIn } from "../data/api";
 import { useLive } from "../data/live-provider";
 import { usePageStaleness, useUnshownRefusal } from "../data/use-freshness";
@@ -20,10 +19,10 @@ import { NO_GREEN, StaleNotice } from "./stale-notice";
 import { ThemeButton } from "./theme-button";
 
 const SECTIONS = [
-  ["/", msg`Services`],
-  ["/matrix", msg`Matrix`],
-  ["/topology", msg`Topology`],
-  ["/clusters", msg`Clusters`],
+  ["/", msg("Services")],
+  ["/matrix", msg("Matrix")],
+  ["/topology", msg("Topology")],
+  ["/clusters", msg("Clusters")],
 ] as const;
 
 function NavLink({ href, current, children }: { href: string; current: boolean; children: ReactNode }) {
@@ -41,17 +40,24 @@ function NavLink({ href, current, children }: { href: string; current: boolean; 
 function Freshness({ outdated }: { outdated: boolean }) {
   const t = useT();
   const { status, gap } = useLive();
-  if (status.takenAt) return <Badge>{t`Snapshot of ${formatUtc(status.takenAt)}`}</Badge>;
-  if (gap) return <Badge state="warning">{t`Reconnecting`}</Badge>;
-  if (status.problem) return <Badge state="failed">{t`Not connected`}</Badge>;
-  if (outdated) return <Badge state="warning">{t`Not current`}</Badge>;
-  if (status.loading) return <Badge>{t`Loading`}</Badge>;
+  if (status.takenAt) return <Badge>{t("Snapshot of {time}", { time: formatUtc(status.takenAt) })}</Badge>;
+  if (gap) return <Badge state="warning">{t("Reconnecting")}</Badge>;
+  if (status.problem) return <Badge state="failed">{t("Not connected")}</Badge>;
+  if (outdated) return <Badge state="warning">{t("Not current")}</Badge>;
+  if (status.loading) return <Badge>{t("Loading")}</Badge>;
   if (status.progress)
-    return <Badge>{t`Read ${status.progress.read} of ${count(status.progress.members, "cluster")}`}</Badge>;
+    return (
+      <Badge>
+        {t("Read {read} of {count, plural, one {# cluster} other {# clusters}}", {
+          read: status.progress.read,
+          count: status.progress.members,
+        })}
+      </Badge>
+    );
   return (
     <span className="flex items-center gap-1.5 text-good">
       <span aria-hidden className="size-2 rounded-full bg-good" />
-      {t`Live`}
+      {t("Live")}
     </span>
   );
 }
@@ -71,10 +77,10 @@ export function Shell({ children }: { children: ReactNode }) {
             <span aria-hidden className="size-5.5 bg-[url(/icon.svg)] bg-contain" />
             Fairlead
           </Link>
-          <nav aria-label={t`Main`} className="flex gap-5 max-md:order-last max-md:w-full">
+          <nav aria-label={t("Main")} className="flex gap-5 max-md:order-last max-md:w-full">
             {SECTIONS.map((section) => (
               <NavLink key={section[0]} href={section[0]} current={section === current}>
-                {t(section[1])}
+                {t.of(section[1])}
               </NavLink>
             ))}
           </nav>
@@ -82,9 +88,9 @@ export function Shell({ children }: { children: ReactNode }) {
             <Palette />
             <LanguageButton />
             <ThemeButton />
-            {status.readOnly && !status.problem && <Badge>{t`Read-only`}</Badge>}
+            {status.readOnly && !status.problem && <Badge>{t("Read-only")}</Badge>}
             <Freshness outdated={Boolean(stale ?? refusal)} />
-            <span className="max-w-24 truncate sm:max-w-64 text-muted" title={t`The control plane`}>
+            <span className="max-w-24 truncate sm:max-w-64 text-muted" title={t("The control plane")}>
               {status.controlPlane}
             </span>
             {viewer.name && <Account name={viewer.name} />}

@@ -16,8 +16,8 @@ export const ThemeButton = () => {
   return (
     <button
       type="button"
-      aria-label={t`Switch between light and dark`}
-      title={t`Switch between light and dark`}
+      aria-label={t("Switch between light and dark")}
+      title={t("Switch between light and dark")}
       onClick={switchTheme}
       className="rounded-lg p-1.5 text-muted hover:bg-well"
     >

@@ -20,17 +20,21 @@ export function SnapshotButton({ path }: { path: string }) {
     <>
       {error && (
         <span role="alert" className="max-w-sm text-bad">
-          {t(failureIn(error).message)}
+          {t.of(failureIn(error).message)}
         </span>
       )}
-      <Button disabled={isPending} onClick={() => mutate()} title={t`What a diagnosis needs, and no secret`}>
+      <Button
+        disabled={isPending}
+        onClick={() => mutate()}
+        title={t("Saves the objects that a diagnosis needs, and no Secrets")}
+      >
         {isPending ? (
           <>
             <Spinner />
-            {t`Reading the clusters`}
+            {t("Reading the clusters")}
           </>
         ) : (
-          t`Save snapshot`
+          t("Save snapshot")
         )}
       </Button>
     </>

@@ -1,5 +1,4 @@
 import { msg, type Text } from "@/core/language/text";
-import { count } from "@/core/language/words";
 import type { ChangeView, ClusterPreview, SyncPreview } from "@/core/report/views";
 import { useT } from "../language/use-t";
 import { Badge } from "../ui/badge";
@@ -8,24 +7,21 @@ import { Notice } from "../ui/notice";
 import { Sign } from "../ui/sign";
 
 const MAX_DIFF_LINES = 12;
-const ACTIONS: Record<ChangeView["action"], Text> = {
-  create: msg`Create`,
-  update: msg`Update`,
-  delete: msg`Delete`,
-  "hand-over": msg`Hand over`,
+const HEADINGS: Record<ChangeView["action"], (object: string) => Text> = {
+  create: (object) => msg("Create {object}", { object }),
+  update: (object) => msg("Update {object}", { object }),
+  delete: (object) => msg("Delete {object}", { object }),
+  "hand-over": (object) => msg("Hand over {object}", { object }),
 };
 
-function Change({ change: { action, kind, name, via, reason, added, removed } }: { change: ChangeView }) {
+function PlannedWrite({ change: { action, kind, name, via, reason, added, removed } }: { change: ChangeView }) {
   const t = useT();
   const lines = [...added.map((line) => `+ ${line}`), ...removed.map((line) => `- ${line}`)];
   return (
     <li className="px-3.5 py-2.5">
       <p className="flex flex-wrap items-center gap-x-1.5">
-        <span className="font-medium">
-          {t(ACTIONS[action])} {kind}
-        </span>{" "}
-        <code className="text-[13px]">{name}</code>
-        {via === "work" && <Badge>{t`through a Work`}</Badge>}
+        <span className="font-medium">{t.of(HEADINGS[action](kind))}</span> <code className="text-[13px]">{name}</code>
+        {via === "work" && <Badge>{t("through a Work")}</Badge>}
       </p>
       <p className="text-[13px] text-muted">{reason}</p>
       <Diff lines={lines} limit={MAX_DIFF_LINES} />
@@ -40,18 +36,20 @@ function Cluster({ preview: { cluster, changes, holds, denied } }: { preview: Cl
       <h3 className="flex justify-between px-3.5 py-2 font-semibold">
         {cluster}
         <span className="font-normal text-muted">
-          {changes.length > 0 ? t(count(changes.length, "change")) : t`No change`}
+          {changes.length > 0
+            ? t("{count, plural, one {# change} other {# changes}}", { count: changes.length })
+            : t("No change")}
         </span>
       </h3>
       <ul className="*:border-t *:border-line">
         {denied.map((right) => (
           <li key={right} className="flex gap-2 px-3.5 py-2.5 text-[13px]">
             <Sign state="failed" className="mt-0.5" />
-            {t`These credentials may not ${right}.`}
+            {t("These credentials may not {right}.", { right })}
           </li>
         ))}
         {changes.map((change) => (
-          <Change key={`${change.kind} ${change.name} ${change.reason}`} change={change} />
+          <PlannedWrite key={`${change.kind} ${change.name} ${change.reason}`} change={change} />
         ))}
         {holds.map(({ reason }) => (
           <li key={reason} className="flex gap-2 px-3.5 py-2.5 text-[13px]">

@@ -7,11 +7,11 @@ import { Notice } from "../ui/notice";
 import { Prose } from "../ui/prose";
 
 const OUTCOMES: Record<ClusterResult["outcome"], [State, Text]> = {
-  done: ["passed", msg`Done`],
-  unchanged: ["waiting", msg`Unchanged`],
-  pending: ["unknown", msg`Pending`],
-  skipped: ["warning", msg`Skipped`],
-  failed: ["failed", msg`Failed`],
+  done: ["passed", msg("Done")],
+  unchanged: ["waiting", msg("Unchanged")],
+  pending: ["unknown", msg("Pending")],
+  skipped: ["warning", msg("Skipped")],
+  failed: ["failed", msg("Failed")],
 };
 
 export function ResultsView({ results, warning }: { results: ClusterResult[]; warning?: string }) {
@@ -19,15 +19,15 @@ export function ResultsView({ results, warning }: { results: ClusterResult[]; wa
   return (
     <>
       {warning && (
-        <Notice state="warning" title={t`Note:`}>
+        <Notice state="warning" title={t("Note:")}>
           <Prose text={warning} />
         </Notice>
       )}
-      <ul aria-label={t`Results`} className="divide-y divide-line rounded-xl border border-line">
+      <ul aria-label={t("Results")} className="divide-y divide-line rounded-xl border border-line">
         {results.map(({ cluster, outcome, detail }) => (
           <li key={cluster} className="grid grid-cols-[7rem_9rem_1fr] items-baseline gap-2 px-3.5 py-2.5 wrap-anywhere">
             <span className="self-start">
-              <Badge state={OUTCOMES[outcome][0]}>{t(OUTCOMES[outcome][1])}</Badge>
+              <Badge state={OUTCOMES[outcome][0]}>{t.of(OUTCOMES[outcome][1])}</Badge>
             </span>
             <span className="font-semibold">{cluster}</span>
             <span className="text-[13px]">{detail}</span>

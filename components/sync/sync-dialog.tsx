@@ -29,6 +29,7 @@ interface Props {
 
 export function SyncDialog({ service, stopping, actions, onClose }: Props) {
   const t = useT();
+  const { namespace, name } = service;
   const client = useQueryClient();
   const [removeServices, setRemoveServices] = useState(false);
   const request: Request = {
@@ -36,7 +37,7 @@ export function SyncDialog({ service, stopping, actions, onClose }: Props) {
     intent: !stopping ? "sync" : removeServices ? "stop-and-remove-services" : "stop",
   };
   const queryKey = ["sync-preview", request];
-  // What the user agrees to must not change under their eyes, so it is never fetched again unasked.
+  // The plan that the user agrees to must not change while they read it, so it is never refetched by itself.
   const preview = useQuery({ queryKey, queryFn: () => unwrap(actions.preview(request)), staleTime: Infinity });
   const apply = useMutation({
     mutationFn: (agreed: string[]) => unwrap(actions.apply({ ...request, agreed })),
@@ -47,7 +48,9 @@ export function SyncDialog({ service, stopping, actions, onClose }: Props) {
   const refused = !stopping && preview.data?.holds.some(({ code }) => code === "not-allowed" || code === "no-service");
 
   const footer = applied ? (
-    <Button primary onClick={onClose}>{t`Close`}</Button>
+    <Button primary onClick={onClose}>
+      {t("Close")}
+    </Button>
   ) : (
     <>
       {stopping && (
@@ -59,44 +62,46 @@ export function SyncDialog({ service, stopping, actions, onClose }: Props) {
             disabled={apply.isPending}
             onChange={({ target }) => setRemoveServices(target.checked)}
           />
-          {t`Also remove the Services that Fairlead made`}
+          {t("Also remove the Services that Fairlead made")}
         </label>
       )}
-      <Button onClick={onClose}>{apply.isPending ? t`Hide` : t`Cancel`}</Button>
+      <Button onClick={onClose}>{apply.isPending ? t("Hide") : t("Cancel")}</Button>
       <Button
         primary
         disabled={!preview.data || refused || apply.isPending}
         onClick={() => apply.mutate(preview.data?.scope ?? [])}
       >
         {apply.isPending && <Spinner />}
-        {stopping ? t`Stop syncing` : t`Apply and keep in sync`}
+        {stopping ? t("Stop syncing") : t("Apply and keep in sync")}
       </Button>
     </>
   );
-  const promise = stopping
-    ? t`Fairlead removes its annotation and its copies.`
-    : t`Fairlead writes this now, then follows every change until you stop it.`;
+  const effect = stopping
+    ? t("Fairlead removes its annotation and its copies.")
+    : t("Fairlead writes this now, then follows every change until you stop it.");
   return (
     <Dialog
-      title={`${stopping ? t`Stop syncing` : t`Sync`} ${service.namespace}/${service.name}`}
-      description={applied ? t`The result in each cluster.` : t`${promise} Nothing has been written yet.`}
+      title={
+        stopping
+          ? t("Stop syncing {namespace}/{name}", { namespace, name })
+          : t("Sync {namespace}/{name}", { namespace, name })
+      }
+      description={applied ? t("The result in each cluster.") : `${effect} ${t("Nothing has been written yet.")}`}
       footer={footer}
       onClose={onClose}
     >
       {error && <FailureNotice failure={failureIn(error)} />}
       {apply.data?.status === "changed" && (
-        <Notice
-          state="warning"
-          role="alert"
-          title={t`The plan has changed since you saw it.`}
-        >{t`Nothing was written. Look it over again.`}</Notice>
+        <Notice state="warning" role="alert" title={t("The plan has changed since you saw it.")}>
+          {t("Nothing was written. Look it over again.")}
+        </Notice>
       )}
       {applied ? (
         <ResultsView {...applied} />
       ) : preview.data ? (
         <PreviewView preview={preview.data} />
       ) : (
-        !error && <Loading>{t`Working out the plan`}</Loading>
+        !error && <Loading>{t("Working out the plan")}</Loading>
       )}
     </Dialog>
   );

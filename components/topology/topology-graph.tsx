@@ -9,7 +9,7 @@ import { STROKE } from "../ui/tone";
 import { troubledFirst } from "../ui/troubled-first";
 
 const [HEIGHT, TOP, MARGIN] = [36, 48, 18];
-/** Past this many lines nothing can be told apart, so the troubled ones are drawn first. */
+/** Past this many lines nothing can be told apart, so those with problems are drawn first. */
 const EDGE_BUDGET = 80;
 
 type ClusterNodeType = Node<{ name: string; role: string; state: State; chosen: boolean; onChoose(): void }>;
@@ -24,8 +24,8 @@ function ClusterNode({ data: { name, role, state, chosen, onChoose } }: NodeProp
         title={name}
         aria-label={
           role === "provider"
-            ? t`${name} as provider, ${STATE_WORDS[state]}`
-            : t`${name} as consumer, ${STATE_WORDS[state]}`
+            ? t("{cluster} as provider, {state}", { cluster: name, state: STATE_WORDS[state] })
+            : t("{cluster} as consumer, {state}", { cluster: name, state: STATE_WORDS[state] })
         }
         aria-pressed={chosen}
         onClick={onChoose}
@@ -97,18 +97,23 @@ export function TopologyGraph({
       };
     });
   return (
-    <Card aria-label={t`Fleet topology`}>
+    <Card aria-label={t("Fleet topology")}>
       <div ref={frame} className="relative" style={{ height: TOP + (rows - 1) * pitch + HEIGHT + 30 }}>
         {width > 0 && (
           <>
-            <ColumnHeading left={MARGIN}>{t`Providers`}</ColumnHeading>
-            <ColumnHeading left={width - MARGIN - nodeWidth}>{t`Consumers`}</ColumnHeading>
+            <ColumnHeading left={MARGIN}>{t("Providers")}</ColumnHeading>
+            <ColumnHeading left={width - MARGIN - nodeWidth}>{t("Consumers")}</ColumnHeading>
             <Canvas nodes={columns.flat()} edges={edges} nodeTypes={NODE_TYPES} />
           </>
         )}
       </div>
       {total > EDGE_BUDGET && (
-        <p className="border-t border-line px-4 py-2 text-[13px] text-muted">{t`${EDGE_BUDGET} of ${total} feeds are drawn, the troubled first. Choose a cluster to see its own.`}</p>
+        <p className="border-t border-line px-4 py-2 text-[13px] text-muted">
+          {t("{drawn} of {total} feeds are drawn, those with problems first. Choose a cluster to see its own.", {
+            drawn: EDGE_BUDGET,
+            total,
+          })}
+        </p>
       )}
     </Card>
   );

@@ -49,7 +49,9 @@ const FeedRow = ({ feed }: { feed: Feed }) => {
         <Services feed={feed} services={feed.services.slice(0, SERVICES_SHOWN)} />
         {feed.services.length > SERVICES_SHOWN && (
           <details>
-            <summary className="min-h-6 text-[13px] text-link">{t`${feed.serviceCount - SERVICES_SHOWN} more`}</summary>
+            <summary className="min-h-6 text-[13px] text-link">
+              {t("{count} more", { count: feed.serviceCount - SERVICES_SHOWN })}
+            </summary>
             <Services feed={feed} services={feed.services.slice(SERVICES_SHOWN)} />
           </details>
         )}
@@ -66,16 +68,16 @@ export function TopologyPage() {
   const { data: page, error } = useFeeds(chosen, limit);
   return (
     <>
-      <PageHeader title={t`Topology`} badges={<span className="text-muted">{t`Which clusters feed which`}</span>}>
-        {chosen && <Button onClick={() => choose("")}>{t`Show all clusters`}</Button>}
+      <PageHeader title={t("Topology")} badges={<span className="text-muted">{t("Which clusters feed which")}</span>}>
+        {chosen && <Button onClick={() => choose("")}>{t("Show all clusters")}</Button>}
       </PageHeader>
       {page && Object.keys(page.providers).length > 0 ? (
         <div className="grid grid-cols-1 items-start gap-3.5 xl:grid-cols-[2fr_3fr]">
           <TopologyGraph page={page} chosen={chosen} onChoose={choose} />
           <Card>
             <Table
-              label={t`Feeds`}
-              columns={[t`From`, t`To`, t`Endpoints`, t`Services`]}
+              label={t("Feeds")}
+              columns={[t("From"), t("To"), t("Endpoints"), t("Services")]}
               rows={page.feeds}
               total={page.total}
               onMore={() => setLimit(limit + PAGE_SIZE)}
@@ -87,13 +89,13 @@ export function TopologyPage() {
       ) : (
         <Card>
           {error || status.problem ? (
-            <EmptyState title={t`The topology cannot be shown`}>
-              {!status.problem && error && t(failureIn(error).message)}
+            <EmptyState title={t("The topology cannot be shown")}>
+              {!status.problem && error && t.of(failureIn(error).message)}
             </EmptyState>
           ) : page && !status.loading ? (
-            <EmptyState title={t`No cluster feeds another`} />
+            <EmptyState title={t("No cluster feeds another")} />
           ) : (
-            <Loading>{t`Reading the fleet`}</Loading>
+            <Loading>{t("Reading the fleet")}</Loading>
           )}
         </Card>
       )}

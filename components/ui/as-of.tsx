@@ -7,23 +7,21 @@ export function AsOf({ time }: { time?: string }) {
   if (!time) return null;
   return (
     <span className="text-xs font-normal whitespace-nowrap text-muted">
-      {t`last checked`} <TimeAgo time={time} />
+      <TimeAgo time={time} wording={(age) => t("last checked {age}", { age })} />
     </span>
   );
 }
 
-/** Marks the counts of a cluster that is out of sight. */
+/** Says of a cluster that cannot be read when it last could. */
 export function LastRead({ unread }: { unread?: { reason: string; since?: string } }) {
   const t = useT();
   if (!unread) return null;
   return (
     <span title={unread.reason} className="truncate text-xs font-normal text-muted">
       {unread.since ? (
-        <>
-          {t`last read`} <TimeAgo time={unread.since} />
-        </>
+        <TimeAgo time={unread.since} wording={(age) => t("last read {age}", { age })} />
       ) : (
-        t`cannot be read`
+        t("cannot be read")
       )}
     </span>
   );

@@ -21,15 +21,15 @@ export function Badge({ state, children }: { state?: State; children: ReactNode 
   );
 }
 
-export const HEALTH_LABELS: Record<Health, Text> = {
-  broken: msg`Broken`,
-  degraded: msg`Degraded`,
-  unknown: msg`Unknown`,
-  healthy: msg`Healthy`,
+const HEALTH_LABELS: Record<Health, Text> = {
+  broken: msg("Broken"),
+  degraded: msg("Degraded"),
+  unknown: msg("Unknown"),
+  healthy: msg("Healthy"),
 };
 
 export const HealthBadge = ({ health, starting }: { health: Health; starting?: boolean }) => {
   const t = useT();
-  if (starting) return <Badge state="waiting">{t`Converging`}</Badge>;
-  return <Badge state={STATE_OF_HEALTH[health]}>{t(HEALTH_LABELS[health])}</Badge>;
+  if (starting) return <Badge state="waiting">{t("Converging")}</Badge>;
+  return <Badge state={STATE_OF_HEALTH[health]}>{t.of(HEALTH_LABELS[health])}</Badge>;
 };

@@ -6,7 +6,7 @@ import { useCopy } from "./use-copy";
 export function CopyButton({ text, label, className }: { text: string; label: string; className?: string }) {
   const t = useT();
   const { outcome, copy } = useCopy();
-  const said = outcome ? t(outcome.text) : label;
+  const said = outcome ? t.of(outcome.text) : label;
   const Icon = outcome?.copied ? Check : outcome ? X : Copy;
   return (
     <button
@@ -39,7 +39,7 @@ export function CodeBlock({ code, label }: { code: string; label?: string }) {
       </pre>
       <CopyButton
         text={code}
-        label={label ?? t`Copy the command`}
+        label={label ?? t("Copy the command")}
         className="absolute top-1.5 right-1.5 text-slate-400 hover:bg-white/10 hover:text-white"
       />
     </div>

@@ -16,7 +16,7 @@ interface Props {
 
 export function Dialog({ title, description, footer, drawer, children, onClose }: Props) {
   const t = useT();
-  // It has no Radix trigger, so it gives the focus back itself.
+  // The dialog has no Radix trigger, so it has to return the focus to the element that opened it.
   const [opener] = useState(() => globalThis.document?.activeElement as HTMLElement | undefined);
   return (
     <Radix.Root open onOpenChange={onClose}>
@@ -41,7 +41,7 @@ export function Dialog({ title, description, footer, drawer, children, onClose }
           </div>
           <div className="flex flex-wrap items-center justify-end gap-2 border-t border-line px-5 py-3">{footer}</div>
           <Radix.Close
-            aria-label={t`Dismiss`}
+            aria-label={t("Dismiss")}
             className="absolute top-3.5 right-3.5 rounded-md p-1.5 text-muted hover:bg-well"
           >
             <X aria-hidden className="size-4" />

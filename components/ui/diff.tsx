@@ -15,7 +15,7 @@ export function Diff({ lines, limit = 60 }: { lines: string[]; limit?: number })
           {line}
         </p>
       ))}
-      {lines.length > limit && <p className="text-muted">{t`and ${lines.length - limit} more`}</p>}
+      {lines.length > limit && <p className="text-muted">{t("and {count} more", { count: lines.length - limit })}</p>}
     </div>
   );
 }

@@ -2,7 +2,7 @@ import { Lock } from "lucide-react";
 import { type ReactNode, useId } from "react";
 import { Button } from "./button";
 
-/** A control, or where the user lacks a right, its label on a button that says which. It can still take the focus. */
+/** Shows the control. If the user lacks the permission, it shows a locked button that names it, and can still take the focus. */
 export function Guarded({ denied, label, children }: { denied?: string; label: string; children: ReactNode }) {
   const reason = useId();
   if (!denied) return children;

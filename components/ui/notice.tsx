@@ -30,13 +30,13 @@ export function Notice({
 export const FailureNotice = ({ failure }: { failure: Failure & { since?: number } }) => {
   const t = useT();
   return (
-    <Notice state="failed" role="alert" title={t(failure.message)}>
+    <Notice state="failed" role="alert" title={t.of(failure.message)}>
       {failure.since !== undefined && (
         <>
           <ReadAgo at={failure.since} />{" "}
         </>
       )}
-      <Prose text={t(failure.nextStep ?? "")} />
+      <Prose text={t.of(failure.nextStep)} />
     </Notice>
   );
 };

@@ -12,15 +12,16 @@ export function Pager({ offset, size, total }: { offset: number; size: number; t
     scrollTo({ top: 0 });
   };
   return (
-    <nav aria-label={t`Pages`} className="flex flex-wrap items-center justify-end gap-2 border-t border-line p-3">
+    <nav aria-label={t("Pages")} className="flex flex-wrap items-center justify-end gap-2 border-t border-line p-3">
       <span className="mr-auto pl-1 text-[13px] text-muted tabular-nums">
-        {t(ratio(`${Math.min(offset + 1, total)}–${Math.min(offset + size, total)}`, total))}
+        {t.of(ratio(`${Math.min(offset + 1, total)}–${Math.min(offset + size, total)}`, total))}
       </span>
-      <Button
-        disabled={page === 1}
-        onClick={() => go(Math.min(page - 1, Math.ceil(total / size)))}
-      >{t`Previous`}</Button>
-      <Button disabled={offset + size >= total} onClick={() => go(page + 1)}>{t`Next`}</Button>
+      <Button disabled={page === 1} onClick={() => go(Math.min(page - 1, Math.ceil(total / size)))}>
+        {t("Previous")}
+      </Button>
+      <Button disabled={offset + size >= total} onClick={() => go(page + 1)}>
+        {t("Next")}
+      </Button>
     </nav>
   );
 }

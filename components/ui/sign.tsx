@@ -6,18 +6,18 @@ import { useT } from "../language/use-t";
 import { TEXT } from "./tone";
 
 export const STATE_WORDS = {
-  passed: msg`passed`,
-  failed: msg`failed`,
-  warning: msg`warning`,
-  waiting: msg`waiting`,
-  unknown: msg`unknown`,
+  passed: msg("passed"),
+  failed: msg("failed"),
+  warning: msg("warning"),
+  waiting: msg("waiting"),
+  unknown: msg("unknown"),
 };
 const ICONS = { passed: Check, failed: X, warning: TriangleAlert, waiting: Minus, unknown: CircleHelp };
 
-/** Colour never stands alone. Pass `silent` where a word beside the sign says the same. */
+/** An icon, so that colour is never the only sign of a state. Pass `silent` where a word beside it says the same. */
 export function Sign({ state, silent, className }: { state: State; silent?: boolean; className?: string }) {
   const t = useT();
   const Icon = ICONS[state];
-  const name = silent ? { "aria-hidden": true } : { role: "img", "aria-label": t(STATE_WORDS[state]) };
+  const name = silent ? { "aria-hidden": true } : { role: "img", "aria-label": t.of(STATE_WORDS[state]) };
   return <Icon {...name} strokeWidth={2.5} className={clsx("size-3.5 shrink-0", TEXT[state], className)} />;
 }

@@ -48,7 +48,9 @@ export function Table<Row>({ label, columns, rows, pinFirst, total = rows.length
       </div>
       {total > limit && (
         <div className="border-t border-line p-3 text-center">
-          <Button onClick={onMore ?? (() => setShown(shown + PAGE_SIZE))}>{t`Show more of the ${total}`}</Button>
+          <Button onClick={onMore ?? (() => setShown(shown + PAGE_SIZE))}>
+            {t("Show more of the {total}", { total })}
+          </Button>
         </div>
       )}
     </>

@@ -6,12 +6,14 @@ export const formatUtc = (iso: string) => `${iso.slice(0, 19).replace("T", " ")}
 
 function formatAge(ms: number): Text {
   const seconds = Math.max(0, Math.floor(ms / 1000));
-  if (seconds < 90) return msg`${seconds} s ago`;
-  if (seconds < 5400) return msg`${Math.round(seconds / 60)} min ago`;
-  return seconds < 172_800 ? msg`${Math.round(seconds / 3600)} h ago` : msg`${Math.round(seconds / 86_400)} days ago`;
+  if (seconds < 90) return msg("{seconds} s ago", { seconds });
+  if (seconds < 5400) return msg("{minutes} min ago", { minutes: Math.round(seconds / 60) });
+  return seconds < 172_800
+    ? msg("{hours} h ago", { hours: Math.round(seconds / 3600) })
+    : msg("{days, plural, one {# day} other {# days}} ago", { days: Math.round(seconds / 86_400) });
 }
 
-/** The server renders the time itself, as it cannot know the browser's clock. */
+/** The server renders the time of day instead of an age, as it cannot know the browser's clock. */
 function useAge(time: string): string {
   const t = useT();
   const [now, setNow] = useState<number>();
@@ -20,10 +22,10 @@ function useAge(time: string): string {
     const timer = setInterval(() => setNow(Date.now()), 1000);
     return () => clearInterval(timer);
   }, []);
-  return now ? t(formatAge(now - Date.parse(time))) : formatUtc(time).slice(11);
+  return now ? t.of(formatAge(now - Date.parse(time))) : formatUtc(time).slice(11);
 }
 
-/** Inside an alert, a screen reader would otherwise repeat all of it every second. */
+/** `aria-live` is off because, inside an alert, a screen reader would repeat the whole alert every second. */
 export function TimeAgo({ time, wording }: { time: string; wording?(age: string): string }) {
   const age = useAge(time);
   return (
@@ -36,5 +38,5 @@ export function TimeAgo({ time, wording }: { time: string; wording?(age: string)
 /** A sentence that gives the age of what is shown. `at` is in epoch milliseconds. */
 export function ReadAgo({ at }: { at: number }) {
   const t = useT();
-  return <TimeAgo time={new Date(at).toISOString()} wording={(age) => t`Last read ${age}.`} />;
+  return <TimeAgo time={new Date(at).toISOString()} wording={(age) => t("Last read {age}.", { age })} />;
 }

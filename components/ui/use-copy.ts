@@ -24,8 +24,8 @@ export function useCopy() {
     outcome,
     copy: (text: string) =>
       writeClipboard(text).then(
-        () => setOutcome({ copied: true, text: msg`Copied` }),
-        () => setOutcome({ copied: false, text: msg`Could not copy` }),
+        () => setOutcome({ copied: true, text: msg("Copied") }),
+        () => setOutcome({ copied: false, text: msg("Could not copy") }),
       ),
   };
 }

@@ -1,14 +1,7 @@
 import { memo } from "../util/memo";
+import { ENGLISH, format, type Language } from "./format";
 
-export interface Language {
-  tag: string;
-  /** What stands between the items of a list. */
-  comma: string;
-  /** By the English wording, with `{0}`, `{1}` and so on for what is filled in. */
-  translations: Record<string, string>;
-}
-
-export const ENGLISH: Language = { tag: "en", comma: ", ", translations: {} };
+export { ENGLISH, type Language };
 
 /** Words whose language is chosen when they are shown, so that one cached diagnosis serves every reader. */
 export class Message {
@@ -27,33 +20,59 @@ export class Message {
 export type Text = string | Message;
 export type Part = Text | number | null | undefined;
 
+/** The arguments of a message. `meaning` is not shown: it tells apart two messages that have the same English. */
+export type Values = { meaning?: string } & Record<string, Part | boolean>;
+
+/** A string that is written in the source. Text from a user or a cluster must never be parsed as a message. */
+export type Literal<English extends string> = string extends English ? never : English;
+
 // Next.js loads its own copy of the class, so `instanceof` cannot be used.
 const isMessage = (value: unknown): value is Message => typeof (value as Message | null)?.wordIn === "function";
 
-export const word = (part: Part, language: Language) => (isMessage(part) ? part.wordIn(language) : String(part ?? ""));
+export const word = (part: Part | boolean, language: Language) =>
+  isMessage(part) ? part.wordIn(language) : String(part ?? "");
+
+/** The key of a message in the catalogues. */
+export const keyOf = (english: string, meaning?: string) => (meaning ? `${english} [${meaning}]` : english);
 
 export const keyOfTemplate = memo((strings: readonly string[]) =>
   strings.reduce((key, string, index) => `${key}{${index - 1}}${string}`),
 );
 
-/** Chinese sets a space beside Latin letters and digits, and a translation cannot know what will be filled in. */
-const NEEDS_SPACE = /^(\p{Script=Han}[!-~]|[!-~]\p{Script=Han})$/u;
+const translationOf = (key: string, { messages }: Language) =>
+  Object.hasOwn(messages, key) ? messages[key] : undefined;
 
-export function translate(key: string, parts: readonly Part[], language: Language): string | undefined {
-  if (!Object.hasOwn(language.translations, key)) return undefined;
-  return language.translations[key]
-    ?.split(/\{(\d+)\}/)
-    .map((piece, index) => (index % 2 === 1 ? word(parts[Number(piece)], language) : piece))
-    .reduce((text, piece) => text + (NEEDS_SPACE.test(text.slice(-1) + piece.charAt(0)) ? " " : "") + piece);
+function fillIn(pattern: string, values: Values, language: Language): string {
+  const worded: Record<string, string> = {};
+  for (const name in values) worded[name] = word(values[name], language);
+  return format(pattern, worded, language);
 }
 
-/** Marks English wording for translation. */
-export const msg = (strings: TemplateStringsArray, ...parts: Part[]) =>
-  new Message(
-    (language) =>
-      translate(keyOfTemplate(strings), parts, language) ??
-      strings.reduce((text, string, index) => text + word(parts[index - 1], language) + string),
+export function translate(key: string, parts: readonly Part[], language: Language): string | undefined {
+  const translation = translationOf(key, language);
+  return translation && fillIn(translation, { ...parts } as unknown as Values, language);
+}
+
+/**
+ * Marks a whole sentence or label for translation. It is written in ICU MessageFormat:
+ * `msg("{cluster} lacks {count, plural, one {# endpoint} other {# endpoints}}.", { cluster, count })`.
+ */
+export function msg<English extends string>(english: Literal<English>, values?: Values): Message;
+export function msg(strings: TemplateStringsArray, ...parts: Part[]): Message;
+export function msg(english: string | TemplateStringsArray, ...rest: unknown[]): Message {
+  if (typeof english !== "string") {
+    const parts = rest as Part[];
+    return new Message(
+      (language) =>
+        translate(keyOfTemplate(english), parts, language) ??
+        english.reduce((text, string, index) => text + word(parts[index - 1], language) + string),
+    );
+  }
+  const values = (rest[0] ?? {}) as Values;
+  return new Message((language) =>
+    fillIn(translationOf(keyOf(english, values.meaning), language) || english, values, language),
   );
+}
 
 /** English needs no pass of its own, as a message knows its JSON. */
 export const toJson = (value: unknown, language: Language) =>

@@ -5,15 +5,28 @@ export const count = (amount: number, noun: string, plural = `${noun}s`) =>
     (language) => translate(`{0} ${noun}`, [amount], language) ?? `${amount} ${amount === 1 ? noun : plural}`,
   );
 
-export const commaSeparated = (items: readonly Part[]) =>
-  new Message((language) => items.map((item) => word(item, language)).join(language.comma));
+export const commaSeparated = ([first, ...rest]: readonly Part[]) =>
+  new Message((language) =>
+    rest.reduce<string>(
+      (items, item) => msg("{items}, {item}", { items, item }).wordIn(language),
+      word(first, language),
+    ),
+  );
 
-export function listed(items: readonly Part[], limit = 3): Text {
-  if (items.length > limit) return msg`${commaSeparated(items.slice(0, limit))} and ${items.length - limit} more`;
-  return items.length < 2 ? commaSeparated(items) : msg`${commaSeparated(items.slice(0, -1))} and ${items.at(-1)}`;
+/** "a, b and c", or past the limit "a, b, c and 2 more". */
+export function listed(all: readonly Part[], limit = 3): Text {
+  if (all.length > limit)
+    return msg("{items} and {count} more", { items: commaSeparated(all.slice(0, limit)), count: all.length - limit });
+  return all.length < 2
+    ? commaSeparated(all)
+    : msg("{items} and {item}", { items: commaSeparated(all.slice(0, -1)), item: all.at(-1) });
 }
+
+/** Whole sentences, one after another. Those that are absent are left out. */
+export const sentences = (...all: (Text | undefined | false)[]) =>
+  new Message((language) => all.flatMap((sentence) => (sentence && word(sentence, language)) || []).join(" "));
 
 export const asSentence = (clause: Text) =>
   new Message((language) => word(msg`${clause}.`, language).replace(/^./, (first) => first.toUpperCase()));
 
-export const ratio = (part: number | string, whole: number) => msg`${part} of ${whole}`;
+export const ratio = (part: number | string, whole: number) => msg("{part} of {whole}", { part, whole });

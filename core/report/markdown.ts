@@ -1,5 +1,6 @@
 import { isCause } from "../findings/finding";
-import { ENGLISH, type Language, msg, type Text, word } from "../language/text";
+import { ENGLISH, type Language } from "../language/format";
+import { msg, type Text, word } from "../language/text";
 import { HEALTH_WORDS } from "./types";
 import type { ConsumerView, FindingView, ServiceReport } from "./views";
 

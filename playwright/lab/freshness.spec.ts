@@ -73,7 +73,7 @@ test("a request that hangs does not look current, though the stream is heard", a
   await touch(lab, app);
   await expect.poll(() => held.length).toBeGreaterThan(0);
   await page.clock.fastForward(10_000);
-  await expect(alert(page)).toContainText(/Last read \d+ s ago. A newer answer is taking long/);
+  await expect(alert(page)).toContainText(/Last read \d+ s ago. The server is slow to send newer data/);
   await expect(page.getByRole("banner")).toContainText("Not current");
   await page.unrouteAll({ behavior: "ignoreErrors" });
   await Promise.allSettled(held.map((route) => route.continue()));

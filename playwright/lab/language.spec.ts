@@ -23,6 +23,7 @@ test("a Chinese browser gets Chinese, live and in a preview, until it asks for E
   expect(await page.locator("body").innerText()).not.toMatch(/\b(the|is|has|of|and)\b/);
   await page.keyboard.press("Escape");
 
+  await page.getByRole("button", { name: "语言" }).click();
   await page.getByRole("button", { name: "English" }).click();
   await expect(verdict(page)).toContainText("us-east has no Service, and so no endpoint.");
 });

@@ -1,5 +1,6 @@
 import type { ServerResponse } from "node:http";
-import { type Language, toJson } from "@/core/language/text";
+import type { Language } from "@/core/language/format";
+import { toJson } from "@/core/language/text";
 import type { Runtime } from "../console/runtime";
 import type { View } from "../console/view";
 

@@ -2,9 +2,9 @@ import { unescape as decode } from "node:querystring";
 import { z } from "zod";
 import { OPERATIONS, type Operation } from "@/core/api/operations";
 import { LANGUAGE_COOKIE } from "@/core/language/cookie";
-import { readersLanguage } from "@/core/language/languages";
 import { msg, toJson } from "@/core/language/text";
 import type { Exchange } from "../http/exchange";
+import { readersLanguage } from "../language/languages";
 import { failureOf, Problem, statusOf } from "../problem";
 import { HANDLERS, metricsHandler, sendText } from "./handlers";
 

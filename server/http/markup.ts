@@ -1,4 +1,5 @@
-import { type Language, type Part, word } from "@/core/language/text";
+import type { Language } from "@/core/language/format";
+import { type Part, word } from "@/core/language/text";
 
 export class Markup {
   constructor(readonly render: (language: Language) => string) {}

@@ -1,7 +1,7 @@
 import { LANGUAGE_COOKIE } from "@/core/language/cookie";
-import { languageFor } from "@/core/language/languages";
 import { inLanguage, msg, type Text } from "@/core/language/text";
 import { THEME_COOKIE } from "@/core/theme";
+import { languageFor } from "../language/languages";
 import { type Exchange, wantsPage } from "./exchange";
 import type { HttpError } from "./http-error";
 import { html, Markup, prose } from "./markup";

@@ -1,28 +1,14 @@
 import { expect, test } from "vitest";
-import { findMessages } from "@/scripts/messages";
+import { ENGLISH } from "@/core/language/format";
+import { inLanguage, msg } from "@/core/language/text";
+import { count, listed } from "@/core/language/words";
+import { report } from "@/core/report/report";
 import { diagnoseOnce } from "@/server/fleet/read-diagnoses";
 import { openSnapshot } from "@/server/snapshot/open";
 import { RECORDINGS, recordingPath } from "@/tests/support/recordings";
-import { report } from "../report/report";
-import { CHINESE, languageFor } from "./languages";
-import { ENGLISH, inLanguage, msg } from "./text";
-import { count, listed } from "./words";
+import { LANGUAGES, languageFor } from "./languages";
 
-const slotsOf = (text) => [...new Set(text.match(/\{\d+\}/g))].sort();
-const messages = findMessages();
-
-test("every message with words has a translation, and every translation a message", () => {
-  const missing = [...messages].filter(([key]) => /[a-z]/i.test(key) && !(key in CHINESE.translations));
-  expect(missing).toEqual([]);
-  expect(Object.keys(CHINESE.translations).filter((key) => !messages.has(key))).toEqual([]);
-});
-
-test("a translation fills in all that the English does", () => {
-  const differing = Object.entries(CHINESE.translations).filter(
-    ([key, text]) => slotsOf(key).join() !== slotsOf(text).join(),
-  );
-  expect(differing).toEqual([]);
-});
+const CHINESE = LANGUAGES.find(({ tag }) => tag === "zh-CN");
 
 test("messages nest, and a name stays as it is", () => {
   const message = msg`Karmada has not dispatched ${count(2, "EndpointSlice")} of ${listed(["a", "b", "{0}"])} to ${"Health"}.`;
@@ -34,9 +20,18 @@ test.each([
   ["zh-CN,zh;q=0.9,en;q=0.8", CHINESE],
   ["de,zh;q=0.5", CHINESE],
   ["en-GB,zh;q=0.5", ENGLISH],
+  ["zh", CHINESE],
+  ["zh-TW,en;q=0.8", CHINESE],
   ["de", ENGLISH],
+  ["*", ENGLISH],
+  ["not a tag;q=x", ENGLISH],
   [null, ENGLISH],
-])("the language for %s", (header, language) => expect(languageFor(header)).toBe(language));
+])("the language for %s", (header, language) => expect(languageFor(header, [ENGLISH, CHINESE])).toBe(language));
+
+test("a region with a catalogue of its own gets that one", () => {
+  const taiwanese = { ...CHINESE, tag: "zh-TW" };
+  expect(languageFor("zh-TW,zh;q=0.9", [ENGLISH, CHINESE, taiwanese])).toBe(taiwanese);
+});
 
 // A message that is pasted into a plain string turns English for good.
 test("no report of a recording has English left in it, but for what it quotes", async () => {
