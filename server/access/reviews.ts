@@ -32,7 +32,7 @@ export class Reviews {
       limit(() => isAllowed(hub, attributes)).catch((error) => {
         answers.delete(question);
         if (!isProblem(error)) throw error;
-        throw new Problem(msg`Your rights cannot be checked. ${textOf(error)}`, {
+        throw new Problem(msg("Your rights cannot be checked. {reason}", { reason: textOf(error) }), {
           status: statusOf(error) === 401 ? 401 : 503,
           nextStep: error.details.nextStep,
           cause: error,

@@ -15,7 +15,9 @@ export interface Right {
 export function describeLack(right: Right): Text {
   const { verb, resource, subresource, namespace, name } = attributesOf(right);
   const what = [verb, subresource ? `${resource}/${subresource}` : resource, name].filter(Boolean).join(" ");
-  return namespace ? msg`You lack the right to ${what} in ${namespace}.` : msg`You lack the right to ${what}.`;
+  return namespace
+    ? msg("You lack the right to {action} in {namespace}.", { action: what, namespace })
+    : msg("You lack the right to {action}.", { action: what });
 }
 
 export const proxyTo = (member?: string): Right => ({ verb: "get", kind: "Proxy", name: member });
@@ -63,7 +65,7 @@ export const forbidden = (lack: Text) =>
   new Problem(lack, {
     status: 403,
     why: "forbidden",
-    nextStep: msg`Ask an administrator of the control plane for it.`,
+    nextStep: msg("Ask an administrator of the control plane to grant it."),
   });
 
 export const holdsIn = (places: Set<string> | "everywhere", namespace: string) =>

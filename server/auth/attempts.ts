@@ -28,9 +28,14 @@ export class Attempts {
     await this.limiter.consume(client).catch(async ({ msBeforeNext }: RateLimiterRes) => {
       await this.limiter.reward(client);
       const seconds = Math.max(1, Math.ceil(msBeforeNext / 1000));
-      throw new HttpError(429, msg`Too many sign-ins from your address have failed.`, msg`Try again in ${seconds} s.`, {
-        retryAfterSeconds: seconds,
-      });
+      throw new HttpError(
+        429,
+        msg("Too many sign-ins from your address have failed."),
+        msg("Try again in {seconds} s.", { seconds }),
+        {
+          retryAfterSeconds: seconds,
+        },
+      );
     });
     let failed = false;
     try {

@@ -47,19 +47,23 @@ export function guard(request: IncomingMessage, options: GuardOptions): URL {
   const { headers } = request;
   const address = `http://${headers.host}${request.url}`;
   if (!request.url?.startsWith("/") || !/^[\w.:[\]-]+$/.test(headers.host ?? "") || !URL.canParse(address))
-    throw new HttpError(400, msg`The request has no valid Host or path.`, msg`Open the link that Fairlead printed.`);
+    throw new HttpError(
+      400,
+      msg("The request has no valid Host or path."),
+      msg("Open the link that Fairlead printed."),
+    );
   const url = new URL(address);
   if (!isOwnHost(url, options))
     throw new HttpError(
       403,
-      msg`This host name is not one that Fairlead serves.`,
-      msg`Open the link that Fairlead printed, or add the name with --allow-host.`,
+      msg("This host name is not one that Fairlead serves."),
+      msg("Open the link that Fairlead printed, or add the name with --allow-host."),
     );
   if (!isSameOrigin(request, url, options.publicUrl))
     throw new HttpError(
       403,
-      msg`Requests from other origins are refused.`,
-      msg`Use Fairlead's own pages, or send no Origin.`,
+      msg("Requests from other origins are refused."),
+      msg("Use Fairlead's own pages, or send no Origin."),
     );
   return url;
 }

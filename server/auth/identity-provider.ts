@@ -119,7 +119,11 @@ export class IdentityProvider {
         if (!(error instanceof client.AuthorizationResponseError) && error.error !== "invalid_grant")
           throw this.failure("a sign-in", causeOf(error));
         const said = error.error_description ?? error.error;
-        throw new HttpError(401, msg`The identity provider did not sign you in.`, msg`It said: ${said}`);
+        throw new HttpError(
+          401,
+          msg("The identity provider did not sign you in."),
+          msg("It said: {reason}", { reason: said }),
+        );
       });
     const tokens = tokensOf(answer);
     if (!tokens) throw this.failure("a sign-in", "it gave no ID token");
@@ -151,8 +155,8 @@ export class IdentityProvider {
     this.log(`The identity provider ${this.options.issuer.href} failed at ${step}: ${cause}.`);
     return new HttpError(
       502,
-      msg`The identity provider cannot be used.`,
-      msg`It may be down, or Fairlead may be set up wrongly for it. Fairlead's log has the cause.`,
+      msg("The identity provider cannot be used."),
+      msg("It may be down, or Fairlead may be set up wrongly for it. Fairlead's log has the cause."),
     );
   }
 }

@@ -29,8 +29,10 @@ export const localGate = (token: string): Gate => ({
       return { user: "operator", run: (work) => work() };
     throw new HttpError(
       401,
-      msg`The token is missing or wrong.`,
-      msg`Open the link that \`fairlead serve\` printed in its terminal. A new one is made at each start, unless FAIRLEAD_TOKEN is set.`,
+      msg("The token is missing or wrong."),
+      msg(
+        "Open the link that `fairlead serve` printed in its terminal. A new one is made at each start, unless FAIRLEAD_TOKEN is set.",
+      ),
     );
   },
 });

@@ -45,8 +45,8 @@ export class SealedCookies {
     if (count > MAX_PARTS)
       throw new HttpError(
         413,
-        msg`The token is too large to keep in cookies.`,
-        msg`Use one of at most 20 KiB. A token grows with the groups that it lists.`,
+        msg("The token is too large to keep in cookies."),
+        msg("Use a token of at most 20 KiB. A token grows with the number of groups that it lists."),
       );
     const maxAge = Math.ceil((until - Date.now()) / 1000);
     for (let index = 0; index < count; index++) {

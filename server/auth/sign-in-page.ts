@@ -14,24 +14,24 @@ export interface SignInView {
 
 const tokenForm = ({ next, identityProvider, httpError }: SignInView, posted: boolean) => html`
   <form method="post" action="/auth/sign-in?${new URLSearchParams({ next }).toString()}">
-    <label for="token">${msg`Kubernetes token`}</label>
+    <label for="token">${msg("Kubernetes token")}</label>
     <input id="token" name="token" type="password" required autocomplete="off" aria-describedby="hint"
       aria-invalid="${String(posted && httpError?.status === 401)}">
-    <p id="hint" class="muted">${prose(msg`A bearer token for Karmada's apiserver, such as one from \`kubectl create token\`.`)}</p>
-    <button class="button ${!identityProvider && "primary"}">${msg`Sign in with the token`}</button>
+    <p id="hint" class="muted">${prose(msg("A bearer token for Karmada's apiserver, such as one from `kubectl create token`."))}</p>
+    <button class="button ${!identityProvider && "primary"}">${msg("Sign in with the token")}</button>
   </form>`;
 
 export function sendSignInPage(exchange: Exchange, view: SignInView): undefined {
   const { acceptsTokens, identityProvider, signedOut, httpError } = view;
   const content = html`
     <div>
-      <h1>${msg`Sign in`}</h1>
-      <p class="muted">${msg`You see and change what your own rights in Karmada allow.`}</p>
+      <h1>${msg("Sign in")}</h1>
+      <p class="muted">${msg("You see and change what your own rights in Karmada allow.")}</p>
     </div>
     ${httpError && html`<p class="notice" role="alert"><strong>${httpError.reason}</strong> ${prose(httpError.nextStep)}</p>`}
-    ${signedOut && html`<p class="notice" role="status">${msg`You are signed out.`}</p>`}
-    ${identityProvider && html`<a class="button primary" href="${identityProvider.link}">${msg`Continue with ${identityProvider.host}`}</a>`}
-    ${identityProvider && acceptsTokens && html`<p class="or muted">${msg`or`}</p>`}
+    ${signedOut && html`<p class="notice" role="status">${msg("You are signed out.")}</p>`}
+    ${identityProvider && html`<a class="button primary" href="${identityProvider.link}">${msg("Continue with {host}", { host: identityProvider.host })}</a>`}
+    ${identityProvider && acceptsTokens && html`<p class="or muted">${msg("or")}</p>`}
     ${acceptsTokens && tokenForm(view, exchange.request.method === "POST")}`;
-  sendPage(exchange, msg`Sign in`, content, httpError);
+  sendPage(exchange, msg("Sign in"), content, httpError);
 }

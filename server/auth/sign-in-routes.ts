@@ -73,8 +73,8 @@ async function returnFromIdentityProvider(visit: Visit, identityProvider: Identi
   if (pending?.checks.expectedState !== state)
     throw new HttpError(
       400,
-      msg`This sign-in has expired, or began in another browser.`,
-      msg`Start again here, with cookies allowed for this site.`,
+      msg("This sign-in has expired, or began in another browser."),
+      msg("Start again here, with cookies allowed for this site."),
     );
   team.cookies.clear(exchange, pendingCookie(state));
   visit.next = pending.next;
@@ -83,8 +83,10 @@ async function returnFromIdentityProvider(visit: Visit, identityProvider: Identi
     if (!(await team.verifier.viewerOf(tokens.token)))
       throw new HttpError(
         401,
-        msg`The identity provider signed you in, but Karmada's control plane does not accept its token.`,
-        msg`Karmada's apiserver must trust the same issuer and client id as Fairlead, and find its user name claim in the token.`,
+        msg("The identity provider signed you in, but Karmada's control plane does not accept its token."),
+        msg(
+          "Karmada's apiserver must trust the same issuer and client id as Fairlead, and find its user name claim in the token.",
+        ),
       );
     await team.sessions.start(exchange, tokens);
   });
@@ -109,7 +111,7 @@ export async function answerSignIn(team: Team, exchange: Exchange, url: URL): Pr
   const visit = { team, exchange, url, next: returnPath(url.searchParams.get("next")) };
   try {
     const route = routesOf(team)[`${exchange.request.method} ${url.pathname}`];
-    if (!route) throw new HttpError(404, msg`There is no such page.`, msg`Sign in at /auth/sign-in.`);
+    if (!route) throw new HttpError(404, msg("There is no such page."), msg("Sign in at /auth/sign-in."));
     await route(visit);
   } catch (error) {
     if (!(error instanceof HttpError) || !wantsPage(exchange)) throw error;

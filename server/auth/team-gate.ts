@@ -23,7 +23,7 @@ export function teamGate(team: Team): Gate {
       }
       if (exchange.request.method === "GET" && wantsPage(exchange))
         return redirect(exchange, `/auth/sign-in?${new URLSearchParams({ next: url.pathname + url.search })}`);
-      throw new HttpError(401, msg`You are not signed in.`, msg`Sign in at /auth/sign-in.`);
+      throw new HttpError(401, msg("You are not signed in."), msg("Sign in at /auth/sign-in."));
     },
   };
 }

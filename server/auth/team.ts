@@ -49,16 +49,18 @@ export class Team {
     if (!this.options.acceptsTokens)
       throw new HttpError(
         401,
-        msg`This console does not take tokens.`,
-        msg`Sign in with a browser, or start Fairlead with \`--sign-in token,oidc\`.`,
+        msg("This console does not accept tokens."),
+        msg("Sign in with a browser, or start Fairlead with `--sign-in token,oidc`."),
       );
     const verify = async () => {
       const viewer = await this.verifier.viewerOf(token);
       if (viewer) return viewer;
       throw new HttpError(
         401,
-        msg`Karmada's control plane does not accept this token.`,
-        msg`Check that it is whole, has not expired, and is for Karmada's apiserver and not for the cluster that hosts it.`,
+        msg("Karmada's control plane does not accept this token."),
+        msg(
+          "Check that the token is complete, has not expired, and is for Karmada's apiserver and not for the cluster that hosts it.",
+        ),
       );
     };
     const viewer = await (this.verifier.knows(token) ? verify() : this.attempts.make(request, verify));

@@ -57,8 +57,10 @@ export class Verifier {
       }
       throw new HttpError(
         503,
-        msg`Karmada's control plane cannot confirm who you are.`,
-        msg`Its apiserver may be down. Fairlead's log has the cause, and \`fairlead diagnose\` works with your own kubeconfig.`,
+        msg("Karmada's control plane cannot confirm who you are."),
+        msg(
+          "Its apiserver may be down. Fairlead's log has the cause, and `fairlead diagnose` works with your own kubeconfig.",
+        ),
         { cause: error },
       );
     }

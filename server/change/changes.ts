@@ -45,7 +45,7 @@ function dryRunError(operation: Operation, problem: Problem): Check {
     key: `refused@${titleOf(operation)}`,
     severity: "error",
     field: FIELDS.find(([pattern]) => pattern.test(reason))?.[1],
-    message: msg`The control plane refuses ${titleOf(operation)}: ${reason}`,
+    message: msg("The control plane refuses {object}: {reason}", { object: titleOf(operation), reason }),
   };
 }
 
@@ -109,7 +109,10 @@ export class Changes {
       crds.find(({ kind, cluster }) => lacksApi(named(this.fleet.store.all(HUB, "Cluster"), cluster), kind));
     await until(() => !late(), CRD_TIMEOUT_MS, 200);
     const missing = late();
-    if (missing) throw new Problem(msg`The ${missing.kind} CRD has not reached ${missing.cluster} yet.`);
+    if (missing)
+      throw new Problem(
+        msg("The {kind} CRD has not reached {cluster} yet.", { kind: missing.kind, cluster: missing.cluster }),
+      );
   }
 
   private async examine(

@@ -19,7 +19,9 @@ export function titleOf(operation: Operation): Text {
     metadata: { namespace, name },
   } = targetOf(operation);
   const title = `${kind} ${namespace ? `${namespace}/` : ""}${name}`;
-  return operation.verb === "delete" && operation.cluster ? msg`${title} in ${operation.cluster}` : title;
+  return operation.verb === "delete" && operation.cluster
+    ? msg("{object} in {cluster}", { object: title, cluster: operation.cluster })
+    : title;
 }
 
 /** Makes one write, or its dry run. A patch or a deletion fails if the object has changed since the write was planned. */
@@ -65,7 +67,9 @@ export async function perform(
   });
   if (!before) return {};
   if (specOf(parseObject(kind, before)) !== specOf(operation.seen))
-    throw new Problem(msg`${titleOf(operation)} has just been changed by someone else.`, { status: 409 });
+    throw new Problem(msg("{object} has just been changed by someone else.", { object: titleOf(operation) }), {
+      status: 409,
+    });
   const preconditions = { uid: before.metadata.uid, resourceVersion: before.metadata.resourceVersion };
   if (operation.verb === "delete") {
     // `dryRun` must be in the body. When there is a body, an apiserver ignores it in the query and really deletes.

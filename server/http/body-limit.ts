@@ -25,5 +25,9 @@ export async function limitBody(request: IncomingMessage, kibibytes: number): Pr
   if (size <= limit) return;
   // The rest is read and discarded, because a client that is cut off while it sends never reads the answer.
   request.resume();
-  throw new HttpError(413, msg`The request is too large.`, msg`Send a body of at most ${kibibytes} KiB.`);
+  throw new HttpError(
+    413,
+    msg("The request is too large."),
+    msg("Send a body of at most {kibibytes} KiB.", { kibibytes }),
+  );
 }

@@ -50,9 +50,9 @@ export function sendError(exchange: Exchange, httpError: HttpError): undefined {
   const isTemporary = status === 429 || status >= 500;
   sendPage(
     exchange,
-    msg`Error ${status}`,
+    msg("Error {status}", { status }),
     html`<div><h1>${reason}</h1><p class="muted">${prose(nextStep)}</p></div>
-      ${isTemporary && html`<a class="button" href="">${msg`Try again`}</a>`}`,
+      ${isTemporary && html`<a class="button" href="">${msg("Try again")}</a>`}`,
     httpError,
   );
 }
