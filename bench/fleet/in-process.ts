@@ -3,7 +3,7 @@ import type { ServiceName } from "@/core/objects/meta";
 import { isSource, serviceOfSlice } from "@/core/objects/slices";
 import { listServices } from "@/core/report/list";
 import { summarize } from "@/core/report/report";
-import { noticingBlindSpots } from "@/server/fleet/fleet";
+import { withReadStatus } from "@/server/fleet/fleet";
 import { LiveFleet } from "@/server/fleet/live-fleet";
 import { Monitor } from "@/server/fleet/monitor";
 import { diagnoseOnce } from "@/server/fleet/read-diagnoses";
@@ -22,7 +22,7 @@ const diagnoseAll = (monitor: Monitor) => listServices(monitor.all(Infinity), {}
 const isLoaded = () =>
   !fleet.isLoading() &&
   [HUB, ...fleet.members()].every((cluster) => !fleet.contact(cluster).problem) &&
-  noticingBlindSpots(fleet, (reader) => diagnoseOnce(fleet, undefined, 0, reader)).complete;
+  withReadStatus(fleet, (reader) => diagnoseOnce(fleet, undefined, 0, reader)).complete;
 if (!(await until(isLoaded, 600_000, 3000))) throw new Error("Waited in vain for the fleet to load.");
 
 const whole: number[] = [];

@@ -63,6 +63,6 @@ test("the member's own outage comes first, and then what breaks most", () => {
 
 test("readiness is marked as old while the Cluster objects cannot be read", () => {
   const fleet = service("cart").fleet();
-  fleet.store.cover(HUB, "Cluster", "/", { why: "unreachable", message: "No answer." }, 7);
+  fleet.store.setCoverage(HUB, "Cluster", "/", { why: "unreachable", message: "No answer." }, 7);
   expect(clusterViews(fleet, () => ({}))[1]).toMatchObject({ ready: true, recordUnread: { since: 7 } });
 });

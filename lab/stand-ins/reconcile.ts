@@ -50,7 +50,7 @@ export function reconcileNamespaces(
         replace: (objects, version) => store.replace("", kind, "/", objects, version),
         upsert: (object) => store.observe("", object, true),
         remove: (object) => store.observe("", object, false),
-        fail: (unknown) => store.cover("", kind, "/", unknown),
+        fail: (unknown) => store.setCoverage("", kind, "/", unknown),
       },
     });
   }

@@ -18,7 +18,7 @@ import { lacksApi } from "@/core/objects/clusters";
 import { named } from "@/core/objects/meta";
 import { withoutMembers } from "../access/visibility";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
-import { noticingBlindSpots } from "../fleet/fleet";
+import { withReadStatus } from "../fleet/fleet";
 import { internalError } from "../http/http-error";
 import { isProblem, Problem, problemOf } from "../problem";
 import { until } from "../timing";
@@ -121,7 +121,7 @@ export class Changes {
   ): Promise<Pick<Proposal, "operations" | "awaitedCrds"> & { review: Review }> {
     const { fleet, syncNamespaces } = this;
     const look = () =>
-      noticingBlindSpots(withoutMembers(fleet, author.hidden), (reader) =>
+      withReadStatus(withoutMembers(fleet, author.hidden), (reader) =>
         propose(
           reader,
           request,

@@ -6,7 +6,7 @@ import { GATEWAY_NAME } from "@/core/objects/keys";
 import { LiveFleet } from "../fleet/live-fleet";
 import { Gateway } from "../gateway/gateway";
 import { findHaproxy } from "../gateway/haproxy/program";
-import { whyCannotListen } from "../gateway/probe";
+import { whyCannotListen } from "../gateway/port-check";
 import { log } from "../log";
 import { Metrics } from "../metrics/metrics";
 import { Problem } from "../problem";

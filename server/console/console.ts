@@ -9,7 +9,7 @@ import { Reviews } from "../access/reviews";
 import { Rights } from "../access/rights";
 import type { Viewer } from "../auth/viewer";
 import type { Changes } from "../change/changes";
-import { type Fleet, noticingBlindSpots } from "../fleet/fleet";
+import { type Fleet, withReadStatus } from "../fleet/fleet";
 import { LiveFleet } from "../fleet/live-fleet";
 import { Monitor } from "../fleet/monitor";
 import { diagnoseOnce } from "../fleet/read-diagnoses";
@@ -76,7 +76,7 @@ export class Console {
     const warming = () =>
       this.live?.isLoading() ||
       (find() !== undefined &&
-        noticingBlindSpots(this.fleet, (reader) => diagnoseOnce(this.fleet, name, 0, reader)).loading);
+        withReadStatus(this.fleet, (reader) => diagnoseOnce(this.fleet, name, 0, reader)).loading);
     if (Date.now() < this.warmBy) await until(() => !warming(), this.warmBy - Date.now());
     return find();
   }

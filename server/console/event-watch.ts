@@ -2,7 +2,7 @@ import { z } from "zod";
 import { text } from "@/core/objects/meta";
 import type { ApiClient } from "../kube/client";
 import { resourcePath } from "../kube/paths";
-import { follow } from "../kube/watch";
+import { watchOnce } from "../kube/watch";
 import { statusOf } from "../problem";
 import { backoffMs, pause } from "../timing";
 
@@ -38,7 +38,7 @@ export async function watchEvents(
       });
       sink.readable(true);
       for (const cursor = { ...metadata }; !signal.aborted; await pause(RETRY.firstMs, signal)) {
-        await follow(
+        await watchOnce(
           hub,
           `${path}?${new URLSearchParams({ fieldSelector: NOT_OURS })}`,
           { signal },

@@ -3,7 +3,7 @@ import type { ServiceName } from "@/core/objects/meta";
 import { report } from "@/core/report/report";
 import { withinNamespaces, withoutMembers } from "../access/visibility";
 import { renderOrFail } from "../fleet/diagnoses";
-import { type Fleet, noticingBlindSpots } from "../fleet/fleet";
+import { type Fleet, withReadStatus } from "../fleet/fleet";
 import { diagnoseOnce } from "../fleet/read-diagnoses";
 import { problemOf } from "../problem";
 import { packArchive } from "../snapshot/archive";
@@ -30,7 +30,7 @@ export async function snapshotFor(view: View, name?: ServiceName): Promise<Buffe
   };
   await until(
     () =>
-      !noticingBlindSpots(seen, (each) =>
+      !withReadStatus(seen, (each) =>
         diagnoseOnce(seen, name, 0, each).map((diagnosis) => renderOrFail(diagnosis, report)),
       ).loading,
     LOAD_MS,

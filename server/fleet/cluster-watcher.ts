@@ -4,7 +4,7 @@ import { CLUSTER_TOPIC } from "@/core/fleet/topics";
 import type { FleetObject, Kind } from "@/core/objects/kinds";
 import type { ApiClient } from "../kube/client";
 import type { Query } from "../kube/paths";
-import { listAndWatch, type Sink } from "../kube/watch";
+import { listAndWatch, type WatchSink } from "../kube/watch";
 import { statusOf, unknownOf } from "../problem";
 import { pause } from "../timing";
 import { logIfUnexpected } from "../unexpected";
@@ -36,9 +36,9 @@ export class ClusterWatcher {
     private readonly connect: () => Promise<ApiClient>,
     private readonly onLost: () => void,
     /** How many times longer than usual to wait between routine requests. */
-    private readonly slack: () => number,
+    private readonly slowdown: () => number,
   ) {
-    queueMicrotask(() => void this.beat());
+    queueMicrotask(() => void this.heartbeat());
   }
 
   topicsOf = (kind: Kind) =>
@@ -51,19 +51,19 @@ export class ClusterWatcher {
     setMaxListeners(0, control.signal);
     this.watches.set(key, { kind, topic, query, control });
     const { cluster, store } = this;
-    const sink: Sink = {
+    const sink: WatchSink = {
       replace: (objects, resourceVersion) => {
         this.heardAt = Date.now();
         store.replace(cluster, kind, topic, objects, resourceVersion);
-        if (topic === CLUSTER_TOPIC && PER_NAMESPACE.includes(kind)) this.retireNarrow(kind);
+        if (topic === CLUSTER_TOPIC && PER_NAMESPACE.includes(kind)) this.stopNamespaceWatches(kind);
       },
-      holds: (revision) => store.holds(cluster, kind, revision),
+      hasRevision: (revision) => store.hasRevision(cluster, kind, revision),
       upsert: (object) => this.observe(object, true),
       remove: (object) => this.observe(object, false),
       fail: (unknown, aliveAt = Infinity) => {
         if (unknown.why === "unreachable") this.onLost();
         // One watch can fall silent while the apiserver still answers others.
-        store.cover(cluster, kind, topic, unknown, this.heardAt && Math.min(this.heardAt, aliveAt));
+        store.setCoverage(cluster, kind, topic, unknown, this.heardAt && Math.min(this.heardAt, aliveAt));
       },
     };
     // Not at once: the caller is in the middle of a read.
@@ -76,7 +76,7 @@ export class ClusterWatcher {
           sink,
           signal: control.signal,
           shrink: (object) => compact(cluster, object),
-          timeoutSeconds: () => WATCH_SECONDS * this.slack(),
+          timeoutSeconds: () => WATCH_SECONDS * this.slowdown(),
         }),
     );
   }
@@ -89,7 +89,7 @@ export class ClusterWatcher {
       if (read?.unknown && unknown.why === "unreachable") continue;
       control.abort();
       this.watches.delete(key);
-      this.store.cover(this.cluster, kind, topic, unknown, this.heardAt);
+      this.store.setCoverage(this.cluster, kind, topic, unknown, this.heardAt);
       this.watch(kind, topic, query);
     }
   }
@@ -104,7 +104,7 @@ export class ClusterWatcher {
     this.store.observe(this.cluster, object, exists);
   }
 
-  private async beat(): Promise<void> {
+  private async heartbeat(): Promise<void> {
     const { signal } = this.lifetime;
     while (!signal.aborted) {
       let client: ApiClient | undefined;
@@ -123,17 +123,17 @@ export class ClusterWatcher {
         if (status >= 500 && !signal.aborted && (unknown.why === "unreachable" || this.isKnown()))
           this.restart(unknown);
       }
-      await pause(HEARTBEAT_MS * Math.min(this.slack(), 3), signal);
+      await pause(HEARTBEAT_MS * Math.min(this.slowdown(), 3), signal);
     }
   }
 
   /** The watch of the whole cluster has taken over from those of single namespaces. */
-  private retireNarrow(kind: Kind): void {
+  private stopNamespaceWatches(kind: Kind): void {
     for (const [key, watch] of this.watches) {
       if (watch.kind !== kind || watch.topic === CLUSTER_TOPIC) continue;
       watch.control.abort();
       this.watches.delete(key);
-      this.store.uncover(this.cluster, kind, watch.topic);
+      this.store.clearCoverage(this.cluster, kind, watch.topic);
     }
   }
 

@@ -3,14 +3,14 @@ import type { Manifest } from "@/core/objects/karmada";
 import { ANNOTATION, LABEL } from "@/core/objects/keys";
 import type { FleetObject } from "@/core/objects/kinds";
 import type { Metadata } from "@/core/objects/meta";
-import { share } from "./share";
+import { intern } from "./intern";
 
 const LABELS: string[] = Object.values(LABEL);
 const NO_ANNOTATIONS = {};
 const NONE: never[] = [];
 
 /** On what Karmada and Kubernetes make, the rest is their own bookkeeping, and much of it differs for each object. */
-function slim({
+function trimMetadata({
   name,
   namespace,
   uid,
@@ -29,31 +29,31 @@ function slim({
     resourceVersion,
     creationTimestamp,
     deletionTimestamp,
-    labels: share(Object.fromEntries(Object.entries(labels).filter(([key]) => LABELS.includes(key)))),
-    annotations: provider ? share({ [ANNOTATION.provisionCluster]: provider }) : NO_ANNOTATIONS,
+    labels: intern(Object.fromEntries(Object.entries(labels).filter(([key]) => LABELS.includes(key)))),
+    annotations: provider ? intern({ [ANNOTATION.provisionCluster]: provider }) : NO_ANNOTATIONS,
     finalizers: NONE,
-    managedFields: managedFields.length > 0 ? share(managedFields) : NONE,
+    managedFields: managedFields.length > 0 ? intern(managedFields) : NONE,
   };
 }
 
-function compactCarried(object: Manifest): Manifest {
+function compactMemberObject(object: Manifest): Manifest {
   if (object.kind === "EndpointSlice") {
     const { kind, metadata, addressType, ports, endpoints } = object;
     return {
       kind,
-      metadata: ANNOTATION.owner in metadata.annotations ? metadata : slim(metadata),
+      metadata: ANNOTATION.owner in metadata.annotations ? metadata : trimMetadata(metadata),
       addressType,
-      ports: share(ports),
-      endpoints: share(endpoints),
+      ports: intern(ports),
+      endpoints: intern(endpoints),
     };
   }
   if (object.kind !== "Service" || ANNOTATION.owner in object.metadata.annotations) return object;
   const { kind, metadata, spec, status } = object;
   return {
     kind,
-    metadata: slim(metadata),
-    spec: { ...spec, ports: share(spec.ports), selector: share(spec.selector), ipFamilies: share(spec.ipFamilies) },
-    status: status && share(status),
+    metadata: trimMetadata(metadata),
+    spec: { ...spec, ports: intern(spec.ports), selector: intern(spec.selector), ipFamilies: intern(spec.ipFamilies) },
+    status: status && intern(status),
   };
 }
 
@@ -64,27 +64,31 @@ function compactCarried(object: Manifest): Manifest {
 export function compact(cluster: string, object: FleetObject): FleetObject {
   switch (object.kind) {
     case "Service":
-      return cluster === HUB ? object : compactCarried(object);
+      return cluster === HUB ? object : compactMemberObject(object);
     case "EndpointSlice":
-      return compactCarried(object);
+      return compactMemberObject(object);
     case "Work": {
       const { kind, metadata, spec, status } = object;
       if (ANNOTATION.owner in metadata.annotations) return object;
-      const manifests = spec.workload.manifests.map(compactCarried);
+      const manifests = spec.workload.manifests.map(compactMemberObject);
       return {
         kind,
-        metadata: slim(metadata),
-        spec: share({ suspendDispatching: spec.suspendDispatching, workload: { manifests } }),
-        status: share(status),
+        metadata: trimMetadata(metadata),
+        spec: intern({ suspendDispatching: spec.suspendDispatching, workload: { manifests } }),
+        status: intern(status),
       };
     }
     case "Pod": {
       const { kind, metadata, spec, status } = object;
       return {
         kind,
-        metadata: { ...metadata, labels: share(metadata.labels) },
-        spec: share(spec),
-        status: { ...status, conditions: share(status.conditions), containerStatuses: share(status.containerStatuses) },
+        metadata: { ...metadata, labels: intern(metadata.labels) },
+        spec: intern(spec),
+        status: {
+          ...status,
+          conditions: intern(status.conditions),
+          containerStatuses: intern(status.containerStatuses),
+        },
       };
     }
     case "Namespace":

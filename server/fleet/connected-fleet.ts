@@ -1,3 +1,4 @@
+import { uniq } from "es-toolkit";
 import { HUB, latest, type Read, type Unknown } from "@/core/fleet/reader";
 import { CLUSTER_TOPIC, namespaceTopic, parseTopic } from "@/core/fleet/topics";
 import { msg } from "@/core/language/text";
@@ -5,7 +6,6 @@ import { clusterNames } from "@/core/objects/clusters";
 import type { Cluster } from "@/core/objects/karmada";
 import type { Kind, ObjectOf } from "@/core/objects/kinds";
 import type { Contact } from "@/core/report/clusters";
-import { unique } from "@/core/util/collections";
 import { memo } from "@/core/util/memo";
 import type { ApiClient } from "../kube/client";
 import { until } from "../timing";
@@ -31,7 +31,7 @@ export abstract class ConnectedFleet implements Fleet {
   abstract contact(cluster: string): Contact;
 
   private readonly membersWith = memo((clusters: readonly Cluster[]) =>
-    unique([...clusterNames(clusters), ...this.routes.configuredMembers()]),
+    uniq([...clusterNames(clusters), ...this.routes.configuredMembers()]),
   );
 
   now = () => Date.now();

@@ -15,7 +15,7 @@ export interface Fleet extends FleetReader {
 export const LOADING: Unknown = { why: "loading", message: msg`It is still being read.` };
 
 /** Runs `compute`, and tells whether it saw all that it can ever see. What it missed may hold an old gap. */
-export function noticingBlindSpots<T>(
+export function withReadStatus<T>(
   fleet: FleetReader,
   compute: (reader: FleetReader) => T,
 ): { result: T; complete: boolean; loading: boolean } {

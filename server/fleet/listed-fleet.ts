@@ -87,7 +87,7 @@ export class ListedFleet extends ConnectedFleet {
         .then(() => this.list(cluster, kind, topic))
         .catch((error) => {
           logIfUnexpected(`listing ${kind} objects in ${cluster}`, error);
-          this.store.cover(cluster, kind, topic, unknownOf(error));
+          this.store.setCoverage(cluster, kind, topic, unknownOf(error));
         })
         .finally(() => {
           this.done++;
@@ -115,7 +115,7 @@ export class ListedFleet extends ConnectedFleet {
     );
     // Nothing is replaced, as an object that another list found may belong to this topic too.
     for (const object of lists.flatMap(({ objects }) => objects)) this.store.put(cluster, object, true);
-    this.store.cover(cluster, kind, topic, undefined);
+    this.store.setCoverage(cluster, kind, topic, undefined);
   }
 
   private async unlessSilent<T>(cluster: string, ask: () => Promise<T>): Promise<T> {

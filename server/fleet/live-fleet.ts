@@ -26,13 +26,13 @@ const MEMBER_KINDS: Kind[] = ["Service", "EndpointSlice"];
 const MAX_NAMESPACE_WATCHES = 20;
 
 /** Past this many members, routine requests are spaced out, as all may pass through one control plane. */
-const UNHURRIED_MEMBERS = 20;
+const MEMBERS_AT_FULL_PACE = 20;
 
 /** Keeps the store current by watching, and follows members as they join and leave. */
 export class LiveFleet extends ConnectedFleet {
   private readonly watchers = new Map<string, ClusterWatcher>();
   private allRead = false;
-  private spreadWide = false;
+  private manyNamespaces = false;
   private readonly routeOf = new Map<string, string>();
 
   constructor(routes: Routes) {
@@ -88,8 +88,8 @@ export class LiveFleet extends ConnectedFleet {
           cluster,
           this.store,
           () => this.connect(cluster),
-          () => this.routes.distrust(cluster),
-          () => Math.max(1, this.routeOf.size / UNHURRIED_MEMBERS),
+          () => this.routes.forgetIdentity(cluster),
+          () => Math.max(1, this.routeOf.size / MEMBERS_AT_FULL_PACE),
         ),
     );
     const confined = this.routes.namespaces !== undefined;
@@ -97,17 +97,17 @@ export class LiveFleet extends ConnectedFleet {
       !confined &&
       PER_NAMESPACE.includes(kind) &&
       !watcher.topicsOf(kind).includes(wanted) &&
-      (watcher.topicsOf(kind).length >= MAX_NAMESPACE_WATCHES || this.isSpreadWide());
+      (watcher.topicsOf(kind).length >= MAX_NAMESPACE_WATCHES || this.hasManyNamespaces());
     const topic = crowded ? CLUSTER_TOPIC : widen(kind, wanted, confined);
     watcher.watch(kind, topic, broadQuery(kind, topic, this.routes));
   }
 
-  private isSpreadWide(): boolean {
-    this.spreadWide ||=
+  private hasManyNamespaces(): boolean {
+    this.manyNamespaces ||=
       new Set(SERVICE_KINDS.flatMap((kind) => this.store.all(HUB, kind).map(({ metadata }) => metadata.namespace)))
         .size >
       2 * MAX_NAMESPACE_WATCHES;
-    return this.spreadWide;
+    return this.manyNamespaces;
   }
 
   private followMembers(): void {

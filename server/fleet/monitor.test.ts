@@ -55,7 +55,7 @@ test("a Lease that nobody renews lapses by itself", () => {
 
 test("a control plane that stops answering leaves its services listed, as unknown", () => {
   const { store, after } = watching(scene());
-  store.cover(HUB, "MultiClusterService", "/", { why: "unreachable", message: "down" });
+  store.setCoverage(HUB, "MultiClusterService", "/", { why: "unreachable", message: "down" });
   expect(after(100)).toBe("unknown");
 });
 

@@ -114,7 +114,7 @@ export class Routes {
   }
 
   /** A cluster that went away may come back as another. */
-  distrust(cluster: string): void {
+  forgetIdentity(cluster: string): void {
     this.identities.delete(cluster);
   }
 
@@ -151,7 +151,7 @@ export class Routes {
           ({ metadata }) => metadata?.uid,
           (error) => {
             if (statusOf(error) === 403) return undefined;
-            this.distrust(cluster);
+            this.forgetIdentity(cluster);
             throw error;
           },
         ),

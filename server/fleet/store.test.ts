@@ -37,7 +37,7 @@ test("a late answer to our write does not bring back what was deleted since", ()
 test("an outage keeps the time at which it began, and a topic that was never read has none", () => {
   const store = new Store();
   const failAt = (time, message) => {
-    store.cover("a", "Service", "/", { why: "unreachable", message }, time);
+    store.setCoverage("a", "Service", "/", { why: "unreachable", message }, time);
     return store.read("a", "Service", "shop/cart").unknown.since;
   };
   expect([failAt(1, "refused"), failAt(2, "refused")]).toEqual([undefined, undefined]);

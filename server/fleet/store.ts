@@ -67,14 +67,14 @@ export class Store {
     for (const object of covered.filter((each) => !listed.has(keyOf(each)))) this.put(cluster, object, false);
     for (const object of objects) this.put(cluster, object, true);
     table.revision = Number(resourceVersion) || 0;
-    this.cover(cluster, kind, topic, undefined);
+    this.setCoverage(cluster, kind, topic, undefined);
   }
 
   /**
    * Marks a topic known, or unknown for a reason. Its objects stay, as the last that were known.
    * The `currentAt` of an outage's first failure is its `since` for as long as it lasts.
    */
-  cover(cluster: string, kind: Kind, topic: string, reason: Unknown | undefined, currentAt?: number): void {
+  setCoverage(cluster: string, kind: Kind, topic: string, reason: Unknown | undefined, currentAt?: number): void {
     const { coverage } = this.table(cluster, kind);
     const previous = coverage.get(topic);
     const since = previous?.unknown ? previous.unknown.since : previous && currentAt;
@@ -90,7 +90,7 @@ export class Store {
     if (revisionOf(table.objects.get(keyOf(object))) <= revisionOf(object)) this.put(cluster, object, exists);
   }
 
-  holds(cluster: string, kind: Kind, { namespace = "", name, resourceVersion }: Revision = {}): boolean {
+  hasRevision(cluster: string, kind: Kind, { namespace = "", name, resourceVersion }: Revision = {}): boolean {
     return (
       resourceVersion !== undefined &&
       this.table(cluster, kind).objects.get(`${namespace}/${name}`)?.metadata.resourceVersion === resourceVersion
@@ -130,7 +130,7 @@ export class Store {
   }
 
   /** Ends the claim that a topic is known, or unknown, in its own right. */
-  uncover(cluster: string, kind: Kind, topic: string): void {
+  clearCoverage(cluster: string, kind: Kind, topic: string): void {
     this.table(cluster, kind).coverage.delete(topic);
   }
 

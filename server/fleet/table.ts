@@ -1,3 +1,4 @@
+import { difference, union } from "es-toolkit";
 import type { Read, Unknown } from "@/core/fleet/reader";
 import { CLUSTER_TOPIC, namespaceTopic, parseTopic, topicsOf } from "@/core/fleet/topics";
 import type { FleetObject } from "@/core/objects/kinds";
@@ -53,7 +54,7 @@ export class Table {
     const previous = this.objects.get(key);
     const before = previous ? topicsOf(previous) : [];
     const after = object ? topicsOf(object) : [];
-    for (const topic of before.filter((each) => !after.includes(each))) {
+    for (const topic of difference(before, after)) {
       const bucket = this.byTopic.get(topic);
       bucket?.members.delete(key);
       if (bucket?.members.size === 0) this.byTopic.delete(topic);
@@ -69,6 +70,6 @@ export class Table {
       bucket.members.set(key, object);
       bucket.items = undefined;
     }
-    return [...new Set([...before, ...after])];
+    return union(before, after);
   }
 }

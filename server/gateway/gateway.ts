@@ -11,9 +11,9 @@ import { Elector } from "../sync/elector";
 import { pause } from "../timing";
 import { logIfUnexpected } from "../unexpected";
 import { Haproxy } from "./haproxy/haproxy";
-import { journal } from "./journal";
 import { GatewayPlans } from "./plans";
 import { Publisher } from "./publisher";
+import { reportLogger } from "./report-log";
 import { Statuses } from "./statuses";
 
 /** How often HAProxy is asked for its health checks, and a taken port is tried again. */
@@ -33,11 +33,11 @@ export class Gateway {
   private readonly haproxy: Haproxy;
   private readonly statuses: Statuses;
   private readonly publisher: Publisher;
-  private readonly tell: ReturnType<typeof journal>;
+  private readonly logReports: ReturnType<typeof reportLogger>;
   private readonly finished: Promise<void>;
   /** Undefined while it stands by. */
   private holders?: Holders;
-  private standing?: string;
+  private loggedState?: string;
   private wake = new AbortController();
   private stopping = false;
 
@@ -46,21 +46,21 @@ export class Gateway {
     private readonly options: GatewayOptions,
   ) {
     const { log, address } = options;
-    const nudge = () => this.wake.abort();
+    const wakeUp = () => this.wake.abort();
     this.elector = new Elector(fleet, {
       role: "watch",
       leaseName: GATEWAY_NAME,
       duty: "this gateway now serves",
       log,
       wanted: () => this.isKarmada(),
-      onLeading: nudge,
+      onLeading: wakeUp,
       drain: () => this.finished,
     });
-    this.plans = new GatewayPlans(fleet, options, nudge);
-    this.haproxy = new Haproxy(options.haproxy, options.bind, log, nudge);
-    this.statuses = new Statuses(fleet.routes.hub, { address, mayWrite: this.elector.mayWrite, onChange: nudge });
-    this.publisher = new Publisher(fleet, log, nudge);
-    this.tell = journal(log);
+    this.plans = new GatewayPlans(fleet, options, wakeUp);
+    this.haproxy = new Haproxy(options.haproxy, options.bind, log, wakeUp);
+    this.statuses = new Statuses(fleet.routes.hub, { address, mayWrite: this.elector.mayWrite, onChange: wakeUp });
+    this.publisher = new Publisher(fleet, log, wakeUp);
+    this.logReports = reportLogger(log);
     this.finished = this.run();
   }
 
@@ -74,15 +74,15 @@ export class Gateway {
   }
 
   private async run(): Promise<void> {
-    let told: string | undefined;
+    let logged: string | undefined;
     while (!this.stopping) {
       this.wake = new AbortController();
       const problem = await this.pass().catch((error) => {
         logIfUnexpected("updating HAProxy", error);
         return messageOf(error);
       });
-      if (problem && problem !== told) this.options.log(`HAProxy is not up to date. ${problem}`);
-      told = problem;
+      if (problem && problem !== logged) this.options.log(`HAProxy is not up to date. ${problem}`);
+      logged = problem;
       await pause(TICK_MS, this.wake.signal);
       await pause(GATHER_MS);
     }
@@ -102,8 +102,8 @@ export class Gateway {
     const reports = new Map<string, GatewayReport>(
       admitted.map((plan) => [plan.service, reportOf(plan, this.options.address, holders, states)]),
     );
-    this.tell(reports);
-    this.statuses.follow(this.plans.declared(), (service) => Boolean(reports.get(service)?.listeners.length));
+    this.logReports(reports);
+    this.statuses.update(this.plans.declared(), (service) => Boolean(reports.get(service)?.listeners.length));
     if (this.elector.mayWrite())
       this.publisher.offer(reports).catch((error) => logIfUnexpected("publishing the gateway's state", error));
   }
@@ -113,20 +113,20 @@ export class Gateway {
     const published = this.publisher.read();
     const holder = fleet.read(HUB, "Lease", singletonTopic(GATEWAY_NAME)).items?.[0]?.spec.holderIdentity;
     if (elector.mayWrite()) {
-      this.standing = undefined;
+      this.loggedState = undefined;
       // The last gateway's reports say which service had each port.
       if (!isTemporary(published.unknown)) this.holders ??= publishedHolders(latest(published)?.[0]?.data ?? {});
     } else if (holder && holder !== elector.identity) {
-      this.stand(`Standing by: ${holder} holds the Lease.`);
+      this.logState(`Standing by: ${holder} holds the Lease.`);
       this.holders = undefined;
       this.haproxy.retire();
-    } else if (this.holders) this.stand("Serving on without the Lease, and writing nothing until it is renewed.");
-    else if (elector.idle && this.isKarmada()) elector.nudge();
+    } else if (this.holders) this.logState("Serving on without the Lease, and writing nothing until it is renewed.");
+    else if (elector.idle && this.isKarmada()) elector.wakeUp();
   }
 
-  private stand(standing: string): void {
-    if (standing !== this.standing) this.options.log(standing);
-    this.standing = standing;
+  private logState(state: string): void {
+    if (state !== this.loggedState) this.options.log(state);
+    this.loggedState = state;
   }
 
   /** The cluster that hosts Karmada must not get our Lease by a wrong context. */

@@ -1,10 +1,10 @@
+import { isEqual } from "es-toolkit";
 import { HUB } from "@/core/fleet/reader";
 import { singletonTopic } from "@/core/fleet/topics";
 import { publishable } from "@/core/gateway/report";
 import type { GatewayReport } from "@/core/gateway/status";
 import { GATEWAY_NAME, LABEL } from "@/core/objects/keys";
 import { parseObject } from "@/core/objects/kinds";
-import { canonicalJson } from "@/core/util/collections";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { objectPath } from "../kube/paths";
 import { messageOf, statusOf } from "../problem";
@@ -33,7 +33,7 @@ export class Publisher {
     if (this.busy) return;
     const data = publishable(reports);
     const { items } = this.read();
-    if (canonicalJson(items ? (items[0]?.data ?? {}) : this.written) === canonicalJson(data)) return;
+    if (isEqual(items ? (items[0]?.data ?? {}) : this.written, data)) return;
     this.busy = true;
     try {
       this.fleet.store.recordWrite(HUB, parseObject("ConfigMap", await this.write(data)));

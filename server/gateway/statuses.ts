@@ -53,7 +53,7 @@ export class Statuses {
   failureOf = (service: string) => this.tracked.get(service)?.failure;
 
   /** Starts the reads and writes that are due. */
-  follow(services: MultiClusterService[], isServed: (service: string) => boolean): void {
+  update(services: MultiClusterService[], isServed: (service: string) => boolean): void {
     const previous = this.tracked;
     this.tracked = new Map();
     for (const mcs of services) {
@@ -73,7 +73,7 @@ export class Statuses {
   private async attempt(mcs: MultiClusterService, tracked: Tracked, served: boolean | undefined): Promise<void> {
     tracked.busy = true;
     try {
-      await this.limit(() => this.settle(mcs, tracked, served));
+      await this.limit(() => this.readAndWrite(mcs, tracked, served));
       tracked.failure = undefined;
       // The watch needs a moment to show the same.
       await pause(WATCH_LAG_MS);
@@ -87,7 +87,7 @@ export class Statuses {
   }
 
   /** Decides on a fresh read, and writes on the condition of its revision, so that no other provider is overwritten. */
-  private async settle({ metadata }: MultiClusterService, tracked: Tracked, served: boolean | undefined) {
+  private async readAndWrite({ metadata }: MultiClusterService, tracked: Tracked, served: boolean | undefined) {
     const { address, mayWrite } = this.options;
     const path = `${objectPath("MultiClusterService", metadata.namespace, metadata.name)}/status`;
     const untrimmed = await this.hub.request<object>("GET", path);

@@ -7,14 +7,14 @@ import pLimit from "p-limit";
 import { isProblem } from "../problem";
 import { keepAliveAgent } from "./agent";
 import { CredentialSource, type Credentials } from "./credentials";
-import { connectionProblem, parseAnswer, responseProblem, type Target } from "./errors";
+import { type ApiTarget, connectionProblem, parseAnswer, responseProblem } from "./errors";
 import type { KubeContext } from "./kubeconfig";
 
 const DEFAULT_TIMEOUT_MS = 15_000;
 const unzip = promisify(gunzip);
 
 /** A fleet's lists arrive all at once. They are unpacked one by one, so that memory stays low and the server answers in between. */
-const inTurn = pLimit(1);
+const oneAtATime = pLimit(1);
 const LARGE_BYTES = 128 * 1024;
 
 export interface RequestOptions {
@@ -37,7 +37,7 @@ function readBody(response: IncomingMessage): Promise<Buffer> {
     const unpack = () => (response.headers["content-encoding"] === "gzip" ? unzip(bytes) : bytes);
     return bytes.length < LARGE_BYTES && !response.headers["content-encoding"]
       ? bytes
-      : inTurn(() => setImmediate().then(unpack));
+      : oneAtATime(() => setImmediate().then(unpack));
   });
 }
 
@@ -46,7 +46,7 @@ export class ApiClient {
   private readonly url: URL;
 
   private constructor(
-    readonly target: Target,
+    readonly target: ApiTarget,
     private readonly credentials: CredentialSource,
     private readonly agent: http.Agent,
     private readonly prefix = "",

@@ -3,7 +3,7 @@ import type { OutgoingHttpHeaders } from "node:http";
 import type { RequestOptions } from "node:https";
 import { msg } from "@/core/language/text";
 import { messageOf, Problem } from "../problem";
-import { type Issued, runExecPlugin } from "./exec-plugin";
+import { type IssuedCredential, runExecPlugin } from "./exec-plugin";
 import type { KubeContext } from "./kubeconfig";
 
 /** Files and provider tokens rotate, so they are read again this often. */
@@ -73,7 +73,7 @@ async function readTokenFile({ user }: KubeContext): Promise<string | undefined>
 
 export class CredentialSource {
   private current?: { loading: Promise<Credentials>; loadedAt: number; expiresAt: number };
-  private issued?: Issued;
+  private issued?: IssuedCredential;
 
   constructor(private readonly context: KubeContext) {}
 

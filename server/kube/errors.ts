@@ -2,7 +2,7 @@ import type { IncomingMessage } from "node:http";
 import { msg, type Text } from "@/core/language/text";
 import { messageOf, Problem, rethrowIfBug } from "../problem";
 
-export interface Target {
+export interface ApiTarget {
   /** The cluster's name in messages. */
   label: string;
   server: string;
@@ -20,7 +20,7 @@ const NETWORK_CAUSES: Record<string, Text> = {
 };
 
 /** Explains why a request got no answer. It throws the error again if that is a mistake in our code. */
-export function connectionProblem({ label, server, viaProxy }: Target, cause: unknown): Problem {
+export function connectionProblem({ label, server, viaProxy }: ApiTarget, cause: unknown): Problem {
   const { code = "" } = cause as NodeJS.ErrnoException;
   // Node reports this as a TypeError, though the header comes from the kubeconfig.
   if (code === "ERR_INVALID_CHAR") {
@@ -66,13 +66,13 @@ export function connectionProblem({ label, server, viaProxy }: Target, cause: un
   });
 }
 
-export const notAnApiserver = ({ server }: Target, cause?: unknown) =>
+export const notAnApiserver = ({ server }: ApiTarget, cause?: unknown) =>
   new Problem(msg`${server} does not answer as a Kubernetes apiserver does.`, {
     cause,
     nextStep: msg`Check the server URL in the kubeconfig.`,
   });
 
-export function parseAnswer<T>(target: Target, json: string): T {
+export function parseAnswer<T>(target: ApiTarget, json: string): T {
   try {
     return JSON.parse(json);
   } catch (cause) {
@@ -93,7 +93,7 @@ function parseStatus(text: string): NonNullable<Problem["details"]["body"]> {
 const PROXY_RIGHTS = msg`Through Karmada's cluster proxy you need rights on clusters/proxy, and in the member too, which must let karmada-impersonator impersonate each of your groups. Or pass --member NAME=CONTEXT.`;
 
 export function responseProblem(
-  { label, viaProxy }: Target,
+  { label, viaProxy }: ApiTarget,
   { statusCode: status = 0, headers }: IncomingMessage,
   text: string,
 ): Problem {

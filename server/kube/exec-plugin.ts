@@ -13,7 +13,7 @@ const execCredential = z.object({
   status: z.object({ token: text, clientCertificateData: text, clientKeyData: text, expirationTimestamp: text }),
 });
 
-export interface Issued {
+export interface IssuedCredential {
   token?: string;
   cert?: string;
   key?: string;
@@ -30,7 +30,7 @@ function clusterInfo(cluster: ClusterEntry) {
   };
 }
 
-function parseOutput(output: string): Issued | undefined {
+function parseOutput(output: string): IssuedCredential | undefined {
   try {
     const {
       token,
@@ -48,7 +48,7 @@ function parseOutput(output: string): Issued | undefined {
   }
 }
 
-export function runExecPlugin(exec: ExecEntry, cluster: ClusterEntry): Promise<Issued> {
+export function runExecPlugin(exec: ExecEntry, cluster: ClusterEntry): Promise<IssuedCredential> {
   const interactive = exec.interactiveMode !== "Never" && process.stdin.isTTY === true;
   const info = {
     apiVersion: exec.apiVersion,

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
+import { uniq } from "es-toolkit";
 import { msg, type Text } from "@/core/language/text";
 import { listed } from "@/core/language/words";
-import { unique } from "@/core/util/collections";
 import { Problem } from "../problem";
 import { type ClusterEntry, type KubeconfigFile, readKubeconfigFile, type UserEntry } from "./kubeconfig-file";
 
@@ -40,7 +40,7 @@ function resolveContext(files: KubeconfigFile[], where: string, wanted: string |
   const contexts = files.flatMap((file) => file.contexts);
   const choices =
     contexts.length > 0
-      ? msg`Choose one with --context: ${listed(unique(contexts.map(({ name }) => name)), 12)}.`
+      ? msg`Choose one with --context: ${listed(uniq(contexts.map(({ name }) => name)), 12)}.`
       : msg`Pass the kubeconfig of Karmada's apiserver with --kubeconfig.`;
   const name = wanted || files.find((file) => file["current-context"])?.["current-context"];
   if (!name) throw new Problem(msg`${where} sets no current context.`, { nextStep: choices });
@@ -70,7 +70,7 @@ export function loadKubeconfig(
     : env.KUBECONFIG
       ? env.KUBECONFIG.split(delimiter).filter(Boolean)
       : [join(env.HOME ?? homedir(), ".kube", "config")];
-  const paths = unique(candidates.map((each) => resolve(each))).filter((each) => existsSync(each));
+  const paths = uniq(candidates.map((each) => resolve(each))).filter((each) => existsSync(each));
   const files = paths.map(readKubeconfigFile);
   const fallback =
     !path && files.every(({ contexts }) => contexts.length === 0) ? inCluster(env, serviceAccount) : undefined;

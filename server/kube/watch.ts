@@ -2,12 +2,12 @@ import type { IncomingMessage } from "node:http";
 import type { Unknown } from "@/core/fleet/reader";
 import { msg } from "@/core/language/text";
 import type { FleetObject, Kind } from "@/core/objects/kinds";
+import { yieldIfBusy } from "../event-loop";
 import { isProblem, Problem, statusOf, unknownOf } from "../problem";
 import { backoffMs, pause } from "../timing";
-import { overdue } from "../turns";
 import { logIfUnexpected } from "../unexpected";
 import type { ApiClient } from "./client";
-import { connectionProblem, parseAnswer, type Target } from "./errors";
+import { type ApiTarget, connectionProblem, parseAnswer } from "./errors";
 import { type ListOptions, listAll, parseLive } from "./list";
 import { type Query, queryPath } from "./paths";
 
@@ -17,12 +17,12 @@ export interface Revision {
   resourceVersion?: string;
 }
 
-export interface Sink {
+export interface WatchSink {
   replace(objects: FleetObject[], resourceVersion: string): void;
   upsert(object: FleetObject): void;
   remove(object: FleetObject): void;
   /** Whether it has this very revision, as after a write of our own, which then need not be parsed twice. */
-  holds?(revision: Revision | undefined): boolean;
+  hasRevision?(revision: Revision | undefined): boolean;
   /** `aliveAt` is the last sign of life of the list or watch, if there has been one. */
   fail(unknown: Unknown, aliveAt?: number): void;
 }
@@ -31,7 +31,7 @@ export interface WatchOptions {
   connect(): Promise<ApiClient>;
   kind: Kind;
   query: Query;
-  sink: Sink;
+  sink: WatchSink;
   signal: AbortSignal;
   /** How long the apiserver keeps each watch open at most. One that outlasts it by a third is silent. */
   timeoutSeconds?: number | (() => number);
@@ -49,7 +49,7 @@ const SLOW_RETRY = { firstMs: 1000, maxMs: 30_000 };
 const HEALTHY_WATCH_MS = 1000;
 
 /** The complete lines of each chunk. A reset connection ends them as the apiserver's own timeout does. */
-async function* linesOf(target: Target, response: IncomingMessage): AsyncGenerator<string[]> {
+async function* linesOf(target: ApiTarget, response: IncomingMessage): AsyncGenerator<string[]> {
   let rest = "";
   try {
     for await (const chunk of response.setEncoding("utf8")) {
@@ -63,7 +63,7 @@ async function* linesOf(target: Target, response: IncomingMessage): AsyncGenerat
 }
 
 /** Follows one watch to its end, advancing `cursor`. Returns normally wherever resuming is worth a try. */
-export async function follow(
+export async function watchOnce(
   client: ApiClient,
   path: string,
   { signal, timeoutSeconds = 60 }: Pick<WatchOptions, "signal" | "timeoutSeconds">,
@@ -86,7 +86,7 @@ export async function follow(
   for await (const lines of linesOf(client.target, response)) {
     cursor.aliveAt = Date.now();
     for (const line of lines) {
-      for (let wait = overdue(); wait; wait = overdue()) await wait;
+      for (let wait = yieldIfBusy(); wait; wait = yieldIfBusy()) await wait;
       if (signal.aborted) return;
       const { type, object } = parseAnswer<WatchEvent>(client.target, line);
       if (type === "ERROR")
@@ -117,9 +117,9 @@ export async function listAndWatch(options: WatchOptions): Promise<void> {
       cursor = { resourceVersion, aliveAt: Date.now() };
       while (!signal.aborted) {
         const started = Date.now();
-        await follow(client, queryPath(kind, query, {}), options, cursor, (type, object) => {
+        await watchOnce(client, queryPath(kind, query, {}), options, cursor, (type, object) => {
           if (type === "DELETED") sink.remove(parseLive(client, kind, object));
-          else if (!sink.holds?.(object.metadata)) sink.upsert(shrink(parseLive(client, kind, object)));
+          else if (!sink.hasRevision?.(object.metadata)) sink.upsert(shrink(parseLive(client, kind, object)));
         });
         failures = Date.now() - started < HEALTHY_WATCH_MS ? failures + 1 : 0;
         if (failures > 1) await pause(backoffMs(failures - 1, RETRY), signal);

@@ -1,3 +1,4 @@
+import { pickBy } from "es-toolkit";
 import { observing } from "@/core/fleet/observing";
 import { type FleetReader, HUB } from "@/core/fleet/reader";
 import { inLanguage } from "@/core/language/text";
@@ -10,7 +11,7 @@ import { renderOrFail } from "../fleet/diagnoses";
 import type { Fleet } from "../fleet/fleet";
 import { diagnoseOnce } from "../fleet/read-diagnoses";
 import { keyOf } from "../fleet/table";
-import { MANIFEST_FILE, type Manifest, SNAPSHOT_VERSION } from "./manifest";
+import { MANIFEST_FILE, SNAPSHOT_VERSION, type SnapshotManifest } from "./manifest";
 import { fileStem } from "./open";
 
 /** Annotations can hold anything, so only those that a diagnosis reads are saved. */
@@ -19,9 +20,7 @@ const KEPT_ANNOTATIONS: string[] = Object.values(ANNOTATION).filter((key) => key
 function redact(object: FleetObject): object {
   const { metadata } = object;
   const annotations =
-    "annotations" in metadata
-      ? Object.fromEntries(Object.entries(metadata.annotations).filter(([key]) => KEPT_ANNOTATIONS.includes(key)))
-      : undefined;
+    "annotations" in metadata ? pickBy(metadata.annotations, (_, key) => KEPT_ANNOTATIONS.includes(key)) : undefined;
   const spec =
     object.kind === "Work"
       ? { spec: { ...object.spec, workload: { manifests: object.spec.workload.manifests.map(redact) } } }
@@ -33,7 +32,7 @@ export interface Capture {
   services: number;
   /** File names with their content. */
   files: Record<string, string>;
-  manifest: Manifest;
+  manifest: SnapshotManifest;
 }
 
 /** Everything that a diagnosis reads, cluster by cluster and kind by kind. */
@@ -59,7 +58,7 @@ export function capture(fleet: Fleet, name: ServiceName | undefined): Capture {
   const controlPlane = fleet.members().some((member) => fileStem(member) === fileStem(fleet.controlPlane).toLowerCase())
     ? `${fleet.controlPlane}-control-plane`
     : fleet.controlPlane;
-  const manifest: Required<Manifest> = {
+  const manifest: Required<SnapshotManifest> = {
     version: SNAPSHOT_VERSION,
     takenAt: new Date(fleet.now()).toISOString(),
     controlPlane,

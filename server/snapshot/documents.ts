@@ -3,21 +3,21 @@ import { messageOf, Problem } from "../problem";
 
 export const MAX_NESTING = 100;
 
-export interface Parsed {
+export interface ParsedDocument {
   value: unknown;
   /** The line on which a path into the value starts, as near as can be told. */
   lineOf(path: (string | number)[]): number;
   lastLine: number;
 }
 
-export const AGAIN = "Save the output of `kubectl get ... -o yaml` again.";
+export const SAVE_AGAIN = "Save the output of `kubectl get ... -o yaml` again.";
 
-export const fileProblem = (file: string, line: number, cause: string, nextStep = AGAIN) =>
+export const fileProblem = (file: string, line: number, cause: string, nextStep = SAVE_AGAIN) =>
   new Problem(`${file}, line ${line}: ${cause}.`, { nextStep });
 
 /** A file that breaks a limit is refused even where a merely broken one would be passed over. */
 const limitProblem = (file: string, line: number, cause: string) =>
-  new Problem(`${file}, line ${line}: ${cause}.`, { nextStep: AGAIN, status: 413 });
+  new Problem(`${file}, line ${line}: ${cause}.`, { nextStep: SAVE_AGAIN, status: 413 });
 
 function lineAt(text: string, offset: number): number {
   let line = 1;
@@ -28,8 +28,8 @@ function lineAt(text: string, offset: number): number {
 const lastLineOf = (text: string) => lineAt(text, text.trimEnd().length);
 
 /** Splits JSON values that were appended to one file, and checks their depth before any is built. */
-function parseJson(file: string, text: string): Parsed[] {
-  const documents: Parsed[] = [];
+function parseJson(file: string, text: string): ParsedDocument[] {
+  const documents: ParsedDocument[] = [];
   let [depth, start, end] = [0, 0, 0];
   const items: number[] = [];
   for (const { 0: token, index } of text.matchAll(/"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|[[\]{}]/g)) {
@@ -75,7 +75,7 @@ function splitAppended(text: string): { source: string; offset: number }[] {
   return starts.map((offset, index) => ({ source: text.slice(offset, starts[index + 1]), offset }));
 }
 
-function parseYaml(file: string, text: string, source: string, offset: number): Parsed[] {
+function parseYaml(file: string, text: string, source: string, offset: number): ParsedDocument[] {
   const line = (position: number) => lineAt(text, offset + position);
   const parser = new Parser();
   const tokens: CST.Token[] = [];
@@ -116,7 +116,7 @@ function parseYaml(file: string, text: string, source: string, offset: number): 
 const TABLE_HEADER = /^(NAMESPACE|NAME|LAST SEEN)( {2,}|\t+)[A-Z]/m;
 const KUBECTL_ERROR = /^(Error from server|error: |Unable to connect to the server|The connection to the server).*/m;
 
-export function parseDocuments(file: string, raw: string): Parsed[] {
+export function parseDocuments(file: string, raw: string): ParsedDocument[] {
   // With `2>&1` kubectl's remarks land in the file, and from a ticket its fences do. Blanking them keeps the line numbers.
   const text = raw.replace(/^(No resources found|Warning: |```).*/gm, "");
   const table = TABLE_HEADER.exec(text);

@@ -13,7 +13,7 @@ export interface SnapshotFile {
   bytes(): Promise<Uint8Array>;
 }
 
-const isLitter = (segment: string) => segment.startsWith(".") || segment === "__MACOSX" || segment === "node_modules";
+const isIgnored = (segment: string) => segment.startsWith(".") || segment === "__MACOSX" || segment === "node_modules";
 
 /** Names that a dump may have. `kubectl get > member1.txt` is common enough to deserve an answer. */
 const mayHoldObjects = (path: string) => /(\.(json|ya?ml|txt|out)|(^|\/)[^./]+)$/i.test(path);
@@ -29,7 +29,7 @@ async function fromFolder(root: string): Promise<SnapshotFile[]> {
   const walk = async (folder: string, depth: number) => {
     for (const entry of await readdir(join(root, folder), { withFileTypes: true })) {
       const path = posix.join(folder, entry.name);
-      if (isLitter(entry.name)) continue;
+      if (isIgnored(entry.name)) continue;
       if (entry.isDirectory() && depth < MAX_FOLDER_DEPTH) await walk(path, depth + 1);
       const info = mayHoldObjects(path) ? await stat(join(root, path)).catch(() => undefined) : undefined;
       if (!info?.isFile()) continue;
@@ -72,7 +72,7 @@ function fromArchive(archive: string): Promise<SnapshotFile[]> {
       const path = segments.join("/");
       if (
         !["File", "OldFile", "ContiguousFile"].includes(entry.type) ||
-        segments.some(isLitter) ||
+        segments.some(isIgnored) ||
         !mayHoldObjects(path)
       )
         return void entry.resume();

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { minBy } from "es-toolkit";
 import type { Kind } from "@/core/objects/kinds";
 import { groupBy } from "@/core/util/collections";
 import { isProblem, messageOf, Problem } from "../problem";
@@ -23,9 +24,10 @@ const depthOf = ({ path }: SnapshotFile) => path.split("/").length;
 const isDeclared = ({ path }: SnapshotFile) => /\.(json|ya?ml)$/i.test(path);
 
 export const findManifest = (files: SnapshotFile[]) =>
-  files
-    .filter(({ path }) => posix.basename(path).toLowerCase() === MANIFEST_FILE)
-    .sort((a, b) => depthOf(a) - depthOf(b))[0];
+  minBy(
+    files.filter(({ path }) => posix.basename(path).toLowerCase() === MANIFEST_FILE),
+    depthOf,
+  );
 
 export async function readText(file: SnapshotFile): Promise<string> {
   try {

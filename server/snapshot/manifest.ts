@@ -20,9 +20,9 @@ const manifest = z.object({
   ).optional(),
 });
 
-export type Manifest = z.output<typeof manifest>;
+export type SnapshotManifest = z.output<typeof manifest>;
 
-export function parseManifest(path: string, value: unknown): Manifest {
+export function parseManifest(path: string, value: unknown): SnapshotManifest {
   const version = (value as { version?: unknown } | null)?.version;
   if (typeof version === "number" && version > SNAPSHOT_VERSION) {
     throw new Problem(`${path} has format version ${version}, and this Fairlead reads version ${SNAPSHOT_VERSION}.`, {

@@ -1,5 +1,5 @@
 import { type FleetObject, groupOf, isKind, KINDS, type Kind } from "@/core/objects/kinds";
-import { fileProblem, type Parsed, parseDocuments } from "./documents";
+import { fileProblem, type ParsedDocument, parseDocuments } from "./documents";
 
 export interface Dump {
   objects: FleetObject[];
@@ -32,7 +32,7 @@ const misspelledKind = (kind: unknown) =>
 
 function collect(
   file: string,
-  document: Parsed,
+  document: ParsedDocument,
   value: unknown,
   path: (string | number)[],
   dump: Dump,

@@ -1,11 +1,11 @@
 import { posix } from "node:path";
+import { uniq } from "es-toolkit";
 import { HUB, type Unknown } from "@/core/fleet/reader";
 import { CLUSTER_TOPIC, namespaceTopic } from "@/core/fleet/topics";
 import { listed } from "@/core/language/words";
 import { type FleetObject, isKind, KINDS, type Kind } from "@/core/objects/kinds";
 import { timeOf } from "@/core/objects/meta";
 import { kubectl } from "@/core/report/commands";
-import { unique } from "@/core/util/collections";
 import { messageOf, Problem, throwAsProblem } from "../problem";
 import { parseDocuments } from "./documents";
 import { readSnapshotFiles } from "./files";
@@ -18,7 +18,7 @@ import {
   readFiles,
   readText,
 } from "./layout";
-import { type Manifest, parseManifest } from "./manifest";
+import { parseManifest, type SnapshotManifest } from "./manifest";
 import { SnapshotFleet } from "./snapshot-fleet";
 
 const sameName = (a: string, b: string) => a.toLowerCase() === b.toLowerCase();
@@ -33,23 +33,23 @@ export const fileStem = (cluster: string) =>
 function fill(fleet: SnapshotFleet, cluster: string, objects: FleetObject[], covered: [Kind, string[]][]): void {
   for (const object of objects) fleet.store.put(cluster, object, true);
   for (const [kind, topics] of covered) {
-    for (const topic of topics) fleet.store.cover(cluster, kind, topic, undefined);
+    for (const topic of topics) fleet.store.setCoverage(cluster, kind, topic, undefined);
   }
   if (cluster !== HUB) fleet.captured.set(cluster, covered.length > 0);
 }
 
-function passOver(fleet: SnapshotFleet, strays: Candidate[]): void {
+function warnOfSkipped(fleet: SnapshotFleet, strays: Candidate[]): void {
   for (const { name, error, declared, objects } of strays) {
     if (error && declared) fleet.warnings.push(`Passed over ${messageOf(error)}`);
     else if (objects.length > 0) fleet.warnings.push(`Passed over ${name}, as no cluster has that name.`);
   }
 }
 
-function fromManifest(manifest: Manifest, candidates: Candidate[]): SnapshotFleet {
+function fromManifest(manifest: SnapshotManifest, candidates: Candidate[]): SnapshotFleet {
   const fleet = new SnapshotFleet(manifest.controlPlane);
   fleet.takenAt = Date.parse(manifest.takenAt);
   const used = new Set<Candidate | undefined>();
-  for (const name of unique([...Object.keys(manifest.read), ...Object.keys(manifest.unread ?? {})])) {
+  for (const name of uniq([...Object.keys(manifest.read), ...Object.keys(manifest.unread ?? {})])) {
     const cluster = sameName(name, manifest.controlPlane) ? HUB : name.toLowerCase();
     const kinds = (manifest.read[name] ?? []).filter(isKind);
     const candidate = candidates.find((each) => sameName(each.name, name) || sameName(each.name, fileStem(name)));
@@ -70,10 +70,10 @@ function fromManifest(manifest: Manifest, candidates: Candidate[]): SnapshotFlee
       present ? kinds.map((kind) => [kind, manifest.covered?.[name]?.[kind] ?? [CLUSTER_TOPIC]]) : [],
     );
     for (const [kind, unknown] of Object.entries(manifest.unread?.[name] ?? {})) {
-      if (isKind(kind)) fleet.store.cover(cluster, kind, CLUSTER_TOPIC, unknown as Unknown);
+      if (isKind(kind)) fleet.store.setCoverage(cluster, kind, CLUSTER_TOPIC, unknown as Unknown);
     }
   }
-  passOver(
+  warnOfSkipped(
     fleet,
     candidates.filter((candidate) => !used.has(candidate)),
   );
@@ -83,7 +83,7 @@ function fromManifest(manifest: Manifest, candidates: Candidate[]): SnapshotFlee
 /** A dump of one namespace says nothing of the others, so a member's kinds count only in the namespaces that it shows. */
 function coverageByHand({ objects, kinds }: Candidate, isHub: boolean): [Kind, string[]][] {
   const listsNamespaces = objects.some(({ kind, metadata }) => kind === "Namespace" && metadata.name === "kube-system");
-  const shown = unique(
+  const shown = uniq(
     objects.flatMap(({ kind, metadata }) => (kind === "Namespace" ? metadata.name : (metadata.namespace ?? []))),
   ).map(namespaceTopic);
   const isWhole = (kind: Kind) =>
@@ -137,7 +137,7 @@ function byHand(path: string, candidates: Candidate[]): SnapshotFleet {
     if (member.error) throw member.error;
     fill(fleet, member.name.toLowerCase(), member.objects, coverageByHand(member, false));
   }
-  passOver(
+  warnOfSkipped(
     fleet,
     rest.filter((candidate) => !isMember(candidate)),
   );

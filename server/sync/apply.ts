@@ -67,7 +67,8 @@ export async function applyWrites(
     const { metadata } = (response ?? {}) as { metadata?: Precondition & { finalizers?: string[] } };
     if (response && metadata && (write.verb !== "delete" || metadata.finalizers?.length)) {
       written.set(`${kind} ${name}`, { uid: metadata.uid, resourceVersion: metadata.resourceVersion });
-      if (!fleet.store.holds(cluster, kind, metadata)) fleet.store.recordWrite(cluster, parseObject(kind, response));
+      if (!fleet.store.hasRevision(cluster, kind, metadata))
+        fleet.store.recordWrite(cluster, parseObject(kind, response));
     } else {
       const gone = named(
         fleet.store.read(cluster, kind, topic)?.items?.filter((object) => object.metadata.uid === expect?.uid),

@@ -15,7 +15,7 @@ import { resultsOf } from "@/core/plan/results";
 import type { Intent } from "@/core/plan/types";
 import { operatorOf } from "../actor";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
-import { noticingBlindSpots } from "../fleet/fleet";
+import { withReadStatus } from "../fleet/fleet";
 import { Problem, problemOf } from "../problem";
 import { until } from "../timing";
 import { annotate, declarationOf } from "./annotate";
@@ -84,7 +84,7 @@ export class SyncControl {
     const planned = new PlannedChanges(
       this.fleet,
       (reader) => {
-        const seen = this.look(name, intent, reader);
+        const seen = this.planNow(name, intent, reader);
         return { changes: seen.plan.changes, holdings: holdingsOf(seen.flow), dueAt: seen.dueAt };
       },
       plan.changes,
@@ -117,7 +117,7 @@ export class SyncControl {
   async identify({ kind, namespace, name }: Asked): Promise<ServiceId> {
     const candidates = SERVICE_KINDS.map((each) => ({ kind: each, namespace, name }));
     const find = () =>
-      noticingBlindSpots(
+      withReadStatus(
         this.fleet,
         (reader) => candidates.find((id) => declarationOf(reader, id)) ?? servicesNamed(reader, { namespace, name })[0],
       );
@@ -125,11 +125,11 @@ export class SyncControl {
     return { namespace, name, kind: kind ?? find().result?.kind ?? "MultiClusterService" };
   }
 
-  private look(name: ServiceId, intent: Intent, fleet: FleetReader = this.fleet) {
+  private planNow(name: ServiceId, intent: Intent, fleet: FleetReader = this.fleet) {
     const { graceMs, namespaces } = this.settings;
     const now = Date.now();
     const ages = ageing({ now, graceMs, watched: false });
-    const { result, loading } = noticingBlindSpots(fleet, (reader) => {
+    const { result, loading } = withReadStatus(fleet, (reader) => {
       const planned = planFor(reader, name, now, { intent, namespaces, ages });
       reader.read(HUB, "Cluster", CLUSTER_TOPIC);
       return { ...planned, engine: engineStatus(planned.flow) };
@@ -144,10 +144,10 @@ export class SyncControl {
       this.fleet
         .members()
         .some((member) => this.fleet.read(member, "EndpointSlice", serviceTopic(name)).unknown?.why === "loading");
-    await until(() => !this.look(name, intent).loading && !searching(), LOAD_TIMEOUT_MS);
+    await until(() => !this.planNow(name, intent).loading && !searching(), LOAD_TIMEOUT_MS);
     const problem = this.fleet.hubProblem();
     if (problem) throw problemOf(problem);
-    const seen = this.look(name, intent);
+    const seen = this.planNow(name, intent);
     if (!annotated(seen.flow) && (intent === "sync" || seen.plan.changes.length === 0)) {
       throw new Problem(msg`There is no ${name.kind} ${serviceTopic(name)}.`, {
         status: 404,
@@ -162,11 +162,11 @@ export class SyncControl {
       planned
         .all()
         .some(({ cluster, kind, action }) => cluster === member && kind === "Service" && action === "create");
-    const failuresIn = (seen: ReturnType<SyncControl["look"]>) =>
+    const failuresIn = (seen: ReturnType<SyncControl["planNow"]>) =>
       engine?.elector.mayWrite() ? engine.reporter.failuresOf(serviceKey(name)) : seen.engine.failures;
     let busyAt = Date.now();
     await until(() => {
-      const seen = this.look(name, intent);
+      const seen = this.planNow(name, intent);
       const failures = failuresIn(seen);
       const working = seen.plan.changes.some(({ cluster }) => !failures.some((failure) => failure.cluster === cluster));
       if (working) busyAt = Date.now();
@@ -180,7 +180,7 @@ export class SyncControl {
         (!working && (!(awaitingSlices || removing || loading) || Date.now() - busyAt > SLICES_FOLLOW_MS))
       );
     }, RESULT_TIMEOUT_MS);
-    const seen = this.look(name, intent);
+    const seen = this.planNow(name, intent);
     return resultsOf(
       membersOf(seen.flow).map(({ cluster }) => cluster),
       planned.all(),

@@ -1,8 +1,8 @@
+import { uniqBy } from "es-toolkit";
 import { HUB } from "@/core/fleet/reader";
 import { msg, type Text } from "@/core/language/text";
 import { KINDS } from "@/core/objects/kinds";
 import type { Write } from "@/core/plan/types";
-import { uniqueBy } from "@/core/util/collections";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { attributesOf, isAllowed } from "../kube/access-review";
 import { ignoreProblem } from "../problem";
@@ -26,7 +26,7 @@ export async function deniedRights(fleet: ConnectedFleet, writes: Write[]): Prom
     return cluster !== HUB && fleet.access(cluster).route === "proxy" ? [proxy, own] : [own];
   });
   const verdicts = await Promise.all(
-    uniqueBy(needs, ({ right }) => String(right)).map(async ({ cluster, right, attributes }) => {
+    uniqBy(needs, ({ right }) => String(right)).map(async ({ cluster, right, attributes }) => {
       // A review that cannot be made denies nothing: the write itself will tell.
       const allowed = await fleet
         .connect(cluster)

@@ -12,7 +12,7 @@ import { pause } from "../timing";
 import { logIfUnexpected } from "../unexpected";
 
 /** `serve` yields to `watch`. `once` holds the Lease for a single pass. */
-export type Role = "serve" | "watch" | "once";
+export type LeaseRole = "serve" | "watch" | "once";
 
 const DURATION_MS = 15_000;
 const RENEW_MS = 2000;
@@ -23,7 +23,7 @@ const RENEW_DEADLINE_MS = 10_000;
 const LONG_EXPIRED_MS = 60_000;
 
 interface Options {
-  role: Role;
+  role: LeaseRole;
   /** By default, the engine's. */
   leaseName?: string;
   /** What the holder does from now on, for the log. */
@@ -62,12 +62,12 @@ export class Elector {
   }
 
   /** Also true while it drains, when the last writes are reported but no new one starts. */
-  holds = () => performance.now() < this.writableUntil;
+  holdsLease = () => performance.now() < this.writableUntil;
 
-  mayWrite = () => this.holds() && !this.draining;
+  mayWrite = () => this.holdsLease() && !this.draining;
 
   /** Looks at the Lease now, and not at the next tick. */
-  nudge(): void {
+  wakeUp(): void {
     if (!this.mayWrite()) this.wake.abort();
   }
 
@@ -81,7 +81,7 @@ export class Elector {
     const unsubscribe = this.fleet.store.subscribe(({ cluster, object }) => {
       if (cluster === HUB && object?.kind === "Lease" && object.metadata.name === this.leaseName) {
         this.observe(object);
-        if (!object.spec.holderIdentity) this.nudge();
+        if (!object.spec.holderIdentity) this.wakeUp();
       }
     });
     let held = false;

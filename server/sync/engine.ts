@@ -12,7 +12,7 @@ import { until } from "../timing";
 import { logIfUnexpected } from "../unexpected";
 import { annotate, declarationOf } from "./annotate";
 import { applyWrites } from "./apply";
-import { Elector, type Role } from "./elector";
+import { Elector, type LeaseRole } from "./elector";
 import { provenDeletions } from "./planning";
 import { type PlanSettings, SyncPlans } from "./plans";
 import { Reporter } from "./reporter";
@@ -34,7 +34,7 @@ export interface EngineOptions extends PlanSettings {
   observer?: EngineObserver;
   /** Its caller prints the results, so no write is told in a terminal. */
   quiet?: boolean;
-  role: Role;
+  role: LeaseRole;
   log(line: string): void;
 }
 
@@ -65,7 +65,7 @@ export class Engine {
       onLeading: () => this.lead(),
       drain: () => this.drain(),
     });
-    this.reporter = new Reporter(fleet, this.elector.holds, log);
+    this.reporter = new Reporter(fleet, this.elector.holdsLease, log);
     this.queue = new WorkQueue({
       run: (key, lane) => (lane.member === HUB ? this.finishRemoval(key) : this.apply(key, lane)),
       onFree: (key, urgent) => this.scheduler.add(key, urgent),
@@ -109,7 +109,7 @@ export class Engine {
     if (plan && this.hasFinishedRemoval(key, plan)) lanes.push({ member: HUB, kind: "Service" });
     this.queue.retain(key, lanes);
     if (this.elector.mayWrite()) for (const lane of lanes) this.queue.add(key, lane);
-    else if (this.elector.idle && this.plans.anyActive()) this.elector.nudge();
+    else if (this.elector.idle && this.plans.anyActive()) this.elector.wakeUp();
   }
 
   /** The failures that the service already has stay, because nothing shows that they have ended. */

@@ -24,7 +24,7 @@ test("a change that a list makes possible is noted at once, and kept when it is 
   expect(planned.all()).toEqual([service]);
   fleet.store.replace("us-east", "Pod", "shop", []);
   written = true;
-  fleet.store.cover("us-east", "Pod", "shop", { why: "unreachable", message: "gone" });
+  fleet.store.setCoverage("us-east", "Pod", "shop", { why: "unreachable", message: "gone" });
   expect(planned.all()).toEqual([service, copy]);
 });
 
@@ -48,6 +48,6 @@ test("what appears was created, and what a member held when it was first read wa
   };
   const planned = new PlannedChanges(fleet, plan, []);
   for (names of [["older"], ["older", copy.name]])
-    fleet.store.cover("us-east", "Pod", "shop", { why: "unreachable", message: names.join() });
+    fleet.store.setCoverage("us-east", "Pod", "shop", { why: "unreachable", message: names.join() });
   expect(planned.all()).toEqual([copy]);
 });

@@ -1,3 +1,4 @@
+import { isEqual } from "es-toolkit";
 import pLimit from "p-limit";
 import { HUB } from "@/core/fleet/reader";
 import { parseServiceKey } from "@/core/fleet/service-id";
@@ -5,7 +6,7 @@ import { serviceTopic, singletonTopic } from "@/core/fleet/topics";
 import { failureKey, type SyncFailure } from "@/core/flow/engine-status";
 import { ENGINE_NAME, LABEL } from "@/core/objects/keys";
 import { KINDS } from "@/core/objects/kinds";
-import { canonicalJson, getOrCreate } from "@/core/util/collections";
+import { getOrCreate } from "@/core/util/collections";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { objectPath, resourcePath } from "../kube/paths";
 import { messageOf, statusOf } from "../problem";
@@ -113,7 +114,7 @@ export class Reporter {
     const current = await hub.request<{ metadata: object; data?: object }>("GET", path).catch((error) => {
       if (statusOf(error) !== 404) throw error;
     });
-    if (canonicalJson(current?.data ?? {}) === canonicalJson(data) || !this.holdsLease()) return;
+    if (isEqual(current?.data ?? {}, data) || !this.holdsLease()) return;
     if (current) await hub.request("PUT", path, { body: { ...current, data } });
     else
       await hub.request("POST", objectPath("ConfigMap", leaseNamespace), {

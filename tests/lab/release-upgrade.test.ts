@@ -5,7 +5,7 @@ import { serveFairlead, startFairlead } from "@/lab/fairlead";
 import { serveNodePort } from "@/lab/gateway";
 import { freePorts } from "@/lab/processes/supervisor";
 import { objectPath } from "@/server/kube/paths";
-import { follow } from "@/server/kube/watch";
+import { watchOnce } from "@/server/kube/watch";
 import { statusOf } from "@/server/problem";
 import { metricsAt } from "../release/metrics";
 import { GATEWAY, NAMESPACE, restoreObjects } from "../release/objects";
@@ -72,7 +72,7 @@ describe.each(RELEASES)("on what release $version wrote", ({ json }) => {
     };
     const { signal } = watching;
     const watch = async () => {
-      while (!signal.aborted) await follow(client, `${objectPath(kind)}?`, { signal }, cursor, note);
+      while (!signal.aborted) await watchOnce(client, `${objectPath(kind)}?`, { signal }, cursor, note);
     };
     watches.push(watch().catch((error) => signal.aborted || gaps.push(`The watch failed: ${error}`)));
   }

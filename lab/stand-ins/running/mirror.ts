@@ -1,7 +1,7 @@
 import { KINDS, type Kind } from "@/core/objects/kinds";
 import type { ApiClient } from "@/server/kube/client";
 import { queryPath } from "@/server/kube/paths";
-import { follow } from "@/server/kube/watch";
+import { watchOnce } from "@/server/kube/watch";
 import { statusOf } from "@/server/problem";
 import { pause } from "@/server/timing";
 import { KARMADA_KINDS, MULTICLUSTER_KINDS } from "../../crds";
@@ -85,8 +85,12 @@ export class Mirror {
         for (const item of items) this.observe(item, false);
         onListed();
         if (cursor)
-          await follow(this.client, queryPath(kind, {}, {}), { signal, timeoutSeconds: 600 }, cursor, (type, object) =>
-            this.observe(tidy(kind, object as Resource), type === "DELETED"),
+          await watchOnce(
+            this.client,
+            queryPath(kind, {}, {}),
+            { signal, timeoutSeconds: 600 },
+            cursor,
+            (type, object) => this.observe(tidy(kind, object as Resource), type === "DELETED"),
           );
       } catch {
         // Tests stop apiservers on purpose. The next list finds what was missed.

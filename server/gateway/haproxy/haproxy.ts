@@ -4,7 +4,7 @@ import type { IsUp, Listener } from "@/core/gateway/types";
 import { weigh } from "@/core/gateway/weights";
 import { messageOf } from "../../problem";
 import { logIfUnexpected } from "../../unexpected";
-import { whyCannotListen } from "../probe";
+import { whyCannotListen } from "../port-check";
 import { addressOf, configuration, proxyName, type Server, serverName } from "./config";
 import { Processes } from "./processes";
 import { changeServers, readServers, type ServerStates, send } from "./runtime-api";

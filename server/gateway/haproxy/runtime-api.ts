@@ -1,5 +1,6 @@
 import { connect } from "node:net";
 import { text } from "node:stream/consumers";
+import { chunk } from "es-toolkit";
 import { getOrCreate } from "@/core/util/collections";
 import { Problem, throwAsProblem } from "../../problem";
 import { CHECKS, type Server } from "./config";
@@ -22,10 +23,10 @@ export type ServerStates = Map<string, Map<string, ServerState>>;
 /** Returns the lines that HAProxy answered with. */
 export async function send(socket: string, commands: string[]): Promise<string[]> {
   const answers: string[] = [];
-  for (let start = 0; start < commands.length; start += COMMANDS_PER_LINE) {
+  for (const line of chunk(commands, COMMANDS_PER_LINE)) {
     const connection = connect(socket).setTimeout(TIMEOUT_MS);
     connection.on("timeout", () => connection.destroy(new Error("HAProxy does not answer.")));
-    connection.write(`${commands.slice(start, start + COMMANDS_PER_LINE).join(";")}\n`);
+    connection.write(`${line.join(";")}\n`);
     answers.push(await text(connection).catch(throwAsProblem));
   }
   return answers.flatMap((answer) => answer.split("\n")).filter(Boolean);

@@ -31,14 +31,14 @@ const linesOf = ({ address, listeners, refusals }: GatewayReport) => [
 ];
 
 /** Logs what is new in each service's report. Endpoints change all day, and are left out. */
-export function journal(log: (line: string) => void) {
-  let told = new Map<string, string[]>();
+export function reportLogger(log: (line: string) => void) {
+  let logged = new Map<string, string[]>();
   return (reports: ReadonlyMap<string, GatewayReport>) => {
     const now = new Map([...reports].map(([service, report]) => [service, linesOf(report)]));
     for (const [service, lines] of now) {
-      for (const line of lines) if (!told.get(service)?.includes(line)) log(`${service}: ${line}`);
+      for (const line of lines) if (!logged.get(service)?.includes(line)) log(`${service}: ${line}`);
     }
-    for (const service of told.keys()) if (!now.has(service)) log(`${service}: No longer served.`);
-    told = now;
+    for (const service of logged.keys()) if (!now.has(service)) log(`${service}: No longer served.`);
+    logged = now;
   };
 }

@@ -8,7 +8,7 @@ const collected = new FinalizationRegistry<string>((key) => {
 const MAX_KEY_LENGTH = 100;
 
 /** The one instance of an equal value, for as long as anything holds it. It must never be changed. */
-export function share<T extends object>(value: T): T {
+export function intern<T extends object>(value: T): T {
   const json = JSON.stringify(value);
   const key = json.length > MAX_KEY_LENGTH ? hash("sha256", json, "base64") : json;
   const known = pool.get(key)?.deref();
