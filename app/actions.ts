@@ -7,7 +7,7 @@ import { msg } from "@/core/language/text";
 import type { Result } from "@/core/report/views";
 import { currentView } from "@/server/console/runtime";
 import { writerFor } from "@/server/console/writer";
-import { failureOf, Problem } from "@/server/problem";
+import { failureOf, isProblem, Problem } from "@/server/problem";
 import { worded } from "./language";
 
 const syncRequest = z.object({
@@ -19,7 +19,10 @@ const syncRequest = z.object({
 });
 const commitRequest = z.object({ request: changeRequest, signature: z.string(), ticked: z.array(z.string()) });
 
-/** Authorises, validates and calls. A failure comes back as a value, as a thrown one would lose its message. */
+/**
+ * Authorises, validates and calls. A Problem is returned as a value, because Next.js hides the message of a thrown error.
+ * Any other error is thrown, so that it answers 500 and instrumentation.ts logs it.
+ */
 async function act<Input, Output>(
   schema: z.ZodType<Input>,
   input: unknown,
@@ -28,9 +31,10 @@ async function act<Input, Output>(
   try {
     const writer = writerFor(currentView());
     const { data, error } = schema.safeParse(input);
-    if (error) throw new Problem(msg`The request is not valid: ${z.prettifyError(error)}`);
+    if (error) throw new Problem(msg`The request is not valid: ${z.prettifyError(error)}`, { cause: error });
     return { value: await worded(await call(writer, data)) };
   } catch (error) {
+    if (!isProblem(error)) throw error;
     return { error: await worded(failureOf(error)) };
   }
 }

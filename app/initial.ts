@@ -1,12 +1,14 @@
 import { currentView } from "@/server/console/runtime";
 import type { View } from "@/server/console/view";
+import { isProblem } from "@/server/problem";
 import { worded } from "./language";
 
-/** A page's first data. On a failure the browser asks for itself, and shows the reason. */
+/** A page's initial data. After a Problem there is none: the browser then asks the API, and shows its error. */
 export async function initial<T>(read: (view: View) => Promise<T>) {
   try {
     return await worded(await read(currentView()));
-  } catch {
-    return undefined;
+  } catch (error) {
+    if (isProblem(error)) return undefined;
+    throw error;
   }
 }

@@ -8,6 +8,7 @@ import { writeLicences } from "./licences.js";
 
 const SOURCES = ["app", "components", "core", "lab", "public", "server"];
 const SETTINGS = [
+  "instrumentation.ts",
   "next.config.js",
   "package.json",
   "package-lock.json",

@@ -1,63 +1,66 @@
-import type { ServerResponse } from "node:http";
+import { ReadableStream } from "node:stream/web";
 import type { Language } from "@/core/language/format";
-import { toJson } from "@/core/language/text";
-import type { Runtime } from "../console/runtime";
+import { msg, toJson } from "@/core/language/text";
+import { currentView, runtime } from "../console/runtime";
 import type { View } from "../console/view";
+import { WATCHED_STREAM_HEADER } from "../http/event-stream-path";
+import { isProblem, Problem } from "../problem";
+import { pause } from "../timing";
+import { respond } from "./responses";
 
-/** A storm of changes reaches a browser as a few messages a second. */
+/** However many changes there are, a browser gets at most one message about them in this time. */
 const MIN_INTERVAL_MS = 100;
 const STATUS_CHECK_MS = 500;
-/** The heartbeat is a message, as a page cannot see a comment. It takes 30 s without one for a loss. */
+/** The heartbeat is a full message, because a page cannot see a comment. A page takes 30 s of silence as a lost connection. */
 const KEEP_ALIVE_MS = 9000;
 
-/** Server-sent events that say what to fetch again. While the browser does not read, changes merge and nothing queues. */
-export function streamEvents(
-  { status }: Runtime,
-  view: View | undefined,
-  response: ServerResponse,
-  language: Language,
-): void {
+/** It runs only when the client is ready for a message. While a client does not read, changes merge and nothing queues. */
+async function* messages(view: View | undefined, language: Language, signal: AbortSignal) {
   const changed = new Set<string>();
-  let [lastStatus, sentAt, triedAt] = ["", 0, 0];
-  let pending: NodeJS.Timeout | undefined;
-
-  async function send(): Promise<void> {
-    if (response.writableNeedDrain) return;
-    const topics = [...changed];
-    changed.clear();
-    if (topics.length > 0) triedAt = Date.now();
-    // Not even the time of a message may tell of a change in a namespace that the user may not see.
-    const services = view && topics.length > 0 ? await view.visibleTopics(topics) : [];
-    const current = toJson(status(), language);
-    if (services.length === 0 && current === lastStatus && Date.now() - sentAt < KEEP_ALIVE_MS) return;
-    response.write(`data: {"status":${current},"services":${JSON.stringify(services)}}\n\n`);
-    [lastStatus, sentAt] = [current, Date.now()];
+  let [lastStatus, sentAt] = ["", 0];
+  let wake = () => {};
+  const unsubscribe = view?.console.monitor.subscribe(({ services }) => {
+    for (const service of services) changed.add(service);
+    wake();
+  });
+  const ticker = setInterval(() => wake(), STATUS_CHECK_MS);
+  try {
+    while (!signal.aborted) {
+      const topics = [...changed];
+      changed.clear();
+      // A change in a namespace that the user may not see sends no message, as even its timing would reveal something.
+      const services = view && topics.length > 0 ? await view.visibleTopics(topics) : [];
+      const status = runtime().status();
+      const current = toJson(status, language);
+      if (services.length > 0 || current !== lastStatus || Date.now() - sentAt >= KEEP_ALIVE_MS) {
+        [lastStatus, sentAt] = [current, Date.now()];
+        yield Buffer.from(`data: ${toJson({ status, services }, language)}\n\n`);
+      }
+      if (topics.length > 0) await pause(MIN_INTERVAL_MS);
+      if (changed.size === 0) {
+        await new Promise<void>((resolve) => {
+          wake = resolve;
+        });
+        // The rest of a batch of changes arrives in the same turn of the event loop.
+        await pause(0);
+      }
+    }
+  } catch (error) {
+    // The status has been sent already, so the stream just ends, and the browser connects again.
+    if (!isProblem(error)) runtime().logUnexpected("sending events", error);
+  } finally {
+    unsubscribe?.();
+    clearInterval(ticker);
   }
+}
 
-  function schedule(delayMs: number): void {
-    if (response.destroyed) return;
-    pending ??= setTimeout(async () => {
-      await send().catch(() => response.destroy());
-      pending = undefined;
-      if (changed.size > 0) schedule(MIN_INTERVAL_MS);
-    }, delayMs);
-  }
-
-  response.writeHead(200, {
-    "Content-Type": "text/event-stream",
+/** Server-sent events that name the services to fetch again. */
+export function eventStream({ headers, signal }: Request, language: Language): Response {
+  // Next.js may route other spellings of the path here. Those streams would have no limit, and would outlive a sign-out.
+  if (!headers.has(WATCHED_STREAM_HEADER)) throw new Problem(msg`There is no such page.`, { status: 404 });
+  const view = runtime().viewFor && currentView();
+  return respond("text/event-stream", ReadableStream.from(messages(view, language, signal)) as BodyInit, 200, {
     "Cache-Control": "no-store, no-transform",
     "X-Accel-Buffering": "no",
   });
-  if (response.req.method === "HEAD" || response.destroyed) return void response.end();
-  const unsubscribe = view?.console.monitor.subscribe(({ services }) => {
-    for (const service of services) changed.add(service);
-    schedule(Math.max(0, triedAt + MIN_INTERVAL_MS - Date.now()));
-  });
-  const ticker = setInterval(() => schedule(0), STATUS_CHECK_MS);
-  response.once("close", () => {
-    unsubscribe?.();
-    clearInterval(ticker);
-    clearTimeout(pending);
-  });
-  schedule(0);
 }

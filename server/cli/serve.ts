@@ -10,6 +10,7 @@ import { teamGate } from "../auth/team-gate";
 import { Changes } from "../change/changes";
 import { Console } from "../console/console";
 import { installRuntime, type Runtime } from "../console/runtime";
+import { View } from "../console/view";
 import { LiveFleet } from "../fleet/live-fleet";
 import type { Routes } from "../fleet/routes";
 import { log } from "../log";
@@ -18,6 +19,7 @@ import { isProblem, Problem, unknownOf } from "../problem";
 import { openSnapshot } from "../snapshot/open";
 import { SyncControl } from "../sync/control";
 import { Engine } from "../sync/engine";
+import { logUnexpected } from "../unexpected";
 import { startWebServer } from "../web/server";
 import { Subcommand } from "./environment";
 import { type OperateFlags, serveMetrics, withOperateFlags } from "./operate";
@@ -47,13 +49,18 @@ interface Flags extends ConnectFlags, SignInFlags, OperateFlags {
   notice?: string;
 }
 
-type Source = Runtime & { stop?(): Promise<void> };
+type Source = Omit<Runtime, "logUnexpected"> & { stop?(): Promise<void> };
+
+const sourceOf = (active: Console): Source => ({
+  viewFor: (viewer) => new View(active, active.rightsOf(viewer)),
+  status: () => active.status(),
+});
 
 async function fromSnapshot(path: string, { notice }: Flags): Promise<Source> {
   const fleet = await openSnapshot(path);
   for (const warning of fleet.warnings) note(warning);
   const active = new Console(fleet, { graceMs: 0, notice: notice ?? (fleet.warnings.join(" ") || undefined) });
-  return { console: active, status: () => active.status() };
+  return sourceOf(active);
 }
 
 function fromFleet(routes: Routes, flags: Flags): Source {
@@ -81,7 +88,7 @@ function fromFleet(routes: Routes, flags: Flags): Source {
     active.close();
     fleet.close();
   };
-  return { console: active, status: () => active.status(), metrics, stop };
+  return { ...sourceOf(active), metrics, stop };
 }
 
 /** A kubeconfig that cannot be used is shown on the page too, as the user may be looking only there. */
@@ -151,7 +158,7 @@ async function run(pages: string, flags: Flags): Promise<void> {
   if (flags.metricsPort !== undefined && flags.snapshot !== undefined)
     throw new Problem("A snapshot has no metrics, so --metrics-port does not go with --snapshot.");
   const { source, gate, publicUrl, announce } = team ? teamMode(flags, team) : await localMode(flags);
-  installRuntime(source);
+  installRuntime({ ...source, logUnexpected });
   try {
     const server = await startWebServer({
       host: flags.host,
@@ -161,7 +168,6 @@ async function run(pages: string, flags: Flags): Promise<void> {
       publicUrl,
       pages,
       isLoading: () => source.status().loading,
-      log,
     });
     const stopMetrics = source.metrics && (await serveMetrics(flags, source.metrics, () => !source.status().loading));
     announce(server.address);

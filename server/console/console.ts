@@ -16,7 +16,6 @@ import { diagnoseOnce } from "../fleet/read-diagnoses";
 import type { SyncControl } from "../sync/control";
 import { until } from "../timing";
 import { Recorder } from "./recorder";
-import { View } from "./view";
 
 const WARM_UP_MS = 3000;
 
@@ -45,15 +44,14 @@ export class Console {
     this.live = fleet instanceof LiveFleet ? fleet : undefined;
     this.graceMs = this.live ? options.graceMs : 0;
     this.monitor = new Monitor(fleet, this.graceMs);
-    // Only pages name a provider's workload. Read now, they cost the first visitor no wait and the control plane no request.
+    // Only the pages read workloads. Watching them from the start means that a visitor never waits for them, or causes a request.
     for (const kind of ["Deployment", "StatefulSet"] as const) this.live?.read(HUB, kind, CLUSTER_TOPIC);
-    // A snapshot never changes, so it is diagnosed whole before the first page.
+    // A snapshot never changes, so all of it is diagnosed before the first page is served.
     if (!this.live) this.monitor.all(Infinity);
     this.recorder = this.live && new Recorder(this.live, this.monitor);
   }
 
-  viewFor = (viewer: Viewer | undefined) =>
-    new View(this, new Rights(viewer, this.reviews, this.options.proxyWaived === true));
+  rightsOf = (viewer: Viewer | undefined) => new Rights(viewer, this.reviews, this.options.proxyWaived === true);
 
   status(): FleetStatus {
     const { fleet, live, options } = this;
@@ -72,7 +70,7 @@ export class Console {
 
   async diagnosis(name: ServiceName, kinds: ServiceKind[]): Promise<Diagnosis | undefined> {
     const find = () => this.monitor.named(name).find(({ flow }) => kinds.includes(flow.id.kind));
-    // Just after the start, a moment's wait gives a whole answer in place of a loading one.
+    // Just after the start, it is better to wait briefly for a complete answer than to send one that says "loading".
     const warming = () =>
       this.live?.isLoading() ||
       (find() !== undefined &&

@@ -5,6 +5,7 @@ import { resourcePath } from "../kube/paths";
 import { watchOnce } from "../kube/watch";
 import { statusOf } from "../problem";
 import { backoffMs, pause } from "../timing";
+import { logIfUnexpected } from "../unexpected";
 
 const event = z.object({
   metadata: z.object({ uid: text }),
@@ -17,13 +18,13 @@ const event = z.object({
 });
 export type KubernetesEvent = z.output<typeof event>;
 
-/** A selector cannot say "one of", so it leaves out the kinds that have the most Events. */
+/** A field selector cannot say "one of", so this one leaves out the kinds that have the most Events. */
 const NOT_OURS = ["Work", "ResourceBinding", "Deployment", "StatefulSet", "Pod"]
   .map((kind) => `involvedObject.kind!=${kind}`)
   .join();
 const RETRY = { firstMs: 1000, maxMs: 60_000 };
 
-/** Follows the control plane's Events from now on. Those of the past outlive their cause, and are never listed. */
+/** Watches the control plane's new Events. Earlier ones are never listed, because an Event outlives the fault that it reports. */
 export async function watchEvents(
   hub: ApiClient,
   namespace: string | undefined,
@@ -51,6 +52,7 @@ export async function watchEvents(
         failures = 0;
       }
     } catch (error) {
+      logIfUnexpected("watching Events", error);
       if (statusOf(error) !== 410) sink.readable(false);
     }
   }

@@ -13,7 +13,7 @@ import { isProblem, Problem, problemOf, unknownOf } from "../problem";
 
 type Raw = RawObject & { kind?: string; spec?: { workload?: { manifests?: Raw[] } } };
 
-/** A Work may carry a Secret beside the service's own object. */
+/** Leaves out bookkeeping fields, and a Work's other manifests, which may include a Secret. */
 function presentable({ metadata: { managedFields: _fields, annotations, ...metadata }, ...object }: Raw): object {
   const { [ANNOTATION.lastApplied]: _applied, ...kept } = annotations ?? {};
   const manifests = object.spec?.workload?.manifests?.map((manifest) =>
@@ -31,7 +31,7 @@ function presentable({ metadata: { managedFields: _fields, annotations, ...metad
   };
 }
 
-/** An object also leaves the list when its cluster cannot be read, and that must not pass for a deletion. */
+/** An object is also missing from the list when its cluster cannot be read. That must not be reported as a deletion. */
 function notListed(flow: Flow, cluster: string | undefined): Problem {
   const unread = membersOf(flow).find((member) => member.cluster === cluster)?.unreadable;
   if (unread && unread.why !== "forbidden") return problemOf(unread);
@@ -48,13 +48,14 @@ async function readLive(live: LiveFleet, cluster: string, kind: Kind, { namespac
     if (!isProblem(error)) throw error;
     const { status, body } = error.details;
     if (status === 404 && body?.details?.name === name && body.details.kind === KINDS[kind].plural)
-      throw new Problem(msg`This object has been deleted.`, { status });
-    // The apiserver's 401 is about Fairlead's credentials, and would send the user to sign in again.
-    throw status === 403 ? error : problemOf(unknownOf(error));
+      throw new Problem(msg`This object has been deleted.`, { status, cause: error });
+    // The apiserver's 401 is about Fairlead's credentials, so passing it on would wrongly send the user to sign in again.
+    const { message, why, nextStep } = unknownOf(error);
+    throw status === 403 ? error : new Problem(message, { why, nextStep, cause: error });
   }
 }
 
-/** The YAML of an object behind a service, and of no other. A snapshot has only the fields that it saved. */
+/** The YAML of one of a service's objects. No other object can be read this way. A snapshot has only the fields that it saved. */
 export async function objectYaml(
   fleet: Fleet,
   live: LiveFleet | undefined,

@@ -10,7 +10,8 @@ import type { Monitor } from "../fleet/monitor";
 import { guarded } from "../unexpected";
 import { type KubernetesEvent, watchEvents } from "./event-watch";
 
-const KINDS_TOLD_OF: Record<string, ServiceKind[]> = {
+/** By the kind of an Event's object, the kinds of service that the Event concerns. */
+const SERVICE_KINDS_OF: Record<string, ServiceKind[]> = {
   MultiClusterService: ["MultiClusterService"],
   ServiceImport: ["ServiceImport"],
   ServiceExport: ["ServiceImport"],
@@ -18,11 +19,11 @@ const KINDS_TOLD_OF: Record<string, ServiceKind[]> = {
 };
 const MAX_EVENTS = 30;
 
-/** Keeps each service's recent past in memory, from the server's start. */
+/** Keeps each service's recent history in memory. It begins when the server starts. */
 export class Recorder {
   private readonly since = Date.now();
   private readonly histories = new Map<string, Remembered>();
-  /** By service, and then by the Event's UID, as one that repeats is sent again. */
+  /** By service, and then by the Event's UID, because an Event that repeats is sent again under the same UID. */
   private readonly events = new Map<string, Map<string | undefined, Moment>>();
   private readonly unreadable = new Set<string | undefined>();
   private readonly lifetime = new AbortController();
@@ -32,11 +33,12 @@ export class Recorder {
     private readonly monitor: Monitor,
   ) {
     monitor.subscribe(({ services }) => {
-      for (const topic of services) guarded(`recording the timeline of ${topic}`, () => this.look(parseTopic(topic)));
+      for (const topic of services)
+        guarded(`recording the timeline of ${topic}`, () => this.recordDiagnoses(parseTopic(topic)));
     });
     for (const namespace of fleet.routes.namespaces ?? [undefined])
       void watchEvents(fleet.routes.hub, namespace, this.lifetime.signal, {
-        add: (event) => this.hear(event),
+        add: (event) => this.recordEvent(event),
         readable: (is) => (is ? this.unreadable.delete(namespace) : this.unreadable.add(namespace)),
       });
   }
@@ -57,7 +59,7 @@ export class Recorder {
 
   close = () => this.lifetime.abort();
 
-  private look(name: ServiceName): void {
+  private recordDiagnoses(name: ServiceName): void {
     const diagnoses = this.monitor.named(name, false);
     for (const kind of SERVICE_KINDS) {
       const key = serviceKey({ ...name, kind });
@@ -81,7 +83,7 @@ export class Recorder {
     }
   }
 
-  private hear({
+  private recordEvent({
     metadata: { uid },
     type,
     reason,
@@ -90,11 +92,11 @@ export class Recorder {
     eventTime,
     involvedObject: { kind = "", namespace = "", name = "" },
   }: KubernetesEvent): void {
-    if (!Object.hasOwn(KINDS_TOLD_OF, kind)) return;
+    if (!Object.hasOwn(SERVICE_KINDS_OF, kind)) return;
     for (const {
       flow: { id },
     } of this.monitor.named({ namespace, name })) {
-      if (!KINDS_TOLD_OF[kind]?.includes(id.kind)) continue;
+      if (!SERVICE_KINDS_OF[kind]?.includes(id.kind)) continue;
       const events = getOrCreate(this.events, serviceKey(id), () => new Map<string | undefined, Moment>());
       events.delete(uid);
       events.set(uid, {

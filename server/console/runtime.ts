@@ -1,17 +1,18 @@
 import { msg } from "@/core/language/text";
 import type { FleetStatus } from "@/core/report/types";
-import { currentViewer } from "../auth/viewer";
+import { currentViewer, type Viewer } from "../auth/viewer";
 import type { Metrics } from "../metrics/metrics";
 import { Problem } from "../problem";
-import type { Console } from "./console";
 import type { View } from "./view";
 
-/** The console, or why there is none. */
+/** What `fairlead serve` gives to the pages, actions and routes that Next.js runs. */
 export interface Runtime {
-  console?: Console;
+  /** Absent if Fairlead could not connect. The status then says why. */
+  viewFor?(viewer: Viewer | undefined): View;
   status(): FleetStatus;
-
   metrics?: Metrics;
+  /** Next.js cannot bundle the logger, so the code that it runs logs through this. */
+  logUnexpected(doing: string, error: unknown): void;
 }
 
 // Next.js loads each module several times over, so the one runtime lives on the global object.
@@ -33,10 +34,10 @@ export function runtime(): Runtime {
   return installed;
 }
 
-/** The fleet as the user of the request in hand may see it. */
+/** The fleet as the user of the current request may see it. */
 export function currentView(): View {
-  const { console: active, status } = runtime();
-  if (active) return active.viewFor(currentViewer());
+  const { viewFor, status } = runtime();
+  if (viewFor) return viewFor(currentViewer());
   const { problem } = status();
   throw new Problem(problem?.message ?? msg`Fairlead is not connected.`, { status: 503, nextStep: problem?.nextStep });
 }

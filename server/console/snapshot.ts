@@ -1,3 +1,4 @@
+import type { ServiceKind } from "@/core/fleet/service-id";
 import { wrapReader } from "@/core/fleet/wrap-reader";
 import type { ServiceName } from "@/core/objects/meta";
 import { report } from "@/core/report/report";
@@ -5,21 +6,27 @@ import { withinNamespaces, withoutMembers } from "../access/visibility";
 import { renderOrFail } from "../fleet/diagnoses";
 import { type Fleet, withReadStatus } from "../fleet/fleet";
 import { diagnoseOnce } from "../fleet/read-diagnoses";
-import { problemOf } from "../problem";
 import { packArchive } from "../snapshot/archive";
 import { capture } from "../snapshot/capture";
 import { until } from "../timing";
-import type { View } from "./view";
+import type { Console } from "./console";
 
 const LOAD_MS = 15_000;
 
+interface Visible {
+  /** The member clusters that the user may not see. */
+  hidden: string[];
+  /** Whether the user may list services in all namespaces. */
+  all: boolean;
+  mayList(kind: ServiceKind, namespace: string): boolean;
+}
+
 /** A snapshot of one service, or of all that the user may see, as `.tar.gz`. */
-export async function snapshotFor(view: View, name?: ServiceName): Promise<Buffer> {
-  const { fleet, live } = view.console;
-  const problem = live?.hubProblem();
-  const hidden = name ? (await view.find(name)).hidden : await view.hiddenMembers();
-  if (problem) throw problemOf(problem);
-  const { all, mayList } = await view.listable();
+export async function snapshotArchive(
+  { fleet }: Console,
+  { hidden, all, mayList }: Visible,
+  name?: ServiceName,
+): Promise<Buffer> {
   const reader = withoutMembers(all ? fleet : withinNamespaces(fleet, mayList), hidden);
   const seen: Fleet = {
     ...wrapReader(reader, {}),

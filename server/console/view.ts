@@ -22,14 +22,15 @@ import { memo } from "@/core/util/memo";
 import { describeLack, forbidden, holdsIn, proxyTo, type Right, type Rights } from "../access/rights";
 import { asSeenWithout, membersIn, withoutMembers } from "../access/visibility";
 import { renderOrFail } from "../fleet/diagnoses";
-import { Problem } from "../problem";
+import { Problem, problemOf } from "../problem";
 import type { Console } from "./console";
 import { objectYaml } from "./object-yaml";
 import { shareableServices } from "./shareable-services";
+import { snapshotArchive } from "./snapshot";
 
 export type Asked = ServiceName & { kind?: ServiceKind };
 
-/** Past this many links a report takes long enough to keep. Keeping every service's would fill the memory. */
+/** A report with more provider-consumer links than this is slow to make, so it is cached. Caching all would fill the memory. */
 const MANY_LINKS = 200;
 
 function keptIfLarge<T>(compute: (diagnosis: Diagnosis) => T) {
@@ -37,12 +38,12 @@ function keptIfLarge<T>(compute: (diagnosis: Diagnosis) => T) {
   return (diagnosis: Diagnosis) => (linksOf(diagnosis.flow).length > MANY_LINKS ? kept : compute)(diagnosis);
 }
 
-export const reportWithRepairs = keptIfLarge((diagnosis) =>
+const reportWithRepairs = keptIfLarge((diagnosis) =>
   renderOrFail(diagnosis, (each) => offerChanges(each, report(each))),
 );
 const objectsOf = keptIfLarge(({ flow }) => objectRows(flow));
 
-/** All that one user can ask of the fleet. Nothing leaves here that their rights do not cover. */
+/** Everything that one user can ask about the fleet. Each answer holds only what their rights cover. */
 export class View {
   constructor(
     readonly console: Console,
@@ -51,7 +52,7 @@ export class View {
 
   hiddenMembers = () => this.rights.hiddenAmong(() => this.console.fleet.members());
 
-  /** Tells in which namespaces, of those that have services, the user may list each kind. */
+  /** Where the user may list each kind of service. Only namespaces that have services are checked. */
   async listable() {
     const namespaces = () => this.namespacesInUse();
     const [mcs, imports] = await Promise.all([
@@ -80,12 +81,12 @@ export class View {
   async services(filters: Filters) {
     const page = listServices(await this.diagnoses(), filters);
     const { problem, loading } = this.console.status();
-    // An empty list would say that there are none.
+    // An empty list would wrongly say that there are no services.
     if (problem && page.namespaces.length === 0) throw new Problem(problem.message, { nextStep: problem.nextStep });
     return { ...page, loading: loading || this.console.monitor.isCatchingUp(), stale: problem !== undefined };
   }
 
-  /** The refusal is the same whether or not the service exists. */
+  /** The kinds that the user may list there. The error is the same whether or not the service exists. */
   async kindsOf({ kind, namespace }: Asked): Promise<ServiceKind[]> {
     const kinds = kind ? [kind] : SERVICE_KINDS;
     const answers = await Promise.all(kinds.map((each) => this.rights.may({ verb: "list", kind: each, namespace })));
@@ -94,7 +95,7 @@ export class View {
     return kinds.filter((_, index) => answers[index]);
   }
 
-  /** `shared` is for deciding, and only `seen` may be shown. */
+  /** `shared` is the full diagnosis, and must not be sent to the user. `seen` leaves out the members that are hidden from them. */
   async find(asked: Asked) {
     const shared = await this.console.diagnosis(asked, await this.kindsOf(asked));
     if (!shared) {
@@ -112,11 +113,10 @@ export class View {
   }
 
   async service(asked: Asked): Promise<ServiceReport> {
-    const { seen, personal } = await this.serviceParts(asked);
-    return { ...reportWithRepairs(seen), ...personal };
+    return (await this.serviceParts(asked)).report();
   }
 
-  /** The diagnosis, whose report many users share, and the fields that are this user's own. */
+  /** A service's report, and all that it is made from: a diagnosis that many users share, and this user's own fields. */
   async serviceParts(asked: Asked) {
     const { id, shared, seen, hidden } = await this.find(asked);
     const other = this.console.monitor.named(id).find((each) => each.flow.id.kind !== shared.flow.id.kind)?.flow.id;
@@ -127,7 +127,7 @@ export class View {
           : undefined,
       denied: this.rights.viewer && this.console.options.writer && (await this.denials(id, hidden)),
     };
-    return { seen, personal };
+    return { seen, personal, report: (): ServiceReport => ({ ...reportWithRepairs(seen), ...personal }) };
   }
 
   async denials(id: ServiceId, hidden: string[]) {
@@ -135,7 +135,7 @@ export class View {
       this.rights.lack({ verb: "patch", ...id }),
       this.rights.lack({ verb: "delete", ...id }),
     ]);
-    // A preview must show all that the engine would write.
+    // Sync needs every member to be visible, because its preview must show all that the engine would write.
     return { edit, delete: remove, sync: edit ?? (hidden[0] && describeLack(proxyTo(hidden[0]))) };
   }
 
@@ -161,6 +161,22 @@ export class View {
     return objectYaml(this.console.fleet, this.console.live, { flow: seen.flow, objects: objectsOf(seen) }, key);
   }
 
+  async snapshot(name?: ServiceName): Promise<Buffer> {
+    const problem = this.console.live?.hubProblem();
+    const hidden = name ? (await this.find(name)).hidden : await this.hiddenMembers();
+    if (problem) throw problemOf(problem);
+    return snapshotArchive(this.console, { hidden, ...(await this.listable()) }, name);
+  }
+
+  /** Throws unless the user may see every service and every member cluster. */
+  async demandWholeFleet(): Promise<void> {
+    await this.rights.demand(
+      { verb: "list", kind: "MultiClusterService" },
+      { verb: "list", kind: "ServiceImport" },
+      ...(await this.hiddenMembers()).map(proxyTo),
+    );
+  }
+
   async clusters() {
     await this.rights.demand(LIST_CLUSTERS);
     const { fleet } = this.console;
@@ -184,7 +200,7 @@ export class View {
     };
   }
 
-  /** Why there may be services that this user is not shown. It is the same whether or not there are any. */
+  /** Why this user's list of services may be incomplete. It does not reveal whether any service is really missing. */
   private async scope(): Promise<Text | undefined> {
     const { live } = this.console;
     if (!live) return msg`Only what the snapshot holds is counted.`;
@@ -230,7 +246,7 @@ export class View {
     };
   }
 
-  /** Those of the services' `namespace/name` that the user may hear of. */
+  /** The topics (`namespace/name`), among those given, of the services that the user may list. */
   async visibleTopics(topics: string[]): Promise<string[]> {
     const namespaces = () => unique(topics.map((topic) => parseTopic(topic).namespace));
     const places = await Promise.all(SERVICE_KINDS.map((kind) => this.rights.where("list", kind, namespaces)));

@@ -8,7 +8,7 @@ import type { Author } from "../change/author";
 import { Problem } from "../problem";
 import type { Asked, View } from "./view";
 
-/** The only way to a write, so that read-only and each user's rights are enforced in one place. */
+/** Every write goes through this, so that --read-only and each user's rights are enforced in one place. */
 export function writerFor(view: View) {
   const {
     console: {
@@ -28,7 +28,7 @@ export function writerFor(view: View) {
     const id = "form" in request ? idOfForm(request.form) : request.id;
     await view.kindsOf(id);
     if (request.type === "create") await rights.demand({ verb: "list", kind: "Service", namespace: id.namespace });
-    // Whether it is there or not, its export may lie in a namespace that the user may not see.
+    // If the service exists, its export may be in a namespace that the user may not see. `find` checks that.
     else if (view.console.monitor.named(id).some(({ flow }) => flow.id.kind === id.kind)) await view.find(id);
     const { all } = await view.listable();
     return {

@@ -1,3 +1,4 @@
+import { WATCHED_STREAM_HEADER } from "../http/event-stream-path";
 import type { Exchange } from "../http/exchange";
 
 const policy = (nonce: string) =>
@@ -30,11 +31,13 @@ export function setSecurityHeaders({ response, nonce }: Exchange, https: boolean
   if (https) response.setHeader("Strict-Transport-Security", "max-age=31536000");
 }
 
-/** Replaces the headers that Next.js believes, whoever sent them. Call it once the guard has accepted the Origin. */
-export function setHeadersForPages({ request: { headers }, nonce }: Exchange): void {
+/** Overwrites the request headers that Next.js and the routes trust. Call it once the guard has accepted the Origin. */
+export function setHeadersForNext({ request: { headers }, nonce }: Exchange, isWatchedStream: boolean): void {
   headers["content-security-policy"] = policy(nonce);
   // Next.js refuses an action whose Origin is not this host, and a proxy may have rewritten Host.
   headers["x-forwarded-host"] = headers.origin ? new URL(headers.origin).host : headers.host;
-  // It passes an action that the page lacks on to its own port, by this protocol.
+  // Next.js forwards an action that the page lacks to its own port, and uses this protocol for it.
   headers["x-forwarded-proto"] = "http";
+  if (isWatchedStream) headers[WATCHED_STREAM_HEADER] = "1";
+  else delete headers[WATCHED_STREAM_HEADER];
 }

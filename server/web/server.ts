@@ -1,17 +1,17 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { msg } from "@/core/language/text";
-import { answer, routeOf } from "../api/router";
 import type { Gate } from "../auth/gate";
 import { guard, isLoopback } from "../auth/guard";
 import { limitBody } from "../http/body-limit";
+import { isEventStream } from "../http/event-stream-path";
 import { type Exchange, exchangeOf } from "../http/exchange";
-import { HttpError } from "../http/http-error";
+import { HttpError, internalError } from "../http/http-error";
 import { sendError } from "../http/page";
 import { probes } from "../http/probes";
 import { messageOf, Problem } from "../problem";
-import { setHeadersForPages, setSecurityHeaders } from "./headers";
+import { logUnexpected } from "../unexpected";
+import { setHeadersForNext, setSecurityHeaders } from "./headers";
 import { type Handler, loadPages } from "./next-handler";
 import { Streams } from "./streams";
 
@@ -34,10 +34,9 @@ interface Options {
   pages: string;
   /** Whether the first reads of the fleet are still to be answered, well or badly. */
   isLoading(): boolean;
-  log(line: string): void;
 }
 
-export async function startWebServer({ host, port, gate, allowedHosts, publicUrl, pages, isLoading, log }: Options) {
+export async function startWebServer({ host, port, gate, allowedHosts, publicUrl, pages, isLoading }: Options) {
   const site = {
     hostNames: [host, ...allowedHosts].map((name) => name.toLowerCase()),
     loopback: isLoopback(host),
@@ -60,20 +59,19 @@ export async function startWebServer({ host, port, gate, allowedHosts, publicUrl
     const handle = await handler;
     // The client may have left meanwhile, and then nothing would close its stream.
     if (response.destroyed) return;
-    const route = routeOf(url);
-    if (route?.path === "/api/v1/events") streams.add(response, admission);
-    if (route) return admission.run(() => answer(route, exchange, url));
-    setHeadersForPages(exchange);
+    const isStream = isEventStream(url);
+    if (isStream) streams.add(response, admission);
+    setHeadersForNext(exchange, isStream);
     await admission.run(() => handle(request, response));
   }
 
   function fail(exchange: Exchange, error: unknown): void {
-    if (exchange.response.headersSent || exchange.response.destroyed) exchange.response.destroy();
-    else if (error instanceof HttpError) sendError(exchange, error);
-    else {
-      log(`A request failed: ${messageOf(error)}`);
-      sendError(exchange, new HttpError(500, msg`Fairlead could not answer.`, msg`Its log has the cause.`));
-    }
+    const { request, response } = exchange;
+    // A client that leaves in the middle of its request makes the reading of its body fail.
+    if (!(error instanceof HttpError) && error !== request.errored)
+      logUnexpected(`answering ${request.url?.split("?")[0]}`, error);
+    if (response.headersSent || response.destroyed) response.destroy();
+    else sendError(exchange, error instanceof HttpError ? error : internalError(error));
   }
 
   const server = createServer(SOCKET_LIMITS, (request, response) => {
@@ -85,7 +83,7 @@ export async function startWebServer({ host, port, gate, allowedHosts, publicUrl
       error.code === "EADDRINUSE"
         ? `Port ${port} is in use on ${host}.`
         : `Cannot listen on ${host}:${port}: ${messageOf(error)}.`,
-      { nextStep: "Choose another with --port or --host." },
+      { nextStep: "Choose another with --port or --host.", cause: error },
     );
   });
   const bound = (server.address() as AddressInfo).port;

@@ -1,8 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 
-import { ROUTES } from "@/server/api/router";
-
 const WEB = "dist/web";
 const manifest = (file) => JSON.parse(readFileSync(join(WEB, ".next", file), "utf8"));
 
@@ -11,17 +9,11 @@ const filesIn = (folder) =>
     .filter((entry) => entry.isFile())
     .map(({ parentPath, name }) => relative(join(WEB, folder), join(parentPath, name)));
 
-/** The build's pages and the server's own routes, with each parameter filled in. */
+/** The build's pages and routes, with each parameter filled in. */
 export const builtRoutes = (parameters = {}) =>
-  [
-    ...Object.entries(manifest("app-path-routes-manifest.json")).map(([source, path]) => ({
-      isPage: source.endsWith("/page"),
-      path,
-    })),
-    ...ROUTES.map(({ path }) => ({ isPage: false, path })),
-  ].map(({ isPage, path }) => ({
-    isPage,
-    path: path.replace(/[[{]+\.*(\w+)[\]}]+/g, (_, name) => parameters[name] ?? "x"),
+  Object.entries(manifest("app-path-routes-manifest.json")).map(([source, path]) => ({
+    isPage: source.endsWith("/page"),
+    path: path.replace(/\[+\.*(\w+)\]+/g, (_, name) => parameters[name] ?? "x"),
   }));
 
 export const builtFiles = () => [

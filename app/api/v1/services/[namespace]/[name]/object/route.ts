@@ -1,0 +1,9 @@
+import { OPERATIONS } from "@/core/api/operations";
+import { handler } from "@/server/api/handler";
+import { currentView } from "@/server/console/runtime";
+
+export const GET = handler(OPERATIONS.object, async ({ key, ...asked }) => ({
+  yaml: await currentView().objectYaml(asked, key),
+}));
+
+export * from "@/server/api/only-get";

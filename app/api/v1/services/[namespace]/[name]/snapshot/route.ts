@@ -1,0 +1,10 @@
+import { OPERATIONS } from "@/core/api/operations";
+import { handler } from "@/server/api/handler";
+import { download } from "@/server/api/responses";
+import { currentView } from "@/server/console/runtime";
+
+export const GET = handler(OPERATIONS.serviceSnapshot, async (id) =>
+  download(await currentView().snapshot(id), `fairlead-${id.namespace}-${id.name}`),
+);
+
+export * from "@/server/api/only-get";

@@ -1,0 +1,7 @@
+import { OPERATIONS } from "@/core/api/operations";
+import { handler } from "@/server/api/handler";
+import { runtime } from "@/server/console/runtime";
+
+export const GET = handler(OPERATIONS.status, () => runtime().status());
+
+export * from "@/server/api/only-get";
