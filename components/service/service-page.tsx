@@ -2,7 +2,6 @@
 
 import { useRouter } from "next/navigation";
 import { useState } from "react";
-import type { Code } from "@/core/findings/catalogue";
 import { type ServiceKind, servicePath } from "@/core/fleet/service-id";
 import type { ServiceName } from "@/core/objects/meta";
 import type { FindingView, ServiceReport } from "@/core/report/views";
@@ -24,18 +23,6 @@ import { GatewayPanel } from "./gateway-panel";
 import { HopsPanel } from "./hops-panel";
 import { ServiceHeader } from "./service-header";
 import { Verdict } from "./verdict";
-
-const SYNC_CAN_FIX: Code[] = [
-  "controller-not-running",
-  "slices-not-collected",
-  "slices-not-dispatched",
-  "slice-not-applied",
-  "slice-missing",
-  "slices-stale",
-  "derived-service-not-delivered",
-  "headless-import-ignored",
-  "load-balancer-unserved",
-];
 
 interface Props {
   id: ServiceName & { kind?: ServiceKind };
@@ -69,7 +56,7 @@ export function ServicePage({ id, initial, actions }: Props) {
 
   const consumer = service.consumers.find(({ cluster }) => cluster === asked) ?? worstConsumer(service.consumers);
   const canSync = !status.readOnly && (service.mode !== "none" || service.syncing);
-  const actionFor = ({ code, cluster, repair }: FindingView) => {
+  const actionFor = ({ code, cluster, repair, syncCanCure }: FindingView) => {
     const request = {
       type: "repair",
       id: { kind: service.kind, namespace: id.namespace, name: id.name },
@@ -93,7 +80,7 @@ export function ServicePage({ id, initial, actions }: Props) {
     return (
       canSync &&
       !service.syncing &&
-      SYNC_CAN_FIX.includes(code) && (
+      syncCanCure && (
         <Guarded denied={service.denied?.sync} label={syncLabel}>
           <Button primary onClick={() => setTask({ type: "sync" })}>
             {syncLabel}

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { CATALOGUE, type Code } from "../findings/catalogue";
-import { HOPS } from "../findings/catalogue/entry";
+import { HOPS } from "../findings/catalogue/scope";
 import { HEALTHS } from "../findings/standing";
 import { WHY_UNKNOWN } from "../fleet/reader";
 import type { Text } from "../language/text";

@@ -41,6 +41,7 @@ export const finding = z
     quote: words.optional(),
     converging: z.boolean(),
     coveredByFairlead: z.boolean(),
+    syncCanCure: z.boolean().optional().describe("Letting Fairlead sync the service is one way to cure it"),
     asOf,
     repair: words.optional().describe("The name of the change that the console can make to mend it"),
   })

@@ -1,4 +1,5 @@
 import { diagnose } from "../diagnosis/diagnose";
+import { CATALOGUE } from "../findings/catalogue";
 import { type Facts, factsOf } from "../fleet/facts";
 import { importNamed } from "../fleet/hub";
 import { HUB, latest, type Read } from "../fleet/reader";
@@ -75,8 +76,10 @@ function preflightImport(
       "body" in write ? parseObject(write.kind, write.body) : undefined,
     );
   const whole = diagnose(reader, id, now);
-  // The console's own engine takes the Lease only once a service has opted in.
-  const diagnosis = { ...whole, findings: whole.findings.filter(({ code }) => code !== "engine-not-running") };
+  const diagnosis = {
+    ...whole,
+    findings: whole.findings.filter(({ code }) => CATALOGUE[code].preflight !== "ignored"),
+  };
   const refusals = plan.holds
     .filter(({ code }) => form.sync && code === "not-allowed")
     .map(({ reason }): Check => ({ key: "sync", severity: "error", field: "sync", message: reason }));

@@ -1,5 +1,5 @@
 import type { Diagnosis } from "../diagnosis/diagnose";
-import type { Code } from "../findings/catalogue";
+import { CATALOGUE } from "../findings/catalogue";
 import type { Finding } from "../findings/finding";
 import type { Facts } from "../fleet/facts";
 import { whyNotPermitted } from "../fleet/permitted";
@@ -29,12 +29,6 @@ export interface Surroundings {
   maySee?(namespace: string): boolean;
 }
 
-/** The set of an import brings its CRDs, and the others have checks of their own that say more. */
-const HANDLED: Code[] = ["crd-missing", "policy-overridden"];
-/** These pass by themselves or lie outside Karmada, so they are no reason to refuse. */
-const PASSING: Code[] = ["pods-not-ready", "pods-terminating", "cluster-not-ready", "controller-not-running"];
-/** What the provider of a load balancer may yet see to, as our gateway does. */
-const FOR_PROVIDER: Code[] = ["load-balancer-unserved", "service-not-scheduled"];
 const ACCEPTED_WITHIN_MS = 20_000;
 
 export function fromFindings({ findings }: Diagnosis, standing: string[]): Check[] {
@@ -42,7 +36,7 @@ export function fromFindings({ findings }: Diagnosis, standing: string[]): Check
     .filter(({ rootCause }) => rootCause)
     .map(({ code, cluster, severity, summary, fix, providers }) => {
       const key = `${code}@${cluster}`;
-      const lenient = severity === "error" && (PASSING.includes(code) || standing.includes(key));
+      const lenient = severity === "error" && (CATALOGUE[code].preflight === "warns" || standing.includes(key));
       return {
         key,
         fix,
@@ -171,11 +165,12 @@ export function preflight(
 ) {
   const whole = diagnoseWouldBe(facts, form, service, bindsService);
   const byGateway = form.goal === "load-balancer" && form.sync;
-  const isForProvider = ({ code }: Finding) => form.goal === "load-balancer" && FOR_PROVIDER.includes(code);
+  const isForProvider = ({ code }: Finding) =>
+    form.goal === "load-balancer" && CATALOGUE[code].preflight === "left-to-balancer";
   const diagnosis = {
     ...whole,
     findings: whole.findings
-      .filter((finding) => !HANDLED.includes(finding.code) && !(byGateway && isForProvider(finding)))
+      .filter((finding) => CATALOGUE[finding.code].preflight !== "ignored" && !(byGateway && isForProvider(finding)))
       .map((finding): Finding => (isForProvider(finding) ? { ...finding, severity: "warning" } : finding)),
   };
   const crossCluster = form.goal === "cross-cluster";

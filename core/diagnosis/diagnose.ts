@@ -1,3 +1,4 @@
+import { reworded } from "../findings/finding";
 import { isWorse, worstOf } from "../findings/standing";
 import { factsOf } from "../fleet/facts";
 import { type FleetReader, isTemporary } from "../fleet/reader";
@@ -5,6 +6,7 @@ import type { ServiceId } from "../fleet/service-id";
 import type { FirstSeen } from "../flow/ages";
 import { declaredAt } from "../flow/declaration";
 import type { Flow } from "../flow/types";
+import { WORDINGS } from "../mechanisms/plain-import/wordings";
 import { trace } from "../trace/trace";
 import { age, raiseAlarms } from "./grace";
 import { byHarm } from "./harm";
@@ -25,7 +27,7 @@ export interface Diagnosis extends Past {
 function examine(fleet: FleetReader, id: ServiceId, now: number) {
   const flow = trace(factsOf(fleet, id, now));
   const drafts = RULES.flatMap((rule) => rule(flow)).map((each) =>
-    flow.declaration.plainHub ? { ...each, ...each.withoutKarmada } : each,
+    flow.declaration.plainHub ? reworded(each, WORDINGS) : each,
   );
   return { flow, drafts, outlets: outletsOf(flow, drafts) };
 }

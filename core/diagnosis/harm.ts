@@ -1,4 +1,4 @@
-import { HOPS } from "../findings/catalogue/entry";
+import { HOPS } from "../findings/catalogue/scope";
 import { affects, type Finding } from "../findings/finding";
 import type { Flow } from "../flow/types";
 import { sum } from "../util/collections";

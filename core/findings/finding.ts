@@ -2,7 +2,8 @@ import type { Flow } from "../flow/types";
 import type { Text } from "../language/text";
 import type { Kind } from "../objects/kinds";
 import { type ArgsOf, CATALOGUE, type Code } from "./catalogue";
-import type { Entry, Hop, Severity } from "./catalogue/entry";
+import type { Entry, Wording } from "./catalogue/entry";
+import type { Hop, Scope, Severity } from "./catalogue/scope";
 import type { Held } from "./standing";
 
 /** The object and field that prove a finding. With a selector and no name, it stands for a set of objects. */
@@ -15,21 +16,11 @@ export interface Evidence {
   field: string;
 }
 
-interface Details {
+interface Details extends Partial<Scope> {
   evidence: Evidence;
-  /** The cluster that the finding names. */
-  cluster?: string;
-  /** The providers whose endpoints are at stake. */
-  providers?: string[];
-  /** The consumers that feel it. Undefined for all of them. */
-  consumers?: string[];
-  severity?: Severity;
-  hop?: Hop;
   /** Karmada's or an apiserver's own message. */
   quote?: Text;
-  /** The source slices that it is about. */
-  slices?: string[];
-  /** What is aged against the grace, where that is finer than the finding as a whole. */
+  /** The separate gaps that make it up, where each has a grace period of its own. */
   gaps?: string[];
   /** When it began, by the objects' timestamps. */
   since?: number;
@@ -37,22 +28,20 @@ interface Details {
   covered?: boolean;
 }
 
-/** What a rule reports, before root causes and the grace are settled. */
-export interface Draft extends Details {
+/** What a rule reports, before root causes and the grace period are applied. */
+export interface Draft extends Details, Pick<Wording<never>, "why" | "fix"> {
   code: Code;
   severity: Severity;
   hop: Hop;
   summary: Text;
-  why: Text;
-  fix: Text;
-  /** What replaces those three where the hub is not Karmada. */
-  withoutKarmada?: Pick<Draft, "summary" | "why" | "fix">;
+  /** What the summary was made from. */
+  args: unknown;
 }
 
 export interface Finding extends Draft {
   rootCause: boolean;
   converging: boolean;
-  /** When it was first seen, for one that had to outlast the grace. */
+  /** When it was first seen, for one that had to outlast the grace period. */
   beganAt?: number;
   /** It can no longer be seen, and nothing shows that it has cleared. */
   held?: Held;
@@ -65,13 +54,21 @@ export function draft<C extends Code>(code: C, args: ArgsOf<C>, details: Details
   return {
     ...details,
     code,
+    args,
     severity: details.severity ?? entry.severity,
     hop: details.hop ?? entry.hop,
     summary: entry.summary(args),
     why: entry.why,
-    withoutKarmada: entry.withoutKarmada && { ...entry.withoutKarmada, summary: entry.withoutKarmada.summary(args) },
     fix: entry.advice?.(args) ?? entry.fix,
   };
+}
+
+/** Words to use in place of the catalogue's. */
+export type Wordings = { [C in Code]?: Wording<ArgsOf<C>> };
+
+export function reworded(original: Draft, wordings: Wordings): Draft {
+  const wording: Wording<unknown> | undefined = wordings[original.code];
+  return wording ? { ...original, ...wording, summary: wording.summary(original.args) } : original;
 }
 
 export const affects = ({ consumers }: Pick<Draft, "consumers">, consumer: string) =>

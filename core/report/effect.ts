@@ -1,5 +1,6 @@
 import type { Diagnosis } from "../diagnosis/diagnose";
 import { WHOLE } from "../diagnosis/outlets";
+import { CATALOGUE } from "../findings/catalogue";
 import { type Finding, hasInternalError, isCause, stands } from "../findings/finding";
 import type { Standing } from "../findings/standing";
 import { isWhole } from "../flow/links";
@@ -90,11 +91,12 @@ function uncertainty({ consumers, providers }: Flow): Text | undefined {
 function reservation(cause: Finding | undefined): Text {
   if (!cause) return "";
   const { hop, code, severity, cluster } = cause;
-  if (hop === "network" || code === "target-port-undeclared") return msg`, but calls may fail`;
-  if (code === "port-name-mismatch" || code === "target-port-unresolved") return msg`, but calls to a port fail`;
-  if (code === "hostname-collision") return msg`, but a Pod's name may lead to another Pod`;
-  if (hop === "backends" && cluster && code !== "cluster-not-ready") return msg`, but none from ${cluster}`;
-  return severity === "error" || code === "engine-not-running" ? msg`, for now` : "";
+  const { harm } = CATALOGUE[code];
+  if (hop === "network" || harm === "calls-may-fail") return msg`, but calls may fail`;
+  if (harm === "port-fails") return msg`, but calls to a port fail`;
+  if (harm === "wrong-pod") return msg`, but a Pod's name may lead to another Pod`;
+  if (hop === "backends" && cluster && harm !== "not-yet") return msg`, but none from ${cluster}`;
+  return severity === "error" || harm === "not-yet" ? msg`, for now` : "";
 }
 
 function sufficiency({ consumers, declaration }: Flow, cause: Finding | undefined): Text {

@@ -1,5 +1,5 @@
 import { CATALOGUE } from "../findings/catalogue";
-import { HOPS, type Hop } from "../findings/catalogue/entry";
+import { HOPS, type Hop } from "../findings/catalogue/scope";
 import { affects, type Finding, hasInternalError, isCause, stands } from "../findings/finding";
 import { isWhole } from "../flow/links";
 import type { Break, Consumer, Flow, Provider } from "../flow/types";

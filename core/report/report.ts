@@ -35,7 +35,7 @@ function findingView(fleet: FleetReader, finding: Finding): FindingView {
     converging,
     covered = false,
   } = finding;
-  const { title } = CATALOGUE[code];
+  const { title, syncCanCure } = CATALOGUE[code];
   return {
     code,
     severity,
@@ -52,6 +52,7 @@ function findingView(fleet: FleetReader, finding: Finding): FindingView {
     evidence: { ...evidence, cluster: evidence.cluster === HUB ? fleet.controlPlane : evidence.cluster },
     command: showCommand(fleet, evidence),
     coveredByFairlead: covered,
+    syncCanCure,
     asOf: isoTime(finding.held?.asOf),
   };
 }

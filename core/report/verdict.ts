@@ -1,4 +1,6 @@
 import type { Diagnosis } from "../diagnosis/diagnose";
+import { CATALOGUE } from "../findings/catalogue";
+import { SLICE_FAULTS } from "../findings/catalogue/consequences";
 import { type Finding, isCause, stands } from "../findings/finding";
 import { isExternalName } from "../flow/usable";
 import { msg, type Text } from "../language/text";
@@ -6,7 +8,7 @@ import { isoTime } from "../util/time";
 import { effectOf } from "./effect";
 import { type ServiceSummary, STATE_OF_HEALTH } from "./types";
 
-const isInFlight = ({ code }: Finding) => code.startsWith("slice");
+const isInFlight = ({ code }: Finding) => CATALOGUE[code].family === SLICE_FAULTS;
 
 function causeOf({ flow, findings, health }: Diagnosis): Text {
   const causes = findings.filter(isCause);

@@ -10,11 +10,12 @@ import { nearestName } from "../../util/nearest-name";
 
 /** A policy may name clusters that are yet to join, so its names count only when it places nothing. */
 function namesInPolicies(flow: Flow) {
-  return ["ServiceExport", "ServiceImport"].flatMap((kind) => {
+  return (["ServiceExport", "ServiceImport"] as const).flatMap((kind) => {
     const spec = bindingOf(flow.facts, kind)?.spec;
     const names = spec?.clusters.length === 0 ? (spec.placement.clusterAffinity?.clusterNames ?? []) : [];
     return names.map((name) => ({
       name,
+      unscheduled: kind,
       evidence: inBinding(flow, kind, "spec.placement.clusterAffinity.clusterNames"),
     }));
   });
@@ -31,7 +32,11 @@ export const clusterNotFound: Rule = (flow) => {
           name,
           evidence: inNamesake(flow, HUB, flow.id.kind, field),
         }));
-  return uniqueBy(spelled, ({ name }) => name).map(({ name, evidence }) =>
-    draft("cluster-not-found", { cluster: name, similar: nearestName(name, registered) }, { cluster: name, evidence }),
+  return uniqueBy(spelled, ({ name }) => name).map(({ name, ...details }) =>
+    draft(
+      "cluster-not-found",
+      { cluster: name, similar: nearestName(name, registered) },
+      { cluster: name, ...details },
+    ),
   );
 };

@@ -21,7 +21,7 @@ export const exportNotPropagated: Rule = (flow) => {
       draft(
         "export-not-propagated",
         { state, stuck: awaitsRescheduling(flow, binding, "ServiceExport") },
-        { evidence, since, quote: scheduleFailure(binding) },
+        { evidence, since, quote: scheduleFailure(binding), unscheduled: binding && "ServiceExport" },
       ),
     ];
   }

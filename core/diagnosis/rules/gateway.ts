@@ -50,6 +50,7 @@ const undelivered = (flow: Flow) =>
         {
           ...atMember(flow, cluster),
           since: declaredAt(flow),
+          awaitsEngine: true,
           evidence: inNamesake(flow, cluster, "Service", "metadata.name"),
         },
       ),

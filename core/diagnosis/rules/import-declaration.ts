@@ -24,6 +24,7 @@ export const importNotPlaced: Rule = (flow) => {
       {
         since,
         quote: scheduleFailure(binding),
+        unscheduled: binding && "ServiceImport",
         evidence: binding
           ? inBinding(flow, "ServiceImport", "spec.clusters")
           : inObject(HUB, declaration.serviceImport, "metadata.labels"),

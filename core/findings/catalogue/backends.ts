@@ -1,5 +1,6 @@
 import { msg } from "../../language/text";
 import { count, listed } from "../../language/words";
+import { BACKEND_FAULTS, EMPTY_PROVIDERS } from "./consequences";
 import { entry } from "./entry";
 
 export const backendEntries = {
@@ -8,6 +9,8 @@ export const backendEntries = {
     hop: "backends",
     severity: "error",
     transient: true,
+    family: BACKEND_FAULTS,
+    explains: [EMPTY_PROVIDERS],
     summary: ({ cluster, workload, placedIn }) =>
       msg`${cluster} is a provider, but runs no Pod for the Service${workload && placedIn.length > 0 ? msg`: ${workload} is placed in ${listed(placedIn)}` : ""}.`,
     why: msg`A service's declaration moves no Pods. The workload needs a PropagationPolicy of its own, and replicas in each provider.`,
@@ -18,6 +21,8 @@ export const backendEntries = {
     hop: "backends",
     severity: "error",
     transient: true,
+    family: BACKEND_FAULTS,
+    explains: [EMPTY_PROVIDERS],
     summary: ({ cluster, selector, pod, labels }) =>
       msg`No Pod in ${cluster} has ${selector}. ${pod} runs there with ${labels || msg`no labels`}.`,
     why: msg`A Service has endpoints only for the Pods that carry every label of its selector.`,
@@ -28,6 +33,9 @@ export const backendEntries = {
     hop: "backends",
     severity: "error",
     transient: true,
+    family: BACKEND_FAULTS,
+    explains: [EMPTY_PROVIDERS],
+    preflight: "warns",
     summary: ({ cluster, pods, reasons }) =>
       msg`${cluster} has ${count(pods, "backend")}, and none is ready${reasons.length > 0 ? ` (${listed(reasons)})` : ""}.`,
     why: msg`Endpoints that are not ready are copied too, but get no traffic.`,
@@ -38,6 +46,9 @@ export const backendEntries = {
     hop: "backends",
     severity: "error",
     transient: true,
+    family: BACKEND_FAULTS,
+    explains: [EMPTY_PROVIDERS],
+    preflight: "warns",
     summary: ({ cluster, pods }) => msg`All that still serves in ${cluster} is terminating: ${count(pods, "backend")}.`,
     why: msg`With no ready endpoint, kube-proxy falls back to those that serve while they terminate. Calls fail once they have gone.`,
     fix: msg`Scale the workload up again, or find out why its new Pods are not ready.`,
@@ -65,6 +76,7 @@ export const backendEntries = {
     hop: "backends",
     severity: "error",
     transient: true,
+    harm: "port-fails",
     summary: ({ cluster, port, declared }) =>
       msg`Pods in ${cluster} have no container port named ${port}${declared.length > 0 ? msg`; they have ${listed(declared)}` : ""}.`,
     why: msg`Kubernetes leaves a port out of the slice when it cannot resolve its name, so the endpoints arrive with nothing to connect to.`,
@@ -75,6 +87,7 @@ export const backendEntries = {
     hop: "backends",
     severity: "warning",
     transient: true,
+    harm: "calls-may-fail",
     summary: ({ cluster, port, declared }) =>
       msg`The Service targets port ${port}, but the containers in ${cluster} declare only ${listed(declared)}.`,
     why: msg`A container may listen on a port that it does not declare, so this is a suspicion.`,

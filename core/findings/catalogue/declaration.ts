@@ -1,5 +1,6 @@
 import { msg, type Text } from "../../language/text";
 import { listed } from "../../language/words";
+import { BACKEND_FAULTS, EMPTY_PROVIDERS, inSameCluster, SERVICE_FAULTS, SLICE_FAULTS } from "./consequences";
 import { entry } from "./entry";
 
 const GATE = "--feature-gates=MultiClusterService=true";
@@ -10,31 +11,32 @@ export const declarationEntries = {
     hop: "declared",
     severity: "error",
     transient: true,
+    explains: [
+      { effects: [SLICE_FAULTS, SERVICE_FAULTS, BACKEND_FAULTS], when: ({ cluster }) => cluster === undefined },
+      { effects: [BACKEND_FAULTS], when: inSameCluster },
+      EMPTY_PROVIDERS,
+    ],
     summary: ({ name, similar }) =>
       msg`The control plane has no Service named ${name}${similar ? msg`, though it has one named ${similar}` : ""}.`,
     why: msg`Karmada finds the Service by the declaration's own name and namespace. No field points at another.`,
     fix: msg`Create the Service on the control plane, or declare the service again under the Service's name.`,
     advice: ({ similar }) => similar && msg`Delete this declaration and create it again with the name ${similar}.`,
-    withoutKarmada: {
-      summary: ({ cluster, name }) => msg`${cluster} exports ${name}, but has no Service of that name.`,
-      why: msg`A ServiceExport stands for the Service of its own name and namespace.`,
-      fix: msg`Create the Service in that cluster, or delete its export.`,
-    },
   }),
   "cluster-not-found": entry<{ cluster: string; similar?: string }>({
     title: msg`Unknown cluster`,
     hop: "declared",
     severity: "error",
+    explains: [
+      {
+        effects: ["export-not-propagated", "import-not-propagated"],
+        when: (cause, effect) => cause.unscheduled !== undefined && cause.unscheduled === effect.unscheduled,
+      },
+    ],
     summary: ({ cluster }) => msg`No cluster named ${cluster} is registered, so Karmada skips it.`,
     why: msg`Karmada accepts any cluster name and passes over those that it does not know.`,
     fix: msg`Correct the name, or join the cluster to Karmada.`,
     advice: ({ cluster, similar }) =>
       similar && msg`Change ${cluster} to ${similar}, if that is the cluster you meant.`,
-    withoutKarmada: {
-      summary: ({ cluster }) => msg`No member named ${cluster} is known, so it gets nothing.`,
-      why: msg`Without Karmada, the members are those that --member names.`,
-      fix: msg`Correct the name in the annotation, or pass --member for it.`,
-    },
   }),
   "deprecated-fields-ignored": entry<{ fields: string[] }>({
     title: msg`Old cluster fields are ignored`,
@@ -57,6 +59,9 @@ export const declarationEntries = {
     hop: "declared",
     severity: "error",
     transient: true,
+    explains: [{ effects: [SLICE_FAULTS, SERVICE_FAULTS, "orphaned-objects"] }],
+    syncCanCure: true,
+    preflight: "warns",
     summary: ({ cause }) =>
       ({
         gate: msg`The MultiClusterService feature gate is off: Karmada's controller manager is up, and has not taken this service on.`,
@@ -75,6 +80,8 @@ export const declarationEntries = {
     hop: "declared",
     severity: "error",
     transient: true,
+    syncCanCure: true,
+    preflight: "left-to-balancer",
     summary: () => msg`No provider has given this LoadBalancer service an address.`,
     why: msg`Karmada does nothing for type LoadBalancer. It waits for an outside provider to write status.loadBalancer.ingress.`,
     fix: msg`Let Fairlead's gateway serve it, or install another provider. To reach the Service from other clusters instead, use type CrossCluster.`,
@@ -100,6 +107,7 @@ export const declarationEntries = {
     hop: "declared",
     severity: "warning",
     transient: true,
+    explains: [{ effects: [SLICE_FAULTS, SERVICE_FAULTS, "service-not-found"] }],
     summary: ({ finalizers }) => msg`It was deleted, and still waits for ${listed(finalizers)}.`,
     why: msg`The finalizer stays when the feature gate is turned off, and then nothing removes it.`,
     fix: msg`Run karmada-controller-manager with ${GATE} until it is gone. Removing the finalizer by hand leaves Works and copies behind.`,
@@ -108,6 +116,7 @@ export const declarationEntries = {
     title: msg`A policy no longer places the Service`,
     hop: "declared",
     severity: "info",
+    preflight: "ignored",
     summary: ({ policy }) => msg`${policy} selects the Service, but the MultiClusterService decides where it goes.`,
     why: msg`A MultiClusterService takes its Service from any policy, and sends it to its providers and consumers alone.`,
     fix: msg`Nothing, unless a cluster that the policy names needs the Service: then add it as a consumer.`,

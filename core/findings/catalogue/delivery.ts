@@ -1,5 +1,6 @@
 import { msg } from "../../language/text";
 import { count, listed } from "../../language/words";
+import { EMPTY_PROVIDERS, NOTHING_TO_COLLECT, SERVICE_FAULTS, SLICE_FAULTS } from "./consequences";
 import { entry } from "./entry";
 
 const slices = (amount: number) => count(amount, "EndpointSlice");
@@ -15,6 +16,9 @@ export const deliveryEntries = {
     hop: "delivered",
     severity: "error",
     transient: true,
+    family: SERVICE_FAULTS,
+    explains: [NOTHING_TO_COLLECT, EMPTY_PROVIDERS],
+    preflight: "left-to-balancer",
     summary: ({ cluster, taint, balanced }) =>
       taint
         ? msg`The taint ${taint} keeps the Service out of ${cluster}.`
@@ -35,6 +39,8 @@ export const deliveryEntries = {
     hop: "delivered",
     severity: "error",
     transient: true,
+    family: SERVICE_FAULTS,
+    explains: [NOTHING_TO_COLLECT, EMPTY_PROVIDERS],
     summary: ({ cluster, name, refused }) =>
       refused
         ? msg`Karmada could not apply the Service ${name} in ${cluster}.`
@@ -49,6 +55,8 @@ export const deliveryEntries = {
     hop: "collected",
     severity: "error",
     transient: true,
+    family: SLICE_FAULTS,
+    syncCanCure: true,
     summary: ({ cluster, pull, gated }) =>
       msg`Karmada has not collected the endpoints of ${cluster}${pull && gated ? msg`: its karmada-agent probably lacks the feature gate` : ""}.`,
     why: msg`Each slice of a provider is first copied to a Work on the control plane: by the controller manager in Push mode, and by the agent in Pull mode.`,
@@ -63,6 +71,8 @@ export const deliveryEntries = {
     hop: "dispatched",
     severity: "error",
     transient: true,
+    family: SLICE_FAULTS,
+    syncCanCure: true,
     summary: (args) =>
       msg`Karmada has not dispatched ${slices(args.slices)} of ${listed(args.providers)} to ${args.cluster}.`,
     why: msg`For each collected slice, the controller manager makes a Work in each consumer's execution namespace.`,
@@ -73,6 +83,8 @@ export const deliveryEntries = {
     hop: "delivered",
     severity: "error",
     transient: true,
+    family: SLICE_FAULTS,
+    syncCanCure: true,
     summary: (args) =>
       msg`Karmada could not apply ${slices(args.slices)} of ${listed(args.providers)} in ${args.cluster}.`,
     why: msg`The Work exists, but the member refused its slice, or holds another of that name.`,
@@ -83,21 +95,20 @@ export const deliveryEntries = {
     hop: "delivered",
     severity: "error",
     transient: true,
+    family: SLICE_FAULTS,
+    syncCanCure: true,
     summary: (args) =>
       msg`Karmada dispatched ${slices(args.slices)} of ${listed(args.providers)}, but ${args.slices === 1 ? msg`it is` : msg`they are`} not in ${args.cluster}.`,
     why: msg`Karmada does not restore a deleted copy until the provider's endpoints next change, and its Work goes on saying Applied.`,
     fix: msg`Change the source, for instance by restarting one Pod in the provider. Or let Fairlead sync the service.`,
-    withoutKarmada: {
-      summary: (args) => msg`${args.cluster} lacks endpoints of ${listed(args.providers)}.`,
-      why: msg`Without Karmada, only Fairlead's sync copies slices into the members.`,
-      fix: msg`Let Fairlead sync the service, and keep an engine running.`,
-    },
   }),
   "slices-stale": entry<{ cluster: string; stage: keyof typeof PLACES; dead: number; missing: number }>({
     title: msg`Copies are out of date`,
     hop: "collected",
     severity: "error",
     transient: true,
+    family: SLICE_FAULTS,
+    syncCanCure: true,
     summary: ({ cluster, stage, dead, missing }) => {
       const effects = [
         ...(dead > 0 ? [msg`${count(dead, "dead endpoint")} still in use`] : []),
@@ -107,16 +118,17 @@ export const deliveryEntries = {
     },
     why: msg`A controller manager or agent that has stopped, or has lost its feature gate, leaves its last copies in place while every status stays green.`,
     fix: msg`Check that karmada-controller-manager and the cluster's agent run with the feature gate. Fairlead's sync adds the missing endpoints, but only Karmada removes the dead ones.`,
-    withoutKarmada: {
-      summary: ({ cluster }) => msg`${PLACES.delivered(cluster)} is out of date.`,
-      why: msg`Without Karmada, only Fairlead's sync copies slices into the members.`,
-      fix: msg`Let Fairlead sync the service, and keep an engine running.`,
-    },
   }),
   "slice-name-collision": entry<{ cluster: string; slice: string; providers: string[] }>({
     title: msg`Two providers share a slice name`,
     hop: "dispatched",
     severity: "warning",
+    explains: [
+      {
+        effects: [SLICE_FAULTS],
+        when: (cause, { slices = [] }) => slices.length > 0 && slices.every((name) => cause.slices?.includes(name)),
+      },
+    ],
     summary: ({ cluster, slice, providers }) =>
       msg`${listed(providers)} each have a slice named ${slice}, so Karmada keeps only one of them current in ${cluster}.`,
     why: msg`Karmada names a Work after the slice alone, so same-named slices overwrite each other's Work.`,

@@ -7,6 +7,10 @@ export const engineEntries = {
     hop: "declared",
     severity: "warning",
     transient: true,
+    explains: [{ effects: ["gateway-no-backend"], when: (_, effect) => effect.awaitsEngine === true }],
+    // The console's own engine takes the Lease only once a service has opted in.
+    preflight: "ignored",
+    harm: "not-yet",
     summary: () => msg`This service asks for Fairlead's sync, but no engine holds the Lease.`,
     why: msg`A copy that nothing follows goes stale with the next Pod.`,
     fix: msg`Run \`fairlead sync --watch\`, or \`fairlead serve\` without --no-engine and --read-only. Or stop syncing the service.`,

@@ -1,5 +1,6 @@
 import { msg } from "../../language/text";
 import { count, listed } from "../../language/words";
+import { NO_ADDRESS } from "./consequences";
 import { entry } from "./entry";
 
 export const gatewayEntries = {
@@ -8,6 +9,7 @@ export const gatewayEntries = {
     hop: "declared",
     severity: "error",
     transient: true,
+    explains: [NO_ADDRESS],
     summary: () => msg`This service asks for Fairlead's gateway, but none holds the Lease.`,
     why: msg`A gateway that has only lost the control plane goes on serving its last backends. One that has stopped serves nothing.`,
     fix: msg`Run \`fairlead gateway\`, with the same --lease-namespace as this console.`,
@@ -16,6 +18,7 @@ export const gatewayEntries = {
     title: msg`The gateway's port is taken`,
     hop: "delivered",
     severity: "error",
+    explains: [NO_ADDRESS],
     summary: ({ port, by, program }) =>
       msg`Port ${port} of the gateway is taken by ${program ? msg`another program` : (by ?? msg`a service of another namespace`)}.`,
     why: msg`All services share the gateway's one address, and a port stays with the oldest that asks for it.`,
@@ -25,6 +28,7 @@ export const gatewayEntries = {
     title: msg`The port is outside the gateway's range`,
     hop: "delivered",
     severity: "error",
+    explains: [NO_ADDRESS],
     summary: ({ port, range }) => msg`The gateway listens only on ${range}, and not on ${port}.`,
     why: msg`The range keeps a service from taking any port of the gateway's host.`,
     fix: msg`Give the Service a port in that range, or start the gateway with a wider --port-range.`,
@@ -33,6 +37,7 @@ export const gatewayEntries = {
     title: msg`The gateway serves only TCP`,
     hop: "delivered",
     severity: "warning",
+    explains: [NO_ADDRESS],
     summary: ({ port, protocol }) => msg`Port ${port}/${protocol} is not served.`,
     why: msg`HAProxy balances TCP connections, and neither UDP nor SCTP.`,
     fix: msg`List only the TCP ports in spec.ports, and expose the others through another provider.`,
@@ -41,6 +46,7 @@ export const gatewayEntries = {
     title: msg`The Service has no such port`,
     hop: "declared",
     severity: "error",
+    explains: [NO_ADDRESS],
     summary: ({ port }) => msg`spec.ports lists ${port}, which is no port of the Service.`,
     why: msg`The gateway pairs each entry of spec.ports with the Service's port of the same number.`,
     fix: msg`Correct spec.ports, or leave it empty to serve every TCP port.`,
@@ -50,6 +56,7 @@ export const gatewayEntries = {
     hop: "delivered",
     severity: "error",
     transient: true,
+    explains: [NO_ADDRESS],
     summary: ({ cluster, serviceType }) =>
       serviceType
         ? msg`The ${serviceType} Service in ${cluster} has no address that the gateway can reach.`
@@ -73,6 +80,7 @@ export const gatewayEntries = {
     title: msg`The gateway cannot serve it`,
     hop: "delivered",
     severity: "error",
+    explains: [NO_ADDRESS],
     summary: () => msg`The gateway could not put this service into effect.`,
     why: msg`The gateway publishes the reason in a ConfigMap beside its Lease, and goes on serving the other services.`,
     fix: msg`Remove the cause that is quoted. The gateway's rights are listed in docs/gateway.md.`,

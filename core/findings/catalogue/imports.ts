@@ -1,5 +1,6 @@
 import { msg } from "../../language/text";
 import { listed } from "../../language/words";
+import { inSameCluster, NOTHING_TO_COLLECT, SERVICE_FAULTS, SLICE_FAULTS } from "./consequences";
 import { entry } from "./entry";
 
 const RESCHEDULE = msg`The CRD came after the scheduler had given up, and it does not try again by itself. Set the binding's spec.rescheduleTriggeredAt to the present time.`;
@@ -9,6 +10,24 @@ export const importEntries = {
     title: msg`A CRD is missing`,
     hop: "declared",
     severity: "error",
+    // A missing ServiceExport CRD names its cluster as a provider, and a missing ServiceImport CRD as a consumer.
+    explains: [
+      {
+        effects: ["export-not-propagated"],
+        when: (cause, effect) =>
+          cause.providers !== undefined && (effect.unscheduled !== undefined || inSameCluster(cause, effect)),
+      },
+      NOTHING_TO_COLLECT,
+      {
+        effects: ["import-not-propagated"],
+        when: (cause, effect) => cause.consumers !== undefined && effect.unscheduled !== undefined,
+      },
+      {
+        effects: [SLICE_FAULTS, "derived-service-not-delivered"],
+        when: (cause, effect) => cause.consumers !== undefined && inSameCluster(cause, effect),
+      },
+    ],
+    preflight: "ignored",
     summary: ({ cluster, kind }) => msg`${cluster} lacks the ${kind} CRD.`,
     why: msg`Karmada schedules an object only to the clusters that serve its kind, and does not install these CRDs in members by itself.`,
     fix: msg`Propagate serviceexports.multicluster.x-k8s.io and serviceimports.multicluster.x-k8s.io with a ClusterPropagationPolicy.`,
@@ -23,6 +42,7 @@ export const importEntries = {
     hop: "declared",
     severity: "error",
     transient: true,
+    explains: [NOTHING_TO_COLLECT, { effects: ["orphaned-objects"] }],
     summary: ({ state, cluster }) =>
       ({
         absent: msg`There is a ServiceImport, but no ServiceExport of the same name.`,
@@ -32,11 +52,6 @@ export const importEntries = {
       })[state],
     why: msg`Karmada collects a member's slices only once the ServiceExport has been applied there.`,
     fix: msg`Create the ServiceExport with a PropagationPolicy that places it in the clusters where the Pods run.`,
-    withoutKarmada: {
-      summary: ({ name }) => msg`No member has a ServiceExport ${name}.`,
-      why: msg`The providers are the members that hold the export. Clusternet's labels on the import say which export that is.`,
-      fix: msg`Create the ServiceExport beside the Service, in each member where the Pods run.`,
-    },
     advice: ({ stuck }) => (stuck ? RESCHEDULE : undefined),
   }),
   "import-not-propagated": entry<{ state: "unselected" | "unscheduled"; stuck: boolean }>({
@@ -48,11 +63,6 @@ export const importEntries = {
       msg`${state === "unselected" ? msg`No policy selects the ServiceImport` : msg`The ServiceImport is scheduled to no cluster`}, so the derived Service stays on the control plane.`,
     why: msg`The derived Service and its slices go only where the ServiceImport goes.`,
     fix: msg`Add a PropagationPolicy that places the ServiceImport in the clusters that call the service.`,
-    withoutKarmada: {
-      summary: () => msg`The import names no consumer, so its derived Service exists on the hub alone.`,
-      why: msg`Clusternet imports only into the parent cluster.`,
-      fix: msg`List the members that call it in the annotation fairlead.dev/consumers, and let Fairlead sync the service.`,
-    },
     advice: ({ stuck }) => (stuck ? RESCHEDULE : undefined),
   }),
   "import-missing": entry({
@@ -63,11 +73,6 @@ export const importEntries = {
     summary: () => msg`The Service is exported, but there is no ServiceImport of the same name.`,
     why: msg`Karmada does not create the import from the export.`,
     fix: msg`Create a ServiceImport of type ClusterSetIP with the Service's ports, and a PropagationPolicy for it.`,
-    withoutKarmada: {
-      summary: () => msg`The Service is exported, but no ServiceImport on the hub stands for it.`,
-      why: msg`Nothing creates the import from the export.`,
-      fix: msg`Create the import with the form, which copies the Service's ports.`,
-    },
   }),
   "import-ips-ignored": entry<{ ips: string[] }>({
     title: msg`spec.ips is ignored`,
@@ -82,6 +87,8 @@ export const importEntries = {
     title: msg`A Headless import gets no Service`,
     hop: "declared",
     severity: "error",
+    explains: [{ effects: ["derived-service-not-delivered"] }],
+    syncCanCure: true,
     summary: () => msg`Karmada derives no Service from a ServiceImport of type Headless.`,
     why: msg`The slices arrive, but without a Service they have no DNS name.`,
     fix: msg`Let Fairlead sync the service: it makes the headless derived-NAME in each importing cluster. Or use type ClusterSetIP.`,
@@ -91,6 +98,11 @@ export const importEntries = {
     hop: "delivered",
     severity: "error",
     transient: true,
+    family: SERVICE_FAULTS,
+    explains: [
+      { effects: [SLICE_FAULTS], when: (cause, effect) => inSameCluster(cause, effect) && effect.hop !== "collected" },
+    ],
+    syncCanCure: true,
     summary: ({ cluster, name, derived }) =>
       derived
         ? msg`${name} exists on the control plane, but does not follow the import to ${cluster}.`
@@ -101,10 +113,5 @@ export const importEntries = {
       derived
         ? undefined
         : msg`Look at the ServiceImport's events and the logs of karmada-controller-manager. A derived name may have at most 63 characters.`,
-    withoutKarmada: {
-      summary: ({ cluster, name }) => msg`${cluster} lacks the derived Service ${name}.`,
-      why: msg`Clusternet imports only into the parent cluster.`,
-      fix: msg`Let Fairlead sync the service, and keep an engine running.`,
-    },
   }),
 };

@@ -8,6 +8,7 @@ export const useEntries = {
     hop: "usable",
     severity: "error",
     transient: true,
+    harm: "port-fails",
     summary: ({ cluster, wanted, offered }) =>
       msg`The Service in ${cluster} has ${listed(wanted)}, but the endpoints offer ${listed(offered)}, so connections are refused.`,
     why: msg`kube-proxy pairs a Service's port with a slice's by name and protocol. A derived Service takes its ports from the ServiceImport alone.`,
@@ -73,6 +74,7 @@ export const useEntries = {
     title: msg`Pod hostnames collide`,
     hop: "usable",
     severity: "warning",
+    harm: "wrong-pod",
     summary: ({ cluster, hostnames, providers }) =>
       msg`In ${cluster}, the DNS name of ${listed(hostnames)} stands for Pods of both ${listed(providers)}.`,
     why: msg`A headless Service gives each hostname a DNS record, and a StatefulSet numbers its Pods from 0 in every cluster.`,
