@@ -2,9 +2,11 @@ import { defineConfig } from "vitest/config";
 
 const project = (name, include, options = {}) => ({ extends: true, test: { name, include, ...options } });
 
-// Each file starts apiservers of its own. The limits only stop a hang: no test measures speed.
+// The files run one after another in one process, so that they share its apiservers (see lab/shared.ts).
+// The limits only stop a hang: no test measures speed.
 const withServers = {
   fileParallelism: false,
+  isolate: false,
   testTimeout: 120_000,
   hookTimeout: 180_000,
   expect: { poll: { timeout: 40_000, interval: 50 } },
@@ -20,7 +22,7 @@ export default defineConfig({
       }),
       project("lab", ["tests/lab/*.test.ts"], { ...withServers, sequence: { groupOrder: 1 } }),
       project("extended", ["tests/extended/*.test.ts"], { ...withServers, testTimeout: 1_200_000 }),
-      project("full", ["tests/full/*.test.ts"], { ...withServers, testTimeout: 1_200_000 }),
+      project("full", ["tests/full/*.test.ts"], { ...withServers, isolate: true, testTimeout: 1_200_000 }),
     ],
   },
 });

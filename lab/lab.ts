@@ -3,76 +3,44 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { KARMADA_NAMESPACE } from "@/core/objects/keys";
 import { executionNamespace } from "@/core/objects/works";
-import { ApiClient } from "@/server/kube/client";
-import { Problem } from "@/server/problem";
-import { until } from "@/server/timing";
-import { Api } from "./api";
-import { ensureKubernetes } from "./binaries/kubernetes";
+import type { Api } from "./api";
 import { startClusterProxy } from "./cluster-proxy";
-import { installCrds, KARMADA_KINDS, MULTICLUSTER_KINDS } from "./crds";
-import { makeCredentials } from "./processes/credentials";
-import { apiserverFlags, etcdFlags } from "./processes/flags";
-import { freePorts, Supervisor } from "./processes/supervisor";
+import { CONTROL_PLANE, type ServerOptions, type Servers, startServers } from "./servers";
 import { clusterObject, nodeObject } from "./shapes/cluster";
 import { ReactingFleet, type ReactingOptions } from "./stand-ins/reacting-fleet";
 import { writeSlices } from "./stand-ins/slice-writer";
 import { applyWorks } from "./stand-ins/work-applier";
 
-export const CONTROL_PLANE = "karmada-lab";
+export { CONTROL_PLANE };
 /** It is in Pull mode with no API endpoint, so the cluster proxy cannot reach it. */
 export const PULL_MEMBER = "ap-south";
 export const MEMBERS = ["eu-west", "us-east", PULL_MEMBER];
 
-const START_TIMEOUT_MS = 120_000;
-
-interface LabOptions<User> {
-  members?: string[];
+export interface LabOptions<User> extends Partial<ServerOptions<User>> {
+  /** Whether stand-ins write the members' EndpointSlices and apply Fairlead's Works. */
   standIns?: boolean;
   /** Whether `fleet` plays Karmada and the members' controllers. Without it, a test stages their objects by hand. */
   reacting?: boolean | ReactingOptions;
-  /** Without it, the hub has only the export and import CRDs, and knows of no member. */
-  karmada?: boolean;
-  /** Further users without rights, each with a token in `credentials.tokens` and the contexts `USER@CLUSTER`. */
-  users?: readonly User[];
-  /** Whether to start an OpenID Connect provider that the control plane trusts. */
-  oidc?: boolean;
 }
 
 /** Starts real etcd and kube-apiserver processes on loopback: a control plane and its members, with none of Karmada's controllers. */
-export async function startLab<User extends string = never>({
-  members = MEMBERS,
-  standIns = true,
-  reacting = false,
-  karmada = true,
-  users = [],
-  oidc = false,
-}: LabOptions<User> = {}) {
-  const binaries = await ensureKubernetes();
-  const processes = new Supervisor();
+export async function startLab<User extends string = never>(options: LabOptions<User> = {}) {
+  const { members = MEMBERS, karmada = true, users = [], oidc = false } = options;
+  return setUpLab(options, await startServers({ members, karmada, users, oidc }));
+}
+
+/** Makes a fleet of the servers: it registers the members, and starts the cluster proxy and the stand-ins. */
+export async function setUpLab<User extends string>(
+  { members = MEMBERS, standIns = true, reacting = false, karmada = true, users = [] }: LabOptions<User>,
+  servers: Servers<User>,
+) {
+  const { processes, credentials, portOf, clusterEntry } = servers;
   const { folder } = processes;
   const names = [CONTROL_PLANE, ...members];
-  const [credentials, [etcdPort = 0, peerPort = 0, ...ports]] = await Promise.all([
-    makeCredentials(folder, users),
-    freePorts(names.length + 2),
-  ]);
-  const portOf = (name: string) => ports[names.indexOf(name)] ?? 0;
   const proxy = await startClusterProxy(credentials, portOf(CONTROL_PLANE), (name) =>
     !members.includes(name) ? undefined : name === PULL_MEMBER ? "no-endpoint" : portOf(name),
   );
-  // Loaded late, as few labs need it.
-  const provider = oidc ? await (await import("./oidc")).startProvider(credentials) : undefined;
-  const clusterEntry = (port: number) => ({
-    server: `https://127.0.0.1:${port}`,
-    "certificate-authority": credentials.files.serverCert,
-  });
-  const apis = new Map(
-    names.map((name) => [
-      name,
-      new Api(
-        ApiClient.forContext({ name, cluster: clusterEntry(portOf(name)), user: { token: credentials.tokens.admin } }),
-      ),
-    ]),
-  );
+  const apis = new Map(names.map((name) => [name, servers.connect(name)]));
   const api = (name: string) => apis.get(name) as Api;
   const hub = api(CONTROL_PLANE);
   const lifetime = new AbortController();
@@ -99,29 +67,6 @@ export async function startLab<User extends string = never>({
     { mode: 0o600 },
   );
 
-  async function startApiserver(name: string): Promise<void> {
-    processes.start(name, binaries.apiserver, [
-      ...apiserverFlags(name, names.indexOf(name), portOf(name), etcdPort, credentials),
-      ...(name === CONTROL_PLANE && provider ? provider.apiserverFlags : []),
-    ]);
-    const isReady = () =>
-      api(name)
-        .client.open("GET", "/readyz", { timeoutMs: 2000 })
-        .then(
-          (response) => Boolean(response.resume()),
-          () => false,
-        );
-    const settled = await until(
-      async () =>
-        !processes.isRunning(name) ||
-        ((await isReady()) && (await api(name).get("Namespace", undefined, "kube-system")) !== undefined),
-      START_TIMEOUT_MS,
-      200,
-    );
-    if (!settled || !processes.isRunning(name))
-      throw new Problem(`The lab's apiserver ${name} did not start: ${processes.log(name).trim().split("\n").at(-1)}`);
-  }
-
   async function register(name: string): Promise<void> {
     const id = (await api(name).get("Namespace", undefined, "kube-system"))?.metadata.uid;
     const { gitVersion } = await api(name).client.request<{ gitVersion: string }>("GET", "/version");
@@ -138,21 +83,12 @@ export async function startLab<User extends string = never>({
   async function close(): Promise<void> {
     lifetime.abort();
     proxy.close();
-    provider?.close();
     for (const each of apis.values()) each.client.close();
-    await processes.close();
+    await servers.close();
   }
 
   try {
-    processes.start("etcd", binaries.etcd, etcdFlags(folder, etcdPort, peerPort), {
-      ETCD_UNSUPPORTED_ARCH: process.arch,
-    });
-    await Promise.all(
-      names.map(async (name) => {
-        await startApiserver(name);
-        await installCrds(api(name), name === CONTROL_PLANE && karmada ? KARMADA_KINDS : MULTICLUSTER_KINDS);
-      }),
-    );
+    await Promise.all(names.map((name) => servers.prepare(name, api(name))));
     await hub.put({ kind: "Namespace", metadata: { name: KARMADA_NAMESPACE } });
     for (const [index, name] of members.entries())
       await Promise.all([karmada && register(name), api(name).put(nodeObject(name, index))]);
@@ -172,13 +108,13 @@ export async function startLab<User extends string = never>({
     members,
     processes,
     proxy,
-    oidc: provider,
+    oidc: servers.oidc,
     fleet,
     hub,
     api,
     portOf,
     register,
-    startApiserver,
+    startApiserver: (name: string) => servers.startApiserver(name, api(name)),
     stopApiserver: (name: string) => processes.stop(name),
     close,
   };

@@ -103,6 +103,11 @@ export async function startProvider({ server: tls, files }: LabCredentials) {
         env: { FAIRLEAD_OIDC_CLIENT_SECRET: clientSecret },
       };
     },
+    /** Forgets the accounts that a test has changed, and the record of issued tokens. */
+    forget() {
+      accounts.clear();
+      issued.length = 0;
+    },
     close: () => server.close().closeAllConnections(),
   };
 }

@@ -7,7 +7,7 @@ import { messageOf } from "@/server/problem";
 import { pause } from "@/server/timing";
 import { serveFairlead, startFairlead } from "../fairlead";
 import { type Lab, PULL_MEMBER, startLab } from "../lab";
-import { freePorts } from "../processes/supervisor";
+import { freePorts } from "../processes/ports";
 import { type Churning, stageDemoBalancer, stageDemoFleet, stagePlainDemoFleet } from "./fleet";
 
 const NOTICE =

@@ -1,18 +1,9 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, mkdtempSync, openSync, readFileSync } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-
-export async function freePorts(amount: number): Promise<number[]> {
-  const servers = Array.from({ length: amount }, () => createServer().listen(0, "127.0.0.1"));
-  await Promise.all(servers.map((server) => once(server, "listening")));
-  const ports = servers.map((server) => (server.address() as AddressInfo).port);
-  await Promise.all(servers.map((server) => once(server.close(), "close")));
-  return ports;
-}
 
 /** A temporary folder and the processes that work in it. Both are gone when this process is. */
 export class Supervisor {
@@ -58,8 +49,12 @@ export class Supervisor {
     return (await once(child, "exit"))[0];
   }
 
+  async stopAllExcept(kept: string[]): Promise<void> {
+    await Promise.all([...this.children.keys()].filter((name) => !kept.includes(name)).map((name) => this.stop(name)));
+  }
+
   async close(): Promise<void> {
-    await Promise.all([...this.children.keys()].map((name) => this.stop(name)));
+    await this.stopAllExcept([]);
     this.reaper.stdin.end();
     await once(this.reaper, "exit");
   }

@@ -2,7 +2,7 @@ import { expect } from "@playwright/test";
 import { startFairlead } from "@/lab/fairlead";
 import { serveNodePort, stageNode } from "@/lab/gateway";
 import { stageExport } from "@/lab/plain-hub";
-import { freePorts } from "@/lab/processes/supervisor";
+import { freePorts } from "@/lab/processes/ports";
 import { HTTP_PORT } from "@/lab/shapes/kubernetes";
 import { App } from "@/lab/stage";
 import { checks, chooseClusters, consumer, createByForm, fillForm, submitForm, verdict } from "../pages";

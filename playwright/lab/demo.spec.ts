@@ -1,21 +1,11 @@
 import { expect } from "@playwright/test";
 import { readyEndpoints } from "@/core/objects/slices";
 import { stageDemoFleet } from "@/lab/demo/fleet";
-import { startLab } from "@/lab/lab";
 import { chooseClusters, createByForm, diagnosis, openService, submitForm } from "../pages";
-import { AP, test as base, EU, US } from "./fixtures";
+import { AP, EU, test, US } from "./fixtures";
 
-const test = base.extend({
-  lab: [
-    async ({ browserName: _ }, use) => {
-      const lab = await startLab({ reacting: true });
-      await stageDemoFleet(lab);
-      await use(lab);
-      await lab.close();
-    },
-    { scope: "worker", timeout: 180_000 },
-  ],
-});
+test.use({ labOptions: { reacting: true } });
+test.beforeAll(({ lab }) => stageDemoFleet(lab));
 
 const button = (page, name) => page.getByRole("button", { name, exact: true });
 const expectHealthy = (page) =>

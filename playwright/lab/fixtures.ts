@@ -1,34 +1,43 @@
 import { test as base, expect } from "@playwright/test";
 import { serveFairlead } from "@/lab/fairlead";
-import { PULL_MEMBER, startLab } from "@/lab/lab";
+import { PULL_MEMBER } from "@/lab/lab";
+import { startSharedLab } from "@/lab/shared";
 import { interactive } from "../pages";
 
 export const [EU, US, AP] = ["eu-west", "us-east", "ap-south"];
 
 export const test = base.extend({
-  lab: [
-    async ({ browserName: _ }, use) => {
-      const lab = await startLab();
-      await use(lab);
-      await lab.close();
-    },
-    { scope: "worker", timeout: 180_000 },
-  ],
+  /** The options of `startSharedLab`. A file or a group sets them with `test.use`. */
+  labOptions: [{}, { option: true }],
 
-  server: [
-    async ({ lab }, use) =>
-      use(
-        await serveFairlead(lab.processes, [
-          "--kubeconfig",
-          lab.kubeconfig,
-          "--member",
-          `${PULL_MEMBER}=${PULL_MEMBER}`,
-          "--grace",
-          "1s",
-        ]),
-      ),
+  /** What the tests of one file share: a lab and, once a test has asked for it, a server. */
+  shared: [
+    async ({ browserName: _ }, use) => {
+      const shared = {};
+      await use(shared);
+      await shared.lab?.close();
+    },
     { scope: "worker" },
   ],
+
+  /** Each file starts with an empty lab. Playwright has no fixtures for a file, so this notices when the file changes. */
+  lab: [
+    async ({ shared, labOptions }, use, { file }) => {
+      const key = JSON.stringify([file, labOptions]);
+      if (shared.key !== key) {
+        await shared.lab?.close();
+        Object.assign(shared, { key, server: undefined, lab: await startSharedLab(labOptions) });
+      }
+      await use(shared.lab);
+    },
+    { timeout: 180_000 },
+  ],
+
+  server: async ({ shared, lab }, use) => {
+    const flags = ["--kubeconfig", lab.kubeconfig, "--member", `${PULL_MEMBER}=${PULL_MEMBER}`, "--grace", "1s"];
+    shared.server ??= await serveFairlead(lab.processes, flags);
+    await use(shared.server);
+  },
 
   /** Starts a further server, for this test alone. */
   serve: async ({ lab }, use) => {

@@ -1,7 +1,6 @@
 import AxeBuilder from "@axe-core/playwright";
 import { expect } from "@playwright/test";
 import { LANGUAGE_COOKIE } from "@/core/language/cookie";
-import { startLab } from "@/lab/lab";
 import { App } from "@/lab/stage";
 import { builtRoutes } from "@/tests/support/build";
 import { serveTeam } from "@/tests/support/team";
@@ -48,17 +47,16 @@ test("every page and dialog works under the Content-Security-Policy, which stops
 });
 
 test.describe("for a team", () => {
-  test.use({ ignoreHTTPSErrors: true });
-  let [lab, team] = [];
-  test.beforeAll(async () => {
-    lab = await startLab({ members: [], oidc: true });
+  test.use({ ignoreHTTPSErrors: true, labOptions: { members: [], oidc: true } });
+  let team = {};
+  test.beforeAll(async ({ lab }) => {
     // Another site than the provider's, so that the cookies have to survive the way back.
     team = await serveTeam(lab, { host: "localhost" });
   });
-  test.afterAll(() => lab?.close());
 
   test("a user signs in at the provider, gets the page that they asked for, and signs out", async ({
     page,
+    lab,
     blocked,
   }) => {
     await page.goto(`${team.url}/matrix?q=cart`);
@@ -85,6 +83,7 @@ test.describe("for a team", () => {
   ]) {
     test(`the token form and a refusal pass axe and fit 320 px, ${colorScheme} and in ${language}`, async ({
       page,
+      lab,
       blocked,
     }) => {
       const check = async () => {

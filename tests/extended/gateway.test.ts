@@ -11,7 +11,7 @@ import { ensureHaproxy } from "@/lab/binaries/haproxy";
 import { startFairlead } from "@/lab/fairlead";
 import { answerAt, nodeName, serveNodePort, stageNode } from "@/lab/gateway";
 import { CONTROL_PLANE } from "@/lab/lab";
-import { freePorts } from "@/lab/processes/supervisor";
+import { freePorts } from "@/lab/processes/ports";
 import { targets } from "@/lab/shapes/karmada";
 import { HTTP_PORT, handWrittenSlice } from "@/lab/shapes/kubernetes";
 import { until } from "@/server/timing";
@@ -19,7 +19,7 @@ import { folderWith } from "../support/folder";
 import { EU, pathOf, US, useLab } from "../support/lab";
 import { grantRoles } from "../support/roles";
 
-/** Not 127.0.0.1, where an outgoing connection could take a port that was free a moment ago. */
+/** Not 127.0.0.1, so that a test can run a backend there on the same port. */
 const HOST = "127.0.0.2";
 const ELSEWHERE = "127.0.0.3";
 const NODES = [[EU], [US], [US, 1], [US, 2]];
@@ -54,11 +54,7 @@ async function closedWithTest(opening) {
   return server;
 }
 
-const portsGiven = new Set();
-async function freePort() {
-  const [port] = await freePorts(1);
-  return portsGiven.has(port) ? freePort() : portsGiven.add(port) && port;
-}
+const freePort = async () => (await freePorts(1))[0];
 
 /** A LoadBalancer service whose Nodes all answer. */
 async function balanced({ pods = { [EU]: 1 }, port, spec, ports, optIn = true, ...options } = {}) {

@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { ensureHaproxy } from "@/lab/binaries/haproxy";
-import { freePorts } from "@/lab/processes/supervisor";
+import { freePorts } from "@/lab/processes/ports";
 import { FAILURES_PER_MINUTE } from "@/server/auth/attempts";
 import { builtActions, callOf } from "../support/build";
 import { useLab } from "../support/lab";

@@ -5,7 +5,7 @@ import { parseAllDocuments } from "yaml";
 import { CATALOGUE } from "@/core/findings/catalogue";
 import { ensureHelm, ensurePromtool } from "@/lab/binaries/deploy-tools";
 import { startFairlead } from "@/lab/fairlead";
-import { freePorts } from "@/lab/processes/supervisor";
+import { freePorts } from "@/lab/processes/ports";
 import { objectPath, resourcePath } from "@/server/kube/paths";
 import { addressesIn, EU, US, useLab } from "../support/lab";
 

@@ -3,7 +3,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vit
 import { ensureHaproxy } from "@/lab/binaries/haproxy";
 import { serveFairlead, startFairlead } from "@/lab/fairlead";
 import { serveNodePort } from "@/lab/gateway";
-import { freePorts } from "@/lab/processes/supervisor";
+import { freePorts } from "@/lab/processes/ports";
 import { objectPath } from "@/server/kube/paths";
 import { watchOnce } from "@/server/kube/watch";
 import { statusOf } from "@/server/problem";

@@ -2,7 +2,7 @@ import { gunzipSync } from "node:zlib";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { OPERATIONS } from "@/core/api/operations";
 import { serveFairlead } from "@/lab/fairlead";
-import { freePorts } from "@/lab/processes/supervisor";
+import { freePorts } from "@/lab/processes/ports";
 import { HTTP_PORT } from "@/lab/shapes/kubernetes";
 import { until } from "@/server/timing";
 import { builtActions, builtRoutes, callOf } from "../support/build";

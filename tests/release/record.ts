@@ -9,7 +9,7 @@ import { ANNOTATION, ENGINE_NAME, GATEWAY_NAME, KARMADA_NAMESPACE } from "@/core
 import { stageDemoFleet } from "@/lab/demo/fleet";
 import { serveNodePort, stageNode } from "@/lab/gateway";
 import { MEMBERS, startLab } from "@/lab/lab";
-import { freePorts } from "@/lab/processes/supervisor";
+import { freePorts } from "@/lab/processes/ports";
 import { targets } from "@/lab/shapes/karmada";
 import { HTTP_PORT, service } from "@/lab/shapes/kubernetes";
 import { App } from "@/lab/stage";

@@ -2,7 +2,7 @@ import { afterAll, beforeAll, onTestFinished } from "vitest";
 import { ANNOTATION } from "@/core/objects/keys";
 import { readyEndpoints } from "@/core/objects/slices";
 import { runFairlead, serveFairlead, startFairlead } from "@/lab/fairlead";
-import { startLab } from "@/lab/lab";
+import { startSharedLab } from "@/lab/shared";
 import { App } from "@/lab/stage";
 
 export const [EU, US, AP] = ["eu-west", "us-east", "ap-south"];
@@ -15,7 +15,7 @@ export const addressesIn = async (app, cluster) =>
 export const oursIn = async (app, cluster) =>
   (await app.slices(cluster)).filter(({ metadata }) => ANNOTATION.owner in metadata.annotations);
 
-/** One lab for the file. Each test stages its services in a namespace of its own. */
+/** One lab for the file, which starts empty. Each test stages its services in a namespace of its own. */
 export function useLab(options) {
   let namespaces = 0;
   const stopsWithTest = (process) => {
@@ -35,7 +35,7 @@ export function useLab(options) {
     diagnose: async (app, ...args) =>
       JSON.parse((await lab.run("diagnose", pathOf(app), "-o", "json", "--grace", "0", ...args)).stdout).services[0],
   };
-  beforeAll(async () => void Object.assign(lab, await startLab(options)));
+  beforeAll(async () => void Object.assign(lab, await startSharedLab(options)));
   afterAll(() => lab.close?.());
   return lab;
 }

@@ -1,5 +1,5 @@
 import { serveFairlead } from "@/lab/fairlead";
-import { freePorts } from "@/lab/processes/supervisor";
+import { freePorts } from "@/lab/processes/ports";
 
 const SESSION_SECRET = "the same for every replica of a test";
 
