@@ -72,6 +72,7 @@ function parse(path: string): KubeconfigFile {
       nextStep: msg`Check the path and the file's permissions.`,
     });
   }
+  if (source.includes("\0")) throw broken(msg`it has a NUL character, so save it as UTF-8 text`);
   // The parser's pretty errors quote the line, which may hold a token.
   const document = parseDocument(source, { prettyErrors: false, merge: true, uniqueKeys: false });
   const [error] = document.errors;

@@ -63,6 +63,7 @@ test("with no kubeconfig, a Pod uses its service account", () => {
 
 test.each([
   ["users:\n- name: a\n  user: {token: s3cret\nclusters: [", undefined, /is broken: line \d/],
+  [Buffer.from(config("s3cret", "https://a.test"), "utf16le"), undefined, /NUL character, so save it as UTF-8/],
   ["just text", undefined, /is broken: its content/],
   ["clusters: [{name: a, cluster: {server: 7}}]", undefined, /clusters\.0\.cluster\.server/],
   ["{}", undefined, /sets no current context/],

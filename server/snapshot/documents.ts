@@ -117,6 +117,9 @@ const TABLE_HEADER = /^(NAMESPACE|NAME|LAST SEEN)( {2,}|\t+)[A-Z]/m;
 const KUBECTL_ERROR = /^(Error from server|error: |Unable to connect to the server|The connection to the server).*/m;
 
 export function parseDocuments(file: string, raw: string): ParsedDocument[] {
+  // YAML would read it as one long string, and the cluster would seem to be missing.
+  if (raw.includes("\0"))
+    throw fileProblem(file, lineAt(raw, raw.indexOf("\0")), "it has a NUL character", "Save the file as UTF-8 text.");
   // With `2>&1` kubectl's remarks land in the file, and from a ticket its fences do. Blanking them keeps the line numbers.
   const text = raw.replace(/^(No resources found|Warning: |```).*/gm, "");
   const table = TABLE_HEADER.exec(text);

@@ -125,6 +125,7 @@ describe("what is refused", () => {
       "\nNAME   TYPE        CLUSTER-IP\ncart   ClusterIP   10.0.0.1\n",
       "member2.yaml, line 2: this is the table that `kubectl get` prints",
     ],
+    ["member2.yaml", Buffer.from(yaml(member2), "utf16le"), "member2.yaml, line 1: it has a NUL character"],
     ["member2.txt", "NAMESPACE   NAME\nshop        cart\n", "member2.txt, line 1: this is the table"],
     ["member2.yaml", "Error from server (Forbidden): no\n", "member2.yaml, line 1: this is an error from kubectl"],
     ["member2.yaml", "kind: List\nitems:\n\t- a\nmore: 1\n", "member2.yaml, line 3: this is not valid YAML (Tabs"],
