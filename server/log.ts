@@ -28,7 +28,7 @@ export function chooseLogFormat(format: LogFormat): void {
       : undefined;
 }
 
-/** Everything that is said on stderr goes through here, so that a JSON log has no other lines. */
+/** All output to stderr goes through here, so that a JSON log has no other lines. */
 export function emit(level: "info" | "warn" | "error", message: string, fields: object, lines: string[]): void {
   const json = registry[KEY];
   if (json) json[level](fields, message);
@@ -39,7 +39,9 @@ export const stamped = (line: string) => `${new Date().toISOString()} ${line}`;
 
 export const log = (line: string) => emit("info", line, {}, [stamped(line)]);
 
-/** A `routine` write, such as an endpoint's change, would drown out the rest in a terminal, and is in the JSON log alone. */
+/**
+ * A `routine` write, such as a changed endpoint, goes only to the JSON log. In a terminal it would drown out the rest.
+ */
 export function logWrite(
   record: WriteRecord,
   { line, routine = false }: { line?: string; routine?: boolean } = {},

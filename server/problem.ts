@@ -34,7 +34,7 @@ export const statusOf = (error: unknown) => (isProblem(error) ? error.details.st
 
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
 
-/** The message, in a form that can still be put into another language. */
+/** The message, in a form that can still be translated. */
 export const textOf = (error: unknown): Text => (isProblem(error) ? error.text : messageOf(error));
 
 export const failureOf = (error: unknown): Failure => ({

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
-/** Resolves early, and quietly, when the signal aborts. */
+/** Sleeps. If the signal aborts, it resolves early and does not throw. */
 export const pause = (ms: number, signal?: AbortSignal) => sleep(ms, undefined, { signal }).catch(() => undefined);
 
-/** Exponential, with jitter so that many clients do not return at once. */
+/** Exponential, with jitter so that many clients do not retry at the same moment. */
 export const backoffMs = (failures: number, { firstMs, maxMs }: { firstMs: number; maxMs: number }) =>
   Math.min(firstMs * 2 ** Math.min(failures - 1, 20), maxMs) * (0.5 + Math.random() / 2);
 

@@ -23,7 +23,7 @@ interface Watch {
   control: AbortController;
 }
 
-/** One cluster's watches, and a heartbeat that notices when they have all gone silent. */
+/** One cluster's watches, and a heartbeat request that notices when its apiserver stops answering. */
 export class ClusterWatcher {
   heardAt?: number;
   version?: string;
@@ -35,7 +35,7 @@ export class ClusterWatcher {
     private readonly store: Store,
     private readonly connect: () => Promise<ApiClient>,
     private readonly onLost: () => void,
-    /** How many times longer than usual to wait between routine requests. */
+    /** The factor by which heartbeats and watch renewals are spaced out in a large fleet. */
     private readonly slowdown: () => number,
   ) {
     queueMicrotask(() => void this.heartbeat());
@@ -66,7 +66,7 @@ export class ClusterWatcher {
         store.setCoverage(cluster, kind, topic, unknown, this.heardAt && Math.min(this.heardAt, aliveAt));
       },
     };
-    // Not at once: the caller is in the middle of a read.
+    // The watch starts a moment later, because the caller is in the middle of a read.
     queueMicrotask(
       () =>
         void listAndWatch({
@@ -81,11 +81,11 @@ export class ClusterWatcher {
     );
   }
 
-  /** Marks all that is known as unknown, and lists it again. */
+  /** Marks the data of every watch as unknown, and lists it again. */
   restart(unknown: Unknown): void {
     for (const [key, { kind, topic, query, control }] of [...this.watches]) {
       const read = this.store.read(this.cluster, kind, topic);
-      // One that has failed is already trying again, with its own back-off.
+      // A watch that has failed is already retrying, with its own back-off.
       if (read?.unknown && unknown.why === "unreachable") continue;
       control.abort();
       this.watches.delete(key);
@@ -118,7 +118,8 @@ export class ClusterWatcher {
         logIfUnexpected(`checking that ${this.cluster} answers`, error);
         const unknown = unknownOf(error);
         const status = statusOf(error) ?? 500;
-        // A refusal is an answer too, but one through the cluster proxy may be the control plane's own.
+        // A 4xx shows that the apiserver is alive, unless it came through the cluster proxy, which may have sent it
+        // itself.
         if (status < 500 && !client?.target.viaProxy) this.heardAt = Date.now();
         if (status >= 500 && !signal.aborted && (unknown.why === "unreachable" || this.isKnown()))
           this.restart(unknown);

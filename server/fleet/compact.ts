@@ -9,7 +9,10 @@ const LABELS: string[] = Object.values(LABEL);
 const NO_ANNOTATIONS = {};
 const NONE: never[] = [];
 
-/** On what Karmada and Kubernetes make, the rest is their own bookkeeping, and much of it differs for each object. */
+/**
+ * Keeps the labels and annotations that we read. The others are bookkeeping by Karmada and Kubernetes, and often differ
+ * for each object, so they could not be stored once for all.
+ */
 function trimMetadata({
   name,
   namespace,
@@ -58,7 +61,7 @@ function compactMemberObject(object: Manifest): Manifest {
 }
 
 /**
- * Shrinks an object for the cache. One slice's endpoints stand again in a Work and a copy for each consumer, so equal
+ * Shrinks an object for the cache. A slice's endpoints are repeated in a Work and a copy for each consumer, so equal
  * parts are kept once. Our own objects, and what users write on the control plane, stay whole.
  */
 export function compact(cluster: string, object: FleetObject): FleetObject {

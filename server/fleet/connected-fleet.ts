@@ -16,7 +16,9 @@ import { Store } from "./store";
 
 const NONE: never[] = [];
 
-/** A fleet of real apiservers. What is read and not yet there is fetched, and is `loading` until it is. */
+/**
+ * A fleet of real apiservers. The first read of something starts to fetch it, and answers `loading` until it arrives.
+ */
 export abstract class ConnectedFleet implements Fleet {
   readonly store = new Store();
   readonly controlPlane: string;
@@ -39,7 +41,7 @@ export abstract class ConnectedFleet implements Fleet {
   read<K extends Kind>(cluster: string, kind: K, topic: string): Read<ObjectOf<K>> {
     const { namespaces } = this.routes;
     if (namespaces && isConfinable(kind)) {
-      // No namespaced object is under the cluster's topic: reading it only asks whether all is known.
+      // The cluster's topic holds no namespaced objects. Reading it only asks whether every namespace has been read.
       if (topic === CLUSTER_TOPIC)
         return (
           namespaces.map((each) => this.read(cluster, kind, namespaceTopic(each))).find(({ unknown }) => unknown) ?? {
@@ -76,7 +78,7 @@ export abstract class ConnectedFleet implements Fleet {
     return this.routes.connect(cluster, this.clusters());
   }
 
-  /** Why the control plane cannot be used at all, judged by a topic of its declarations. */
+  /** Why the control plane cannot be used at all. It is judged by reading the declarations under `topic`. */
   hubProblem(topic = CLUSTER_TOPIC): Unknown | undefined {
     const { unknown } = this.read(HUB, this.declaringKind(topic), topic);
     if (unknown?.why !== "not-served") return unknown?.why === "loading" ? undefined : unknown;
@@ -87,7 +89,10 @@ export abstract class ConnectedFleet implements Fleet {
     };
   }
 
-  /** Whether it has ever answered as a hub of either kind. The cluster that hosts Karmada must not get our Lease by a wrong context. */
+  /**
+   * Whether the control plane has ever answered as Karmada or as a plain hub. A wrong context must not make us create
+   * our Lease in the cluster that only hosts Karmada.
+   */
   isHub = () => latest<unknown>(this.read(HUB, this.declaringKind(CLUSTER_TOPIC), CLUSTER_TOPIC)) !== undefined;
 
   private declaringKind(topic: string) {

@@ -7,7 +7,10 @@ import type { StoreChange } from "./store";
 const ANY_CLUSTER = "*";
 const BITS = Object.fromEntries(Object.keys(KINDS).map((kind, index) => [kind, 1 << index])) as Record<Kind, number>;
 
-/** By topic and cluster, a bit for each kind. A service makes hundreds of reads, so no key is built for one. */
+/**
+ * The kinds that were read, as a bit mask by topic and cluster. A service makes hundreds of reads, and building a
+ * string key for each would be slow.
+ */
 type Reads = Map<string, Map<string, number>>;
 
 /** Remembers what each service's last computation read, so that a change recomputes only those that it touches. */
@@ -15,7 +18,7 @@ export class Dependencies {
   private readonly readers = new Map<string, Set<string>>();
   private readonly reads = new Map<string, Reads>();
 
-  /** A reader that records on behalf of `service`, until it is tracked again. */
+  /** Returns a reader that records the reads of `service`, in place of those recorded before. */
   track(service: string, fleet: FleetReader): FleetReader {
     this.forget(service);
     const reads: Reads = new Map();

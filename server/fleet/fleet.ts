@@ -14,7 +14,10 @@ export interface Fleet extends FleetReader {
 
 export const LOADING: Unknown = { why: "loading", message: msg`It is still being read.` };
 
-/** Runs `compute`, and tells whether it saw all that it can ever see. What it missed may hold an old gap. */
+/**
+ * Runs `compute`. It is `loading` if a read has not arrived yet, and `complete` if no read failed for a reason that may
+ * pass.
+ */
 export function withReadStatus<T>(
   fleet: FleetReader,
   compute: (reader: FleetReader) => T,

@@ -7,7 +7,7 @@ const collected = new FinalizationRegistry<string>((key) => {
 
 const MAX_KEY_LENGTH = 100;
 
-/** The one instance of an equal value, for as long as anything holds it. It must never be changed. */
+/** Returns one shared instance for all equal values, to save memory. The result must never be changed. */
 export function intern<T extends object>(value: T): T {
   const json = JSON.stringify(value);
   const key = json.length > MAX_KEY_LENGTH ? hash("sha256", json, "base64") : json;

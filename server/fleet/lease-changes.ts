@@ -7,7 +7,7 @@ import type { StoreChange } from "./store";
 
 const CHECK_MS = 1000;
 
-/** The store's changes, where a Lease changes when it is taken or lapses and not each time that it is renewed. */
+/** Subscribes to the store, but reports a Lease only when it is taken or expires, and not at each renewal. */
 export function subscribeIgnoringRenewals(fleet: Fleet, listener: (change: StoreChange) => void): () => void {
   const held = new Map<string, boolean>();
   const check = () => {

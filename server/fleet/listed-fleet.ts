@@ -41,12 +41,12 @@ export class ListedFleet extends ConnectedFleet {
     setMaxListeners(0, this.lifetime.signal);
   }
 
-  /** Runs `compute` until all that it reads has been fetched. */
+  /** Runs `compute` again and again, until everything that it reads has been fetched. */
   async settle<T>(compute: () => T): Promise<T> {
     for (;;) {
       const result = compute();
       if (this.done === this.requests.size) return result;
-      // What depends on the quick answers is asked for without waiting for the slow ones.
+      // Computing again after 200 ms starts the requests that depend on quick answers, while slow ones are still open.
       await Promise.race([
         Promise.all(this.requests.values()),
         new Promise((resolve) => setTimeout(resolve, 200).unref()),
@@ -122,7 +122,7 @@ export class ListedFleet extends ConnectedFleet {
     const silence = this.silent.get(cluster);
     if (silence) throw problemOf(silence);
     return ask().catch((error) => {
-      // Not the control plane, whose Clusters can hang while the rest answers.
+      // The control plane is exempt: another apiserver serves its Clusters, and can hang while the rest answers.
       if (statusOf(error) === undefined && unknownOf(error).why === "unreachable" && cluster !== HUB)
         this.silent.set(cluster, unknownOf(error));
       throw error;

@@ -25,7 +25,7 @@ const MEMBER_KINDS: Kind[] = ["Service", "EndpointSlice"];
 /** Past this many namespaces, one watch of the whole cluster costs its apiserver less than one for each. */
 const MAX_NAMESPACE_WATCHES = 20;
 
-/** Past this many members, routine requests are spaced out, as all may pass through one control plane. */
+/** Past this many members, routine requests are spaced out, because they may all go through Karmada's cluster proxy. */
 const MEMBERS_AT_FULL_PACE = 20;
 
 /** Keeps the store current by watching, and follows members as they join and leave. */
@@ -45,10 +45,10 @@ export class LiveFleet extends ConnectedFleet {
     for (const kind of HUB_KINDS) this.read(HUB, kind, CLUSTER_TOPIC);
   }
 
-  /** Whether the control plane is yet to give its first answers. */
+  /** Whether a first list of the control plane is still outstanding. */
   isLoading = () => HUB_KINDS.some((kind) => this.read(HUB, kind, CLUSTER_TOPIC).unknown?.why === "loading");
 
-  /** Undefined once every member has answered or failed to. */
+  /** How many members have been read. Undefined once every member's first lists have arrived or failed. */
   progress() {
     if (this.allRead) return undefined;
     const members = this.members();
@@ -64,7 +64,7 @@ export class LiveFleet extends ConnectedFleet {
     const unknown = (cluster !== HUB ? MEMBER_KINDS : ([this.routes.plainHub ? "ServiceImport" : "Cluster"] as const))
       .map((kind) => this.read(cluster, kind, CLUSTER_TOPIC).unknown)
       .find(Boolean);
-    // Until this answer tells what the hub is, the refusal of another list may be a mere symptom.
+    // Until this list shows whether the hub is Karmada, the failure of another list may have that as its only cause.
     const undecided = this.read(HUB, "MultiClusterService", CLUSTER_TOPIC).unknown?.why === "loading";
     return {
       version,

@@ -22,7 +22,7 @@ function watching(base) {
   return { store: fleet.store, monitor, renewed, after };
 }
 
-test("a partial gap turns into a fault when the grace ends, with no further event", () => {
+test("a partial gap turns into a fault when the grace period ends, with no further event", () => {
   const { store, after } = watching(scene({ pods: { a: 1, c: 1 } }));
   store.put("b", store.all("b", "EndpointSlice")[0], false);
   expect([after(19_000), after(2000)]).toEqual(["healthy", "degraded"]);

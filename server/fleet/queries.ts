@@ -12,7 +12,7 @@ export const PER_NAMESPACE: Kind[] = ["Pod", "NetworkPolicy"];
 export const isConfinable = (kind: Kind) =>
   KINDS[kind].namespaced && kind !== "Work" && kind !== "Lease" && kind !== "ConfigMap";
 
-/** The topic that is read when many services are in play. */
+/** The wider topic to read when many services are needed, so that one request serves them all. */
 export function widen(kind: Kind, topic: string, confined: boolean): string {
   if (confined && (isConfinable(kind) || kind === "Namespace")) return namespaceTopic(parseTopic(topic).namespace);
   return PER_NAMESPACE.includes(kind) || topic.startsWith("/") ? topic : CLUSTER_TOPIC;
@@ -23,7 +23,7 @@ export function broadQuery(kind: Kind, topic: string, routes: { leaseNamespace: 
   const { namespace, name } = parseTopic(topic);
   if (name)
     return {
-      // A watch is set up before the hub has answered, and only then is the namespace settled.
+      // This is a getter because a watch is set up before the hub answers, and its answer decides the namespace.
       get namespace() {
         return name === CONTROLLER_LEASE ? KARMADA_NAMESPACE : routes.leaseNamespace;
       },
@@ -35,7 +35,7 @@ export function broadQuery(kind: Kind, topic: string, routes: { leaseNamespace: 
 /** The requests that find one service's objects of a kind, and little else. */
 export function serviceQueries(kind: Kind, topic: string, importedSlices: string[], plainHub: boolean): Query[] {
   const { namespace, name } = parseTopic(topic);
-  // No Service, and so no label value, has a longer name.
+  // A Service's name and a label's value have at most 63 characters.
   const names = [name, DERIVED_PREFIX + name].filter((each) => each.length <= 63);
   switch (kind) {
     case "Service":

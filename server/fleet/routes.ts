@@ -18,7 +18,7 @@ export interface ConnectOptions {
   leaseNamespace?: string;
   /** The only namespaces to read, for credentials that cover no more. */
   namespaces?: string[];
-  /** Others see the commands, and do not have our kubeconfig. */
+  /** The kubectl commands are shown to other users, who do not have our kubeconfig. */
   shared?: boolean;
 }
 
@@ -26,7 +26,7 @@ export interface ConnectOptions {
 export class Routes {
   readonly hub: ApiClient;
   readonly controlPlane: string;
-  /** These two are settled once `connect` has reached the hub. */
+  /** `leaseNamespace` and `plainHub` are final only once `connect` has reached the hub. */
   leaseNamespace: string;
   plainHub = false;
   private hubKnown?: Promise<void>;
@@ -51,7 +51,7 @@ export class Routes {
     this.controlPlane = context.name ?? "in-cluster";
     this.leaseNamespace = options.leaseNamespace ?? KARMADA_NAMESPACE;
     this.leaseChosen = options.leaseNamespace !== undefined;
-    // Without --member there can be no fleet but Karmada's.
+    // A plain hub needs --member, so without that flag the hub is taken to be Karmada.
     if (!options.members) this.hubKnown = Promise.resolve();
     this.direct = new Map(
       Object.entries(options.members ?? {}).map(([member, name]) => [
@@ -78,7 +78,7 @@ export class Routes {
       ...(explicitPath ? ["--kubeconfig", explicitPath] : []),
       ...(context ? ["--context", context] : []),
     ];
-    // A command with the refused context would show another cluster's objects.
+    // This member's context leads to another cluster, so a command with it would show the wrong objects.
     if (this.refused.has(cluster)) return { route: "context", kubectlFlags: ["--context", cluster] };
     if (cluster === HUB || this.direct.has(cluster))
       return { route: "context", kubectlFlags: flags(this.contextOf(cluster)) };
@@ -113,7 +113,7 @@ export class Routes {
     return direct.client;
   }
 
-  /** A cluster that went away may come back as another. */
+  /** After an outage, another cluster may answer at the same address, so its identity is checked again. */
   forgetIdentity(cluster: string): void {
     this.identities.delete(cluster);
   }

@@ -9,7 +9,7 @@ import { keyOf, Table } from "./table";
 export interface StoreChange {
   cluster: string;
   kind: Kind;
-  /** Undefined when what is known of the kind changed as a whole. */
+  /** Undefined when the whole kind became known or unknown in this cluster. */
   topics?: string[];
   object?: FleetObject;
 }
@@ -19,7 +19,7 @@ const revisionOf = (object: FleetObject | undefined) => Number(object?.metadata.
 const withoutBookkeeping = (object: FleetObject) =>
   JSON.stringify({ ...object, metadata: { ...object.metadata, resourceVersion: undefined, managedFields: undefined } });
 
-/** Our writes are conditional on the revision of these, so a new revision alone is news. */
+/** Our writes to these kinds are conditional on the resourceVersion, so a new one counts as a change by itself. */
 const WRITTEN: Kind[] = ["EndpointSlice", "Service", "Work", "Lease"];
 
 /** The fleet's objects, trimmed and indexed by topic. It does no I/O: lists, watches and snapshots fill it. */
@@ -72,7 +72,7 @@ export class Store {
 
   /**
    * Marks a topic known, or unknown for a reason. Its objects stay, as the last that were known.
-   * The `currentAt` of an outage's first failure is its `since` for as long as it lasts.
+   * `currentAt` is when the data was last current. The first failure's value is kept as `since` for the whole outage.
    */
   setCoverage(cluster: string, kind: Kind, topic: string, reason: Unknown | undefined, currentAt?: number): void {
     const { coverage } = this.table(cluster, kind);
@@ -83,7 +83,7 @@ export class Store {
     if (!previous || String(previous.unknown?.message) !== String(unknown?.message)) this.emit({ cluster, kind });
   }
 
-  /** An event from a watch. It loses to a newer result of our own write. */
+  /** Takes an event from a watch, unless the store has a newer revision from a write of our own. */
   observe(cluster: string, object: FleetObject, exists: boolean): void {
     const table = this.table(cluster, object.kind);
     table.revision = revisionOf(object);
@@ -97,7 +97,7 @@ export class Store {
     );
   }
 
-  /** The result of our own write, so that the next plan need not wait for the watch. */
+  /** Takes the result of our own write, so that the next plan need not wait for the watch. */
   recordWrite(cluster: string, object: FleetObject): void {
     if (revisionOf(object) > this.table(cluster, object.kind).revision) this.put(cluster, object, true);
   }
@@ -129,7 +129,7 @@ export class Store {
     }
   }
 
-  /** Ends the claim that a topic is known, or unknown, in its own right. */
+  /** Forgets whether a topic was read, so that the state of the wider topic applies to it. */
   clearCoverage(cluster: string, kind: Kind, topic: string): void {
     this.table(cluster, kind).coverage.delete(topic);
   }

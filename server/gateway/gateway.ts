@@ -26,7 +26,10 @@ export interface GatewayOptions extends GatewaySettings {
   log(line: string): void;
 }
 
-/** Serves from when it takes the Lease until another gateway has it. A Lease that cannot be renewed stops only writes. */
+/**
+ * Serves from when it takes the Lease until another gateway has it. If the Lease cannot be renewed, it goes on serving
+ * and only stops writing.
+ */
 export class Gateway {
   readonly elector: Elector;
   private readonly plans: GatewayPlans;
@@ -35,7 +38,7 @@ export class Gateway {
   private readonly publisher: Publisher;
   private readonly logReports: ReturnType<typeof reportLogger>;
   private readonly finished: Promise<void>;
-  /** Undefined while it stands by. */
+  /** Which service has each port. Undefined while this gateway is on standby. */
   private holders?: Holders;
   private loggedState?: string;
   private wake = new AbortController();
@@ -129,12 +132,15 @@ export class Gateway {
     this.loggedState = state;
   }
 
-  /** The cluster that hosts Karmada must not get our Lease by a wrong context. */
+  /** A wrong context must not make us create our Lease in the cluster that only hosts Karmada. */
   private isKarmada(): boolean {
     return latest(this.fleet.read(HUB, "MultiClusterService", CLUSTER_TOPIC)) !== undefined;
   }
 
-  /** While it is not known who wrote its status, a service keeps what it has, and a new one waits. */
+  /**
+   * Leaves a service alone if another provider wrote its status. Until the author is known, a service that has ports
+   * keeps them, and a new one waits.
+   */
   private admit(plan: ServicePlan): ServicePlan | undefined {
     const author = this.statuses.authorOf(plan.mcs);
     if (author === "other") return { ...plan, listeners: [], refusals: [{ reason: "other-provider" }] };

@@ -14,7 +14,7 @@ export class Hostnames {
 
   constructor(private readonly onChange: () => void) {}
 
-  /** Answers from memory, and looks again when that is getting old. A failed look keeps the last answer. */
+  /** Answers from a cache, and refreshes an old entry in the background. A failed lookup keeps the last answer. */
   resolve = (hostname: string) => {
     const entry = getOrCreate(this.entries, hostname, (): Entry => ({ askedAt: 0 }));
     if (Date.now() - entry.askedAt > REFRESH_MS / 2) void this.refresh(hostname, entry);

@@ -28,7 +28,7 @@ export class Publisher {
 
   read = () => this.fleet.read(HUB, "ConfigMap", singletonTopic(GATEWAY_NAME));
 
-  /** Does nothing during a write: `onFree` then asks for the newest reports. */
+  /** Does nothing while a write is under way. When that ends, `onFree` asks for the newest reports. */
   async offer(reports: ReadonlyMap<string, GatewayReport>): Promise<void> {
     if (this.busy) return;
     const data = publishable(reports);

@@ -17,7 +17,7 @@ const WATCH_LAG_MS = 100;
 const RETRY = { firstMs: 500, maxMs: 15_000 };
 
 interface Tracked {
-  /** The apiserver's word on who wrote the ingress of this fingerprint. */
+  /** Who wrote the ingress that has this fingerprint, according to the object's managedFields. */
   verdict?: { fingerprint: string; author: Author };
   busy?: boolean;
   failures: number;
@@ -33,7 +33,7 @@ interface Options {
 const fingerprintOf = ({ metadata, status }: MultiClusterService) =>
   canonicalJson([metadata.uid, status.loadBalancer.ingress]);
 
-/** Keeps `status.loadBalancer.ingress` true to what is served. Nothing here holds up the serving itself. */
+/** Keeps `status.loadBalancer.ingress` in step with what is served. Serving never waits for these writes. */
 export class Statuses {
   private tracked = new Map<string, Tracked>();
   private readonly limit = pLimit(CONCURRENCY);
@@ -61,7 +61,7 @@ export class Statuses {
       this.tracked.set(keyOf(mcs), tracked);
       const [author, served] = [this.authorOf(mcs), isServed(keyOf(mcs))];
       if (author && !this.isDue(mcs, author, served)) Object.assign(tracked, { failures: 0, failure: undefined });
-      // While the author is unknown, so is whether to serve it: the attempt then only reads.
+      // Until the author is known, it is not known whether to serve it, so the attempt only reads.
       else if (!tracked.busy && this.options.mayWrite()) void this.attempt(mcs, tracked, author && served);
     }
   }
@@ -75,7 +75,7 @@ export class Statuses {
     try {
       await this.limit(() => this.readAndWrite(mcs, tracked, served));
       tracked.failure = undefined;
-      // The watch needs a moment to show the same.
+      // The watch needs a moment to deliver the write. Without the wait, it would be made again.
       await pause(WATCH_LAG_MS);
     } catch (error) {
       logIfUnexpected(`writing the status of ${keyOf(mcs)}`, error);

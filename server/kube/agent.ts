@@ -14,7 +14,10 @@ function proxyFromEnvironment(server: URL): string {
   return host === "localhost" || ranges.some((range) => rangeHolds(range, host)) ? "" : getProxyForUrl(server.href);
 }
 
-/** Inside a tunnel, Node would hold the certificate of a server that is named by its address against `localhost`. */
+/**
+ * Through a proxy, Node would check the certificate of a server that is given by its IP address against the name
+ * `localhost`.
+ */
 function checkingHost<Agent extends HttpsProxyAgent<string> | SocksProxyAgent>(agent: Agent, host: string): Agent {
   const connect = agent.connect.bind(agent);
   agent.connect = (request, options) =>

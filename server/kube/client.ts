@@ -13,7 +13,10 @@ import type { KubeContext } from "./kubeconfig";
 const DEFAULT_TIMEOUT_MS = 15_000;
 const unzip = promisify(gunzip);
 
-/** A fleet's lists arrive all at once. They are unpacked one by one, so that memory stays low and the server answers in between. */
+/**
+ * A fleet's lists arrive all at once. They are unpacked one at a time, so that memory stays low and our own server can
+ * answer requests in between.
+ */
 const oneAtATime = pLimit(1);
 const LARGE_BYTES = 128 * 1024;
 
@@ -41,7 +44,10 @@ function readBody(response: IncomingMessage): Promise<Buffer> {
   });
 }
 
-/** Raw JSON over one keep-alive agent. The library's own clients lose fields and shake hands for every request. */
+/**
+ * Raw JSON over one keep-alive agent. The clients of @kubernetes/client-node drop fields, and make a TLS handshake for
+ * every request.
+ */
 export class ApiClient {
   private readonly url: URL;
 
@@ -92,7 +98,7 @@ export class ApiClient {
       throw responseProblem(this.target, response, text);
     } catch (error) {
       if (isProblem(error)) throw error;
-      // The server closed an idle connection just as we reused it. Only a read is safe to send again unasked.
+      // The server closed an idle connection just as we reused it. Only a GET is safe to send again automatically.
       if ((error as { reusedSocket?: boolean }).reusedSocket && method === "GET")
         return this.open(method, path, options, retried);
       throw connectionProblem(this.target, error);

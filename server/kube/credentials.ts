@@ -8,7 +8,7 @@ import type { KubeContext } from "./kubeconfig";
 
 /** Files and provider tokens rotate, so they are read again this often. */
 const REREAD_MS = 60_000;
-/** Many watches fail together, and should cause one new sign-in between them. */
+/** Many watches fail together, so credentials are loaded again at most this often. */
 const RETRY_MS = 2000;
 
 export interface Credentials {
@@ -34,7 +34,7 @@ function impersonation({ user }: KubeContext): OutgoingHttpHeaders {
 
 /** TLS options, static tokens and auth providers. The library's agent, `tokenFile` and exec handling are not used. */
 async function fromLibrary({ cluster, user }: KubeContext): Promise<RequestOptions> {
-  // Loaded late: it takes longer than a whole diagnosis of a snapshot.
+  // The library is imported only when needed, because loading it takes longer than diagnosing a snapshot.
   const { KubeConfig } = await import("@kubernetes/client-node/dist/config.js");
   const config = new KubeConfig();
   config.loadFromClusterAndUser(

@@ -21,7 +21,7 @@ export interface WatchSink {
   replace(objects: FleetObject[], resourceVersion: string): void;
   upsert(object: FleetObject): void;
   remove(object: FleetObject): void;
-  /** Whether it has this very revision, as after a write of our own, which then need not be parsed twice. */
+  /** Whether the sink already has this revision, as it does after a write of our own. The event is then not parsed. */
   hasRevision?(revision: Revision | undefined): boolean;
   /** `aliveAt` is the last sign of life of the list or watch, if there has been one. */
   fail(unknown: Unknown, aliveAt?: number): void;
@@ -33,7 +33,10 @@ export interface WatchOptions {
   query: Query;
   sink: WatchSink;
   signal: AbortSignal;
-  /** How long the apiserver keeps each watch open at most. One that outlasts it by a third is silent. */
+  /**
+   * How long the apiserver keeps each watch open at most. A watch that lasts a third longer is treated as a dead
+   * connection.
+   */
   timeoutSeconds?: number | (() => number);
   shrink?: ListOptions["shrink"];
 }
@@ -62,7 +65,9 @@ async function* linesOf(target: ApiTarget, response: IncomingMessage): AsyncGene
   }
 }
 
-/** Follows one watch to its end, advancing `cursor`. Returns normally wherever resuming is worth a try. */
+/**
+ * Reads one watch request to its end, advancing `cursor`. It returns normally if the watch can be resumed from there.
+ */
 export async function watchOnce(
   client: ApiClient,
   path: string,

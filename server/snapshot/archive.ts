@@ -25,7 +25,7 @@ export async function packArchive(files: Files): Promise<Buffer> {
   }
 }
 
-/** Checked before the fleet is read, so that a mistake costs no time and overwrites nothing. */
+/** Call this before the fleet is read, so that a wrong path is reported at once and nothing is overwritten. */
 export async function checkTarget(path: string): Promise<void> {
   const taken = await readdir(path).then(
     (entries) => entries.length > 0,

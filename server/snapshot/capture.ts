@@ -52,7 +52,10 @@ function recordReads(fleet: Fleet, name: ServiceName | undefined) {
   return { reads, services: diagnoseOnce(fleet, name, 0, reader).map((each) => renderOrFail(each, report)).length };
 }
 
-/** Saves just what the diagnosis of one service, or of all, reads. So it gives the same diagnosis, and holds little else. */
+/**
+ * Saves only what the diagnosis of one service, or of all, reads. The snapshot then gives the same diagnosis and
+ * reveals little else.
+ */
 export function capture(fleet: Fleet, name: ServiceName | undefined): Capture {
   const { reads, services } = recordReads(fleet, name);
   const controlPlane = fleet.members().some((member) => fileStem(member) === fileStem(fleet.controlPlane).toLowerCase())

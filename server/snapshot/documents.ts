@@ -15,7 +15,7 @@ export const SAVE_AGAIN = "Save the output of `kubectl get ... -o yaml` again.";
 export const fileProblem = (file: string, line: number, cause: string, nextStep = SAVE_AGAIN) =>
   new Problem(`${file}, line ${line}: ${cause}.`, { nextStep });
 
-/** A file that breaks a limit is refused even where a merely broken one would be passed over. */
+/** A file that exceeds a limit is refused even where a file that is only malformed would be skipped. */
 const limitProblem = (file: string, line: number, cause: string) =>
   new Problem(`${file}, line ${line}: ${cause}.`, { nextStep: SAVE_AGAIN, status: 413 });
 
@@ -120,7 +120,8 @@ export function parseDocuments(file: string, raw: string): ParsedDocument[] {
   // YAML would read it as one long string, and the cluster would seem to be missing.
   if (raw.includes("\0"))
     throw fileProblem(file, lineAt(raw, raw.indexOf("\0")), "it has a NUL character", "Save the file as UTF-8 text.");
-  // With `2>&1` kubectl's remarks land in the file, and from a ticket its fences do. Blanking them keeps the line numbers.
+  // `2>&1` puts kubectl's warnings in the file, and copying from a ticket adds Markdown fences. These lines are
+  // emptied, which keeps the line numbers.
   const text = raw.replace(/^(No resources found|Warning: |```).*/gm, "");
   const table = TABLE_HEADER.exec(text);
   if (table)

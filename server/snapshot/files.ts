@@ -15,7 +15,9 @@ export interface SnapshotFile {
 
 const isIgnored = (segment: string) => segment.startsWith(".") || segment === "__MACOSX" || segment === "node_modules";
 
-/** Names that a dump may have. `kubectl get > member1.txt` is common enough to deserve an answer. */
+/**
+ * The file names that a dump may have. `.txt` and `.out` are included because `kubectl get > member1.txt` is common.
+ */
 const mayHoldObjects = (path: string) => /(\.(json|ya?ml|txt|out)|(^|\/)[^./]+)$/i.test(path);
 
 const tooLarge = (source: string, name: string) =>
@@ -78,7 +80,7 @@ function fromArchive(archive: string): Promise<SnapshotFile[]> {
         return void entry.resume();
       entry.concat().then((bytes) => files.push({ path, bytes: async () => bytes }), fail);
     };
-    // Our own limit counts bytes. Dumps are so repetitive that a limit on the ratio would refuse honest ones.
+    // Our own limit counts bytes. Dumps are so repetitive that a limit on the compression ratio would refuse real ones.
     const parser = new Parser({ strict: true, onReadEntry, maxDecompressionRatio: Infinity });
     parser.on("error", fail).on("end", () => setImmediate(() => resolve(files)));
     input.on("error", fail).pipe(parser as unknown as NodeJS.WritableStream);

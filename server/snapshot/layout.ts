@@ -12,7 +12,7 @@ import { type Dump, readObjects } from "./objects";
 /** One file or folder, which may turn out to be a cluster. */
 export interface Candidate extends Dump {
   name: string;
-  /** Fatal only if it is a cluster: a stray file may hold anything. */
+  /** This is fatal only if the candidate is a cluster, because an unrelated file may hold anything. */
   error?: unknown;
   /** Its files hold nothing at all, not even an empty list. */
   blank: boolean;
@@ -65,7 +65,7 @@ export async function readFiles(files: SnapshotFile[]): Promise<ReadFile[]> {
   return read;
 }
 
-/** Groups the files under `root` by their first name. */
+/** Groups the files under `root` by the first part of their path, which may be a cluster's name. */
 export function candidatesUnder(root: string, files: ReadFile[]): Candidate[] {
   const prefix = root === "." ? "" : `${root}/`;
   const nameOf = ({ path }: ReadFile) => {
@@ -85,7 +85,7 @@ export function candidatesUnder(root: string, files: ReadFile[]): Candidate[] {
       blank: group.every(({ blank }) => blank),
       objects: group.flatMap(({ objects }) => objects),
       kinds: new Set(group.flatMap(({ kinds }) => [...kinds])),
-      // Beside real dumps, a text file is a note.
+      // Beside JSON or YAML files, a text file is taken for a note, and its errors are ignored.
       error: group.find((file) => file.error && (file.declared || !declared))?.error,
     };
   });
@@ -94,19 +94,23 @@ export function candidatesUnder(root: string, files: ReadFile[]): Candidate[] {
 const STRONG_SIGNS: Kind[] = ["Cluster", "Work", "ResourceBinding"];
 const WEAK_SIGNS: Kind[] = ["MultiClusterService", "PropagationPolicy", "ClusterPropagationPolicy"];
 
-/** Those that hold Karmada's objects. A stray manifest of a MultiClusterService loses to a real dump. */
+/**
+ * The candidates that hold Karmada's objects. One with only objects that users write counts only if no other holds
+ * more.
+ */
 export function controlPlanesAmong(candidates: Candidate[]): Candidate[] {
   const holding = (kinds: Kind[]) => candidates.filter((candidate) => kinds.some((kind) => candidate.kinds.has(kind)));
   return holding(STRONG_SIGNS).length > 0 ? holding(STRONG_SIGNS) : holding(WEAK_SIGNS);
 }
 
-/** The folder in which the clusters' files or folders lie, past any that merely wrap it. */
+/** The folder that holds the clusters' files or folders, below any folders that only wrap it. */
 export function findRoot(files: ReadFile[]): string {
   const dumps = files.filter(({ kinds }) => kinds.size > 0);
   const relevant = (dumps.length > 0 ? dumps : files).map(({ path }) => path);
   let root = posix.dirname(relevant[0] ?? ".");
   while (root !== "." && !relevant.every((path) => path.startsWith(`${root}/`))) root = posix.dirname(root);
-  // Karmada's objects in several files of one folder: that folder is the control plane, and not the root.
+  // If several files of one folder hold Karmada's objects, that folder is the control plane, and the root is its
+  // parent.
   const spread =
     candidatesUnder(root, files).filter((candidate) => controlPlanesAmong([candidate]).length > 0).length > 1 &&
     !dumps.some(({ kinds }) => kinds.has("Pod") || kinds.has("Node"));

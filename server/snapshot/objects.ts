@@ -12,14 +12,17 @@ type Fields = Record<string, unknown>;
 const isFields = (value: unknown): value is Fields =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
-/** Knative has a Service and Cluster API a Cluster, and neither is ours. */
+/** The API group must match too: Knative also has a kind Service, and Cluster API a kind Cluster. */
 function kindOf(kind: unknown, apiVersion: unknown): Kind | undefined {
   return isKind(kind) && (typeof apiVersion !== "string" || groupOf(apiVersion) === groupOf(KINDS[kind].apiVersion))
     ? kind
     : undefined;
 }
 
-/** No apiserver would have sent it, so it was edited. Left in, it would belong to nothing and so seem to be missing. */
+/**
+ * Finds a name that no apiserver accepts, which means that the file was edited. Such an object would match no service,
+ * and so seem to be missing.
+ */
 function impossibleField({ metadata: { name, namespace } }: FleetObject): string | undefined {
   if (!/^[a-z0-9][-a-z0-9.]*$/.test(name)) return `name "${name}"`;
   return namespace && !/^[a-z0-9]([-a-z0-9]*[a-z0-9])?$/.test(namespace) ? `namespace "${namespace}"` : undefined;
@@ -82,7 +85,7 @@ function collect(
   dump.kinds.add(kind);
 }
 
-/** Adds the objects in a file to the dump. Whatever else the file holds is passed over. */
+/** Adds the objects in a file to the dump. Whatever else the file holds is skipped. */
 export function readObjects(file: string, text: string, dump: Dump): void {
   for (const document of parseDocuments(file, text)) collect(file, document, document.value, [], dump);
 }

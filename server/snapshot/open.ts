@@ -91,7 +91,10 @@ function coverageByHand({ objects, kinds }: Candidate, isHub: boolean): [Kind, s
   return [...kinds].map((kind) => [kind, isWhole(kind) ? [CLUSTER_TOPIC] : shown]);
 }
 
-/** With no time on record, the newest in the dump is the best guess. Leases come first, as they are judged against it. */
+/**
+ * A dump does not say when it was taken, so its newest timestamp is used. A Lease's renewal is preferred, because
+ * Leases expire by this time.
+ */
 function newestTime(objects: FleetObject[]): number {
   const newest = (times: (string | undefined)[]) =>
     times.reduce((latest, time) => Math.max(latest, timeOf(time) ?? 0), 0);
@@ -147,7 +150,7 @@ function byHand(path: string, candidates: Candidate[]): SnapshotFleet {
 /** Opens a snapshot of ours, or a dump that someone gathered by hand. */
 export async function openSnapshot(path: string): Promise<SnapshotFleet> {
   const fleet = await load(path);
-  // To say that there are no services would take unknown for empty.
+  // The declarations were not dumped, so it would be wrong to report that there are no services.
   const declares =
     fleet.store.serviceTopics(["MultiClusterService", "ServiceExport", "ServiceImport", "Work"]).size > 0;
   if (!declares && !fleet.read(HUB, "MultiClusterService", CLUSTER_TOPIC).items) {

@@ -6,7 +6,7 @@ import { Store } from "../fleet/store";
 
 export class SnapshotFleet implements Fleet {
   readonly store = new Store();
-  /** Files that were passed over, and why. */
+  /** Files that were skipped, and why. */
   readonly warnings: string[] = [];
   /** The members, each with whether anything of it is in the snapshot. */
   readonly captured = new Map<string, boolean>();

@@ -12,7 +12,9 @@ import { logWrite } from "../log";
 export const declarationOf = (fleet: FleetReader, id: ServiceId) =>
   id.kind === "ServiceImport" ? importNamed(fleet, id) : latest(fleet.read(HUB, id.kind, serviceTopic(id)))?.[0];
 
-/** Sets annotations on this very object, and not on a later one of its name. Null removes one. */
+/**
+ * Sets annotations, and removes those that are null. The UID keeps it from changing a newer object of the same name.
+ */
 export async function annotate(
   fleet: ConnectedFleet,
   { hub, name: by }: Actor,

@@ -7,7 +7,10 @@ import { objectPath } from "../kube/paths";
 import { isProblem, messageOf, Problem } from "../problem";
 
 const WRITE_TIMEOUT_MS = 10_000;
-/** Every field of a copy is ours. This tells the apiserver not to track who set which, a large part of its work for an update. */
+/**
+ * Turns off the apiserver's tracking of field managers, which is a large part of an update's cost. Only we write to a
+ * copy.
+ */
 const UNTRACKED = { managedFields: [{}] };
 
 function send(client: ApiClient, write: Write, expect: Precondition | undefined, signal: AbortSignal): Promise<object> {

@@ -26,7 +26,7 @@ import { planFor } from "./planning";
 import type { PlanSettings } from "./plans";
 
 const LOAD_TIMEOUT_MS = 12_000;
-/** Longer than it takes to wait out the Lease of an engine that crashed. */
+/** This is longer than the Lease of a crashed engine takes to expire. */
 const RESULT_TIMEOUT_MS = 25_000;
 /** How long a provider's own controller is given to make the slices of a Service that we just created. */
 const SLICES_FOLLOW_MS = 3000;
@@ -56,7 +56,7 @@ export class SyncControl {
       intent,
       membersOf(flow).map(({ cluster }) => cluster),
     );
-    // An engine in another process has credentials of its own, of which ours say nothing.
+    // An engine in another process has its own credentials, so checking our rights would show nothing.
     const ours = !engineStatus(flow).running || this.resident?.elector.mayWrite();
     await Promise.all(
       (ours ? preview.clusters : []).map(async (each) => {
@@ -69,7 +69,7 @@ export class SyncControl {
     return preview;
   }
 
-  /** With `agreed`, the scope of a preview, it applies nothing that goes beyond it. */
+  /** `agreed` is the scope of the preview that the user saw. If the plan now goes beyond it, nothing is applied. */
   async apply(asked: Asked, intent: Intent, agreed?: string[], actor = operatorOf(this.fleet)): Promise<SyncOutcome> {
     const name = await this.identify(asked);
     const { flow, plan } = await this.load(name, intent);
@@ -80,7 +80,7 @@ export class SyncControl {
     if (agreed && previewOf(plan, intent, []).scope.some((item) => !agreed.includes(item)))
       return { status: "changed", preview: await this.preview(name, intent) };
 
-    // From before the annotation, as a running engine may act on it before we have the answer.
+    // Recording starts before the annotation is set, because a running engine may act before our request returns.
     const planned = new PlannedChanges(
       this.fleet,
       (reader) => {
@@ -113,7 +113,7 @@ export class SyncControl {
     }
   }
 
-  /** Without a kind, a MultiClusterService comes first. */
+  /** If no kind is given and both kinds have the name, the MultiClusterService is chosen. */
   async identify({ kind, namespace, name }: Asked): Promise<ServiceId> {
     const candidates = SERVICE_KINDS.map((each) => ({ kind: each, namespace, name }));
     const find = () =>

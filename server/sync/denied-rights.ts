@@ -9,7 +9,10 @@ import { ignoreProblem } from "../problem";
 
 const VERBS = { create: "create", replace: "update", patch: "patch", delete: "delete" };
 
-/** The rights that these writes need and we lack. A review stores nothing, unlike a dry run, which the proxy refuses. */
+/**
+ * The rights that these writes need and we lack. It uses access reviews, because Karmada's cluster proxy refuses dry
+ * runs.
+ */
 export async function deniedRights(fleet: ConnectedFleet, writes: Write[]): Promise<Text[]> {
   const needs = writes.flatMap(({ cluster, kind, namespace, verb: action }) => {
     const verb = VERBS[action];
@@ -27,7 +30,7 @@ export async function deniedRights(fleet: ConnectedFleet, writes: Write[]): Prom
   });
   const verdicts = await Promise.all(
     uniqBy(needs, ({ right }) => String(right)).map(async ({ cluster, right, attributes }) => {
-      // A review that cannot be made denies nothing: the write itself will tell.
+      // If the review fails, no right is reported as missing. The write itself will show whether it is allowed.
       const allowed = await fleet
         .connect(cluster)
         .then((client) => isAllowed(client, attributes, 3000))

@@ -11,7 +11,7 @@ import { messageOf, statusOf } from "../problem";
 import { pause } from "../timing";
 import { logIfUnexpected } from "../unexpected";
 
-/** `serve` yields to `watch`. `once` holds the Lease for a single pass. */
+/** `serve` gives the Lease up to `watch`. `once` holds it for a single pass. */
 export type LeaseRole = "serve" | "watch" | "once";
 
 const DURATION_MS = 15_000;
@@ -19,12 +19,12 @@ const RENEW_MS = 2000;
 /** No write starts later than this after the last renewal was sent. */
 const RENEW_DEADLINE_MS = 10_000;
 
-/** A Lease this far past its end has lapsed even if the clocks disagree. */
+/** A Lease this far past its end has expired even if the clocks disagree. */
 const LONG_EXPIRED_MS = 60_000;
 
 interface Options {
   role: LeaseRole;
-  /** By default, the engine's. */
+  /** By default it is the sync engine's Lease. */
   leaseName?: string;
   /** What the holder does from now on, for the log. */
   duty?: string;
@@ -42,7 +42,7 @@ export class Elector {
   readonly identity: string;
   /** Why the last attempt failed. */
   problem?: string;
-  /** At its last look, there was no need for the Lease. */
+  /** The Lease was not wanted when that was last checked. */
   idle = true;
   private readonly leaseName: string;
   private writableUntil = 0;
@@ -61,7 +61,7 @@ export class Elector {
     this.finished = Promise.resolve().then(() => this.run());
   }
 
-  /** Also true while it drains, when the last writes are reported but no new one starts. */
+  /** Unlike `mayWrite`, this stays true while the last writes finish before the Lease is given up. */
   holdsLease = () => performance.now() < this.writableUntil;
 
   mayWrite = () => this.holdsLease() && !this.draining;

@@ -19,7 +19,7 @@ import { Reporter } from "./reporter";
 import { Scheduler } from "./scheduler";
 import { type Lane, WorkQueue } from "./work-queue";
 
-/** A conflict usually means that a watch is a moment behind. Only one that lasts is a failure. */
+/** A conflict usually means that a watch is a moment behind, so this many in a row are not reported as a failure. */
 const QUIET_CONFLICTS = 5;
 const DRAIN_MS = 2000;
 const INTERNAL_ERROR = "The engine met an internal error, and will try again. Its log has the details.";
@@ -32,7 +32,7 @@ export interface EngineObserver {
 
 export interface EngineOptions extends PlanSettings {
   observer?: EngineObserver;
-  /** Its caller prints the results, so no write is told in a terminal. */
+  /** The caller prints the results, so the writes are not logged to a terminal. */
   quiet?: boolean;
   role: LeaseRole;
   log(line: string): void;
@@ -48,7 +48,7 @@ export class Engine {
     (key) => this.enqueue(key),
     () => this.queue.isBusy(),
   );
-  /** When each service that has writes to come was first seen to differ. */
+  /** For each service with pending writes, when the change that caused them was seen. */
   private readonly dueSince = new Map<string, number>();
   private writes = new AbortController();
 
@@ -184,7 +184,7 @@ export class Engine {
     );
   }
 
-  /** The request to remove our Services holds for one stop, and not for the next sync. */
+  /** Clears the annotation that asked to remove our Services, so that it does not apply to a later sync. */
   private async finishRemoval(key: string): Promise<void> {
     const declared = declarationOf(this.fleet, parseServiceKey(key));
     if (declared && this.plans.current(key) && this.elector.mayWrite())

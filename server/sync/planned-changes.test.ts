@@ -28,7 +28,7 @@ test("a change that a list makes possible is noted at once, and kept when it is 
   expect(planned.all()).toEqual([service, copy]);
 });
 
-test("a change is noted when its grace ends, unless the wait is over", () => {
+test("a change is noted when its grace period ends, unless the wait is over", () => {
   const plan = () => ({ holdings: [], ...(Date.now() < 2000 ? { changes: [], dueAt: 2000 } : { changes: [copy] }) });
   const [open, closed] = [new PlannedChanges(emptyFleet(), plan, []), new PlannedChanges(emptyFleet(), plan, [])];
   closed.close();

@@ -5,12 +5,12 @@ import { getOrCreate } from "@/core/util/collections";
 import { ServiceLoop } from "../fleet/service-loop";
 import type { Store } from "../fleet/store";
 
-/** `dueAt` is when a grace next ends, which changes a plan with no change in the fleet. */
+/** `dueAt` is when the next grace period ends. The plan can change then with no change in the fleet. */
 type Planner = (reader: FleetReader) => { changes: Deed[]; holdings: Holding[]; dueAt?: number };
 
 /**
- * Every change that a service's plan has held. An engine can apply one within milliseconds of its becoming possible,
- * so the plan is made again as soon as anything that it rests on changes. One in another process can write a copy
+ * Records every change that a service's plan has had, for the result of a sync. An engine can apply one within
+ * milliseconds, so the plan is made again as soon as anything it read changes. Another process can write a copy
  * before its source is seen here, so an object of ours that appears counts as created, whatever the plan says.
  */
 export class PlannedChanges {

@@ -18,8 +18,8 @@ export function planFor(fleet: FleetReader, id: ServiceId, now: number, options:
 }
 
 /**
- * A watch can lag or fall silent, so a deletion needs more: the same verdict from lists made just now.
- * Only the clusters that it concerns are asked, so that one which hangs holds up no other's deletions.
+ * A watch can lag or fall silent, so a deletion is made only if a plan from fresh lists asks for it too.
+ * Only the clusters that it concerns are listed, so that a cluster that hangs does not delay deletions in others.
  */
 export async function provenDeletions(
   live: ConnectedFleet,
@@ -39,7 +39,8 @@ export async function provenDeletions(
       ),
     holders: () => [...concerned].filter((cluster) => cluster !== undefined),
   });
-  // A list by name or label would miss an object of ours that has another, and so never confirm its removal.
+  // A list by name or label would miss an object of ours with an unusual name or label, and so never confirm its
+  // removal. For those, the whole namespace is listed.
   const usual = id.kind === "ServiceImport" ? DERIVED_PREFIX + id.name : id.name;
   const isUnusual = (object: Service | EndpointSlice) =>
     ANNOTATION.owner in object.metadata.annotations &&
@@ -55,7 +56,7 @@ export async function provenDeletions(
     await fresh.settle(() => wide.map(({ cluster, kind }) => fresh.read(cluster, kind, namespaceTopic(id.namespace))));
     const { plan } = await fresh.settle(() => planFor(reader, id, Date.now(), options()));
     const pending = plan.changes.filter(({ cluster }) => cluster === deletions[0]?.cluster);
-    // Additions go before removals, also those that only the fresh lists show.
+    // Additions go before removals, even an addition that only the fresh lists show.
     if (pending.some(({ action, kind }) => action !== "delete" && kind === "EndpointSlice")) return [];
     return pending.filter(
       ({ action, kind, name }) =>

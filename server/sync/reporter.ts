@@ -21,7 +21,9 @@ const MAX_QUEUED_EVENTS = 100;
 const MAX_REASON_LENGTH = 400;
 const MAX_PUBLISHED_FAILURES = 1500;
 
-/** Tells the world outside the engine's process what it did and what failed: a ConfigMap, and Events. */
+/**
+ * Publishes the engine's failures in a ConfigMap, and its writes and failures as Events, for other processes to read.
+ */
 export class Reporter {
   private readonly failures = new Map<string, Map<string, SyncFailure>>();
   private readonly events = pLimit(1);
@@ -58,7 +60,7 @@ export class Reporter {
     this.publishSoon();
   }
 
-  /** Events are a courtesy: they are dropped under load, and their failure is no one's problem. */
+  /** Events are best effort: they are dropped under load, and one that the apiserver refuses is not retried. */
   event(key: string, type: "Normal" | "Warning", reason: string, message: string): void {
     const declared = declarationOf(this.fleet, parseServiceKey(key));
     if (!declared || this.events.pendingCount >= MAX_QUEUED_EVENTS) return;

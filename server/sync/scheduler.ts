@@ -1,6 +1,6 @@
 import { guarded } from "../unexpected";
 
-/** Our own writes come back as changes. Looking at them can wait for a lull, though not for ever. */
+/** Our own writes come back as changes. Planning for those waits until the engine is idle, up to a limit. */
 const LULL_MS = 20;
 const MAX_WAIT_MS = 2000;
 

@@ -7,7 +7,10 @@ import { backoffMs } from "../timing";
 const CONCURRENCY_PER_MEMBER = 32;
 const RETRY = { firstMs: 50, maxMs: 15_000 };
 
-/** Services and copies go separately, so that a Service which is refused keeps no copy from being current. */
+/**
+ * The writes of one kind to one member. Services and slices have separate lanes, so that a refused Service does not
+ * hold up the copies.
+ */
 export interface Lane {
   member: string;
   kind: PlannedKind;
@@ -26,15 +29,18 @@ interface Unit {
 interface Handlers {
   run(service: string, lane: Lane): Promise<void>;
   onFailure(service: string, lane: Lane, error: unknown, failures: number): void;
-  /** The unit may be added again. */
+  /** A unit has finished or its back-off has ended, so it may be added again. */
   onFree(service: string, urgent: boolean): void;
 }
 
-/** Work by service and member. A unit runs once at a time, and each member has a queue of its own. */
+/**
+ * Queues units of work, one for each service and lane. A unit never runs twice at once, and each member has its own
+ * queue.
+ */
 export class WorkQueue {
   private readonly units = new Map<string, Map<string, Unit>>();
   private readonly limits = new Map<string, LimitFunction>();
-  /** Members that answered 429, and when they want to hear from us again. */
+  /** Members that answered 429, each with the time at which its Retry-After ends. */
   private readonly quietUntil = new Map<string, number>();
   private running = 0;
 

@@ -3,7 +3,8 @@ import { MAX_NODES } from "@/core/gateway/targets";
 import type { Listener, Target } from "@/core/gateway/types";
 import { nameHash } from "@/core/objects/works";
 
-// All that HAProxy is ever told of a cluster is worded here, from hashes, numbers and canonical addresses.
+// Data from a cluster reaches HAProxy only through this file, as hashes, numbers and canonical addresses, so it cannot
+// inject configuration.
 
 export interface Server {
   name: string;
@@ -16,10 +17,13 @@ export interface Section {
   servers: Server[];
 }
 
-/** A failed connection counts as a failed check, so under load a dead server is out at once. */
+/** A failed connection counts as a failed check, so under load a dead server is marked down at once. */
 export const CHECKS = "check inter 2s fastinter 500ms fall 2 rise 2 observe layer4 error-limit 1 on-error fail-check";
 
-/** Enough for one connection to put every Node of a dead cluster out, at two failures each, and then to succeed. */
+/**
+ * Enough retries for one connection to fail twice on every Node of a dead cluster, which marks each down, and then
+ * succeed.
+ */
 const RETRIES = 2 * MAX_NODES + 1;
 
 export function addressOf({ host, port }: Target): string {
@@ -31,7 +35,7 @@ export const proxyName = ({ port, service }: Listener) => `port-${port}-${nameHa
 
 export const serverName = (cluster: string, { host, port }: Target) => `${nameHash(cluster)}_${host}_${port}`;
 
-/** Without `noreuseport`, a port that another HAProxy has would be shared with it in silence. */
+/** Without `noreuseport`, a port that another HAProxy listens on would be shared with it, with no error. */
 export const configuration = (socket: string, bind: string, sections: Section[]) => `global
   stats socket unix@${socket} mode 600 level admin expose-fd listeners
   noreuseport

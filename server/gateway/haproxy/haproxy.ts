@@ -98,7 +98,7 @@ export class Haproxy {
     );
   }
 
-  /** Any other error is left to HAProxy, which may have the right to a low port that this process lacks. */
+  /** Checks only whether the port is in use. HAProxy may be allowed to bind a low port that this process may not. */
   private async whyTaken({ port }: Listener): Promise<Refusal | undefined> {
     const inUse = !this.open.has(port) && (await whyCannotListen(this.bind, port))?.code === "EADDRINUSE";
     return inUse ? { reason: "port-taken", port } : undefined;

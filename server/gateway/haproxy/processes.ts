@@ -13,7 +13,10 @@ const START_MS = 30_000;
 const DRAIN_MS = 5000;
 const CONFIG_FILE = "haproxy.cfg";
 
-/** Is told the live processes, and ends them when its input closes: that is, however this process ends. */
+/**
+ * A shell that reads the ids of the running HAProxy processes, and kills them when its input closes. That happens
+ * however this process ends.
+ */
 const WATCHDOG = 'while read -r line; do pids=$line; done; [ -z "$pids" ] || kill -9 $pids; rm -rf -- "$0"';
 
 const alertsIn = (output: string) =>
@@ -27,7 +30,7 @@ export class Processes {
   current?: { child: ChildProcess; socket: string };
   private readonly folder = mkdtempSync(join(tmpdir(), "fairlead-gateway-"));
   private readonly children = new Set<ChildProcess>();
-  // Detached, as are the others, so that Ctrl-C lets the gateway stop them in order.
+  // It is detached like the HAProxy processes, so that Ctrl-C reaches only the gateway, which stops them in order.
   private readonly watchdog = spawn("/bin/sh", ["-c", WATCHDOG, this.folder], {
     detached: true,
     stdio: ["pipe", "ignore", "ignore"],
