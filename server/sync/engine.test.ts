@@ -21,7 +21,7 @@ vi.mock("./planning", async (original) => {
 
 vi.mock("./elector", () => ({
   Elector: class {
-    holds = () => true;
+    holdsLease = () => true;
     mayWrite = () => true;
     stop = async () => {};
   },
