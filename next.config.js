@@ -1,8 +1,5 @@
 /** @type {import("next").NextConfig} */
 export default {
-  output: "standalone",
-  outputFileTracingRoot: import.meta.dirname,
-  outputFileTracingExcludes: { "*": ["node_modules/sharp/**", "node_modules/@img/**", "node_modules/typescript/**"] },
   images: { unoptimized: true },
   poweredByHeader: false,
   instrumentationClientInject: ["./server/web/browser-setup.ts"],

@@ -1,8 +1,8 @@
-// Builds dist/: the CLI and the demo as bundles, and the pages as a standalone Next.js server in dist/web.
-import { execFileSync } from "node:child_process";
+// Builds dist/: the CLI and the demo as bundles, and the Next.js build in dist/web.
+import { execSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { delimiter, join, resolve } from "node:path";
 import { build } from "esbuild";
 import { writeLicences } from "./licences.js";
 
@@ -17,6 +17,8 @@ const SETTINGS = [
   "scripts/build.js",
   "scripts/licences.js",
 ];
+/** What Next.js keeps in .next for later builds, for development and for tracing. The server reads none of it. */
+const NOT_SHIPPED = /^\.next[\\/](build|cache|dev|diagnostics|standalone|trace|trace-build|types)$|\.(map|nft\.json)$/;
 const STAMP = "dist/sources.sha256";
 
 function hashSources() {
@@ -31,8 +33,8 @@ function hashSources() {
 async function buildCli() {
   const { metafile } = await build({
     entryPoints: { cli: "server/cli/main.ts", demo: "lab/demo/main.ts", reaper: "lab/processes/reaper.js" },
-    // Only the tests' labs have an identity provider.
-    external: ["oidc-provider"],
+    // Next.js is installed as a dependency, and only the tests' labs have an identity provider.
+    external: ["next", "oidc-provider"],
     metafile: true,
     outdir: "dist",
     bundle: true,
@@ -53,18 +55,21 @@ async function buildCli() {
 }
 
 function buildPages() {
-  execFileSync(process.execPath, ["node_modules/next/dist/bin/next", "build"], {
-    stdio: "inherit",
-    env: { ...process.env, NEXT_TELEMETRY_DISABLED: "1" },
-  });
-  cpSync(".next/standalone", "dist/web", { recursive: true });
-  cpSync(".next/static", "dist/web/.next/static", { recursive: true });
-  cpSync("public", "dist/web/public", { recursive: true });
+  const PATH = `${resolve("node_modules/.bin")}${delimiter}${process.env.PATH}`;
+  execSync("next build", { stdio: "inherit", env: { ...process.env, PATH, NEXT_TELEMETRY_DISABLED: "1" } });
+  // Next.js links a package that it does not bundle into this folder, and `npm pack` would drop the link.
+  if (existsSync(".next/node_modules"))
+    throw new Error(`The pages import packages that Next.js does not bundle: ${readdirSync(".next/node_modules")}`);
+  for (const path of [".next", "public", "next.config.js"])
+    cpSync(path, join("dist/web", path), { recursive: true, filter: (file) => !NOT_SHIPPED.test(file) });
 }
 
 const stamp = hashSources();
-if (process.argv.includes("--cli-only")) await buildCli();
-else if (!process.argv.includes("--if-stale") || !existsSync(STAMP) || readFileSync(STAMP, "utf8") !== stamp) {
+if (process.argv.includes("--cli-only")) {
+  // The CLI and the pages may now come from different sources.
+  rmSync(STAMP, { force: true });
+  await buildCli();
+} else if (!process.argv.includes("--if-stale") || !existsSync(STAMP) || readFileSync(STAMP, "utf8") !== stamp) {
   rmSync("dist", { recursive: true, force: true });
   const bundled = await buildCli();
   buildPages();

@@ -6,14 +6,14 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 const STAMP = "node_modules/.lockfile.sha256";
 const wanted = createHash("sha256").update(readFileSync("package-lock.json")).digest("hex");
 
-// `prepare` mostly runs at the end of npm's own install, which must not be done over.
+// `prepare` usually runs at the end of npm's own install, which must not be repeated.
 const needed = process.argv.includes("--if-missing")
   ? !existsSync("node_modules/next")
   : !existsSync(STAMP) || readFileSync(STAMP, "utf8") !== wanted;
 
 if (needed) {
   console.error("Installing dependencies...");
-  // Without scripts, so that `prepare` does not start this again. A global install from git passes its setting down.
+  // --ignore-scripts stops `prepare` from starting this again. --global=false undoes what a global install from git passes down.
   execSync("npm ci --global=false --include=dev --ignore-scripts --no-audit --no-fund", { stdio: "inherit" });
   writeFileSync(STAMP, wanted);
 }

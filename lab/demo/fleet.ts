@@ -15,7 +15,7 @@ const SYNCED = { metadata: { annotations: { [ANNOTATION.sync]: "true" } } };
 /** Sets the number of Pods of one service in one cluster. */
 export type Churning = (pods: number) => Promise<unknown>;
 
-/** Declares the demo's services and switches parts of Karmada off for some. Returns those whose Pods should come and go. */
+/** Declares the demo's services and switches parts of Karmada off for some. Returns the services whose Pods the demo keeps scaling. */
 export async function stageDemoFleet(lab: Lab): Promise<Churning[]> {
   const idOf = (path: string) => {
     const [namespace = "", name = ""] = path.split("/");
@@ -53,7 +53,7 @@ export async function stageDemoFleet(lab: Lab): Promise<Churning[]> {
     imported("billing/invoices", { [US]: 2 }, [EU, AP]),
     imported("docs/render", { [EU]: 2 }, [US], { ports: [{ port: 80, protocol: "TCP" }] }),
     imported("search/suggest", { [EU]: 2 }, [US]),
-    // These two are left for the form.
+    // These two are not shared yet, so that the form has something to offer.
     deploy("shop/reviews", { [EU]: 2, [US]: 1 }),
     deploy("media/uploads", { [US]: 2 }),
   ]);

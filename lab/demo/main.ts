@@ -1,9 +1,10 @@
+import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import type { DemoFlags } from "@/server/cli/demo";
 import { VARIABLE_PREFIX } from "@/server/cli/environment";
 import { interrupted, note } from "@/server/cli/terminal";
 import { findHaproxy } from "@/server/gateway/haproxy/program";
-import { messageOf } from "@/server/problem";
+import { messageOf, Problem } from "@/server/problem";
 import { pause } from "@/server/timing";
 import { serveFairlead, startFairlead } from "../fairlead";
 import { type Lab, PULL_MEMBER, startLab } from "../lab";
@@ -27,7 +28,7 @@ async function churn(services: Churning[], signal: AbortSignal): Promise<void> {
   }
 }
 
-/** Without HAProxy the service is staged all the same, and shows that no gateway runs. */
+/** Without HAProxy the service is still created, and its page says that no gateway runs. */
 async function startGateway(lab: Lab, connect: string[]): Promise<void> {
   const [port = 0] = await freePorts(1);
   await stageDemoBalancer(lab, port);
@@ -43,7 +44,10 @@ function forgetSettings(): void {
     if (name.startsWith(VARIABLE_PREFIX) && name !== "FAIRLEAD_TOKEN") delete process.env[name];
 }
 
-export async function runDemo({ port, withoutKarmada }: DemoFlags, serveFlags: string[]): Promise<void> {
+type StartConsole = (lab: Lab, args: string[], notice: string) => Promise<{ child: ChildProcess; output(): string }>;
+
+/** Runs the lab, and the console that `startConsole` starts with the given flags of `serve`, until Ctrl-C. */
+export async function withDemoLab({ port, withoutKarmada }: DemoFlags, startConsole: StartConsole): Promise<void> {
   forgetSettings();
   console.log("Starting the lab: etcd, a control plane and three members...");
   const karmada = !withoutKarmada;
@@ -59,18 +63,27 @@ export async function runDemo({ port, withoutKarmada }: DemoFlags, serveFlags: s
       ...(karmada ? [PULL_MEMBER] : lab.members).flatMap((member) => ["--member", `${member}=${member}`]),
     ];
     if (karmada) await startGateway(lab, connect);
-    const args = [...connect, "--port", String(port), "--grace", GRACE, "--notice", notice, ...serveFlags];
-    const server = await serveFairlead(lab.processes, args);
-    console.log(
-      `\n${notice}\n\n  Fairlead is at ${server.link}\n  The lab's kubeconfig is ${lab.kubeconfig}\n\nCtrl-C stops it, and removes it all.`,
-    );
+    const args = [...connect, "--port", String(port), "--grace", GRACE, "--notice", notice];
+    const server = await startConsole(lab, args, notice);
     void churn(churning, stopping.signal);
     await Promise.race([
       interrupted(),
-      once(server.child, "exit").then(() => Promise.reject(new Error(`Fairlead ended: ${server.output()}`))),
+      once(server.child, "exit").then(() => Promise.reject(new Problem(`Fairlead ended: ${server.output()}`))),
     ]);
   } finally {
     stopping.abort();
     await lab.close();
   }
 }
+
+export const runDemo = (flags: DemoFlags, serveFlags: string[]) =>
+  withDemoLab(flags, async (lab, args, notice) => {
+    // The usual reason is a wrong flag, which is not a fault in Fairlead.
+    const server = await serveFairlead(lab.processes, [...args, ...serveFlags]).catch((error) => {
+      throw new Problem(messageOf(error), { cause: error });
+    });
+    console.log(
+      `\n${notice}\n\n  Fairlead is at ${server.link}\n  The lab's kubeconfig is ${lab.kubeconfig}\n\nCtrl-C stops it, and removes it all.`,
+    );
+    return server;
+  });

@@ -42,11 +42,26 @@ function isSameOrigin({ headers, method }: IncomingMessage, url: URL, publicUrl?
   );
 }
 
+/** Next.js answers 500 to a path that it cannot decode. */
+function hasValidEscapes(target: string): boolean {
+  try {
+    decodeURIComponent(target.replace(/\?.*/, ""));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** Checks the Host and then the Origin of every request, before any credential is looked at. Returns its URL. */
 export function guard(request: IncomingMessage, options: GuardOptions): URL {
   const { headers } = request;
   const address = `http://${headers.host}${request.url}`;
-  if (!request.url?.startsWith("/") || !/^[\w.:[\]-]+$/.test(headers.host ?? "") || !URL.canParse(address))
+  if (
+    !request.url?.startsWith("/") ||
+    !/^[\w.:[\]-]+$/.test(headers.host ?? "") ||
+    !URL.canParse(address) ||
+    !hasValidEscapes(request.url)
+  )
     throw new HttpError(
       400,
       msg("The request has no valid Host or path."),

@@ -31,7 +31,7 @@ interface Flags extends ConnectFlags {
 function survey(fleet: Fleet, name: ServiceName | undefined, { kind, cluster }: Flags, graceMs: number) {
   const ofKind = diagnoseOnce(fleet, name, graceMs).filter(({ flow }) => !kind || flow.id.kind === kind);
   const found = name ? ofKind.slice(0, 1) : ofKind;
-  // A cluster that was meant to consume, and does not, gets the findings that say why.
+  // If the cluster was meant to be a consumer but is not one, the whole diagnosis is shown, as it says why.
   const chosen = cluster
     ? found.flatMap((diagnosis) => {
         const { consumers, unknownClusters } = diagnosis.flow.declaration;

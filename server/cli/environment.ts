@@ -5,7 +5,7 @@ export const VARIABLE_PREFIX = "FAIRLEAD_";
 
 const variableOf = (option: Option) => VARIABLE_PREFIX + option.name().toUpperCase().replaceAll("-", "_");
 
-/** Kubernetes gives each Pod such a variable for every Service beside it, as FAIRLEAD_PORT for one named fairlead. */
+/** Kubernetes gives a Pod variables for each Service in its namespace. A Service named fairlead sets FAIRLEAD_PORT. */
 const isServiceLink = (name: string, value: string) => name.endsWith("_PORT") && /^(tcp|udp|sctp):\/\//.test(value);
 
 function isSet(option: Option, name: string, value: string): boolean {
@@ -16,7 +16,7 @@ function isSet(option: Option, name: string, value: string): boolean {
   throw new Problem(`${name} is "${value}", which is neither on nor off.`, { nextStep: "Give true, 1, false or 0." });
 }
 
-/** A command whose every flag has a variable, which counts where the flag is not given. */
+/** A command in which each flag has an environment variable, which is used when the flag is not given. */
 export class Subcommand extends Command {
   override addOption(option: Option): this {
     return super.addOption(option.env(variableOf(option)));
@@ -24,7 +24,7 @@ export class Subcommand extends Command {
 }
 
 export function ignoringUnsetVariables(program: Command): Command {
-  // Commander turns a switch on for any value at all, so those that mean "not set" go before it looks.
+  // Commander turns a switch on for any value, even "false", so variables that mean "not set" are deleted first.
   return program.hook("preSubcommand", (_, { options }) => {
     for (const option of options) {
       const name = variableOf(option);

@@ -4,7 +4,7 @@ import { complain, note } from "./terminal";
 
 const CHECK_MS = 500;
 
-/** Says in the terminal when a cluster cannot be read, once, and again when it can. */
+/** Logs once when a cluster cannot be read, and once when it can be read again. Returns a function that stops this. */
 export function reportProblems(fleet: LiveFleet): () => void {
   const told = new Map<string, string>();
   const timer = setInterval(() => {

@@ -20,6 +20,7 @@ import { openSnapshot } from "../snapshot/open";
 import { SyncControl } from "../sync/control";
 import { Engine } from "../sync/engine";
 import { logUnexpected } from "../unexpected";
+import type { NextOptions } from "../web/next-app";
 import { startWebServer } from "../web/server";
 import { Subcommand } from "./environment";
 import { type OperateFlags, serveMetrics, withOperateFlags } from "./operate";
@@ -91,7 +92,7 @@ function fromFleet(routes: Routes, flags: Flags): Source {
   return { ...sourceOf(active), metrics, stop };
 }
 
-/** A kubeconfig that cannot be used is shown on the page too, as the user may be looking only there. */
+/** A kubeconfig that cannot be used is shown on the page too, because the user may not be watching the terminal. */
 function connect(flags: Flags): Source {
   try {
     return fromFleet(routesFrom(flags), flags);
@@ -133,7 +134,7 @@ async function localMode(flags: Flags): Promise<Mode> {
   };
 }
 
-/** Here a kubeconfig that cannot be used ends the command, as nobody could sign in to read of it. */
+/** In team mode an unusable kubeconfig ends the command, because nobody could sign in to see the error. */
 function teamMode(flags: Flags, options: TeamOptions): Mode {
   const routes = routesFrom(flags, true);
   const { publicUrl } = options;
@@ -149,7 +150,7 @@ function teamMode(flags: Flags, options: TeamOptions): Mode {
   };
 }
 
-async function run(pages: string, flags: Flags): Promise<void> {
+async function run(next: NextOptions, flags: Flags): Promise<void> {
   // V8 would let the heap grow to four times what is in use before it collects.
   setFlagsFromString("--heap-growing-percent=30");
   const stopping = interrupted();
@@ -166,7 +167,7 @@ async function run(pages: string, flags: Flags): Promise<void> {
       gate,
       allowedHosts: flags.allowHost ?? [],
       publicUrl,
-      pages,
+      next,
       isLoading: () => source.status().loading,
     });
     const stopMetrics = source.metrics && (await serveMetrics(flags, source.metrics, () => !source.status().loading));
@@ -180,7 +181,7 @@ async function run(pages: string, flags: Flags): Promise<void> {
   }
 }
 
-export const serveCommand = (pages: string) =>
+export const serveCommand = (next: NextOptions) =>
   withSignInFlags(
     withConnectFlags(
       withOperateFlags(new Subcommand("serve"))
@@ -196,4 +197,4 @@ export const serveCommand = (pages: string) =>
         .addOption(syncNamespacesOption())
         .addOption(graceOption()),
     ),
-  ).action((flags) => run(pages, flags));
+  ).action((flags) => run(next, flags));

@@ -65,7 +65,7 @@ function readText(flag: string, path: string): string {
   try {
     return decodeText(readFileSync(path));
   } catch (error) {
-    throw new Problem(`${flag} ${path} cannot be read: ${messageOf(error)}.`);
+    throw new Problem(`${flag} ${path} cannot be read: ${messageOf(error)}.`, { cause: error });
   }
 }
 
@@ -81,9 +81,10 @@ function readCa(path: string): string {
   try {
     const blocks = text.match(/-----BEGIN CERTIFICATE-----[^-]*-----END CERTIFICATE-----/g) ?? [text];
     return blocks.map((block) => new X509Certificate(block).toString()).join("");
-  } catch {
+  } catch (error) {
     throw new Problem(`--oidc-ca-file ${path} is not a list of certificates in PEM form.`, {
       nextStep: "Each starts with -----BEGIN CERTIFICATE-----.",
+      cause: error,
     });
   }
 }
@@ -96,7 +97,7 @@ function sessionSecretFrom({ sessionSecretFile }: SignInFlags): string {
   }
   if (secret.length < MIN_SECRET_LENGTH)
     throw new Problem(`The session secret is shorter than ${MIN_SECRET_LENGTH} characters.`, { nextStep: MAKE_SECRET });
-  // Random bytes that are not text would mostly be read as one and the same character.
+  // Most bytes of a binary secret would be decoded to the same replacement character, which makes it weak.
   if (/[\0\ufffd]/.test(secret)) throw new Problem("The session secret is not text.", { nextStep: MAKE_SECRET });
   return secret;
 }
@@ -123,7 +124,7 @@ function refuseAny(flags: SignInFlags, names: readonly (keyof SignInFlags)[], ne
   if (given) throw new Problem(`--${given.replace(/[A-Z]/g, "-$&").toLowerCase()} needs ${needed}.`);
 }
 
-/** Undefined in local mode. A flag that would have no effect is an error, since its user counts on it. */
+/** Undefined in local mode. A flag that would have no effect is an error, because whoever gave it relies on it. */
 export function teamOptionsFrom(flags: SignInFlags & { snapshot?: string }): TeamOptions | undefined {
   const { signIn: methods, publicUrl } = flags;
   if (!methods?.includes("oidc")) refuseAny(flags, OIDC_FLAGS, "--sign-in oidc");

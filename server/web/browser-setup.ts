@@ -1,4 +1,4 @@
-// Runs in the browser before any page does (see next.config.js), and fits two libraries to the Content-Security-Policy.
+// Runs in the browser before any page does (see next.config.js), and makes two libraries work under the Content-Security-Policy.
 Object.assign(globalThis, {
   // Zod would try `new Function`. Its own `config()` sets this too, but would bring Zod into every page.
   __zod_globalConfig: { jitless: true },

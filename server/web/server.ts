@@ -1,6 +1,6 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
+import { createServer, ServerResponse } from "node:http";
+import type { AddressInfo, Socket } from "node:net";
 import type { Gate } from "../auth/gate";
 import { guard, isLoopback } from "../auth/guard";
 import { limitBody } from "../http/body-limit";
@@ -12,7 +12,7 @@ import { probes } from "../http/probes";
 import { messageOf, Problem } from "../problem";
 import { logUnexpected } from "../unexpected";
 import { setHeadersForNext, setSecurityHeaders } from "./headers";
-import { type Handler, loadPages } from "./next-handler";
+import { type NextOptions, startNext } from "./next-app";
 import { Streams } from "./streams";
 
 const BODY_KIB = 1024;
@@ -30,39 +30,49 @@ interface Options {
   gate: Gate;
   allowedHosts: string[];
   publicUrl?: URL;
-  /** The folder of the standalone build. */
-  pages: string;
-  /** Whether the first reads of the fleet are still to be answered, well or badly. */
+  next: NextOptions;
+  /** True until the first reads of the fleet have succeeded or failed. */
   isLoading(): boolean;
 }
 
-export async function startWebServer({ host, port, gate, allowedHosts, publicUrl, pages, isLoading }: Options) {
+export async function startWebServer({ host, port, gate, allowedHosts, publicUrl, next, isLoading }: Options) {
   const site = {
     hostNames: [host, ...allowedHosts].map((name) => name.toLowerCase()),
     loopback: isLoopback(host),
     publicUrl,
   };
-  let handler: Promise<Handler>;
+  const dev = next.dev === true;
+  let app: ReturnType<typeof startNext>;
   let pagesLoaded = false;
   const answerProbe = probes(() => pagesLoaded && !isLoading());
   const streams = new Streams(gate.streamsPerUser);
 
-  /** The one way to the API and the pages, so that a new route cannot forget a check. */
+  /** Every request passes through here before Next.js sees it, so a new route cannot forget a check. */
   async function serve(exchange: Exchange): Promise<void> {
     const { request, response } = exchange;
-    setSecurityHeaders(exchange, publicUrl?.protocol === "https:");
+    setSecurityHeaders(exchange, { https: publicUrl?.protocol === "https:", dev });
     if (answerProbe(request, response)) return;
     const url = guard(request, site);
     const admission = await gate.admit(exchange, url);
     if (!admission) return;
     await limitBody(request, BODY_KIB);
-    const handle = await handler;
+    const { handle } = await app;
     // The client may have left meanwhile, and then nothing would close its stream.
     if (response.destroyed) return;
     const isStream = isEventStream(url);
     if (isStream) streams.add(response, admission);
     setHeadersForNext(exchange, isStream);
     await admission.run(() => handle(request, response));
+  }
+
+  /** The WebSocket of hot reload passes the same checks as a page. */
+  async function upgrade(exchange: Exchange, socket: Socket, head: Buffer): Promise<void> {
+    const { request, response } = exchange;
+    if (!(await gate.admit(exchange, guard(request, site)))) return;
+    const { upgrades } = await app;
+    response.detachSocket(socket);
+    // Next.js begins to listen with its first request. Until then, the browser has to try again.
+    if (!upgrades.emit("upgrade", request, socket, head)) socket.destroy();
   }
 
   function fail(exchange: Exchange, error: unknown): void {
@@ -78,6 +88,14 @@ export async function startWebServer({ host, port, gate, allowedHosts, publicUrl
     const exchange = exchangeOf(request, response);
     serve(exchange).catch((error) => fail(exchange, error));
   });
+  // Without this listener, as in production, Node treats a request for an upgrade as an ordinary request.
+  if (dev)
+    server.on("upgrade", (request, socket: Socket, head) => {
+      const response = new ServerResponse(request).once("finish", () => socket.end());
+      response.assignSocket(socket.on("error", () => socket.destroy()));
+      const exchange = exchangeOf(request, response);
+      upgrade(exchange, socket, head).catch((error) => fail(exchange, error));
+    });
   await once(server.listen(port, host), "listening").catch((error: NodeJS.ErrnoException) => {
     throw new Problem(
       error.code === "EADDRINUSE"
@@ -88,9 +106,8 @@ export async function startWebServer({ host, port, gate, allowedHosts, publicUrl
   });
   const bound = (server.address() as AddressInfo).port;
   const close = () => server.close().closeAllConnections();
-  // Next.js listens for upgrades on the server that it is given, and those would pass by the guard.
-  handler = loadPages(pages, createServer(), host, bound);
-  await handler.catch((error) => {
+  app = startNext(next, host, bound);
+  await app.catch((error) => {
     close();
     throw error;
   });
