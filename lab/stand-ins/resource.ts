@@ -22,7 +22,7 @@ export interface Affinity {
   labelSelector?: Partial<LabelSelector>;
 }
 
-export interface Placement {
+interface Placement {
   clusterAffinity?: Affinity;
   clusterTolerations?: { key?: string }[];
   replicaScheduling?: {
@@ -31,7 +31,7 @@ export interface Placement {
   };
 }
 
-export interface Reference {
+interface Reference {
   apiVersion?: string;
   kind: Kind;
   name: string;

@@ -21,8 +21,17 @@ export const causesOf = ({ findings }) =>
 
 let serial = 0;
 
+const lastParsed = new WeakMap();
+
+/** Parses an object again only if it has been edited. The property tests read each scene many times over. */
+function parsed(object) {
+  const json = JSON.stringify(object);
+  if (lastParsed.get(object)?.json !== json) lastParsed.set(object, { json, value: parseObject(object.kind, object) });
+  return lastParsed.get(object).value;
+}
+
 /** A fleet in memory, for tests of the pure code. It starts with one healthy service, which a test then breaks. */
-export class Scene {
+class Scene {
   objects = new Map();
   hidden = new Map();
   unrouted = new Set();
@@ -237,12 +246,7 @@ export class Scene {
     for (const cluster of [HUB, ...this.clusters]) {
       const kinds = Object.keys(KINDS).filter((kind) => !this.hidden.get(cluster)?.includes(kind));
       for (const kind of kinds)
-        fleet.store.replace(
-          cluster,
-          kind,
-          "/",
-          this.find(cluster, kind).map((object) => parseObject(kind, object)),
-        );
+        fleet.store.replace(cluster, kind, "/", this.find(cluster, kind).map(parsed));
       if (cluster !== HUB) fleet.captured.set(cluster, kinds.length > 0);
     }
     const { access } = fleet;

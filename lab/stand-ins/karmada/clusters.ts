@@ -6,7 +6,7 @@ import { HUB, type World } from "../world";
 
 export const CONTROLLERS: Need = { part: "controllers" };
 
-export const clusterNamed = (world: World, name: string) => world.get(HUB, "Cluster", undefined, name);
+const clusterNamed = (world: World, name: string) => world.get(HUB, "Cluster", undefined, name);
 
 export const clusterNames = (world: World) => world.all(HUB, "Cluster").map(({ metadata }) => metadata.name);
 

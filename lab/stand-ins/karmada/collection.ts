@@ -11,7 +11,7 @@ import { clusterOf, conventionalName, manifestIn, workFor, worksHolding } from "
 
 const KARMADA_MANAGERS: (string | undefined)[] = [SLICE_MANAGER.dispatch, SLICE_MANAGER.import];
 
-export const collectionNeeds = (world: World, cluster: string): Need[] => [
+const collectionNeeds = (world: World, cluster: string): Need[] => [
   processFor(world, cluster),
   { part: "collection", cluster },
 ];
