@@ -38,4 +38,5 @@ test("lists and sentences", () => {
   const lists = ["", "a", "ab", "abc", "abcde"].map((letters) => String(listed([...letters])));
   expect(lists).toEqual(["", "a", "a and b", "a, b and c", "a, b, c and 2 more"]);
   expect(String(sentences(msg("One."), undefined, false, "", "Two."))).toBe("One. Two.");
+  expect(String(sentences("一。", "Two.", "三。"))).toBe("一。Two. 三。");
 });

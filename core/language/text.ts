@@ -1,8 +1,6 @@
 import { memo } from "../util/memo";
 import { ENGLISH, format, type Language } from "./format";
 
-export { ENGLISH, type Language };
-
 /** Words whose language is chosen when they are shown, so that one cached diagnosis serves every reader. */
 export class Message {
   constructor(readonly wordIn: (language: Language) => string) {}
@@ -43,6 +41,8 @@ const translationOf = (key: string, { messages }: Language) =>
   Object.hasOwn(messages, key) ? messages[key] : undefined;
 
 function fillIn(pattern: string, values: Values, language: Language): string {
+  // Most messages have neither an argument nor a quote for ICU to read.
+  if (!/[{']/.test(pattern)) return pattern;
   const worded: Record<string, string> = {};
   for (const name in values) worded[name] = word(values[name], language);
   return format(pattern, worded, language);

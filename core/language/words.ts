@@ -22,9 +22,13 @@ export function listed(all: readonly Part[], limit = 3): Text {
     : msg("{items} and {item}", { items: commaSeparated(all.slice(0, -1)), item: all.at(-1) });
 }
 
-/** Whole sentences, one after another. Those that are absent are left out. */
+/** Whole sentences, one after another, without those that are absent. A full-width stop brings its own space. */
 export const sentences = (...all: (Text | undefined | false)[]) =>
-  new Message((language) => all.flatMap((sentence) => (sentence && word(sentence, language)) || []).join(" "));
+  new Message((language) =>
+    all
+      .flatMap((sentence) => (sentence && word(sentence, language)) || [])
+      .reduce((text, sentence) => text + (/^$|[。！？]$/.test(text) ? "" : " ") + sentence, ""),
+  );
 
 export const asSentence = (clause: Text) =>
   new Message((language) => word(msg`${clause}.`, language).replace(/^./, (first) => first.toUpperCase()));
