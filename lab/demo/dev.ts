@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { Command } from "commander";
 import { type DemoFlags, withDemoFlags } from "@/server/cli/demo";
 import { runProgram } from "@/server/cli/run-program";
-import { freePorts } from "../processes/supervisor";
+import { freePorts } from "../processes/ports";
 import { withDemoLab } from "./main";
 
 const SERVER = fileURLToPath(new URL("dev-server.ts", import.meta.url));
