@@ -1,5 +1,5 @@
 import { defineConfig } from "@playwright/test";
-import { findChromium } from "./lab/binaries/chromium.ts";
+import { findTestBrowser } from "./lab/binaries/chromium.ts";
 
 export default defineConfig({
   workers: 1,
@@ -10,7 +10,7 @@ export default defineConfig({
   expect: { timeout: 30_000 },
   use: {
     viewport: { width: 1440, height: 950 },
-    launchOptions: { executablePath: findChromium() },
+    launchOptions: { executablePath: findTestBrowser() },
     screenshot: "only-on-failure",
   },
   projects: [

@@ -1,12 +1,12 @@
 import { complain } from "@/server/cli/terminal";
 import { failureOf } from "@/server/problem";
-import { ensureChromium } from "./chromium";
+import { ensureTestBrowser } from "./chromium";
 import { ensureHaproxy } from "./haproxy";
 import { ensureKubernetes } from "./kubernetes";
 
 try {
   await ensureKubernetes();
-  ensureChromium();
+  ensureTestBrowser();
   await ensureHaproxy();
 } catch (error) {
   complain(failureOf(error));

@@ -1,3 +1,3 @@
-import { ensureChromium } from "./chromium";
+import { ensureTestBrowser } from "./chromium";
 
-ensureChromium();
+ensureTestBrowser();
