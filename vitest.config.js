@@ -1,28 +1,51 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { defineConfig } from "vitest/config";
 
-const project = (name, include, options = {}) => ({ extends: true, test: { name, include, ...options } });
+const project = (name, include, options) => ({ extends: true, test: { name, include, ...options } });
 
-// The files run one after another in one process, so that they share its apiservers (see lab/shared.ts).
-// The limits only stop a hang: no test measures speed.
+const UNIT_FOLDERS = ["app", "components", "core", "lab", "server", "tests/release"];
+
+/** A mocked module would leak into the other files of its process, so these files get a process each. */
+const mockingFiles = UNIT_FOLDERS.flatMap((folder) =>
+  readdirSync(join(import.meta.dirname, folder), { recursive: true }).map((file) => `${folder}/${file}`),
+).filter(
+  (file) =>
+    file.endsWith(".test.ts") &&
+    /\bvi\.(mock|doMock|resetModules)\(/.test(readFileSync(join(import.meta.dirname, file), "utf8")),
+);
+
+// The time limits in this file only stop a hang: no test measures speed.
+const unit = { testTimeout: 300_000, maxWorkers: "100%" };
+
+// A process runs its files one after another, so that they share its apiservers (see lab/shared.ts).
 const withServers = {
-  fileParallelism: false,
   isolate: false,
+  maxWorkers: 1,
   testTimeout: 120_000,
   hookTimeout: 180_000,
   expect: { poll: { timeout: 40_000, interval: 50 } },
 };
+const long = { ...withServers, testTimeout: 1_200_000 };
 
 export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
   test: {
+    coverage: { include: ["{app,components,core,server}/**/*.{ts,tsx}"], reporter: ["text-summary", "html"] },
     projects: [
-      project("unit", ["{components,core,lab,server,tests/release}/**/*.test.ts"], {
-        testTimeout: 120_000,
-        maxWorkers: "100%",
+      project("unit", [`{${UNIT_FOLDERS}}/**/*.test.ts`], {
+        ...unit,
+        exclude: mockingFiles,
+        // Importing the source again for each file would take longer than most files' tests.
+        isolate: false,
+        setupFiles: ["tests/support/restore-globals.ts"],
       }),
+      project("unit-mocking", mockingFiles, unit),
       project("lab", ["tests/lab/*.test.ts"], { ...withServers, sequence: { groupOrder: 1 } }),
-      project("extended", ["tests/extended/*.test.ts"], { ...withServers, testTimeout: 1_200_000 }),
-      project("full", ["tests/full/*.test.ts"], { ...withServers, isolate: true, testTimeout: 1_200_000 }),
+      // These mostly wait, so a second process with its own apiservers pays off.
+      project("extended", ["tests/extended/*.test.ts"], { ...long, maxWorkers: 2, sequence: { groupOrder: 2 } }),
+      // The traffic tests give fixed names to socket files in the lab's folder, so each file needs a folder of its own.
+      project("full", ["tests/full/*.test.ts"], { ...long, isolate: true, sequence: { groupOrder: 3 } }),
     ],
   },
 });

@@ -7,14 +7,14 @@ import { karmadaCopy, targets } from "@/lab/shapes/karmada";
 import { handWrittenSlice } from "@/lab/shapes/kubernetes";
 import { Store } from "@/server/fleet/store";
 import { listAndWatch } from "@/server/kube/watch";
-import { pause } from "@/server/timing";
+import { pause, until } from "@/server/timing";
 import { AP, addressesIn, EU, US, useLab } from "../support/lab";
 
 const SEED = Number(process.env.CHAOS_SEED ?? 1);
-const CHANGES = 1000;
+const CHANGES = Number(process.env.CHAOS_CHANGES ?? 1000);
 const NAMESPACE = "chaos";
 const PROVIDERS = [EU, US];
-/** The last has no route, and is served through Works. */
+/** Fairlead cannot reach the last one, and delivers to it through Works. */
 const CONSUMERS = [EU, US, AP];
 
 const lab = useLab();
@@ -66,7 +66,7 @@ function observeWithdrawals(consumer, services, live, withdrawn) {
   return () => [...held.values()].flatMap((addresses) => [...addresses]).length;
 }
 
-/** Objects that look like ours, and are not. */
+/** Creates slices that look like Fairlead's and are not, which it must leave alone. */
 async function plantForeign({ id }) {
   const dead = handWrittenSlice(id, "dead", ["10.99.0.1"]);
   dead.endpoints[0].conditions.ready = false;
@@ -93,7 +93,7 @@ test(`${CHANGES} changes, while apiservers and engines die and watches are cut`,
       spec: { selector: undefined },
     });
     await lab.annotate(await app.share({ providers: PROVIDERS, consumers: CONSUMERS, gate: false }));
-    // In the steady ones only endpoints change, so nothing ever excuses a withdrawal.
+    // A steady service changes only its endpoints, so there is never a reason to withdraw a live one.
     services.push({
       app,
       steady: index < 7,
@@ -170,12 +170,11 @@ test(`${CHANGES} changes, while apiservers and engines die and watches are cut`,
   const startEngine = () => everStarted[everStarted.push(lab.engine()) - 1];
   const engines = [startEngine(), startEngine()];
   const holding = () =>
-    Math.max(
-      0,
-      engines.findIndex((engine) => engine.output().lastIndexOf("Holding") > engine.output().lastIndexOf("Gave up")),
-    );
+    engines.findIndex((engine) => engine.output().lastIndexOf("Holding") > engine.output().lastIndexOf("Gave up"));
   const replaceEngine = (signal) => async () => {
-    const index = holding();
+    // Disasters can follow each other closely, and this one is meant for the engine that writes.
+    await until(() => holding() >= 0, 60_000);
+    const index = Math.max(0, holding());
     await engines[index].stop(signal);
     engines[index] = startEngine();
   };
@@ -193,10 +192,12 @@ test(`${CHANGES} changes, while apiservers and engines die and watches are cut`,
     restart(AP),
   ];
 
+  // Even a short run has every disaster once.
+  const gap = Math.min(65, Math.floor(CHANGES / disasters.length));
   let disaster = Promise.resolve();
   for (let change = 1; change <= CHANGES; change++) {
     if (change % 23 === 0) lab.proxy.cutConnections();
-    if (change % 65 === 0) disaster = disaster.then(disasters[(change / 65) % disasters.length]);
+    if (change % gap === 0) disaster = disaster.then(disasters[(change / gap) % disasters.length]);
     const service = pick(services);
     await pick([add, add, add, retire, retire, move, ...(service.steady ? [] : [relist, toggle, vandalise])])(
       service,
@@ -223,8 +224,10 @@ test(`${CHANGES} changes, while apiservers and engines die and watches are cut`,
   expect(withdrawn).toEqual([]);
   expect(await readForeign()).toEqual(foreignBefore);
 
-  // The run must have been what it claims: watched, contested, and survived by the last engines.
+  // These show that the run was a real test: the observers saw copies, the Lease changed hands, and the last engines live.
   for (const count of observed) expect(count()).toBeGreaterThan(20);
-  expect(everStarted.filter((engine) => engine.output().includes("Holding")).length).toBeGreaterThan(3);
+  await expect
+    .poll(() => everStarted.filter((engine) => engine.output().includes("Holding")).length)
+    .toBeGreaterThan(3);
   expect(engines.map((engine) => engine.isRunning())).toEqual([true, true]);
 });

@@ -245,8 +245,7 @@ class Scene {
     const fleet = new SnapshotFleet("karmada");
     for (const cluster of [HUB, ...this.clusters]) {
       const kinds = Object.keys(KINDS).filter((kind) => !this.hidden.get(cluster)?.includes(kind));
-      for (const kind of kinds)
-        fleet.store.replace(cluster, kind, "/", this.find(cluster, kind).map(parsed));
+      for (const kind of kinds) fleet.store.replace(cluster, kind, "/", this.find(cluster, kind).map(parsed));
       if (cluster !== HUB) fleet.captured.set(cluster, kinds.length > 0);
     }
     const { access } = fleet;
