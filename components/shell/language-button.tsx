@@ -1,8 +1,8 @@
 import { Languages } from "lucide-react";
 import { useId } from "react";
 import { LANGUAGE_COOKIE } from "@/core/language/cookie";
+import { useLanguages, useT } from "../language/use-t";
 import { rememberChoice } from "../ui/remember-choice";
-import { useLanguages, useT } from "./use-t";
 
 function choose(tag: string): void {
   rememberChoice(LANGUAGE_COOKIE, tag);
