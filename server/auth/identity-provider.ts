@@ -3,7 +3,7 @@ import { msg } from "@/core/language/text";
 import { HttpError } from "../http/http-error";
 import { messageOf } from "../problem";
 import { oidcFetch } from "./oidc-fetch";
-import type { Tokens } from "./sessions";
+import type { Tokens } from "./tokens";
 
 const TIMEOUT_SECONDS = 10;
 const RENEW_AHEAD_MS = 60_000;

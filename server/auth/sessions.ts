@@ -4,19 +4,12 @@ import { logIfUnexpected } from "../unexpected";
 import { expiringCache } from "./expiring-cache";
 import type { IdentityProvider } from "./identity-provider";
 import type { SealedCookies } from "./sealed-cookies";
+import type { Tokens } from "./tokens";
 
 const COOKIE = "session";
 const SESSION_MS = 12 * 3_600_000;
 /** How long a request may still bring the cookie from before a renewal. */
 const OVERLAP_MS = 120_000;
-
-/** A pasted token has only `token`. A sign-in by OIDC also has the other fields. */
-export interface Tokens {
-  token: string;
-  expiresAt?: number;
-  refreshToken?: string;
-  renewAt?: number;
-}
 
 export interface Session extends Tokens {
   id: string;
