@@ -40,9 +40,13 @@ export async function apiFetch(path: string, signal?: AbortSignal): Promise<Resp
 export const getJson = async <T>(path: string): Promise<T> =>
   (await apiFetch(path, AbortSignal.timeout(TIMEOUT_MS))).json().catch(noAnswer);
 
+/** Next.js replaces an error that an action threw with one that has only a digest. */
+const failureOfAction = (error: { digest?: string }): Failure =>
+  error.digest ? { message: msg("Fairlead could not answer."), nextStep: msg("Its log has the cause.") } : NO_ANSWER;
+
 /** Turns a server action's result into a value or an ApiError, as React Query expects. */
 export async function unwrap<T>(action: Promise<Result<T>>): Promise<T> {
-  const { value, error } = await action.catch(() => ({ value: undefined, error: NO_ANSWER }));
+  const { value, error } = await action.catch((thrown) => ({ value: undefined, error: failureOfAction(thrown) }));
   if (error) throw new ApiError(error);
   return value as T;
 }
