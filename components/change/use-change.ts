@@ -1,6 +1,7 @@
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { type ChangeRequest, mayCommit } from "@/core/change/types";
+import type { ChangeRequest } from "@/core/change/types";
+import { mayCommit } from "@/core/form/proposal";
 import type { Committed, Result, Review } from "@/core/report/views";
 import { unwrap } from "../data/api";
 

@@ -1,5 +1,5 @@
+import type { State } from "@/core/api/types";
 import { serviceKey } from "@/core/fleet/service-id";
-import type { State } from "@/core/report/types";
 import type { ServiceSummary } from "@/core/report/views";
 import { useT } from "../language/use-t";
 import { ServiceLink } from "../services/service-link";

@@ -1,8 +1,9 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { type ServiceId, type ServiceKind, servicePath } from "@/core/fleet/service-id";
+import type { FeedPage, FormOptions } from "@/core/api/types";
+import { type ServiceId, servicePath } from "@/core/fleet/service-id";
+import type { ServiceKind } from "@/core/fleet/service-kinds";
 import type { ServiceName } from "@/core/objects/meta";
-import type { FeedPage, FormOptions } from "@/core/report/types";
 import type { ClusterReport, ClusterView, History, Hit, ObjectView, ServiceReport } from "@/core/report/views";
 import { useT } from "../language/use-t";
 import { getJson } from "./api";

@@ -1,5 +1,6 @@
+import type { State } from "@/core/api/types";
 import { msg, type Text } from "@/core/language/text";
-import type { State } from "@/core/report/types";
+import { lookOf } from "@/core/mechanisms/looks";
 import type { ProviderView, ServiceReport } from "@/core/report/views";
 import { sum } from "@/core/util/collections";
 import type { Item } from "./layout";
@@ -24,7 +25,7 @@ export const backendState = ({ up, total }: { up: number; total: number }): Stat
 
 /** What the edge between a node and the control plane says: the endpoints that cross it. */
 export function edgeLook(item: Item, { syncing, mode, gateway, health }: ServiceReport): EdgeLook {
-  if (mode === "load-balancer" && item.role !== "folded")
+  if (lookOf({ mode }).balancesConnections && item.role !== "folded")
     return item.role === "provider"
       ? balanced(item.view, gateway)
       : { state: gateway?.listeners.length && health !== "broken" ? "passed" : "waiting", label: "" };

@@ -1,5 +1,6 @@
 import { useLayoutEffect } from "react";
 import { msg } from "@/core/language/text";
+import { lookOf } from "@/core/mechanisms/looks";
 import type { ServiceReport } from "@/core/report/views";
 import { useUrlState } from "../data/use-url-state";
 import { useT } from "../language/use-t";
@@ -64,7 +65,7 @@ export function FlowGraph({
         <div className="relative" style={{ width, height }}>
           {width && hub && (
             <>
-              {(service.mode === "load-balancer" ? BALANCED : HEADINGS).map((heading, column) => (
+              {(lookOf(service).balancesConnections ? BALANCED : HEADINGS).map((heading, column) => (
                 <ColumnHeading key={String(heading)} left={xs[column]}>
                   {t.of(heading)}
                 </ColumnHeading>

@@ -1,7 +1,7 @@
 import { Handle, type Node, type NodeProps, Position } from "@xyflow/react";
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import type { State } from "@/core/report/types";
+import type { State } from "@/core/api/types";
 import type { ProviderView } from "@/core/report/views";
 import { useT } from "../language/use-t";
 import { LastRead } from "../ui/as-of";

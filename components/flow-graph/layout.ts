@@ -1,5 +1,6 @@
+import type { State } from "@/core/api/types";
 import { msg, type Text } from "@/core/language/text";
-import type { State } from "@/core/report/types";
+import { lookOf } from "@/core/mechanisms/looks";
 import type { ConsumerView, ProviderView, ServiceReport } from "@/core/report/views";
 
 export const NODE_HEIGHT = 90;
@@ -50,6 +51,7 @@ function fold<View extends { cluster: string; state: State }>(
 
 /** Three columns. A node's place depends only on which clusters there are, so nothing moves as counts change. */
 export function layOut(service: ServiceReport, width: number, chosen: string | undefined, expanded: boolean) {
+  const { balancesConnections } = lookOf(service);
   const providers = fold(service.providers, undefined, expanded);
   const consumers = fold(service.consumers, chosen, expanded);
   const orElse = (items: Item[], text: Text): Item[] => (items.length > 0 ? items : [{ role: "absent", text }]);
@@ -61,11 +63,11 @@ export function layOut(service: ServiceReport, width: number, chosen: string | u
     [{ role: "hub", view: service.controlPlane }],
     orElse(
       [...consumers.shown.map((view) => ({ role: "consumer", view }) as const), ...consumers.folded],
-      service.mode === "load-balancer" ? msg("Clients outside the fleet") : msg("No consumer"),
+      balancesConnections ? msg("Clients outside the fleet") : msg("No consumer"),
     ),
   ];
   // Connections flow from the clients, where endpoints flow from the providers.
-  if (service.mode === "load-balancer") columns.reverse();
+  if (balancesConnections) columns.reverse();
   const stack = (rows: number) => rows * (NODE_HEIGHT + GAP) - GAP;
   const inner = Math.max(stack(2), ...columns.map(({ length }) => stack(length)));
   const nodeWidth = Math.round(Math.min(230, (width - 2 * MARGIN) * 0.245));

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
+import type { FormOptions } from "@/core/api/types";
 import type { Clusters } from "@/core/form/service-form";
-import type { FormOptions } from "@/core/report/types";
 import { useT } from "../language/use-t";
 import { CHECKBOX, CHOICE } from "../ui/field";
 

@@ -1,8 +1,9 @@
 "use client";
 
 import { useEffect, useRef, useState } from "react";
+import type { FormOptions } from "@/core/api/types";
 import { EMPTY_FORM, type ServiceForm } from "@/core/form/service-form";
-import type { FormOptions } from "@/core/report/types";
+import { formLookFor } from "@/core/mechanisms/looks";
 import type { ChangeActions } from "../change/use-change";
 import { useLive } from "../data/live-provider";
 import { useFormOptions } from "../data/queries";
@@ -18,10 +19,8 @@ export function CreatePage({ initial, actions }: { initial?: FormOptions; action
   const t = useT();
   const { status } = useLive();
   const { changes, update, suggest } = useDraft();
-  // Without Karmada there are only imports, and their providers are the members that export.
-  const form: ServiceForm = status.plainHub
-    ? { ...EMPTY_FORM, sync: true, ...changes, goal: "import", providers: "all" }
-    : { ...EMPTY_FORM, ...changes };
+  const { defaults, fixed } = formLookFor(changes.goal ?? EMPTY_FORM.goal, status);
+  const form: ServiceForm = { ...EMPTY_FORM, ...defaults, ...changes, ...fixed };
   const [pasting, setPasting] = useState(false);
   const chosen = form.name && `${form.namespace}/${form.name}`;
   const { data: options = initial, isPlaceholderData, isSuccess } = useFormOptions(chosen);

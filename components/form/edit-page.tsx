@@ -1,10 +1,11 @@
 "use client";
 
 import { useState } from "react";
-import { type ServiceKind, servicePath } from "@/core/fleet/service-id";
+import type { FormOptions } from "@/core/api/types";
+import { servicePath } from "@/core/fleet/service-id";
+import type { ServiceKind } from "@/core/fleet/service-kinds";
 import { type ServiceForm, serviceForm } from "@/core/form/service-form";
 import type { ServiceName } from "@/core/objects/meta";
-import type { FormOptions } from "@/core/report/types";
 import type { ChangeActions } from "../change/use-change";
 import { failureIn } from "../data/api";
 import { useLive } from "../data/live-provider";

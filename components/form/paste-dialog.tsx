@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { formFromYaml } from "@/core/form/from-yaml";
+import { formFromYaml } from "@/core/change/from-yaml";
 import type { ServiceForm } from "@/core/form/service-form";
 import { useT } from "../language/use-t";
 import { Button } from "../ui/button";

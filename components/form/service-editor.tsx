@@ -1,8 +1,10 @@
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
+import type { FormOptions } from "@/core/api/types";
 import { servicePath } from "@/core/fleet/service-id";
-import { type Field, idOfForm, lackOf, type ServiceForm } from "@/core/form/service-form";
-import type { FormOptions } from "@/core/report/types";
+import type { Field, ServiceForm } from "@/core/form/service-form";
+import { idOfForm, lackOf } from "@/core/mechanisms/complete-form";
+import { formLookFor } from "@/core/mechanisms/looks";
 import { ChangeFailure, Checks } from "../change/checks";
 import { type ChangeActions, useChange } from "../change/use-change";
 import { useLive } from "../data/live-provider";
@@ -52,7 +54,7 @@ export function ServiceEditor({
   resolveConflict,
 }: Props) {
   const t = useT();
-  const { plainHub } = useLive().status;
+  const { fields, syncLabel } = formLookFor(form.goal, useLive().status);
   const router = useRouter();
   const path = servicePath(idOfForm(form));
   const lacking = lackOf(form);
@@ -65,8 +67,7 @@ export function ServiceEditor({
   const checks = change.review?.checks ?? [];
   const visible: Field[] = [
     ...(baseline ? [] : (NAMING as Field[])),
-    ...(plainHub ? [] : ["providers" as const]),
-    ...(form.goal === "load-balancer" ? [] : ["consumers" as const]),
+    ...fields.filter((field) => !NAMING.includes(field)),
     "sync",
   ];
   const at = (...fields: (Field | undefined)[]) => (
@@ -114,17 +115,13 @@ export function ServiceEditor({
             </ClusterPicker>
           )}
           <div>
-            {form.goal === "import" && !baseline && (
+            {fields.includes("headless") && !baseline && (
               <Option checked={form.headless === true} onChange={(headless) => update({ headless })}>
                 {t("Headless, with a DNS name for each Pod")}
               </Option>
             )}
             <Option checked={form.sync} onChange={(sync) => update({ sync })}>
-              {plainHub
-                ? t("Let Fairlead sync it")
-                : form.goal === "load-balancer"
-                  ? t("Serve it with Fairlead's gateway")
-                  : t("Let Fairlead sync it where Karmada does not")}
+              {t.of(syncLabel)}
             </Option>
             {at("sync")}
           </div>

@@ -1,21 +1,13 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import { GOALS, type Goal, idOfForm, type ServiceForm } from "@/core/form/service-form";
-import { msg, type Text } from "@/core/language/text";
-import type { FormOptions } from "@/core/report/types";
+import type { FormOptions } from "@/core/api/types";
+import { GOALS, type ServiceForm } from "@/core/form/service-form";
+import { idOfForm } from "@/core/mechanisms/complete-form";
+import { formLookFor } from "@/core/mechanisms/looks";
 import { sortedUnique } from "@/core/util/collections";
 import { useLive } from "../data/live-provider";
 import { useT } from "../language/use-t";
 import { CHECKBOX, CHOICE, FIELD } from "../ui/field";
-
-const GOAL_TEXTS: Record<Goal, [Text, Text]> = {
-  "cross-cluster": [msg("Reach a Service from other clusters"), msg("By its own name, through a MultiClusterService")],
-  "load-balancer": [
-    msg("Expose it through a load balancer"),
-    msg("At one address outside the fleet, by Fairlead's gateway or another provider"),
-  ],
-  import: [msg("Export and import it"), msg("By the name derived-NAME, through a ServiceExport and a ServiceImport")],
-};
 
 interface Props {
   form: ServiceForm;
@@ -26,12 +18,12 @@ interface Props {
 
 export function ServicePicker({ form, services, update, children }: Props) {
   const t = useT();
-  const { plainHub } = useLive().status;
+  const { fields, servicesNote } = formLookFor(form.goal, useLive().status);
   const here = services.filter(({ namespace }) => namespace === form.namespace);
   const chosen = here.find(({ name }) => name === form.name);
   return (
     <>
-      <fieldset hidden={plainHub} className="flex min-w-0 flex-col gap-2">
+      <fieldset hidden={!fields.includes("goal")} className="flex min-w-0 flex-col gap-2">
         <legend className="mb-2 font-semibold">{t("What do you want?")}</legend>
         {GOALS.map((goal) => (
           <label key={goal} className={CHOICE}>
@@ -43,8 +35,8 @@ export function ServicePicker({ form, services, update, children }: Props) {
               onChange={() => update({ goal })}
             />
             <span>
-              <span className="block font-medium">{t.of(GOAL_TEXTS[goal][0])}</span>{" "}
-              <span className="text-xs text-muted">{t.of(GOAL_TEXTS[goal][1])}</span>
+              <span className="block font-medium">{t.of(formLookFor(goal).title)}</span>{" "}
+              <span className="text-xs text-muted">{t.of(formLookFor(goal).description)}</span>
             </span>
           </label>
         ))}
@@ -95,8 +87,8 @@ export function ServicePicker({ form, services, update, children }: Props) {
         <p className="mt-1.5 text-[13px] text-muted">
           {chosen?.ports.length
             ? t("Every port is shared: {ports}", { ports: chosen.ports.join(", ") })
-            : plainHub
-              ? t("These are the Services that members export.")
+            : servicesNote
+              ? t.of(servicesNote)
               : services.length > 0
                 ? t("The multi-cluster service gets the same name as the Service, as Karmada requires.")
                 : t("The control plane has no Service to share.")}

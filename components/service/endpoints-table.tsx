@@ -1,7 +1,7 @@
 import clsx from "clsx";
+import type { EndpointView, Presence, State } from "@/core/api/types";
 import { msg, type Text } from "@/core/language/text";
 import { commaSeparated, listed } from "@/core/language/words";
-import type { EndpointView, Presence, State } from "@/core/report/types";
 import type { ServiceReport } from "@/core/report/views";
 import { useT } from "../language/use-t";
 import { EmptyState } from "../ui/empty-state";

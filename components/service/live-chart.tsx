@@ -1,4 +1,4 @@
-import type { Sample } from "@/core/report/types";
+import type { Sample } from "@/core/api/types";
 import type { ConsumerView } from "@/core/report/views";
 import { useT } from "../language/use-t";
 

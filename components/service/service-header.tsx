@@ -1,11 +1,11 @@
 import Link from "next/link";
 import { servicePath } from "@/core/fleet/service-id";
+import { lookOf } from "@/core/mechanisms/looks";
 import { toMarkdown } from "@/core/report/markdown";
 import type { ServiceReport } from "@/core/report/views";
 import { useLive } from "../data/live-provider";
 import { useCurrentAt } from "../data/use-freshness";
 import { useLanguages, useT } from "../language/use-t";
-import { MODE_LABELS } from "../services/service-row";
 import { SnapshotButton } from "../snapshot/snapshot-button";
 import { Badge, HealthBadge } from "../ui/badge";
 import { Button, LinkButton } from "../ui/button";
@@ -22,7 +22,7 @@ interface Props {
 
 export function ServiceHeader({ service, canSync, onTask }: Props) {
   const t = useT();
-  const { kind, namespace, name, health, mode, ports, traits, syncing, otherKind } = service;
+  const { kind, namespace, name, health, ports, traits, syncing, otherKind } = service;
   const { takenAt, readOnly } = useLive().status;
   const { denied = {} } = service;
   const { language } = useLanguages();
@@ -40,9 +40,11 @@ export function ServiceHeader({ service, canSync, onTask }: Props) {
   const badges = (
     <>
       <HealthBadge health={health} starting={service.starting} />
-      {[t.of(MODE_LABELS[mode]), ...ports, ...traits, ...(syncing ? [t("Synced by Fairlead")] : [])].map((label) => (
-        <Badge key={label}>{label}</Badge>
-      ))}
+      {[t.of(lookOf(service).label), ...ports, ...traits, ...(syncing ? [t("Synced by Fairlead")] : [])].map(
+        (label) => (
+          <Badge key={label}>{label}</Badge>
+        ),
+      )}
       {otherKind && (
         <Link href={servicePath({ namespace, name, kind: otherKind })} className="text-xs text-link hover:underline">
           {t("See the {kind} of this name", { kind: otherKind })}

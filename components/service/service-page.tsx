@@ -2,7 +2,8 @@
 
 import { useRouter } from "next/navigation";
 import { useState } from "react";
-import { type ServiceKind, servicePath } from "@/core/fleet/service-id";
+import { servicePath } from "@/core/fleet/service-id";
+import type { ServiceKind } from "@/core/fleet/service-kinds";
 import type { ServiceName } from "@/core/objects/meta";
 import type { FindingView, ServiceReport } from "@/core/report/views";
 import { worstConsumer } from "@/core/report/worst-consumer";

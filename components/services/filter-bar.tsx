@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import { useEffect, useRef } from "react";
 import { HEALTHS } from "@/core/findings/standing";
-import { HEALTH_WORDS } from "@/core/report/types";
+import { HEALTH_WORDS } from "@/core/report/health";
 import type { ServicePage } from "@/core/report/views";
 import { sortedUnique } from "@/core/util/collections";
 import { setUrlState, useUrlState } from "../data/use-url-state";

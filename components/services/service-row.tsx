@@ -1,9 +1,9 @@
 import clsx from "clsx";
 import Link from "next/link";
 import { memo } from "react";
+import type { State } from "@/core/api/types";
 import { servicePath } from "@/core/fleet/service-id";
-import { msg, type Text } from "@/core/language/text";
-import type { State } from "@/core/report/types";
+import { lookOf } from "@/core/mechanisms/looks";
 import type { ServiceSummary } from "@/core/report/views";
 import { worstConsumer } from "@/core/report/worst-consumer";
 import { useT } from "../language/use-t";
@@ -15,13 +15,6 @@ import { Cell } from "../ui/table";
 import { FILL, TEXT } from "../ui/tone";
 
 const MAX_CLUSTERS = 4;
-
-export const MODE_LABELS: Record<ServiceSummary["mode"], Text> = {
-  "cross-cluster": "CrossCluster",
-  "load-balancer": "LoadBalancer",
-  import: msg("Export and import"),
-  none: msg("Not in effect"),
-};
 
 interface Member {
   cluster: string;
@@ -78,7 +71,7 @@ function Endpoints({ consumers }: Pick<ServiceSummary, "consumers">) {
 
 export const ServiceRow = memo(function ServiceRow({ service }: { service: ServiceSummary }) {
   const t = useT();
-  const { namespace, name, health, mode, verdict, providers, consumers, syncing, converging, starting, asOf } = service;
+  const { namespace, name, health, verdict, providers, consumers, syncing, converging, starting, asOf } = service;
   return (
     <tr className="relative hover:bg-page">
       <Cell className="w-px pr-0">
@@ -90,7 +83,7 @@ export const ServiceRow = memo(function ServiceRow({ service }: { service: Servi
             <span className="text-muted">{namespace} / </span>
             <span className="font-semibold">{name}</span>
           </Link>
-          {mode !== "cross-cluster" && <Badge>{t.of(MODE_LABELS[mode])}</Badge>}
+          {!lookOf(service).isUsual && <Badge>{t.of(lookOf(service).label)}</Badge>}
           {syncing && <Badge>{t("Synced by Fairlead")}</Badge>}
           {converging && !starting && <span className="text-xs text-muted">{t("Converging")}</span>}
           <AsOf time={asOf} />

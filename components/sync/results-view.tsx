@@ -1,5 +1,5 @@
+import type { State } from "@/core/api/types";
 import { msg, type Text } from "@/core/language/text";
-import type { State } from "@/core/report/types";
 import type { ClusterResult } from "@/core/report/views";
 import { useT } from "../language/use-t";
 import { Badge } from "../ui/badge";

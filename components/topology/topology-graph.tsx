@@ -1,6 +1,6 @@
 import { type Edge, Handle, type Node, type NodeProps, Position } from "@xyflow/react";
 import clsx from "clsx";
-import type { FeedPage, State } from "@/core/report/types";
+import type { FeedPage, State } from "@/core/api/types";
 import { Canvas, ColumnHeading, fixedSize, useWidth } from "../flow-graph/canvas";
 import { useT } from "../language/use-t";
 import { Card } from "../ui/card";

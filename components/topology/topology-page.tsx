@@ -1,9 +1,9 @@
 "use client";
 
 import { useState } from "react";
+import type { Feed } from "@/core/api/types";
 
 import { serviceKey } from "@/core/fleet/service-id";
-import type { Feed } from "@/core/report/types";
 import { failureIn } from "../data/api";
 import { useLive } from "../data/live-provider";
 import { useFeeds } from "../data/queries";

@@ -1,8 +1,8 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
+import type { State } from "@/core/api/types";
 import type { Health } from "@/core/findings/standing";
 import { msg, type Text } from "@/core/language/text";
-import type { State } from "@/core/report/types";
 import { useT } from "../language/use-t";
 import { Sign } from "./sign";
 import { FILL, STATE_OF_HEALTH, TEXT } from "./tone";

@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import type { Failure } from "@/core/api/result";
-import type { State } from "@/core/report/types";
+import type { State } from "@/core/api/types";
 import { useT } from "../language/use-t";
 import { Prose } from "./prose";
 import { ReadAgo } from "./time";

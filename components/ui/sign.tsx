@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import { Check, CircleHelp, Minus, TriangleAlert, X } from "lucide-react";
+import type { State } from "@/core/api/types";
 import { msg } from "@/core/language/text";
-import type { State } from "@/core/report/types";
 import { useT } from "../language/use-t";
 import { TEXT } from "./tone";
 

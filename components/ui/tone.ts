@@ -1,4 +1,4 @@
-import type { State } from "@/core/report/types";
+import type { State } from "@/core/api/types";
 
 export const TEXT: Record<State, string> = {
   passed: "text-good",
@@ -24,7 +24,7 @@ export const BORDER: Record<State, string> = {
   unknown: "border-edge",
 };
 
-export { STATE_OF_HEALTH } from "@/core/report/types";
+export { STATE_OF_HEALTH } from "@/core/report/health";
 
 export const STATE_OF_SEVERITY = { error: "failed", warning: "warning", info: "waiting" } as const;
 

@@ -3,6 +3,7 @@ import { CATALOGUE, type Code } from "../findings/catalogue";
 import { HOPS } from "../findings/catalogue/scope";
 import { HEALTHS } from "../findings/standing";
 import { WHY_UNKNOWN } from "../fleet/reader";
+import { SERVICE_KINDS } from "../fleet/service-kinds";
 import type { Text } from "../language/text";
 
 /** It is a message until it leaves the server, and then a string. */
@@ -14,7 +15,7 @@ export const severity = z.enum(["error", "warning", "info"]);
 export const health = z.enum(HEALTHS);
 export const hop = z.enum(HOPS);
 export const state = z.enum(["passed", "failed", "warning", "waiting", "unknown"]);
-export const serviceKind = z.enum(["MultiClusterService", "ServiceImport"]);
+export const serviceKind = z.enum(SERVICE_KINDS);
 export const serviceId = z.object({ kind: serviceKind, namespace: z.string(), name: z.string() });
 export const failure = z.object({ message: words, nextStep: words.optional() }).meta({ id: "Failure" });
 export const unknown = z

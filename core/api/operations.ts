@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { parseServiceKind } from "../fleet/service-id";
+import { parseServiceKind } from "../fleet/service-kinds";
 import { health, words } from "./basics";
 import * as fleet from "./fleet";
 import { history } from "./history";

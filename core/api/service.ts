@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { serviceForm } from "../form/service-form";
+import { GOALS, serviceForm } from "../form/service-form";
 import { gatewayListener } from "../gateway/status";
 import { amount, code, health, hop, names, serviceId, serviceKind, severity, state, words } from "./basics";
 
@@ -144,7 +144,7 @@ export const object = z
 export const summary = serviceId
   .extend({
     health,
-    mode: z.enum(["cross-cluster", "load-balancer", "import", "none"]),
+    mode: z.enum([...GOALS, "none"]),
     asOf,
     converging: z.boolean(),
     starting: z.boolean().describe("Its health is unknown because it still waits for its first endpoints"),
@@ -195,10 +195,7 @@ export const service = summary
       .optional()
       .describe("For a service that asks for Fairlead's gateway"),
     otherKind: serviceKind.optional().describe("The kind of another service of the same name"),
-    form: z
-      .object(serviceForm.shape)
-      .optional()
-      .describe("The service as the form would describe it, where it can be edited there"),
+    form: serviceForm.optional().describe("The service as the form would describe it, where it can be edited there"),
     denied: z
       .object({ edit: denial, delete: denial, sync: denial })
       .optional()

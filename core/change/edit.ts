@@ -1,84 +1,21 @@
+import type { ServiceReport } from "../api/types";
 import type { Diagnosis } from "../diagnosis/diagnose";
-import { consumersNamedBy } from "../flow/plain-declaration";
 import type { Flow } from "../flow/types";
-import { type Clusters, clustersFrom, type ServiceForm, sameClusters } from "../form/service-form";
+import { targetOf } from "../form/operations";
+import { blocked, NOT_EDITABLE, type PreflightContext } from "../form/proposal";
+import { type ServiceForm, sameClusters } from "../form/service-form";
 import { msg, type Text } from "../language/text";
 import { count, listed } from "../language/words";
-import { ANNOTATION } from "../objects/keys";
-import type { ServiceReport } from "../report/types";
+import { mechanismOf } from "../mechanisms";
 import { sortedUnique } from "../util/collections";
-import { hubService, noService, placesService } from "./create";
-import { clusterTargets } from "./manifests";
-import { proposeImportEdit } from "./plain-hub";
-import { awaitedCrds, crdOperations, isDedicated, moveTo, placedIn, policySelecting } from "./policies";
-import { ownerCheck, preflight, type Surroundings } from "./preflight";
-import { type Operation, type Proposal, refusal, targetOf } from "./types";
-
-export function ownPolicies({ facts, id }: Flow) {
-  const [exporting, importing] = [policySelecting(facts, "ServiceExport"), policySelecting(facts, "ServiceImport")];
-  return {
-    exporting: exporting && isDedicated(exporting, id.name, ["ServiceExport", "Service"]) ? exporting : undefined,
-    importing: importing && isDedicated(importing, id.name, ["ServiceImport"]) ? importing : undefined,
-  };
-}
+import { ownerCheck } from "./owner-check";
+import { preflight } from "./preflight";
+import type { CheckedProposal } from "./types";
 
 /** The form that describes a service as it is. Undefined where the form cannot. */
 export function formOf(flow: Flow): ServiceForm | undefined {
-  const { mode, mcs, optedIn, legacy, deleting, plainHub, serviceImport } = flow.declaration;
-  const { namespace, name } = flow.id;
-  if (mode === "none" || legacy || deleting) return undefined;
-  const names = (targets: { name: string }[]) => clustersFrom(targets.map((target) => target.name));
-  if (mcs)
-    return {
-      goal: mode,
-      namespace,
-      name,
-      providers: names(mcs.spec.providerClusters),
-      consumers: names(mcs.spec.consumerClusters),
-      sync: optedIn,
-    };
-  const common = {
-    goal: mode,
-    namespace,
-    name,
-    sync: optedIn,
-    headless: serviceImport?.spec.type === "Headless" || undefined,
-  };
-  if (plainHub) return serviceImport && { ...common, providers: "all", consumers: consumersNamedBy(serviceImport) };
-  const { exporting, importing } = ownPolicies(flow);
-  const [providers, consumers] = [exporting && placedIn(exporting), importing && placedIn(importing)];
-  return providers && consumers && { ...common, providers, consumers };
-}
-
-function operationsOf(flow: Flow, from: ServiceForm, to: ServiceForm): Operation[] {
-  const [providers, consumers] = (["providers", "consumers"] as const).map((field) =>
-    sameClusters(from[field], to[field]) ? undefined : to[field],
-  );
-  const { mcs, serviceImport } = flow.declaration;
-  const metadata = from.sync === to.sync ? undefined : { annotations: { [ANNOTATION.sync]: to.sync ? "true" : null } };
-  if (mcs) {
-    // A merge patch of just these, so that every field which the form does not know is kept.
-    const list = (clusters: Clusters | undefined) => clusters && (clusterTargets(clusters) ?? null);
-    return providers || consumers || metadata
-      ? [
-          {
-            verb: "patch",
-            seen: mcs,
-            body: { metadata, spec: { providerClusters: list(providers), consumerClusters: list(consumers) } },
-          },
-        ]
-      : [];
-  }
-  const { exporting, importing } = ownPolicies(flow);
-  return [
-    ...(metadata && serviceImport ? [{ verb: "patch", seen: serviceImport, body: { metadata } } as const] : []),
-    ...(providers && exporting
-      ? [...crdOperations(flow.facts, "ServiceExport", providers), moveTo(exporting, providers)]
-      : []),
-    ...(consumers && importing
-      ? [...crdOperations(flow.facts, "ServiceImport", consumers), moveTo(importing, consumers)]
-      : []),
-  ];
+  const { inEffect, deleting } = flow.declaration;
+  return inEffect && !deleting ? mechanismOf(flow).authoring?.describe(flow) : undefined;
 }
 
 function gainsAndLosses({ consumers }: Flow, outcome: ServiceReport): Text[] {
@@ -105,17 +42,18 @@ export function proposeEdit(
   { flow, findings }: Diagnosis,
   form: ServiceForm,
   baseline: ServiceForm,
-  around: Surroundings,
-): Proposal {
+  context: PreflightContext,
+): CheckedProposal {
   const current = formOf(flow);
-  if (current?.goal !== form.goal) return refusal("gone", msg`This service is no longer one that the form can edit.`);
+  const { authoring } = mechanismOf(flow);
+  if (!authoring || current?.goal !== form.goal) return NOT_EDITABLE;
 
   const merged = { ...current, sync: form.sync === baseline.sync ? current.sync : form.sync };
   for (const field of ["providers", "consumers"] as const) {
     if (sameClusters(form[field], baseline[field])) continue;
     const theirs = current[field];
     if (!sameClusters(theirs, baseline[field]) && !sameClusters(theirs, form[field])) {
-      return refusal(
+      return blocked(
         "conflict",
         msg`Someone changed the ${field === "providers" ? msg`providers` : msg`consumers`} to ${theirs === "all" ? msg`all clusters` : listed(theirs, 10)} while you were editing.`,
         field,
@@ -124,22 +62,10 @@ export function proposeEdit(
     merged[field] = form[field];
   }
   const standing = findings.map(({ code, cluster }) => `${code}@${cluster}`);
-  const { plainHub, serviceImport } = flow.declaration;
-  const service = hubService(flow.facts);
-  const edit =
-    plainHub && serviceImport
-      ? proposeImportEdit(flow, serviceImport, merged, around, standing)
-      : service && {
-          operations: operationsOf(flow, current, merged),
-          ...preflight(flow.facts, merged, service, around, placesService(flow.facts, merged), standing),
-        };
-  if (!edit) return noService(flow.facts);
-  const { operations, checks, outcome } = edit;
+  const edit = preflight(flow.facts, merged, context, authoring.edit(flow, current, merged, context), standing);
   return {
-    operations,
-    outcome,
-    awaitedCrds: awaitedCrds(flow.facts, merged),
-    checks: [...checks, ...operations.map(targetOf).flatMap(ownerCheck)],
-    effects: gainsAndLosses(flow, outcome),
+    ...edit,
+    checks: [...edit.checks, ...edit.operations.map(targetOf).flatMap(ownerCheck)],
+    effects: edit.outcome ? gainsAndLosses(flow, edit.outcome) : [],
   };
 }

@@ -5,9 +5,9 @@ import { apiEnablements } from "@/lab/shapes/cluster";
 import { multiClusterService } from "@/lab/shapes/karmada";
 import { HTTP_PORT, service } from "@/lab/shapes/kubernetes";
 import { ID, NOW, scene } from "@/tests/support/scene";
+import { targetOf } from "../form/operations";
 import { inLanguage } from "../language/text";
 import { propose } from "./propose";
-import { targetOf } from "./types";
 
 const FORM = { ...ID, goal: "cross-cluster", providers: ["a"], consumers: ["b"], sync: false };
 const named =

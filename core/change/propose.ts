@@ -1,33 +1,49 @@
+import type { ServiceReport } from "../api/types";
 import { type Diagnosis, diagnose } from "../diagnosis/diagnose";
 import { factsOf } from "../fleet/facts";
-import { isPlainHub } from "../fleet/hub";
 import type { FleetReader } from "../fleet/reader";
-import { idOfForm } from "../form/service-form";
+import type { Flow } from "../flow/types";
+import { targetOf } from "../form/operations";
+import { blocked, type PreflightContext, type Proposal } from "../form/proposal";
+import type { ServiceForm } from "../form/service-form";
 import { msg } from "../language/text";
-import type { ServiceReport } from "../report/types";
-import { proposeCreate } from "./create";
-import { proposeDelete } from "./delete";
+import { authoringFor, mechanismOf } from "../mechanisms";
+import { idOfForm } from "../mechanisms/complete-form";
 import { formOf, proposeEdit } from "./edit";
-import { proposeImport } from "./plain-hub";
-import { ownerCheck, type Surroundings } from "./preflight";
+import { ownerCheck } from "./owner-check";
+import { preflight } from "./preflight";
 import { repairFor } from "./repairs";
-import { type ChangeRequest, type Proposal, refusal, targetOf } from "./types";
+import type { ChangeRequest, CheckedProposal } from "./types";
 
-/** The writes that a request comes to, and what speaks against them. */
-export function propose(fleet: FleetReader, request: ChangeRequest, around: Surroundings, now: number): Proposal {
-  if (request.type === "create")
-    return (isPlainHub(fleet) ? proposeImport : proposeCreate)(
-      factsOf(fleet, idOfForm(request.form), now),
-      request.form,
-      around,
-    );
+function proposeCreate(fleet: FleetReader, form: ServiceForm, context: PreflightContext, now: number): CheckedProposal {
+  const facts = factsOf(fleet, idOfForm(form), now);
+  return preflight(facts, form, context, authoringFor(fleet, form.goal).create(facts, form, context));
+}
+
+function proposeDelete(flow: Flow): Proposal {
+  const { objects, effects } = mechanismOf(flow).removalOf(flow);
+  if (flow.declaration.objects.length === 0) return blocked("gone", msg`Its declaration is gone already.`);
+  return {
+    operations: objects.map((seen) => ({ verb: "delete", seen })),
+    checks: objects.flatMap(ownerCheck),
+    effects,
+  };
+}
+
+export function propose(
+  fleet: FleetReader,
+  request: ChangeRequest,
+  context: PreflightContext,
+  now: number,
+): CheckedProposal {
+  if (request.type === "create") return proposeCreate(fleet, request.form, context, now);
   if (request.type === "edit")
-    return proposeEdit(diagnose(fleet, idOfForm(request.form), now), request.form, request.baseline, around);
+    return proposeEdit(diagnose(fleet, idOfForm(request.form), now), request.form, request.baseline, context);
   const { flow, findings } = diagnose(fleet, request.id, now);
   if (request.type === "delete") return proposeDelete(flow);
   const finding = findings.find(({ code, cluster }) => code === request.code && cluster === request.cluster);
   const repair = finding && repairFor(flow, finding);
-  if (!repair) return refusal("gone", msg`This finding has cleared, or can no longer be mended this way.`);
+  if (!repair) return blocked("gone", msg`This finding has cleared, or can no longer be mended this way.`);
   const { operations, effects = [], renamedTo } = repair;
   return {
     operations,

@@ -6,7 +6,7 @@ import type { ServiceId } from "../fleet/service-id";
 import type { FirstSeen } from "../flow/ages";
 import { declaredAt } from "../flow/declaration";
 import type { Flow } from "../flow/types";
-import { WORDINGS } from "../mechanisms/plain-import/wordings";
+import { mechanismOf } from "../mechanisms";
 import { trace } from "../trace/trace";
 import { age, raiseAlarms } from "./grace";
 import { byHarm } from "./harm";
@@ -14,7 +14,7 @@ import { standingOf } from "./health";
 import { isNewcomer, isStarting } from "./newcomers";
 import { isUnfed, outletsOf } from "./outlets";
 import { recordingReads } from "./reads";
-import { RULES } from "./rules";
+import { SHARED_RULES } from "./rules";
 import type { Past, Watch } from "./timing";
 
 export interface Diagnosis extends Past {
@@ -26,9 +26,8 @@ export interface Diagnosis extends Past {
 
 function examine(fleet: FleetReader, id: ServiceId, now: number) {
   const flow = trace(factsOf(fleet, id, now));
-  const drafts = RULES.flatMap((rule) => rule(flow)).map((each) =>
-    flow.declaration.plainHub ? reworded(each, WORDINGS) : each,
-  );
+  const { rules, wordings } = mechanismOf(flow).diagnosing;
+  const drafts = [...rules, ...SHARED_RULES].flatMap((rule) => rule(flow)).map((each) => reworded(each, wordings));
   return { flow, drafts, outlets: outletsOf(flow, drafts) };
 }
 

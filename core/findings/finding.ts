@@ -1,3 +1,4 @@
+import type { Declaration } from "../flow/declaration";
 import type { Flow } from "../flow/types";
 import type { Text } from "../language/text";
 import type { Kind } from "../objects/kinds";
@@ -47,7 +48,7 @@ export interface Finding extends Draft {
   held?: Held;
 }
 
-export type Rule = (flow: Flow) => Draft[];
+export type Rule<D extends Declaration = Declaration> = (flow: Flow<D>) => Draft[];
 
 export function draft<C extends Code>(code: C, args: ArgsOf<C>, details: Details): Draft {
   const entry = CATALOGUE[code] as Entry<ArgsOf<C>>;

@@ -1,6 +1,5 @@
 import type { ServiceName } from "../objects/meta";
-
-export type ServiceKind = "MultiClusterService" | "ServiceImport";
+import { DEFAULT_KIND, type ServiceKind } from "./service-kinds";
 
 /** An export with its import is one service, of kind ServiceImport. */
 export interface ServiceId extends ServiceName {
@@ -14,16 +13,8 @@ export function parseServiceKey(key: string): ServiceId {
   return { namespace, name, kind: kind as ServiceKind };
 }
 
-export const SERVICE_KINDS: ServiceKind[] = ["MultiClusterService", "ServiceImport"];
-
-export function parseServiceKind(text: string): ServiceKind | undefined {
-  const word = text.toLowerCase();
-  if (word === "multiclusterservice" || word === "mcs") return "MultiClusterService";
-  return ["serviceimport", "serviceexport", "import", "export"].includes(word) ? "ServiceImport" : undefined;
-}
-
 /** The path of a service's page, which is also its path under `/api/v1`. */
 export function servicePath({ kind, namespace, name }: ServiceName & { kind?: ServiceKind }, suffix = ""): string {
   const path = `/services/${encodeURIComponent(namespace)}/${encodeURIComponent(name)}${suffix}`;
-  return kind === "ServiceImport" ? `${path}?kind=${kind}` : path;
+  return kind && kind !== DEFAULT_KIND ? `${path}?kind=${kind}` : path;
 }

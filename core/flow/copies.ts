@@ -1,4 +1,5 @@
 import type { ServiceId } from "../fleet/service-id";
+import { NAMING } from "../fleet/service-kinds";
 import { ANNOTATION } from "../objects/keys";
 import type { EndpointSlice } from "../objects/kubernetes";
 import { foreignManager, isFairleadCopy, isSource } from "../objects/slices";
@@ -9,7 +10,7 @@ import type { HeldSlice } from "./types";
 
 /** The name that Karmada gives its copy of a provider's slice. */
 export const karmadaCopyName = ({ kind }: ServiceId, provider: string, source: string) =>
-  `${kind === "ServiceImport" ? "imported-" : ""}${provider}-${source}`;
+  `${NAMING[kind].copyPrefix}${provider}-${source}`;
 
 /** An imported slice names its provider only in its own name, where `eu` and `eu-west` look alike. */
 export function providerOfCopy(id: ServiceId, slice: EndpointSlice, clusters: readonly string[]): string | undefined {

@@ -1,172 +1,79 @@
-import { isWorkFor } from "../fleet/discover";
-import type { Facts } from "../fleet/facts";
-import { importNamed, isPlainHub } from "../fleet/hub";
-import { HUB, latest } from "../fleet/reader";
-import { serviceTopic, singletonTopic } from "../fleet/topics";
-import { clusterNames, lacksApi } from "../objects/clusters";
-import type { Cluster, MultiClusterService, ResourceBinding, ServiceImport } from "../objects/karmada";
-import { ANNOTATION, DERIVED_PREFIX, FINALIZER, LABEL, MCS_CRD } from "../objects/keys";
-import { createdAt, named } from "../objects/meta";
-import { clusterOfWork, isSuspended, manifestOf, scheduleFailure, targetsOf } from "../objects/works";
-import { sortedUnique } from "../util/collections";
-import { nearestName } from "../util/nearest-name";
-import { registeredClusters } from "./members";
-import { declareOnPlainHub } from "./plain-declaration";
-import type { Declaration, Flow } from "./types";
-import { bindingOf } from "./works";
+import type { MultiClusterService, ServiceExport, ServiceImport } from "../objects/karmada";
+import type { Service } from "../objects/kubernetes";
+import { createdAt, type ServiceName } from "../objects/meta";
 
-function isLegacy(facts: Facts): boolean {
-  const fields = latest(facts.fleet.read(HUB, "CustomResourceDefinition", singletonTopic(MCS_CRD)))?.[0]?.spec
-    .versions[0]?.schema.openAPIV3Schema.properties.spec.properties;
-  if (fields) return !("providerClusters" in fields);
-  // Without the CRD, v1.8 shows in Service Works that the MultiClusterService made with no binding.
-  const works = latest(facts.ofService(HUB, "Work")) ?? [];
-  return works.some(
-    (work) =>
-      manifestOf(work, "Service") && LABEL.mcsId in work.metadata.labels && !(LABEL.bindingId in work.metadata.labels),
-  );
+/** What every mechanism tells about a service. Shared code can read no more than this. */
+export interface Declared {
+  /** False when the declaration is gone, or asks for nothing. */
+  inEffect: boolean;
+  /** The control plane's objects that declare the service. */
+  objects: (MultiClusterService | ServiceExport | ServiceImport)[];
+  /** The one of them that takes Fairlead's annotations. */
+  annotated?: MultiClusterService | ServiceImport;
+  /** When the lists of clusters last changed, where the objects tell. */
+  editedAt?: number;
+  /** The control plane's Service. */
+  service?: Service;
+  /** The object from which the consumers' Service takes its ports. */
+  portsFrom?: Service | ServiceImport;
+  /** Whether it asks for a headless Service. Undefined where the control plane's Service decides that. */
+  headless?: boolean;
+  /** The name of the Service that clients call in a consumer. */
+  consumerServiceName: string;
+  /** The Service in the providers. Only a Clusternet import can name another than its own. */
+  exported: ServiceName;
+  providers: string[];
+  consumers: string[];
+  allProviders: boolean;
+  allConsumers: boolean;
+  /** Names in the lists that no cluster has, with the field that holds each. */
+  unknownClusters: { name: string; field: string }[];
+  /** Karmada's controller has taken the service on. */
+  accepted: boolean;
+  deleting: boolean;
+  optedIn: boolean;
 }
 
-function clusterLists({ spec }: MultiClusterService, legacy: boolean) {
-  if (legacy) {
-    return [
-      { field: "spec.serviceProvisionClusters", names: spec.serviceProvisionClusters },
-      { field: "spec.serviceConsumptionClusters", names: spec.serviceConsumptionClusters },
-    ] as const;
-  }
-  return [
-    { field: "spec.providerClusters", names: spec.providerClusters.map(({ name }) => name) },
-    { field: "spec.consumerClusters", names: spec.consumerClusters.map(({ name }) => name) },
-  ] as const;
+export interface McsDeclared extends Declared {
+  mcs: MultiClusterService;
+  /** Karmada v1.8, which honours the old cluster fields. */
+  legacy: boolean;
 }
 
-function modeOf({ spec }: MultiClusterService): Declaration["mode"] {
-  if (spec.types.includes("CrossCluster")) return "cross-cluster";
-  return spec.types.includes("LoadBalancer") ? "load-balancer" : "none";
+export interface CrossCluster extends McsDeclared {
+  mechanism: "cross-cluster";
 }
 
-const intentIn = ({ metadata }: MultiClusterService | ServiceImport) => ({
-  deleting: metadata.deletionTimestamp !== undefined,
-  optedIn: metadata.annotations[ANNOTATION.sync] === "true",
-});
-
-function declareMultiClusterService(facts: Facts): Partial<Declaration> {
-  const mcs = latest(facts.ofService(HUB, "MultiClusterService"))?.[0];
-  if (!mcs) return {};
-  const mode = modeOf(mcs);
-  const legacy = isLegacy(facts);
-  const [providers, consumers] = clusterLists(mcs, legacy);
-  const records = latest(facts.inCluster(HUB, "Cluster"));
-  const registered = records && clusterNames(records);
-  const isRegistered = (name: string) => !records || named(records, name) !== undefined;
-  const resolve = (names: string[]) =>
-    sortedUnique(names.length > 0 ? names.filter(isRegistered) : (registered ?? facts.fleet.members()));
-  return {
-    mode,
-    mcs,
-    legacy,
-    providers: mode === "none" ? [] : resolve(providers.names),
-    consumers: mode === "cross-cluster" ? resolve(consumers.names) : [],
-    allProviders: providers.names.length === 0,
-    allConsumers: consumers.names.length === 0,
-    unknownClusters: [providers, consumers].flatMap(({ field, names }) =>
-      names.filter((name) => !isRegistered(name)).map((name) => ({ name, field })),
-    ),
-    accepted: mcs.metadata.finalizers.includes(FINALIZER.mcs),
-    ...intentIn(mcs),
-  };
+export interface LoadBalancer extends McsDeclared {
+  mechanism: "load-balancer";
 }
 
-/** Where an export or import went: by its binding and Works, or else by the members that hold it. */
-function placesOf(facts: Facts, kind: "ServiceExport" | "ServiceImport"): string[] {
-  const works = latest(facts.ofService(HUB, "Work")) ?? [];
-  const byWork = works.filter((work) => manifestOf(work, kind)).map(clusterOfWork);
-  const bindings = facts.ofService(HUB, "ResourceBinding");
-  const held =
-    latest(bindings) || bindings.unknown?.why === "loading" ? [] : facts.fleet.holders(kind, serviceTopic(facts.id));
-  return [...targetsOf(bindingOf(facts, kind)), ...byWork, ...held];
+/** A MultiClusterService that names no type, or that is gone and so no longer tells its type. */
+export interface Untyped extends Declared, Partial<Pick<McsDeclared, "mcs" | "legacy">> {
+  mechanism: "untyped";
 }
 
-function declareImport(facts: Facts): Partial<Declaration> {
-  const serviceImport = importNamed(facts.fleet, facts.id);
-  const common = {
-    serviceImport,
-    consumerServiceName: DERIVED_PREFIX + facts.id.name,
-    ...(serviceImport && intentIn(serviceImport)),
-  };
-  if (isPlainHub(facts.fleet, serviceTopic(facts.id)))
-    return { ...common, plainHub: true, ...declareOnPlainHub(facts, serviceImport) };
-  const serviceExport = latest(facts.ofService(HUB, "ServiceExport"))?.[0];
-  if (!serviceExport && !serviceImport) return common;
-  // Karmada also collects from a member in which someone made the export by hand.
-  const collectedFrom = (latest(facts.ofService(HUB, "Work")) ?? [])
-    .filter((work) => isSuspended(work) && isWorkFor(facts.id, work))
-    .map(clusterOfWork);
-  const stillExports = (cluster: string) => facts.ofService(cluster, "ServiceExport").items?.length !== 0;
-  const exporters = placesOf(facts, "ServiceExport");
-  return {
-    ...common,
-    mode: "import",
-    serviceExport,
-    providers: sortedUnique([
-      ...exporters,
-      ...collectedFrom.filter((cluster) => exporters.includes(cluster) || stillExports(cluster)),
-    ]),
-    consumers: sortedUnique(placesOf(facts, "ServiceImport")),
-    accepted: true,
-  };
+/** The export and the import are created apart, so either may be missing. */
+export interface KarmadaImport extends Declared {
+  mechanism: "karmada-import";
+  serviceExport?: ServiceExport;
+  serviceImport?: ServiceImport;
 }
 
-export function declare(facts: Facts): Declaration {
-  return {
-    mode: "none",
-    service: named(latest(facts.ofService(HUB, "Service")), facts.id.name),
-    consumerServiceName: facts.id.name,
-    exported: facts.id,
-    plainHub: false,
-    providers: [],
-    consumers: [],
-    allProviders: false,
-    allConsumers: false,
-    unknownClusters: [],
-    legacy: false,
-    accepted: false,
-    deleting: false,
-    optedIn: false,
-    ...(facts.id.kind === "MultiClusterService" ? declareMultiClusterService(facts) : declareImport(facts)),
-  };
+/** The hub is not Karmada. The members hold the exports. */
+export interface PlainImport extends Declared {
+  mechanism: "plain-import";
+  serviceImport?: ServiceImport;
 }
 
-/** No gap is older than the declaration. */
-export function declaredAt({ declaration: { mcs, serviceExport, serviceImport } }: Flow): number | undefined {
-  const times = [mcs, serviceExport, serviceImport].flatMap((object) => createdAt(object) ?? []);
+/** What was asked for. Each member has a folder in `core/mechanisms`. */
+export type Declaration = CrossCluster | LoadBalancer | Untyped | KarmadaImport | PlainImport;
+
+/** False for the leftovers of a deleted service. */
+export const isDeclared = ({ inEffect, objects }: Declared) => inEffect || objects.length > 0;
+
+/** When the newest of the declaring objects was created. No gap is older than that. */
+export function declaredAt({ declaration }: { declaration: Declared }): number | undefined {
+  const times = declaration.objects.flatMap((object) => createdAt(object) ?? []);
   return times.length > 0 ? Math.max(...times) : undefined;
-}
-
-/** The object that takes Fairlead's annotations. */
-export const annotated = ({ declaration: { mcs, serviceImport } }: Flow) => mcs ?? serviceImport;
-
-/** The Service that a declaration with no Service of its own name was probably meant for. */
-export function similarService({ facts, id }: Flow): string | undefined {
-  const names = (facts.inNamespace(HUB, "Service").items ?? []).map(({ metadata }) => metadata.name);
-  return nearestName(
-    id.name,
-    names.filter((name) => !name.startsWith(DERIVED_PREFIX)),
-  );
-}
-
-/** The binding was refused for want of an API that a cluster which it names now serves. */
-export function awaitsRescheduling(
-  flow: Flow,
-  binding: ResourceBinding | undefined,
-  kind: "ServiceExport" | "ServiceImport",
-): boolean {
-  const names = binding?.spec.placement.clusterAffinity?.clusterNames ?? [];
-  const serves = (record: Cluster) => record.status.apiEnablements.length > 0 && !lacksApi(record, kind);
-  return (
-    Boolean(scheduleFailure(binding)?.includes("API resource")) &&
-    registeredClusters(flow).some(
-      (record) => (names.length === 0 || names.includes(record.metadata.name)) && serves(record),
-    )
-  );
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { HUB, latest } from "../fleet/reader";
-import type { ServiceKind } from "../fleet/service-id";
+import { DEFAULT_KIND, NAMING, type ServiceKind } from "../fleet/service-kinds";
 import { singletonTopic } from "../fleet/topics";
 import { ENGINE_NAME } from "../objects/keys";
 import { isLeaseHeld } from "../objects/leases";
@@ -12,8 +12,8 @@ const failures = z.array(z.object({ cluster: z.string(), reason: z.string(), sin
 export type SyncFailure = z.output<typeof failures>[number];
 
 /** A service's key in the engine's ConfigMap. No name can hold an underscore. */
-export const failureKey = ({ namespace, name, kind }: ServiceName & { kind?: ServiceKind }) =>
-  `${namespace}_${name}${kind === "ServiceImport" ? "_import" : ""}`;
+export const failureKey = ({ namespace, name, kind = DEFAULT_KIND }: ServiceName & { kind?: ServiceKind }) =>
+  `${namespace}_${name}${NAMING[kind].keySuffix}`;
 
 export function parseFailures(json: string | undefined): SyncFailure[] {
   try {

@@ -10,9 +10,7 @@ export const registeredClusters = ({ facts }: Flow) => latest(facts.inCluster(HU
 
 export const hasNoRoute = ({ facts }: Flow, cluster: string) => facts.fleet.access(cluster).route === "none";
 
-export function namespaceIsMissing({ facts, declaration }: Flow, cluster: string): boolean {
-  // Such a provider has the export in its namespace, which may not be the import's.
-  if (declaration.plainHub && !declaration.consumers.includes(cluster)) return false;
+export function namespaceIsMissing({ facts }: Flow, cluster: string): boolean {
   const holdsObjects =
     facts.ofService(cluster, "Service").items?.length || facts.ofService(cluster, "EndpointSlice").items?.length;
   return !holdsObjects && facts.inNamespace(cluster, "Namespace").items?.length === 0;

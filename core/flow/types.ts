@@ -1,46 +1,10 @@
 import type { Facts } from "../fleet/facts";
 import type { Unknown } from "../fleet/reader";
 import type { ServiceId } from "../fleet/service-id";
-import type {
-  Cluster,
-  MultiClusterService,
-  ResourceBinding,
-  ServiceExport,
-  ServiceImport,
-  Work,
-} from "../objects/karmada";
+import type { Cluster, ResourceBinding, Work } from "../objects/karmada";
 import type { EndpointSlice, Service } from "../objects/kubernetes";
-import type { ServiceName } from "../objects/meta";
 import type { Endpoint } from "../objects/slices";
-
-/** What was asked for, as Karmada reads it. */
-export interface Declaration {
-  /** `none` when the declaration is gone or names no type. */
-  mode: "cross-cluster" | "load-balancer" | "import" | "none";
-  mcs?: MultiClusterService;
-  serviceExport?: ServiceExport;
-  serviceImport?: ServiceImport;
-  /** The control plane's Service. */
-  service?: Service;
-  /** The name of the Service that clients call in a consumer. */
-  consumerServiceName: string;
-  /** The Service in the providers. Only a Clusternet import can name another than its own. */
-  exported: ServiceName;
-  /** The hub is not Karmada, so there are no Clusters, bindings or Works. */
-  plainHub: boolean;
-  providers: string[];
-  consumers: string[];
-  allProviders: boolean;
-  allConsumers: boolean;
-  /** Names in the lists that no Cluster has, with the field that holds each. */
-  unknownClusters: { name: string; field: string }[];
-  /** Karmada v1.8, which honours the old cluster fields. */
-  legacy: boolean;
-  /** Karmada's controller has taken the service on. */
-  accepted: boolean;
-  deleting: boolean;
-  optedIn: boolean;
-}
+import type { Declaration } from "./declaration";
 
 /** A slice on its way through the control plane. */
 export interface Carried {
@@ -146,16 +110,19 @@ export interface Consumer extends Member, Counts {
 /** The cluster that an address in a consumer's slice belongs to. */
 export type OriginOf = (consumer: string, held: HeldSlice, address: string) => string;
 
-export interface Flow {
+export interface Flow<D extends Declaration = Declaration> {
   id: ServiceId;
   facts: Facts;
   /** The window on the exported Service, which as a rule is the same. */
   sourceFacts: Facts;
   originOf: OriginOf;
-  declaration: Declaration;
+  declaration: D;
   providers: Provider[];
   consumers: Consumer[];
   /** The Works and bindings of this service. Undefined when they were not read. */
   works?: readonly Work[];
   bindings?: readonly ResourceBinding[];
 }
+
+/** A link before its breaks have been looked for. */
+export type LinkState = Omit<Link, "breaks">;

@@ -1,6 +1,7 @@
 import type { Facts } from "../fleet/facts";
 import { HUB, latest } from "../fleet/reader";
 import type { Work } from "../objects/karmada";
+import { isFairleadWork } from "../objects/ours";
 import { clusterOfWork, manifestOf } from "../objects/works";
 import { groupBy } from "../util/collections";
 import { memo } from "../util/memo";
@@ -27,3 +28,9 @@ export const bindingOf = (facts: Facts, kind: string, name = facts.id.name) =>
   latest(facts.ofService(HUB, "ResourceBinding"))?.find(
     ({ spec }) => spec.resource.kind === kind && spec.resource.name === name,
   );
+
+/** Karmada's Work for the consumers' Service in a cluster, as opposed to ours. */
+export function karmadaWorkIn(flow: Flow, cluster: string): Work | undefined {
+  const work = serviceWorkIn(flow, cluster, flow.declaration.consumerServiceName);
+  return work && !isFairleadWork(work) && !work.metadata.deletionTimestamp ? work : undefined;
+}

@@ -4,12 +4,12 @@ import { HTTP_PORT, handWrittenSlice } from "@/lab/shapes/kubernetes";
 import { ID, NOW, scene } from "@/tests/support/scene";
 import { factsOf } from "../fleet/facts";
 import { HUB } from "../fleet/reader";
+import { planListeners } from "../mechanisms/load-balancer/listeners";
 import { GATEWAY_NAME } from "../objects/keys";
 import { trace } from "../trace/trace";
 import { sum } from "../util/collections";
 import { allocatePorts } from "./allocate";
 import { hostPort, parseHost, parseIp } from "./hosts";
-import { planService } from "./plan";
 import { publishable } from "./report";
 import { gatewayStatus } from "./status";
 import { MAX_NODES } from "./targets";
@@ -34,7 +34,7 @@ const balanced = (spec = {}) =>
 
 const flowOf = (staged) => trace(factsOf(staged.fleet(), { kind: "MultiClusterService", ...ID }, NOW));
 const planOf = (staged, options = {}, previous = undefined) =>
-  planService(flowOf(staged), { ...OPTIONS, ...options }, previous);
+  planListeners(flowOf(staged), { ...OPTIONS, ...options }, previous);
 const targetsOf = (...args) => planOf(...args).listeners[0].clusters.flatMap(({ targets }) => targets.map(hostPort));
 
 describe("backends", () => {

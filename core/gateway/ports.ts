@@ -2,6 +2,7 @@ import type { MultiClusterService } from "../objects/karmada";
 import type { Service, ServicePort } from "../objects/kubernetes";
 import { unique } from "../util/collections";
 import type { Refusal } from "./status";
+import type { PortRange } from "./types";
 
 export type PortRefusal = Extract<Refusal, { reason: "protocol" | "port-unknown" }>;
 
@@ -27,3 +28,5 @@ export function requestedPorts(
   }
   return { ports, refusals };
 }
+
+export const formatRange = ({ first, last }: PortRange) => `${first}-${last}`;

@@ -35,7 +35,7 @@ const describe = ({ port, name, clusters }: Listener, isUp: IsUp) => ({
   })),
 });
 
-export function reportOf(
+export function gatewayReport(
   plan: ServicePlan,
   address: string,
   holders: Holders,

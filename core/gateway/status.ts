@@ -54,6 +54,3 @@ export function gatewayStatus(flow: Flow) {
   const status = writerStatus(flow, GATEWAY_NAME);
   return { ...status, report: parseReport(status.published?.data[failureKey(flow.id)]) };
 }
-
-export const wantsGateway = ({ declaration: { mode, optedIn, deleting } }: Flow) =>
-  mode === "load-balancer" && optedIn && !deleting;

@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { servicesNamed } from "@/core/fleet/discover";
 import { HUB } from "@/core/fleet/reader";
 import { boundWork } from "@/lab/shapes/karmada";
 import { service } from "@/lab/shapes/kubernetes";
 import { causesOf, ID, isCopy, isWork, scene } from "@/tests/support/scene";
 import { applyPlan, holdsOf, planOf, stepsOf, synced } from "@/tests/support/scene-sync";
+import { servicesNamed } from "../mechanisms/discover";
 
 const DERIVED = "derived-cart";
 const derivedIn = (base, cluster) => base.find(cluster, "Service", ({ metadata }) => metadata.name === DERIVED)[0];

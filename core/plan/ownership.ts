@@ -1,5 +1,6 @@
-import { madeFor } from "../fleet/discover";
+import { madeFor } from "../fleet/belonging";
 import { HUB } from "../fleet/reader";
+import { DEFAULT_KIND } from "../fleet/service-kinds";
 import { namespaceTopic } from "../fleet/topics";
 import { hasNoRoute, membersOf } from "../flow/members";
 import type { Flow } from "../flow/types";
@@ -44,7 +45,7 @@ export const ownMarks = ({ owner, flow }: Context) => ({
   annotations: {
     [ANNOTATION.owner]: owner,
     [ANNOTATION.service]: flow.id.name,
-    ...(flow.id.kind === "ServiceImport" && { [ANNOTATION.kind]: flow.id.kind }),
+    ...(flow.id.kind !== DEFAULT_KIND && { [ANNOTATION.kind]: flow.id.kind }),
   },
 });
 

@@ -3,6 +3,7 @@ import { hasNoRoute } from "../flow/members";
 import type { Link } from "../flow/types";
 import { msg, type Text } from "../language/text";
 import { count, listed } from "../language/words";
+import { mechanismOf } from "../mechanisms";
 import type { EndpointSlice } from "../objects/kubernetes";
 import { changedAt } from "../objects/meta";
 import { readyBeyond, readyKeys } from "../objects/slices";
@@ -41,15 +42,7 @@ function currentSources(context: Context, { provider }: Link): EndpointSlice[] |
     );
     return undefined;
   }
-  if (!sources)
-    hold(
-      context,
-      cluster,
-      "no-route",
-      context.flow.id.kind === "ServiceImport"
-        ? msg`Fairlead has no route to ${cluster} and Karmada collects nothing from it, so it cannot be synced. Pass --member ${cluster}=CONTEXT, or see that its karmada-agent runs and has applied the export.`
-        : msg`Fairlead has no route to ${cluster} and Karmada collects nothing from it, so it cannot be synced. Pass --member ${cluster}=CONTEXT, or turn on the MultiClusterService gate in its karmada-agent.`,
-    );
+  if (!sources) hold(context, cluster, "no-route", mechanismOf(context.flow).syncing.words.noRoute(cluster));
   return sources;
 }
 
@@ -119,9 +112,7 @@ export function planPair(
     else if (owned || (due && missing > 0)) {
       const reason = owned
         ? msg`It differs from ${source.metadata.name} in ${provider}.`
-        : flow.declaration.plainHub
-          ? msg`No copy carries ${count(missing, "ready endpoint")} of ${provider}.`
-          : msg`No copy of Karmada's carries ${count(missing, "ready endpoint")} of ${provider}.`;
+        : mechanismOf(flow).syncing.words.uncarried(missing, provider);
       wanted.push({
         provider,
         copy: copyOf(context, provider, source, isLocal),

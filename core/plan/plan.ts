@@ -1,11 +1,11 @@
 import { whyNotPermitted } from "../fleet/permitted";
-import { HUB, type Unknown } from "../fleet/reader";
+import { HUB } from "../fleet/reader";
 import { serviceTopic } from "../fleet/topics";
-import { annotated } from "../flow/declaration";
 import { hasNoRoute, membersOf, namespaceIsMissing } from "../flow/members";
 import type { Flow } from "../flow/types";
 import { isExternalName } from "../flow/usable";
 import { msg, type Text } from "../language/text";
+import { mechanismOf, wantedServiceOf } from "../mechanisms";
 import { ANNOTATION } from "../objects/keys";
 import type { Service } from "../objects/kubernetes";
 import { clusterOfWork } from "../objects/works";
@@ -13,14 +13,13 @@ import { sortedUnique } from "../util/collections";
 import { planCopies, removeCopy } from "./copies";
 import { ownedIn, ownerOf } from "./ownership";
 import { serviceLines } from "./service";
-import { handOver, karmadaClaim, planService } from "./services";
-import { templateOf } from "./template";
+import { handOver, hubClaim, planService } from "./services";
 import type { Context, Intent, Plan, PlanOptions } from "./types";
 import { hold, holdCodeOf, remove } from "./writes";
 
 function intentOf(flow: Flow): Intent {
   if (flow.declaration.optedIn && !flow.declaration.deleting) return "sync";
-  return annotated(flow)?.metadata.annotations[ANNOTATION.removeServices] === "true"
+  return flow.declaration.annotated?.metadata.annotations[ANNOTATION.removeServices] === "true"
     ? "stop-and-remove-services"
     : "stop";
 }
@@ -33,7 +32,7 @@ function withdrawService(context: Context, cluster: string, reason: Text | undef
   for (const owned of ownedIn(context, cluster, "Service")) {
     if (handOver(context, cluster, owned)) continue;
     // Deleting what Karmada is about to take over would take the Service away for minutes.
-    const claim = reason && karmadaClaim(context, cluster);
+    const claim = reason && hubClaim(context, cluster);
     if (claim) hold(context, cluster, ...claim);
     else if (reason) remove(context, cluster, owned, { reason, removed: serviceLines(owned.object) });
     else hold(context, cluster, "service-kept", msg`Our Service stays, as clients may hold its address.`);
@@ -71,22 +70,11 @@ function isWritable(context: Context, { cluster, unreadable }: ReturnType<typeof
 
 function withdraw(context: Context, template: Service | undefined): void {
   const { flow, intent } = context;
-  const imports = flow.id.kind === "ServiceImport";
-  const declared = annotated(flow) && !flow.declaration.deleting;
-  const gone = template
-    ? undefined
-    : imports
-      ? msg`The ServiceImport is gone.`
-      : msg`The control plane's Service is gone.`;
-  if (intent === "sync" && flow.declaration.mcs)
-    hold(
-      context,
-      undefined,
-      template ? "not-allowed" : "no-service",
-      template
-        ? msg`It has no type, so there is nothing to sync.`
-        : msg`The control plane has no Service of this name.`,
-    );
+  const { syncing } = mechanismOf(flow);
+  const declared = flow.declaration.annotated && !flow.declaration.deleting;
+  const gone = template ? undefined : syncing.words.serviceGone;
+  const idle = intent === "sync" ? syncing.whyIdle(flow.declaration) : undefined;
+  if (idle) hold(context, undefined, idle.code, idle.reason);
   for (const member of membersOf(flow)) {
     if (member.unreadable && intent !== "sync") isWritable(context, member);
   }
@@ -94,7 +82,7 @@ function withdraw(context: Context, template: Service | undefined): void {
     withdrawCopies(
       context,
       cluster,
-      gone ?? (declared ? msg`The service is no longer synced.` : msg`The MultiClusterService is gone.`),
+      gone ?? (declared ? msg`The service is no longer synced.` : syncing.words.declarationGone),
     );
     withdrawService(
       context,
@@ -106,15 +94,11 @@ function withdraw(context: Context, template: Service | undefined): void {
 
 function deliver(context: Context, template: Service): void {
   const { flow, listsUnknown } = context;
-  const { mode, consumers, plainHub } = flow.declaration;
-  const receivers = mode === "import" ? flow.consumers : membersOf(flow);
-  if (mode === "import" && consumers.length === 0 && !listsUnknown)
-    hold(
-      context,
-      undefined,
-      "no-consumers",
-      plainHub ? msg`The annotation ${ANNOTATION.consumers} names no member.` : msg`No cluster holds the import.`,
-    );
+  const { consumers } = flow.declaration;
+  const { receiversOf, words } = mechanismOf(flow).syncing;
+  const receivers = receiversOf(flow);
+  if (words.noConsumers && consumers.length === 0 && !listsUnknown)
+    hold(context, undefined, "no-consumers", words.noConsumers);
   const writable = receivers.filter((member) => isWritable(context, member));
   for (const member of writable) planService(context, member, template);
   for (const consumer of flow.consumers.filter((each) => writable.includes(each))) {
@@ -123,36 +107,14 @@ function deliver(context: Context, template: Service): void {
     else planCopies(context, consumer);
   }
   if (listsUnknown) {
-    hold(
-      context,
-      undefined,
-      holdCodeOf(listsUnknown),
-      mode === "import"
-        ? msg`Where the import is placed cannot be read, so nothing is removed.`
-        : msg`The list of Clusters cannot be read, so nothing is removed.`,
-    );
+    hold(context, undefined, holdCodeOf(listsUnknown), words.listsUnknown);
     return;
   }
   for (const cluster of holders(flow).filter((name) => !consumers.includes(name))) {
     withdrawCopies(context, cluster, msg`This cluster is no longer a consumer.`);
     if (!receivers.some((member) => member.cluster === cluster))
-      withdrawService(
-        context,
-        cluster,
-        mode === "import"
-          ? msg`This cluster is no longer a consumer.`
-          : msg`This cluster neither provides nor consumes any more.`,
-      );
+      withdrawService(context, cluster, words.noLongerReceiver);
   }
-}
-
-function whyListsUnknown({ facts, id, declaration }: Flow): Unknown | undefined {
-  if (declaration.plainHub) return undefined;
-  const placement =
-    id.kind === "ServiceImport"
-      ? (facts.ofService(HUB, "ResourceBinding").unknown ?? facts.ofService(HUB, "Work").unknown)
-      : undefined;
-  return facts.inCluster(HUB, "Cluster").unknown ?? placement;
 }
 
 /** What the engine would write for one service, and what it would not. The preview shows this very plan. */
@@ -165,18 +127,16 @@ export function planSync(flow: Flow, options: PlanOptions): Plan {
     (intent === "sync" ? whyNotPermitted(declaration.exported, options.namespaces) : undefined);
   if (refusal) return { ...plan, holds: [{ code: "not-allowed", reason: refusal }] };
 
+  const { syncing } = mechanismOf(flow);
   const { owner, unknown: ownerUnknown } = ownerOf(flow);
-  const unknown =
-    facts.ofService(HUB, id.kind).unknown ??
-    (id.kind === "MultiClusterService" ? facts.ofService(HUB, "Service").unknown : undefined) ??
-    ownerUnknown;
+  const unknown = facts.ofService(HUB, id.kind).unknown ?? syncing.whyServiceUnknown(flow) ?? ownerUnknown;
   if (unknown || !owner) {
     const reason = msg`The control plane cannot be read. ${unknown?.message ?? msg`It has no kube-system namespace, whose UID marks our objects.`}`;
     return { ...plan, holds: [{ code: holdCodeOf(unknown), reason }] };
   }
-  const context = { ...options, flow, owner, plan, intent, listsUnknown: whyListsUnknown(flow) };
-  const template = templateOf(flow);
-  if (template && intent === "sync" && declaration.mode !== "none") deliver(context, template);
+  const context = { ...options, flow, owner, plan, intent, listsUnknown: syncing.whyListsUnknown(flow) };
+  const template = wantedServiceOf(flow);
+  if (template && intent === "sync" && declaration.inEffect) deliver(context, template);
   else withdraw(context, template);
   return plan;
 }

@@ -1,47 +1,24 @@
 import { HUB, itemsIfServed } from "../fleet/reader";
-import { annotated } from "../flow/declaration";
 import { hasNoRoute } from "../flow/members";
 import type { Consumer, Provider } from "../flow/types";
 import { isHeadless } from "../flow/usable";
-import { bindingOf, serviceWorkIn } from "../flow/works";
+import { karmadaWorkIn } from "../flow/works";
 import { msg, type Text } from "../language/text";
+import { mechanismOf } from "../mechanisms";
 import { excludingTaint, formatTaint } from "../objects/clusters";
-import type { Work } from "../objects/karmada";
 import { ANNOTATION, LABEL } from "../objects/keys";
 import type { Service } from "../objects/kubernetes";
 import { createdAt } from "../objects/meta";
-import { isFairleadWork } from "../objects/ours";
 import { selectsResource } from "../objects/selectors";
-import { targetsOf } from "../objects/works";
 import { type Owned, ownedIn } from "./ownership";
 import { isServiceUpToDate, serviceFor, serviceLines } from "./service";
 import type { Context, HoldCode } from "./types";
 import { expecting, hold, holdCodeOf, put, remove, workMarks } from "./writes";
 
-/** Karmada's Work for the Service in a cluster, as opposed to ours. */
-export function karmadaWorkIn({ flow }: Context, cluster: string): Work | undefined {
-  const work = serviceWorkIn(flow, cluster, flow.declaration.consumerServiceName);
-  return work && !isFairleadWork(work) && !work.metadata.deletionTimestamp ? work : undefined;
-}
-
-/** Whether Karmada wants, or may want, the Service in a cluster. Not knowing counts as yes. */
-export function karmadaClaim(context: Context, cluster: string): [HoldCode, Text] | undefined {
-  const { facts, declaration } = context.flow;
-  if (declaration.plainHub) return undefined;
-  const unread = [facts.ofService(HUB, "ResourceBinding"), facts.ofService(HUB, "Work")].find(
-    (read) => !read.items,
-  )?.unknown;
-  if (unread)
-    return [
-      holdCodeOf(unread),
-      msg`The Service is left alone until Karmada's bindings and Works can be read. ${unread.message}`,
-    ];
-  const bound =
-    targetsOf(bindingOf(facts, "Service", declaration.consumerServiceName)).includes(cluster) ||
-    karmadaWorkIn(context, cluster);
-  return bound
-    ? ["karmada-decides", msg`Karmada has bound the Service to this cluster, so it is Karmada's to deliver.`]
-    : undefined;
+/** Why the Service in a cluster is not ours to write or remove. */
+export function hubClaim({ flow }: Context, cluster: string): [HoldCode, Text] | undefined {
+  const claim = mechanismOf(flow).syncing.claimOn(flow, cluster);
+  return claim && [claim.unknown ? holdCodeOf(claim.unknown) : "karmada-decides", claim.reason];
 }
 
 function whyNotCreate(
@@ -50,10 +27,10 @@ function whyNotCreate(
   template: Service,
 ): [HoldCode, Text] | undefined {
   const { facts, declaration } = context.flow;
-  const claim = karmadaClaim(context, cluster);
+  const { syncing } = mechanismOf(context.flow);
+  const claim = hubClaim(context, cluster);
   if (claim) return claim;
-  // An import that was placed here has tolerated the taint, and so would its derived Service.
-  const taint = declaration.mode === "import" ? undefined : excludingTaint(record);
+  const taint = syncing.obeysTaints ? excludingTaint(record) : undefined;
   if (taint)
     return ["karmada-decides", msg`The taint ${formatTaint(taint)} excludes this cluster, so no Service is created.`];
   const reads = [facts.inNamespace(HUB, "OverridePolicy"), facts.inCluster(HUB, "ClusterOverridePolicy")];
@@ -74,17 +51,15 @@ function whyNotCreate(
       "karmada-decides",
       msg`${override.kind} ${override.metadata.name} selects the Service, so only Karmada can make it right.`,
     ];
-  const since = Math.max(createdAt(annotated(context.flow)) ?? -Infinity, createdAt(template) ?? -Infinity);
-  const karmadaMay =
-    declaration.accepted && declaration.mode !== "load-balancer" && declaration.serviceImport?.spec.type !== "Headless";
-  return karmadaMay && context.ages.isYoung(`service ${cluster}`, since)
+  const since = Math.max(createdAt(declaration.annotated) ?? -Infinity, createdAt(template) ?? -Infinity);
+  return syncing.hubMayDeliver(declaration) && context.ages.isYoung(`service ${cluster}`, since)
     ? ["grace", msg`Karmada has the grace to deliver the Service. After that Fairlead does.`]
     : undefined;
 }
 
 /** Gives our Service to Karmada in one update, without which its Work would fail. Returns whether Karmada has a Work for it. */
 export function handOver(context: Context, cluster: string, { object, work: ourWork }: Owned<"Service">): boolean {
-  const work = karmadaWorkIn(context, cluster);
+  const work = karmadaWorkIn(context.flow, cluster);
   if (!work || ourWork) return false;
   const { name, namespace = "" } = object.metadata;
   const marks = workMarks(work.metadata.name, work.metadata.namespace ?? "");
@@ -122,11 +97,12 @@ export function handOver(context: Context, cluster: string, { object, work: ourW
 
 export function planService(context: Context, member: Provider | Consumer, template: Service): void {
   const { cluster, service } = member;
+  const { words } = mechanismOf(context.flow).syncing;
   const [owned] = ownedIn(context, cluster, "Service");
   const renamed =
     owned &&
     (owned.object.metadata.name !== template.metadata.name || isHeadless(owned.object) !== isHeadless(template));
-  if (renamed && !(owned.work && karmadaClaim(context, cluster))) {
+  if (renamed && !(owned.work && hubClaim(context, cluster))) {
     remove(context, cluster, owned, {
       reason: msg`Its name or its being headless has changed, which no update can do. It is made again.`,
       removed: serviceLines(owned.object),
@@ -134,24 +110,17 @@ export function planService(context: Context, member: Provider | Consumer, templ
     return;
   }
   if (owned) {
-    if (
-      handOver(context, cluster, owned) ||
-      isServiceUpToDate(owned.object, template) ||
-      karmadaClaim(context, cluster)
-    )
+    if (handOver(context, cluster, owned) || isServiceUpToDate(owned.object, template) || hubClaim(context, cluster))
       return;
     const [before, lines] = [serviceLines(owned.object), serviceLines(template)];
     put(context, cluster, serviceFor(context, template), owned, {
-      reason:
-        context.flow.id.kind === "ServiceImport"
-          ? msg`It differs from the import.`
-          : msg`It differs from the control plane's Service.`,
+      reason: words.serviceDiffers,
       added: lines.filter((line) => !before.includes(line)),
       removed: before.filter((line) => !lines.includes(line)),
     });
     return;
   }
-  const { consumers, providers, mode, plainHub } = context.flow.declaration;
+  const { consumers, providers } = context.flow.declaration;
   if (hasNoRoute(context.flow, cluster) ? !consumers.includes(cluster) : service !== null) return;
   const obstacle = whyNotCreate(context, member, template);
   if (obstacle) {
@@ -159,18 +128,9 @@ export function planService(context: Context, member: Provider | Consumer, templ
     return;
   }
   put(context, cluster, serviceFor(context, template), undefined, {
-    reason: plainHub
-      ? msg`The cluster lacks it.`
-      : service === null
-        ? msg`The cluster lacks it, and Karmada does not deliver it.`
-        : msg`Karmada does not deliver it.`,
+    reason: words.serviceLacking(service === null),
     added: serviceLines(template),
   });
-  if (mode === "cross-cluster" && providers.includes(cluster) && service === null)
-    hold(
-      context,
-      cluster,
-      "slices-follow",
-      msg`Its endpoints are copied to the consumers as soon as the new Service has any.`,
-    );
+  if (words.slicesFollow && providers.includes(cluster) && service === null)
+    hold(context, cluster, "slices-follow", words.slicesFollow);
 }

@@ -1,13 +1,14 @@
+import type { State } from "../api/types";
 import { type Finding, isCause, stands } from "../findings/finding";
 import { HUB } from "../fleet/reader";
+import { SERVICE_KINDS } from "../fleet/service-kinds";
 import type { Flow } from "../flow/types";
 import type { Kind } from "../objects/kinds";
-import type { State } from "./types";
 
 export type Role = "provider" | "control-plane" | "consumer";
 
 /** What a person writes on the control plane. A fault in one of these is no member's, wherever it is felt. */
-const DECLARING: Kind[] = ["MultiClusterService", "ServiceImport", "Service"];
+const DECLARING: Kind[] = [...SERVICE_KINDS, "Service"];
 
 function rolesAtFault({ providers, declaration }: Flow, finding: Finding): Role[] {
   const { cluster, hop, evidence, consumers, code } = finding;

@@ -1,3 +1,4 @@
+import type { ClusterProblem, ClusterReport, ClusterView } from "../api/types";
 import type { Diagnosis } from "../diagnosis/diagnose";
 import { CATALOGUE, type Code } from "../findings/catalogue";
 import { affects } from "../findings/finding";
@@ -6,7 +7,6 @@ import type { Text } from "../language/text";
 import { byText, groupBy, uniqueBy } from "../util/collections";
 import { clusterVerdict } from "./cluster-verdict";
 import { summarize } from "./report";
-import type { ClusterProblem, ClusterReport, ClusterView } from "./types";
 
 const OUTAGES: Code[] = ["cluster-not-ready", "cluster-unreadable"];
 

@@ -1,8 +1,8 @@
+import type { ClusterReport, ClusterView, State } from "../api/types";
 import type { Unknown } from "../fleet/reader";
 import { serviceKey } from "../fleet/service-id";
 import { msg, type Text } from "../language/text";
 import { count } from "../language/words";
-import type { ClusterReport, ClusterView, State } from "./types";
 
 type Verdict = ClusterReport["verdict"];
 

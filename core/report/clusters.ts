@@ -1,10 +1,10 @@
+import type { ClusterView } from "../api/types";
 import { isPlainHub } from "../fleet/hub";
 import { type FleetReader, HUB, latest } from "../fleet/reader";
 import { CLUSTER_TOPIC } from "../fleet/topics";
 import { formatTaint, isClusterReady, networkSystems } from "../objects/clusters";
 import { conditionOf, named } from "../objects/meta";
 import { sortedUnique } from "../util/collections";
-import type { ClusterView } from "./types";
 
 export type Contact = Pick<ClusterView, "context" | "heardAt" | "problem" | "version">;
 

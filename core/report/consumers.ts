@@ -1,3 +1,4 @@
+import type { ConsumerSummary, ConsumerView, State } from "../api/types";
 import type { Diagnosis } from "../diagnosis/diagnose";
 import { affects, stands } from "../findings/finding";
 import type { Consumer } from "../flow/types";
@@ -10,7 +11,6 @@ import { arrivedIn, deliverers, inboundEdge } from "./edges";
 import { hopsOf } from "./hops";
 import { dnsName, networkOf } from "./network";
 import { consumerTally } from "./tally";
-import type { ConsumerSummary, ConsumerView, State } from "./types";
 import { unreadView } from "./unread";
 
 function consumerState({ findings, standings }: Diagnosis, consumer: Consumer): State {

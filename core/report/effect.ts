@@ -3,13 +3,14 @@ import { WHOLE } from "../diagnosis/outlets";
 import { CATALOGUE } from "../findings/catalogue";
 import { type Finding, hasInternalError, isCause, stands } from "../findings/finding";
 import type { Standing } from "../findings/standing";
+import { isDeclared } from "../flow/declaration";
 import { isWhole } from "../flow/links";
 import type { Consumer, Flow } from "../flow/types";
 import { isExternalName } from "../flow/usable";
 import { msg, type Text } from "../language/text";
 import { count, listed } from "../language/words";
+import { mechanismOf, wantedServiceOf } from "../mechanisms";
 import { unique } from "../util/collections";
-import { addressesToCall, gatewayView } from "./gateway";
 
 // What callers experience, in a sentence. It comes from the counts alone, so it cannot disagree with them.
 
@@ -99,8 +100,9 @@ function reservation(cause: Finding | undefined): Text {
   return severity === "error" || harm === "not-yet" ? msg`, for now` : "";
 }
 
-function sufficiency({ consumers, declaration }: Flow, cause: Finding | undefined): Text {
-  if (isExternalName(declaration.service) && declaration.mode !== "import")
+function sufficiency(flow: Flow, cause: Finding | undefined): Text {
+  const { consumers, declaration } = flow;
+  if (isExternalName(wantedServiceOf(flow)))
     return msg`${has(consumers)} the alias for ${declaration.service?.spec.externalName}.`;
   const expected = consumers[0]?.expected ?? 0;
   if (expected === 0) return msg`No provider has a ready endpoint, so ${has(consumers)} none from the providers.`;
@@ -110,28 +112,8 @@ function sufficiency({ consumers, declaration }: Flow, cause: Finding | undefine
 }
 
 function withoutConsumers({ flow, standings, findings }: Diagnosis): Text {
-  const { mode, mcs } = flow.declaration;
-  const { health, starting, held, supply } = standings.get(WHOLE) ?? {};
-  if (mode === "none" && !mcs) return msg`This service is no longer declared.`;
-  if (mode !== "load-balancer") {
-    if (starting) return msg`This service is new, and has not reached a cluster yet.`;
-    return health === "broken"
-      ? msg`This service reaches no cluster.`
-      : msg`It is not known which clusters this service reaches.`;
-  }
-  if (starting) return msg`The load balancer is new, and serves nothing yet.`;
-  if (held) return msg`The load balancer served nothing when it could last be checked.`;
-  if (supply === "doubted") return msg`The load balancer has no backend that is known to be alive.`;
-  if (health === "broken") return msg`The load balancer serves nothing.`;
-  const addresses = listed(addressesToCall(flow, findings));
-  if (supply !== "live")
-    return msg`The load balancer has the address ${addresses}, and its backends cannot be checked.`;
-  if (findings.some(({ severity }) => severity === "error"))
-    return msg`Calls to the load balancer at ${addresses} may fail.`;
-  // Only our own gateway tells whether its backends answer.
-  return gatewayView(flow, findings)?.listeners.some(({ clusters }) => clusters.some(({ up }) => up > 0))
-    ? msg`The load balancer answers at ${addresses}.`
-    : msg`The load balancer has the address ${addresses}, and ready backends.`;
+  if (!isDeclared(flow.declaration)) return msg`This service is no longer declared.`;
+  return mechanismOf(flow).viewing.effectWithoutConsumers(flow, standings.get(WHOLE) ?? {}, findings);
 }
 
 export function effectOf(diagnosis: Diagnosis): Text {

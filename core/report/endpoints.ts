@@ -1,10 +1,10 @@
+import type { EndpointView, Presence } from "../api/types";
 import type { Consumer, Flow, Link, Provider, Route } from "../flow/types";
 import { isHeadless } from "../flow/usable";
 import type { EndpointSlice } from "../objects/kubernetes";
 import { type Endpoint, endpointsOf, foreignManager } from "../objects/slices";
 import { getOrCreate } from "../util/collections";
 import { dnsName } from "./network";
-import type { EndpointView, Presence } from "./types";
 
 /** One consumer's routes, by the cluster that they lead to and then by address. */
 interface Column {
@@ -67,9 +67,7 @@ const conditionOf = ({ ready, terminating }: Route["endpoint"]) =>
   ready ? "ready" : terminating ? "terminating" : "not-ready";
 
 function providerRows(flow: Flow, columns: Column[], { cluster, endpoints, verified }: Provider): EndpointView[] {
-  const headless =
-    flow.declaration.serviceImport?.spec.type === "Headless" ||
-    flow.consumers.some(({ service }) => service && isHeadless(service));
+  const headless = flow.declaration.headless || flow.consumers.some(({ service }) => service && isHeadless(service));
   return endpoints.map((endpoint) =>
     rowOf(endpoint, endpoint.slice, cluster, {
       dnsName: headless && endpoint.hostname ? `${endpoint.hostname}.${dnsName(flow)}` : undefined,

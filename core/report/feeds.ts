@@ -1,10 +1,10 @@
+import type { Feed, FeedPage } from "../api/types";
 import type { Diagnosis } from "../diagnosis/diagnose";
 import { affects, type Finding } from "../findings/finding";
 import { linksOf } from "../flow/links";
 import type { Link } from "../flow/types";
 import { byText, getOrCreate, sortedUnique } from "../util/collections";
 import { memo } from "../util/memo";
-import type { Feed, FeedPage } from "./types";
 
 const WORST_FIRST: Feed["state"][] = ["failed", "unknown", "passed"];
 const worse = (a: Feed["state"] | undefined, b: Feed["state"]) =>

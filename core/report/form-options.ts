@@ -1,6 +1,8 @@
+import type { FormOptions } from "../api/types";
 import { factsOf } from "../fleet/facts";
 import { isPlainHub } from "../fleet/hub";
 import { type FleetReader, HUB, latest } from "../fleet/reader";
+import { DEFAULT_KIND, SERVICE_KINDS } from "../fleet/service-kinds";
 import { CLUSTER_TOPIC, serviceTopic } from "../fleet/topics";
 import { workloadsSelectedBy } from "../flow/backends";
 import { isHeadless } from "../flow/usable";
@@ -11,7 +13,6 @@ import { named } from "../objects/meta";
 import { isPodRunning } from "../objects/pods";
 import { hasLabels } from "../objects/selectors";
 import { formatPort } from "../report/report";
-import type { FormOptions } from "../report/types";
 import { byText, sortedUnique, sum } from "../util/collections";
 
 const isInfrastructure = ({ metadata: { namespace = "", name } }: Service) =>
@@ -25,7 +26,7 @@ const nameOf = ({ metadata: { namespace = "", name } }: Service) => ({ namespace
 function podCounter(fleet: FleetReader, service: Service | undefined, now: number) {
   const selector = service?.spec.selector ?? {};
   if (!service || Object.keys(selector).length === 0) return () => ({ pods: null, loading: false });
-  const facts = factsOf(fleet, { kind: "MultiClusterService", ...nameOf(service) }, now);
+  const facts = factsOf(fleet, { kind: DEFAULT_KIND, ...nameOf(service) }, now);
   const reported = workloadsSelectedBy(facts, selector).flatMap(
     ({ binding }) => binding?.status.aggregatedStatus ?? [],
   );
@@ -67,7 +68,7 @@ export function formOptions(
         ...nameOf(service),
         ports: service.spec.ports.map(formatPort),
         headless: isHeadless(service),
-        sharedAs: (["MultiClusterService", "ServiceImport"] as const).filter(
+        sharedAs: SERVICE_KINDS.filter(
           (kind) => latest<unknown>(fleet.read(HUB, kind, serviceTopic(nameOf(service))))?.length,
         ),
       }))

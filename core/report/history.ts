@@ -1,6 +1,6 @@
+import type { History, Moment, Sample } from "../api/types";
 import type { Diagnosis } from "../diagnosis/diagnose";
 import { momentsOf, type Told } from "./moments";
-import type { History, Moment, Sample } from "./types";
 
 export const MAX_SAMPLES = 120;
 export const MAX_MOMENTS = 100;

@@ -1,15 +1,16 @@
+import type { HopView } from "../api/types";
 import { CATALOGUE } from "../findings/catalogue";
-import { HOPS, type Hop } from "../findings/catalogue/scope";
+import type { Hop } from "../findings/catalogue/scope";
 import { affects, type Finding, hasInternalError, isCause, stands } from "../findings/finding";
 import { isWhole } from "../flow/links";
 import type { Break, Consumer, Flow, Provider } from "../flow/types";
 import { isExternalName } from "../flow/usable";
 import { msg, type Text } from "../language/text";
 import { count, listed } from "../language/words";
+import { mechanismOf } from "../mechanisms";
 import { hasReady } from "../objects/slices";
 import { sum } from "../util/collections";
 import { consumerTally } from "./tally";
-import type { HopView } from "./types";
 
 export const HOP_TITLES: Record<Hop, Text> = {
   declared: msg`Declared`,
@@ -96,13 +97,10 @@ function atKubeProxy(consumer: Consumer): Observation {
 }
 
 function observe(flow: Flow, consumer: Consumer, hop: Hop): Observation {
-  const { allConsumers, plainHub, service } = flow.declaration;
+  const { declaration } = flow;
   if (hop === "declared")
-    return {
-      ok: true,
-      detail: msg`${consumer.cluster} is a consumer${allConsumers && !plainHub ? msg`, as the list is empty` : ""}`,
-    };
-  if (isExternalName(service) && hop !== "delivered")
+    return { ok: true, detail: mechanismOf(flow).viewing.whyConsumer(declaration, consumer.cluster) };
+  if (isExternalName(declaration.service) && hop !== "delivered")
     return { ok: true, detail: msg`Not needed for an ExternalName Service` };
   switch (hop) {
     case "backends":
@@ -126,28 +124,26 @@ export function hopsOf(flow: Flow, consumer: Consumer, findings: Finding[]): Hop
     ({ code, cluster }) => code === "cluster-unreadable" && cluster === flow.facts.fleet.controlPlane,
   );
   let failedEarlier = false;
-  return HOPS.filter((hop) => !flow.declaration.plainHub || (hop !== "collected" && hop !== "dispatched")).map(
-    (hop): HopView => {
-      if (hasInternalError({ findings }))
-        return { hop, state: "unknown", detail: msg`Not checked`, byFairlead: false, warned: false };
-      const { ok, detail, byFairlead = false } = observe(flow, consumer, hop);
-      const causes = felt.filter((finding) => finding.hop === hop && isCause(finding) && stands(finding));
-      const error = causes.find(({ severity }) => severity === "error");
-      const result = (state: HopView["state"], detail: Text): HopView => {
-        failedEarlier ||= state === "failed";
-        return {
-          hop,
-          state,
-          detail,
-          byFairlead: byFairlead && state === "passed",
-          warned: !error && causes.length > 0,
-        };
+  return mechanismOf(flow).viewing.hops.map((hop): HopView => {
+    if (hasInternalError({ findings }))
+      return { hop, state: "unknown", detail: msg`Not checked`, byFairlead: false, warned: false };
+    const { ok, detail, byFairlead = false } = observe(flow, consumer, hop);
+    const causes = felt.filter((finding) => finding.hop === hop && isCause(finding) && stands(finding));
+    const error = causes.find(({ severity }) => severity === "error");
+    const result = (state: HopView["state"], detail: Text): HopView => {
+      failedEarlier ||= state === "failed";
+      return {
+        hop,
+        state,
+        detail,
+        byFairlead: byFairlead && state === "passed",
+        warned: !error && causes.length > 0,
       };
-      if (error) return result("failed", hop === "usable" ? detail : CATALOGUE[error.code].title);
-      if (ok === false && failedEarlier)
-        return result("waiting", hop === "usable" ? detail : msg`Not checked: an earlier step failed`);
-      if (ok === false) return explained ? result("waiting", msg`Not there yet`) : result("failed", detail);
-      return result(ok && !(hop === "declared" && hubUnread) ? "passed" : "unknown", detail);
-    },
-  );
+    };
+    if (error) return result("failed", hop === "usable" ? detail : CATALOGUE[error.code].title);
+    if (ok === false && failedEarlier)
+      return result("waiting", hop === "usable" ? detail : msg`Not checked: an earlier step failed`);
+    if (ok === false) return explained ? result("waiting", msg`Not there yet`) : result("failed", detail);
+    return result(ok && !(hop === "declared" && hubUnread) ? "passed" : "unknown", detail);
+  });
 }

@@ -1,3 +1,4 @@
+import type { ServicePage, ServiceSummary } from "../api/types";
 import type { Diagnosis } from "../diagnosis/diagnose";
 import { HEALTHS, type Health } from "../findings/standing";
 import { serviceKey } from "../fleet/service-id";
@@ -5,7 +6,6 @@ import { serviceTopic } from "../fleet/topics";
 import { byText, sortedUnique, unique } from "../util/collections";
 import { memo } from "../util/memo";
 import { summarize } from "./report";
-import type { ServicePage, ServiceSummary } from "./types";
 
 export interface Filters {
   q?: string;

@@ -1,7 +1,7 @@
 import { isCause } from "../findings/finding";
 import { ENGLISH, type Language } from "../language/format";
 import { msg, type Text, word } from "../language/text";
-import { HEALTH_WORDS } from "./types";
+import { HEALTH_WORDS } from "./health";
 import type { ConsumerView, FindingView, ServiceReport } from "./views";
 
 function fenced(code: string): string {

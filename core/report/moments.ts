@@ -1,13 +1,15 @@
+import type { Moment } from "../api/types";
 import type { Diagnosis } from "../diagnosis/diagnose";
 import { isStarved } from "../diagnosis/outlets";
 import { CATALOGUE } from "../findings/catalogue";
 import { alarmKey, type Finding, hasInternalError, isCause, overlap, stands } from "../findings/finding";
 import { type Health, isWorse } from "../findings/standing";
+import { isDeclared } from "../flow/declaration";
 import { membersOf } from "../flow/members";
 import type { Supply } from "../flow/types";
 import { msg, type Text } from "../language/text";
 import { effectOf } from "./effect";
-import { HEALTH_WORDS, type Moment, STATE_OF_HEALTH } from "./types";
+import { HEALTH_WORDS, STATE_OF_HEALTH } from "./health";
 
 /** A cause that was told of, and has not been seen to clear. */
 interface Open extends Pick<Finding, "code" | "cluster" | "consumers"> {
@@ -113,9 +115,7 @@ function turnedAt(last: Told, { health, findings, standings }: Diagnosis, at: nu
 /** The timeline's entries for one diagnosis, each at the time that it began. */
 export function momentsOf(last: Told | undefined, diagnosis: Diagnosis, at: number): { moments: Moment[]; told: Told } {
   const { flow, health } = diagnosis;
-  const declared = hasInternalError(diagnosis)
-    ? last?.declared === true
-    : flow.declaration.mode !== "none" || flow.declaration.mcs !== undefined;
+  const declared = hasInternalError(diagnosis) ? last?.declared === true : isDeclared(flow.declaration);
   const turned = last?.health !== health;
   const deleted = last?.declared === true && !declared;
   const told: Told = {

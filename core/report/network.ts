@@ -5,6 +5,7 @@ import type { Consumer, Flow } from "../flow/types";
 import { isExternalName, isHeadless } from "../flow/usable";
 import { msg, type Text } from "../language/text";
 import { listed } from "../language/words";
+import { mechanismOf } from "../mechanisms";
 import { networkSystems } from "../objects/clusters";
 import { named } from "../objects/meta";
 import { foreignManager } from "../objects/slices";
@@ -24,13 +25,12 @@ function notes(flow: Flow, { cluster, slices = [] }: Consumer, findings: Finding
     const record = named(records, name);
     return record ? networkSystems(record).map((system) => ({ system, name })) : [];
   });
-  const lines = [...groupBy(installs, ({ system }) => system)].map(([system, where]) => {
+  const lines: Text[] = [...groupBy(installs, ({ system }) => system)].map(([system, where]) => {
     const without = [cluster, ...remote].filter((name) => !where.some((each) => each.name === name));
     return msg`${system} is installed in ${listed(where.map(({ name }) => name))}${without.length > 0 ? msg`, but not in ${listed(without)}` : ""}.`;
   });
-  // Only Karmada's Cluster objects list a member's APIs.
-  if (lines.length === 0 && !flow.declaration.plainHub)
-    lines.push(msg`Neither Submariner nor Cilium shows in these clusters. Karmada does not join pod networks.`);
+  const { noNetworkNote } = mechanismOf(flow).viewing;
+  if (lines.length === 0 && noNetworkNote) lines.push(noNetworkNote);
 
   const own = podRanges(flow.facts, cluster);
   const comparable = own.length > 0 ? remote.filter((name) => podRanges(flow.facts, name).length > 0) : [];

@@ -1,5 +1,7 @@
-import { isWorkFor } from "../fleet/discover";
+import type { ObjectView } from "../api/types";
+import { isWorkFor } from "../fleet/belonging";
 import { HUB } from "../fleet/reader";
+import { SERVICE_KINDS } from "../fleet/service-kinds";
 import { membersOf } from "../flow/members";
 import type { Flow, HeldSlice } from "../flow/types";
 import { msg, type Text } from "../language/text";
@@ -14,7 +16,6 @@ import { endpointsOf, foreignManager, readyIn } from "../objects/slices";
 import { applyFailure, clusterOfWork, isSuspended, scheduleFailure, targetsOf } from "../objects/works";
 import { byText, sortedUnique, uniqueBy } from "../util/collections";
 import { showCommand } from "./commands";
-import type { ObjectView } from "./types";
 
 function workRole(work: Work): Text {
   const kind = work.spec.workload.manifests[0]?.kind;
@@ -38,7 +39,7 @@ const readiness = (slice: EndpointSlice) => msg`${readyIn(slice).length} of ${en
 
 export function objectRows(flow: Flow): ObjectView[] {
   const { fleet } = flow.facts;
-  const { mcs, serviceExport, serviceImport, service } = flow.declaration;
+  const { objects, service } = flow.declaration;
   const row = (
     cluster: string,
     { kind, metadata: { name, namespace } }: FleetObject,
@@ -56,11 +57,8 @@ export function objectRows(flow: Flow): ObjectView[] {
   });
   const sorted = <T extends FleetObject>(objects: readonly T[] = []) =>
     [...objects].sort(byText(({ metadata }) => `${metadata.namespace} ${metadata.name}`));
-  const otherKind = {
-    ...flow.id,
-    kind: flow.id.kind === "ServiceImport" ? "MultiClusterService" : "ServiceImport",
-  } as const;
-  const works = sorted(flow.works).filter((work) => isWorkFor(flow.id, work) || !isWorkFor(otherKind, work));
+  const isForAnyKind = (work: Work) => SERVICE_KINDS.some((kind) => isWorkFor({ ...flow.id, kind }, work));
+  const works = sorted(flow.works).filter((work) => isWorkFor(flow.id, work) || !isForAnyKind(work));
   const memberRows = [
     ...[...flow.providers, ...membersOf(flow)].flatMap((member) =>
       member.service
@@ -90,7 +88,7 @@ export function objectRows(flow: Flow): ObjectView[] {
   ];
   const keyOf = ({ cluster, kind, name }: ObjectView) => `${cluster} ${kind === "Service" ? 0 : 1} ${name}`;
   return [
-    ...[mcs, serviceExport, serviceImport].flatMap((object) => (object ? row(HUB, object, msg`Declaration`) : [])),
+    ...objects.map((object) => row(HUB, object, msg`Declaration`)),
     ...(service ? [row(HUB, service, msg`Template`)] : []),
     ...sorted(flow.bindings).map((binding) =>
       row(

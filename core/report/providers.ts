@@ -1,3 +1,4 @@
+import type { ProviderView, ServiceSummary } from "../api/types";
 import type { Diagnosis } from "../diagnosis/diagnose";
 import { readyBackends, selectedWorkloads } from "../flow/backends";
 import { linksFrom } from "../flow/links";
@@ -8,7 +9,6 @@ import { unique } from "../util/collections";
 import { blamedOn, stateOfBlame } from "./blame";
 import { deliverers, outboundEdge } from "./edges";
 import { providerTally } from "./tally";
-import type { ProviderView, ServiceSummary } from "./types";
 import { unreadView } from "./unread";
 
 export function providerSummary(

@@ -1,3 +1,4 @@
+import type { FindingView, ServiceReport, ServiceSummary } from "../api/types";
 import type { Diagnosis } from "../diagnosis/diagnose";
 import { CATALOGUE } from "../findings/catalogue";
 import { affects, type Finding, isCause } from "../findings/finding";
@@ -5,6 +6,7 @@ import { type FleetReader, HUB } from "../fleet/reader";
 import type { Flow } from "../flow/types";
 import { isHeadless } from "../flow/usable";
 import { msg, type Text } from "../language/text";
+import { mechanismOf } from "../mechanisms";
 import type { ServicePort } from "../objects/kubernetes";
 import { unique } from "../util/collections";
 import { memo } from "../util/memo";
@@ -13,9 +15,7 @@ import { showCommand } from "./commands";
 import { consumerSummary, consumerView } from "./consumers";
 import { controlPlaneView } from "./control-plane";
 import { endpointRows } from "./endpoints";
-import { gatewayView } from "./gateway";
 import { providerSummary, providerView } from "./providers";
-import type { FindingView, ServiceReport, ServiceSummary } from "./types";
 import { unreadKinds } from "./unread";
 import { heldAsOf, verdictOf } from "./verdict";
 
@@ -60,15 +60,14 @@ function findingView(fleet: FleetReader, finding: Finding): FindingView {
 export const formatPort = ({ name, port, targetPort, protocol }: ServicePort) =>
   `${name ? `${name} ` : ""}${port}${protocol === "TCP" ? "" : `/${protocol}`}${targetPort && targetPort !== port ? ` → ${targetPort}` : ""}`;
 
-function traitsOf({ declaration: { service, legacy, serviceImport } }: Flow): Text[] {
+function traitsOf({ declaration: { service, headless } }: Flow): Text[] {
   const { type = "ClusterIP", selector = {}, ipFamilies = [], publishNotReadyAddresses } = service?.spec ?? {};
   const traits: [Text, unknown][] = [
     [msg`${type} Service`, type !== "ClusterIP"],
-    [msg`Headless`, serviceImport ? serviceImport.spec.type === "Headless" : service && isHeadless(service)],
+    [msg`Headless`, headless ?? (service && isHeadless(service))],
     [msg`Selectorless`, service && type !== "ExternalName" && Object.keys(selector).length === 0],
     [msg`Dual stack`, ipFamilies.length > 1],
     [msg`Publishes unready addresses`, publishNotReadyAddresses],
-    [msg`Karmada v1.8 fields`, legacy],
   ];
   return traits.flatMap(([trait, holds]) => (holds ? trait : []));
 }
@@ -80,7 +79,7 @@ export const summarize = memo((diagnosis: Diagnosis): ServiceSummary => {
     ...flow.id,
     health,
     asOf: isoTime(heldAsOf(diagnosis)),
-    mode: flow.declaration.mode,
+    mode: flow.declaration.inEffect ? mechanismOf(flow).look.mode : "none",
     converging: starting || findings.some(({ converging }) => converging),
     starting: starting && health === "unknown",
     syncing: flow.declaration.optedIn,
@@ -93,19 +92,19 @@ export const summarize = memo((diagnosis: Diagnosis): ServiceSummary => {
 
 export function report(diagnosis: Diagnosis): ServiceReport {
   const { flow, findings } = diagnosis;
-  const { service, serviceImport } = flow.declaration;
+  const { declaration } = flow;
+  const { viewing } = mechanismOf(flow);
   return {
     ...summarize(diagnosis),
     controlPlane: controlPlaneView(flow, findings),
-    ports: ((serviceImport ?? service)?.spec.ports ?? []).map(formatPort),
-    traits: traitsOf(flow),
-    gateway: gatewayView(flow, findings),
+    ports: (declaration.portsFrom?.spec.ports ?? []).map(formatPort),
+    traits: [...traitsOf(flow), ...viewing.traitsOf(declaration)],
+    gateway: viewing.gatewayOf(flow, findings),
     providers: flow.providers.map((provider) => providerView(diagnosis, provider)),
     consumers: flow.consumers.map((consumer) => consumerView(diagnosis, consumer)),
     findings: findings.map((finding) => findingView(flow.facts.fleet, finding)),
     endpoints: endpointRows(flow),
-
-    declared: Boolean(flow.declaration.mcs ?? serviceImport ?? flow.declaration.serviceExport),
+    declared: declaration.objects.length > 0,
     unread: unreadKinds(flow),
   };
 }

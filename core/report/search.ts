@@ -1,9 +1,9 @@
+import type { Hit } from "../api/types";
 import type { Diagnosis } from "../diagnosis/diagnose";
 import { servicePath } from "../fleet/service-id";
 import { membersOf } from "../flow/members";
 import { msg, type Text } from "../language/text";
 import { byText } from "../util/collections";
-import type { Hit } from "./types";
 
 const MAX_HITS = 20;
 

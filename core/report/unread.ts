@@ -1,12 +1,11 @@
+import type { ServiceReport, UnreadView } from "../api/types";
 import { HUB, type Unknown } from "../fleet/reader";
 import { membersOf } from "../flow/members";
 import type { Flow } from "../flow/types";
+import { mechanismOf } from "../mechanisms";
 import { type Kind, resourceName } from "../objects/kinds";
 import { isoTime } from "../util/time";
 import { kubectl } from "./commands";
-import type { ServiceReport, UnreadView } from "./types";
-
-const IMPORT_KINDS: Kind[] = ["ServiceExport", "ServiceImport", "EndpointSlice"];
 
 export const unreadView = (unknown: Unknown | undefined): UnreadView | undefined =>
   unknown && { reason: unknown.message, since: isoTime(unknown.since) };
@@ -14,9 +13,7 @@ export const unreadView = (unknown: Unknown | undefined): UnreadView | undefined
 /** The kinds that would have sharpened the diagnosis, and how to fetch them. */
 export function unreadKinds(flow: Flow): ServiceReport["unread"] {
   const { facts, id } = flow;
-  const hubKinds: Kind[] = flow.declaration.plainHub
-    ? ["ServiceImport"]
-    : ["Cluster", ...(id.kind === "ServiceImport" ? IMPORT_KINDS : [id.kind]), "Service", "ResourceBinding", "Work"];
+  const { hubKinds } = mechanismOf(flow).viewing;
   const memberKinds: Kind[] = ["Service", "EndpointSlice", "Namespace", "Pod", "NetworkPolicy", "Node"];
   const readOf = (cluster: string, kind: Kind) => {
     if (kind === "Cluster" || kind === "Node") return facts.inCluster(cluster, kind);

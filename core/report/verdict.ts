@@ -1,3 +1,4 @@
+import type { ServiceSummary } from "../api/types";
 import type { Diagnosis } from "../diagnosis/diagnose";
 import { CATALOGUE } from "../findings/catalogue";
 import { SLICE_FAULTS } from "../findings/catalogue/consequences";
@@ -6,7 +7,7 @@ import { isExternalName } from "../flow/usable";
 import { msg, type Text } from "../language/text";
 import { isoTime } from "../util/time";
 import { effectOf } from "./effect";
-import { type ServiceSummary, STATE_OF_HEALTH } from "./types";
+import { STATE_OF_HEALTH } from "./health";
 
 const isInFlight = ({ code }: Finding) => CATALOGUE[code].family === SLICE_FAULTS;
 

@@ -1,8 +1,9 @@
 import type * as result from "../api/result";
+import type * as report from "../api/types";
 import type * as change from "../change/types";
+import type * as proposal from "../form/proposal";
 import type { Worded } from "../language/text";
 import type * as preview from "../plan/preview";
-import type * as report from "./types";
 
 // The same types once their messages are strings in one language, as the browser and the terminal get them.
 
@@ -20,7 +21,7 @@ export type ClusterProblem = Worded<report.ClusterProblem>;
 export type ClusterReport = Worded<report.ClusterReport>;
 export type History = Worded<report.History>;
 export type Hit = Worded<report.Hit>;
-export type Check = Worded<change.Check>;
+export type Check = Worded<proposal.Check>;
 export type Review = Worded<change.Review>;
 export type Committed = Worded<change.Committed>;
 export type ChangeView = Worded<preview.ChangeView>;

@@ -1,5 +1,5 @@
+import type { ConsumerSummary, State } from "../api/types";
 import { HEALTHS } from "../findings/standing";
-import type { ConsumerSummary, State } from "./types";
 
 const URGENCY: Record<State, number> = { failed: 0, warning: 1, unknown: 2, waiting: 3, passed: 3 };
 

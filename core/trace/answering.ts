@@ -1,5 +1,6 @@
 import type { Facts } from "../fleet/facts";
-import type { Declaration, Provider } from "../flow/types";
+import type { Declaration } from "../flow/declaration";
+import type { Provider } from "../flow/types";
 import type { Service } from "../objects/kubernetes";
 import { isPodReady, podAddresses } from "../objects/pods";
 import { hasLabels } from "../objects/selectors";

@@ -1,11 +1,13 @@
-import { isCopyFor } from "../fleet/discover";
-import { findBreaks, uncopied, unexplainedBreaks } from "../flow/breaks";
+import { isCopyFor } from "../fleet/belonging";
+import type { Facts } from "../fleet/facts";
 import { classifySlice, providerOfCopy } from "../flow/copies";
-import type { Break, Carried, Consumer, Declaration, HeldSlice, Link, OriginOf, Provider } from "../flow/types";
+import type { Declaration } from "../flow/declaration";
+import type { Break, Carried, Consumer, HeldSlice, Link, LinkState, OriginOf, Provider } from "../flow/types";
 import { isExternalName } from "../flow/usable";
+import type { Mechanism } from "../mechanisms/mechanism";
 import { type Endpoint, hasReady, isFairleadCopy, readyBeyond, readyKeys } from "../objects/slices";
 import { applyFailure, isSuspended } from "../objects/works";
-import { getOrCreate, groupBy } from "../util/collections";
+import { getOrCreate, groupBy, sortedUnique } from "../util/collections";
 import { countRoutes, UNCOUNTED } from "./counts";
 import { readMember } from "./member";
 import { type Routing, routesOf } from "./routes";
@@ -24,8 +26,19 @@ export function originsAmong(providers: Provider[]): OriginOf {
 
 interface Context extends Routing {
   declaration: Declaration;
+  mechanism: Mechanism;
   /** Every endpoint that is ready in some provider. */
   alive: ReadonlySet<string>;
+}
+
+/** Dead endpoints that Karmada's chain does not account for, as in a copy of ours that no engine follows. */
+function unexplainedBreaks({ id }: Facts, { stale, consumer }: LinkState): Break[] {
+  return sortedUnique(stale.map(({ slice }) => slice.metadata.name)).map((name) => ({
+    stage: "delivered",
+    fault: "differs",
+    sliceName: name,
+    object: { cluster: consumer, kind: "EndpointSlice", namespace: id.namespace, name },
+  }));
 }
 
 const NONE: never[] = [];
@@ -50,8 +63,8 @@ class TracedLink implements Link {
   breaks(): Break[] {
     // Karmada's objects only explain a difference. Where the endpoints match there is nothing to explain.
     if (this.copies && this.missingFromKarmada.length + this.stale.length === 0) return NONE;
-    const { facts, declaration } = this.context;
-    this.found ??= declaration.plainHub ? uncopied(facts, declaration, this) : findBreaks(facts, this);
+    const { facts, declaration, mechanism } = this.context;
+    this.found ??= mechanism.tracing.findBreaks(facts, declaration, this);
     return this.found.length > 0 ? this.found : unexplainedBreaks(facts, this);
   }
 }
@@ -100,12 +113,12 @@ function traceLink(
 }
 
 export function traceConsumer(context: Context, cluster: string, inbound: Carried[] | undefined): Consumer {
-  const { facts, declaration, providers } = context;
+  const { facts, declaration, mechanism, providers } = context;
   const { id } = facts;
   const clusters = providers.map((provider) => provider.cluster);
   const { member, slices: found } = readMember(facts, cluster, declaration.consumerServiceName);
   const slices = found?.map((slice) => classifySlice(id, slice, clusters));
-  if (isExternalName(declaration.service) && declaration.mode !== "import")
+  if (isExternalName(mechanism.wantedService(declaration)))
     return {
       ...member,
       ...UNCOUNTED,
@@ -122,9 +135,8 @@ export function traceConsumer(context: Context, cluster: string, inbound: Carrie
       inbound.filter(({ work, slice }) => !isSuspended(work) && isCopyFor(id, slice)),
       ({ slice }) => providerOfCopy(id, slice, clusters),
     );
-  // An importer gets copies of its own slices; a MultiClusterService's consumer does not.
   const links = providers
-    .filter((provider) => declaration.mode === "import" || provider.cluster !== cluster)
+    .filter((provider) => mechanism.tracing.copiesOwnSlices || provider.cluster !== cluster)
     .map((provider) =>
       traceLink(
         context,

@@ -1,4 +1,4 @@
-import { isWorkFor } from "../fleet/discover";
+import { isWorkFor } from "../fleet/belonging";
 import type { Facts } from "../fleet/facts";
 import type { Provider } from "../flow/types";
 import { carriedSlices, worksIn } from "../flow/works";

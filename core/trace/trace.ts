@@ -1,9 +1,9 @@
 import { type Facts, factsOf } from "../fleet/facts";
 import { HUB, latest } from "../fleet/reader";
 import { serviceTopic } from "../fleet/topics";
-import { declare } from "../flow/declaration";
 import type { Flow } from "../flow/types";
 import { carriedSlices, worksIn } from "../flow/works";
+import { declare, mechanismOf } from "../mechanisms";
 import { readyKeys } from "../objects/slices";
 import { answeringAmong } from "./answering";
 import { originsAmong, traceConsumer } from "./consumers";
@@ -22,6 +22,7 @@ export function trace(facts: Facts): Flow {
   const context = {
     facts,
     declaration,
+    mechanism: mechanismOf({ declaration }),
     providers,
     originOf: originsAmong(providers),
     answeringIn: answeringAmong(sourceFacts, declaration, providers),

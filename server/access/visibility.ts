@@ -4,7 +4,7 @@ import type { Past } from "@/core/diagnosis/timing";
 import { type Finding, hasInternalError } from "@/core/findings/finding";
 import type { Held, SuccessfulReads } from "@/core/findings/standing";
 import { type FleetReader, HUB, type Read } from "@/core/fleet/reader";
-import { SERVICE_KINDS, type ServiceKind } from "@/core/fleet/service-id";
+import { SERVICE_KINDS, type ServiceKind } from "@/core/fleet/service-kinds";
 import { parseTopic, serviceTopic } from "@/core/fleet/topics";
 import { wrapReader } from "@/core/fleet/wrap-reader";
 import { ageing } from "@/core/flow/ages";

@@ -1,9 +1,9 @@
 // Clients ask for these two answers most, and putting their messages into a language is most of the work. A diagnosis
 // and its summary stay the same objects until the service changes, so the results are kept for as long as those live.
+import type { ServiceSummary } from "@/core/api/types";
 import type { Diagnosis } from "@/core/diagnosis/diagnose";
 import type { Language } from "@/core/language/format";
 import { inLanguage, toJson } from "@/core/language/text";
-import type { ServiceSummary } from "@/core/report/types";
 import { getOrCreate } from "@/core/util/collections";
 import { memo } from "@/core/util/memo";
 import type { View } from "../console/view";

@@ -1,17 +1,10 @@
 import { createHash } from "node:crypto";
 import pLimit from "p-limit";
 import { propose } from "@/core/change/propose";
-import type { Proposal } from "@/core/change/types";
-import {
-  type ChangeRequest,
-  type Check,
-  type Committed,
-  mayCommit,
-  type Operation,
-  type Review,
-  targetOf,
-} from "@/core/change/types";
+import type { ChangeRequest, Committed, Review } from "@/core/change/types";
 import { HUB } from "@/core/fleet/reader";
+import { type Operation, targetOf } from "@/core/form/operations";
+import { type Check, mayCommit, type Proposal } from "@/core/form/proposal";
 import type { Field } from "@/core/form/service-form";
 import { msg, type Text } from "@/core/language/text";
 import { lacksApi } from "@/core/objects/clusters";

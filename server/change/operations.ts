@@ -1,5 +1,5 @@
-import { type Operation, targetOf } from "@/core/change/types";
 import { HUB } from "@/core/fleet/reader";
+import { type Operation, targetOf } from "@/core/form/operations";
 import { msg, type Text } from "@/core/language/text";
 import { type FleetObject, parseObject } from "@/core/objects/kinds";
 import { canonicalJson } from "@/core/util/collections";

@@ -1,7 +1,8 @@
 import { Option } from "commander";
 import { hasInternalError } from "@/core/findings/finding";
 import { HEALTHS, type Health } from "@/core/findings/standing";
-import { type ServiceKind, serviceKey } from "@/core/fleet/service-id";
+import { serviceKey } from "@/core/fleet/service-id";
+import type { ServiceKind } from "@/core/fleet/service-kinds";
 import { serviceTopic } from "@/core/fleet/topics";
 import { inLanguage } from "@/core/language/text";
 import { listed } from "@/core/language/words";

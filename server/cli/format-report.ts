@@ -1,8 +1,8 @@
+import type { State } from "@/core/api/types";
 import { isCause } from "@/core/findings/finding";
 import type { Health } from "@/core/findings/standing";
 import { count } from "@/core/language/words";
 import { describeEvidence, withAge } from "@/core/report/markdown";
-import type { State } from "@/core/report/types";
 import type { FindingView, ServiceReport } from "@/core/report/views";
 import { groupBy } from "@/core/util/collections";
 import { printable as safe } from "../text";

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from "commander";
 import { isHostname, isPort, parseHost, parseIp } from "@/core/gateway/hosts";
-import { formatRange } from "@/core/gateway/plan";
+import { formatRange } from "@/core/gateway/ports";
 import type { PortRange } from "@/core/gateway/types";
 import { GATEWAY_NAME } from "@/core/objects/keys";
 import { LiveFleet } from "../fleet/live-fleet";

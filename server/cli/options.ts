@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { parseServiceKind, type ServiceKind } from "@/core/fleet/service-id";
+import { parseServiceKind, type ServiceKind } from "@/core/fleet/service-kinds";
 import type { ServiceName } from "@/core/objects/meta";
 import { unique } from "@/core/util/collections";
 import { Routes } from "../fleet/routes";

@@ -1,5 +1,5 @@
 import { Option } from "commander";
-import type { ServiceKind } from "@/core/fleet/service-id";
+import type { ServiceKind } from "@/core/fleet/service-kinds";
 import { inLanguage } from "@/core/language/text";
 import { ENGINE_NAME } from "@/core/objects/keys";
 import type { ServiceName } from "@/core/objects/meta";

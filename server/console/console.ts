@@ -1,10 +1,10 @@
+import type { FleetStatus } from "@/core/api/types";
 import type { Diagnosis } from "@/core/diagnosis/diagnose";
 import { isPlainHub } from "@/core/fleet/hub";
 import { HUB } from "@/core/fleet/reader";
-import type { ServiceKind } from "@/core/fleet/service-id";
+import type { ServiceKind } from "@/core/fleet/service-kinds";
 import { CLUSTER_TOPIC } from "@/core/fleet/topics";
 import type { ServiceName } from "@/core/objects/meta";
-import type { FleetStatus } from "@/core/report/types";
 import { Reviews } from "../access/reviews";
 import { Rights } from "../access/rights";
 import type { Viewer } from "../auth/viewer";

@@ -1,10 +1,10 @@
+import type { ObjectView } from "@/core/api/types";
 import { HUB } from "@/core/fleet/reader";
 import { membersOf } from "@/core/flow/members";
 import type { Flow } from "@/core/flow/types";
 import { msg } from "@/core/language/text";
 import { ANNOTATION } from "@/core/objects/keys";
 import { isKind, KINDS, type Kind } from "@/core/objects/kinds";
-import type { ObjectView } from "@/core/report/types";
 import { type RawObject, toYaml } from "../change/yaml";
 import type { Fleet } from "../fleet/fleet";
 import type { LiveFleet } from "../fleet/live-fleet";

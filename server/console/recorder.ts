@@ -1,9 +1,10 @@
-import { SERVICE_KINDS, type ServiceId, type ServiceKind, serviceKey } from "@/core/fleet/service-id";
+import type { History, Moment } from "@/core/api/types";
+import { type ServiceId, serviceKey } from "@/core/fleet/service-id";
+import { SERVICE_KINDS, type ServiceKind } from "@/core/fleet/service-kinds";
 import { parseTopic } from "@/core/fleet/topics";
 import { membersOf } from "@/core/flow/members";
 import { type ServiceName, timeOf } from "@/core/objects/meta";
 import { MAX_MOMENTS, type Remembered, remember, trimMoments } from "@/core/report/history";
-import type { History, Moment } from "@/core/report/types";
 import { getOrCreate } from "@/core/util/collections";
 import type { LiveFleet } from "../fleet/live-fleet";
 import type { Monitor } from "../fleet/monitor";
@@ -11,7 +12,7 @@ import { guarded } from "../unexpected";
 import { type KubernetesEvent, watchEvents } from "./event-watch";
 
 /** By the kind of an Event's object, the kinds of service that the Event concerns. */
-const SERVICE_KINDS_OF: Record<string, ServiceKind[]> = {
+const SERVICE_KINDS_OF: Record<string, readonly ServiceKind[]> = {
   MultiClusterService: ["MultiClusterService"],
   ServiceImport: ["ServiceImport"],
   ServiceExport: ["ServiceImport"],

@@ -1,5 +1,5 @@
+import type { FleetStatus } from "@/core/api/types";
 import { msg } from "@/core/language/text";
-import type { FleetStatus } from "@/core/report/types";
 import { currentViewer, type Viewer } from "../auth/viewer";
 import type { Metrics } from "../metrics/metrics";
 import { Problem } from "../problem";

@@ -1,8 +1,8 @@
-import { exportedService } from "@/core/change/plain-hub";
 import { factsOf } from "@/core/fleet/facts";
 import { isPlainHub } from "@/core/fleet/hub";
 import { type FleetReader, HUB } from "@/core/fleet/reader";
 import { parseTopic } from "@/core/fleet/topics";
+import { exportedService } from "@/core/mechanisms/plain-import/form";
 import type { Service } from "@/core/objects/kubernetes";
 import type { Fleet } from "../fleet/fleet";
 

@@ -1,4 +1,4 @@
-import type { ServiceKind } from "@/core/fleet/service-id";
+import type { ServiceKind } from "@/core/fleet/service-kinds";
 import { wrapReader } from "@/core/fleet/wrap-reader";
 import type { ServiceName } from "@/core/objects/meta";
 import { report } from "@/core/report/report";

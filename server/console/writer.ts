@@ -1,6 +1,6 @@
 import type { ChangeRequest } from "@/core/change/types";
-import { idOfForm } from "@/core/form/service-form";
 import { msg } from "@/core/language/text";
+import { idOfForm } from "@/core/mechanisms/complete-form";
 import type { Intent } from "@/core/plan/types";
 import { forbidden } from "../access/rights";
 import { type Actor, operatorOf } from "../actor";

@@ -1,5 +1,5 @@
 import { HUB } from "@/core/fleet/reader";
-import { SERVICE_KINDS } from "@/core/fleet/service-id";
+import { SERVICE_KINDS } from "@/core/fleet/service-kinds";
 import { CLUSTER_TOPIC } from "@/core/fleet/topics";
 import type { Kind } from "@/core/objects/kinds";
 import type { Contact } from "@/core/report/clusters";

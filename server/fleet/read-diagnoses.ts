@@ -1,8 +1,8 @@
 import type { Diagnosis } from "@/core/diagnosis/diagnose";
-import { servicesNamed } from "@/core/fleet/discover";
 import { isPlainHub } from "@/core/fleet/hub";
 import { type FleetReader, HUB } from "@/core/fleet/reader";
 import { CLUSTER_TOPIC, parseTopic, serviceTopic } from "@/core/fleet/topics";
+import { servicesNamed } from "@/core/mechanisms/discover";
 import type { ServiceName } from "@/core/objects/meta";
 import { logUnexpected } from "../unexpected";
 import { DISCOVERY_KINDS, followOrFail, internalErrorOf, likelyServices } from "./diagnoses";

@@ -1,7 +1,7 @@
 import { HUB, isTemporary, latest } from "@/core/fleet/reader";
 import { CLUSTER_TOPIC, singletonTopic } from "@/core/fleet/topics";
 import { allocatePorts, type Holders, publishedHolders } from "@/core/gateway/allocate";
-import { failed, reportOf } from "@/core/gateway/report";
+import { failed, gatewayReport } from "@/core/gateway/report";
 import type { GatewayReport } from "@/core/gateway/status";
 import type { GatewaySettings, ServicePlan } from "@/core/gateway/types";
 import { GATEWAY_NAME } from "@/core/objects/keys";
@@ -103,7 +103,7 @@ export class Gateway {
       admitted.flatMap(({ listeners }) => listeners).filter(({ port, service }) => holders.get(port) === service),
     );
     const reports = new Map<string, GatewayReport>(
-      admitted.map((plan) => [plan.service, reportOf(plan, this.options.address, holders, states)]),
+      admitted.map((plan) => [plan.service, gatewayReport(plan, this.options.address, holders, states)]),
     );
     this.logReports(reports);
     this.statuses.update(this.plans.declared(), (service) => Boolean(reports.get(service)?.listeners.length));

@@ -2,9 +2,9 @@ import { factsOf } from "@/core/fleet/facts";
 import { type FleetReader, HUB, latest } from "@/core/fleet/reader";
 import { CLUSTER_TOPIC, parseTopic } from "@/core/fleet/topics";
 import type { Holders } from "@/core/gateway/allocate";
-import { planService } from "@/core/gateway/plan";
 import { failed } from "@/core/gateway/report";
 import type { GatewaySettings, ServicePlan } from "@/core/gateway/types";
+import { planListeners } from "@/core/mechanisms/load-balancer/listeners";
 import type { MultiClusterService } from "@/core/objects/karmada";
 import { ANNOTATION } from "@/core/objects/keys";
 import { trace } from "@/core/trace/trace";
@@ -74,7 +74,7 @@ export class GatewayPlans {
 
   private compute(service: string, reader: FleetReader, previous: ServicePlan | undefined) {
     const flow = trace(factsOf(reader, { kind: "MultiClusterService", ...parseTopic(service) }, Date.now()));
-    return planService(flow, { ...this.settings, resolve: this.hostnames.resolve }, previous);
+    return planListeners(flow, { ...this.settings, resolve: this.hostnames.resolve }, previous);
   }
 
   private invalidateAll(): void {

@@ -1,16 +1,10 @@
-import { importNamed } from "@/core/fleet/hub";
-import { type FleetReader, HUB, latest } from "@/core/fleet/reader";
-import type { ServiceId } from "@/core/fleet/service-id";
-import { serviceTopic } from "@/core/fleet/topics";
+import { HUB } from "@/core/fleet/reader";
 import type { MultiClusterService, ServiceImport } from "@/core/objects/karmada";
 import { parseObject } from "@/core/objects/kinds";
 import type { Actor } from "../actor";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { objectPath } from "../kube/paths";
 import { logWrite } from "../log";
-
-export const declarationOf = (fleet: FleetReader, id: ServiceId) =>
-  id.kind === "ServiceImport" ? importNamed(fleet, id) : latest(fleet.read(HUB, id.kind, serviceTopic(id)))?.[0];
 
 /**
  * Sets annotations, and removes those that are null. The UID keeps it from changing a newer object of the same name.

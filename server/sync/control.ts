@@ -1,12 +1,13 @@
-import { servicesNamed } from "@/core/fleet/discover";
+import { declaringObject } from "@/core/fleet/hub";
 import { type FleetReader, HUB } from "@/core/fleet/reader";
-import { SERVICE_KINDS, type ServiceId, type ServiceKind, serviceKey } from "@/core/fleet/service-id";
+import { type ServiceId, serviceKey } from "@/core/fleet/service-id";
+import { DEFAULT_KIND, SERVICE_KINDS, type ServiceKind } from "@/core/fleet/service-kinds";
 import { CLUSTER_TOPIC, serviceTopic } from "@/core/fleet/topics";
 import { ageing } from "@/core/flow/ages";
-import { annotated } from "@/core/flow/declaration";
 import { engineStatus } from "@/core/flow/engine-status";
 import { membersOf } from "@/core/flow/members";
 import { msg } from "@/core/language/text";
+import { servicesNamed } from "@/core/mechanisms/discover";
 import { ANNOTATION } from "@/core/objects/keys";
 import type { ServiceName } from "@/core/objects/meta";
 import { holdingsOf } from "@/core/plan/ownership";
@@ -18,7 +19,7 @@ import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { withReadStatus } from "../fleet/fleet";
 import { Problem, problemOf } from "../problem";
 import { until } from "../timing";
-import { annotate, declarationOf } from "./annotate";
+import { annotate } from "./annotate";
 import { deniedRights } from "./denied-rights";
 import { Engine } from "./engine";
 import { PlannedChanges } from "./planned-changes";
@@ -91,7 +92,7 @@ export class SyncControl {
     );
     let oneOff: Engine | undefined;
     try {
-      const declared = annotated(flow);
+      const declared = flow.declaration.annotated;
       if (declared) await annotate(this.fleet, actor, declared, ANNOTATIONS[intent]);
       if (!this.resident && !engineStatus(flow).running && !refusal)
         oneOff = new Engine(this.fleet, {
@@ -119,10 +120,11 @@ export class SyncControl {
     const find = () =>
       withReadStatus(
         this.fleet,
-        (reader) => candidates.find((id) => declarationOf(reader, id)) ?? servicesNamed(reader, { namespace, name })[0],
+        (reader) =>
+          candidates.find((id) => declaringObject(reader, id)) ?? servicesNamed(reader, { namespace, name })[0],
       );
     if (!kind) await until(() => !find().loading, LOAD_TIMEOUT_MS);
-    return { namespace, name, kind: kind ?? find().result?.kind ?? "MultiClusterService" };
+    return { namespace, name, kind: kind ?? find().result?.kind ?? DEFAULT_KIND };
   }
 
   private planNow(name: ServiceId, intent: Intent, fleet: FleetReader = this.fleet) {
@@ -148,7 +150,7 @@ export class SyncControl {
     const problem = this.fleet.hubProblem();
     if (problem) throw problemOf(problem);
     const seen = this.planNow(name, intent);
-    if (!annotated(seen.flow) && (intent === "sync" || seen.plan.changes.length === 0)) {
+    if (!seen.flow.declaration.annotated && (intent === "sync" || seen.plan.changes.length === 0)) {
       throw new Problem(msg`There is no ${name.kind} ${serviceTopic(name)}.`, {
         status: 404,
         nextStep: msg`\`fairlead diagnose\` lists the services.`,
@@ -170,10 +172,12 @@ export class SyncControl {
       const failures = failuresIn(seen);
       const working = seen.plan.changes.some(({ cluster }) => !failures.some((failure) => failure.cluster === cluster));
       if (working) busyAt = Date.now();
+      // A derived Service selects no Pods, so it brings no endpoints to wait for.
+      const makesEndpoints = seen.flow.declaration.consumerServiceName === name.name;
       const awaitingSlices = seen.flow.providers.some(
-        ({ cluster, ready }) => name.kind === "MultiClusterService" && !ready && createsServiceIn(cluster),
+        ({ cluster, ready }) => makesEndpoints && !ready && createsServiceIn(cluster),
       );
-      const removing = annotated(seen.flow)?.metadata.annotations[ANNOTATION.removeServices] !== undefined;
+      const removing = seen.flow.declaration.annotated?.metadata.annotations[ANNOTATION.removeServices] !== undefined;
       const loading = seen.plan.holds.some(({ code }) => code === "loading");
       return (
         engine?.elector.problem !== undefined ||

@@ -1,5 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { declaredClusters } from "@/core/diagnosis/internal-error";
+import { declaringObject } from "@/core/fleet/hub";
 import { HUB } from "@/core/fleet/reader";
 import { parseServiceKey } from "@/core/fleet/service-id";
 import { serviceTopic, singletonTopic } from "@/core/fleet/topics";
@@ -10,7 +11,7 @@ import { logWrite } from "../log";
 import { isProblem, Problem, statusOf } from "../problem";
 import { until } from "../timing";
 import { logIfUnexpected } from "../unexpected";
-import { annotate, declarationOf } from "./annotate";
+import { annotate } from "./annotate";
 import { applyWrites } from "./apply";
 import { Elector, type LeaseRole } from "./elector";
 import { provenDeletions } from "./planning";
@@ -175,7 +176,7 @@ export class Engine {
   }
 
   private hasFinishedRemoval(key: string, { changes, holds }: Plan): boolean {
-    const declared = declarationOf(this.fleet, parseServiceKey(key));
+    const declared = declaringObject(this.fleet, parseServiceKey(key));
     return (
       declared !== undefined &&
       ANNOTATION.removeServices in declared.metadata.annotations &&
@@ -186,7 +187,7 @@ export class Engine {
 
   /** Clears the annotation that asked to remove our Services, so that it does not apply to a later sync. */
   private async finishRemoval(key: string): Promise<void> {
-    const declared = declarationOf(this.fleet, parseServiceKey(key));
+    const declared = declaringObject(this.fleet, parseServiceKey(key));
     if (declared && this.plans.current(key) && this.elector.mayWrite())
       await annotate(
         this.fleet,

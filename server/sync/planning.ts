@@ -1,9 +1,10 @@
 import { factsOf } from "@/core/fleet/facts";
 import type { FleetReader } from "@/core/fleet/reader";
 import type { ServiceId } from "@/core/fleet/service-id";
+import { NAMING } from "@/core/fleet/service-kinds";
 import { namespaceTopic, serviceTopic } from "@/core/fleet/topics";
 import { wrapReader } from "@/core/fleet/wrap-reader";
-import { ANNOTATION, DERIVED_PREFIX } from "@/core/objects/keys";
+import { ANNOTATION } from "@/core/objects/keys";
 import type { EndpointSlice, Service } from "@/core/objects/kubernetes";
 import { serviceOfSlice } from "@/core/objects/slices";
 import { planSync } from "@/core/plan/plan";
@@ -41,7 +42,7 @@ export async function provenDeletions(
   });
   // A list by name or label would miss an object of ours with an unusual name or label, and so never confirm its
   // removal. For those, the whole namespace is listed.
-  const usual = id.kind === "ServiceImport" ? DERIVED_PREFIX + id.name : id.name;
+  const usual = NAMING[id.kind].servicePrefix + id.name;
   const isUnusual = (object: Service | EndpointSlice) =>
     ANNOTATION.owner in object.metadata.annotations &&
     (object.kind === "Service" ? object.metadata.name : serviceOfSlice(object)) !== usual;

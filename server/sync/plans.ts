@@ -1,10 +1,10 @@
-import { madeFor } from "@/core/fleet/discover";
+import { madeFor } from "@/core/fleet/belonging";
 import { whyNotPermitted } from "@/core/fleet/permitted";
 import { type FleetReader, HUB } from "@/core/fleet/reader";
-import { parseServiceKey, SERVICE_KINDS, type ServiceId, serviceKey } from "@/core/fleet/service-id";
+import { parseServiceKey, type ServiceId, serviceKey } from "@/core/fleet/service-id";
+import { SERVICE_KINDS } from "@/core/fleet/service-kinds";
 import { isServiceTopic, parseTopic, serviceTopic, topicsOf } from "@/core/fleet/topics";
 import { ageing, type FirstSeen } from "@/core/flow/ages";
-import { annotated } from "@/core/flow/declaration";
 import { ANNOTATION } from "@/core/objects/keys";
 import type { FleetObject } from "@/core/objects/kinds";
 import type { Metadata } from "@/core/objects/meta";
@@ -110,7 +110,7 @@ export class SyncPlans {
     const options = this.optionsFor(key);
     const { flow, plan } = planFor(reader, parseServiceKey(key), now, options);
     const { optedIn } = flow.declaration;
-    const asked = optedIn || ANNOTATION.removeServices in (annotated(flow)?.metadata.annotations ?? {});
+    const asked = optedIn || ANNOTATION.removeServices in (flow.declaration.annotated?.metadata.annotations ?? {});
     const active = plan.changes.length > 0 || (asked && !whyNotPermitted(flow.id, options.namespaces));
     if (!active && plan.holds.length === 0) return { value: undefined };
 

@@ -1,5 +1,6 @@
 import { isEqual } from "es-toolkit";
 import pLimit from "p-limit";
+import { declaringObject } from "@/core/fleet/hub";
 import { HUB } from "@/core/fleet/reader";
 import { parseServiceKey } from "@/core/fleet/service-id";
 import { serviceTopic, singletonTopic } from "@/core/fleet/topics";
@@ -11,7 +12,6 @@ import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { objectPath, resourcePath } from "../kube/paths";
 import { messageOf, statusOf } from "../problem";
 import { logIfUnexpected } from "../unexpected";
-import { declarationOf } from "./annotate";
 import { type Lane, laneKey } from "./work-queue";
 
 const PUBLISH_DELAY_MS = 200;
@@ -62,7 +62,7 @@ export class Reporter {
 
   /** Events are best effort: they are dropped under load, and one that the apiserver refuses is not retried. */
   event(key: string, type: "Normal" | "Warning", reason: string, message: string): void {
-    const declared = declarationOf(this.fleet, parseServiceKey(key));
+    const declared = declaringObject(this.fleet, parseServiceKey(key));
     if (!declared || this.events.pendingCount >= MAX_QUEUED_EVENTS) return;
     const { name, namespace, uid } = declared.metadata;
     const time = new Date().toISOString();

@@ -56,7 +56,7 @@ function amongProviders(flow: Flow, remote: Provider[]): Overlap | undefined {
   return undefined;
 }
 
-export const addressOverlap: Rule = (flow) => {
+const addressOverlap: Rule = (flow) => {
   const anyShared = amongProviders(flow, flow.providers) !== undefined;
   return flow.consumers.flatMap((consumer) => {
     const { cluster } = consumer;
@@ -74,3 +74,5 @@ export const addressOverlap: Rule = (flow) => {
     );
   });
 };
+
+export const OVERLAP_RULES: Rule[] = [addressOverlap];

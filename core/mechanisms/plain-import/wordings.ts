@@ -3,7 +3,7 @@ import { msg } from "../../language/text";
 import { listed } from "../../language/words";
 
 /** Findings whose usual words would speak of Karmada. */
-export const WORDINGS: Wordings = {
+export const PLAIN_HUB_WORDINGS: Wordings = {
   "cluster-unreadable": {
     summary: ({ cluster, reason }) => msg`${cluster} could not be read. ${reason}`,
     why: msg`What Fairlead cannot read is unknown, not empty. A member that has never answered counts as a possible provider.`,

@@ -1,5 +1,5 @@
 import { ServicePage } from "@/components/service/service-page";
-import { parseServiceKind } from "@/core/fleet/service-id";
+import { parseServiceKind } from "@/core/fleet/service-kinds";
 import type { ServiceName } from "@/core/objects/meta";
 import { applySync, commitChange, previewSync, reviewChange } from "../../../actions";
 import { initial } from "../../../initial";

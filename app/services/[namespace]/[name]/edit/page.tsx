@@ -1,5 +1,5 @@
 import { EditPage } from "@/components/form/edit-page";
-import { parseServiceKind } from "@/core/fleet/service-id";
+import { parseServiceKind } from "@/core/fleet/service-kinds";
 import { msg } from "@/core/language/text";
 import type { ServiceName } from "@/core/objects/meta";
 import { commitChange, reviewChange } from "../../../../actions";

@@ -1,0 +1,75 @@
+import { atMember, inCluster, inNamesake, inSlices } from "../../findings/evidence";
+import { draft, type Rule } from "../../findings/finding";
+import { HUB, type Unknown } from "../../fleet/reader";
+import { isBystander } from "../../flow/backends";
+import { membersOf } from "../../flow/members";
+import { mechanismOf } from "../../mechanisms";
+import { isClusterReady, lacksApi } from "../../objects/clusters";
+import { conditionOf } from "../../objects/meta";
+
+const clusterNotReady: Rule = (flow) =>
+  membersOf(flow)
+    .filter(({ record }) => record && !isClusterReady(record))
+    .map(({ cluster, record }) => {
+      const provides = flow.declaration.providers.includes(cluster);
+      return draft(
+        "cluster-not-ready",
+        { cluster, provides },
+        {
+          ...atMember(flow, cluster),
+          hop: provides ? "backends" : "delivered",
+          evidence: inCluster(cluster, "status.conditions[Ready]"),
+          quote: conditionOf(record, "Ready")?.message,
+        },
+      );
+    });
+
+const argsOf = (cluster: string, { message, nextStep }: Unknown) => ({ cluster, reason: message, nextStep });
+
+const clusterUnreadable: Rule = (flow) => {
+  const { facts, id, declaration } = flow;
+  const drafts = membersOf(flow).flatMap(({ cluster, unreadable }) =>
+    unreadable
+      ? draft("cluster-unreadable", argsOf(cluster, unreadable), {
+          ...atMember(flow, cluster),
+          hop: declaration.providers.includes(cluster) ? "backends" : "delivered",
+          evidence: inSlices(flow, cluster, "endpoints"),
+        })
+      : [],
+  );
+
+  // The control plane matters where it is needed to tell what is declared, and for whom.
+  const own = facts.ofService(HUB, id.kind).unknown;
+  const incomplete = mechanismOf(flow).diagnosing.whyListsIncomplete(flow);
+  const unknown = (own?.why === "not-served" ? undefined : own) ?? incomplete;
+  if (unknown) {
+    const cluster = facts.fleet.controlPlane;
+    drafts.push(
+      draft("cluster-unreadable", argsOf(cluster, unknown), {
+        cluster,
+        evidence: inNamesake(flow, HUB, id.kind, "spec"),
+      }),
+    );
+  }
+  return drafts;
+};
+
+const endpointSliceApiMissing: Rule = (flow) =>
+  membersOf(flow)
+    .filter(({ cluster, record }) => {
+      const read = flow.facts.ofService(cluster, "EndpointSlice");
+      return read.unknown?.why === "not-served" || (!read.items?.length && lacksApi(record, "EndpointSlice"));
+    })
+    .map(({ cluster, record }) =>
+      draft(
+        "endpointslice-api-missing",
+        { cluster, version: record?.status.kubernetesVersion },
+        {
+          ...atMember(flow, cluster),
+          severity: isBystander(flow, cluster) ? "info" : undefined,
+          evidence: inCluster(cluster, "status.apiEnablements"),
+        },
+      ),
+    );
+
+export const CLUSTER_RULES: Rule[] = [clusterNotReady, clusterUnreadable, endpointSliceApiMissing];

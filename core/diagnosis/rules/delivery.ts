@@ -1,0 +1,145 @@
+import { APPLIED, atMember, inObject } from "../../findings/evidence";
+import { type Draft, draft, type Rule } from "../../findings/finding";
+import { HUB } from "../../fleet/reader";
+import { reportedReadyReplicas } from "../../flow/backends";
+import { declaredAt } from "../../flow/declaration";
+import { isSyncing, mayBeSynced } from "../../flow/engine-status";
+import { gapKeys, isWhole, linksFrom } from "../../flow/links";
+import type { Break, Flow, Link } from "../../flow/types";
+import { mechanismOf } from "../../mechanisms";
+import { clusterOfWork, executionNamespace } from "../../objects/works";
+import { groupBy, sortedUnique, unique } from "../../util/collections";
+import { findOrphans } from "../orphans";
+
+interface Occurrence {
+  link: Link;
+  found: Break;
+}
+
+function codeOf({ stage, fault }: Break) {
+  if (fault === "refused") return "slice-not-applied";
+  if (fault !== "absent") return "slices-stale";
+  return (
+    { collected: "slices-not-collected", dispatched: "slices-not-dispatched", delivered: "slice-missing" } as const
+  )[stage];
+}
+
+const blamed = ({ link, found }: Occurrence) => (found.stage === "collected" ? link.provider.cluster : link.consumer);
+
+/** The addresses that are dead or missing in some consumer, by the same routes that the counts come from. */
+function lossesOn(flow: Flow, links: Link[]) {
+  const [dead, missing] = [new Set<string>(), new Set<string>()];
+  for (const [name, own] of groupBy(links, ({ consumer }) => consumer)) {
+    const providers = own.map(({ provider }) => provider.cluster);
+    const routes = flow.consumers.find(({ cluster }) => cluster === name)?.routes() ?? [];
+    const reached = new Set(routes.filter(({ expected }) => expected).map(({ endpoint }) => endpoint.address));
+    for (const { endpoint, origin, liveness } of routes)
+      if (liveness === "dead" && endpoint.ready && providers.includes(origin)) dead.add(endpoint.address);
+    for (const { address } of own.flatMap((link) => (link.provider.verified ? link.missing : [])))
+      if (!reached.has(address)) missing.add(address);
+  }
+  return { dead: dead.size, missing: missing.size };
+}
+
+function describe(flow: Flow, occurrences: [Occurrence, ...Occurrence[]]): Draft {
+  const [first] = occurrences;
+  const { found, link } = first;
+  const cluster = blamed(first);
+  const links = unique(occurrences.map((each) => each.link));
+  const providers = sortedUnique(links.map(({ provider }) => provider.cluster));
+  const times = occurrences.map((each) => each.found.since ?? -Infinity);
+  const refusedWork = link.dispatched?.find(({ slice }) => slice.metadata.name === found.object.name)?.work;
+  const details = {
+    cluster,
+    providers,
+    hop: found.stage,
+    quote: found.message,
+    consumers: sortedUnique(links.map(({ consumer }) => consumer)),
+    slices: sortedUnique(occurrences.map((each) => each.found.sliceName)),
+    since: Math.min(...times),
+    // Under steady churn some change is always in flight, so each endpoint's gap has its own age.
+    gaps: links.flatMap((each) => (isWhole(each) ? [] : gapKeys(each))),
+    covered: isSyncing(flow) && links.every((each) => isWhole(each) && (each.copies !== undefined || each.viaOurWork)),
+    evidence:
+      found.fault === "refused" && refusedWork
+        ? inObject(HUB, refusedWork, APPLIED)
+        : { ...found.object, field: found.fault === "absent" ? "metadata.name" : "endpoints" },
+  };
+  const code = codeOf(found);
+  if (code === "slices-not-collected") {
+    return draft(
+      code,
+      {
+        cluster,
+        pull: link.provider.record?.spec.syncMode === "Pull",
+        gated: mechanismOf(flow).diagnosing.needsFeatureGate,
+      },
+      details,
+    );
+  }
+  if (code === "slices-stale") {
+    return draft(code, { cluster, stage: found.stage, ...lossesOn(flow, links) }, details);
+  }
+  return draft(
+    code,
+    {
+      cluster,
+      providers,
+      slices: unique(occurrences.map((each) => `${each.link.provider.cluster} ${each.found.sliceName}`)).length,
+    },
+    details,
+  );
+}
+
+const sliceDelivery: Rule = (flow) => {
+  const occurrences = flow.consumers
+    .flatMap((consumer) => (mayBeSynced(flow, consumer) ? [] : consumer.links))
+    .flatMap((link) => link.breaks().map((found) => ({ link, found })));
+  return [...groupBy(occurrences, (each) => `${codeOf(each.found)} ${each.found.stage} ${blamed(each)}`).values()].map(
+    (group) => describe(flow, group),
+  );
+};
+
+/** A provider that cannot be read, whose binding reports ready replicas, and of which Karmada has collected nothing. */
+const hiddenProviderNotCollected: Rule = (flow) =>
+  flow.providers.flatMap((provider) => {
+    const { cluster, record, verified, collected } = provider;
+    if (verified || collected?.length !== 0 || reportedReadyReplicas(flow, cluster) === 0) return [];
+    const links = linksFrom(flow, provider);
+    if (links.every(({ copies }) => copies?.length)) return [];
+    return draft(
+      "slices-not-collected",
+      { cluster, pull: record?.spec.syncMode === "Pull", gated: mechanismOf(flow).diagnosing.needsFeatureGate },
+      {
+        ...atMember(flow, cluster),
+        since: declaredAt(flow),
+        evidence: {
+          cluster: HUB,
+          kind: "Work",
+          namespace: executionNamespace(cluster),
+          field: "spec.workload.manifests",
+        },
+      },
+    );
+  });
+
+const orphanedObjects: Rule = (flow) => {
+  const { deleted, works, slices } = findOrphans(flow);
+  const evidence = works[0]
+    ? inObject(HUB, works[0], "spec.workload.manifests")
+    : slices[0] && inObject(slices[0].cluster, slices[0].slice, "endpoints");
+  if (!evidence) return [];
+  const clusters = sortedUnique([
+    ...works.map(clusterOfWork),
+    ...slices.map(({ cluster }) => (cluster === HUB ? flow.facts.fleet.controlPlane : cluster)),
+  ]);
+  return [
+    draft(
+      "orphaned-objects",
+      { works: works.length, slices: slices.length, clusters, deleted },
+      { evidence, consumers: clusters },
+    ),
+  ];
+};
+
+export const DELIVERY_RULES: Rule[] = [sliceDelivery, hiddenProviderNotCollected, orphanedObjects];

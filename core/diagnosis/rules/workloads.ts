@@ -1,0 +1,101 @@
+import { atMember, inObject, inSlices } from "../../findings/evidence";
+import { type Draft, draft, type Rule } from "../../findings/finding";
+import { HUB } from "../../fleet/reader";
+import { readyBackends, runningPods, selectedPods, selectedWorkloads, selectorIn } from "../../flow/backends";
+import { declaredAt } from "../../flow/declaration";
+import type { Flow, Provider } from "../../flow/types";
+import type { Pod } from "../../objects/kubernetes";
+import { workloadOfPod } from "../../objects/pods";
+import { formatLabels, hasLabels } from "../../objects/selectors";
+import { readyEndpoints } from "../../objects/slices";
+import { targetsOf } from "../../objects/works";
+import { sortedUnique } from "../../util/collections";
+import { inProviders } from "./in-providers";
+
+/** A Pod that looks like the Service's workload under other labels. */
+function mislabelledPod(flow: Flow, { cluster }: Provider, selector: Record<string, string>): Pod | undefined {
+  const pods = runningPods(flow, cluster) ?? [];
+  const matched = new Set([
+    ...selectedWorkloads(flow).map(({ workload }) => workload.metadata.name),
+    ...flow.providers.flatMap((provider) => selectedPods(flow, provider) ?? []).map(workloadOfPod),
+  ]);
+  // Where the selector does find a workload, only that same workload can be the mislabelled one.
+  if (matched.size > 0) return pods.find((pod) => matched.has(workloadOfPod(pod)));
+  const otherSelectors = (flow.facts.inNamespace(cluster, "Service").items ?? [])
+    .map(({ spec }) => spec.selector)
+    .filter((other) => Object.keys(other).length > 0);
+  const resembles = (pod: Pod) =>
+    workloadOfPod(pod).startsWith(flow.id.name) ||
+    Object.entries(selector).some(([key, value]) => pod.metadata.labels[key] === value);
+  const unclaimed = pods.filter(({ metadata }) => !otherSelectors.some((other) => hasLabels(metadata.labels, other)));
+  return unclaimed.find(resembles) ?? pods.find((pod) => workloadOfPod(pod) === flow.id.name) ?? unclaimed[0];
+}
+
+function explainAbsence(flow: Flow, provider: Provider): Draft | undefined {
+  const { cluster } = provider;
+  const selector = selectorIn(flow, provider);
+  const pods = selectedPods(flow, provider);
+  if (!selector || provider.endpoints.length > 0 || pods?.length) return undefined;
+  const othersServe = flow.providers.some((other) => other !== provider && readyBackends(flow, other) !== 0);
+  const details = { ...atMember(flow, cluster), since: declaredAt(flow) };
+  const inPods = { cluster, kind: "Pod", namespace: flow.id.namespace, field: "metadata.labels" } as const;
+
+  const stray = pods && mislabelledPod(flow, provider, selector);
+  // With every cluster a provider, an unrelated Pod in one of them is no sign of a mistake.
+  if (stray && !(flow.declaration.allProviders && othersServe && !workloadOfPod(stray).startsWith(flow.id.name))) {
+    const { "pod-template-hash": _, ...labels } = stray.metadata.labels;
+    return draft(
+      "selector-matches-nothing",
+      { cluster, selector: formatLabels(selector), pod: stray.metadata.name, labels: formatLabels(labels) },
+      { ...details, evidence: { ...inPods, name: stray.metadata.name } },
+    );
+  }
+
+  const workloads = selectedWorkloads(flow);
+  const placedIn = sortedUnique(workloads.flatMap(({ binding }) => targetsOf(binding)));
+  const boundElsewhere = placedIn.length > 0 && !placedIn.includes(cluster);
+  if (!pods && !(boundElsewhere && provider.sources)) return undefined;
+  const { workload, binding } = workloads[0] ?? {};
+  return draft(
+    "workload-not-placed",
+    {
+      cluster,
+      workload: workload && `${workload.kind} ${workload.metadata.name}`,
+      placedIn: boundElsewhere ? placedIn : [],
+    },
+    {
+      ...details,
+      severity: !othersServe ? "error" : flow.declaration.allProviders ? "info" : "warning",
+      evidence:
+        binding && boundElsewhere
+          ? inObject(HUB, binding, "spec.clusters")
+          : { ...inPods, selector: formatLabels(selector) },
+    },
+  );
+}
+
+const noBackends: Rule = (flow) => {
+  const drafts = flow.providers.flatMap((provider) => explainAbsence(flow, provider) ?? []);
+  // Once the workload has been found somewhere, the other clusters of an empty list need not run it.
+  const found =
+    flow.providers.some((provider) => provider.endpoints.length > 0 || selectedPods(flow, provider)?.length) ||
+    drafts.some(({ code }) => code === "selector-matches-nothing");
+  return drafts.map((each) =>
+    each.code === "workload-not-placed" && flow.declaration.allProviders && found
+      ? { ...each, severity: "info" }
+      : each,
+  );
+};
+
+const backendsNotShared: Rule = (flow) =>
+  flow.consumers.flatMap(({ cluster, slices = [] }) => {
+    const ready = readyEndpoints(slices.filter(({ writer }) => writer === "local").map(({ slice }) => slice)).length;
+    if (ready === 0 || flow.declaration.providers.includes(cluster)) return [];
+    return draft(
+      "backends-not-shared",
+      { cluster, ready },
+      { cluster, consumers: [cluster], evidence: inSlices(flow, cluster, "endpoints") },
+    );
+  });
+
+export const WORKLOAD_RULES: Rule[] = [inProviders(noBackends), backendsNotShared];

@@ -1,0 +1,46 @@
+import { DERIVED_PREFIX, LABEL, SLICE_MANAGER } from "../objects/keys";
+
+/** The kinds of object that stand for a service. Where two share a name, the first is the default. */
+export const SERVICE_KINDS = ["MultiClusterService", "ServiceImport"] as const;
+export type ServiceKind = (typeof SERVICE_KINDS)[number];
+
+/** Paths, keys and annotations that name no kind mean this one. */
+export const DEFAULT_KIND: ServiceKind = "MultiClusterService";
+
+/** How a service's objects are named and labelled. This outlives the declaration, so leftovers are found by it too. */
+interface Naming {
+  /** What users may type for the kind, in lower case. */
+  aliases: string[];
+  /** Goes before the service's name in the name of the consumers' Service. */
+  servicePrefix: string;
+  /** Goes before the provider's name in the names of Karmada's copies. */
+  copyPrefix: string;
+  /** The managed-by label of Karmada's copies. */
+  sliceManager: string;
+  /** The label that holds the service's name on the Works that collect its slices. */
+  workLabel: string;
+  /** Ends the service's key in Fairlead's ConfigMaps. */
+  keySuffix: string;
+}
+
+export const NAMING: Record<ServiceKind, Naming> = {
+  MultiClusterService: {
+    aliases: ["multiclusterservice", "mcs"],
+    servicePrefix: "",
+    copyPrefix: "",
+    sliceManager: SLICE_MANAGER.dispatch,
+    workLabel: LABEL.mcsName,
+    keySuffix: "",
+  },
+  ServiceImport: {
+    aliases: ["serviceimport", "serviceexport", "import", "export"],
+    servicePrefix: DERIVED_PREFIX,
+    copyPrefix: "imported-",
+    sliceManager: SLICE_MANAGER.import,
+    workLabel: LABEL.exportName,
+    keySuffix: "_import",
+  },
+};
+
+export const parseServiceKind = (text: string) =>
+  SERVICE_KINDS.find((kind) => NAMING[kind].aliases.includes(text.toLowerCase()));

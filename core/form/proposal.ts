@@ -1,0 +1,57 @@
+import { msg, type Text } from "../language/text";
+import type { MultiClusterService } from "../objects/karmada";
+import type { Service } from "../objects/kubernetes";
+import type { NewObject, Operation } from "./operations";
+import type { Field } from "./service-form";
+
+/** An error blocks, and a warning needs a tick. */
+export interface Check {
+  /** Stays the same while the problem does, so that a tick survives a change of counts. */
+  key: string;
+  severity: "error" | "warning" | "info";
+  message: Text;
+  fix?: Text;
+  field?: Field;
+}
+
+export const mayCommit = (checks: Check[], ticked: readonly string[]) =>
+  checks.every(({ severity, key }) => severity === "info" || (severity === "warning" && ticked.includes(key)));
+
+/** The writes that a request comes to, and what speaks against them. */
+export interface Proposal {
+  operations: Operation[];
+  checks: Check[];
+  /** What follows from it, in sentences. */
+  effects: Text[];
+  /** The whole set, for those who deploy from Git. */
+  manifests?: NewObject[];
+  /** CRDs that must have reached these clusters before anything but their own policies is written. Karmada would not try twice. */
+  awaitedCrds?: { kind: "ServiceExport" | "ServiceImport"; cluster: string }[];
+  /** The service's name afterwards, if it changes. */
+  renamedTo?: string;
+}
+
+/** A proposal that writes nothing, for one reason. */
+export const blocked = (key: string, message: Text, field?: Field): Proposal => ({
+  operations: [],
+  effects: [],
+  checks: [{ key, severity: "error", message, field }],
+});
+
+/** What a preflight needs beyond one service's facts. */
+export interface PreflightContext {
+  multiClusterServices: readonly MultiClusterService[];
+  servicesIn(cluster: string): readonly Service[];
+  syncNamespaces?: readonly string[];
+  /** Whether the user may be told names in a namespace. By default they may. */
+  maySee?(namespace: string): boolean;
+}
+
+export interface Repair {
+  label: Text;
+  operations: Operation[];
+  effects?: Text[];
+  renamedTo?: string;
+}
+
+export const NOT_EDITABLE = blocked("gone", msg`This service is no longer one that the form can edit.`);

@@ -1,0 +1,118 @@
+import type { Facts } from "../../fleet/facts";
+import type { CrossCluster } from "../../flow/declaration";
+import { membersOf } from "../../flow/members";
+import type { Flow } from "../../flow/types";
+import { bindingOf } from "../../flow/works";
+import type { Check, PreflightContext } from "../../form/proposal";
+import { clustersFrom } from "../../form/service-form";
+import { msg } from "../../language/text";
+import { listed } from "../../language/words";
+import type { MultiClusterService } from "../../objects/karmada";
+import { FINALIZER } from "../../objects/keys";
+import { createdAt } from "../../objects/meta";
+import { targetsOf } from "../../objects/works";
+import { unique } from "../../util/collections";
+import type { Removal, Repairer } from "../mechanism";
+import { memberChecks, permissionCheck } from "../shared/karmada-checks";
+import { WOULD_CARRY } from "../shared/karmada-create";
+import { policySelecting } from "../shared/karmada-policies";
+import { fleetAfter, registeredAmong } from "../shared/karmada-would-be";
+import { clusterTargets, mcsAuthoring, mcsRemoval } from "../shared/mcs-form";
+
+const ACCEPTED_WITHIN_MS = 20_000;
+
+/** No API tells the gate, so it is judged by the newest service that Karmada has had time to accept. */
+function gateCheck({ now }: Facts, { multiClusterServices, maySee }: PreflightContext, sync: boolean): Check[] {
+  const isAccepted = ({ metadata }: MultiClusterService) => metadata.finalizers.includes(FINALIZER.mcs);
+  const [newest] = multiClusterServices
+    .filter(
+      (mcs) =>
+        mcs.spec.types.includes("CrossCluster") &&
+        (isAccepted(mcs) || now - (createdAt(mcs) ?? 0) > ACCEPTED_WITHIN_MS),
+    )
+    .sort((a, b) => (createdAt(b) ?? 0) - (createdAt(a) ?? 0));
+  if (newest && isAccepted(newest)) return [];
+  const message = newest
+    ? msg`The MultiClusterService feature gate seems to be off: Karmada has not taken on ${maySee?.(newest.metadata.namespace ?? "") === false ? msg`a service of another namespace` : `${newest.metadata.namespace}/${newest.metadata.name}`}.`
+    : msg`Nothing shows yet whether the MultiClusterService feature gate is on. By default it is off.`;
+  return [
+    {
+      key: "gate",
+      field: "sync",
+      severity: newest && !sync ? "warning" : "info",
+      message,
+      fix: sync ? msg`Fairlead will deliver the endpoints.` : msg`Turn the gate on, or let Fairlead sync this service.`,
+    },
+  ];
+}
+
+function lossCheck(facts: Facts, members: string[]): Check[] {
+  const policy = policySelecting(facts, "Service");
+  const losing = targetsOf(bindingOf(facts, "Service")).filter((cluster) => !members.includes(cluster));
+  if (!policy || losing.length === 0) return [];
+  return [
+    {
+      key: `policy-loses@${losing}`,
+      severity: "warning",
+      field: "consumers",
+      message: msg`${policy.kind} ${policy.metadata.name} would lose the Service, and ${listed(losing)} with it.`,
+      fix: msg`Add them as consumers if they need it.`,
+    },
+  ];
+}
+
+export const CROSS_CLUSTER_AUTHORING = mcsAuthoring({
+  goal: "cross-cluster",
+  specOf: ({ providers, consumers }) => ({
+    types: ["CrossCluster"],
+    providerClusters: clusterTargets(providers),
+    consumerClusters: clusterTargets(consumers),
+  }),
+  foresee(facts, form, context, given) {
+    const [providers, consumers] = [registeredAmong(facts, form.providers), registeredAmong(facts, form.consumers)];
+    return {
+      fleet: fleetAfter(facts, { ...given, providers, consumers, receivers: unique([...providers, ...consumers]) }),
+      hub: WOULD_CARRY,
+      checks(flow, ofFindings) {
+        const members = membersOf(flow).map(({ cluster }) => cluster);
+        return [
+          ...ofFindings,
+          ...gateCheck(facts, context, form.sync),
+          ...lossCheck(facts, members),
+          ...permissionCheck(facts, form, context),
+          ...members.flatMap((cluster) => memberChecks(facts, given.service, context, cluster, true)),
+        ];
+      },
+    };
+  },
+});
+
+export function crossClusterRemoval({ declaration: { mcs, consumers, optedIn } }: Flow<CrossCluster>): Removal {
+  const where = listed(consumers, 6);
+  return mcsRemoval(mcs, [
+    ...(consumers.length > 0
+      ? [
+          msg`Goes: the copies of other clusters' endpoints in ${where}${optedIn ? msg`, Fairlead's too while an engine runs` : ""}.`,
+        ]
+      : []),
+    msg`Stays: the workload, and the Service on the control plane and in the members${msg`, with its binding`}.`,
+  ]);
+}
+
+export const convertOldFields: Repairer<CrossCluster> = ({ declaration: { mcs } }) => {
+  const { providerClusters, consumerClusters, serviceProvisionClusters, serviceConsumptionClusters, range } = mcs.spec;
+  const convert = (current: unknown[], ...old: string[][]) =>
+    current.length > 0 ? undefined : clusterTargets(clustersFrom(old.find((names) => names.length > 0)));
+  const spec = {
+    providerClusters: convert(providerClusters, serviceProvisionClusters, range.clusterNames),
+    consumerClusters: convert(consumerClusters, serviceConsumptionClusters),
+    serviceProvisionClusters: null,
+    serviceConsumptionClusters: null,
+    range: { clusterNames: null },
+  };
+  return {
+    label: msg`Convert the old fields`,
+    operations: [{ verb: "patch", seen: mcs, body: { spec } }],
+    effects: [msg`The lists take effect, so a cluster that is on neither loses the Service and its endpoints.`],
+  };
+};

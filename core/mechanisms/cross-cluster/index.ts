@@ -1,0 +1,49 @@
+import type { CrossCluster } from "../../flow/declaration";
+import { msg } from "../../language/text";
+import type { Mechanism } from "../mechanism";
+import { findBreaks, stagesOf } from "../shared/karmada-breaks";
+import { MCS_VIEW } from "../shared/karmada-view";
+import { MCS_DISCOVERY, mcsOf, readMcs, typeOf } from "../shared/mcs-declaration";
+import { MCS_REPAIRS } from "../shared/mcs-repairs";
+import { MCS_DIAGNOSING } from "../shared/mcs-rules";
+import { MCS_SYNCING } from "../shared/mcs-sync";
+import { supplyThroughConsumers } from "../shared/through-consumers";
+import { CROSS_CLUSTER_AUTHORING, convertOldFields, crossClusterRemoval } from "./form";
+import { CROSS_CLUSTER_LOOK } from "./look";
+import { CROSS_CLUSTER_RULES } from "./rules";
+
+/** A MultiClusterService of type CrossCluster: every provider and consumer gets the Service, and each consumer the others' slices. */
+export const CROSS_CLUSTER: Mechanism<CrossCluster> = {
+  look: CROSS_CLUSTER_LOOK,
+  discovery: MCS_DISCOVERY,
+  declare(facts) {
+    const mcs = mcsOf(facts);
+    return mcs && typeOf(mcs) === "CrossCluster" ? { ...readMcs(facts, mcs), mechanism: "cross-cluster" } : undefined;
+  },
+  wantedService: ({ service }) => service,
+  tracing: {
+    copiesOwnSlices: false,
+    findBreaks(facts, _, link) {
+      const { collected, dispatched, delivered } = stagesOf(facts, link);
+      return findBreaks(facts, link, [collected(), dispatched("source"), delivered()]);
+    },
+  },
+  diagnosing: {
+    ...MCS_DIAGNOSING,
+    rules: CROSS_CLUSTER_RULES,
+    needsEngine: () => true,
+    supplyOfWhole: supplyThroughConsumers,
+  },
+  syncing: {
+    ...MCS_SYNCING,
+    hubMayDeliver: ({ accepted }) => accepted,
+    words: {
+      ...MCS_SYNCING.words,
+      slicesFollow: msg`Its endpoints are copied to the consumers as soon as the new Service has any.`,
+    },
+  },
+  viewing: MCS_VIEW,
+  authoring: CROSS_CLUSTER_AUTHORING,
+  removalOf: crossClusterRemoval,
+  repairs: { ...MCS_REPAIRS, "deprecated-fields-ignored": convertOldFields },
+};

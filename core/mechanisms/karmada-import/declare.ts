@@ -1,0 +1,47 @@
+import { isWorkFor } from "../../fleet/belonging";
+import type { Facts } from "../../fleet/facts";
+import { HUB, latest } from "../../fleet/reader";
+import { serviceTopic } from "../../fleet/topics";
+import type { KarmadaImport } from "../../flow/declaration";
+import { bindingOf } from "../../flow/works";
+import { clusterOfWork, isSuspended, manifestOf, targetsOf } from "../../objects/works";
+import { sortedUnique } from "../../util/collections";
+import { hubService, undeclared } from "../shared/declared";
+import { importOf, readImport } from "../shared/import-declaration";
+
+/** Where an export or import went: by its binding and Works, or else by the members that hold it. */
+function placesOf(facts: Facts, kind: "ServiceExport" | "ServiceImport"): string[] {
+  const works = latest(facts.ofService(HUB, "Work")) ?? [];
+  const byWork = works.filter((work) => manifestOf(work, kind)).map(clusterOfWork);
+  const bindings = facts.ofService(HUB, "ResourceBinding");
+  const held =
+    latest(bindings) || bindings.unknown?.why === "loading" ? [] : facts.fleet.holders(kind, serviceTopic(facts.id));
+  return [...targetsOf(bindingOf(facts, kind)), ...byWork, ...held];
+}
+
+export function declareKarmadaImport(facts: Facts): KarmadaImport {
+  const serviceImport = importOf(facts);
+  const serviceExport = latest(facts.ofService(HUB, "ServiceExport"))?.[0];
+  const service = hubService(facts);
+  const common = { ...undeclared(facts), mechanism: "karmada-import", service, portsFrom: service } as const;
+  if (!serviceExport && !serviceImport) return common;
+  // Karmada also collects from a member in which someone made the export by hand.
+  const collectedFrom = (latest(facts.ofService(HUB, "Work")) ?? [])
+    .filter((work) => isSuspended(work) && isWorkFor(facts.id, work))
+    .map(clusterOfWork);
+  const stillExports = (cluster: string) => facts.ofService(cluster, "ServiceExport").items?.length !== 0;
+  const exporters = placesOf(facts, "ServiceExport");
+  return {
+    ...common,
+    ...readImport(serviceImport),
+    inEffect: true,
+    objects: [serviceExport, serviceImport].filter((object) => object !== undefined),
+    serviceExport,
+    providers: sortedUnique([
+      ...exporters,
+      ...collectedFrom.filter((cluster) => exporters.includes(cluster) || stillExports(cluster)),
+    ]),
+    consumers: sortedUnique(placesOf(facts, "ServiceImport")),
+    accepted: true,
+  };
+}

@@ -1,0 +1,66 @@
+import { isPlainHub } from "../../fleet/hub";
+import { HUB } from "../../fleet/reader";
+import { serviceTopic } from "../../fleet/topics";
+import type { KarmadaImport } from "../../flow/declaration";
+import { msg } from "../../language/text";
+import type { Mechanism } from "../mechanism";
+import { derivedService } from "../shared/import-declaration";
+import { IMPORT_SYNC_WORDS, IMPORT_SYNCING } from "../shared/import-sync";
+import { findBreaks, stagesOf } from "../shared/karmada-breaks";
+import { KARMADA_SYNC_WORDS, karmadaClaim } from "../shared/karmada-sync";
+import { KARMADA_VIEW } from "../shared/karmada-view";
+import { supplyThroughConsumers } from "../shared/through-consumers";
+import { declareKarmadaImport } from "./declare";
+import { KARMADA_IMPORT_AUTHORING, karmadaImportRemoval } from "./form";
+import { KARMADA_IMPORT_LOOK } from "./look";
+import { KARMADA_IMPORT_REPAIRS } from "./repairs";
+import { KARMADA_IMPORT_RULES } from "./rules";
+
+/** A ServiceExport and a ServiceImport that Karmada's policies place. Consumers call a derived Service. */
+export const KARMADA_IMPORT: Mechanism<KarmadaImport> = {
+  look: KARMADA_IMPORT_LOOK,
+  discovery: {
+    appliesTo: (fleet, id) => id.kind === "ServiceImport" && !isPlainHub(fleet, serviceTopic(id)),
+    declaredBy: ["ServiceImport", "ServiceExport"],
+    isDeclaredInMembers: () => false,
+  },
+  declare: declareKarmadaImport,
+  wantedService: derivedService,
+  tracing: {
+    // A derived Service selects no Pods.
+    copiesOwnSlices: true,
+    findBreaks(facts, _, link) {
+      const { collected, copiedToControlPlane, dispatched, delivered } = stagesOf(facts, link);
+      return findBreaks(facts, link, [collected(), copiedToControlPlane(), dispatched("copy"), delivered()]);
+    },
+  },
+  diagnosing: {
+    rules: KARMADA_IMPORT_RULES,
+    wordings: {},
+    needsFeatureGate: false,
+    needsEngine: () => true,
+    whyListsIncomplete: ({ facts, declaration: { inEffect, consumers } }) =>
+      inEffect && consumers.length === 0 ? facts.ofService(HUB, "ResourceBinding").unknown : undefined,
+    knowsPlacement: ({ bindings }) => bindings !== undefined,
+    supplyOfWhole: supplyThroughConsumers,
+  },
+  syncing: {
+    ...IMPORT_SYNCING,
+    whyListsUnknown({ facts }) {
+      const placement = facts.ofService(HUB, "ResourceBinding").unknown ?? facts.ofService(HUB, "Work").unknown;
+      return facts.inCluster(HUB, "Cluster").unknown ?? placement;
+    },
+    claimOn: karmadaClaim,
+    // Karmada derives no Service from a headless import.
+    hubMayDeliver: ({ headless }) => !headless,
+    words: { ...IMPORT_SYNC_WORDS, ...KARMADA_SYNC_WORDS, noConsumers: msg`No cluster holds the import.` },
+  },
+  viewing: {
+    ...KARMADA_VIEW,
+    hubKinds: ["Cluster", "ServiceExport", "ServiceImport", "EndpointSlice", "Service", "ResourceBinding", "Work"],
+    traitsOf: () => [],
+  },
+  authoring: KARMADA_IMPORT_AUTHORING,
+  removalOf: karmadaImportRemoval,
+  repairs: KARMADA_IMPORT_REPAIRS,
+};

@@ -1,0 +1,75 @@
+import { HOPS } from "../../findings/catalogue/scope";
+import { isPlainHub } from "../../fleet/hub";
+import { HUB } from "../../fleet/reader";
+import { serviceTopic } from "../../fleet/topics";
+import type { PlainImport } from "../../flow/declaration";
+import { msg } from "../../language/text";
+import { count } from "../../language/words";
+import { ANNOTATION } from "../../objects/keys";
+import type { Mechanism } from "../mechanism";
+import { derivedService } from "../shared/import-declaration";
+import { derivedServiceGoes, importRepairs } from "../shared/import-form";
+import { IMPORT_SYNC_WORDS, IMPORT_SYNCING } from "../shared/import-sync";
+import { reachesNoCluster, supplyThroughConsumers } from "../shared/through-consumers";
+import { uncopied } from "./breaks";
+import { declarePlainImport } from "./declare";
+import { exportedService, PLAIN_IMPORT_AUTHORING } from "./form";
+import { PLAIN_IMPORT_LOOK } from "./look";
+import { PLAIN_IMPORT_RULES } from "./rules";
+import { PLAIN_HUB_WORDINGS } from "./wordings";
+
+/** A ServiceImport on a hub that is not Karmada. There are no Clusters, bindings or Works, and only our engine delivers. */
+export const PLAIN_IMPORT: Mechanism<PlainImport> = {
+  look: PLAIN_IMPORT_LOOK,
+  discovery: {
+    appliesTo: (fleet, id) => id.kind === "ServiceImport" && isPlainHub(fleet, serviceTopic(id)),
+    declaredBy: ["ServiceImport"],
+    // An export that an import of another name points at belongs to that import.
+    isDeclaredInMembers: (fleet, topic) =>
+      fleet.read(HUB, "ServiceImport", topic).items?.length === 0 && fleet.holders("ServiceExport", topic).length > 0,
+  },
+  declare: declarePlainImport,
+  wantedService: derivedService,
+  tracing: { copiesOwnSlices: true, findBreaks: uncopied },
+  diagnosing: {
+    rules: PLAIN_IMPORT_RULES,
+    wordings: PLAIN_HUB_WORDINGS,
+    needsFeatureGate: false,
+    needsEngine: () => true,
+    whyListsIncomplete: () => undefined,
+    knowsPlacement: () => true,
+    supplyOfWhole: supplyThroughConsumers,
+  },
+  syncing: {
+    ...IMPORT_SYNCING,
+    whyListsUnknown: () => undefined,
+    claimOn: () => undefined,
+    hubMayDeliver: () => false,
+    words: {
+      ...IMPORT_SYNC_WORDS,
+      serviceLacking: () => msg`The cluster lacks it.`,
+      uncarried: (missing, provider) => msg`No copy carries ${count(missing, "ready endpoint")} of ${provider}.`,
+      noConsumers: msg`The annotation ${ANNOTATION.consumers} names no member.`,
+    },
+  },
+  viewing: {
+    hops: HOPS.filter((hop) => hop !== "collected" && hop !== "dispatched"),
+    hubKinds: ["ServiceImport"],
+    showsWorks: false,
+    hubTitle: ({ facts }) => facts.fleet.controlPlane,
+    hubLines: ({ declaration: { serviceImport, optedIn } }) => [
+      serviceImport ? msg`Holds the import` : msg`Has no import`,
+      optedIn ? msg`Fairlead copies the slices` : msg`Nothing copies the slices`,
+    ],
+    effectWithoutConsumers: reachesNoCluster,
+    gatewayOf: () => undefined,
+    traitsOf: () => [],
+    whyConsumer: (_, cluster) => msg`${cluster} is a consumer${""}`,
+  },
+  authoring: PLAIN_IMPORT_AUTHORING,
+  removalOf: ({ declaration }) => ({
+    objects: declaration.objects,
+    effects: [...derivedServiceGoes(declaration), msg`Stays: the workload, the Service and its export in the members.`],
+  }),
+  repairs: importRepairs(({ facts, declaration }) => exportedService(facts, declaration.exported)?.service),
+};

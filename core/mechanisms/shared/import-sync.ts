@@ -1,0 +1,23 @@
+import type { Flow } from "../../flow/types";
+import { msg } from "../../language/text";
+
+export const IMPORT_SYNCING = {
+  receiversOf: ({ consumers }: Flow) => consumers,
+  // The derived Service follows from the import alone.
+  whyServiceUnknown: () => undefined,
+  whyIdle: () => undefined,
+  // An import that was placed in a cluster has tolerated its taints, and so would its derived Service.
+  obeysTaints: false,
+};
+
+const IMPORT_GONE = msg`The ServiceImport is gone.`;
+
+export const IMPORT_SYNC_WORDS = {
+  serviceGone: IMPORT_GONE,
+  declarationGone: IMPORT_GONE,
+  serviceDiffers: msg`It differs from the import.`,
+  listsUnknown: msg`Where the import is placed cannot be read, so nothing is removed.`,
+  noLongerReceiver: msg`This cluster is no longer a consumer.`,
+  noRoute: (cluster: string) =>
+    msg`Fairlead has no route to ${cluster} and Karmada collects nothing from it, so it cannot be synced. Pass --member ${cluster}=CONTEXT, or see that its karmada-agent runs and has applied the export.`,
+};

@@ -1,0 +1,33 @@
+import { HUB } from "../../fleet/reader";
+import type { Flow } from "../../flow/types";
+import { bindingOf, karmadaWorkIn } from "../../flow/works";
+import { msg } from "../../language/text";
+import { count } from "../../language/words";
+import { targetsOf } from "../../objects/works";
+import type { HubClaim } from "../mechanism";
+
+/** Whether Karmada wants, or may want, the Service in a cluster. Not knowing counts as yes. */
+export function karmadaClaim(flow: Flow, cluster: string): HubClaim | undefined {
+  const { facts, declaration } = flow;
+  const unknown = [facts.ofService(HUB, "ResourceBinding"), facts.ofService(HUB, "Work")].find(
+    (read) => !read.items,
+  )?.unknown;
+  if (unknown)
+    return {
+      unknown,
+      reason: msg`The Service is left alone until Karmada's bindings and Works can be read. ${unknown.message}`,
+    };
+  const bound =
+    targetsOf(bindingOf(facts, "Service", declaration.consumerServiceName)).includes(cluster) ||
+    karmadaWorkIn(flow, cluster);
+  return bound
+    ? { reason: msg`Karmada has bound the Service to this cluster, so it is Karmada's to deliver.` }
+    : undefined;
+}
+
+export const KARMADA_SYNC_WORDS = {
+  serviceLacking: (seenAbsent: boolean) =>
+    seenAbsent ? msg`The cluster lacks it, and Karmada does not deliver it.` : msg`Karmada does not deliver it.`,
+  uncarried: (missing: number, provider: string) =>
+    msg`No copy of Karmada's carries ${count(missing, "ready endpoint")} of ${provider}.`,
+};

@@ -1,0 +1,54 @@
+import type { CrossCluster, LoadBalancer, Untyped } from "../../flow/declaration";
+import { registeredClusters } from "../../flow/members";
+import { newObject } from "../../form/operations";
+import { msg } from "../../language/text";
+import { nearestName } from "../../util/nearest-name";
+import type { Repairer } from "../mechanism";
+import { similarService } from "./karmada-rules";
+import { clusterTargets } from "./mcs-form";
+
+const correctCluster: Repairer<CrossCluster | LoadBalancer | Untyped> = (flow, { cluster = "" }) => {
+  const { mcs, legacy } = flow.declaration;
+  const meant = nearestName(
+    cluster,
+    registeredClusters(flow).map(({ metadata }) => metadata.name),
+  );
+  if (!mcs || !meant || legacy) return undefined;
+  const correct = (targets: { name: string }[]) =>
+    targets.some(({ name }) => name === cluster)
+      ? clusterTargets(targets.map(({ name }) => (name === cluster ? meant : name)))
+      : undefined;
+  const spec = {
+    providerClusters: correct(mcs.spec.providerClusters),
+    consumerClusters: correct(mcs.spec.consumerClusters),
+  };
+  return { label: msg`Change it to ${meant}`, operations: [{ verb: "patch", seen: mcs, body: { spec } }] };
+};
+
+const own = (map: Record<string, string>) =>
+  Object.fromEntries(Object.entries(map).filter(([key]) => !key.includes("karmada.io/")));
+
+const rename: Repairer<CrossCluster | LoadBalancer | Untyped> = (flow) => {
+  const { mcs } = flow.declaration;
+  const name = similarService(flow);
+  if (!mcs || !name) return undefined;
+  const { namespace, labels, annotations } = mcs.metadata;
+  const spec = JSON.parse(
+    JSON.stringify(mcs.spec, (_, value) => (Array.isArray(value) && value.length === 0 ? undefined : value)),
+  );
+  const body = newObject(
+    "MultiClusterService",
+    { name, namespace, labels: own(labels), annotations: own(annotations) },
+    spec,
+  );
+  return {
+    label: msg`Rename it to ${name}`,
+    renamedTo: name,
+    operations: [
+      { verb: "create", body },
+      { verb: "delete", seen: mcs },
+    ],
+  };
+};
+
+export const MCS_REPAIRS = { "cluster-not-found": correctCluster, "service-not-found": rename };
