@@ -4,7 +4,7 @@ import { defineConfig } from "vitest/config";
 
 const project = (name, include, options) => ({ extends: true, test: { name, include, ...options } });
 
-const UNIT_FOLDERS = ["app", "components", "core", "lab", "server", "tests/release"];
+const UNIT_FOLDERS = ["app", "components", "core", "lab", "scripts", "server", "tests/release"];
 
 /** A mocked module would leak into the other files of its process, so these files get a process each. */
 const mockingFiles = UNIT_FOLDERS.flatMap((folder) =>
