@@ -18,7 +18,7 @@ const [kubeconfig, size] = process.argv.slice(2) as [string, Size];
 const fleet = new LiveFleet(new Routes({ kubeconfig }));
 const diagnoseAll = (monitor: Monitor) => listServices(monitor.all(Infinity), {});
 
-// The replay server stalls while it makes its pages, so a cluster may time out first. That is not loaded.
+// The replay server stalls while it builds its lists, so a cluster may time out first. It does not count as loaded then.
 const isLoaded = () =>
   !fleet.isLoading() &&
   [HUB, ...fleet.members()].every((cluster) => !fleet.contact(cluster).problem) &&
@@ -40,7 +40,7 @@ const { total, healths } = diagnoseAll(monitor);
 if (total !== SIZES[size].services || healths.healthy !== total * 0.95)
   throw new Error(`Not the fleet that was generated: ${JSON.stringify(healths)}`);
 
-/** The full mesh rests a second after each computation, and then makes up for what changed meanwhile. */
+/** The service that is in every cluster is recomputed at most once a second. This waits until it has caught up. */
 async function rested(name: ServiceName): Promise<void> {
   const before = monitor.named(name);
   await pause(1500);

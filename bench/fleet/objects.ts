@@ -108,7 +108,7 @@ export async function objectMaker() {
       targetRef: { kind: "Pod", name: `${name}-57c459d5fb-${podId(address)}`, namespace, uid: uuidOf(address) },
     }));
 
-  /** A provider's slice, and every object that carries it on. */
+  /** A provider's EndpointSlice, with its Works and its copies. */
   function chainOf(service: Planned, source: Source): Held[] {
     const names = { shop: service.namespace, cart: service.name, member1: source.cluster };
     const fill = (side: "addresses" | "carried") => (object: Raw) =>

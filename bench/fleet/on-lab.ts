@@ -29,7 +29,7 @@ export function setEndpoints(lab: Lab, index: number, amount: number) {
   );
 }
 
-/** A lab of real apiservers whose services Fairlead's engine carries. */
+/** A lab of real apiservers whose services Fairlead's engine syncs. */
 export async function crowdedLab() {
   const lab = await startLab({ members: [PROVIDER, CONSUMER], standIns: false });
   const apis = [lab.hub, lab.api(PROVIDER), lab.api(CONSUMER)];
@@ -84,7 +84,7 @@ export async function measureOnLab(browser: Browser): Promise<void> {
     show(`A change in a member is painted, with ${SERVICES} services (p95)`, quantile(painted, 0.95), "ms");
 
     const requests = lab.proxy.record();
-    // Heartbeats, renewed watches and the Lease go on whatever is open.
+    // Heartbeats, renewed watches and the Lease cause requests however many tabs are open, so they are not counted.
     const caused = () => requests.filter(({ path }) => !/^\/version|watch=true|\/leases\//.test(path)).length;
     const paths = ["/", "/matrix", "/topology", "/clusters", `/clusters/${CONSUMER}`];
     const tabs = [];

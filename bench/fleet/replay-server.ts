@@ -26,11 +26,11 @@ const fleet = planFleet(process.argv[2] as Size);
 const maker = await objectMaker();
 const held = groupBy(maker.ofFleet(fleet), ({ cluster, kind }) => `${cluster} ${kind}`);
 const watches = new Map<string, Set<{ namespace?: string; response: ServerResponse }>>();
-/** Pages are kept until a change, so that a second load measures Fairlead and not this. */
+/** List pages are cached until a change, so that a second load measures Fairlead and not this server. */
 const pages = new Map<string, Buffer>();
 /** A watch that is renewed gets what it missed in between. */
 const history = new Map<string, { revision: number; line: string }[]>();
-/** The revisions of the objects that have changed. Under its old one, a client would take an object for unchanged. */
+/** The revisions of the objects that have changed. With its old revision, a client would treat an object as unchanged. */
 const revisions = new Map<string, string>();
 const costs = new Map<string, Cost>();
 let revision = 10_000;
@@ -95,7 +95,7 @@ const server = createServer({ keepAliveTimeout: 0 }, ({ url = "" }, response) =>
   }
 }).listen(0, "127.0.0.1", 4096, () => process.send?.((server.address() as AddressInfo).port));
 
-/** Replaces one address of a healthy service, in its slice and in all that carries it. Returns the number of events. */
+/** Replaces one address of a healthy service, in its EndpointSlice, Works and copies. Returns the number of events. */
 function change(): number {
   const service = fleet.services[fleet.random(fleet.services.length)] as Planned;
   if (service.fault) return 0;

@@ -13,6 +13,7 @@ import type { Replay } from "./replay";
 import type { Cost } from "./replay-server";
 
 const CLIENTS = 20;
+const API_UNIT = "ms (the target is 100)";
 const STORM = { perSecond: 1000, seconds: 30 };
 
 const listing = async (server: Server) =>
@@ -49,7 +50,7 @@ async function latency(server: Server, pathFor: (turn: number) => string, reques
   return quantile(times, 0.95);
 }
 
-/** Usable is when React has taken over the table's rows, so that the page answers. */
+/** A page is usable once React has hydrated the table's rows, so that it responds to input. */
 async function usable(browser: Browser, server: Server, path: string) {
   const page = await openTab(browser, server);
   // A user's browser is running already, so its own start is not counted. Its cache is empty.
@@ -143,12 +144,12 @@ export async function measureServed(
   }
   const api = async (server: Server, when: string) => {
     const first = await latency(server, pathOf, services.length);
-    show(`API, ${CLIENTS} clients: each service, the first time (p95)${when}`, first, "ms");
-    show(`API, ${CLIENTS} clients: a service (p95)${when}`, await latency(server, pathOf), "ms");
+    show(`API, ${CLIENTS} clients: each service, the first time (p95)${when}`, first, API_UNIT);
+    show(`API, ${CLIENTS} clients: a service (p95)${when}`, await latency(server, pathOf), API_UNIT);
     show(
       `API, ${CLIENTS} clients: a page of 100 (p95)${when}`,
       await latency(server, (turn) => `/services?limit=100&offset=${(turn * 100) % services.length}`),
-      "ms",
+      API_UNIT,
     );
   };
 

@@ -6,7 +6,7 @@ import { memoryOf, type Server, show, socketsOf, stalledStream } from "./probes"
 
 const CHANGES_PER_SECOND = 20;
 
-/** Churns a lab while its members restart in turn, and then holds the server's state against that of a fresh one. */
+/** Churns a lab while its members restart in turn, and then compares the server's state with that of a new server. */
 export async function soak(minutes: number): Promise<void> {
   const lab = await crowdedLab();
   try {

@@ -18,7 +18,7 @@ interface Subject {
   start(): Promise<{ stop(): Promise<unknown> } | undefined>;
 }
 
-/** The subjects take turns, so that each has the machine to itself and a slow minute hits them alike. */
+/** The subjects take turns, so that each has the machine to itself and a slow minute affects them equally. */
 async function race(title: string, subjects: Subject[], rounds: number): Promise<void> {
   const results = subjects.map(({ name }) => ({ name, single: [] as number[], burst: [] as number[] }));
   for (let round = 0; round < rounds; round++) {

@@ -7,7 +7,7 @@ image:
   pullSecrets: []
 
 # Required: where services may opt in to the engine and the gateway, such as [shop, "team-*"].
-# Whoever may annotate a service there borrows their rights.
+# Whoever may annotate a service there can use the rights of the engine and the gateway.
 syncNamespaces: []
 
 # Members to reach directly, as NAME: CONTEXT. Every part's kubeconfig must have these contexts.
@@ -53,7 +53,7 @@ console:
 
 engine:
   enabled: true
-  # One holds the Lease, and the others stand by.
+  # One replica holds the Lease, and the others stand by.
   replicas: 2
   kubeconfigSecret: fairlead-engine
   extraArgs: []
@@ -68,7 +68,7 @@ engine:
   tolerations: []
   affinity: {}
 
-# One Pod, as a standby opens no ports and a Service would still send it clients.
+# There is one Pod, because a standby opens no ports and the Service would still send clients to it.
 gateway:
   enabled: false
   kubeconfigSecret: fairlead-gateway

@@ -13,7 +13,7 @@ rules:
   - apiGroups: [multicluster.x-k8s.io]
     resources: [serviceexports, serviceimports]
     verbs: [list, watch]
-  # To tell the member's own addresses, and whether a namespace exists.
+  # To learn which addresses are the member's own, and whether a namespace exists.
   - apiGroups: [""]
     resources: [pods, nodes, namespaces]
     verbs: [list, watch]

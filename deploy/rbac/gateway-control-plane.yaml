@@ -26,7 +26,7 @@ rules:
   - apiGroups: [cluster.karmada.io]
     resources: [clusters/proxy]
     verbs: [get]
-  # To tell Karmada v1.8, which names the providers in another field.
+  # To recognise Karmada v1.8, which names the providers in another field.
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
     resourceNames: [multiclusterservices.networking.karmada.io]

@@ -32,7 +32,7 @@ spec:
         {{- include "fairlead.selector" . | nindent 8 }}
       annotations: {{ toJson $own.podAnnotations }}
     spec:
-      # Nothing is asked of the cluster that the Pod runs in.
+      # Fairlead makes no requests to the cluster that the Pod runs in.
       automountServiceAccountToken: false
       enableServiceLinks: false
       imagePullSecrets: {{ toJson $all.image.pullSecrets }}
