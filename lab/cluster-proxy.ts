@@ -8,11 +8,11 @@ import type { LabCredentials } from "./processes/credentials";
 const PROXY_PATH = /^\/apis\/cluster\.karmada\.io\/v1alpha1\/clusters\/([^/]+)\/proxy(\/.*)$/;
 
 export interface PassedRequest {
-  /** Undefined for the control plane. */
+  /** The member that the request is for, or undefined if it is for the control plane. */
   member?: string;
   method: string;
   path: string;
-  /** Of the answer so far, as it was sent. */
+  /** How many bytes of the answer have been sent so far, compressed or not. */
   bytes: number;
 }
 
@@ -24,7 +24,10 @@ function refuse(response: ServerResponse, code: number, message: string, details
       .end(JSON.stringify({ kind: "Status", apiVersion: "v1", status: "Failure", code, message, details }));
 }
 
-/** The control plane's address. It passes each request to a real apiserver, and refuses what Karmada's cluster proxy refuses. */
+/**
+ * The server at the control plane's address. It passes each request to a real apiserver, and refuses what Karmada's
+ * cluster proxy refuses.
+ */
 export async function startClusterProxy(
   { server: tls }: LabCredentials,
   hubPort: number,
@@ -73,7 +76,7 @@ export async function startClusterProxy(
       listeners.add((passed) => requests.push(passed));
       return requests;
     },
-    /** Requests still take effect at once, so a watch can tell of a write before its answer does. */
+    /** Delays answers but not the requests themselves, so a watch can report a write before the writer hears back. */
     delayAnswers(delayMs: typeof answerDelayMs) {
       answerDelayMs = delayMs;
     },

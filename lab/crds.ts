@@ -22,7 +22,10 @@ const CLUSTER_LIST = {
   items: { type: "object", required: ["name"], properties: { name: { type: "string" } } },
 };
 
-/** The least that makes an apiserver store the kind. Only the fields that tell Karmada's versions apart are spelled out. */
+/**
+ * The smallest CRD with which an apiserver stores the kind. Its schema names only the fields that differ between
+ * Karmada's versions.
+ */
 function definitionOf(kind: Kind) {
   const { apiVersion, plural, namespaced } = KINDS[kind];
   const group = groupOf(apiVersion);

@@ -76,7 +76,7 @@ export class DeclaredApp {
     return this.settled();
   }
 
-  /** For the Pods that are there now, or one of them. Those that replace them have the workload's readiness. */
+  /** Sets the readiness of the current Pods, or of one of them. Their replacements get the workload's readiness. */
   async setReady(cluster: string, ready: boolean, pod?: string): Promise<this> {
     for (const { metadata, status } of await this.pods(cluster))
       if (status.podIP && metadata.name === (pod ?? metadata.name))
@@ -86,7 +86,7 @@ export class DeclaredApp {
     return this.settled();
   }
 
-  /** Deletes a Pod that goes on serving, until the function that is returned lets it go. */
+  /** Deletes a Pod but keeps it terminating and serving. Call the returned function to let it end. */
   async terminate(cluster: string, pod: string): Promise<() => Promise<this>> {
     const api = this.lab.api(cluster);
     const hold = (finalizers: string[]) => api.patch("Pod", this.id.namespace, pod, { metadata: { finalizers } });

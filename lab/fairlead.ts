@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url";
 import { until } from "@/server/timing";
 import type { Supervisor } from "./processes/supervisor";
 
-/** This holds from lab/, and from the demo's bundle in dist/. */
+/** The relative path is right both from lab/ and from the demo's bundle in dist/. */
 export const CLI = fileURLToPath(new URL("../dist/cli.js", import.meta.url));
 
 let started = 0;

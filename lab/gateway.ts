@@ -8,7 +8,7 @@ import { nodeObject } from "./shapes/cluster";
 const nodeAddress = (lab: Lab, cluster: string, ordinal = 0) =>
   `127.0.0.${10 * (lab.members.indexOf(cluster) + 1) + ordinal}`;
 
-/** The first is the Node that the lab's slices name. */
+/** A member's first Node is the one that the lab's EndpointSlices name. */
 export const nodeName = (cluster: string, ordinal = 0) => `${cluster}-node${ordinal > 0 ? `-${ordinal}` : ""}`;
 
 /** Gives a member one of its ten possible Nodes, at an address on loopback. */

@@ -12,7 +12,7 @@ import { writeSlices } from "./stand-ins/slice-writer";
 import { applyWorks } from "./stand-ins/work-applier";
 
 export { CONTROL_PLANE };
-/** It is in Pull mode with no API endpoint, so the cluster proxy cannot reach it. */
+/** This member is in Pull mode with no API endpoint, so the cluster proxy cannot reach it. */
 export const PULL_MEMBER = "ap-south";
 export const MEMBERS = ["eu-west", "us-east", PULL_MEMBER];
 
@@ -23,7 +23,10 @@ export interface LabOptions<User> extends Partial<ServerOptions<User>> {
   reacting?: boolean | ReactingOptions;
 }
 
-/** Starts real etcd and kube-apiserver processes on loopback: a control plane and its members, with none of Karmada's controllers. */
+/**
+ * Starts real etcd and kube-apiserver processes on loopback: a control plane and its members, with none of Karmada's
+ * controllers.
+ */
 export async function startLab<User extends string = never>(options: LabOptions<User> = {}) {
   const { members = MEMBERS, karmada = true, users = [], oidc = false } = options;
   return setUpLab(options, await startServers({ members, karmada, users, oidc }));

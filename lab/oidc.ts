@@ -37,7 +37,7 @@ export async function startProvider({ server: tls, files }: LabCredentials) {
   await once(server.listen(0, "127.0.0.1"), "listening");
   const issuer = `https://127.0.0.1:${(server.address() as AddressInfo).port}`;
   const clientSecret = randomBytes(24).toString("hex");
-  /** What differs from the usual about an account's next ID token. */
+  /** Overrides for the next ID token of an account. */
   const accounts = new Map<string, { groups?: string[]; tokenSeconds?: number }>();
   const { privateKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
   const provider = new Provider(issuer, {

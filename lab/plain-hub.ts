@@ -8,9 +8,11 @@ import { App } from "./stage";
 interface Options extends ServiceName {
   ready?: boolean;
   pods: Record<string, number>;
-  /** Where the import goes. With one of its own, it names the export by Clusternet's labels. */
+  /**
+   * The import's namespace and name, if they differ from the export's. It then names the export by Clusternet's labels.
+   */
   importAs?: ServiceName;
-  /** Without it, nothing imports the Service. */
+  /** The value of the import's consumers annotation. If it is left out, no import is created. */
   consumers?: string;
 }
 

@@ -65,7 +65,7 @@ export class App {
 
   service = () => kubernetes.service(this.id, this.options.spec);
 
-  /** A binding, its Works and the object itself, as a policy would place it. */
+  /** Writes what a PropagationPolicy would lead to: a ResourceBinding, its Works, and the object in each cluster. */
   async place(manifest: Manifest, clusters: string[], asDependency = false): Promise<void> {
     if (clusters.length === 0) return;
     const labels = { ...(manifest.metadata.labels as object), [LABEL.karmadaManaged]: "true" };

@@ -8,12 +8,12 @@ export const verdict = (page) => page.getByRole("main").getByRole("status").firs
 
 export const alert = (page) => page.getByRole("main").getByRole("alert");
 
-/** A click that comes before React has taken over a page is lost, and a test clicks sooner than anyone. */
+/** Waits until React has hydrated the page. An earlier click would be lost, and a test clicks sooner than any user. */
 export async function interactive(page) {
   await page.waitForLoadState();
   await page.waitForFunction(
     () =>
-      // The pages of the guard have no React, and no navigation.
+      // The sign-in and refusal pages have no React and no navigation bar.
       !document.querySelector("nav") ||
       [...document.querySelectorAll("main :is(a, button, input, select)")].every((element) =>
         Object.keys(element).some((key) => key.startsWith("__reactProps")),

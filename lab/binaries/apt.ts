@@ -11,7 +11,7 @@ export function installWithApt(name: string): void {
   spawnSync("apt-get", ["install", "-y", "-qq", "--no-install-recommends", name], options);
 }
 
-/** Takes a package's files without installing it, which would start its service. */
+/** Unpacks a package without installing it, because installing would start its service. */
 export function unpackWithApt(folder: string, name: string): void {
   if (!findProgram("apt-get")) return;
   console.error(`Unpacking ${name} from apt into ${folder}`);

@@ -29,7 +29,9 @@ export async function selfSigned(commonName: string, organization = "lab") {
   return { cert, key };
 }
 
-/** Keys and tokens that last as long as one lab. `guest` and the other users have no rights until a test grants some. */
+/**
+ * Keys and tokens that last as long as one lab. `guest` and the other users have no rights until a test grants some.
+ */
 export async function makeCredentials<User extends string>(folder: string, users: readonly User[] = []) {
   const [server, client] = await Promise.all([selfSigned("lab"), selfSigned("certificate-admin", "system:masters")]);
   const tokens = Object.fromEntries(

@@ -1,4 +1,4 @@
-// Outlives the lab's owner just long enough to end its processes and remove its folder, however the owner ends.
+// Ends the lab's processes and removes its folder once the process that started the lab has ended, however it ended.
 import { rmSync } from "node:fs";
 import { createInterface } from "node:readline";
 

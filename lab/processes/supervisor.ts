@@ -17,7 +17,8 @@ export class Supervisor {
 
   start(name: string, program: string, args: string[], env: NodeJS.Dict<string> = {}): ChildProcess {
     const log = openSync(this.logPath(name), "a");
-    // In a group of its own, so that Ctrl-C lets the owner stop things in order.
+    // The child gets its own process group, so that Ctrl-C reaches only this process, which stops the children in
+    // order.
     const child = spawn(program, args, {
       detached: true,
       stdio: ["ignore", log, log],
@@ -41,7 +42,7 @@ export class Supervisor {
     this.children.get(name)?.kill(signal);
   }
 
-  /** Resolves with its exit code. */
+  /** Resolves with the process's exit code. */
   async stop(name: string, signal: NodeJS.Signals = "SIGKILL"): Promise<number | null> {
     const child = this.children.get(name);
     if (!child) return null;

@@ -3,7 +3,7 @@ import { groupBy } from "@/core/util/collections";
 
 const SERVED: Kind[] = ["Service", "EndpointSlice", "ServiceExport", "ServiceImport"];
 
-/** The first half of the addresses of a member's Pods. They belong to no host, and nothing may connect to them. */
+/** The first two octets of a member's Pod addresses. They belong to no host, and nothing may connect to them. */
 export const podPrefix = (index: number) => `10.${10 + 2 * index}`;
 
 export const podAddress = (index: number, serial: number) =>

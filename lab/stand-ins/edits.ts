@@ -3,7 +3,7 @@ import { type Condition, conditionIn, type Resource, type Strings } from "./reso
 
 const isContainer = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;
 
-/** Equal, where an empty list or map is as good as none: an apiserver drops those. */
+/** Compares two values. An empty list or map equals a missing one, because an apiserver drops those. */
 export function isSame(a: unknown, b: unknown): boolean {
   if (a === b) return true;
   const [left, right] = [a ?? {}, b ?? {}];
@@ -42,7 +42,7 @@ export const withoutFinalizer = (object: Resource, finalizer: string): Resource 
   metadata: { ...object.metadata, finalizers: object.metadata.finalizers?.filter((each) => each !== finalizer) },
 });
 
-/** Lays what a controller wants over what is there, and keeps what others have added. */
+/** Merges the object that a controller wants into the current one, and keeps what others have added. */
 export function laidOver(current: Resource | undefined, wanted: Resource): Resource {
   const { labels: _labels, annotations: _annotations, finalizers: _finalizers, ...identity } = wanted.metadata;
   const spec = wanted.spec && { ...current?.spec, ...wanted.spec };

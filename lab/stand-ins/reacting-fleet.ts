@@ -18,7 +18,7 @@ import { type Part, type Scope, Switches } from "./switches";
 import { HUB, keyOf, World } from "./world";
 
 const ALL_CONTROLLERS = [collectGarbage, ...KARMADA_CONTROLLERS, keepPods, startPods, keepSlices];
-/** Changes that come within this time are looked at together. */
+/** Changes that come within this time are handled together. */
 const BATCH_MS = 10;
 const SETTLE_TIMEOUT_MS = 90_000;
 
@@ -38,8 +38,8 @@ export class ReactingFleet {
   private readonly checks = new Map<string, HealthCheck>();
   private started = false;
   private timer?: NodeJS.Timeout;
-  private lastLook = Promise.resolve();
-  private nextLook?: Promise<void>;
+  private lastCheck = Promise.resolve();
+  private nextCheck?: Promise<void>;
 
   constructor(
     private readonly hub: Api,
@@ -70,7 +70,7 @@ export class ReactingFleet {
     await this.settled();
   }
 
-  /** A write that is on its way still lands. */
+  /** Switches a part off. A write that has already been sent still takes effect. */
   stop(part: Part, scope?: Scope): void {
     this.switches.stop(part, scope);
     this.forgetStoppedWork();
@@ -87,18 +87,18 @@ export class ReactingFleet {
     this.wake();
   }
 
-  /** Resolves once every change so far has been followed to its end, but for writes that an apiserver keeps failing. */
+  /** Resolves once the stand-ins have nothing left to do, apart from writes that an apiserver keeps failing. */
   settled(): Promise<void> {
-    // Callers share a look, but only one that starts after their call.
-    this.nextLook ??= this.lastLook.then(() => {
-      this.nextLook = undefined;
-      return this.comeToRest();
+    // Callers share one check, but only a check that starts after their call.
+    this.nextCheck ??= this.lastCheck.then(() => {
+      this.nextCheck = undefined;
+      return this.waitUntilQuiet();
     });
-    this.lastLook = this.nextLook.catch(() => undefined);
-    return this.nextLook;
+    this.lastCheck = this.nextCheck.catch(() => undefined);
+    return this.nextCheck;
   }
 
-  private async comeToRest(): Promise<void> {
+  private async waitUntilQuiet(): Promise<void> {
     this.writer.forgetFailures();
     const isQuiet = () => !this.timer && this.writer.isIdle();
     const isCurrent = async (mirror: Mirror) => {
@@ -130,7 +130,7 @@ export class ReactingFleet {
     }, BATCH_MS);
   }
 
-  /** Two of Karmada's controllers act on the event of a deletion, and miss it for good when they are down. */
+  /** Two of Karmada's controllers act only on a delete event, so they miss a deletion for good while they are down. */
   private notice(cluster: string, deleted: Resource | undefined): void {
     const watcher =
       cluster === HUB

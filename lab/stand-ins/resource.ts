@@ -39,7 +39,7 @@ interface Reference {
   uid?: string;
 }
 
-/** The fields that the stand-ins read, of whichever kind has them. */
+/** The fields that the stand-ins read, from all kinds together. */
 interface Spec {
   clusterIP?: string;
   ports?: { name?: string; port: number; protocol?: string; appProtocol?: string }[];

@@ -8,7 +8,8 @@ import { reconcileNamespaces } from "./reconcile";
 
 function sliceOf(cluster: string, service: Service, all: Pod[]) {
   const { name, namespace } = service.metadata;
-  // A Pod with no kubelet is marked and deleted within milliseconds. Showing the mark would make one removal two changes, at times.
+  // Without a kubelet, a deleted Pod is terminating for only milliseconds. Listing it as terminating would sometimes
+  // turn one removal into two changes of the slice.
   const pods = all.filter(({ metadata }) => !metadata.deletionTimestamp);
   return {
     ...sliceContent(cluster, service, pods),

@@ -14,13 +14,13 @@ export type Part =
   | "dependencies"
   | "pods";
 
-/** A part, with the member that it is working on, if any. */
+/** A part of Karmada that must be running for a write, and the member that it works on, if any. */
 export interface Need {
   part: Part;
   cluster?: string;
 }
 
-/** What is left out means all. */
+/** Limits a switch to one service or one cluster. A field that is left out means all of them. */
 export interface Scope {
   service?: ServiceName;
   cluster?: string;
@@ -28,7 +28,7 @@ export interface Scope {
 
 const DERIVED = new RegExp(`^${DERIVED_PREFIX}`);
 
-/** The service that an object is there for. A workload counts for the service of its own name. */
+/** The service that an object belongs to. A workload belongs to the service with the same name. */
 function serviceOf(object: Resource): Partial<ServiceName> {
   const { metadata, spec } = object;
   const manifest = spec?.workload?.manifests[0];
@@ -54,7 +54,7 @@ export class Switches {
 
   startAll = () => this.stopped.clear();
 
-  /** Without an object, whether the parts run at all. */
+  /** Whether the needed parts are running for this object. Without an object, whether they are running at all. */
   allow(needs: Need[], object?: Resource): boolean {
     const subject = object && serviceOf(object);
     return ![...this.stopped.values()].some(

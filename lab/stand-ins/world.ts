@@ -2,13 +2,13 @@ import type { Kind } from "@/core/objects/kinds";
 import { getOrCreate } from "@/core/util/collections";
 import type { Resource } from "./resource";
 
-/** The control plane, where the name of a cluster is asked for. */
+/** The cluster name that stands for the control plane. */
 export const HUB = "";
 
 export const keyOf = (cluster: string, { kind, metadata: { namespace = "", name } }: Resource) =>
   `${cluster}/${kind}/${namespace}/${name}`;
 
-/** The last try to apply a Work. */
+/** The last attempt to apply a Work. */
 export interface Attempt {
   manifest: Resource;
   /** The revision that it gave the member's object. */
@@ -16,13 +16,13 @@ export interface Attempt {
   refusal?: string;
 }
 
-/** What a member's health checks have come to. It is `silent` when its agent has stopped reporting. */
+/** The result of a member's health checks. It is `silent` when the member's agent has stopped reporting. */
 export type Health = "answers" | "unreachable" | "silent";
 
-/** All that the stand-ins decide by: the objects of each cluster, and the little that Karmada keeps in memory. */
+/** Everything that the stand-ins read: the objects of each cluster, and the little that Karmada keeps in memory. */
 export class World {
   now = new Date(0).toISOString();
-  /** By the UID of the Work. A restart forgets them. */
+  /** Keyed by the Work's UID. Karmada forgets these when it restarts. */
   readonly attempts = new Map<string | undefined, Attempt>();
   /** The keys of objects whose controller was running when they were deleted. */
   readonly seenDeleted = new Set<string>();

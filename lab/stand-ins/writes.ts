@@ -16,13 +16,16 @@ export interface Write {
   applies?: Resource;
 }
 
-/** Says what differs from what should exist. It does no I/O, and is asked again after every change. */
+/**
+ * Returns the writes that would bring the objects to their desired state. It does no I/O, and runs again after every
+ * change.
+ */
 export type Controller = (world: World) => Write[];
 
 export const update = (cluster: string, current: Resource | undefined, object: Resource): Write[] =>
   isSame(current, object) ? [] : [{ cluster, verb: "put", object, needs: [] }];
 
-/** For kinds whose status is a subresource. */
+/** Updates the status of a kind that has it as a subresource. */
 export const updateStatus = (cluster: string, current: Resource, object: Resource): Write[] =>
   isSame(current.status, object.status) ? [] : [{ cluster, verb: "status", object, needs: [] }];
 

@@ -22,7 +22,7 @@ test.beforeAll(async () => {
   fleet = await connectToRealFleet();
   processes = new Supervisor();
   await fleet.hub.put({ kind: "Namespace", metadata: { name: namespace } });
-  // Its own Lease and namespace keep this engine away from any other that the fleet runs.
+  // With its own Lease and namespace, this engine cannot disturb any other that the fleet runs.
   flags = [...fleet.flags, "--lease-namespace", namespace];
   server = await serveFairlead(processes, [...flags, "--sync-namespaces", namespace, "--grace", "10s"]);
 });
@@ -60,7 +60,7 @@ test.afterAll(async () => {
   test.setTimeout(180_000);
   await processes?.close();
   if (!fleet) return;
-  // Karmada never collects our Works, so a run that failed must not leave them.
+  // Karmada never garbage-collects Fairlead's Works, so even a failed run must delete them.
   for (const { metadata } of await ourWorks()) await fleet.hub.delete("Work", metadata.namespace, metadata.name);
   await fleet.hub.delete("Namespace", undefined, namespace);
   await expect.poll(() => fleet.hub.get("Namespace", undefined, namespace)).toBeUndefined();

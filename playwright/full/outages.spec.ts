@@ -1,4 +1,4 @@
-// These wait for the server's own heartbeat, or for it to forget a user's rights.
+// These tests are slow: they wait for the server's heartbeat to fail, or for its cache of a user's rights to expire.
 import { expect } from "@playwright/test";
 import { CONTROL_PLANE } from "@/lab/lab";
 import { App } from "@/lab/stage";

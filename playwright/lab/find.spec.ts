@@ -69,7 +69,7 @@ test("the timeline has changes, findings and Events, and the drawer an object's 
   await openService(page, server, app.id, "&tab=timeline");
   await expect(consumer(page, US)).toContainText("2 of 2");
   await app.deleteCopies(US);
-  // Staging that outlasts the grace period leaves entries too, so the timeline alone cannot tell when to go on.
+  // Slow staging leaves timeline entries too, so wait for the finding instead of the timeline.
   await expect(diagnosis(page)).toContainText("slice-missing");
   const timeline = page.getByRole("table", { name: "Timeline" });
   await expect(timeline).toContainText("It turned broken.");

@@ -20,7 +20,9 @@ export const test = base.extend({
     { scope: "worker" },
   ],
 
-  /** Each file starts with an empty lab. Playwright has no fixtures for a file, so this notices when the file changes. */
+  /**
+   * Each file starts with an empty lab. Playwright has no fixtures for a file, so this notices when the file changes.
+   */
   lab: [
     async ({ shared, labOptions }, use, { file }) => {
       const key = JSON.stringify([file, labOptions]);

@@ -71,7 +71,11 @@ test("the control plane's refusal appears at its field", async ({ page, lab, ser
   await expect(button(page, "Create")).toBeDisabled();
 });
 
-test("an import's set that partly fails says what was made, and resumes", async ({ page, lab, server }) => {
+test("when only some of an import's objects are created, the form says which, and resumes", async ({
+  page,
+  lab,
+  server,
+}) => {
   const app = await deploy(lab, "halfway");
   const lift = await refuse(
     lab,

@@ -1,4 +1,4 @@
-// What is old must say so, and what is refused must go.
+// A page must mark data that is out of date, and drop data that the server now refuses.
 import { expect } from "@playwright/test";
 import { App } from "@/lab/stage";
 import { alert, consumer, openService } from "../pages";
@@ -27,7 +27,7 @@ const touch = (lab, { id }) =>
 
 test.afterEach(({ page }) => page.unrouteAll({ behavior: "ignoreErrors" }));
 
-test("a server that hangs is lost after 30 s, dates its Markdown, and is caught up with", async ({
+test("a server that hangs is lost after 30 s, its Markdown says how old it is, and the page catches up", async ({
   page,
   context,
   lab,

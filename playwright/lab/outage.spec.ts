@@ -1,4 +1,4 @@
-// What the pages say during a fault, while a cluster is out of sight, and after the cure.
+// What the pages say during a fault, while a cluster cannot be read, and after the fault is fixed.
 import { expect } from "@playwright/test";
 import { readyEndpoints } from "@/core/objects/slices";
 import { runFairlead } from "@/lab/fairlead";

@@ -50,7 +50,7 @@ test.describe("for a team", () => {
   test.use({ ignoreHTTPSErrors: true, labOptions: { members: [], oidc: true } });
   let team = {};
   test.beforeAll(async ({ lab }) => {
-    // Another site than the provider's, so that the cookies have to survive the way back.
+    // The console is on another site than the provider, so its cookies must survive a cross-site redirect.
     team = await serveTeam(lab, { host: "localhost" });
   });
 

@@ -1,4 +1,4 @@
-// What happens while an answer is on its way must not be lost.
+// A key press, a click or a change that comes while a request is pending must not be lost.
 import { expect } from "@playwright/test";
 import { App } from "@/lab/stage";
 import { openService } from "../pages";
@@ -9,7 +9,7 @@ const share = async (lab, namespace, name) =>
     await (await App.deploy(lab, { namespace, name, pods: { [EU]: 1 } })).share({ providers: [EU], consumers: [US] })
   ).carry();
 
-/** The server answers at once, and the page hears of it on `release`. */
+/** Lets the server answer at once, but keeps the answer from the page until `release` is called. */
 async function hold(page, url) {
   const held = {};
   const released = new Promise((resolve) => {

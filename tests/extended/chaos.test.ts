@@ -32,7 +32,10 @@ async function retrying(action) {
   }
 }
 
-/** Records each live address that leaves a consumer. An address is never used twice, so one that is live was always live. */
+/**
+ * Records each live address that is withdrawn from a consumer. No address is used twice, so one that is live now has
+ * been live since it appeared.
+ */
 function observeWithdrawals(consumer, services, live, withdrawn) {
   const store = new Store();
   const held = new Map();

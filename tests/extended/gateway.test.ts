@@ -85,7 +85,7 @@ const ingressOf = async ({ id }) =>
 const setIngress = (api, kind, { id }, ingress) =>
   api.patch(kind, id.namespace, id.name, { status: { loadBalancer: { ingress } } }, "status");
 
-/** One request on a connection of its own. Gives the Node's name, or the error's code. */
+/** Sends one request on a new connection. Returns the name of the Node that answered, or the error's code. */
 const call = ({ port }, host = HOST) =>
   new Promise((resolve) => {
     const fail = (error) => resolve(error.code);
@@ -106,7 +106,7 @@ async function tally(app, amount) {
 const answerers = async (app) => Object.keys(await tally(app, 24)).sort();
 const isServed = (app) => expect.poll(() => call(app)).toContain("-node");
 
-/** Calls without a break while `work` runs, and gives every answer that was not a Node's. */
+/** Sends requests non-stop while `work` runs, and returns every answer that did not come from a Node. */
 async function failuresDuring(app, work) {
   const answers = [];
   let busy = true;
@@ -135,7 +135,7 @@ function isAlive(pid) {
   }
 }
 
-/** The real HAProxy, behind a line of shell. */
+/** A script that runs one line of shell and then the real HAProxy. */
 function wrappedHaproxy(line) {
   const path = join(folderWith(), "haproxy");
   writeFileSync(path, `#!/bin/sh\n${line}\nexec ${haproxy} "$@"\n`, { mode: 0o755 });

@@ -13,7 +13,8 @@ const lab = useLab({ members: [], oidc: true });
 const visitor = (options) => new Visitor(origin, { ca: lab.credentials.server.cert, ...options });
 let origin = "";
 
-// Two replicas in turn. On request, the Host becomes the replica's own address, as some proxies make it by default.
+// Balances over two replicas. With X-Rewrite-Host, it replaces Host by the replica's own address, as some proxies do by
+// default.
 const configuration = (port, pem, [first, second]) => `
 defaults
   mode http

@@ -67,7 +67,7 @@ test.runIf(process.platform === "linux" && process.getuid() === 0)(
     const decoy = `fetch("http://${DECOY}:9090").then((response) => response.text()).then(console.log)`;
     expect(await front.run(process.execPath, "-e", decoy)).toContain(DECOY);
 
-    // Its packets now vanish, with no refusal to say so.
+    // The cluster's packets are now dropped, so the gateway gets no refusal.
     await usNetwork.run("ip", "route", "replace", "blackhole", GATEWAY);
     expect(await answerers()).toEqual(served(eu));
     await expect.poll(() => lab.processes.log("gateway")).toContain(`Port 80 cannot reach ${US}`);

@@ -5,10 +5,10 @@ import { serveFairlead } from "@/lab/fairlead";
 import { podPrefix } from "@/lab/shapes/cluster";
 import { CAN_ROUTE, nodeNetwork, podNetwork } from "../support/kube-proxy";
 import { reportFrom, useLab } from "../support/lab";
-import { GRACE_MS, hear, withHealths } from "./judge/agreement";
+import { GRACE_PERIOD_MS, waitForAgreement, withHealths } from "./judge/agreement";
 import { deleteOrphanedWorks, faultsOf, PODS, SHARING } from "./judge/faults";
 import { MECHANISMS } from "./judge/mechanisms";
-import { linesToMembers } from "./judge/member-relays";
+import { relaysToMembers } from "./judge/member-relays";
 import { stepsAmong } from "./judge/steps";
 import { cutOffIn } from "./judge/verdict";
 import { witnessOf } from "./judge/witness";
@@ -34,21 +34,21 @@ test.runIf(CAN_ROUTE).each(MECHANISMS)("what Fairlead says of a $kind is what re
   const app = await DeclaredApp.deploy(lab, { namespace: mechanism.kind.toLowerCase(), name: "cart", pods: PODS });
   await mechanism.declare(app, SHARING);
   const witness = witnessOf(lab, networks, { id: app.id, calledAs: mechanism.prefix + app.id.name });
-  const lines = await linesToMembers(lab);
+  const relays = await relaysToMembers(lab);
   const server = await serveFairlead(lab.processes, [
-    ...lines.flags,
+    ...relays.flags,
     "--sync-namespaces",
     app.id.namespace,
     "--grace",
-    `${GRACE_MS}ms`,
+    `${GRACE_PERIOD_MS}ms`,
   ]);
   onTestFinished(async () => {
     lab.fleet.startAll();
     await server.stop();
   });
   const read = () => reportFrom(server, app);
-  const isOutOfSight = (address) =>
-    [...lines.hidden].some((cluster) => address.startsWith(`${podPrefix(lab.members.indexOf(cluster))}.`));
+  const isInHiddenMember = (address) =>
+    [...relays.hidden].some((cluster) => address.startsWith(`${podPrefix(lab.members.indexOf(cluster))}.`));
 
   let before = { provenCutOff: [] };
   async function findTruth({ cured }) {
@@ -56,24 +56,25 @@ test.runIf(CAN_ROUTE).each(MECHANISMS)("what Fairlead says of a $kind is what re
     if (cured) await deleteOrphanedWorks(lab);
     const sharing = await mechanism.sharing(lab.hub, app.id);
     const traffic = await witness.traffic(sharing.consumers);
-    const hidden = [...lines.hidden];
-    // Fairlead can know these to be cut off: it sees all, or it did at some time since their last answer.
+    const hidden = [...relays.hidden];
+    // Fairlead can know that these consumers are cut off: it can read every member, or could at some time since their
+    // last answer.
     const provenCutOff = cutOffIn(traffic).filter((each) => hidden.length === 0 || before.provenCutOff.includes(each));
-    return { ...sharing, traffic, hidden, isOutOfSight, provenCutOff, cured };
+    return { ...sharing, traffic, hidden, isInHiddenMember, provenCutOff, cured };
   }
 
-  const story = [`TRAFFIC_SEED=${SEED}`];
-  onTestFailed(async () => console.error([...story, ...(await witness.describe())].join("\n")));
-  for (const step of stepsAmong(faultsOf({ lab, app, mechanism, lines, pick }), pick, STEPS)) {
-    story.push(step.name);
+  const log = [`TRAFFIC_SEED=${SEED}`];
+  onTestFailed(async () => console.error([...log, ...(await witness.describe())].join("\n")));
+  for (const step of stepsAmong(faultsOf({ lab, app, mechanism, relays, pick }), pick, STEPS)) {
+    log.push(step.name);
     const { truth, report, wrong, healths } = await withHealths(read, async () => {
       await step.apply();
-      return hear(read, () => findTruth(step));
+      return waitForAgreement(read, () => findTruth(step));
     });
-    story.push(`  ${report.health} ${JSON.stringify(truth.traffic)}`);
+    log.push(`  ${report.health} ${JSON.stringify(truth.traffic)}`);
     const staysCutOff = truth.provenCutOff.some((each) => before.provenCutOff.includes(each));
     if (staysCutOff && !step.mayMend && String(healths) !== "broken") wrong.push(`it stays broken, and was ${healths}`);
-    if (wrong.length > 0) story.push(JSON.stringify(report));
+    if (wrong.length > 0) log.push(JSON.stringify(report));
     expect(wrong, `TRAFFIC_SEED=${SEED}, after "${step.name}"`).toEqual([]);
     before = truth;
   }

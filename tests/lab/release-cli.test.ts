@@ -13,7 +13,7 @@ describe.each(RELEASES)("of release $version", ({ text }) => {
   });
 });
 
-// No flag stands for these, so each shows that it is read by being refused.
+// These variables have no flag, so each test shows that one is read by giving it a value that is refused.
 test.each([
   ["FAIRLEAD_TOKEN", "any", /FAIRLEAD_TOKEN/],
   ["FAIRLEAD_SESSION_SECRET", "short", /session secret is shorter/],

@@ -20,14 +20,14 @@ const labelOf = ({ cluster, kind, metadata }) => `${kind} ${metadata.namespace}/
 /** The object itself, or the one that a Work delivers. */
 const contentOf = (object) => object.spec?.workload?.manifests[0] ?? object;
 const isMarked = ({ metadata }) => metadata.labels?.["app.kubernetes.io/managed-by"] === "fairlead";
-/** Whatever Fairlead wrote. What a Work has applied is Karmada's to change. */
+/** Whether Fairlead wrote the object. One that a Work has applied in a member belongs to Karmada. */
 const isOurs = (object) =>
   object.kind === "MultiClusterService"
     ? Boolean(object.status?.loadBalancer?.ingress)
     : isMarked(object) && !object.metadata.labels["karmada.io/managed"];
 const isDelivery = (object) => isOurs(object) && ["Service", "EndpointSlice"].includes(contentOf(object).kind);
 
-/** What clients lose if it is absent for a moment. */
+/** What the object provides to clients, who would notice if any of it were missing for a moment. */
 function servedBy(object) {
   const { endpoints = [], ports = [], spec, status, data } = contentOf(object);
   return [
@@ -51,14 +51,16 @@ describe.each(RELEASES)("on what release $version wrote", ({ json }) => {
   const read = ({ cluster, kind, metadata }) =>
     lab.api(cluster).client.request("GET", objectPath(kind, metadata.namespace, metadata.name));
   const named = (kind, name) => ours.find((object) => object.kind === kind && object.metadata.name === name);
-  const unless = async (objects, isSo) => {
+  const thoseFailing = async (objects, check) => {
     const verdicts = await Promise.all(
-      objects.map((object) => read(object).then(isSo, (error) => isSo(undefined, error))),
+      objects.map((object) => read(object).then(check, (error) => check(undefined, error))),
     );
     return objects.filter((_, index) => !verdicts[index]).map(labelOf);
   };
 
-  /** Notes each revision, from the restored one on, in which an object of ours is deleted, doubled or serves less. */
+  /**
+   * Records each change since the restore that deletes or duplicates one of Fairlead's objects, or makes it serve less.
+   */
   async function watchForGaps(cluster, kind) {
     const { client } = lab.api(cluster);
     const { metadata: cursor } = await client.request("GET", objectPath(kind));
@@ -89,7 +91,7 @@ describe.each(RELEASES)("on what release $version wrote", ({ json }) => {
     for (const place of new Set(ours.map(({ cluster, kind }) => `${cluster} ${kind}`)))
       await watchForGaps(...place.split(" "));
     startFairlead(lab.processes, ["sync", "--watch", "--grace", "0", ...(await flagsFor("sync"))]);
-    // Under another address, the gateway knows its status only by the field manager.
+    // With a new address, the gateway can recognise its own status only by the field manager.
     startFairlead(lab.processes, [
       "gateway",
       "--bind",
@@ -103,7 +105,7 @@ describe.each(RELEASES)("on what release $version wrote", ({ json }) => {
 
   test("the engine and the gateway take the same Leases", async () => {
     const leases = [named("Lease", "fairlead-sync"), named("Lease", "fairlead-gateway")];
-    await expect.poll(() => unless(leases, (lease) => lease?.spec.holderIdentity)).toEqual([]);
+    await expect.poll(() => thoseFailing(leases, (lease) => lease?.spec.holderIdentity)).toEqual([]);
   });
 
   test("the engine's copies and Services follow a change, directly and through Works", async () => {
@@ -127,8 +129,8 @@ describe.each(RELEASES)("on what release $version wrote", ({ json }) => {
     await lab.hub.patch("ServiceImport", NAMESPACE, "stock", { spec });
     await lab.hub.patch("Service", NAMESPACE, "derived-stock", { spec });
     const serves = (wanted) => (object) => object && servedBy(object).includes(wanted);
-    await expect.poll(() => unless(deliveries("EndpointSlice"), serves(NEW_POD))).toEqual([]);
-    await expect.poll(() => unless(deliveries("Service"), serves("port admin 81"))).toEqual([]);
+    await expect.poll(() => thoseFailing(deliveries("EndpointSlice"), serves(NEW_POD))).toEqual([]);
+    await expect.poll(() => thoseFailing(deliveries("Service"), serves("port admin 81"))).toEqual([]);
     expect(gaps).toEqual([]);
   });
 
@@ -176,7 +178,7 @@ describe.each(RELEASES)("on what release $version wrote", ({ json }) => {
       await lab.hub.patch("MultiClusterService", NAMESPACE, name, { metadata: { annotations } });
     // No agent is there to take off a Work's finalizer.
     const isGone = (object, error) => object?.metadata.deletionTimestamp || statusOf(error) === 404;
-    await expect.poll(() => unless(ours.filter(isDelivery), isGone)).toEqual([]);
+    await expect.poll(() => thoseFailing(ours.filter(isDelivery), isGone)).toEqual([]);
     await expect.poll(failures).toEqual([]);
   });
 });

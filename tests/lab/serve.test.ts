@@ -128,7 +128,8 @@ describe("members", () => {
     onTestFinished(() => lab.processes.signal(US, "SIGCONT"));
     await app.scale(EU, 3);
     await expect.poll(() => addressesIn(app, AP)).toHaveLength(4);
-    // A write that times out before the member is given up is a fault, and stands while the member is out of sight.
+    // A write may time out before the member is marked unreadable. That fault stays reported while the member cannot be
+    // read.
     const unhealthy = expect.stringMatching(/^(degraded|unknown)$/);
     await counts().toEqual([unhealthy, "ap-south 4/null", "eu-west 4/null", "us-east null/null"]);
     lab.processes.signal(US, "SIGCONT");

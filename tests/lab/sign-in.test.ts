@@ -45,7 +45,8 @@ describe("by token", () => {
     const headers = bearer(lab.credentials.tokens.guest);
     const statuses = await Promise.all(Array.from({ length: 40 }, () => visitor().status(undefined, headers)));
     expect(new Set(statuses)).toEqual(new Set([200]));
-    // One more may be the made-up token that the control plane has to refuse.
+    // The second review may be for the made-up token with which Fairlead checks that the control plane refuses unknown
+    // tokens.
     expect(requests.filter(({ path }) => path.endsWith("/selfsubjectreviews")).length).toBeLessThanOrEqual(2);
   });
 

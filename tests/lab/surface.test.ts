@@ -96,7 +96,7 @@ describe.each(Object.keys(MODES))("in %s mode", (mode) => {
         if (!isPage) expect(status, `${method} ${path}`).toBeGreaterThanOrEqual(400);
       }
     }
-    // A review is sent as a POST, and stores nothing.
+    // Token and access reviews are sent as a POST, but store nothing.
     const isReview = (path) => /^\/apis\/auth(entication|orization)\.k8s\.io\//.test(path);
     expect(requests.filter(({ method, path }) => method !== "GET" && !isReview(path))).toEqual([]);
   });

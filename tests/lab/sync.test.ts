@@ -361,7 +361,7 @@ describe("the Lease", () => {
 
   test("a standby waits out a holder that froze, which writes nothing when it wakes", async () => {
     const { app, engine: first } = await syncedApp();
-    // Confined, or its sweep of what other tests left would count among the writes.
+    // Limited to this namespace, or its clean-up after other tests would count among the writes.
     const second = lab.engine("--sync-namespaces", app.id.namespace);
     await expect.poll(second.output).toContain("Syncing");
     first.child.kill("SIGSTOP");

@@ -56,7 +56,7 @@ async function act(user, name, input) {
   return JSON.parse(/^1:(\{"(?:value|error)".*)$/m.exec(body)[1]);
 }
 
-/** All that the build's routes say to a user about one service, and to a few searches. */
+/** Everything that the built routes show a user about one service and for a few searches. */
 async function everythingShown(user, id, searches) {
   const paths = builtRoutes(id)
     .map(({ path }) => path)
@@ -136,7 +136,7 @@ describe("a user of one namespace", () => {
       );
   });
 
-  test("hears only of its own changes", async () => {
+  test("gets events only for its own namespace", async () => {
     const [own, all] = await Promise.all(
       ["editor", "admin"].map((user) => new Visitor(server.origin).stream(headersOf(user))),
     );
@@ -164,7 +164,7 @@ describe("a user of one namespace", () => {
   });
 });
 
-test("a member is out of sight without the right to its proxy, unless that is waived", async () => {
+test("a member is hidden without the right to its proxy, unless that is waived", async () => {
   const { providers, findings, denied } = await api("reader", "/services/shop/cart");
   expect(providers).toMatchObject([{ cluster: EU, ready: null }]);
   expect(findings.find(({ code }) => code === "cluster-unreadable").summary).toContain(

@@ -15,7 +15,7 @@ export const commandsIn = (help) =>
     .map(([term]) => term.split(" ")[0])
     .filter((name) => name !== "help");
 
-/** Everything that a script may count on, a line each. */
+/** Everything in the help text that a script may rely on, one line for each. */
 export function promisesIn(help) {
   const operands = /^Usage: .*\[options\](.*)/.exec(help)?.[1].match(/[[<]/g) ?? [];
   const flags = entriesUnder("Options", help).flatMap(([term, description]) => {

@@ -3,10 +3,10 @@ import { CONTROL_PLANE } from "@/lab/lab";
 import { objectPath } from "@/server/kube/paths";
 
 export const NAMESPACE = "upgrade";
-/** On loopback, and below the ports that the kernel hands out. */
+/** This is on loopback, and below the ports that the kernel and the lab hand out. */
 export const GATEWAY = { host: "127.0.0.2", port: 18_080 };
 
-/** It stands for the UID of the control plane's `kube-system`, which no two labs share. */
+/** A placeholder for the UID of the control plane's `kube-system` namespace, which differs from lab to lab. */
 const OWNER = "UID-OF-KUBE-SYSTEM";
 const IN_MEMBERS = ["Namespace", "Node", "Service", "Pod", "EndpointSlice", "ServiceExport", "ServiceImport"];
 const IN_HUB = [...IN_MEMBERS, "Deployment", "MultiClusterService", "ResourceBinding", "Work", "Lease", "ConfigMap"];
@@ -32,7 +32,7 @@ export async function dumpObjects(lab) {
   return JSON.parse(JSON.stringify(dumped).replaceAll(await ownerIn(lab), OWNER));
 }
 
-/** Creates them in another lab. Returns them as its apiservers hold them. */
+/** Creates the recorded objects in another lab, and returns them as its apiservers hold them. */
 export async function restoreObjects(lab, dumped) {
   const restored = [];
   for (const { cluster, statusManager, object } of JSON.parse(

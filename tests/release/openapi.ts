@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 
-/** Clients switch on these, so they are closed. */
+/** Clients switch on the values of these fields, so a new value would break them. */
 const HEALTH_ENUM = /\.(health|state)$/;
 
 /** Every parameter and field of a document by its path, as `GET /services 200 .services[].name`. */
@@ -60,7 +60,7 @@ function breaksOf(path, before, after) {
   ].filter(Boolean);
 }
 
-/** What a client of the released document would trip over in the current one. */
+/** The changes that would break a client of the released document. */
 export function breakingChanges(released, current) {
   const [before, after] = [fieldsOf(released), fieldsOf(current)];
   const routes = [...before.keys()].map((path) => path.split(" ", 2).join(" "));

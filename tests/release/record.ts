@@ -86,7 +86,7 @@ async function stageForEngine() {
       });
 }
 
-/** Two ask for one port. The younger has it, so that only the gateway's ConfigMap says whose it is. */
+/** Two services ask for one port. The newer one holds it, so only the gateway's ConfigMap can say who the holder is. */
 async function stageForGateway() {
   await stageNode(lab, EU);
   const spec = { types: ["LoadBalancer"], providerClusters: targets([EU]) };
@@ -147,7 +147,7 @@ try {
   await stageForEngine();
   const node = await stageForGateway();
   await recordServer(ports);
-  // As before an upgrade. A Lease that was given up names no host.
+  // Stop them as an upgrade would. A released Lease also holds no host name.
   for (const command of ["serve", "sync", "gateway"]) await lab.processes.stop(command, "SIGTERM");
   node.stop();
   save("objects.json", await dumpObjects(lab));

@@ -21,7 +21,7 @@ export const countsIn = (services) =>
     ]),
   );
 
-/** Additions are welcome, so only what is no longer there counts. */
+/** Additions are allowed, so this lists only what has been removed. */
 export function lacking(released, current) {
   if (released.length === 0) throw new Error("Nothing was read from the release's files.");
   return released.filter((each) => !current.includes(each));

@@ -31,7 +31,7 @@ function replacePods(base, which, amount, options) {
   base.setPods(among(base.providers, which), amount, { first, ...options });
 }
 
-/** Each takes the scene and two numbers that choose a cluster and an amount. */
+/** Each change takes the scene and two numbers, which choose a cluster and an amount. */
 export const CHANGES = {
   scale(base, which, amount) {
     const provider = among(base.providers, which);

@@ -6,20 +6,23 @@ import { findKubernetesProgram } from "@/lab/binaries/kubernetes";
 import { nodeName } from "@/lab/gateway";
 import { handWrittenSlice, service } from "@/lab/shapes/kubernetes";
 import { until } from "@/server/timing";
-import { staffedNetwork } from "./netns";
+import { networkWithAgent } from "./netns";
 
 export const CAN_ROUTE = process.platform === "linux" && process.getuid() === 0;
 
 const MARKER = { namespace: "default", name: "marker" };
 const MARKER_ADDRESS = "192.0.2.200";
 
-/** The namespace of all members' Pods. It owns every address of the lab's, so one without a server refuses at once. */
+/**
+ * The network namespace of all members' Pods. It owns every Pod address, so a call to one without a server is refused
+ * at once.
+ */
 export async function podNetwork(lab) {
   expect(
     [findKubernetesProgram("kube-proxy"), findProgram("nft"), findProgram("ip")],
     "this needs kube-proxy, nftables and iproute2",
   ).not.toContain(undefined);
-  const pods = await staffedNetwork(lab.processes, "pods");
+  const pods = await networkWithAgent(lab.processes, "pods");
   await pods.run("ip", "route", "add", "local", "10.0.0.0/8", "dev", "lo");
   return pods;
 }
@@ -32,7 +35,7 @@ async function link(node, address, pods, name) {
   await pods.run("ip", "route", "add", address, "dev", name);
 }
 
-/** A member's Node: a namespace with the real kube-proxy, and a link to the Pods and to nothing else. */
+/** A member's Node: a network namespace with the real kube-proxy, linked only to the Pods' namespace. */
 export async function nodeNetwork(lab, cluster, pods) {
   const api = lab.api(cluster);
   const address = `192.0.2.${lab.members.indexOf(cluster) + 1}`;
@@ -43,9 +46,9 @@ export async function nodeNetwork(lab, cluster, pods) {
     { status: { addresses: [{ type: "InternalIP", address }] } },
     "status",
   );
-  const node = await staffedNetwork(lab.processes, nodeName(cluster));
+  const node = await networkWithAgent(lab.processes, nodeName(cluster));
   await link(node, address, pods, cluster);
-  await node.borrow(lab.portOf(cluster));
+  await node.exposePort(lab.portOf(cluster));
   const kubeconfig = join(lab.folder, `${cluster}-kube-proxy.config`);
   writeFileSync(
     kubeconfig,
@@ -66,7 +69,10 @@ export async function nodeNetwork(lab, cluster, pods) {
   );
 
   let port = 10_000;
-  /** A watch keeps its order, so rules that show a new Service and a new slice also show every change before them. */
+  /**
+   * A watch delivers changes in order. Once kube-proxy's rules show a new Service and a new slice, they show every
+   * earlier change too.
+   */
   async function caughtUp() {
     port++;
     await api.put(service(MARKER, { selector: undefined, ports: [{ name: "http", port }] }));

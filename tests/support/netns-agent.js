@@ -14,14 +14,16 @@ const callOnce = (url) =>
   new Promise((resolve) => {
     const fail = () => resolve("failed");
     const request = get(url, { agent: false }, (response) => text(response).then(resolve, fail)).on("error", fail);
-    // A busy process runs its timers before it learns of a connection, hence the further turn.
+    // A busy process runs its timers before it notices a connection, so wait one more turn of the event loop.
     request.on("socket", (socket) =>
       setTimeout(() => setImmediate(() => socket.connecting && request.destroy()), CONNECT_MS),
     );
   });
 
 const orders = {
-  /** HTTP servers run at these `host:port` and at no other. Each answers with its address. */
+  /**
+   * Runs an HTTP server at each of these `host:port` addresses, and stops all others. Each answers with its address.
+   */
   async answerAt(places) {
     for (const [place, server] of servers)
       if (!places.includes(place)) {

@@ -16,7 +16,7 @@ export async function isolatedNetwork(processes, name) {
     () => processes.isRunning(name) && readlinkSync(`/proc/${pid}/ns/net`) !== readlinkSync("/proc/self/ns/net"),
     5000,
   );
-  // Going on would change the routes and rules of this machine.
+  // Without a namespace, the commands below would change the routes and rules of this machine.
   if (!isolated) throw new Error(`No network namespace could be made: ${processes.log(name)}`);
   const inside = [`--net=/proc/${pid}/ns/net`];
   const run = async (...command) => (await promisify(execFile)("nsenter", [...inside, ...command])).stdout;
@@ -24,8 +24,8 @@ export async function isolatedNetwork(processes, name) {
   return { pid, run, start: (label, ...command) => processes.start(label, "nsenter", [...inside, ...command]) };
 }
 
-/** Such a namespace, with a process inside that serves and calls on the test's behalf. */
-export async function staffedNetwork(processes, name) {
+/** An isolated network namespace with an agent inside, which serves and sends requests for the test. */
+export async function networkWithAgent(processes, name) {
   const network = await isolatedNetwork(processes, name);
   const socketPath = join(processes.folder, `${name}.sock`);
   network.start(`${name}-agent`, process.execPath, join(import.meta.dirname, "netns-agent.js"), socketPath);
@@ -38,8 +38,11 @@ export async function staffedNetwork(processes, name) {
     ...network,
     answerAt: (places) => order("answerAt", places),
     call: (url, amount = 1) => order("call", url, amount),
-    /** A port of this machine's loopback is reached through a socket file, so the namespace needs no link to it. */
-    async borrow(port) {
+    /**
+     * Makes a loopback port of this machine reachable inside. It goes through a socket file, so the namespace needs no
+     * link to the machine.
+     */
+    async exposePort(port) {
       const path = join(processes.folder, `${name}-${port}.sock`);
       const outer = createServer((near) => pipeline(near, connect(port, "127.0.0.1"), near, () => {})).listen(path);
       await once(outer.unref(), "listening");

@@ -3,7 +3,7 @@ import { freePorts } from "@/lab/processes/ports";
 
 const SESSION_SECRET = "the same for every replica of a test";
 
-/** Starts a console for a team, which offers the lab's provider too where there is one. */
+/** Starts a console that requires a sign-in. If the lab has an OIDC provider, the console offers it too. */
 export async function serveTeam(lab, { args = [], env = {}, host = "127.0.0.1", publicUrl } = {}) {
   const [port] = await freePorts(1);
   const url = publicUrl ?? `http://${host}:${port}`;

@@ -13,7 +13,7 @@ export class Visitor {
     Object.assign(this, { origin, connection, cookies: new Map(cookies) });
   }
 
-  /** The same cookies, taken elsewhere or kept for later. */
+  /** Another visitor with a copy of these cookies, for another origin or for later. */
   copy = (origin = this.origin) => new Visitor(origin, { ...this.connection, cookies: this.cookies });
 
   /** Resolves once the headers are there. */

@@ -7,7 +7,7 @@ import { NOW } from "./scene";
 
 export const GRACE_MS = 20_000;
 
-/** Follows a scene with a clock, as the server follows a fleet: once for each change, and whenever time is due. */
+/** Diagnoses a scene over time, as the server does a fleet: after each change, and whenever a timer is due. */
 export class Watcher {
   now = NOW;
   history = { since: NOW, samples: [], moments: [] };
@@ -42,14 +42,14 @@ export class Watcher {
     // The server keeps what it last read of a cluster that has gone silent.
     if (!hidden.has(HUB)) this.lastHub = whole;
     const { lastHub, lostAt, why } = this;
-    const blind = new Map(hidden);
+    const hiddenNow = new Map(hidden);
     this.fleet = {
       controlPlane: whole.controlPlane,
       members: () => whole.members(),
       access: whole.access,
       holders: (kind, topic) => whole.holders(kind, topic),
       read: (cluster, kind, topic) =>
-        blind.get(cluster)?.includes(kind)
+        hiddenNow.get(cluster)?.includes(kind)
           ? {
               unknown: { why, message: "It does not answer.", since: lostAt.get(cluster) },
               lastKnown: cluster === HUB ? lastHub?.read(cluster, kind, topic).items : undefined,
@@ -80,5 +80,5 @@ export class Watcher {
   healths = () => this.all.map(({ health }) => health).filter((health, index, all) => health !== all[index - 1]);
 }
 
-/** It has been watching for a second, so that what the test does is not among the first entries. */
+/** A watcher that has run for a second, so that the test's changes are not among the timeline's first entries. */
 export const watch = (scene) => new Watcher(scene).wait(1000);

@@ -20,7 +20,10 @@ export function templateOf(world: World, { spec: { resource } = {} }: Resource):
 export const targetsOf = ({ spec: { clusters = [], requiredBy = [] } = {} }: Resource) =>
   uniqueBy([...clusters, ...requiredBy.flatMap((each) => each.clusters ?? [])], ({ name }) => name);
 
-/** The template's binding with these changes. Undefined while that of an earlier template of its name has yet to go. */
+/**
+ * The resource template's binding with these changes. It is undefined while the binding of an earlier template with the
+ * same name still exists.
+ */
 export function bound(world: World, template: Resource, marks: Marks, spec: Resource["spec"]): Resource | undefined {
   const current = bindingOf(world, template);
   if (current && (current.metadata.deletionTimestamp || !templateOf(world, current))) return undefined;

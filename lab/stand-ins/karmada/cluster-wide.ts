@@ -15,7 +15,7 @@ function send(world: World, object: Resource, clusters: string[]) {
   });
 }
 
-/** Every namespace goes to every member, with no policy. */
+/** Karmada propagates every namespace to every member, without a policy. */
 export const propagateNamespaces: Controller = (world) =>
   needing(
     [CONTROLLERS],

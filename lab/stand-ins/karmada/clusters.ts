@@ -15,11 +15,11 @@ export const isReady = (world: World, name: string) =>
 
 export const isPull = (world: World, name: string) => clusterNamed(world, name)?.spec?.syncMode === "Pull";
 
-/** The process that talks to a member. */
+/** The Karmada process that talks to a member: its agent in Pull mode, and otherwise the controller manager. */
 export const processFor = (world: World, cluster: string): Need =>
   isPull(world, cluster) ? { part: "agent", cluster } : CONTROLLERS;
 
-/** An empty list of a MultiClusterService means every cluster. */
+/** In a MultiClusterService, an empty list of clusters means every cluster. */
 export const namedOrAll = (world: World, targets: Target[] | undefined) =>
   targets?.length ? targets.map(({ name }) => name) : clusterNames(world);
 

@@ -11,7 +11,7 @@ const MECHANISMS = {
   ServiceExport: { name: LABEL.exportName, namespace: LABEL.exportNamespace, finalizer: FINALIZER.imported },
 };
 
-/** What a slice is collected for. One Work serves both, if both want the slice. */
+/** The kind of object for which a slice is collected. If both kinds want a slice, they share one Work. */
 export type Mechanism = keyof typeof MECHANISMS;
 
 export const serviceLabels = (mechanism: Mechanism, service: Partial<ServiceName>) => ({
@@ -45,7 +45,7 @@ export const isDispatched = (work: Resource) => annotationOf(work, ANNOTATION.pr
 export const collectedWorks = (world: World, mechanism: Mechanism) =>
   worksHolding(world, "EndpointSlice").filter((work) => !isDispatched(work) && serviceOfWork(mechanism, work).name);
 
-/** Deletes a collected Work, or leaves it to the other mechanism. */
+/** Deletes a collected Work, unless the other mechanism still wants it. */
 export function giveUp(mechanism: Mechanism, work: Resource) {
   const others = othersOf(mechanism, work).join(".");
   const labels = { ...serviceLabels(mechanism, {}), [LABEL.collectedFor]: others };

@@ -21,7 +21,7 @@ export const mcsCollectionNeeds = (world: World, cluster: string): Need[] => [
   { part: "gate", cluster },
 ];
 
-/** Every slice of the Service but Karmada's own copies, whoever wrote it. */
+/** Collects every slice of the Service, whoever wrote it, except Karmada's own copies. */
 function collect(world: World, mechanism: Mechanism, cluster: string, { metadata: service }: Resource) {
   return world
     .all(cluster, "EndpointSlice")
@@ -38,12 +38,14 @@ function collect(world: World, mechanism: Mechanism, cluster: string, { metadata
     });
 }
 
-/** A Work goes only when its slice is seen to go. One that was deleted unseen keeps its Work for good. */
+/**
+ * Karmada deletes a slice's Work only on the slice's delete event. If it misses that event, the Work stays for good.
+ */
 export const collectForMultiClusterServices: Controller = (world) => [
-  ...worksHolding(world, "MultiClusterService").flatMap((told) => {
-    const [cluster, mcs] = [clusterOf(told), manifestIn(told)];
-    const writes = mcs && isLive(told) ? collect(world, "MultiClusterService", cluster, mcs) : [];
-    return needing(mcsCollectionNeeds(world, cluster), holding(keyOf(HUB, told), writes));
+  ...worksHolding(world, "MultiClusterService").flatMap((providerWork) => {
+    const [cluster, mcs] = [clusterOf(providerWork), manifestIn(providerWork)];
+    const writes = mcs && isLive(providerWork) ? collect(world, "MultiClusterService", cluster, mcs) : [];
+    return needing(mcsCollectionNeeds(world, cluster), holding(keyOf(HUB, providerWork), writes));
   }),
   ...collectedWorks(world, "MultiClusterService").flatMap((work) => {
     const [cluster, slice] = [clusterOf(work), manifestIn(work)];
@@ -53,7 +55,7 @@ export const collectForMultiClusterServices: Controller = (world) => [
   }),
 ];
 
-/** Unlike the above, this does clear away the Works of slices that went unseen. */
+/** For an export, Karmada does remove the Work of a slice whose delete event it missed. */
 export const collectForExports: Controller = (world) =>
   clusterNames(world)
     .filter((cluster) => isReady(world, cluster))

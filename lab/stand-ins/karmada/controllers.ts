@@ -11,7 +11,7 @@ import { followMultiClusterServices } from "./multi-cluster-service";
 import { bindByPolicies } from "./policies";
 import { schedule } from "./scheduler";
 
-/** Where two want to write one object, the earlier goes first. */
+/** If two controllers want to write the same object, the one that is earlier in this list goes first. */
 export const KARMADA_CONTROLLERS: Controller[] = [
   reportClusters,
   propagateNamespaces,

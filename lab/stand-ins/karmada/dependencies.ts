@@ -11,7 +11,7 @@ import { ANNOTATION, FINALIZER, LABEL } from "./keys";
 
 const dependedBy = (namespace: string | undefined, name: string) => LABEL.dependedBy + nameHash(`${namespace}/${name}`);
 
-/** An import takes its dependencies along whatever its policy says. */
+/** Karmada propagates an import's dependencies whatever its policy says. */
 const carriesDependencies = (binding: Resource | undefined) =>
   isLive(binding) && binding.spec?.resource?.kind === "ServiceImport";
 

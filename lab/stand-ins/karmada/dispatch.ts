@@ -14,7 +14,10 @@ const DISPATCHED = { type: "EndpointSliceDispatched", status: "True", reason: "E
 
 const towards = (cluster: string | undefined, writes: Write[]) => needing([{ part: "dispatch", cluster }], writes);
 
-/** It has the name of the collected Work, and not its own copy's. That is why a deleted copy is not restored. */
+/**
+ * A dispatched Work is named after the collected Work, and not after the copy that it holds. That is why Karmada does
+ * not restore a deleted copy.
+ */
 function dispatchWork(mcs: Resource, collected: Resource, slice: Resource, consumer: string): Resource {
   const provider = clusterOf(collected);
   const annotations = { [ANNOTATION.provisionCluster]: provider };
@@ -44,7 +47,7 @@ function dispatchTo(world: World, mcs: Resource, collected: Resource[], consumer
   });
 }
 
-/** Sends each collected slice to the other consumers. Whether its provider is still ready is never asked. */
+/** Sends each collected slice to the other consumers. Karmada does not check that its provider is still ready. */
 export const dispatchSlices: Controller = (world) => {
   const collected = collectedWorks(world, KIND).filter(isLive);
   const dispatched = worksHolding(world, "EndpointSlice").filter(isDispatched);

@@ -12,13 +12,15 @@ export const executionNeeds = (world: World, cluster: string): Need[] => [
   { part: "execution", cluster },
 ];
 
-/** Changes with the spec, but not with the status, where the kind keeps the two apart. */
+/** A value that changes with an object's spec, but not with its status if the kind keeps the two apart. */
 export const revisionOf = ({ metadata }: Resource) =>
   `${metadata.uid} ${metadata.generation ?? metadata.resourceVersion}`;
 
 const isManaged = (object: Resource) => labelOf(object, LABEL.karmadaManaged) === "true";
 
-/** The manifest, with what the member has given its own object: a cluster IP, labels, an autoscaler's replicas. */
+/**
+ * The manifest, plus the fields that the member has set on its object: a cluster IP, labels, an autoscaler's replicas.
+ */
 function retaining(manifest: Resource, current: Resource | undefined): Resource {
   if (!current) return manifest;
   const dropped = (list: string) =>

@@ -8,7 +8,7 @@ import { abandonedWorks, collectedWorks, serviceOfWork } from "./collected";
 import { ANNOTATION, FINALIZER, LABEL } from "./keys";
 import { clusterOf, manifestIn } from "./work";
 
-/** Its ports are the import's alone, whatever the exported Service has. */
+/** The derived Service takes its ports from the import, whatever the exported Service has. */
 const derivedService = ({ metadata: { namespace, name }, spec }: Resource): Resource => ({
   apiVersion: "v1",
   kind: "Service",
@@ -25,7 +25,10 @@ const derivedService = ({ metadata: { namespace, name }, spec }: Resource): Reso
   },
 });
 
-/** Gives each import but a Headless one its Service on the control plane, and deletes that with the import. */
+/**
+ * Creates the derived Service of each import on the control plane, and deletes it with the import. A Headless import
+ * gets none.
+ */
 export const deriveServices: Controller = (world) => {
   const hasLostItsImport = ({ metadata: { namespace, name } }: Resource) =>
     name.startsWith(DERIVED_PREFIX) &&

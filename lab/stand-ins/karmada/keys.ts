@@ -1,6 +1,7 @@
 import * as core from "@/core/objects/keys";
 
-// Karmada's names, beyond those that Fairlead reads.
+// The labels, annotations and finalizers of Karmada that the stand-ins write, including those that Fairlead does not
+// read.
 
 export const LABEL = {
   ...core.LABEL,

@@ -24,18 +24,21 @@ const providerWork = (mcs: Resource, provider: string) =>
     spec: { suspendDispatching: true },
   });
 
-/** Takes out every provider but these. Each is untold first, so that it collects nothing anew. */
+/**
+ * Removes every provider but these. It deletes a provider's Work before the collected slices, so that the provider does
+ * not collect them again.
+ */
 function keepOnly(world: World, mcs: Resource, providers: string[]) {
   const isLeaving = (work: Resource) => isWorkOf(KIND, mcs, work) && !providers.includes(clusterOf(work));
-  const told = worksHolding(world, KIND).filter(isLeaving);
-  return told.length > 0
-    ? told.flatMap((work) => remove(HUB, work))
+  const providerWorks = worksHolding(world, KIND).filter(isLeaving);
+  return providerWorks.length > 0
+    ? providerWorks.flatMap((work) => remove(HUB, work))
     : collectedWorks(world, KIND)
         .filter(isLeaving)
         .flatMap((work) => giveUp(KIND, work));
 }
 
-/** Takes the Service from any policy, and binds it to providers and consumers alike. */
+/** Takes the Service over from any policy, and binds it to the providers and the consumers. */
 function bindService(world: World, mcs: Resource, service: Resource, clusterNames: string[]) {
   const annotations = { [ANNOTATION.mcsName]: mcs.metadata.name, [ANNOTATION.mcsNamespace]: mcs.metadata.namespace };
   const claimed = marked(marked(service, claimOf()), {
@@ -55,7 +58,7 @@ function bindService(world: World, mcs: Resource, service: Resource, clusterName
   return update(HUB, bindingOf(world, service), { ...binding, metadata });
 }
 
-/** Only the marks go: the binding stays, and with it the members' Services. */
+/** Removes only the labels and annotations. The binding stays, and so do the Services in the members. */
 function releaseService(world: World, service: Resource) {
   const binding = bindingOf(world, service);
   const unbound = {
@@ -89,7 +92,9 @@ function follow(world: World, mcs: Resource) {
   ];
 }
 
-/** Accepts each CrossCluster service, tells its providers and binds its Service. One of type LoadBalancer is ignored. */
+/**
+ * Accepts each CrossCluster service, tells its providers and binds its Service. One of type LoadBalancer is ignored.
+ */
 export const followMultiClusterServices: Controller = (world) =>
   needing(
     [CONTROLLERS, { part: "gate" }],

@@ -14,7 +14,10 @@ const TEMPLATE_KINDS: Kind[] = ["Service", "Deployment", "StatefulSet", "Service
 
 const selectorsOf = memo((policy: Resource) => parseObject("PropagationPolicy", policy).spec.resourceSelectors);
 
-/** The marks of a policy's claim. With no policy, they remove any. */
+/**
+ * The labels and annotations with which a policy claims an object. Without a policy, their values are undefined, which
+ * removes them.
+ */
 export function claimOf(policy?: Resource): Marks {
   const local = policy?.kind === "PropagationPolicy" ? policy : undefined;
   const wide = local ? undefined : policy;
@@ -31,7 +34,9 @@ export function claimOf(policy?: Resource): Marks {
   };
 }
 
-/** A policy keeps what it has claimed. Otherwise the namespace's own come first, then priority, then a match by name. */
+/**
+ * A policy keeps what it has claimed. Otherwise the namespace's own come first, then priority, then a match by name.
+ */
 export function policyFor(world: World, template: Resource): Resource | undefined {
   const { kind, metadata } = template;
   const subject = { kind, metadata: { ...metadata, labels: metadata.labels ?? {} } };

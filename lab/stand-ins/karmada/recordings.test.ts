@@ -25,7 +25,7 @@ const HUB_KINDS = [
 ];
 const MEMBER_KINDS = ["Namespace", "Service", "EndpointSlice", "ServiceExport", "ServiceImport"];
 
-/** The recordings that a fleet reaches from its inputs alone, each with the parts that were off. */
+/** The recordings whose state follows from the user's objects alone, each with the parts of Karmada that were off. */
 const SITUATIONS = {
   "healthy-one-way": [],
   "healthy-mesh": [],
@@ -54,7 +54,7 @@ const SITUATIONS = {
   "derived-not-delivered": [["dependencies"]],
 };
 
-/** Each of its objects, with the name of its cluster. */
+/** Each object of a recording, with the name of its cluster. */
 function read(name) {
   const cwd = folderWith();
   extract({ file: recordingPath(name), cwd, sync: true });
@@ -65,7 +65,10 @@ function read(name) {
   });
 }
 
-/** Whether a user or a member's own Kubernetes made it. Those slices inherit the labels of their Service. */
+/**
+ * Whether a user or a member's own controllers made the object. A member's own slices inherit the labels of their
+ * Service.
+ */
 function isInput(cluster, { kind, metadata }) {
   if (cluster !== HUB) return !metadata.annotations?.[ANNOTATION.workName];
   return !["Work", "ResourceBinding", "EndpointSlice"].includes(kind) && !metadata.name.startsWith("derived-");
@@ -81,7 +84,7 @@ function asTheUserWroteIt(object) {
   });
 }
 
-/** Runs the controllers until they want nothing more, with a map for an apiserver. */
+/** Runs the controllers until they have nothing more to write. A map stands in for the apiservers. */
 function settle(world, switches) {
   for (let revision = 1; revision < 2000; revision++) {
     const write = KARMADA_CONTROLLERS.flatMap((controller) => controller(world)).find(({ needs, object }) =>
@@ -124,7 +127,7 @@ const BY_APISERVER = [
   "sessionAffinity",
 ];
 
-/** All of an object but its prose, its times, a workload's own status and what an apiserver fills in. */
+/** An object without its messages, its times, a workload's own status and the apiserver's defaults. */
 function comparable(object, names) {
   const { status, ...rest } = object;
   const summary = {

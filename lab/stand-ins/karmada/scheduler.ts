@@ -9,7 +9,7 @@ import { ANNOTATION } from "./keys";
 const serves = ({ status }: Resource, kind: string) =>
   status?.apiEnablements?.some(({ resources }) => resources.some((each) => each.kind === kind));
 
-/** Neither a taint nor a missing API takes away a cluster that the binding has already. */
+/** A binding keeps a cluster that it already has, even if that cluster is tainted or lacks the API. */
 function whyUnfit(cluster: Resource, { spec: { placement, resource, clusters } = {} }: Resource): string | undefined {
   if (!hasAffinity(cluster, placement?.clusterAffinity)) return "are outside the placement";
   if (clusters?.some(({ name }) => name === cluster.metadata.name)) return undefined;

@@ -21,7 +21,7 @@ export const conventionalName = ({ kind, metadata: { namespace, name } }: Resour
 /** Karmada's webhook labels a new policy or MultiClusterService with an ID. The lab has none, so the UID serves. */
 export const permanentId = (object: Resource, label: string) => labelOf(object, label) ?? object.metadata.uid ?? "";
 
-/** Without what belongs to the apiserver that it came from. */
+/** The object without the fields that its own apiserver set. */
 function portable({ status: _, metadata, ...object }: Resource): Resource {
   const { name, namespace, generateName, labels, annotations } = metadata;
   const allocated = object.kind === "Service" && object.spec?.clusterIP !== "None";

@@ -11,7 +11,10 @@ const isReady = (pod: Resource) => conditionIn(pod, "Ready")?.status === "True";
 
 const hashOf = (workload: Resource) => nameHash(canonicalJson(workload.spec?.template));
 
-/** The workload owns it directly, with no ReplicaSet in between. With no ordinal, the apiserver names it. */
+/**
+ * The workload owns the Pod directly, with no ReplicaSet in between. A Pod without an ordinal gets its name from the
+ * apiserver.
+ */
 function podOf(workload: Resource, ordinal?: number): Resource {
   const { namespace, name } = workload.metadata;
   const { metadata, spec } = workload.spec?.template ?? {};

@@ -5,7 +5,7 @@ import type { Health } from "../world";
 const INTERVAL_MS = 500;
 const TIMEOUT_MS = 2000;
 
-/** Asks a member whether it is ready. As in Karmada, bad news counts only once it has lasted. */
+/** Asks a member whether it is ready. As in Karmada, a failure counts only once it has lasted for a while. */
 export class HealthCheck {
   verdict: Health = "answers";
   private lastGood = Date.now();
@@ -14,7 +14,7 @@ export class HealthCheck {
   constructor(
     private readonly client: ApiClient,
     private readonly isAgentStopped: () => boolean,
-    private readonly patienceMs: number,
+    private readonly failureThresholdMs: number,
   ) {}
 
   async look(): Promise<{ answers: boolean; health: Health }> {
@@ -31,8 +31,8 @@ export class HealthCheck {
       const { health } = await this.look();
       this.misses = health === "answers" ? 0 : this.misses + 1;
       if (health === "answers") this.lastGood = Date.now();
-      // One miss may be this process's own stall, however long it took.
-      const lasting = this.misses > 1 && Date.now() - this.lastGood >= this.patienceMs;
+      // A single failed check may only mean that this process stalled, however long the check took.
+      const lasting = this.misses > 1 && Date.now() - this.lastGood >= this.failureThresholdMs;
       if (health !== this.verdict && (health === "answers" || lasting)) {
         this.verdict = health;
         onVerdict(health);

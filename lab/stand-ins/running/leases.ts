@@ -20,7 +20,9 @@ const holdersFor = (pullMembers: string[]): Holder[] => [
   ]),
 ];
 
-/** Renews the Lease of each process that runs, and resolves after the first round. A stopped one's is left to lapse. */
+/**
+ * Renews the Lease of each running process, and resolves after the first round. The Lease of a stopped process expires.
+ */
 export async function holdLeases(
   hub: Api,
   switches: Switches,
@@ -38,7 +40,7 @@ export async function holdLeases(
         renewTime: new Date().toISOString().replace("Z", "000Z"),
       },
     });
-  // A renewal that fails, as the control plane is down, is made up for by the next.
+  // If a renewal fails because the control plane is down, the next one makes up for it.
   const round = () =>
     Promise.allSettled(
       holdersFor(pullMembers)

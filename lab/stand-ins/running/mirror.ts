@@ -20,7 +20,7 @@ const HUB_KINDS = [...EVERYWHERE, ...KARMADA_KINDS.filter((kind) => !kind.endsWi
 const MEMBER_KINDS: Kind[] = [...EVERYWHERE, ...MULTICLUSTER_KINDS, "Pod"];
 const RETRY_MS = 300;
 
-/** Items of a list carry no kind, and the record of who wrote which field is of no use here. */
+/** Adds the kind, which the items of a list lack, and drops managedFields, which the stand-ins do not use. */
 const tidy = (kind: Kind, { metadata, ...rest }: Resource) =>
   ({
     ...rest,
@@ -29,7 +29,9 @@ const tidy = (kind: Kind, { metadata, ...rest }: Resource) =>
     metadata: { ...metadata, managedFields: undefined },
   }) as Resource;
 
-/** Keeps the world's objects of one cluster as its apiserver has them. While that is down, they stay as they were. */
+/**
+ * Copies one cluster's objects from its apiserver into the world. While the apiserver is down, they stay as they were.
+ */
 export class Mirror {
   private readonly kinds: Kind[];
 

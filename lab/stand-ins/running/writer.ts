@@ -24,7 +24,7 @@ function send(client: ApiClient, { verb, object }: Write): Promise<Resource> {
 /** Sends writes side by side, so that a member that hangs delays no other, but only one at a time for each object. */
 export class Writer {
   private readonly busy = new Set<string>();
-  private readonly resting = new Set<string>();
+  private readonly waitingToRetry = new Set<string>();
   private readonly failing = new Set<string>();
   private firstTries = 0;
 
@@ -35,17 +35,17 @@ export class Writer {
     private readonly signal: AbortSignal,
   ) {}
 
-  /** Whether all that is under way is the retrying of writes that have failed. */
-  isIdle = () => this.firstTries === 0 && [...this.resting].every((key) => this.failing.has(key));
+  /** Whether nothing is under way except retries of writes that have failed. */
+  isIdle = () => this.firstTries === 0 && [...this.waitingToRetry].every((key) => this.failing.has(key));
 
-  /** After a change, what has failed so far may well succeed. */
+  /** Called after a change, because writes that have failed so far may now succeed. */
   forgetFailures = () => this.failing.clear();
 
-  /** A write that has to wait is dropped. Its controller asks again, from what is true by then. */
+  /** Sends the write, or drops it if it would have to wait. Its controller then asks again, from the newer state. */
   offer(write: Write): void {
     const key = keyOf(write.cluster, write.object);
     const locks = write.holds ? [key, write.holds] : [key];
-    if (this.resting.has(key) || locks.some((each) => this.busy.has(each))) return;
+    if (this.waitingToRetry.has(key) || locks.some((each) => this.busy.has(each))) return;
     const weight = this.failing.has(key) ? 0 : 1;
     this.firstTries += weight;
     for (const each of locks) this.busy.add(each);
@@ -63,7 +63,7 @@ export class Writer {
       const answer = await send(this.clientOf(cluster), write);
       this.forgetFailures();
       this.remember(write, { revision: verb === "put" ? revisionOf(answer) : undefined });
-      // Until the watch has told of the write, its controller would ask for it again.
+      // Wait for the watch to report the write, or the controller would ask for it again.
       const written = verb === "delete" ? object : { ...answer, kind: object.kind };
       const unchanged = verb !== "delete" && answer.metadata.resourceVersion === before?.metadata.resourceVersion;
       // Taking off the last finalizer deletes an object, and answers with its old revision.
@@ -75,8 +75,8 @@ export class Writer {
       if (overtaken) return void (await until(() => this.world.find(cluster, object) !== before, RETRY_MS, 5));
       if (status < 500) this.remember(write, { refusal: messageOf(error) });
       this.failing.add(key);
-      this.resting.add(key);
-      void pause(RETRY_MS, this.signal).then(() => this.resting.delete(key) && this.onDone());
+      this.waitingToRetry.add(key);
+      void pause(RETRY_MS, this.signal).then(() => this.waitingToRetry.delete(key) && this.onDone());
     }
   }
 

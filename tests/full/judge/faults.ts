@@ -11,7 +11,7 @@ export const SHARING = { providers: [EU, US], consumers: [EU, US, AP] };
  * Each draws a fault: its `name`, how to `apply` it, and how to `cure` it, if it lasts. Two faults with the same `target`
  * never stand at once, as the cure of one would undo the other.
  */
-export function faultsOf({ lab, app, mechanism, lines, pick }) {
+export function faultsOf({ lab, app, mechanism, relays, pick }) {
   const { namespace, name } = app.id;
   const calledAs = mechanism.prefix + name;
   const provider = () => pick(SHARING.providers);
@@ -23,7 +23,7 @@ export function faultsOf({ lab, app, mechanism, lines, pick }) {
     apply: () => lab.fleet.stop(part, { cluster }),
     cure: () => lab.fleet.start(part, { cluster }),
   });
-  /** A change that Karmada would at once put right, were a part of it not stopped. */
+  /** Makes a change while a part of Karmada is stopped, as Karmada would otherwise undo it at once. */
   const under = (outage, change) => ({
     ...outage,
     name: `${outage.name}, and ${change.name}`,
@@ -122,13 +122,13 @@ export function faultsOf({ lab, app, mechanism, lines, pick }) {
   }
   const hide = (cluster = consumer()) => ({
     name: `hide ${cluster} from Fairlead`,
-    target: "sight",
-    apply: () => lines.hide(cluster),
-    cure: () => lines.reveal(cluster),
+    target: "hidden member",
+    apply: () => relays.hide(cluster),
+    cure: () => relays.reveal(cluster),
   });
   const annotate = (value) =>
     lab.hub.patch(mechanism.kind, namespace, name, { metadata: { annotations: { [ANNOTATION.sync]: value } } });
-  /** No fault, but it changes what the others do, and puts Fairlead's own copies before the judge. */
+  /** This is not a fault, but it changes what the faults do, and gets Fairlead's own copies tested too. */
   const sync = () => ({
     name: "let Fairlead sync",
     target: "sync",

@@ -1,6 +1,9 @@
 const namesOf = (targets = []) => targets.map(({ name }) => name);
 
-/** The two ways to share a Service. `sharing` reads the clusters that Karmada really uses, whatever was last meant. */
+/**
+ * The two ways to share a Service. `sharing` reads the clusters that Karmada really uses, which may lag behind the last
+ * edit.
+ */
 export const MECHANISMS = [
   {
     kind: "MultiClusterService",

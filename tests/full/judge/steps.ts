@@ -1,5 +1,5 @@
 const MOST_FAULTS = 4;
-/** After so many steps all is cured, so that the walk does not stay in one outage. */
+/** After this many steps every fault is cured, so that the test does not stay in one outage. */
 const ROUND = 12;
 
 /**
@@ -8,25 +8,25 @@ const ROUND = 12;
  */
 export function* stepsAmong(kinds, pick, amount) {
   const standing = [];
-  let deck = [];
+  let undrawn = [];
   const take = (items, item = pick(items)) => items.splice(items.indexOf(item), 1)[0];
   function cure() {
     const fault = take(standing);
     return { name: `cure: ${fault.name}`, apply: fault.cure, mayMend: true, cured: standing.length === 0 };
   }
-  function harm() {
-    if (deck.length === 0) deck = [...kinds];
-    const kind = pick(deck);
+  function addFault() {
+    if (undrawn.length === 0) undrawn = [...kinds];
+    const kind = pick(undrawn);
     const fault = kind();
     if (standing.some(({ target }) => target === fault.target)) return cure();
-    take(deck, kind);
+    take(undrawn, kind);
     if (fault.cure) standing.push(fault);
     return { ...fault, mayMend: standing.some(({ mends }) => mends), cured: standing.length === 0 };
   }
   yield { name: "start", apply() {}, cured: true };
   for (let taken = 0; taken < amount; ) {
     for (let step = 0; step < ROUND; step++, taken++)
-      yield pick([...Array(MOST_FAULTS).keys()]) < standing.length - 1 ? cure() : harm();
+      yield pick([...Array(MOST_FAULTS).keys()]) < standing.length - 1 ? cure() : addFault();
     for (; standing.length > 0; taken++) yield cure();
   }
 }

@@ -1,6 +1,8 @@
 import { objectPath } from "@/server/kube/paths";
 
-/** kube-proxy chooses at random. Among a dozen endpoints, these miss one less than once in a million times. */
+/**
+ * kube-proxy chooses at random. With a dozen endpoints, this many requests miss one less than once in a million times.
+ */
 const REQUESTS = 200;
 
 const isReady = ({ status }) => status.conditions?.some(({ type, status }) => type === "Ready" && status === "True");
@@ -44,10 +46,10 @@ export function witnessOf(lab, { pods, nodes }, { id, calledAs }) {
       await pods.answerAt((await Promise.all(lab.members.map(serversIn))).flat());
       return Promise.all(consumers.toSorted().map(callFrom));
     },
-    /** For a failure's message. */
+    /** Describes the members' objects, for the message of a failed test. */
     describe: async () =>
       (await inMembers(["Service", "EndpointSlice", "Pod"])).map(({ cluster, kind, metadata, spec, ...rest }) => {
-        const gist = {
+        const summary = {
           Service: () => [spec.ports, spec.internalTrafficPolicy],
           EndpointSlice: () => [
             rest.ports,
@@ -55,7 +57,7 @@ export function witnessOf(lab, { pods, nodes }, { id, calledAs }) {
           ],
           Pod: () => [rest.status.podIP, { ready: isReady(rest), deleted: metadata.deletionTimestamp }],
         };
-        return `${cluster} ${kind} ${metadata.name} ${JSON.stringify(gist[kind]())}`;
+        return `${cluster} ${kind} ${metadata.name} ${JSON.stringify(summary[kind]())}`;
       }),
   };
 }
