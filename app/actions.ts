@@ -31,7 +31,10 @@ async function act<Input, Output>(
   try {
     const writer = writerFor(currentView());
     const { data, error } = schema.safeParse(input);
-    if (error) throw new Problem(msg`The request is not valid: ${z.prettifyError(error)}`, { cause: error });
+    if (error)
+      throw new Problem(msg("The request is not valid: {reason}", { reason: z.prettifyError(error) }), {
+        cause: error,
+      });
     return { value: await worded(await call(writer, data)) };
   } catch (error) {
     if (!isProblem(error)) throw error;

@@ -4,7 +4,7 @@ import { msg } from "@/core/language/text";
 import { initial } from "./initial";
 import { titled } from "./language";
 
-export const generateMetadata = titled(msg`Services · Fairlead`);
+export const generateMetadata = titled(msg("Services · Fairlead"));
 
 export default async function Page({ searchParams }: { searchParams: Promise<Record<string, unknown>> }) {
   const filters = filtersFrom(await searchParams, PAGE_SIZES.services);

@@ -3,7 +3,7 @@ import { msg } from "@/core/language/text";
 import { initial } from "../initial";
 import { titled } from "../language";
 
-export const generateMetadata = titled(msg`Clusters`);
+export const generateMetadata = titled(msg("Clusters"));
 
 export default async function Page() {
   return <ClustersPage initial={await initial((view) => view.clusters())} />;

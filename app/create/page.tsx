@@ -4,7 +4,7 @@ import { commitChange, reviewChange } from "../actions";
 import { initial } from "../initial";
 import { titled } from "../language";
 
-export const generateMetadata = titled(msg`Create a service`);
+export const generateMetadata = titled(msg("Create a service"));
 
 export default async function Page() {
   return (

@@ -4,7 +4,7 @@ import { msg } from "@/core/language/text";
 import { initial } from "../initial";
 import { titled } from "../language";
 
-export const generateMetadata = titled(msg`Matrix`);
+export const generateMetadata = titled(msg("Matrix"));
 
 export default async function Page({ searchParams }: { searchParams: Promise<Record<string, unknown>> }) {
   const filters = filtersFrom(await searchParams, PAGE_SIZES.matrix);

@@ -57,7 +57,7 @@ async function* messages(view: View | undefined, language: Language, signal: Abo
 /** Server-sent events that name the services to fetch again. */
 export function eventStream({ headers, signal }: Request, language: Language): Response {
   // Next.js may route other spellings of the path here. Those streams would have no limit, and would outlive a sign-out.
-  if (!headers.has(WATCHED_STREAM_HEADER)) throw new Problem(msg`There is no such page.`, { status: 404 });
+  if (!headers.has(WATCHED_STREAM_HEADER)) throw new Problem(msg("There is no such page."), { status: 404 });
   const view = runtime().viewFor && currentView();
   return respond("text/event-stream", ReadableStream.from(messages(view, language, signal)) as BodyInit, 200, {
     "Cache-Control": "no-store, no-transform",

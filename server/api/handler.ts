@@ -20,7 +20,11 @@ export const languageOfRequest = ({ headers }: Request) =>
 function parseInput<Input>(schema: z.ZodType<Input>, { searchParams }: URL, inPath: object): Input {
   const inQuery = Object.fromEntries([...searchParams].filter(([, value]) => value));
   const { data, error } = schema.safeParse({ ...inQuery, ...inPath });
-  if (error) throw new Problem(msg`The request is not valid: ${z.prettifyError(error)}`, { status: 400, cause: error });
+  if (error)
+    throw new Problem(msg("The request is not valid: {reason}", { reason: z.prettifyError(error) }), {
+      status: 400,
+      cause: error,
+    });
   return data;
 }
 

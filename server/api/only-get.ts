@@ -4,7 +4,7 @@ import { languageOfRequest } from "./handler";
 import { json } from "./responses";
 
 const refuse = (request: Request) =>
-  json({ error: { message: msg`This route only answers GET.` } }, languageOfRequest(request), 405, {
+  json({ error: { message: msg("This route only answers GET.") } }, languageOfRequest(request), 405, {
     Allow: "GET, HEAD",
   });
 

@@ -1,7 +1,6 @@
 import type { State } from "@/core/api/types";
 import { isCause } from "@/core/findings/finding";
 import type { Health } from "@/core/findings/standing";
-import { count } from "@/core/language/words";
 import { describeEvidence, withAge } from "@/core/report/markdown";
 import type { FindingView, ServiceReport } from "@/core/report/views";
 import { groupBy } from "@/core/util/collections";
@@ -94,7 +93,5 @@ export function formatReport(services: ServiceReport[]): string {
     .map(([health, group]) => `${group.length} ${health}`)
     .join(", ");
   const lines = services.flatMap((service) => serviceLines(service, services.length === 1));
-  return [...lines, ...(services.length > 1 ? [`${count(services.length, "service")}: ${tally}`] : [])]
-    .join("\n")
-    .trimEnd();
+  return [...lines, ...(services.length > 1 ? [`${services.length} services: ${tally}`] : [])].join("\n").trimEnd();
 }

@@ -1,4 +1,4 @@
-import { count } from "@/core/language/words";
+import { msg } from "@/core/language/text";
 import type { ServiceName } from "@/core/objects/meta";
 import { checkTarget, saveSnapshot } from "../snapshot/archive";
 import { capture } from "../snapshot/capture";
@@ -17,7 +17,12 @@ async function run(name: ServiceName | undefined, flags: ConnectFlags & { out: s
     if (missed[0]) note(`Not read in ${cluster}: ${missed.map(([kind]) => kind).join(", ")}. ${missed[0][1].message}`);
   }
   console.log(
-    `Saved ${count(services, "service")} from ${count(Object.keys(manifest.read).length, "cluster")} to ${flags.out}`,
+    String(
+      msg(
+        "Saved {services, plural, one {# service} other {# services}} from {clusters, plural, one {# cluster} other {# clusters}} to {path}",
+        { services, clusters: Object.keys(manifest.read).length, path: flags.out },
+      ),
+    ),
   );
 }
 

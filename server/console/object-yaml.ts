@@ -36,7 +36,7 @@ function notListed(flow: Flow, cluster: string | undefined): Problem {
   const unread = membersOf(flow).find((member) => member.cluster === cluster)?.unreadable;
   if (unread && unread.why !== "forbidden") return problemOf(unread);
   return new Problem(
-    unread?.message ?? msg`This object has been deleted, or is no longer among those of this service.`,
+    unread?.message ?? msg("This object has been deleted, or is no longer among those of this service."),
     { status: 404 },
   );
 }
@@ -48,7 +48,7 @@ async function readLive(live: LiveFleet, cluster: string, kind: Kind, { namespac
     if (!isProblem(error)) throw error;
     const { status, body } = error.details;
     if (status === 404 && body?.details?.name === name && body.details.kind === KINDS[kind].plural)
-      throw new Problem(msg`This object has been deleted.`, { status, cause: error });
+      throw new Problem(msg("This object has been deleted."), { status, cause: error });
     // The apiserver's 401 is about Fairlead's credentials, so passing it on would wrongly send the user to sign in again.
     const { message, why, nextStep } = unknownOf(error);
     throw status === 403 ? error : new Problem(message, { why, nextStep, cause: error });

@@ -27,9 +27,9 @@ export function installRuntime(runtime: Runtime): void {
 export function runtime(): Runtime {
   const installed = registry[KEY];
   if (!installed)
-    throw new Problem(msg`These pages were started without their server.`, {
+    throw new Problem(msg("These pages were started without their server."), {
       status: 503,
-      nextStep: msg`Run \`fairlead serve\`.`,
+      nextStep: msg("Run `fairlead serve`."),
     });
   return installed;
 }
@@ -39,5 +39,8 @@ export function currentView(): View {
   const { viewFor, status } = runtime();
   if (viewFor) return viewFor(currentViewer());
   const { problem } = status();
-  throw new Problem(problem?.message ?? msg`Fairlead is not connected.`, { status: 503, nextStep: problem?.nextStep });
+  throw new Problem(problem?.message ?? msg("Fairlead is not connected."), {
+    status: 503,
+    nextStep: problem?.nextStep,
+  });
 }

@@ -103,8 +103,13 @@ export class View {
       const { problem, loading } = this.console.status();
       if (problem || loading) throw hubUnread(problem);
       throw new Problem(
-        msg`There is no multi-cluster service ${serviceTopic(asked)}${asked.kind ? msg` of kind ${asked.kind}` : ""}.`,
-        { status: 404, nextStep: msg`It may have been deleted. Look for it in the list of services.` },
+        asked.kind
+          ? msg("There is no multi-cluster service {service} of kind {kind}.", {
+              service: serviceTopic(asked),
+              kind: asked.kind,
+            })
+          : msg("There is no multi-cluster service {service}.", { service: serviceTopic(asked) }),
+        { status: 404, nextStep: msg("It may have been deleted. Look for it in the list of services.") },
       );
     }
     const { id, declaration } = shared.flow;
@@ -143,7 +148,7 @@ export class View {
   async history(asked: Asked) {
     const { recorder } = this.console;
     const { id, hidden } = await this.find(asked);
-    if (!recorder) throw new Problem(msg`A snapshot is one moment, and has no timeline.`, { status: 404 });
+    if (!recorder) throw new Problem(msg("A snapshot is one moment, and has no timeline."), { status: 404 });
     const history = recorder.historyOf(
       id,
       hidden.length === 0 && (await this.rights.may({ verb: "list", kind: "Event", namespace: id.namespace })),
@@ -193,7 +198,7 @@ export class View {
     const cluster = (await this.clusters()).find((each) => each.role === "member" && each.name === name);
     const { problem, loading } = this.console.status();
     if (!cluster && (problem || loading)) throw hubUnread(problem);
-    if (!cluster) throw new Problem(msg`No member named ${name} is known.`, { status: 404 });
+    if (!cluster) throw new Problem(msg("No member named {name} is known.", { name }), { status: 404 });
     const [diagnoses, scope] = await Promise.all([this.diagnoses(), this.scope()]);
     return {
       cluster,
@@ -204,11 +209,11 @@ export class View {
   /** Why this user's list of services may be incomplete. It does not reveal whether any service is really missing. */
   private async scope(): Promise<Text | undefined> {
     const { live } = this.console;
-    if (!live) return msg`Only what the snapshot holds is counted.`;
-    if (live.hubProblem()) return msg`The control plane cannot be read, so the list of services may be out of date.`;
-    if (!(await this.listable()).all) return msg`Only the services that you may list are counted.`;
+    if (!live) return msg("Only what the snapshot holds is counted.");
+    if (live.hubProblem()) return msg("The control plane cannot be read, so the list of services may be out of date.");
+    if (!(await this.listable()).all) return msg("Only the services that you may list are counted.");
     const { namespaces } = live.routes;
-    return namespaces && msg`Only the namespaces of --namespace are counted.`;
+    return namespaces && msg("Only the namespaces that --namespace names are counted.");
   }
 
   feeds = async (choice: Parameters<typeof feedsOf>[1]) => feedsOf(await this.diagnoses(), choice);
@@ -259,7 +264,7 @@ export class View {
 }
 
 const hubUnread = (problem: Unknown | undefined) =>
-  new Problem(problem?.message ?? msg`The control plane is still being read.`, { ...problem, status: 503 });
+  new Problem(problem?.message ?? msg("The control plane is still being read."), { ...problem, status: 503 });
 
 const LIST_CLUSTERS: Right = { verb: "list", kind: "Cluster" };
 const namespacesOf = (services: Service[]) => unique(services.map(({ metadata }) => metadata.namespace ?? ""));

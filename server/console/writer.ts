@@ -18,9 +18,9 @@ export function writerFor(view: View) {
     rights,
   } = view;
   if (!writer || !live)
-    throw new Problem(live ? msg`This console is read-only.` : msg`A snapshot is read-only.`, {
+    throw new Problem(live ? msg("This console is read-only.") : msg("A snapshot is read-only."), {
       status: 403,
-      nextStep: live && msg`Start it without --read-only to make changes.`,
+      nextStep: live && msg("Start it without --read-only to make changes."),
     });
   const actor: Actor = rights.viewer ?? operatorOf(live);
 

@@ -15,8 +15,10 @@ export class Streams {
     if ((this.open.get(user) ?? 0) >= this.limit)
       throw new HttpError(
         429,
-        msg`You have ${this.limit} event streams open, which is the limit.`,
-        msg`Close some of Fairlead's tabs.`,
+        msg("You have {limit, plural, one {# event stream} other {# event streams}} open, which is the limit.", {
+          limit: this.limit,
+        }),
+        msg("Close some of Fairlead's tabs."),
         { retryAfterSeconds: 5 },
       );
     this.count(user, 1);

@@ -5,7 +5,7 @@ import type { ServiceName } from "@/core/objects/meta";
 import { commitChange, reviewChange } from "../../../../actions";
 import { titled } from "../../../../language";
 
-export const generateMetadata = titled(msg`Edit a service`);
+export const generateMetadata = titled(msg("Edit a service"));
 
 export default async function Page({
   params,
