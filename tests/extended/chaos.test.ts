@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFailed, onTestFinished, test } from "vitest";
 import { isFairleadCopy, readyEndpoints } from "@/core/objects/slices";
 import { CONTROL_PLANE } from "@/lab/lab";
 import { podPrefix } from "@/lab/shapes/cluster";
@@ -170,6 +170,9 @@ test(`${CHANGES} changes, while apiservers and engines die and watches are cut`,
     });
 
   const everStarted = [];
+  onTestFailed(() =>
+    console.error(everStarted.map((engine, index) => `Engine ${index}:\n${engine.output()}`).join("\n")),
+  );
   const startEngine = () => everStarted[everStarted.push(lab.engine()) - 1];
   const engines = [startEngine(), startEngine()];
   const holding = () =>
