@@ -14,7 +14,7 @@ const REST_MS = 250;
 const WRITERS = 30;
 const ARRIVAL_TIMEOUT_MS = 300_000;
 
-export const NAMES = Array.from({ length: SERVICES }, (_, index) => `service-${index}`);
+const NAMES = Array.from({ length: SERVICES }, (_, index) => `service-${index}`);
 
 export const forEachService = (action: (name: string) => Promise<unknown>) => pLimit(WRITERS).map(NAMES, action);
 
