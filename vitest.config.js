@@ -6,13 +6,16 @@ const project = (name, include, options) => ({ extends: true, test: { name, incl
 
 const UNIT_FOLDERS = ["app", "components", "core", "lab", "scripts", "server", "tests/release"];
 
-/** A mocked module would leak into the other files of its process, so these files get a process each. */
-const mockingFiles = UNIT_FOLDERS.flatMap((folder) =>
+/**
+ * These files get a process each. A mocked module would leak into the other files of its process, and a test of the log
+ * would miss an error that an earlier file had logged, because the log leaves out repeats.
+ */
+const isolatedFiles = UNIT_FOLDERS.flatMap((folder) =>
   readdirSync(join(import.meta.dirname, folder), { recursive: true }).map((file) => `${folder}/${file}`),
 ).filter(
   (file) =>
     file.endsWith(".test.ts") &&
-    /\bvi\.(mock|doMock|resetModules)\(/.test(readFileSync(join(import.meta.dirname, file), "utf8")),
+    /\b(vi\.(mock|doMock|resetModules)|captureStderr)\(/.test(readFileSync(join(import.meta.dirname, file), "utf8")),
 );
 
 // The time limits in this file only stop a hang: no test measures speed.
@@ -31,16 +34,20 @@ const long = { ...withServers, testTimeout: 1_200_000 };
 export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
   test: {
-    coverage: { include: ["{app,components,core,server}/**/*.{ts,tsx}"], reporter: ["text-summary", "html"] },
+    coverage: {
+      include: ["{app,components,core,server}/**/*.{ts,tsx}"],
+      reporter: ["text-summary", "html"],
+      reportOnFailure: true,
+    },
     projects: [
       project("unit", [`{${UNIT_FOLDERS}}/**/*.test.ts`], {
         ...unit,
-        exclude: mockingFiles,
+        exclude: isolatedFiles,
         // Importing the source again for each file would take longer than most files' tests.
         isolate: false,
         setupFiles: ["tests/support/restore-globals.ts"],
       }),
-      project("unit-mocking", mockingFiles, unit),
+      project("unit-isolated", isolatedFiles, unit),
       project("lab", ["tests/lab/*.test.ts"], { ...withServers, sequence: { groupOrder: 1 } }),
       // These mostly wait, so a second process with its own apiservers pays off.
       project("extended", ["tests/extended/*.test.ts"], { ...long, maxWorkers: 2, sequence: { groupOrder: 2 } }),
