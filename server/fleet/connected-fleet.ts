@@ -50,7 +50,12 @@ export abstract class ConnectedFleet implements Fleet {
         );
       const { namespace } = parseTopic(topic);
       if (!namespaces.includes(namespace))
-        return { unknown: { why: "forbidden", message: msg`The namespace ${namespace} is outside --namespace.` } };
+        return {
+          unknown: {
+            why: "forbidden",
+            message: msg("The namespace {namespace} is outside --namespace.", { namespace }),
+          },
+        };
     }
     const read = this.store.read(cluster, kind, topic);
     if (read) return read;
@@ -84,8 +89,12 @@ export abstract class ConnectedFleet implements Fleet {
     if (unknown?.why !== "not-served") return unknown?.why === "loading" ? undefined : unknown;
     return {
       why: "not-served",
-      message: msg`${this.controlPlane} is not a Karmada control plane: it does not serve MultiClusterServices.`,
-      nextStep: msg`Choose the context of karmada-apiserver with --context or --kubeconfig. The cluster that hosts Karmada's Pods is not it. A hub without Karmada needs the ServiceImport CRD, and --member for each member.`,
+      message: msg("{name} is not a Karmada control plane: it does not serve MultiClusterServices.", {
+        name: this.controlPlane,
+      }),
+      nextStep: msg(
+        "Choose the context of karmada-apiserver with --context or --kubeconfig, and not that of the cluster that hosts Karmada's Pods. A hub without Karmada needs the ServiceImport CRD, and --member for each member.",
+      ),
     };
   }
 

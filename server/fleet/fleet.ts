@@ -12,7 +12,7 @@ export interface Fleet extends FleetReader {
   close(): void;
 }
 
-export const LOADING: Unknown = { why: "loading", message: msg`It is still being read.` };
+export const LOADING: Unknown = { why: "loading", message: msg("It is still being read.") };
 
 /**
  * Runs `compute`. It is `loading` if a read has not arrived yet, and `complete` if no read failed for a reason that may

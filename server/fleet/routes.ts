@@ -106,8 +106,20 @@ export class Routes {
     if (isHub || (actual && actual !== cluster)) {
       this.refused.add(cluster);
       throw new Problem(
-        msg`The context ${direct.context} is not ${cluster}: it is really ${actual ?? "the control plane"}.`,
-        { why: "wrong-cluster", nextStep: msg`Correct --member ${cluster}=${direct.context}.` },
+        actual
+          ? msg("The context {context} is not {cluster}: it is really {actual}.", {
+              context: direct.context,
+              cluster,
+              actual,
+            })
+          : msg("The context {context} is not {cluster}: it is really the control plane.", {
+              context: direct.context,
+              cluster,
+            }),
+        {
+          why: "wrong-cluster",
+          nextStep: msg("Correct --member {cluster}={context}.", { cluster, context: direct.context }),
+        },
       );
     }
     return direct.client;
@@ -161,6 +173,6 @@ export class Routes {
 
 const noRoute = (cluster: string): Unknown => ({
   why: "no-route",
-  message: msg`It is a Pull member with no API endpoint, so Karmada's cluster proxy cannot reach it.`,
-  nextStep: msg`Pass --member ${cluster}=CONTEXT to reach it directly.`,
+  message: msg("It is a Pull member with no API endpoint, so Karmada's cluster proxy cannot reach it."),
+  nextStep: msg("Pass --member {cluster}=CONTEXT to reach it directly.", { cluster }),
 });

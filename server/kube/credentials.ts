@@ -113,8 +113,13 @@ export class CredentialSource {
       readTokenFile(context),
     ]).catch((error) => {
       throw new Problem(
-        msg`The credentials of ${context.name ?? msg`the service account`} cannot be loaded: ${messageOf(error)}.`,
-        { cause: error, why: "unauthorized", nextStep: msg`Check the files that the kubeconfig names.` },
+        context.name === undefined
+          ? msg("The credentials of the service account cannot be loaded: {reason}.", { reason: messageOf(error) })
+          : msg("The credentials of {context} cannot be loaded: {reason}.", {
+              context: context.name,
+              reason: messageOf(error),
+            }),
+        { cause: error, why: "unauthorized", nextStep: msg("Check the files that the kubeconfig names.") },
       );
     });
     if (user.exec && !user.token && !fileToken && (this.issued?.expiresAt ?? 0) <= Date.now())

@@ -9,67 +9,89 @@ export interface ApiTarget {
   viaProxy: boolean;
 }
 
-const NETWORK_CAUSES: Record<string, Text> = {
-  ECONNREFUSED: msg`the connection was refused`,
-  ECONNRESET: msg`the connection was reset`,
-  ENOTFOUND: msg`its name does not resolve`,
-  EAI_AGAIN: msg`its name does not resolve`,
-  EHOSTUNREACH: msg`there is no route to it`,
-  ENETUNREACH: msg`there is no route to it`,
-  ETIMEDOUT: msg`it did not answer in time`,
-};
+function noAnswerFrom(server: string, code: string, error: unknown): Text {
+  switch (code) {
+    case "ECONNREFUSED":
+      return msg("No answer from {server}: the connection was refused.", { server });
+    case "ECONNRESET":
+      return msg("No answer from {server}: the connection was reset.", { server });
+    case "ENOTFOUND":
+    case "EAI_AGAIN":
+      return msg("No answer from {server}: its name does not resolve.", { server });
+    case "EHOSTUNREACH":
+    case "ENETUNREACH":
+      return msg("No answer from {server}: there is no route to it.", { server });
+    case "ETIMEDOUT":
+      return msg("No answer from {server}: it did not answer in time.", { server });
+    default:
+      return msg("No answer from {server}: {reason}.", { server, reason: messageOf(error) });
+  }
+}
 
 /** Explains why a request got no answer. It throws the error again if that is a mistake in our code. */
 export function connectionProblem({ label, server, viaProxy }: ApiTarget, cause: unknown): Problem {
   const { code = "" } = cause as NodeJS.ErrnoException;
   // Node reports this as a TypeError, though the header comes from the kubeconfig.
   if (code === "ERR_INVALID_CHAR") {
-    return new Problem(msg`The credentials for ${label} contain a character that HTTP does not allow.`, {
-      cause,
-      why: "unauthorized",
-      nextStep: msg`Check the token and the user names in the kubeconfig for a line break or a stray character.`,
-    });
+    return new Problem(
+      msg("The credentials for {cluster} contain a character that HTTP does not allow.", { cluster: label }),
+      {
+        cause,
+        why: "unauthorized",
+        nextStep: msg("Check the token and the user names in the kubeconfig for a line break or a stray character."),
+      },
+    );
   }
   rethrowIfBug(cause);
   if (/^ERR_OSSL|ALERT_(BAD_CERT|CERT|UNKNOWN_CA)/.test(code)) {
-    return new Problem(msg`The client certificate for ${label} is not usable: ${messageOf(cause)}.`, {
-      cause,
-      why: "unauthorized",
-      nextStep: msg`Check client-certificate and client-key in the kubeconfig.`,
-    });
+    return new Problem(
+      msg("The client certificate for {cluster} is not usable: {reason}.", {
+        cluster: label,
+        reason: messageOf(cause),
+      }),
+      {
+        cause,
+        why: "unauthorized",
+        nextStep: msg("Check client-certificate and client-key in the kubeconfig."),
+      },
+    );
   }
   if (/CERT|UNABLE_TO_VERIFY/.test(code)) {
     return new Problem(
-      msg`The certificate of ${label} at ${server} is not trusted: ${messageOf(cause).split(";")[0]}.`,
+      msg("The certificate of {cluster} at {server} is not trusted: {reason}.", {
+        cluster: label,
+        server,
+        reason: messageOf(cause).split(";")[0],
+      }),
       {
         cause,
         why: "untrusted",
         nextStep:
           code === "ERR_TLS_CERT_ALTNAME_INVALID"
-            ? msg`Set tls-server-name in the kubeconfig to a name in the certificate.`
-            : msg`Set certificate-authority in the kubeconfig to the cluster's current CA.`,
+            ? msg("Set tls-server-name in the kubeconfig to a name in the certificate.")
+            : msg("Set certificate-authority in the kubeconfig to the cluster's current CA."),
       },
     );
   }
   // The request went to the control plane's address, but it may be the member that did not answer.
   if (viaProxy && code === "ETIMEDOUT") {
-    return new Problem(msg`${label} did not answer in time through Karmada's cluster proxy.`, {
+    return new Problem(msg("{cluster} did not answer in time through Karmada's cluster proxy.", { cluster: label }), {
       cause,
       why: "unreachable",
-      nextStep: msg`Check that the apiserver of ${label} and karmada-aggregated-apiserver run.`,
+      nextStep: msg("Check that the apiserver of {cluster} and karmada-aggregated-apiserver run.", { cluster: label }),
     });
   }
-  return new Problem(msg`No answer from ${server}: ${NETWORK_CAUSES[code] ?? messageOf(cause)}.`, {
+  return new Problem(noAnswerFrom(server, code, cause), {
     cause,
     why: "unreachable",
-    nextStep: msg`Check that the apiserver runs, and that this machine can reach it.`,
+    nextStep: msg("Check that the apiserver runs, and that this machine can reach it."),
   });
 }
 
 export const notAnApiserver = ({ server }: ApiTarget, cause?: unknown) =>
-  new Problem(msg`${server} does not answer as a Kubernetes apiserver does.`, {
+  new Problem(msg("{server} does not answer as a Kubernetes apiserver does.", { server }), {
     cause,
-    nextStep: msg`Check the server URL in the kubeconfig.`,
+    nextStep: msg("Check the server URL in the kubeconfig."),
   });
 
 export function parseAnswer<T>(target: ApiTarget, json: string): T {
@@ -90,7 +112,9 @@ function parseStatus(text: string): NonNullable<Problem["details"]["body"]> {
   return { message: text.trim().slice(0, 300) };
 }
 
-const PROXY_RIGHTS = msg`Through Karmada's cluster proxy you need rights on clusters/proxy, and in the member too, which must let karmada-impersonator impersonate each of your groups. Or pass --member NAME=CONTEXT.`;
+const PROXY_RIGHTS = msg(
+  "To use Karmada's cluster proxy, you need rights on clusters/proxy and rights in the member. The member must also let karmada-impersonator impersonate each of your groups. Or pass --member NAME=CONTEXT.",
+);
 
 export function responseProblem(
   { label, viaProxy }: ApiTarget,
@@ -101,29 +125,34 @@ export function responseProblem(
   const said = (body.message || "no reason given").replace(/\.$/, "");
   const details = { status, body, retryAfterMs: Number(headers["retry-after"]) * 1000 || undefined };
   if (status === 401) {
-    return new Problem(msg`${label} does not accept these credentials (401).`, {
+    return new Problem(msg("{cluster} does not accept these credentials (401).", { cluster: label }), {
       ...details,
       why: "unauthorized",
-      nextStep: msg`Sign in again, or renew the token or certificate in the kubeconfig.`,
+      nextStep: msg("Sign in again, or renew the token or certificate in the kubeconfig."),
     });
   }
   if (status === 403) {
-    return new Problem(msg`Forbidden (403): ${said}.`, {
+    return new Problem(msg("Forbidden (403): {reason}.", { reason: said }), {
       ...details,
       why: "forbidden",
       nextStep: viaProxy
         ? PROXY_RIGHTS
-        : msg`Grant this user that right, or choose another context. The rights are listed in docs/connecting.md.`,
+        : msg("Grant this user that right, or choose another context. The rights are listed in docs/connecting.md."),
     });
   }
   if (status >= 500) {
-    return new Problem(msg`${viaProxy ? msg`Karmada's cluster proxy` : label} answered ${status}: ${said}.`, {
-      ...details,
-      why: "unreachable",
-      nextStep: viaProxy
-        ? msg`Check that the apiserver of ${label} and karmada-aggregated-apiserver run.`
-        : msg`Check the apiserver, and karmada-aggregated-apiserver behind it.`,
-    });
+    return new Problem(
+      viaProxy
+        ? msg("Karmada's cluster proxy answered {status}: {reason}.", { status, reason: said })
+        : msg("{cluster} answered {status}: {reason}.", { cluster: label, status, reason: said }),
+      {
+        ...details,
+        why: "unreachable",
+        nextStep: viaProxy
+          ? msg("Check that the apiserver of {cluster} and karmada-aggregated-apiserver run.", { cluster: label })
+          : msg("Check the apiserver, and karmada-aggregated-apiserver behind it."),
+      },
+    );
   }
-  return new Problem(msg`${label} answered ${status}: ${said}.`, details);
+  return new Problem(msg("{cluster} answered {status}: {reason}.", { cluster: label, status, reason: said }), details);
 }

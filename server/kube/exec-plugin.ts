@@ -61,10 +61,11 @@ export function runExecPlugin(exec: ExecEntry, cluster: ClusterEntry): Promise<I
     KUBERNETES_EXEC_INFO: JSON.stringify(info),
   };
   return new Promise((resolve, reject) => {
-    const fail = (what: Text, nextStep: Text = msg`Run it by hand to sign in again, or to see why.`, cause?: Error) =>
-      reject(
-        new Problem(msg`The credential plugin ${exec.command} ${what}.`, { why: "unauthorized", nextStep, cause }),
-      );
+    const fail = (
+      message: Text,
+      nextStep: Text = msg("Run it by hand to sign in again, or to see why."),
+      cause?: Error,
+    ) => reject(new Problem(message, { why: "unauthorized", nextStep, cause }));
     const child = spawn(exec.command, exec.args, { env, stdio: [interactive ? "inherit" : "ignore", "pipe", "pipe"] });
     const deadline = setTimeout(() => child.kill(), TIMEOUT_MS).unref();
     let [output, complaints] = ["", ""];
@@ -78,8 +79,13 @@ export function runExecPlugin(exec: ExecEntry, cluster: ClusterEntry): Promise<I
     });
     child.on("error", (error: NodeJS.ErrnoException) =>
       fail(
-        error.code === "ENOENT" ? msg`is not installed` : msg`cannot be run: ${error.message}`,
-        exec.installHint ?? msg`Install it, or put it on PATH.`,
+        error.code === "ENOENT"
+          ? msg("The credential plugin {command} is not installed.", { command: exec.command })
+          : msg("The credential plugin {command} cannot be run: {reason}.", {
+              command: exec.command,
+              reason: error.message,
+            }),
+        exec.installHint ?? msg("Install it, or put it on PATH."),
         error,
       ),
     );
@@ -90,8 +96,13 @@ export function runExecPlugin(exec: ExecEntry, cluster: ClusterEntry): Promise<I
       else
         fail(
           code === 0
-            ? msg`printed no credential`
-            : msg`failed: ${complaints.trim().replace(/\.$/, "") || msg`exit code ${code}`}`,
+            ? msg("The credential plugin {command} printed no credential.", { command: exec.command })
+            : complaints.trim()
+              ? msg("The credential plugin {command} failed: {reason}.", {
+                  command: exec.command,
+                  reason: complaints.trim().replace(/\.$/, ""),
+                })
+              : msg("The credential plugin {command} failed: exit code {code}.", { command: exec.command, code }),
         );
     });
   });

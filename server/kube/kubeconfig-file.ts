@@ -57,35 +57,50 @@ export type ExecEntry = z.output<typeof exec>;
 export type KubeconfigFile = z.output<typeof kubeconfig>;
 
 function parse(path: string): KubeconfigFile {
-  const broken = (reason: Text, cause?: unknown) =>
-    new Problem(msg`The kubeconfig ${path} is broken: ${reason}.`, {
+  const broken = (message: Text, cause?: unknown) =>
+    new Problem(message, {
       cause,
-      nextStep: msg`Correct the file, or choose another with --kubeconfig.`,
+      nextStep: msg("Correct the file, or choose another with --kubeconfig."),
     });
   let source: string;
   try {
     source = decodeText(readFileSync(path));
   } catch (error) {
     rethrowIfBug(error);
-    throw new Problem(msg`The kubeconfig ${path} cannot be read: ${messageOf(error)}.`, {
+    throw new Problem(msg("The kubeconfig {path} cannot be read: {reason}.", { path, reason: messageOf(error) }), {
       cause: error,
-      nextStep: msg`Check the path and the file's permissions.`,
+      nextStep: msg("Check the path and the file's permissions."),
     });
   }
-  if (source.includes("\0")) throw broken(msg`it has a NUL character, so save it as UTF-8 text`);
+  if (source.includes("\0"))
+    throw broken(msg("The kubeconfig {path} is broken: it has a NUL character, so save it as UTF-8 text.", { path }));
   // The parser's pretty errors quote the line, which may hold a token.
   const document = parseDocument(source, { prettyErrors: false, merge: true, uniqueKeys: false });
   const [error] = document.errors;
-  if (error) throw broken(msg`line ${source.slice(0, error.pos[0]).split("\n").length}: ${error.message}`);
+  if (error)
+    throw broken(
+      msg("The kubeconfig {path} is broken: line {line}: {reason}.", {
+        path,
+        line: source.slice(0, error.pos[0]).split("\n").length,
+        reason: error.message,
+      }),
+    );
   let value: unknown;
   try {
     value = document.toJS() ?? {};
   } catch (cause) {
-    throw broken(messageOf(cause), cause);
+    throw broken(msg("The kubeconfig {path} is broken: {reason}.", { path, reason: messageOf(cause) }), cause);
   }
   const { data, error: invalid } = kubeconfig.safeParse(value);
   if (data) return data;
-  throw broken(`${invalid.issues[0]?.path.join(".") || msg`its content`}: ${invalid.issues[0]?.message}`);
+  const [issue] = invalid.issues;
+  throw broken(
+    msg("The kubeconfig {path} is broken: {field}: {reason}.", {
+      path,
+      field: issue?.path.join(".") || msg("its content"),
+      reason: issue?.message,
+    }),
+  );
 }
 
 /** Reads one file. Its paths are relative to its own folder, so they are resolved here. */

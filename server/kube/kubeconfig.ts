@@ -40,23 +40,42 @@ function resolveContext(files: KubeconfigFile[], where: string, wanted: string |
   const contexts = files.flatMap((file) => file.contexts);
   const choices =
     contexts.length > 0
-      ? msg`Choose one with --context: ${listed(uniq(contexts.map(({ name }) => name)), 12)}.`
-      : msg`Pass the kubeconfig of Karmada's apiserver with --kubeconfig.`;
+      ? msg("Choose one with --context: {contexts}.", { contexts: listed(uniq(contexts.map(({ name }) => name)), 12) })
+      : msg("Pass the kubeconfig of Karmada's apiserver with --kubeconfig.");
   const name = wanted || files.find((file) => file["current-context"])?.["current-context"];
-  if (!name) throw new Problem(msg`${where} sets no current context.`, { nextStep: choices });
+  if (!name)
+    throw new Problem(msg("{kubeconfig} sets no current context.", { kubeconfig: where }), { nextStep: choices });
   const context = contexts.find((each) => each.name === name)?.context;
-  if (!context) throw new Problem(msg`${where} has no context named ${name}.`, { nextStep: choices });
+  if (!context)
+    throw new Problem(msg("{kubeconfig} has no context named {name}.", { kubeconfig: where, name }), {
+      nextStep: choices,
+    });
 
-  const incomplete = (lack: Text) =>
-    new Problem(msg`The context ${name} in ${where} ${lack}.`, {
-      nextStep: msg`Correct the kubeconfig, or choose another context with --context.`,
+  const incomplete = (message: Text) =>
+    new Problem(message, {
+      nextStep: msg("Correct the kubeconfig, or choose another context with --context."),
     });
   const cluster = files.flatMap((file) => file.clusters).find((each) => each.name === context.cluster)?.cluster;
-  if (!cluster) throw incomplete(msg`names the cluster "${context.cluster ?? ""}", which is not defined`);
+  if (!cluster)
+    throw incomplete(
+      msg('The context {name} in {kubeconfig} names the cluster "{cluster}", which is not defined.', {
+        name,
+        kubeconfig: where,
+        cluster: context.cluster,
+      }),
+    );
   const server = cluster.server?.includes("://") ? cluster.server : `https://${cluster.server ?? ""}`;
-  if (!/^https?:/.test(server) || !URL.canParse(server)) throw incomplete(msg`has no valid server URL`);
+  if (!/^https?:/.test(server) || !URL.canParse(server))
+    throw incomplete(msg("The context {name} in {kubeconfig} has no valid server URL.", { name, kubeconfig: where }));
   const user = files.flatMap((file) => file.users).find((each) => each.name === context.user)?.user;
-  if (context.user && !user) throw incomplete(msg`names the user "${context.user}", who is not defined`);
+  if (context.user && !user)
+    throw incomplete(
+      msg('The context {name} in {kubeconfig} names the user "{user}", who is not defined.', {
+        name,
+        kubeconfig: where,
+        user: context.user,
+      }),
+    );
   return { name, cluster: { ...cluster, server: server.replace(/\/+$/, "") }, user: user ?? {} };
 }
 
@@ -75,8 +94,8 @@ export function loadKubeconfig(
   const fallback =
     !path && files.every(({ contexts }) => contexts.length === 0) ? inCluster(env, serviceAccount) : undefined;
   if (files.length === 0 && !fallback) {
-    throw new Problem(msg`There is no kubeconfig at ${listed(candidates)}.`, {
-      nextStep: msg`Pass the kubeconfig of Karmada's apiserver with --kubeconfig, or set KUBECONFIG.`,
+    throw new Problem(msg("There is no kubeconfig at {paths}.", { paths: listed(candidates) }), {
+      nextStep: msg("Pass the kubeconfig of Karmada's apiserver with --kubeconfig, or set KUBECONFIG."),
     });
   }
   return {

@@ -25,10 +25,13 @@ export function parseLive(client: ApiClient, kind: Kind, raw: object): FleetObje
     return parseObject(kind, raw);
   } catch (cause) {
     if (!(cause instanceof ZodError)) throw cause;
-    throw new Problem(msg`${client.target.label} sent a ${kind} in a shape that Fairlead does not know.`, {
-      cause,
-      nextStep: msg`Please report it, with the versions of Karmada and Kubernetes.`,
-    });
+    throw new Problem(
+      msg("{cluster} sent a {kind} in a shape that Fairlead does not know.", { cluster: client.target.label, kind }),
+      {
+        cause,
+        nextStep: msg("Please report it, with the versions of Karmada and Kubernetes."),
+      },
+    );
   }
 }
 
@@ -36,11 +39,21 @@ function explain(client: ApiClient, kind: Kind, error: unknown): unknown {
   if (!isProblem(error) || error.details.status !== 404) return error;
   const { label } = client.target;
   if (error.details.body?.details?.kind === "clusters")
-    return new Problem(msg`Karmada's cluster proxy does not know ${label}.`, { why: "unreachable", cause: error });
-  return new Problem(msg`${label} does not serve ${KINDS[kind].plural} (${KINDS[kind].apiVersion}).`, {
-    why: "not-served",
-    cause: error,
-  });
+    return new Problem(msg("Karmada's cluster proxy does not know {cluster}.", { cluster: label }), {
+      why: "unreachable",
+      cause: error,
+    });
+  return new Problem(
+    msg("{cluster} does not serve {resource} ({apiVersion}).", {
+      cluster: label,
+      resource: KINDS[kind].plural,
+      apiVersion: KINDS[kind].apiVersion,
+    }),
+    {
+      why: "not-served",
+      cause: error,
+    },
+  );
 }
 
 /** Lists in pages, trimming each before the next is asked for. */

@@ -95,7 +95,10 @@ export async function watchOnce(
       if (signal.aborted) return;
       const { type, object } = parseAnswer<WatchEvent>(client.target, line);
       if (type === "ERROR")
-        throw new Problem(msg`The watch of ${client.target.label} failed: ${object.message}.`, { status: object.code });
+        throw new Problem(
+          msg("The watch of {cluster} failed: {reason}.", { cluster: client.target.label, reason: object.message }),
+          { status: object.code },
+        );
       if (type !== "BOOKMARK") onEvent(type, object);
       cursor.resourceVersion = object.metadata?.resourceVersion ?? cursor.resourceVersion;
     }

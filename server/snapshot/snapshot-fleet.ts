@@ -39,12 +39,12 @@ export class SnapshotFleet implements Fleet {
   private notCaptured(cluster: string, kind: Kind): Unknown {
     const message =
       cluster === HUB || this.captured.get(cluster)
-        ? msg`The snapshot holds no ${kind} objects of it.`
-        : msg`The snapshot holds nothing of it.`;
+        ? msg("The snapshot holds no {kind} objects of this cluster.", { kind })
+        : msg("The snapshot holds nothing of this cluster.");
     return {
       why: "not-captured",
       message,
-      nextStep: msg`Fetch what is listed as not read, and add it to the snapshot under the cluster's name.`,
+      nextStep: msg("Fetch what is listed as not read, and add it to the snapshot under the cluster's name."),
     };
   }
 }

@@ -105,7 +105,7 @@ export class SyncControl {
       const results = await this.awaitResults(name, intent, planned, oneOff ?? this.resident);
       const unfollowed =
         oneOff && intent === "sync"
-          ? msg`No engine is running, so nothing follows later changes. Start \`fairlead sync --watch\`.`
+          ? msg("No engine is running, so later changes will not be synced. Start `fairlead sync --watch`.")
           : undefined;
       return { status: "applied", results, warning: (oneOff ?? this.resident)?.elector.problem ?? unfollowed };
     } finally {
@@ -151,9 +151,9 @@ export class SyncControl {
     if (problem) throw problemOf(problem);
     const seen = this.planNow(name, intent);
     if (!seen.flow.declaration.annotated && (intent === "sync" || seen.plan.changes.length === 0)) {
-      throw new Problem(msg`There is no ${name.kind} ${serviceTopic(name)}.`, {
+      throw new Problem(msg("There is no {kind} {service}.", { kind: name.kind, service: serviceTopic(name) }), {
         status: 404,
-        nextStep: msg`\`fairlead diagnose\` lists the services.`,
+        nextStep: msg("`fairlead diagnose` lists the services."),
       });
     }
     return seen;

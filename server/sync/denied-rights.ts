@@ -18,7 +18,7 @@ export async function deniedRights(fleet: ConnectedFleet, writes: Write[]): Prom
     const verb = VERBS[action];
     const own = {
       cluster,
-      right: msg`${verb} ${KINDS[kind].plural} in ${namespace}`,
+      right: msg("{verb} {resource} in {namespace}", { verb, resource: KINDS[kind].plural, namespace }),
       attributes: attributesOf({ verb, kind, namespace }),
     };
     const proxy = {

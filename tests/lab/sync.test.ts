@@ -48,7 +48,7 @@ describe("the command", () => {
     expect(applied).toMatchObject({
       code: 0,
       stdout: expect.stringContaining("us-east  Created the Service and created 1 copy."),
-      stderr: expect.stringContaining("nothing follows later changes"),
+      stderr: expect.stringContaining("later changes will not be synced"),
     });
     expect([await addressesIn(app, US), await holder()]).toEqual([await addressesIn(app, EU), undefined]);
 
