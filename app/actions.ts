@@ -2,9 +2,9 @@
 
 import { z } from "zod";
 import { serviceKind } from "@/core/api/basics";
+import type { Result } from "@/core/api/result";
 import { changeRequest } from "@/core/change/types";
-import { msg } from "@/core/language/text";
-import type { Result } from "@/core/report/views";
+import { msg, type Worded } from "@/core/language/text";
 import { currentView } from "@/server/console/runtime";
 import { writerFor } from "@/server/console/writer";
 import { failureOf, isProblem, Problem } from "@/server/problem";
@@ -27,7 +27,7 @@ async function act<Input, Output>(
   schema: z.ZodType<Input>,
   input: unknown,
   call: (writer: ReturnType<typeof writerFor>, input: Input) => Promise<Output>,
-): Promise<Result<Output>> {
+): Promise<Result<Worded<Output>>> {
   try {
     const writer = writerFor(currentView());
     const { data, error } = schema.safeParse(input);

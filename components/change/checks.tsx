@@ -1,6 +1,7 @@
 import clsx from "clsx";
+import type { Check } from "@/core/form/proposal";
+import type { Worded } from "@/core/language/text";
 import { listed } from "@/core/language/words";
-import type { Check } from "@/core/report/views";
 import { failureIn } from "../data/api";
 import { useT } from "../language/use-t";
 import { CHECKBOX } from "../ui/field";
@@ -10,7 +11,7 @@ import { Sign } from "../ui/sign";
 import { BORDER, FILL, STATE_OF_SEVERITY } from "../ui/tone";
 import type { ChangeState } from "./use-change";
 
-export function Checks({ checks, change: { ticked, tick } }: { checks: Check[]; change: ChangeState }) {
+export function Checks({ checks, change: { ticked, tick } }: { checks: Worded<Check>[]; change: ChangeState }) {
   const t = useT();
   if (checks.length === 0) return null;
   return (

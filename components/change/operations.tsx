@@ -1,5 +1,5 @@
-import { msg } from "@/core/language/text";
-import type { Review } from "@/core/report/views";
+import type { Review } from "@/core/change/types";
+import { msg, type Worded } from "@/core/language/text";
 import { useT } from "../language/use-t";
 import { Diff } from "../ui/diff";
 
@@ -9,7 +9,7 @@ const HEADINGS = {
   delete: (object: string) => msg("Delete {object}", { object }),
 };
 
-export const Effects = ({ effects }: Pick<Review, "effects">) => {
+export const Effects = ({ effects }: Pick<Worded<Review>, "effects">) => {
   const t = useT();
   return (
     effects.length > 0 && (
@@ -22,7 +22,7 @@ export const Effects = ({ effects }: Pick<Review, "effects">) => {
   );
 };
 
-export const Operations = ({ operations }: Pick<Review, "operations">) => {
+export const Operations = ({ operations }: Pick<Worded<Review>, "operations">) => {
   const t = useT();
   return (
     <ul aria-label={t("Writes")} className="flex flex-col gap-2.5 wrap-anywhere">

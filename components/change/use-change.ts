@@ -1,13 +1,14 @@
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import type { ChangeRequest } from "@/core/change/types";
+import type { Result } from "@/core/api/result";
+import type { ChangeRequest, Committed, Review } from "@/core/change/types";
 import { mayCommit } from "@/core/form/proposal";
-import type { Committed, Result, Review } from "@/core/report/views";
+import type { Worded } from "@/core/language/text";
 import { unwrap } from "../data/api";
 
 export interface ChangeActions {
-  review(request: ChangeRequest): Promise<Result<Review>>;
-  commit(input: { request: ChangeRequest; signature: string; ticked: string[] }): Promise<Result<Committed>>;
+  review(request: ChangeRequest): Promise<Result<Worded<Review>>>;
+  commit(input: { request: ChangeRequest; signature: string; ticked: string[] }): Promise<Result<Worded<Committed>>>;
 }
 
 /** Dry-runs a request, keeps which of its warnings the user has accepted, and commits it. It idles without a request. */

@@ -1,7 +1,8 @@
 "use client";
 
+import type { ClusterProblem } from "@/core/api/types";
 import { serviceKey } from "@/core/fleet/service-id";
-import type { ClusterProblem } from "@/core/report/views";
+import type { Worded } from "@/core/language/text";
 import { failureIn } from "../data/api";
 import { useCluster } from "../data/queries";
 import { useT } from "../language/use-t";
@@ -25,7 +26,7 @@ function Problem({
   problem: { title, code, cluster, severity, fix, services },
   here,
 }: {
-  problem: ClusterProblem;
+  problem: Worded<ClusterProblem>;
   here: string;
 }) {
   const t = useT();

@@ -1,6 +1,6 @@
-import type { State } from "@/core/api/types";
+import type { ServiceSummary, State } from "@/core/api/types";
 import { serviceKey } from "@/core/fleet/service-id";
-import type { ServiceSummary } from "@/core/report/views";
+import type { Worded } from "@/core/language/text";
 import { useT } from "../language/use-t";
 import { ServiceLink } from "../services/service-link";
 import { AsOf } from "../ui/as-of";
@@ -14,7 +14,7 @@ const TROUBLE_FIRST: State[] = ["failed", "warning", "unknown", "waiting", "pass
 interface Props {
   title: string;
   side: "consumers" | "providers";
-  services: ServiceSummary[];
+  services: Worded<ServiceSummary>[];
   here: string;
   /** What to say where there are none. */
   none: string;

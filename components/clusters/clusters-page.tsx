@@ -1,9 +1,9 @@
 "use client";
 
 import Link from "next/link";
-import { msg } from "@/core/language/text";
+import type { ClusterView } from "@/core/api/types";
+import { msg, type Worded } from "@/core/language/text";
 import { isFault } from "@/core/report/cluster-verdict";
-import type { ClusterView } from "@/core/report/views";
 import { failureIn } from "../data/api";
 import { useLive } from "../data/live-provider";
 import { useClusters } from "../data/queries";
@@ -18,7 +18,7 @@ import { Cell, Table } from "../ui/table";
 import { formatUtc, ReadAgo, TimeAgo } from "../ui/time";
 import { ReadyBadge } from "./ready-badge";
 
-const routeOf = ({ route, context }: ClusterView) =>
+const routeOf = ({ route, context }: Worded<ClusterView>) =>
   ({
     context: context ? msg("Context {context}", { context }) : msg("Service account"),
     proxy: msg("Karmada's cluster proxy"),
@@ -26,7 +26,7 @@ const routeOf = ({ route, context }: ClusterView) =>
     snapshot: msg("Snapshot"),
   })[route];
 
-function Readiness({ cluster }: { cluster: ClusterView }) {
+function Readiness({ cluster }: { cluster: Worded<ClusterView> }) {
   const { ready, readyMessage, taints } = cluster;
   const t = useT();
   return (
@@ -42,7 +42,13 @@ function Readiness({ cluster }: { cluster: ClusterView }) {
   );
 }
 
-function Freshness({ cluster: { problem, hidden, heardAt, route }, stale }: { cluster: ClusterView; stale: boolean }) {
+function Freshness({
+  cluster: { problem, hidden, heardAt, route },
+  stale,
+}: {
+  cluster: Worded<ClusterView>;
+  stale: boolean;
+}) {
   const t = useT();
   if (problem?.why === "loading") return <Badge>{t("Loading")}</Badge>;
   return (
@@ -82,10 +88,10 @@ function Freshness({ cluster: { problem, hidden, heardAt, route }, stale }: { cl
 }
 
 /** The control plane comes first, then the members that are not ready or cannot be read. */
-const urgencyOf = ({ role, ready, problem }: ClusterView) =>
+const urgencyOf = ({ role, ready, problem }: Worded<ClusterView>) =>
   role === "control-plane" ? 2 : Number(ready === false || (problem !== undefined && isFault(problem)));
 
-export function ClustersPage({ initial }: { initial?: ClusterView[] }) {
+export function ClustersPage({ initial }: { initial?: Worded<ClusterView>[] }) {
   const t = useT();
   const { status } = useLive();
   const { data, error } = useClusters(initial);

@@ -1,10 +1,11 @@
-import type { ClusterView } from "@/core/report/views";
+import type { ClusterView } from "@/core/api/types";
+import type { Worded } from "@/core/language/text";
 import { useT } from "../language/use-t";
 import { Badge } from "../ui/badge";
 import { ReadAgo } from "../ui/time";
 
 /** Karmada's Ready condition lags behind an outage, so it is green only while the cluster answers Fairlead too. */
-export function ReadyBadge({ cluster: { ready, problem, recordUnread } }: { cluster: ClusterView }) {
+export function ReadyBadge({ cluster: { ready, problem, recordUnread } }: { cluster: Worded<ClusterView> }) {
   const t = useT();
   if (ready === null) return <Badge state="unknown">{t("Unknown")}</Badge>;
   if (recordUnread)

@@ -1,4 +1,5 @@
-import type { FleetStatus } from "@/core/report/views";
+import type { FleetStatus } from "@/core/api/types";
+import type { Worded } from "@/core/language/text";
 
 /** The server sends three heartbeats in this time. */
 export const SILENCE_MS = 30_000;
@@ -8,7 +9,7 @@ const ATTEMPT_MS = 10_000;
 const CHECK_MS = 1000;
 
 interface Listener {
-  onMessage(message: { status: FleetStatus; services: string[] }, isFirst: boolean): void;
+  onMessage(message: { status: Worded<FleetStatus>; services: string[] }, isFirst: boolean): void;
   /** The tab is hidden and has closed its stream, because a browser allows only six connections to one origin. */
   onPaused(heardAt: number): void;
   /** Called repeatedly until the stream is back. `refused` is true if connecting failed, and false if the stream fell silent. */

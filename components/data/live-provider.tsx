@@ -2,7 +2,8 @@
 
 import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { createContext, type ReactNode, use, useEffect, useState } from "react";
-import type { FleetStatus, ViewerView } from "@/core/report/views";
+import type { FleetStatus, ViewerView } from "@/core/api/types";
+import type { Worded } from "@/core/language/text";
 import { getJson } from "./api";
 import { followEvents } from "./follow-events";
 import { Freshness } from "./freshness";
@@ -18,8 +19,8 @@ interface Gap {
 }
 
 interface Live {
-  status: FleetStatus;
-  viewer: ViewerView;
+  status: Worded<FleetStatus>;
+  viewer: Worded<ViewerView>;
   freshness: Freshness;
   gap?: Gap;
   /** The event stream has failed or fallen silent, so what is shown may be old. */
@@ -40,8 +41,8 @@ export function LiveProvider({
   viewer,
   children,
 }: {
-  initialStatus: FleetStatus;
-  viewer: ViewerView;
+  initialStatus: Worded<FleetStatus>;
+  viewer: Worded<ViewerView>;
   children: ReactNode;
 }) {
   // The server usually runs on this machine, so requests are sent even when the browser thinks that it is offline.

@@ -1,10 +1,19 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import type { FeedPage, FormOptions } from "@/core/api/types";
+import type {
+  ClusterReport,
+  ClusterView,
+  FeedPage,
+  FormOptions,
+  History,
+  Hit,
+  ObjectView,
+  ServiceReport,
+} from "@/core/api/types";
 import { type ServiceId, servicePath } from "@/core/fleet/service-id";
 import type { ServiceKind } from "@/core/fleet/service-kinds";
+import type { Worded } from "@/core/language/text";
 import type { ServiceName } from "@/core/objects/meta";
-import type { ClusterReport, ClusterView, History, Hit, ObjectView, ServiceReport } from "@/core/report/views";
 import { useT } from "../language/use-t";
 import { getJson } from "./api";
 import { useLive } from "./live-provider";
@@ -14,10 +23,10 @@ import { useUrlState } from "./use-url-state";
 /** For views that change as time passes, or with objects that belong to no service. No event announces either. */
 const POLL_MS = 2000;
 
-export const useService = (id: ServiceName & { kind?: ServiceKind }, initialData?: ServiceReport) =>
+export const useService = (id: ServiceName & { kind?: ServiceKind }, initialData?: Worded<ServiceReport>) =>
   useRead({
     queryKey: ["service", `${id.namespace}/${id.name}`, id.kind],
-    queryFn: () => getJson<ServiceReport>(`${servicePath({ ...id, kind: undefined })}?kind=${id.kind ?? ""}`),
+    queryFn: () => getJson<Worded<ServiceReport>>(`${servicePath({ ...id, kind: undefined })}?kind=${id.kind ?? ""}`),
     initialData,
   });
 
@@ -26,20 +35,20 @@ export function useObjects(id: ServiceId) {
   const t = useT();
   const { data, error } = useRead({
     queryKey: ["service", `${id.namespace}/${id.name}`, id.kind, "objects"],
-    queryFn: async () => (await getJson<{ objects: ObjectView[] }>(servicePath(id, "/objects"))).objects,
+    queryFn: async () => (await getJson<{ objects: Worded<ObjectView>[] }>(servicePath(id, "/objects"))).objects,
   });
   const [opened] = useUrlState("object");
-  const [last, setLast] = useState<ObjectView>();
+  const [last, setLast] = useState<Worded<ObjectView>>();
   const listed = data?.find(({ key }) => key === opened);
   if (listed && listed !== last) setLast(listed);
   const kept = !listed && last?.key === opened ? [{ ...last, note: t("No longer seen") }] : [];
   return { data: data && [...data, ...kept], error };
 }
 
-export const useClusters = (initialData?: ClusterView[]) =>
+export const useClusters = (initialData?: Worded<ClusterView>[]) =>
   useRead({
     queryKey: ["clusters"],
-    queryFn: async () => (await getJson<{ clusters: ClusterView[] }>("/clusters")).clusters,
+    queryFn: async () => (await getJson<{ clusters: Worded<ClusterView>[] }>("/clusters")).clusters,
     initialData,
     refetchInterval: POLL_MS,
   });
@@ -58,7 +67,8 @@ export const useFormOptions = (service: string) =>
 export const useCluster = (name: string) =>
   useRead({
     queryKey: ["services", "cluster", name],
-    queryFn: () => getJson<ClusterReport & { cluster: ClusterView }>(`/clusters/${encodeURIComponent(name)}`),
+    queryFn: () =>
+      getJson<Worded<ClusterReport> & { cluster: Worded<ClusterView> }>(`/clusters/${encodeURIComponent(name)}`),
     refetchInterval: POLL_MS,
   });
 
@@ -73,7 +83,10 @@ export const useFeeds = (cluster: string, limit: number) =>
 export const useSearch = (text: string) =>
   useRead({
     queryKey: ["services", "search", text],
-    queryFn: async () => ({ text, ...(await getJson<{ hits: Hit[] }>(`/search?q=${encodeURIComponent(text)}`)) }),
+    queryFn: async () => ({
+      text,
+      ...(await getJson<{ hits: Worded<Hit>[] }>(`/search?q=${encodeURIComponent(text)}`)),
+    }),
     placeholderData: keepPreviousData,
   });
 
@@ -81,7 +94,7 @@ export const useHistory = (id: ServiceId) =>
   useRead({
     queryKey: ["service", `${id.namespace}/${id.name}`, id.kind, "history"],
     queryFn: () =>
-      getJson<History & { now: number; eventsRead: boolean; withheld?: string }>(servicePath(id, "/history")),
+      getJson<Worded<History> & { now: number; eventsRead: boolean; withheld?: string }>(servicePath(id, "/history")),
     refetchInterval: POLL_MS,
   });
 

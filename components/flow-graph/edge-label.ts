@@ -1,7 +1,6 @@
-import type { State } from "@/core/api/types";
-import { msg, type Text } from "@/core/language/text";
+import type { ProviderView, ServiceReport, State } from "@/core/api/types";
+import { msg, type Text, type Worded } from "@/core/language/text";
 import { lookOf } from "@/core/mechanisms/looks";
-import type { ProviderView, ServiceReport } from "@/core/report/views";
 import { sum } from "@/core/util/collections";
 import type { Item } from "./layout";
 
@@ -12,7 +11,7 @@ export interface EdgeLook {
 }
 
 /** Only our own gateway tells the health of its backends. */
-function balanced({ cluster }: ProviderView, gateway: ServiceReport["gateway"]): EdgeLook {
+function balanced({ cluster }: Worded<ProviderView>, gateway: Worded<ServiceReport>["gateway"]): EdgeLook {
   const backends =
     gateway?.listeners.flatMap(({ clusters }) => clusters.filter((each) => each.cluster === cluster)) ?? [];
   if (backends.length === 0) return { state: "waiting", label: "" };
@@ -24,7 +23,7 @@ export const backendState = ({ up, total }: { up: number; total: number }): Stat
   total === 0 ? "waiting" : up === 0 ? "failed" : up < total ? "warning" : "passed";
 
 /** What the edge between a node and the control plane says: the endpoints that cross it. */
-export function edgeLook(item: Item, { syncing, mode, gateway, health }: ServiceReport): EdgeLook {
+export function edgeLook(item: Item, { syncing, mode, gateway, health }: Worded<ServiceReport>): EdgeLook {
   if (lookOf({ mode }).balancesConnections && item.role !== "folded")
     return item.role === "provider"
       ? balanced(item.view, gateway)

@@ -1,7 +1,7 @@
 import { useLayoutEffect } from "react";
-import { msg } from "@/core/language/text";
+import type { ServiceReport } from "@/core/api/types";
+import { msg, type Worded } from "@/core/language/text";
 import { lookOf } from "@/core/mechanisms/looks";
-import type { ServiceReport } from "@/core/report/views";
 import { useUrlState } from "../data/use-url-state";
 import { useT } from "../language/use-t";
 import { Card } from "../ui/card";
@@ -17,7 +17,7 @@ const HEADINGS = [msg("Providers"), msg("Control plane"), msg("Consumers")];
 
 const BALANCED = [msg("Clients"), msg("Load balancer"), msg("Providers")];
 
-function edgesOf(column: Placed[], hub: string, intoHub: boolean, service: ServiceReport): FlowEdgeType[] {
+function edgesOf(column: Placed[], hub: string, intoHub: boolean, service: Worded<ServiceReport>): FlowEdgeType[] {
   const step = Math.min(20, (HUB_HEIGHT - 30) / column.length);
   return column.map(({ id, item }, row) => ({
     id,
@@ -33,7 +33,7 @@ export function FlowGraph({
   chosen,
   onChoose,
 }: {
-  service: ServiceReport;
+  service: Worded<ServiceReport>;
   chosen?: string;
   onChoose?(cluster: string): void;
 }) {

@@ -1,8 +1,8 @@
 import { Handle, type Node, type NodeProps, Position } from "@xyflow/react";
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import type { State } from "@/core/api/types";
-import type { ProviderView } from "@/core/report/views";
+import type { ProviderView, State } from "@/core/api/types";
+import type { Worded } from "@/core/language/text";
 import { useT } from "../language/use-t";
 import { LastRead } from "../ui/as-of";
 import { Dots } from "../ui/dots";
@@ -50,7 +50,7 @@ const Figure = ({ children }: { children: ReactNode }) => (
   <span className="flex flex-wrap items-center gap-x-1.5 gap-y-0.5 text-[13px]/4.5 tabular-nums">{children}</span>
 );
 
-function providerDots({ ready, total, verified, hasService }: ProviderView) {
+function providerDots({ ready, total, verified, hasService }: Worded<ProviderView>) {
   if (hasService === false) return {};
   return verified ? { live: ready, missing: (total ?? 0) - (ready ?? 0) } : { unverified: ready };
 }

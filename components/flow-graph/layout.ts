@@ -1,7 +1,6 @@
-import type { State } from "@/core/api/types";
-import { msg, type Text } from "@/core/language/text";
+import type { ConsumerView, ProviderView, ServiceReport, State } from "@/core/api/types";
+import { msg, type Text, type Worded } from "@/core/language/text";
 import { lookOf } from "@/core/mechanisms/looks";
-import type { ConsumerView, ProviderView, ServiceReport } from "@/core/report/views";
 
 export const NODE_HEIGHT = 90;
 export const HUB_HEIGHT = 100;
@@ -11,9 +10,9 @@ const [GAP, TOP, MARGIN] = [20, 52, 22];
 const COLUMN_BUDGET = 6;
 
 export type Item =
-  | { role: "provider"; view: ProviderView }
-  | { role: "consumer"; view: ConsumerView }
-  | { role: "hub"; view: ServiceReport["controlPlane"] }
+  | { role: "provider"; view: Worded<ProviderView> }
+  | { role: "consumer"; view: Worded<ConsumerView> }
+  | { role: "hub"; view: Worded<ServiceReport>["controlPlane"] }
   | { role: "folded"; hidden: number; troubled: number }
   | { role: "absent"; text: Text };
 
@@ -50,7 +49,7 @@ function fold<View extends { cluster: string; state: State }>(
 }
 
 /** Three columns. A node's place depends only on which clusters there are, so nothing moves as counts change. */
-export function layOut(service: ServiceReport, width: number, chosen: string | undefined, expanded: boolean) {
+export function layOut(service: Worded<ServiceReport>, width: number, chosen: string | undefined, expanded: boolean) {
   const { balancesConnections } = lookOf(service);
   const providers = fold(service.providers, undefined, expanded);
   const consumers = fold(service.consumers, chosen, expanded);

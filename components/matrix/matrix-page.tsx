@@ -3,8 +3,9 @@
 import clsx from "clsx";
 import Link from "next/link";
 import { memo } from "react";
+import type { ServiceSummary } from "@/core/api/types";
 import { serviceKey } from "@/core/fleet/service-id";
-import type { ServiceSummary } from "@/core/report/views";
+import type { Worded } from "@/core/language/text";
 import { sortedUnique } from "@/core/util/collections";
 import { useT } from "../language/use-t";
 import { PAGE_SIZES } from "../services/paging";
@@ -18,7 +19,13 @@ import { Table } from "../ui/table";
 import { FILL, STATE_OF_HEALTH, TEXT } from "../ui/tone";
 import { troubledFirst } from "../ui/troubled-first";
 
-const MatrixCell = memo(function MatrixCell({ service, cluster }: { service: ServiceSummary; cluster: string }) {
+const MatrixCell = memo(function MatrixCell({
+  service,
+  cluster,
+}: {
+  service: Worded<ServiceSummary>;
+  cluster: string;
+}) {
   const t = useT();
   const consumer = service.consumers.find((each) => each.cluster === cluster);
   if (!consumer)

@@ -1,5 +1,6 @@
+import type { ServiceReport } from "@/core/api/types";
+import type { Worded } from "@/core/language/text";
 import { listed } from "@/core/language/words";
-import type { ServiceReport } from "@/core/report/views";
 import { edgeLook } from "../flow-graph/edge-label";
 import type { Item } from "../flow-graph/layout";
 import { useT } from "../language/use-t";
@@ -11,7 +12,7 @@ import { Cell, Table } from "../ui/table";
 type Member = Extract<Item, { role: "provider" | "consumer" }>;
 
 /** The graph as a table, with no cluster folded away. */
-export function ClustersTable({ service }: { service: ServiceReport }) {
+export function ClustersTable({ service }: { service: Worded<ServiceReport> }) {
   const { providers, consumers, controlPlane } = service;
   const t = useT();
   const rows: Member[] = [

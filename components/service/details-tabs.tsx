@@ -1,5 +1,6 @@
 import * as Tabs from "@radix-ui/react-tabs";
-import type { ServiceReport } from "@/core/report/views";
+import type { ServiceReport } from "@/core/api/types";
+import type { Worded } from "@/core/language/text";
 import { useUrlState } from "../data/use-url-state";
 import { useT } from "../language/use-t";
 import { Card } from "../ui/card";
@@ -10,7 +11,7 @@ import { FindingCard, findingKey } from "./finding-card";
 import { ObjectsTable } from "./objects-table";
 import { Timeline } from "./timeline";
 
-export function DetailsTabs({ service, chosen }: { service: ServiceReport; chosen?: string }) {
+export function DetailsTabs({ service, chosen }: { service: Worded<ServiceReport>; chosen?: string }) {
   const t = useT();
   const [tab, setTab] = useUrlState("tab");
   const { endpoints, findings } = service;

@@ -1,8 +1,7 @@
 import clsx from "clsx";
-import type { EndpointView, Presence, State } from "@/core/api/types";
-import { msg, type Text } from "@/core/language/text";
+import type { EndpointView, Presence, ServiceReport, State } from "@/core/api/types";
+import { msg, type Text, type Worded } from "@/core/language/text";
 import { commaSeparated, listed } from "@/core/language/words";
-import type { ServiceReport } from "@/core/report/views";
 import { useT } from "../language/use-t";
 import { EmptyState } from "../ui/empty-state";
 import { Sign } from "../ui/sign";
@@ -52,7 +51,7 @@ export function EndpointsTable({
   service: { endpoints, consumers, providers },
   chosen,
 }: {
-  service: ServiceReport;
+  service: Worded<ServiceReport>;
   chosen?: string;
 }) {
   const t = useT();

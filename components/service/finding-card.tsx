@@ -1,8 +1,8 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import { msg, type Text } from "@/core/language/text";
+import type { FindingView } from "@/core/api/types";
+import { msg, type Text, type Worded } from "@/core/language/text";
 import { describeEvidence } from "@/core/report/markdown";
-import type { FindingView } from "@/core/report/views";
 import { useT } from "../language/use-t";
 import { AsOf } from "../ui/as-of";
 import { Badge } from "../ui/badge";
@@ -10,14 +10,14 @@ import { CodeBlock } from "../ui/code-block";
 import { Prose } from "../ui/prose";
 import { BORDER, STATE_OF_SEVERITY } from "../ui/tone";
 
-function whyMinor({ converging, coveredByFairlead, rootCause, severity }: FindingView): Text | undefined {
+function whyMinor({ converging, coveredByFairlead, rootCause, severity }: Worded<FindingView>): Text | undefined {
   if (converging) return msg("Converging");
   if (coveredByFairlead) return msg("Covered by Fairlead");
   return !rootCause ? msg("Caused by another finding") : severity === "info" ? msg("Note") : undefined;
 }
 
 /** The fix comes before the evidence, so that its button is in view on a small screen. */
-function Explanation({ finding, action }: { finding: FindingView; action?: ReactNode }) {
+function Explanation({ finding, action }: { finding: Worded<FindingView>; action?: ReactNode }) {
   const t = useT();
   return (
     <div className="mt-2 flex flex-col gap-2">
@@ -40,7 +40,15 @@ function Explanation({ finding, action }: { finding: FindingView; action?: React
 }
 
 /** A root cause is shown in full unless `brief` is set. The details of notes and of mere consequences are folded. */
-export function FindingCard({ finding, action, brief }: { finding: FindingView; action?: ReactNode; brief?: boolean }) {
+export function FindingCard({
+  finding,
+  action,
+  brief,
+}: {
+  finding: Worded<FindingView>;
+  action?: ReactNode;
+  brief?: boolean;
+}) {
   const t = useT();
   const minor = whyMinor(finding);
   return (
@@ -71,5 +79,5 @@ export function FindingCard({ finding, action, brief }: { finding: FindingView; 
   );
 }
 
-export const findingKey = ({ code, hop, cluster, evidence }: FindingView) =>
+export const findingKey = ({ code, hop, cluster, evidence }: Worded<FindingView>) =>
   `${code} ${hop} ${cluster} ${evidence.name} ${evidence.field}`;

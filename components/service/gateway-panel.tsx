@@ -1,6 +1,6 @@
 import { clsx } from "clsx";
-import { msg } from "@/core/language/text";
-import type { ServiceReport } from "@/core/report/views";
+import type { ServiceReport } from "@/core/api/types";
+import { msg, type Worded } from "@/core/language/text";
 import { sum } from "@/core/util/collections";
 import { backendState } from "../flow-graph/edge-label";
 import { useT } from "../language/use-t";
@@ -8,7 +8,7 @@ import { Card } from "../ui/card";
 import { CodeBlock } from "../ui/code-block";
 import { Sign } from "../ui/sign";
 
-type Listener = NonNullable<ServiceReport["gateway"]>["listeners"][number];
+type Listener = NonNullable<Worded<ServiceReport>["gateway"]>["listeners"][number];
 
 const KIND_LABELS = { "node-port": "NodePort", "load-balancer": msg("Load balancer"), pod: "Pod" };
 

@@ -1,10 +1,10 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
+import type { ConsumerView, FindingView, HopView, ServiceReport } from "@/core/api/types";
 import { affects, isCause } from "@/core/findings/finding";
-import { msg, type Text } from "@/core/language/text";
+import { msg, type Text, type Worded } from "@/core/language/text";
 import { listed, sentences } from "@/core/language/words";
 import { HOP_TITLES } from "@/core/report/hops";
-import type { ConsumerView, FindingView, HopView, ServiceReport } from "@/core/report/views";
 import { useT } from "../language/use-t";
 import { Badge } from "../ui/badge";
 import { Card } from "../ui/card";
@@ -15,19 +15,19 @@ import { TimeAgo } from "../ui/time";
 import { FindingCard, findingKey } from "./finding-card";
 
 interface Props {
-  service: ServiceReport;
-  consumer?: ConsumerView;
-  actionFor(finding: FindingView): ReactNode;
+  service: Worded<ServiceReport>;
+  consumer?: Worded<ConsumerView>;
+  actionFor(finding: Worded<FindingView>): ReactNode;
 }
 
-function heading({ cluster, state, live, missing }: ConsumerView): Text {
+function heading({ cluster, state, live, missing }: Worded<ConsumerView>): Text {
   if (state === "failed" && (live === 0 || missing)) return msg("Why does {cluster} lack endpoints?", { cluster });
   return state === "failed" || state === "warning"
     ? msg("What is wrong for {cluster}?", { cluster })
     : msg("How endpoints reach {cluster}", { cluster });
 }
 
-function NetworkTest({ consumer: { network } }: { consumer: ConsumerView }) {
+function NetworkTest({ consumer: { network } }: { consumer: Worded<ConsumerView> }) {
   const t = useT();
   if (!network.command) return null;
   const { onlySuspect } = network;
@@ -50,7 +50,13 @@ function NetworkTest({ consumer: { network } }: { consumer: ConsumerView }) {
   );
 }
 
-function Hop({ hop: { hop, state, detail, byFairlead, warned }, children }: { hop: HopView; children: ReactNode }) {
+function Hop({
+  hop: { hop, state, detail, byFairlead, warned },
+  children,
+}: {
+  hop: Worded<HopView>;
+  children: ReactNode;
+}) {
   const t = useT();
   return (
     <li className="flex gap-2.5" aria-label={t.of(HOP_TITLES[hop])}>
@@ -79,7 +85,7 @@ export function HopsPanel({ service, consumer, actionFor }: Props) {
   const faults = causes.filter(isCause);
   const notes = causes.filter((finding) => !isCause(finding));
   if (!consumer && causes.length === 0 && service.gateway?.listeners.length) return null;
-  const cards = (findings: FindingView[]) =>
+  const cards = (findings: Worded<FindingView>[]) =>
     findings.map((finding, index) => (
       <FindingCard key={findingKey(finding)} finding={finding} action={actionFor(finding)} brief={index > 0} />
     ));

@@ -1,5 +1,5 @@
-import type { Sample } from "@/core/api/types";
-import type { ConsumerView } from "@/core/report/views";
+import type { ConsumerView, Sample } from "@/core/api/types";
+import type { Worded } from "@/core/language/text";
 import { useT } from "../language/use-t";
 
 const [WIDTH, HEIGHT, PAD] = [600, 36, 3];
@@ -23,7 +23,15 @@ function steps(
     .join("");
 }
 
-export function LiveChart({ samples, consumers, now }: { samples: Sample[]; consumers: ConsumerView[]; now: number }) {
+export function LiveChart({
+  samples,
+  consumers,
+  now,
+}: {
+  samples: Sample[];
+  consumers: Worded<ConsumerView>[];
+  now: number;
+}) {
   const t = useT();
   const [first] = samples;
   if (!first) return null;

@@ -1,4 +1,5 @@
-import type { ObjectView, ServiceReport } from "@/core/report/views";
+import type { ObjectView, ServiceReport } from "@/core/api/types";
+import type { Worded } from "@/core/language/text";
 import { ApiError, failureIn } from "../data/api";
 import { useLive } from "../data/live-provider";
 import { useObjectYaml } from "../data/queries";
@@ -11,7 +12,7 @@ import { Loading } from "../ui/empty-state";
 import { FailureNotice, Notice } from "../ui/notice";
 import { ReadAgo } from "../ui/time";
 
-function Yaml({ service, objectKey }: { service: ServiceReport; objectKey: string }) {
+function Yaml({ service, objectKey }: { service: Worded<ServiceReport>; objectKey: string }) {
   const t = useT();
   const { takenAt } = useLive().status;
   const { data, error, stale } = useObjectYaml(service, objectKey);
@@ -36,8 +37,8 @@ export function ObjectDrawer({
   object: { key, kind, name, cluster, role, command },
   onClose,
 }: {
-  service: ServiceReport;
-  object: ObjectView;
+  service: Worded<ServiceReport>;
+  object: Worded<ObjectView>;
   onClose(): void;
 }) {
   const t = useT();

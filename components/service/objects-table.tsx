@@ -1,4 +1,5 @@
-import type { ServiceReport } from "@/core/report/views";
+import type { ServiceReport } from "@/core/api/types";
+import type { Worded } from "@/core/language/text";
 import { failureIn } from "../data/api";
 import { useObjects } from "../data/queries";
 import { useUrlState } from "../data/use-url-state";
@@ -8,7 +9,7 @@ import { EmptyState, Loading } from "../ui/empty-state";
 import { Cell, Table } from "../ui/table";
 import { ObjectDrawer } from "./object-drawer";
 
-export function ObjectsTable({ service }: { service: ServiceReport }) {
+export function ObjectsTable({ service }: { service: Worded<ServiceReport> }) {
   const t = useT();
   const { unread } = service;
   const { data: objects, error } = useObjects(service);

@@ -1,8 +1,9 @@
 import Link from "next/link";
+import type { ServiceReport } from "@/core/api/types";
 import { servicePath } from "@/core/fleet/service-id";
+import type { Worded } from "@/core/language/text";
 import { lookOf } from "@/core/mechanisms/looks";
 import { toMarkdown } from "@/core/report/markdown";
-import type { ServiceReport } from "@/core/report/views";
 import { useLive } from "../data/live-provider";
 import { useCurrentAt } from "../data/use-freshness";
 import { useLanguages, useT } from "../language/use-t";
@@ -15,7 +16,7 @@ import { useCopy } from "../ui/use-copy";
 import type { Task } from "./actions";
 
 interface Props {
-  service: ServiceReport;
+  service: Worded<ServiceReport>;
   canSync: boolean;
   onTask(task: Task): void;
 }

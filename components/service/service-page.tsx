@@ -2,10 +2,11 @@
 
 import { useRouter } from "next/navigation";
 import { useState } from "react";
+import type { FindingView, ServiceReport } from "@/core/api/types";
 import { servicePath } from "@/core/fleet/service-id";
 import type { ServiceKind } from "@/core/fleet/service-kinds";
+import type { Worded } from "@/core/language/text";
 import type { ServiceName } from "@/core/objects/meta";
-import type { FindingView, ServiceReport } from "@/core/report/views";
 import { worstConsumer } from "@/core/report/worst-consumer";
 import { ChangeDialog } from "../change/change-dialog";
 import { ApiError, failureIn } from "../data/api";
@@ -27,7 +28,7 @@ import { Verdict } from "./verdict";
 
 interface Props {
   id: ServiceName & { kind?: ServiceKind };
-  initial?: ServiceReport;
+  initial?: Worded<ServiceReport>;
   actions: ServiceActions;
 }
 
@@ -57,7 +58,7 @@ export function ServicePage({ id, initial, actions }: Props) {
 
   const consumer = service.consumers.find(({ cluster }) => cluster === asked) ?? worstConsumer(service.consumers);
   const canSync = !status.readOnly && (service.mode !== "none" || service.syncing);
-  const actionFor = ({ code, cluster, repair, syncCanCure }: FindingView) => {
+  const actionFor = ({ code, cluster, repair, syncCanCure }: Worded<FindingView>) => {
     const request = {
       type: "repair",
       id: { kind: service.kind, namespace: id.namespace, name: id.name },

@@ -1,6 +1,6 @@
-import { msg } from "@/core/language/text";
+import type { ServiceReport } from "@/core/api/types";
+import { msg, type Worded } from "@/core/language/text";
 import { MAX_MOMENTS, MAX_SAMPLES } from "@/core/report/history";
-import type { ServiceReport } from "@/core/report/views";
 import { failureIn } from "../data/api";
 import { useHistory } from "../data/queries";
 import { useT } from "../language/use-t";
@@ -15,7 +15,7 @@ const SOURCES = { change: msg("Change", { meaning: "noun" }), finding: msg("Find
 
 const utc = (time: number) => formatUtc(new Date(time).toISOString());
 
-export function Timeline({ service, chosen }: { service: ServiceReport; chosen?: string }) {
+export function Timeline({ service, chosen }: { service: Worded<ServiceReport>; chosen?: string }) {
   const t = useT();
   const { data, error } = useHistory(service);
   if (!data)

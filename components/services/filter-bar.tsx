@@ -1,8 +1,9 @@
 import clsx from "clsx";
 import { useEffect, useRef } from "react";
+import type { ServicePage } from "@/core/api/types";
 import { HEALTHS } from "@/core/findings/standing";
+import type { Worded } from "@/core/language/text";
 import { HEALTH_WORDS } from "@/core/report/health";
-import type { ServicePage } from "@/core/report/views";
 import { sortedUnique } from "@/core/util/collections";
 import { setUrlState, useUrlState } from "../data/use-url-state";
 import { useT } from "../language/use-t";
@@ -60,7 +61,7 @@ function Search() {
   );
 }
 
-export function FilterBar({ listing: { namespaces, clusters, healths } }: { listing: ServicePage }) {
+export function FilterBar({ listing: { namespaces, clusters, healths } }: { listing: Worded<ServicePage> }) {
   const t = useT();
   const [chosen, choose] = useFilter("health");
   return (

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
-import type { ServiceSummary } from "@/core/report/views";
+import type { ServiceSummary } from "@/core/api/types";
+import type { Worded } from "@/core/language/text";
 import { failureIn } from "../data/api";
 import { useLive } from "../data/live-provider";
 import { setUrlState } from "../data/use-url-state";
@@ -51,7 +52,7 @@ export function ServiceList({
 }: {
   initial?: Listing;
   size: number;
-  children(shown: ServiceSummary[]): ReactNode;
+  children(shown: Worded<ServiceSummary>[]): ReactNode;
 }) {
   const t = useT();
   const { status, disconnected } = useLive();

@@ -1,10 +1,10 @@
 import clsx from "clsx";
 import Link from "next/link";
 import { memo } from "react";
-import type { State } from "@/core/api/types";
+import type { ServiceSummary, State } from "@/core/api/types";
 import { servicePath } from "@/core/fleet/service-id";
+import type { Worded } from "@/core/language/text";
 import { lookOf } from "@/core/mechanisms/looks";
-import type { ServiceSummary } from "@/core/report/views";
 import { worstConsumer } from "@/core/report/worst-consumer";
 import { useT } from "../language/use-t";
 import { AsOf } from "../ui/as-of";
@@ -57,7 +57,7 @@ function Clusters({ items }: { items: Member[] }) {
   );
 }
 
-function Endpoints({ consumers }: Pick<ServiceSummary, "consumers">) {
+function Endpoints({ consumers }: Pick<Worded<ServiceSummary>, "consumers">) {
   const t = useT();
   const worst = worstConsumer(consumers);
   if (!worst) return <span className="text-muted">{t("No count")}</span>;
@@ -69,7 +69,7 @@ function Endpoints({ consumers }: Pick<ServiceSummary, "consumers">) {
   );
 }
 
-export const ServiceRow = memo(function ServiceRow({ service }: { service: ServiceSummary }) {
+export const ServiceRow = memo(function ServiceRow({ service }: { service: Worded<ServiceSummary> }) {
   const t = useT();
   const { namespace, name, health, verdict, providers, consumers, syncing, converging, starting, asOf } = service;
   return (

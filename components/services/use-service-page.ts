@@ -1,11 +1,12 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useSearchParams } from "next/navigation";
 import { useState } from "react";
-import type { ServicePage } from "@/core/report/views";
+import type { ServicePage } from "@/core/api/types";
+import type { Worded } from "@/core/language/text";
 import { getJson } from "../data/api";
 import { filtersFrom } from "./paging";
 
-export type Listing = ServicePage & { loading: boolean };
+export type Listing = Worded<ServicePage> & { loading: boolean };
 
 /** The page of the list that the URL asks for. `initial` is what the server rendered for the URL that was opened. */
 export function useServicePage(initial: Listing | undefined, size: number) {

@@ -1,5 +1,5 @@
-import { msg, type Text } from "@/core/language/text";
-import type { ChangeView, ClusterPreview, SyncPreview } from "@/core/report/views";
+import { msg, type Text, type Worded } from "@/core/language/text";
+import type { ClusterPreview, PlannedChangeView, SyncPreview } from "@/core/plan/preview";
 import { useT } from "../language/use-t";
 import { Badge } from "../ui/badge";
 import { Diff } from "../ui/diff";
@@ -7,14 +7,18 @@ import { Notice } from "../ui/notice";
 import { Sign } from "../ui/sign";
 
 const MAX_DIFF_LINES = 12;
-const HEADINGS: Record<ChangeView["action"], (object: string) => Text> = {
+const HEADINGS: Record<Worded<PlannedChangeView>["action"], (object: string) => Text> = {
   create: (object) => msg("Create {object}", { object }),
   update: (object) => msg("Update {object}", { object }),
   delete: (object) => msg("Delete {object}", { object }),
   "hand-over": (object) => msg("Hand over {object}", { object }),
 };
 
-function PlannedWrite({ change: { action, kind, name, via, reason, added, removed } }: { change: ChangeView }) {
+function PlannedWrite({
+  change: { action, kind, name, via, reason, added, removed },
+}: {
+  change: Worded<PlannedChangeView>;
+}) {
   const t = useT();
   const lines = [...added.map((line) => `+ ${line}`), ...removed.map((line) => `- ${line}`)];
   return (
@@ -29,7 +33,7 @@ function PlannedWrite({ change: { action, kind, name, via, reason, added, remove
   );
 }
 
-function Cluster({ preview: { cluster, changes, holds, denied } }: { preview: ClusterPreview }) {
+function Cluster({ preview: { cluster, changes, holds, denied } }: { preview: Worded<ClusterPreview> }) {
   const t = useT();
   return (
     <section aria-label={cluster} className="rounded-xl border border-line wrap-anywhere">
@@ -62,7 +66,7 @@ function Cluster({ preview: { cluster, changes, holds, denied } }: { preview: Cl
   );
 }
 
-export function PreviewView({ preview: { holds, clusters } }: { preview: SyncPreview }) {
+export function PreviewView({ preview: { holds, clusters } }: { preview: Worded<SyncPreview> }) {
   return (
     <>
       {holds.map(({ reason }) => (

@@ -1,12 +1,12 @@
 import type { State } from "@/core/api/types";
-import { msg, type Text } from "@/core/language/text";
-import type { ClusterResult } from "@/core/report/views";
+import { msg, type Text, type Worded } from "@/core/language/text";
+import type { ClusterResult } from "@/core/plan/preview";
 import { useT } from "../language/use-t";
 import { Badge } from "../ui/badge";
 import { Notice } from "../ui/notice";
 import { Prose } from "../ui/prose";
 
-const OUTCOMES: Record<ClusterResult["outcome"], [State, Text]> = {
+const OUTCOMES: Record<Worded<ClusterResult>["outcome"], [State, Text]> = {
   done: ["passed", msg("Done")],
   unchanged: ["waiting", msg("Unchanged")],
   pending: ["unknown", msg("Pending")],
@@ -14,7 +14,7 @@ const OUTCOMES: Record<ClusterResult["outcome"], [State, Text]> = {
   failed: ["failed", msg("Failed")],
 };
 
-export function ResultsView({ results, warning }: { results: ClusterResult[]; warning?: string }) {
+export function ResultsView({ results, warning }: { results: Worded<ClusterResult>[]; warning?: string }) {
   const t = useT();
   return (
     <>

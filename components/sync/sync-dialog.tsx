@@ -1,8 +1,10 @@
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
+import type { Result } from "@/core/api/result";
 import type { ServiceId } from "@/core/fleet/service-id";
+import type { Worded } from "@/core/language/text";
+import type { SyncOutcome, SyncPreview } from "@/core/plan/preview";
 import type { Intent } from "@/core/plan/types";
-import type { Result, SyncOutcome, SyncPreview } from "@/core/report/views";
 import { failureIn, unwrap } from "../data/api";
 import { useT } from "../language/use-t";
 import { Button } from "../ui/button";
@@ -16,8 +18,8 @@ import { ResultsView } from "./results-view";
 type Request = ServiceId & { intent: Intent };
 
 export interface SyncActions {
-  preview(request: Request): Promise<Result<SyncPreview>>;
-  apply(request: Request & { agreed: string[] }): Promise<Result<SyncOutcome>>;
+  preview(request: Request): Promise<Result<Worded<SyncPreview>>>;
+  apply(request: Request & { agreed: string[] }): Promise<Result<Worded<SyncOutcome>>>;
 }
 
 interface Props {

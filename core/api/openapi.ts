@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { failure } from "./basics";
-import { OPERATIONS, type Operation } from "./operations";
+import { API_OPERATIONS, type ApiOperation } from "./operations";
 
 const refusal = z.object({ error: failure });
 
@@ -19,7 +19,7 @@ export function openApiDocument(version: string) {
     return rest;
   };
   const json = (schema: z.ZodType) => ({ "application/json": { schema: jsonSchema(schema) } });
-  const describe = (operationId: string, { path, summary, input, output, mediaType }: Operation) => ({
+  const describe = (operationId: string, { path, summary, input, output, mediaType }: ApiOperation) => ({
     operationId,
     summary,
     parameters: Object.entries(input.shape).map(([name, schema]) => {
@@ -37,7 +37,7 @@ export function openApiDocument(version: string) {
     servers: [{ url: "/api/v1" }],
     security: [{ token: [] }],
     paths: Object.fromEntries(
-      Object.entries(OPERATIONS).map(([id, operation]) => [operation.path, { get: describe(id, operation) }]),
+      Object.entries(API_OPERATIONS).map(([id, operation]) => [operation.path, { get: describe(id, operation) }]),
     ),
     components: { schemas, securitySchemes: { token: { type: "http", scheme: "bearer" } } },
   };

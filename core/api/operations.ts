@@ -5,7 +5,7 @@ import * as fleet from "./fleet";
 import { history } from "./history";
 import { object, service } from "./service";
 
-export interface Operation<Input extends z.ZodObject = z.ZodObject, Output extends z.ZodType = z.ZodType> {
+export interface ApiOperation<Input extends z.ZodObject = z.ZodObject, Output extends z.ZodType = z.ZodType> {
   path: string;
   summary: string;
   /** The parameters of the path and of the query. */
@@ -35,7 +35,7 @@ const kind = z
 const ONE = "/services/{namespace}/{name}";
 
 /** Every route of `/api/v1`. Each request is validated by these, and the OpenAPI document is made from them. */
-export const OPERATIONS = {
+export const API_OPERATIONS = {
   services: get(
     "/services",
     "A summary of each service, problems first",

@@ -12,7 +12,7 @@ import { age, raiseAlarms } from "./grace";
 import { byHarm } from "./harm";
 import { standingOf } from "./health";
 import { isNewcomer, isStarting } from "./newcomers";
-import { isUnfed, outletsOf } from "./outlets";
+import { lacksReadyEndpoints, outletsOf } from "./outlets";
 import { recordingReads } from "./reads";
 import { SHARED_RULES } from "./rules";
 import type { Past, Watch } from "./timing";
@@ -44,7 +44,7 @@ export function diagnose(fleet: FleetReader, id: ServiceId, now: number, watch?:
   // An outlet whose verdict was held has not been seen to recover, so a gap that it comes back with is not new.
   const withoutGrace = outlets
     .filter(({ name, supply, starting }) =>
-      supply === "live" ? watch?.past?.standings.get(name)?.held : isUnfed(supply) && !starting,
+      supply === "live" ? watch?.past?.standings.get(name)?.held : lacksReadyEndpoints(supply) && !starting,
     )
     .map(({ name }) => name);
   const findings = byHarm(flow, raiseAlarms(aged, withoutGrace, timing));

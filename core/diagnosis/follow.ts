@@ -2,7 +2,7 @@ import type { FleetReader } from "../fleet/reader";
 import type { ServiceId } from "../fleet/service-id";
 import { ageing } from "../flow/ages";
 import { type Diagnosis, diagnose } from "./diagnose";
-import { isUnfed } from "./outlets";
+import { lacksReadyEndpoints } from "./outlets";
 import { CATCH_UP_MS } from "./timing";
 
 /** One service over time. */
@@ -17,7 +17,7 @@ export interface Followed extends Pick<Diagnosis, "firstSeen" | "complete"> {
 const losesLastEndpoint = (before: Diagnosis, after: Diagnosis) =>
   [...after.standings].some(([outlet, { supply }]) => {
     const had = before.standings.get(outlet)?.supply;
-    return isUnfed(supply) && (had === "live" || had === "unverified");
+    return lacksReadyEndpoints(supply) && (had === "live" || had === "unverified");
   });
 
 /**

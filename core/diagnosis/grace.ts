@@ -1,5 +1,5 @@
 import { CATALOGUE } from "../findings/catalogue";
-import { alarmKey, type Draft, type Finding, overlap, stands } from "../findings/finding";
+import { alarmKey, type Draft, type Finding, lowersHealth, overlap } from "../findings/finding";
 import { feels } from "./outlets";
 import { holdWhileUnreadable } from "./reads";
 import { explains, isRootCause } from "./root-causes";
@@ -60,14 +60,14 @@ function settle(aged: Aged[], isUrgent: (draft: Draft) => boolean): Finding[] {
  * in one of the outlets `withoutGrace`, to what stood before, or to what has taken the place of that.
  */
 export function raiseAlarms(aged: Aged[], withoutGrace: string[], { past, failedReads, now }: Timing): Finding[] {
-  const stood = past?.findings.filter(stands) ?? [];
+  const stood = past?.findings.filter(lowersHealth) ?? [];
   const stoodKeys = new Set(stood.map(alarmKey));
   const isUrgent = (draft: Draft) =>
     stoodKeys.has(alarmKey(draft)) ||
     (draft.severity === "error" && withoutGrace.some((outlet) => feels(outlet, draft)));
   const seen = settle(aged, isUrgent);
 
-  const standing = new Set(seen.filter(stands).map(alarmKey));
+  const standing = new Set(seen.filter(lowersHealth).map(alarmKey));
   const vanished = stood
     .filter((finding) => !standing.has(alarmKey(finding)))
     .map((finding) => ({
@@ -83,6 +83,6 @@ export function raiseAlarms(aged: Aged[], withoutGrace: string[], { past, failed
     (each) => !heldKeys.has(alarmKey(each)),
   );
   // A held finding that another hid comes to light when that one ends.
-  const causes = [...observed.filter(stands), ...held];
+  const causes = [...observed.filter(lowersHealth), ...held];
   return [...observed, ...held.map((each) => ({ ...each, rootCause: each.rootCause || isRootCause(each, causes) }))];
 }

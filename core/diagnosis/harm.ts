@@ -2,7 +2,7 @@ import { HOPS } from "../findings/catalogue/scope";
 import { affects, type Finding } from "../findings/finding";
 import type { Flow } from "../flow/types";
 import { sum } from "../util/collections";
-import { isStarved } from "./outlets";
+import { reachesNothing } from "./outlets";
 
 const SEVERITIES = ["error", "warning", "info"];
 
@@ -15,7 +15,7 @@ function rankOf({ consumers }: Flow, finding: Finding): number[] {
     Number(!rootCause),
     SEVERITIES.indexOf(severity),
     Number(code === "cluster-unreadable"),
-    -hurt.filter(({ supply }) => isStarved(supply)).length,
+    -hurt.filter(({ supply }) => reachesNothing(supply)).length,
     -sum(hurt.map(({ dead, missing }) => (dead ?? 0) + (missing ?? 0))),
     Number(held !== undefined),
     // Of two warnings, one about the declaration alone stops no call.

@@ -1,13 +1,13 @@
-import { type Finding, stands } from "../findings/finding";
+import { type Finding, lowersHealth } from "../findings/finding";
 import type { Health, Held, Standing } from "../findings/standing";
 import type { Supply } from "../flow/types";
-import { feels, isStarved, isUnfed, type Outlet } from "./outlets";
+import { feels, lacksReadyEndpoints, type Outlet, reachesNothing } from "./outlets";
 import { holdWhileUnreadable } from "./reads";
 import type { Timing } from "./timing";
 
 function observedHealth(supply: Supply, starting: boolean, felt: Finding[]): Health {
-  if (isStarved(supply) && !starting) return "broken";
-  if (felt.some(stands) || (supply === "terminating" && !starting)) return "degraded";
+  if (reachesNothing(supply) && !starting) return "broken";
+  if (felt.some(lowersHealth) || (supply === "terminating" && !starting)) return "degraded";
   return supply !== "live" || felt.some(({ code }) => code === "cluster-unreadable") ? "unknown" : "healthy";
 }
 
@@ -44,6 +44,6 @@ export function standingOf(
     readsWhenBroken: held ? undefined : hold?.successfulReads,
     health: (held && timing.past?.standings.get(name)?.health) ?? observed,
     harmed: held !== undefined || felt.some(({ severity }) => severity === "error"),
-    unfedSince: isUnfed(supply) ? timing.ages?.openedAt(`unfed ${name}`, timing.now) : undefined,
+    lacksReadySince: lacksReadyEndpoints(supply) ? timing.ages?.openedAt(`unfed ${name}`, timing.now) : undefined,
   };
 }

@@ -1,5 +1,5 @@
 import type { Aged } from "./grace";
-import { feels, isUnfed, type Outlet } from "./outlets";
+import { feels, lacksReadyEndpoints, type Outlet } from "./outlets";
 import { CATCH_UP_MS, type Timing } from "./timing";
 
 /** Whether the outlet is younger than the grace, and has had no endpoint yet. */
@@ -12,7 +12,7 @@ export function isNewcomer({ name, supply, declaredAt }: Outlet, { ages, past }:
 
 /** Whether an outlet without endpoints may be given time, and is shown as converging. */
 export function isStarting({ name, supply }: Outlet, newcomer: boolean, aged: Aged[], { now, past, graceMs }: Timing) {
-  if (!isUnfed(supply) || !graceMs) return false;
+  if (!lacksReadyEndpoints(supply) || !graceMs) return false;
   const errors = aged.filter(({ draft }) => draft.severity === "error" && !draft.covered && feels(name, draft));
   // Waiting is of no use where every error is of a kind that does not pass.
   if (newcomer) return errors.length === 0 || errors.some(({ young }) => young);

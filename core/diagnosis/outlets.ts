@@ -18,10 +18,10 @@ export const feels = (outlet: string, finding: Pick<Draft, "consumers">) =>
   outlet === WHOLE || affects(finding, outlet);
 
 /** Whether calls have nowhere to go. */
-export const isStarved = (supply: Supply) => supply === "none" || supply === "doubted";
+export const reachesNothing = (supply: Supply) => supply === "none" || supply === "doubted";
 
 /** Whether it is known to have no ready endpoint that may be alive. */
-export const isUnfed = (supply: Supply) => isStarved(supply) || supply === "terminating";
+export const lacksReadyEndpoints = (supply: Supply) => reachesNothing(supply) || supply === "terminating";
 
 function wholeSupply(flow: Flow, drafts: Draft[]): Supply {
   const { declaration, facts } = flow;

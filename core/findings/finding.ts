@@ -83,7 +83,7 @@ export const overlap = (one: Pick<Draft, "consumers">, { consumers }: Pick<Draft
 export const alarmKey = ({ code, cluster }: Pick<Draft, "code" | "cluster">) => `${code} ${cluster}`;
 
 /** Whether it lowers the health to degraded. */
-export const stands = ({ severity, code }: Pick<Draft, "severity" | "code">) =>
+export const lowersHealth = ({ severity, code }: Pick<Draft, "severity" | "code">) =>
   severity !== "info" && code !== "cluster-unreadable" && code !== "internal-error";
 
 /** Whether a diagnosis only stands in for one that threw. */

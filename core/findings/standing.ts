@@ -32,7 +32,7 @@ export interface Standing {
   /** An error touches it, and not merely a warning. */
   harmed: boolean;
   /** Since when it has had no ready endpoint that may be alive. */
-  unfedSince?: number;
+  lacksReadySince?: number;
   /** Its health is what it was when it could last be told. */
   held?: Held;
   /** It is seen to be broken, and was so before a cluster dropped out of sight. This is what could be read then. */

@@ -8,14 +8,14 @@ import { readyEndpoints } from "../objects/slices";
 import { type Copy, diffCopies, isUpToDate, portable, samePorts } from "./copy";
 import { type Owned, ownedIn } from "./ownership";
 import { planPair, type Unwanted, type Wanted } from "./pairs";
-import type { Context } from "./types";
+import type { PlanContext } from "./types";
 import { hold, put, remove } from "./writes";
 
 const MAX_ENDPOINTS_PER_SLICE = 1000;
 
 type OwnedCopy = Owned<"EndpointSlice">;
 
-export function removeCopy(context: Context, cluster: string, { owned, reason }: Unwanted): void {
+export function removeCopy(context: PlanContext, cluster: string, { owned, reason }: Unwanted): void {
   remove(context, cluster, owned, {
     reason,
     provider: owned.object.metadata.annotations[ANNOTATION.provider],
@@ -24,7 +24,7 @@ export function removeCopy(context: Context, cluster: string, { owned, reason }:
 }
 
 /** Writes in an order in which an endpoint that moves between slices is never in none of them. */
-function writeCopies(context: Context, cluster: string, wanted: Wanted[], ours: OwnedCopy[]): void {
+function writeCopies(context: PlanContext, cluster: string, wanted: Wanted[], ours: OwnedCopy[]): void {
   const current = new Map(ours.map((owned) => [owned.object.metadata.name, owned]));
   const pending = wanted
     .map((each) => ({ ...each, owned: current.get(each.copy.metadata.name) }))
@@ -58,7 +58,7 @@ function writeCopies(context: Context, cluster: string, wanted: Wanted[], ours: 
   for (const step of givers) write(step);
 }
 
-export function planCopies(context: Context, { cluster, links }: Consumer): void {
+export function planCopies(context: PlanContext, { cluster, links }: Consumer): void {
   const { facts, declaration } = context.flow;
   const ours = ownedIn(context, cluster, "EndpointSlice");
   const needsCopies = ours.length > 0 || links.some((link) => link.missingFromKarmada.length > 0);

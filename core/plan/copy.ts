@@ -4,7 +4,7 @@ import { KINDS } from "../objects/kinds";
 import type { EndpointSlice } from "../objects/kubernetes";
 import { hasLabels } from "../objects/selectors";
 import { ownMarks } from "./ownership";
-import type { Context } from "./types";
+import type { PlanContext } from "./types";
 
 type SliceEndpoint = EndpointSlice["endpoints"][number];
 
@@ -17,7 +17,7 @@ export const portable = ({
 }: SliceEndpoint) => ({ addresses, conditions: { ready, serving, terminating }, hostname, zone });
 
 export function copyOf(
-  context: Context,
+  context: PlanContext,
   provider: string,
   source: EndpointSlice,
   isLocal: (address: string) => boolean,

@@ -11,7 +11,7 @@ import type { Metadata } from "../objects/meta";
 import { isFairleadWork } from "../objects/ours";
 import { clusterOfWork, manifestOf } from "../objects/works";
 import { byText } from "../util/collections";
-import type { Context, PlannedKind } from "./types";
+import type { PlanContext, PlannedKind } from "./types";
 
 /** An object of ours in a member, with the Work that delivers it if one does. */
 export interface Owned<K extends PlannedKind> {
@@ -26,7 +26,7 @@ export interface Holding {
   names: string[];
 }
 
-type Owning = Pick<Context, "flow" | "owner">;
+type Owning = Pick<PlanContext, "flow" | "owner">;
 
 /** The UID of the control plane's `kube-system` marks our objects. */
 export function ownerOf({ facts }: Flow) {
@@ -40,7 +40,7 @@ const isOurs = ({ owner, flow }: Owning, metadata: Metadata) =>
   madeFor(metadata) === flow.id.kind &&
   !(LABEL.bindingId in metadata.labels);
 
-export const ownMarks = ({ owner, flow }: Context) => ({
+export const ownMarks = ({ owner, flow }: PlanContext) => ({
   labels: { [LABEL.appManager]: "fairlead" },
   annotations: {
     [ANNOTATION.owner]: owner,

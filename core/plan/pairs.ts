@@ -10,7 +10,7 @@ import { readyBeyond, readyKeys } from "../objects/slices";
 import { applyFailure } from "../objects/works";
 import { type Copy, copyOf } from "./copy";
 import type { Owned } from "./ownership";
-import type { Context } from "./types";
+import type { PlanContext } from "./types";
 import { hold, holdCodeOf } from "./writes";
 
 export interface Wanted {
@@ -30,7 +30,7 @@ const karmadaCopies = ({ copies, dispatched = [] }: Link): EndpointSlice[] =>
   dispatched.filter(({ work }) => !applyFailure(work)).map(({ slice }) => slice);
 
 /** The provider's slices, where they are current. Frozen Works never stand in for a member that is merely down. */
-function currentSources(context: Context, { provider }: Link): EndpointSlice[] | undefined {
+function currentSources(context: PlanContext, { provider }: Link): EndpointSlice[] | undefined {
   const { cluster, sources, verified, unreadable } = provider;
   if (verified) return sources;
   if (!hasNoRoute(context.flow, cluster)) {
@@ -48,7 +48,7 @@ function currentSources(context: Context, { provider }: Link): EndpointSlice[] |
 
 /** Decides which copies one provider should have in one consumer. */
 export function planPair(
-  context: Context,
+  context: PlanContext,
   link: Link,
   ours: Owned<"EndpointSlice">[],
   isLocal: (address: string) => boolean,

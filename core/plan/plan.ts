@@ -14,7 +14,7 @@ import { planCopies, removeCopy } from "./copies";
 import { ownedIn, ownerOf } from "./ownership";
 import { serviceLines } from "./service";
 import { handOver, hubClaim, planService } from "./services";
-import type { Context, Intent, Plan, PlanOptions } from "./types";
+import type { Intent, Plan, PlanContext, PlanOptions } from "./types";
 import { hold, holdCodeOf, remove } from "./writes";
 
 function intentOf(flow: Flow): Intent {
@@ -24,11 +24,11 @@ function intentOf(flow: Flow): Intent {
     : "stop";
 }
 
-function withdrawCopies(context: Context, cluster: string, reason: Text): void {
+function withdrawCopies(context: PlanContext, cluster: string, reason: Text): void {
   for (const owned of ownedIn(context, cluster, "EndpointSlice")) removeCopy(context, cluster, { owned, reason });
 }
 
-function withdrawService(context: Context, cluster: string, reason: Text | undefined): void {
+function withdrawService(context: PlanContext, cluster: string, reason: Text | undefined): void {
   for (const owned of ownedIn(context, cluster, "Service")) {
     if (handOver(context, cluster, owned)) continue;
     // Deleting what Karmada is about to take over would take the Service away for minutes.
@@ -49,7 +49,7 @@ function holders({ facts, id, works = [] }: Flow): string[] {
   ]);
 }
 
-function isWritable(context: Context, { cluster, unreadable }: ReturnType<typeof membersOf>[number]): boolean {
+function isWritable(context: PlanContext, { cluster, unreadable }: ReturnType<typeof membersOf>[number]): boolean {
   const { flow } = context;
   if (hasNoRoute(context.flow, cluster)) {
     const unknown = flow.facts.ofService(HUB, "Work").unknown;
@@ -68,7 +68,7 @@ function isWritable(context: Context, { cluster, unreadable }: ReturnType<typeof
   return false;
 }
 
-function withdraw(context: Context, template: Service | undefined): void {
+function withdraw(context: PlanContext, template: Service | undefined): void {
   const { flow, intent } = context;
   const { syncing } = mechanismOf(flow);
   const declared = flow.declaration.annotated && !flow.declaration.deleting;
@@ -92,7 +92,7 @@ function withdraw(context: Context, template: Service | undefined): void {
   }
 }
 
-function deliver(context: Context, template: Service): void {
+function deliver(context: PlanContext, template: Service): void {
   const { flow, listsUnknown } = context;
   const { consumers } = flow.declaration;
   const { receiversOf, words } = mechanismOf(flow).syncing;

@@ -1,12 +1,12 @@
 import type { Text } from "../language/text";
 import { byText, sortedUnique } from "../util/collections";
-import type { Change, Hold, Intent, Plan } from "./types";
+import type { Hold, Intent, Plan, PlannedChange } from "./types";
 
-export type ChangeView = Omit<Change, "write">;
+export type PlannedChangeView = Omit<PlannedChange, "write">;
 
 export interface ClusterPreview {
   cluster: string;
-  changes: ChangeView[];
+  changes: PlannedChangeView[];
   holds: Hold[];
   /** Rights that an access review says the engine's credentials lack. */
   denied: Text[];

@@ -3,9 +3,9 @@ import { msg, type Text } from "../language/text";
 import { asSentence, count, listed } from "../language/words";
 import { groupBy, sortedUnique } from "../util/collections";
 import type { ClusterResult } from "./preview";
-import type { Change, HoldCode, Plan } from "./types";
+import type { HoldCode, Plan, PlannedChange } from "./types";
 
-export type Deed = Pick<Change, "cluster" | "kind" | "name" | "action">;
+export type ChangeSummary = Pick<PlannedChange, "cluster" | "kind" | "name" | "action">;
 
 const DONE = {
   create: (what: Text) => msg`created ${what}`,
@@ -16,7 +16,7 @@ const DONE = {
 const PENDING: HoldCode[] = ["grace", "removal-pending", "loading"];
 const SKIPPED: HoldCode[] = ["unreadable", "no-route", "namespace-missing", "karmada-decides", "name-taken", "overlap"];
 
-function describe(changes: Deed[]): Text {
+function describe(changes: ChangeSummary[]): Text {
   const parts = [...groupBy(changes, ({ action, kind }) => `${action} ${kind}`).values()].map((group) =>
     DONE[group[0].action](group[0].kind === "Service" ? msg`the Service` : count(group.length, "copy", "copies")),
   );
@@ -24,7 +24,12 @@ function describe(changes: Deed[]): Text {
 }
 
 /** What became of each cluster, from the changes that were planned on the way and the plan that is left. */
-export function resultsOf(members: string[], planned: Deed[], left: Plan, failures: SyncFailure[]): ClusterResult[] {
+export function resultsOf(
+  members: string[],
+  planned: ChangeSummary[],
+  left: Plan,
+  failures: SyncFailure[],
+): ClusterResult[] {
   return sortedUnique([...members, ...planned.map(({ cluster }) => cluster)]).map((cluster) => {
     const result = (outcome: ClusterResult["outcome"], detail: Text) => ({ cluster, outcome, detail });
     const held = (codes: HoldCode[]) =>

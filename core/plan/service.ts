@@ -4,7 +4,7 @@ import { nameHash } from "../objects/works";
 import { canonicalJson } from "../util/collections";
 import { memo } from "../util/memo";
 import { ownMarks } from "./ownership";
-import type { Context } from "./types";
+import type { PlanContext } from "./types";
 
 /** Keys that tie an object to Karmada, to us, or to a deployment tool that would prune it as its own. */
 const TIED = /^([\w.-]*\.)?(karmada\.io|fairlead\.dev|argoproj\.io|fluxcd\.io|helm\.sh)\//;
@@ -24,7 +24,7 @@ const shareable = memo(({ metadata, spec: whole }: Service) => {
 });
 
 /** The control plane's Service, as a member should have it. */
-export function serviceFor(context: Context, template: Service) {
+export function serviceFor(context: PlanContext, template: Service) {
   const { labels, annotations, spec, hash } = shareable(template);
   const marks = ownMarks(context);
   const { namespace } = context.flow.id;

@@ -12,17 +12,17 @@ import { createdAt } from "../objects/meta";
 import { selectsResource } from "../objects/selectors";
 import { type Owned, ownedIn } from "./ownership";
 import { isServiceUpToDate, serviceFor, serviceLines } from "./service";
-import type { Context, HoldCode } from "./types";
+import type { HoldCode, PlanContext } from "./types";
 import { expecting, hold, holdCodeOf, put, remove, workMarks } from "./writes";
 
 /** Why the Service in a cluster is not ours to write or remove. */
-export function hubClaim({ flow }: Context, cluster: string): [HoldCode, Text] | undefined {
+export function hubClaim({ flow }: PlanContext, cluster: string): [HoldCode, Text] | undefined {
   const claim = mechanismOf(flow).syncing.claimOn(flow, cluster);
   return claim && [claim.unknown ? holdCodeOf(claim.unknown) : "karmada-decides", claim.reason];
 }
 
 function whyNotCreate(
-  context: Context,
+  context: PlanContext,
   { cluster, record }: Provider | Consumer,
   template: Service,
 ): [HoldCode, Text] | undefined {
@@ -58,7 +58,7 @@ function whyNotCreate(
 }
 
 /** Gives our Service to Karmada in one update, without which its Work would fail. Returns whether Karmada has a Work for it. */
-export function handOver(context: Context, cluster: string, { object, work: ourWork }: Owned<"Service">): boolean {
+export function handOver(context: PlanContext, cluster: string, { object, work: ourWork }: Owned<"Service">): boolean {
   const work = karmadaWorkIn(context.flow, cluster);
   if (!work || ourWork) return false;
   const { name, namespace = "" } = object.metadata;
@@ -95,7 +95,7 @@ export function handOver(context: Context, cluster: string, { object, work: ourW
   return true;
 }
 
-export function planService(context: Context, member: Provider | Consumer, template: Service): void {
+export function planService(context: PlanContext, member: Provider | Consumer, template: Service): void {
   const { cluster, service } = member;
   const { words } = mechanismOf(context.flow).syncing;
   const [owned] = ownedIn(context, cluster, "Service");

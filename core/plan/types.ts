@@ -31,7 +31,7 @@ export type Write = { cluster: string; kind: PlannedKind | "Work"; namespace: st
   | { verb: "delete"; expect: Precondition }
 );
 
-export interface Change {
+export interface PlannedChange {
   /** The member that it is for. Through a Work, the write itself goes to the control plane. */
   cluster: string;
   via: "direct" | "work";
@@ -71,11 +71,11 @@ export interface Hold {
 }
 
 /** The plan was made without something that could not be read. */
-export const isBlind = ({ code }: Hold) => code === "loading" || code === "unreadable";
+export const isForLackOfReads = ({ code }: Hold) => code === "loading" || code === "unreadable";
 
 export interface Plan {
   /** Within each cluster, in the order in which they must be applied. */
-  changes: Change[];
+  changes: PlannedChange[];
   holds: Hold[];
   /** The provider and consumer pairs for which we hold a copy. */
   covered: string[];
@@ -95,7 +95,7 @@ export interface PlanOptions {
   recentlyCovered?: ReadonlySet<string>;
 }
 
-export interface Context extends PlanOptions {
+export interface PlanContext extends PlanOptions {
   flow: Flow;
   intent: Intent;
   owner: string;

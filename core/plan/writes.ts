@@ -6,16 +6,16 @@ import { KINDS } from "../objects/kinds";
 import type { Metadata } from "../objects/meta";
 import { executionNamespace, workName } from "../objects/works";
 import { type Owned, ownMarks } from "./ownership";
-import type { Change, Context, HoldCode, PlannedKind, Precondition, WireObject, Write } from "./types";
+import type { HoldCode, PlanContext, PlannedChange, PlannedKind, Precondition, WireObject, Write } from "./types";
 
-type Description = Pick<Change, "reason" | "provider"> & Partial<Pick<Change, "added" | "removed">>;
+type Description = Pick<PlannedChange, "reason" | "provider"> & Partial<Pick<PlannedChange, "added" | "removed">>;
 
 export const expecting = ({ uid = "", resourceVersion = "" }: Metadata): Precondition => ({ uid, resourceVersion });
 
 export const holdCodeOf = (unknown: Unknown | undefined): HoldCode =>
   unknown?.why === "loading" ? "loading" : "unreadable";
 
-export function hold({ plan }: Context, cluster: string | undefined, code: HoldCode, reason: Text): void {
+export function hold({ plan }: PlanContext, cluster: string | undefined, code: HoldCode, reason: Text): void {
   if (!plan.holds.some((each) => each.cluster === cluster && String(each.reason) === String(reason)))
     plan.holds.push({ cluster, code, reason });
 }
@@ -27,7 +27,7 @@ export const workMarks = (name: string, namespace: string) => ({
 });
 
 function throughWork(
-  context: Context,
+  context: PlanContext,
   cluster: string,
   object: WireObject,
   current: Owned<PlannedKind> | undefined,
@@ -65,7 +65,7 @@ function throughWork(
 }
 
 export function put(
-  context: Context,
+  context: PlanContext,
   cluster: string,
   body: WireObject & { kind: PlannedKind },
   current: Owned<PlannedKind> | undefined,
@@ -104,7 +104,7 @@ export function put(
 }
 
 export function remove(
-  context: Context,
+  context: PlanContext,
   cluster: string,
   { object, work }: Owned<PlannedKind>,
   description: Description,

@@ -1,5 +1,5 @@
 import type { State } from "../api/types";
-import { type Finding, isCause, stands } from "../findings/finding";
+import { type Finding, isCause, lowersHealth } from "../findings/finding";
 import { HUB } from "../fleet/reader";
 import { SERVICE_KINDS } from "../fleet/service-kinds";
 import type { Flow } from "../flow/types";
@@ -29,7 +29,7 @@ export const blamedOn = (flow: Flow, findings: Finding[], role: Role, cluster?: 
   findings.filter(
     (finding) =>
       isCause(finding) &&
-      stands(finding) &&
+      lowersHealth(finding) &&
       (role === "control-plane" || (finding.cluster ?? cluster) === cluster) &&
       rolesAtFault(flow, finding).includes(role),
   );

@@ -1,6 +1,6 @@
 import type { ConsumerSummary, ConsumerView, State } from "../api/types";
 import type { Diagnosis } from "../diagnosis/diagnose";
-import { affects, stands } from "../findings/finding";
+import { affects, lowersHealth } from "../findings/finding";
 import type { Consumer } from "../flow/types";
 import { carriedSlices, worksIn } from "../flow/works";
 import { ANNOTATION } from "../objects/keys";
@@ -22,7 +22,7 @@ function consumerState({ findings, standings }: Diagnosis, consumer: Consumer): 
   const loses = Boolean(dead || missing) || supply === "terminating";
   if (errors.some((error) => loses || error.held || error.cluster === cluster)) return "failed";
   // A warning about the service as a whole, such as an ignored field, marks no consumer.
-  if (errors.length > 0 || felt.some((finding) => stands(finding) && (finding.cluster || finding.consumers)))
+  if (errors.length > 0 || felt.some((finding) => lowersHealth(finding) && (finding.cluster || finding.consumers)))
     return "warning";
   if (standing?.starting) return "waiting";
   if (supply !== "live" || unverified || links.some(({ provider }) => !provider.verified)) return "unknown";

@@ -1,7 +1,7 @@
 import type { Diagnosis } from "../diagnosis/diagnose";
 import { WHOLE } from "../diagnosis/outlets";
 import { CATALOGUE } from "../findings/catalogue";
-import { type Finding, hasInternalError, isCause, stands } from "../findings/finding";
+import { type Finding, hasInternalError, isCause, lowersHealth } from "../findings/finding";
 import type { Standing } from "../findings/standing";
 import { isDeclared } from "../flow/declaration";
 import { isWhole } from "../flow/links";
@@ -134,7 +134,7 @@ export function effectOf(diagnosis: Diagnosis): Text {
     return starting.some(({ usable, supply }) => usable || supply === "terminating")
       ? msg`${has(starting)} no live endpoint at this moment.`
       : msg`${has(starting)} no endpoint yet.`;
-  const cause = findings.find((finding) => isCause(finding) && stands(finding));
+  const cause = findings.find((finding) => isCause(finding) && lowersHealth(finding));
   const lastHarmed = whose(({ held }) => held);
   const lastHarm =
     lastHarmed.length > 0 ? msg`${namesOf(lastHarmed)} had a fault when that could last be checked.` : undefined;

@@ -1,6 +1,6 @@
 import type { History, Moment, Sample } from "../api/types";
 import type { Diagnosis } from "../diagnosis/diagnose";
-import { momentsOf, type Told } from "./moments";
+import { momentsOf, type TimelineState } from "./moments";
 
 export const MAX_SAMPLES = 120;
 export const MAX_MOMENTS = 100;
@@ -9,7 +9,7 @@ const FULLY_KEPT_SERVICES = 200;
 const LEAST_SHARE = 0.2;
 
 export interface Remembered extends History {
-  last?: Told;
+  last?: TimelineState;
 }
 
 function sampleOf({ flow: { consumers } }: Diagnosis, at: number): Sample {
@@ -28,12 +28,12 @@ export function trimMoments(moments: Moment[], limit: number): Moment[] {
 
 export function remember(history: Remembered, diagnosis: Diagnosis, at: number, services: number): Remembered {
   const share = Math.min(1, Math.max(LEAST_SHARE, FULLY_KEPT_SERVICES / services));
-  const { moments, told } = momentsOf(history.last, diagnosis, at);
+  const { moments, timeline } = momentsOf(history.last, diagnosis, at);
   const sample = sampleOf(diagnosis, at);
   const unchanged = JSON.stringify({ ...history.samples.at(-1), at }) === JSON.stringify(sample);
   return {
     since: history.since,
-    last: told,
+    last: timeline,
     samples: unchanged ? history.samples : [...history.samples, sample].slice(-MAX_SAMPLES * share),
     moments: trimMoments([...history.moments, ...moments], Math.floor(MAX_MOMENTS * share)),
   };

@@ -1,7 +1,7 @@
 import type { HopView } from "../api/types";
 import { CATALOGUE } from "../findings/catalogue";
 import type { Hop } from "../findings/catalogue/scope";
-import { affects, type Finding, hasInternalError, isCause, stands } from "../findings/finding";
+import { affects, type Finding, hasInternalError, isCause, lowersHealth } from "../findings/finding";
 import { isWhole } from "../flow/links";
 import type { Break, Consumer, Flow, Provider } from "../flow/types";
 import { isExternalName } from "../flow/usable";
@@ -128,7 +128,7 @@ export function hopsOf(flow: Flow, consumer: Consumer, findings: Finding[]): Hop
     if (hasInternalError({ findings }))
       return { hop, state: "unknown", detail: msg`Not checked`, byFairlead: false, warned: false };
     const { ok, detail, byFairlead = false } = observe(flow, consumer, hop);
-    const causes = felt.filter((finding) => finding.hop === hop && isCause(finding) && stands(finding));
+    const causes = felt.filter((finding) => finding.hop === hop && isCause(finding) && lowersHealth(finding));
     const error = causes.find(({ severity }) => severity === "error");
     const result = (state: HopView["state"], detail: Text): HopView => {
       failedEarlier ||= state === "failed";

@@ -1,15 +1,17 @@
+import type { ConsumerView, FindingView, ServiceReport } from "../api/types";
 import { isCause } from "../findings/finding";
 import { ENGLISH, type Language } from "../language/format";
-import { msg, type Text, word } from "../language/text";
+import { msg, type Text, type Worded, word } from "../language/text";
 import { HEALTH_WORDS } from "./health";
-import type { ConsumerView, FindingView, ServiceReport } from "./views";
 
 function fenced(code: string): string {
   const fence = "`".repeat(Math.max(2, ...(code.match(/`+/g) ?? []).map((run) => run.length)) + 1);
   return `${fence}sh\n${code}\n${fence}`;
 }
 
-export function describeEvidence({ evidence: { cluster, kind, namespace, name, selector, field } }: FindingView): Text {
+export function describeEvidence({
+  evidence: { cluster, kind, namespace, name, selector, field },
+}: Worded<FindingView>): Text {
   const object = `${kind} ${[namespace, name].filter(Boolean).join("/")}`.trim();
   return selector ? msg`${object} with ${selector} in ${cluster}, ${field}` : msg`${object} in ${cluster}, ${field}`;
 }
@@ -17,11 +19,11 @@ export function describeEvidence({ evidence: { cluster, kind, namespace, name, s
 export const heldNote = (asOf: string) => msg`This is as of ${asOf}, and cannot be checked now.`;
 
 /** A member's counts, and where it is out of sight, since when. */
-export const withAge = ({ tally, unread }: Pick<ConsumerView, "tally" | "unread">): Text =>
+export const withAge = ({ tally, unread }: Pick<Worded<ConsumerView>, "tally" | "unread">): Text =>
   unread?.since ? msg`${tally} (last read ${unread.since})` : tally;
 
 /** A report fit for a ticket. */
-export function toMarkdown(service: ServiceReport, observedAt: string, language: Language = ENGLISH): string {
+export function toMarkdown(service: Worded<ServiceReport>, observedAt: string, language: Language = ENGLISH): string {
   const { kind, namespace, name, health, verdict, providers, consumers, findings, unread } = service;
   // Text from a cluster must not become a link, a tag or a table cell of its own.
   const plain = (text: Text) =>
@@ -38,7 +40,7 @@ export function toMarkdown(service: ServiceReport, observedAt: string, language:
           ])
           .join("\n");
   const section = (title: Text, ...blocks: string[]) => [`### ${plain(title)}`, ...blocks];
-  const findingBlocks = (finding: FindingView) => [
+  const findingBlocks = (finding: Worded<FindingView>) => [
     `### ${finding.title} (\`${finding.code}\`, ${finding.severity})`,
     `${plain(finding.summary)} ${plain(finding.why)}`,
     ...(finding.asOf ? [plain(heldNote(finding.asOf))] : []),

@@ -1,8 +1,8 @@
 import type { Moment } from "../api/types";
 import type { Diagnosis } from "../diagnosis/diagnose";
-import { isStarved } from "../diagnosis/outlets";
+import { reachesNothing } from "../diagnosis/outlets";
 import { CATALOGUE } from "../findings/catalogue";
-import { alarmKey, type Finding, hasInternalError, isCause, overlap, stands } from "../findings/finding";
+import { alarmKey, type Finding, hasInternalError, isCause, lowersHealth, overlap } from "../findings/finding";
 import { type Health, isWorse } from "../findings/standing";
 import { isDeclared } from "../flow/declaration";
 import { membersOf } from "../flow/members";
@@ -18,7 +18,7 @@ interface Open extends Pick<Finding, "code" | "cluster" | "consumers"> {
 }
 
 /** What the next entries are held against. */
-export interface Told {
+export interface TimelineState {
   health: Health;
   healthSince: number;
   declared: boolean;
@@ -29,7 +29,7 @@ export interface Told {
 
 const change = (at: number, state: Moment["state"], text: Text): Moment => ({ at, source: "change", state, text });
 
-function providerMoments(last: Told, now: Told, at: number): Moment[] {
+function providerMoments(last: TimelineState, now: TimelineState, at: number): Moment[] {
   return [...now.ready].flatMap(([cluster, ready]) => {
     const before = last.ready.get(cluster);
     return before === undefined || before === ready
@@ -42,15 +42,15 @@ function providerMoments(last: Told, now: Told, at: number): Moment[] {
   });
 }
 
-function consumerMoments(last: Told, { flow, standings }: Diagnosis, at: number): Moment[] {
+function consumerMoments(last: TimelineState, { flow, standings }: Diagnosis, at: number): Moment[] {
   return flow.consumers.flatMap(({ cluster, supply }) => {
     const before = last.supplies.get(cluster);
     if (!before || before === supply) return [];
-    const lostAt = standings.get(cluster)?.unfedSince ?? at;
+    const lostAt = standings.get(cluster)?.lacksReadySince ?? at;
     if (supply === "live") return change(at, "passed", msg`${cluster} has live endpoints.`);
     if (supply === "terminating")
       return change(lostAt, "warning", msg`${cluster} has only terminating endpoints left.`);
-    if (!isStarved(supply) || isStarved(before)) return [];
+    if (!reachesNothing(supply) || reachesNothing(before)) return [];
     if (supply === "doubted") return change(lostAt, "failed", msg`In ${cluster}, no endpoint is known to be alive.`);
     return before === "live" || before === "terminating"
       ? change(before === "live" ? lostAt : at, "failed", msg`${cluster} lost its last live endpoint.`)
@@ -85,7 +85,7 @@ function causeMoments(open: Map<string, Open>, diagnosis: Diagnosis, at: number,
     const hidden =
       code !== "cluster-unreadable" &&
       code !== "internal-error" &&
-      (findings.some((other) => stands(other) && !cause.beside.has(alarmKey(other)) && overlap(cause, other)) ||
+      (findings.some((other) => lowersHealth(other) && !cause.beside.has(alarmKey(other)) && overlap(cause, other)) ||
         [...standings].some(
           ([outlet, { held, starting }]) => (held || starting) && (consumers?.includes(outlet) ?? true),
         ));
@@ -103,22 +103,28 @@ function causeMoments(open: Map<string, Open>, diagnosis: Diagnosis, at: number,
 }
 
 /** A fault that had to outlast the grace began before it was raised. */
-function turnedAt(last: Told, { health, findings, standings }: Diagnosis, at: number): number {
+function turnedAt(last: TimelineState, { health, findings, standings }: Diagnosis, at: number): number {
   if (!isWorse(health, last.health) || health === "unknown") return at;
   const starts =
     health === "broken"
-      ? [...standings.values()].filter((standing) => standing.health === health).map(({ unfedSince }) => unfedSince)
-      : findings.filter(stands).map(({ beganAt }) => beganAt);
+      ? [...standings.values()]
+          .filter((standing) => standing.health === health)
+          .map(({ lacksReadySince }) => lacksReadySince)
+      : findings.filter(lowersHealth).map(({ beganAt }) => beganAt);
   return Math.max(last.healthSince, Math.min(at, ...starts.map((start) => start ?? at)));
 }
 
 /** The timeline's entries for one diagnosis, each at the time that it began. */
-export function momentsOf(last: Told | undefined, diagnosis: Diagnosis, at: number): { moments: Moment[]; told: Told } {
+export function momentsOf(
+  last: TimelineState | undefined,
+  diagnosis: Diagnosis,
+  at: number,
+): { moments: Moment[]; timeline: TimelineState } {
   const { flow, health } = diagnosis;
   const declared = hasInternalError(diagnosis) ? last?.declared === true : isDeclared(flow.declaration);
   const turned = last?.health !== health;
   const deleted = last?.declared === true && !declared;
-  const told: Told = {
+  const timeline: TimelineState = {
     health,
     declared,
     healthSince: !last ? at : turned ? turnedAt(last, diagnosis, at) : last.healthSince,
@@ -131,12 +137,12 @@ export function momentsOf(last: Told | undefined, diagnosis: Diagnosis, at: numb
   const turn = last ? msg`It turned ${word}.` : msg`It was ${word} when first seen.`;
   const withEffect = health === "healthy" ? turn : msg`${turn} ${effectOf(diagnosis)}`;
   return {
-    told,
+    timeline,
     moments: [
       ...(deleted ? [change(at, "warning", msg`Its declaration was deleted.`)] : []),
-      ...(last ? [...providerMoments(last, told, at), ...consumerMoments(last, diagnosis, at)] : []),
-      ...causeMoments(told.open, diagnosis, at, last?.healthSince ?? at),
-      ...(turned ? [change(told.healthSince, STATE_OF_HEALTH[health], withEffect)] : []),
+      ...(last ? [...providerMoments(last, timeline, at), ...consumerMoments(last, diagnosis, at)] : []),
+      ...causeMoments(timeline.open, diagnosis, at, last?.healthSince ?? at),
+      ...(turned ? [change(timeline.healthSince, STATE_OF_HEALTH[health], withEffect)] : []),
     ],
   };
 }

@@ -2,7 +2,7 @@ import type { ServiceSummary } from "../api/types";
 import type { Diagnosis } from "../diagnosis/diagnose";
 import { CATALOGUE } from "../findings/catalogue";
 import { SLICE_FAULTS } from "../findings/catalogue/consequences";
-import { type Finding, isCause, stands } from "../findings/finding";
+import { type Finding, isCause, lowersHealth } from "../findings/finding";
 import { isExternalName } from "../flow/usable";
 import { msg, type Text } from "../language/text";
 import { isoTime } from "../util/time";
@@ -42,7 +42,7 @@ const earliest = (times: (number | undefined)[]) => {
 /** The time of the evidence, where the health is worse than what can now be seen. */
 export function heldAsOf({ findings, standings, health }: Diagnosis): number | undefined {
   const worst = [...standings.values()].filter((standing) => standing.health === health);
-  const alarms = findings.filter(stands);
+  const alarms = findings.filter(lowersHealth);
   const observed = health === "broken" ? worst.some(({ held }) => !held) : alarms.some(({ held }) => !held);
   return observed
     ? undefined
@@ -52,7 +52,7 @@ export function heldAsOf({ findings, standings, health }: Diagnosis): number | u
 /** The effect, and then its cause. */
 export function verdictOf(diagnosis: Diagnosis): ServiceSummary["verdict"] {
   const { health, findings } = diagnosis;
-  const young = findings.some(stands) ? [] : findings.filter(({ converging }) => converging);
+  const young = findings.some(lowersHealth) ? [] : findings.filter(({ converging }) => converging);
   return {
     headline: effectOf(diagnosis),
     reason: causeOf(diagnosis),

@@ -1,8 +1,8 @@
-import type { State } from "@/core/api/types";
+import type { FindingView, ServiceReport, State } from "@/core/api/types";
 import { isCause } from "@/core/findings/finding";
 import type { Health } from "@/core/findings/standing";
+import type { Worded } from "@/core/language/text";
 import { describeEvidence, withAge } from "@/core/report/markdown";
-import type { FindingView, ServiceReport } from "@/core/report/views";
 import { groupBy } from "@/core/util/collections";
 import { printable as safe } from "../text";
 import { colors } from "./terminal";
@@ -23,7 +23,7 @@ const SIGNS: Record<State, string> = {
   unknown: dim("?"),
 };
 
-function clusterLines({ providers, consumers }: ServiceReport): string[] {
+function clusterLines({ providers, consumers }: Worded<ServiceReport>): string[] {
   const width = Math.max(0, ...[...providers, ...consumers].map(({ cluster }) => cluster.length));
   const line = (role: string, state: State, cluster: string, rest: string) =>
     `  ${dim(role)}  ${SIGNS[state]} ${safe(cluster).padEnd(width)}  ${rest}`;
@@ -35,7 +35,7 @@ function clusterLines({ providers, consumers }: ServiceReport): string[] {
   ];
 }
 
-const causeLines = (finding: FindingView) => [
+const causeLines = (finding: Worded<FindingView>) => [
   "",
   `  ${finding.severity === "error" ? SIGNS.failed : SIGNS.warning} ${bold(finding.title)} ${dim(finding.code)}`,
   `    ${safe(finding.summary)}`,
@@ -45,7 +45,7 @@ const causeLines = (finding: FindingView) => [
   `    ${dim("Fix")}   ${safe(finding.fix)}`,
 ];
 
-function serviceLines(service: ServiceReport, detailed: boolean): string[] {
+function serviceLines(service: Worded<ServiceReport>, detailed: boolean): string[] {
   const { namespace, name, kind, health, verdict, findings, consumers, unread } = service;
   const title = `${service.starting ? dim("… converging") : HEALTH[health]}  ${bold(safe(`${namespace}/${name}`))} ${dim(kind)}`;
   if (!detailed && health === "healthy") return [title];
@@ -87,7 +87,7 @@ function serviceLines(service: ServiceReport, detailed: boolean): string[] {
   ];
 }
 
-export function formatReport(services: ServiceReport[]): string {
+export function formatReport(services: Worded<ServiceReport>[]): string {
   if (services.length === 0) return "There are no multi-cluster services.";
   const tally = [...groupBy(services, ({ health }) => health)]
     .map(([health, group]) => `${group.length} ${health}`)

@@ -1,11 +1,12 @@
-import type { ClusterResult, SyncPreview } from "@/core/report/views";
+import type { Worded } from "@/core/language/text";
+import type { ClusterResult, SyncPreview } from "@/core/plan/preview";
 import { printable as safe } from "../text";
 import { colors } from "./terminal";
 
 const { bold, dim, red, yellow, green } = colors;
 const MAX_DIFF_LINES = 20;
 
-const OUTCOMES: Record<ClusterResult["outcome"], string> = {
+const OUTCOMES: Record<Worded<ClusterResult>["outcome"], string> = {
   done: green("✓ done"),
   unchanged: dim("= unchanged"),
   pending: yellow("… pending"),
@@ -23,7 +24,7 @@ function diffLines(added: string[], removed: string[]): string[] {
     : lines;
 }
 
-export const formatPreview = ({ holds, clusters }: SyncPreview) =>
+export const formatPreview = ({ holds, clusters }: Worded<SyncPreview>) =>
   [
     ...holds.map(({ reason }) => safe(reason)),
     ...clusters.flatMap(({ cluster, changes, holds: held, denied }) => [
@@ -39,7 +40,7 @@ export const formatPreview = ({ holds, clusters }: SyncPreview) =>
     ]),
   ].join("\n");
 
-export const formatResults = (results: ClusterResult[]) =>
+export const formatResults = (results: Worded<ClusterResult>[]) =>
   results
     .map(({ cluster, outcome, detail }) => `${OUTCOMES[outcome]}  ${bold(safe(cluster))}  ${safe(detail)}`)
     .join("\n");

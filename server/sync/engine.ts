@@ -5,7 +5,7 @@ import { HUB } from "@/core/fleet/reader";
 import { parseServiceKey } from "@/core/fleet/service-id";
 import { serviceTopic, singletonTopic } from "@/core/fleet/topics";
 import { ANNOTATION, ENGINE_NAME } from "@/core/objects/keys";
-import { type Change, isBlind, type Plan } from "@/core/plan/types";
+import { isForLackOfReads, type Plan, type PlannedChange } from "@/core/plan/types";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { logWrite } from "../log";
 import { isProblem, Problem, statusOf } from "../problem";
@@ -27,7 +27,7 @@ const INTERNAL_ERROR = "The engine met an internal error, and will try again. It
 const PAST_TENSE = { create: "Created", update: "Updated", delete: "Deleted", "hand-over": "Handed over" };
 
 export interface EngineObserver {
-  wrote(change: Change, seconds: number): void;
+  wrote(change: PlannedChange, seconds: number): void;
   failed(cluster: string): void;
 }
 
@@ -132,18 +132,18 @@ export class Engine {
     await (additions.length > 0 ? this.write(key, additions) : this.remove(key, changes));
   }
 
-  private async remove(key: string, changes: Change[]): Promise<void> {
+  private async remove(key: string, changes: PlannedChange[]): Promise<void> {
     const proven = await provenDeletions(this.fleet, parseServiceKey(key), changes, () => this.plans.optionsFor(key));
     if (proven.length === 0)
       throw new Problem("A removal waits, because fresh lists do not confirm it.", { status: 409 });
     await this.write(key, proven);
   }
 
-  private async write(key: string, changes: Change[]): Promise<void> {
+  private async write(key: string, changes: PlannedChange[]): Promise<void> {
     const service = serviceTopic(parseServiceKey(key));
     const since = this.dueSince.get(key) ?? performance.now();
     const onWritten = (index: number) => {
-      const change = changes[index] as Change;
+      const change = changes[index] as PlannedChange;
       const { verb, cluster, kind, namespace, name } = change.write;
       this.options.observer?.wrote(change, (performance.now() - since) / 1000);
       // Endpoints change all day, and would drown out the rest.
@@ -181,7 +181,7 @@ export class Engine {
       declared !== undefined &&
       ANNOTATION.removeServices in declared.metadata.annotations &&
       changes.length === 0 &&
-      !holds.some(isBlind)
+      !holds.some(isForLackOfReads)
     );
   }
 

@@ -1,12 +1,12 @@
 import type { FleetReader } from "@/core/fleet/reader";
 import type { Holding } from "@/core/plan/ownership";
-import type { Deed } from "@/core/plan/results";
+import type { ChangeSummary } from "@/core/plan/results";
 import { getOrCreate } from "@/core/util/collections";
 import { ServiceLoop } from "../fleet/service-loop";
 import type { Store } from "../fleet/store";
 
 /** `dueAt` is when the next grace period ends. The plan can change then with no change in the fleet. */
-type Planner = (reader: FleetReader) => { changes: Deed[]; holdings: Holding[]; dueAt?: number };
+type Planner = (reader: FleetReader) => { changes: ChangeSummary[]; holdings: Holding[]; dueAt?: number };
 
 /**
  * Records every change that a service's plan has had, for the result of a sync. An engine can apply one within
@@ -14,11 +14,11 @@ type Planner = (reader: FleetReader) => { changes: Deed[]; holdings: Holding[]; 
  * before its source is seen here, so an object of ours that appears counts as created, whatever the plan says.
  */
 export class PlannedChanges {
-  private readonly changes = new Map<string, Deed>();
+  private readonly changes = new Map<string, ChangeSummary>();
   private readonly firstHeld = new Map<string, string[]>();
   private readonly loop: ServiceLoop<true>;
 
-  constructor(fleet: FleetReader & { store: Store }, plan: Planner, earlier: Deed[]) {
+  constructor(fleet: FleetReader & { store: Store }, plan: Planner, earlier: ChangeSummary[]) {
     this.note(earlier);
     this.loop = new ServiceLoop<true>(fleet, {
       describe: () => "following the progress of a sync",
@@ -37,12 +37,12 @@ export class PlannedChanges {
 
   close = () => this.loop.close();
 
-  private appearedIn({ cluster, kind, names }: Holding): Deed[] {
+  private appearedIn({ cluster, kind, names }: Holding): ChangeSummary[] {
     const first = getOrCreate(this.firstHeld, `${cluster} ${kind}`, () => names);
     return names.filter((name) => !first.includes(name)).map((name) => ({ cluster, kind, name, action: "create" }));
   }
 
-  private note(changes: Deed[]): void {
+  private note(changes: ChangeSummary[]): void {
     for (const change of changes) {
       const key = `${change.cluster} ${change.kind} ${change.name}`;
       if (!this.changes.has(key)) this.changes.set(key, change);

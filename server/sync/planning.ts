@@ -8,7 +8,7 @@ import { ANNOTATION } from "@/core/objects/keys";
 import type { EndpointSlice, Service } from "@/core/objects/kubernetes";
 import { serviceOfSlice } from "@/core/objects/slices";
 import { planSync } from "@/core/plan/plan";
-import type { Change, PlanOptions } from "@/core/plan/types";
+import type { PlannedChange, PlanOptions } from "@/core/plan/types";
 import { trace } from "@/core/trace/trace";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { ListedFleet } from "../fleet/listed-fleet";
@@ -25,9 +25,9 @@ export function planFor(fleet: FleetReader, id: ServiceId, now: number, options:
 export async function provenDeletions(
   live: ConnectedFleet,
   id: ServiceId,
-  deletions: Change[],
+  deletions: PlannedChange[],
   options: () => PlanOptions,
-): Promise<Change[]> {
+): Promise<PlannedChange[]> {
   const concerned = new Set(deletions.flatMap(({ cluster, provider }) => [cluster, provider]));
   const fresh = new ListedFleet(live.routes, { breadth: "service", timeoutMs: 5000 });
   const members = new Set(live.members());

@@ -9,7 +9,7 @@ import { ANNOTATION } from "@/core/objects/keys";
 import type { FleetObject } from "@/core/objects/kinds";
 import type { Metadata } from "@/core/objects/meta";
 import { isFairleadCopy } from "@/core/objects/slices";
-import { isBlind, type Plan, type PlanOptions } from "@/core/plan/types";
+import { isForLackOfReads, type Plan, type PlanOptions } from "@/core/plan/types";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { type Computed, ServiceLoop } from "../fleet/service-loop";
 import type { StoreChange } from "../fleet/store";
@@ -118,7 +118,7 @@ export class SyncPlans {
     for (const pair of plan.covered) coveredAt.set(pair, now);
     // Once Karmada has taken a pair back, its next gap waits for the grace period again.
     for (const pair of plan.handedBack) coveredAt.delete(pair);
-    const watched = optedIn && !plan.holds.some(isBlind);
+    const watched = optedIn && !plan.holds.some(isForLackOfReads);
     const dueAt = options.ages.dueAt();
     return {
       value: { plan, active, watched, coveredAt, firstSeen: options.ages.firstSeen },

@@ -1,6 +1,6 @@
 import { gunzipSync } from "node:zlib";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { OPERATIONS } from "@/core/api/operations";
+import { API_OPERATIONS } from "@/core/api/operations";
 import { serveFairlead } from "@/lab/fairlead";
 import { freePorts } from "@/lab/processes/ports";
 import { HTTP_PORT } from "@/lab/shapes/kubernetes";
@@ -233,7 +233,7 @@ test("every route is in the OpenAPI document, and answers as its schema says", a
       .map((path) => `/api/v1${path}`)
       .sort(),
   ).toEqual(built.sort());
-  for (const { path, output } of Object.values(OPERATIONS).filter(({ mediaType }) => !mediaType)) {
+  for (const { path, output } of Object.values(API_OPERATIONS).filter(({ mediaType }) => !mediaType)) {
     const body = await api("admin", `${fill(path)}?key=@hub/Service/shop/cart`);
     expect(output.parse(body), path).toEqual(body);
   }

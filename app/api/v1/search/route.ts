@@ -1,7 +1,7 @@
-import { OPERATIONS } from "@/core/api/operations";
+import { API_OPERATIONS } from "@/core/api/operations";
 import { handler } from "@/server/api/handler";
 import { currentView } from "@/server/console/runtime";
 
-export const GET = handler(OPERATIONS.search, async ({ q }) => ({ hits: await currentView().search(q) }));
+export const GET = handler(API_OPERATIONS.search, async ({ q }) => ({ hits: await currentView().search(q) }));
 
 export * from "@/server/api/only-get";

@@ -1,7 +1,7 @@
-import { OPERATIONS } from "@/core/api/operations";
+import { API_OPERATIONS } from "@/core/api/operations";
 import { handler } from "@/server/api/handler";
 import { runtime } from "@/server/console/runtime";
 
-export const GET = handler(OPERATIONS.status, () => runtime().status());
+export const GET = handler(API_OPERATIONS.status, () => runtime().status());
 
 export * from "@/server/api/only-get";

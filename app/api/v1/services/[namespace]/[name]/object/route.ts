@@ -1,8 +1,8 @@
-import { OPERATIONS } from "@/core/api/operations";
+import { API_OPERATIONS } from "@/core/api/operations";
 import { handler } from "@/server/api/handler";
 import { currentView } from "@/server/console/runtime";
 
-export const GET = handler(OPERATIONS.object, async ({ key, ...asked }) => ({
+export const GET = handler(API_OPERATIONS.object, async ({ key, ...asked }) => ({
   yaml: await currentView().objectYaml(asked, key),
 }));
 

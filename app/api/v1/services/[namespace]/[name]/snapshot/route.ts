@@ -1,9 +1,9 @@
-import { OPERATIONS } from "@/core/api/operations";
+import { API_OPERATIONS } from "@/core/api/operations";
 import { handler } from "@/server/api/handler";
 import { download } from "@/server/api/responses";
 import { currentView } from "@/server/console/runtime";
 
-export const GET = handler(OPERATIONS.serviceSnapshot, async (id) =>
+export const GET = handler(API_OPERATIONS.serviceSnapshot, async (id) =>
   download(await currentView().snapshot(id), `fairlead-${id.namespace}-${id.name}`),
 );
 
