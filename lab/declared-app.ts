@@ -1,5 +1,5 @@
+import { sum } from "es-toolkit";
 import { KINDS, type Kind } from "@/core/objects/kinds";
-import { sum } from "@/core/util/collections";
 import type { Lab } from "./lab";
 import { multiClusterService, targets } from "./shapes/karmada";
 import { podSpec, podStatus, service } from "./shapes/kubernetes";

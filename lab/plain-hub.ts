@@ -1,7 +1,7 @@
+import { uniq } from "es-toolkit";
 import { CLUSTERNET } from "@/core/objects/clusternet";
 import { ANNOTATION } from "@/core/objects/keys";
 import type { ServiceName } from "@/core/objects/meta";
-import { unique } from "@/core/util/collections";
 import type { Lab } from "./lab";
 import { App } from "./stage";
 
@@ -20,7 +20,7 @@ interface Options extends ServiceName {
 export async function stageExport(lab: Lab, { importAs, consumers, pods, ...options }: Options): Promise<App> {
   const app = new App(lab, options);
   const { id } = app;
-  for (const name of unique([id.namespace, importAs?.namespace ?? id.namespace]))
+  for (const name of uniq([id.namespace, importAs?.namespace ?? id.namespace]))
     await Promise.all(
       [lab.hub, ...lab.members.map(lab.api)].map((api) => api.put({ kind: "Namespace", metadata: { name } })),
     );

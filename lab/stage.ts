@@ -1,8 +1,8 @@
+import { uniq } from "es-toolkit";
 import { DERIVED_PREFIX, LABEL } from "@/core/objects/keys";
 import type { ServiceName } from "@/core/objects/meta";
 import { endpointsOf, isSource } from "@/core/objects/slices";
 import { nameHash } from "@/core/objects/works";
-import { unique } from "@/core/util/collections";
 import { until } from "@/server/timing";
 import type { Manifest } from "./api";
 import type { Lab } from "./lab";
@@ -130,7 +130,7 @@ export class App {
         gate,
       ),
     );
-    if (gate) await this.place(this.service(), unique([...providers, ...consumers]));
+    if (gate) await this.place(this.service(), uniq([...providers, ...consumers]));
     return this;
   }
 

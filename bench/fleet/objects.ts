@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { fileURLToPath } from "node:url";
+import { uniq } from "es-toolkit";
 import { HUB } from "@/core/fleet/reader";
-import { unique } from "@/core/util/collections";
 import { targets } from "@/lab/shapes/karmada";
 import { readSnapshotFiles } from "@/server/snapshot/files";
 import { readText } from "@/server/snapshot/layout";
@@ -131,7 +131,7 @@ export async function objectMaker() {
   function* ofService(service: Planned): Generator<Held> {
     const names = { shop: service.namespace, cart: service.name };
     const providers = service.sources.map(({ cluster }) => cluster);
-    const members = unique([...providers, ...service.consumers]);
+    const members = uniq([...providers, ...service.consumers]);
     const place =
       (clusters: string[]) =>
       ({ spec, status }: Raw) => {
@@ -161,7 +161,7 @@ export async function objectMaker() {
   }
 
   function* ofFleet({ clusters, services }: ReturnType<typeof planFleet>): Generator<Held> {
-    const namespaces = unique(services.map(({ namespace }) => namespace));
+    const namespaces = uniq(services.map(({ namespace }) => namespace));
     for (const shop of namespaces) yield from(T.hubNamespace, { shop });
     for (const [index, member1] of clusters.entries()) {
       yield from(T.cluster, { member1 });

@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { Agent, get } from "node:http";
 import type { Browser } from "@playwright/test";
+import { sum } from "es-toolkit";
 import { HUB } from "@/core/fleet/reader";
-import { sum } from "@/core/util/collections";
 import { serveFairlead } from "@/lab/fairlead";
 import type { Supervisor } from "@/lab/processes/supervisor";
 import { pause, until } from "@/server/timing";

@@ -1,7 +1,7 @@
+import { sum } from "es-toolkit";
 import type { ProviderView, ServiceReport, State } from "@/core/api/types";
 import { msg, type Text, type Worded } from "@/core/language/text";
 import { lookOf } from "@/core/mechanisms/looks";
-import { sum } from "@/core/util/collections";
 import type { Item } from "./layout";
 
 export interface EdgeLook {

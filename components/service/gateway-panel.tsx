@@ -1,7 +1,7 @@
 import { clsx } from "clsx";
+import { sum } from "es-toolkit";
 import type { ServiceReport } from "@/core/api/types";
 import { msg, type Worded } from "@/core/language/text";
-import { sum } from "@/core/util/collections";
 import { backendState } from "../flow-graph/edge-label";
 import { useT } from "../language/use-t";
 import { Card } from "../ui/card";

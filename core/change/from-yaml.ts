@@ -1,3 +1,4 @@
+import { uniqBy } from "es-toolkit";
 import type { Result } from "../api/result";
 import { DEFAULT_KIND } from "../fleet/service-kinds";
 import { invalid, objectsAmong, readDocuments } from "../form/pasted-yaml";
@@ -6,7 +7,6 @@ import { msg, type Text } from "../language/text";
 import { listed } from "../language/words";
 import { formFromPasted } from "../mechanisms/paste";
 import type { Kind } from "../objects/kinds";
-import { uniqueBy } from "../util/collections";
 
 const READ: Kind[] = ["MultiClusterService", "ServiceExport", "ServiceImport", "PropagationPolicy"];
 function fill(text: string): { form: ServiceForm; notes: Text[] } {
@@ -28,7 +28,7 @@ function fill(text: string): { form: ServiceForm; notes: Text[] } {
   const values = formFromPasted(first, objects, documents, notes);
   return {
     form: { ...EMPTY_FORM, ...values, name, namespace: namespace ?? "default" },
-    notes: uniqueBy(notes, String),
+    notes: uniqBy(notes, String),
   };
 }
 

@@ -1,7 +1,7 @@
+import { sum } from "es-toolkit";
 import { HOPS } from "../findings/catalogue/scope";
 import { affects, type Finding } from "../findings/finding";
 import type { Flow } from "../flow/types";
-import { sum } from "../util/collections";
 import { reachesNothing } from "./outlets";
 
 const SEVERITIES = ["error", "warning", "info"];

@@ -1,3 +1,4 @@
+import { sortBy } from "es-toolkit";
 import { isCopyFor, isWorkFor } from "../fleet/belonging";
 import { HUB } from "../fleet/reader";
 import { serviceTopic } from "../fleet/topics";
@@ -8,7 +9,6 @@ import { mechanismOf } from "../mechanisms";
 import { clusterNames } from "../objects/clusters";
 import type { EndpointSlice } from "../objects/kubernetes";
 import { hasReady } from "../objects/slices";
-import { byText } from "../util/collections";
 
 /** Works and copies that no declaration asks for any more. */
 export function findOrphans(flow: Flow) {
@@ -26,13 +26,16 @@ export function findOrphans(flow: Flow) {
     deleted || (!(consuming.has(cluster) && providing.has(providerOfCopy(id, slice, known) ?? "")) && hasReady(slice));
   const slices = [...(deleted ? [HUB] : []), ...facts.fleet.holders("EndpointSlice", serviceTopic(id)).sort()].flatMap(
     (cluster) =>
-      (facts.ofService(cluster, "EndpointSlice").items ?? [])
-        .filter((slice) => isCopyFor(id, slice) && isOrphan(cluster, slice))
-        .sort(byText(({ metadata }) => metadata.name))
-        .map((slice) => ({ cluster, slice })),
+      sortBy(
+        (facts.ofService(cluster, "EndpointSlice").items ?? []).filter(
+          (slice) => isCopyFor(id, slice) && isOrphan(cluster, slice),
+        ),
+        [({ metadata }) => metadata.name],
+      ).map((slice) => ({ cluster, slice })),
   );
-  const works = (deleted ? (flow.works ?? []) : [])
-    .filter((work) => isWorkFor(id, work))
-    .sort(byText(({ metadata }) => `${metadata.namespace} ${metadata.name}`));
+  const works = sortBy(
+    (deleted ? (flow.works ?? []) : []).filter((work) => isWorkFor(id, work)),
+    [({ metadata }) => `${metadata.namespace} ${metadata.name}`],
+  );
   return { deleted, works, slices };
 }

@@ -1,3 +1,4 @@
+import { uniq } from "es-toolkit";
 import { exportNamedBy } from "../objects/clusternet";
 import {
   ANNOTATION,
@@ -10,7 +11,6 @@ import {
 } from "../objects/keys";
 import type { FleetObject } from "../objects/kinds";
 import type { Service } from "../objects/kubernetes";
-import { unique } from "../util/collections";
 
 // A topic is the key under which objects are indexed: one service, one namespace, or the whole cluster.
 
@@ -46,22 +46,22 @@ export function topicsOf(object: FleetObject): string[] {
     case "ServiceExport":
       return [serviceTopic({ namespace, name })];
     case "ServiceImport":
-      return unique([{ namespace, name }, exportNamedBy(object) ?? { namespace, name }].map(serviceTopic));
+      return uniq([{ namespace, name }, exportNamedBy(object) ?? { namespace, name }].map(serviceTopic));
     case "Service":
-      return unique([
+      return uniq([
         ...serviceTopics(namespace, name),
         ...serviceTopics(namespace, ownerOf(object)),
         namespaceTopic(namespace),
       ]);
     case "EndpointSlice":
       // The annotation finds a copy of ours even after someone has changed its label.
-      return unique(
+      return uniq(
         [object.metadata.labels[LABEL.serviceName], object.metadata.annotations[ANNOTATION.service]].flatMap(
           (service) => serviceTopics(namespace, service),
         ),
       );
     case "Work":
-      return unique(object.spec.workload.manifests.flatMap(topicsOf)).filter(isServiceTopic);
+      return uniq(object.spec.workload.manifests.flatMap(topicsOf)).filter(isServiceTopic);
     case "ResourceBinding": {
       const { kind, name: bound } = object.spec.resource;
       if (kind === "Deployment" || kind === "StatefulSet") return [namespaceTopic(namespace)];

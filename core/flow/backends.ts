@@ -1,10 +1,10 @@
+import { sortBy, sum } from "es-toolkit";
 import type { Facts } from "../fleet/facts";
 import { HUB, latest } from "../fleet/reader";
 import type { ResourceBinding } from "../objects/karmada";
 import type { Pod, Workload } from "../objects/kubernetes";
 import { isPodReady, isPodRunning } from "../objects/pods";
 import { hasLabels } from "../objects/selectors";
-import { byText, sum } from "../util/collections";
 import { memo } from "../util/memo";
 import type { Flow, Provider } from "./types";
 
@@ -15,7 +15,7 @@ export function selectorIn(flow: Flow, provider?: Provider): Record<string, stri
 }
 
 const runningAmong = memo((pods: readonly Pod[]) =>
-  pods.filter(isPodRunning).sort(byText(({ metadata }) => metadata.name)),
+  sortBy(pods.filter(isPodRunning), [({ metadata }) => metadata.name]),
 );
 
 export function runningPods(flow: Flow, cluster: string): readonly Pod[] | undefined {
@@ -41,15 +41,17 @@ export function workloadsSelectedBy(
   { inNamespace }: Facts,
   selector: Record<string, string>,
 ): { workload: Workload; binding?: ResourceBinding }[] {
-  return [...(latest(inNamespace(HUB, "Deployment")) ?? []), ...(latest(inNamespace(HUB, "StatefulSet")) ?? [])]
-    .filter(({ spec }) => hasLabels(spec.template.metadata.labels, selector))
-    .sort(byText(({ metadata }) => metadata.name))
-    .map((workload) => ({
-      workload,
-      binding: latest(inNamespace(HUB, "ResourceBinding"))?.find(
-        ({ spec }) => spec.resource.kind === workload.kind && spec.resource.name === workload.metadata.name,
-      ),
-    }));
+  return sortBy(
+    [...(latest(inNamespace(HUB, "Deployment")) ?? []), ...(latest(inNamespace(HUB, "StatefulSet")) ?? [])].filter(
+      ({ spec }) => hasLabels(spec.template.metadata.labels, selector),
+    ),
+    [({ metadata }) => metadata.name],
+  ).map((workload) => ({
+    workload,
+    binding: latest(inNamespace(HUB, "ResourceBinding"))?.find(
+      ({ spec }) => spec.resource.kind === workload.kind && spec.resource.name === workload.metadata.name,
+    ),
+  }));
 }
 
 /** What Karmada's bindings say is ready in a member, which is all there is to know of one out of sight. */

@@ -1,10 +1,10 @@
+import { uniqBy } from "es-toolkit";
 import { HUB, latest } from "../fleet/reader";
-import { uniqueBy } from "../util/collections";
 import type { Consumer, Flow, Provider } from "./types";
 
 /** Each provider and consumer, once. */
 export const membersOf = (flow: Flow): (Provider | Consumer)[] =>
-  uniqueBy<Provider | Consumer>([...flow.consumers, ...flow.providers], ({ cluster }) => cluster);
+  uniqBy([...flow.consumers, ...flow.providers], ({ cluster }) => cluster);
 
 export const registeredClusters = ({ facts }: Flow) => latest(facts.inCluster(HUB, "Cluster")) ?? [];
 

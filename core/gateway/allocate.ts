@@ -1,4 +1,4 @@
-import { byText } from "../util/collections";
+import { sortBy } from "es-toolkit";
 import { parseReport } from "./status";
 import type { ServicePlan } from "./types";
 
@@ -7,9 +7,9 @@ export type Holders = ReadonlyMap<number, string>;
 
 /** A port stays with its holder for as long as that asks for it. A free one goes to the oldest service that does. */
 export function allocatePorts(plans: readonly ServicePlan[], previous: Holders): Holders {
-  const claims = plans
-    .toSorted(byText(({ mcs, service }) => `${mcs.metadata.creationTimestamp} ${service}`))
-    .flatMap(({ listeners }) => listeners);
+  const claims = sortBy(plans, [({ mcs, service }) => `${mcs.metadata.creationTimestamp} ${service}`]).flatMap(
+    ({ listeners }) => listeners,
+  );
   const holders = new Map<number, string>();
   for (const { port, service } of claims) {
     if (!holders.has(port) || previous.get(port) === service) holders.set(port, service);

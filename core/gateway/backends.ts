@@ -1,9 +1,9 @@
+import { sortBy, uniqBy } from "es-toolkit";
 import type { Unknown } from "../fleet/reader";
 import { selectedPods, selectorIn } from "../flow/backends";
 import type { Flow, Provider } from "../flow/types";
 import type { Service, ServicePort } from "../objects/kubernetes";
 import { samePort } from "../objects/slices";
-import { byText, uniqueBy } from "../util/collections";
 import { hostPort, isPort } from "./hosts";
 import type { BackendKind, Refusal } from "./status";
 import { loadBalancerTargets, nodeTargets, podTargets, type Resolve } from "./targets";
@@ -30,7 +30,7 @@ function portIn({ spec }: Service, wanted: ServicePort): ServicePort | undefined
 
 /** kube-proxy ignores slices of names. A dual-stack Pod is in two slices, and counts once. */
 const readyOn = ({ endpoints }: Provider, port: ServicePort) =>
-  uniqueBy(
+  uniqBy(
     endpoints.filter(
       ({ ready, slice }) => ready && slice.addressType !== "FQDN" && slice.ports.some((each) => samePort(each, port)),
     ),
@@ -49,9 +49,10 @@ export function findBackends(flow: Flow, provider: Provider, wanted: ServicePort
   // As its own backend, the gateway would loop until it had no connections left.
   const isGateway = ({ host, port }: Target) => port === wanted.port && [options.address, options.bind].includes(host);
   const usable = (targets: Target[]) =>
-    uniqueBy(targets, hostPort)
-      .filter((target) => isPort(target.port) && !isGateway(target))
-      .sort(byText(hostPort));
+    sortBy(
+      uniqBy(targets, hostPort).filter((target) => isPort(target.port) && !isGateway(target)),
+      [hostPort],
+    );
   const through = (kind: BackendKind, targets: Target[], count = endpoints.length): Found => ({
     backends: { cluster, kind, endpoints: count, targets: count > 0 ? targets : [] },
   });

@@ -1,3 +1,4 @@
+import { sum } from "es-toolkit";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { HTTP_PORT, handWrittenSlice } from "@/lab/shapes/kubernetes";
@@ -7,7 +8,6 @@ import { HUB } from "../fleet/reader";
 import { planListeners } from "../mechanisms/load-balancer/listeners";
 import { GATEWAY_NAME } from "../objects/keys";
 import { trace } from "../trace/trace";
-import { sum } from "../util/collections";
 import { allocatePorts } from "./allocate";
 import { hostPort, parseHost, parseIp } from "./hosts";
 import { publishable } from "./report";

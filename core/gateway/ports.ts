@@ -1,6 +1,6 @@
+import { uniq } from "es-toolkit";
 import type { MultiClusterService } from "../objects/karmada";
 import type { Service, ServicePort } from "../objects/kubernetes";
-import { unique } from "../util/collections";
 import type { Refusal } from "./status";
 import type { PortRange } from "./types";
 
@@ -18,7 +18,7 @@ export function requestedPorts(
   const asked = mcs.spec.ports.length > 0 ? mcs.spec.ports : offered;
   const ports: ServicePort[] = [];
   const refusals: PortRefusal[] = [];
-  for (const port of unique(asked.map((each) => each.port))) {
+  for (const port of uniq(asked.map((each) => each.port))) {
     const matches = offered.filter((each) => each.port === port);
     if (matches.length === 0) refusals.push({ reason: "port-unknown", port });
     for (const match of matches) {

@@ -1,6 +1,6 @@
+import { sortBy } from "es-toolkit";
 import { parseTopic } from "../fleet/topics";
 import { failureKey } from "../flow/engine-status";
-import { byText } from "../util/collections";
 import type { Holders } from "./allocate";
 import { hostPort } from "./hosts";
 import type { GatewayReport, Refusal } from "./status";
@@ -69,9 +69,12 @@ export function publishable(reports: ReadonlyMap<string, GatewayReport>): Record
   const encoder = new TextEncoder();
   const fit = (shorten: (report: GatewayReport) => GatewayReport) => {
     let room = MAX_BYTES;
-    return [...reports]
-      .map(([service, report]) => [failureKey(parseTopic(service)), JSON.stringify(shorten(report))] as const)
-      .sort(byText(([key]) => key))
+    return sortBy(
+      [...reports].map(
+        ([service, report]) => [failureKey(parseTopic(service)), JSON.stringify(shorten(report))] as const,
+      ),
+      [([key]) => key],
+    )
       .sort(([, a], [, b]) => a.length - b.length)
       .filter(([key, json]) => {
         room -= key.length + encoder.encode(json).length;

@@ -1,9 +1,10 @@
+import { sortBy } from "es-toolkit";
 import type { ObjectOf } from "../objects/kinds";
 import type { Pod, Service, ServicePort } from "../objects/kubernetes";
 import { declaredPorts, podAddresses } from "../objects/pods";
 import type { Endpoint } from "../objects/slices";
 import { nameHash } from "../objects/works";
-import { byText, groupBy } from "../util/collections";
+import { groupBy } from "../util/collections";
 import { isHostname, parseHost } from "./hosts";
 import type { Target } from "./types";
 
@@ -40,9 +41,13 @@ export function nodeTargets(nodes: readonly Node[], service: Service, port: numb
   }
   const ready = addressed.filter(({ node }) => isReady(node));
   // By hash, so that services spread over the Nodes, and a Node that joins displaces at most one.
-  return (ready.length > 0 ? ready : addressed)
-    .map(({ host }) => ({ host, rank: nameHash(`${host} ${service.metadata.namespace}/${service.metadata.name}`) }))
-    .sort(byText(({ rank }) => [...rank].reverse().join("")))
+  return sortBy(
+    (ready.length > 0 ? ready : addressed).map(({ host }) => ({
+      host,
+      rank: nameHash(`${host} ${service.metadata.namespace}/${service.metadata.name}`),
+    })),
+    [({ rank }) => [...rank].reverse().join("")],
+  )
     .slice(0, MAX_NODES)
     .map(({ host }) => ({ host, port }));
 }

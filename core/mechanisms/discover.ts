@@ -1,3 +1,4 @@
+import { uniq } from "es-toolkit";
 import { isCopyFor, isWorkFor } from "../fleet/belonging";
 import { type FleetReader, HUB, itemsIfServed, latest, type Read } from "../fleet/reader";
 import type { ServiceId } from "../fleet/service-id";
@@ -5,7 +6,6 @@ import { SERVICE_KINDS } from "../fleet/service-kinds";
 import { serviceTopic } from "../fleet/topics";
 import type { FleetObject } from "../objects/kinds";
 import type { ServiceName } from "../objects/meta";
-import { unique } from "../util/collections";
 import { mechanismsFor } from "./index";
 import type { Discovery } from "./mechanism";
 
@@ -28,7 +28,7 @@ function exists(fleet: FleetReader, id: ServiceId, { declaredBy, isDeclaredInMem
 
 /** The services of one name, declared or left over, with the default first. */
 export function servicesNamed(fleet: FleetReader, { namespace, name }: ServiceName): ServiceId[] {
-  const discoveriesFor = (id: ServiceId) => unique(mechanismsFor(fleet, id).map(({ discovery }) => discovery));
+  const discoveriesFor = (id: ServiceId) => uniq(mechanismsFor(fleet, id).map(({ discovery }) => discovery));
   return SERVICE_KINDS.map((kind) => ({ kind, namespace, name })).filter((id) =>
     discoveriesFor(id).some((discovery) => exists(fleet, id, discovery)),
   );

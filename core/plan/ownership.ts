@@ -1,3 +1,4 @@
+import { sortBy } from "es-toolkit";
 import { madeFor } from "../fleet/belonging";
 import { HUB } from "../fleet/reader";
 import { DEFAULT_KIND } from "../fleet/service-kinds";
@@ -10,7 +11,6 @@ import type { ObjectOf } from "../objects/kinds";
 import type { Metadata } from "../objects/meta";
 import { isFairleadWork } from "../objects/ours";
 import { clusterOfWork, manifestOf } from "../objects/works";
-import { byText } from "../util/collections";
 import type { PlanContext, PlannedKind } from "./types";
 
 /** An object of ours in a member, with the Work that delivers it if one does. */
@@ -61,7 +61,7 @@ export function ownedIn<K extends PlannedKind>(context: Owning, cluster: string,
       const object = manifestOf(work, kind) as ObjectOf<K> | undefined;
       return object ? { object, work } : [];
     });
-  return [...direct, ...delivered].sort(byText(({ object }) => object.metadata.name));
+  return sortBy([...direct, ...delivered], [({ object }) => object.metadata.name]);
 }
 
 /** What cannot be read is left out, so an empty holding is known to be empty. */

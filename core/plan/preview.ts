@@ -1,5 +1,6 @@
+import { sortBy } from "es-toolkit";
 import type { Text } from "../language/text";
-import { byText, sortedUnique } from "../util/collections";
+import { sortedUnique } from "../util/collections";
 import type { Hold, Intent, Plan, PlannedChange } from "./types";
 
 export type PlannedChangeView = Omit<PlannedChange, "write">;
@@ -54,6 +55,6 @@ export function previewOf(plan: Plan, intent: Intent, members: string[]): SyncPr
     intent,
     scope: scopeOf(plan),
     holds: plan.holds.filter(({ cluster }) => !cluster),
-    clusters: clusters.sort(byText(({ changes, holds }) => (changes.length > 0 ? "0" : holds.length > 0 ? "1" : "2"))),
+    clusters: sortBy(clusters, [({ changes, holds }) => (changes.length > 0 ? "0" : holds.length > 0 ? "1" : "2")]),
   };
 }

@@ -1,10 +1,11 @@
+import { sortBy, uniqBy } from "es-toolkit";
 import type { ClusterProblem, ClusterReport, ClusterView } from "../api/types";
 import type { Diagnosis } from "../diagnosis/diagnose";
 import { CATALOGUE, type Code } from "../findings/catalogue";
 import { affects } from "../findings/finding";
 import { serviceKey } from "../fleet/service-id";
 import type { Text } from "../language/text";
-import { byText, groupBy, uniqueBy } from "../util/collections";
+import { groupBy } from "../util/collections";
 import { clusterVerdict } from "./cluster-verdict";
 import { summarize } from "./report";
 
@@ -18,10 +19,9 @@ export function clusterReport(
 ): ClusterReport {
   const { name } = cluster;
   const having = (role: "providers" | "consumers") =>
-    diagnoses
-      .filter(({ flow }) => flow.declaration[role].includes(name))
-      .map(summarize)
-      .sort(byText(({ namespace, name }) => `${namespace} ${name}`));
+    sortBy(diagnoses.filter(({ flow }) => flow.declaration[role].includes(name)).map(summarize), [
+      ({ namespace, name }) => `${namespace} ${name}`,
+    ]);
   const felt = diagnoses.flatMap(({ flow, findings, health }) =>
     findings
       .filter(
@@ -35,7 +35,7 @@ export function clusterReport(
   const groups = [...groupBy(felt, ({ finding }) => `${finding.code} ${finding.cluster}`).values()];
   const ranked = groups.map((group) => {
     const { code, cluster, fix } = group[0].finding;
-    const hits = uniqueBy(group, ({ id }) => serviceKey(id));
+    const hits = uniqBy(group, ({ id }) => serviceKey(id));
     const isError = group.some(({ finding }) => finding.severity === "error");
     const problem: ClusterProblem = {
       code,

@@ -1,10 +1,10 @@
+import { sum } from "es-toolkit";
 import type { Deliverer, EdgeView } from "../api/types";
 import { isWhole, linksFrom } from "../flow/links";
 import type { Consumer, Flow, Link, Provider } from "../flow/types";
 import { msg } from "../language/text";
 import { ratio } from "../language/words";
 import { hasReady, readyKeys } from "../objects/slices";
-import { sum } from "../util/collections";
 
 const NOT_READ: EdgeView = { state: "unknown", label: "?" };
 

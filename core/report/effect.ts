@@ -1,3 +1,4 @@
+import { uniq } from "es-toolkit";
 import type { Diagnosis } from "../diagnosis/diagnose";
 import { WHOLE } from "../diagnosis/outlets";
 import { CATALOGUE } from "../findings/catalogue";
@@ -10,7 +11,6 @@ import { isExternalName } from "../flow/usable";
 import { msg, type Text } from "../language/text";
 import { count, listed } from "../language/words";
 import { mechanismOf, wantedServiceOf } from "../mechanisms";
-import { unique } from "../util/collections";
 
 // What callers experience, in a sentence. It comes from the counts alone, so it cannot disagree with them.
 
@@ -21,7 +21,7 @@ const readyEndpoints = (amount: number) => count(amount, "ready endpoint");
 
 /** The count that all of a group share. */
 function common(group: Consumer[], field: "live" | "dead" | "unverified" | "missing"): number | undefined {
-  const amounts = unique(group.map((consumer) => consumer[field]));
+  const amounts = uniq(group.map((consumer) => consumer[field]));
   return amounts.length === 1 ? (amounts[0] ?? undefined) : undefined;
 }
 

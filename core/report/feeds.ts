@@ -1,9 +1,10 @@
+import { sortBy } from "es-toolkit";
 import type { Feed, FeedPage } from "../api/types";
 import type { Diagnosis } from "../diagnosis/diagnose";
 import { affects, type Finding } from "../findings/finding";
 import { linksOf } from "../flow/links";
 import type { Link } from "../flow/types";
-import { byText, getOrCreate, sortedUnique } from "../util/collections";
+import { getOrCreate, sortedUnique } from "../util/collections";
 import { memo } from "../util/memo";
 
 const WORST_FIRST: Feed["state"][] = ["failed", "unknown", "passed"];
@@ -19,7 +20,7 @@ function stateOf({ provider, consumer, copies }: Link, errors: Finding[]): Feed[
 
 const allFeeds = memo((diagnoses: readonly Diagnosis[]): Feed[] => {
   const byProvider = new Map<string, Map<string, Feed>>();
-  for (const { flow, findings } of [...diagnoses].sort(byText(({ flow: { id } }) => `${id.namespace} ${id.name}`))) {
+  for (const { flow, findings } of sortBy(diagnoses, [({ flow: { id } }) => `${id.namespace} ${id.name}`])) {
     const errors = findings.filter(({ severity }) => severity === "error");
     const as = {
       failed: { ...flow.id, state: "failed" },
@@ -44,7 +45,7 @@ const allFeeds = memo((diagnoses: readonly Diagnosis[]): Feed[] => {
     }
   }
   return sortedUnique(byProvider.keys()).flatMap((provider) =>
-    [...(byProvider.get(provider)?.values() ?? [])].sort(byText(({ consumer }) => consumer)),
+    sortBy([...(byProvider.get(provider)?.values() ?? [])], [({ consumer }) => consumer]),
   );
 });
 

@@ -1,3 +1,4 @@
+import { sortBy, sum } from "es-toolkit";
 import type { FormOptions } from "../api/types";
 import { factsOf } from "../fleet/facts";
 import { isPlainHub } from "../fleet/hub";
@@ -13,7 +14,7 @@ import { named } from "../objects/meta";
 import { isPodRunning } from "../objects/pods";
 import { hasLabels } from "../objects/selectors";
 import { formatPort } from "../report/report";
-import { byText, sortedUnique, sum } from "../util/collections";
+import { sortedUnique } from "../util/collections";
 
 const isInfrastructure = ({ metadata: { namespace = "", name } }: Service) =>
   /^(kube|karmada)-/.test(namespace) ||
@@ -62,17 +63,19 @@ export function formOptions(
   );
   const counts = names.map(countIn);
   return {
-    services: services
-      .filter((service) => !isInfrastructure(service))
-      .map((service) => ({
-        ...nameOf(service),
-        ports: service.spec.ports.map(formatPort),
-        headless: isHeadless(service),
-        sharedAs: SERVICE_KINDS.filter(
-          (kind) => latest<unknown>(fleet.read(HUB, kind, serviceTopic(nameOf(service))))?.length,
-        ),
-      }))
-      .sort(byText(({ namespace, name }) => `${namespace} ${name}`)),
+    services: sortBy(
+      services
+        .filter((service) => !isInfrastructure(service))
+        .map((service) => ({
+          ...nameOf(service),
+          ports: service.spec.ports.map(formatPort),
+          headless: isHeadless(service),
+          sharedAs: SERVICE_KINDS.filter(
+            (kind) => latest<unknown>(fleet.read(HUB, kind, serviceTopic(nameOf(service))))?.length,
+          ),
+        })),
+      [({ namespace, name }) => `${namespace} ${name}`],
+    ),
     clusters: names.map((name, index) => {
       const record = named(records, name);
       return {

@@ -1,3 +1,4 @@
+import { sum } from "es-toolkit";
 import type { HopView } from "../api/types";
 import { CATALOGUE } from "../findings/catalogue";
 import type { Hop } from "../findings/catalogue/scope";
@@ -9,7 +10,6 @@ import { msg, type Text } from "../language/text";
 import { count, listed } from "../language/words";
 import { mechanismOf } from "../mechanisms";
 import { hasReady } from "../objects/slices";
-import { sum } from "../util/collections";
 import { consumerTally } from "./tally";
 
 export const HOP_TITLES: Record<Hop, Text> = {

@@ -1,9 +1,10 @@
+import { sortBy, uniq } from "es-toolkit";
 import type { ServicePage, ServiceSummary } from "../api/types";
 import type { Diagnosis } from "../diagnosis/diagnose";
 import { HEALTHS, type Health } from "../findings/standing";
 import { serviceKey } from "../fleet/service-id";
 import { serviceTopic } from "../fleet/topics";
-import { byText, sortedUnique, unique } from "../util/collections";
+import { sortedUnique } from "../util/collections";
 import { memo } from "../util/memo";
 import { summarize } from "./report";
 
@@ -21,7 +22,7 @@ const clustersOf = ({ providers, consumers }: Pick<ServiceSummary, "providers" |
 
 const entryOf = memo((diagnosis: Diagnosis) => {
   const summary = summarize(diagnosis);
-  const clusters = unique(clustersOf(summary));
+  const clusters = uniq(clustersOf(summary));
   return {
     summary,
     clusters,
@@ -33,7 +34,7 @@ const entryOf = memo((diagnosis: Diagnosis) => {
 });
 
 const indexOf = memo((diagnoses: readonly Diagnosis[]) => {
-  const entries = diagnoses.map(entryOf).sort(byText(({ rank }) => rank));
+  const entries = sortBy(diagnoses.map(entryOf), [({ rank }) => rank]);
   return {
     entries,
     namespaces: sortedUnique(entries.map(({ summary }) => summary.namespace)),

@@ -1,3 +1,4 @@
+import { sortBy, uniqBy } from "es-toolkit";
 import type { ObjectView } from "../api/types";
 import { isWorkFor } from "../fleet/belonging";
 import { HUB } from "../fleet/reader";
@@ -14,7 +15,7 @@ import { conditionOf } from "../objects/meta";
 import { isFairleadWork } from "../objects/ours";
 import { endpointsOf, foreignManager, readyIn } from "../objects/slices";
 import { applyFailure, clusterOfWork, isSuspended, scheduleFailure, targetsOf } from "../objects/works";
-import { byText, sortedUnique, uniqueBy } from "../util/collections";
+import { sortedUnique } from "../util/collections";
 import { showCommand } from "./commands";
 
 function workRole(work: Work): Text {
@@ -56,7 +57,7 @@ export function objectRows(flow: Flow): ObjectView[] {
     command: showCommand(fleet, { cluster, kind, namespace, name }),
   });
   const sorted = <T extends FleetObject>(objects: readonly T[] = []) =>
-    [...objects].sort(byText(({ metadata }) => `${metadata.namespace} ${metadata.name}`));
+    sortBy(objects, [({ metadata }) => `${metadata.namespace} ${metadata.name}`]);
   const isForAnyKind = (work: Work) => SERVICE_KINDS.some((kind) => isWorkFor({ ...flow.id, kind }, work));
   const works = sorted(flow.works).filter((work) => isWorkFor(flow.id, work) || !isForAnyKind(work));
   const memberRows = [
@@ -101,6 +102,6 @@ export function objectRows(flow: Flow): ObjectView[] {
     ...works.map((work) =>
       row(HUB, work, workRole(work), applyFailure(work) ?? (conditionOf(work, "Applied") && msg`Applied`)),
     ),
-    ...uniqueBy(memberRows, keyOf).sort(byText(keyOf)),
+    ...sortBy(uniqBy(memberRows, keyOf), [keyOf]),
   ];
 }

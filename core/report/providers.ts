@@ -1,3 +1,4 @@
+import { uniq } from "es-toolkit";
 import type { ProviderView, ServiceSummary } from "../api/types";
 import type { Diagnosis } from "../diagnosis/diagnose";
 import { readyBackends, selectedWorkloads } from "../flow/backends";
@@ -5,7 +6,6 @@ import { linksFrom } from "../flow/links";
 import type { Provider } from "../flow/types";
 import { readyIn } from "../objects/slices";
 import { targetsOf } from "../objects/works";
-import { unique } from "../util/collections";
 import { blamedOn, stateOfBlame } from "./blame";
 import { deliverers, outboundEdge } from "./edges";
 import { providerTally } from "./tally";
@@ -47,7 +47,7 @@ export function providerView(diagnosis: Diagnosis, provider: Provider): Provider
     workload: workload && `${workload.kind} ${workload.metadata.name}`,
     total: sources ? Math.max(endpoints.length, summary.ready ?? 0) : null,
     collected: collected
-      ? unique(collected.flatMap(({ slice }) => readyIn(slice)).map(({ address }) => address)).length
+      ? uniq(collected.flatMap(({ slice }) => readyIn(slice)).map(({ address }) => address)).length
       : null,
     deliveredBy: deliverers(links),
   };

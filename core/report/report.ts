@@ -1,3 +1,4 @@
+import { uniq } from "es-toolkit";
 import type { FindingView, ServiceReport, ServiceSummary } from "../api/types";
 import type { Diagnosis } from "../diagnosis/diagnose";
 import { CATALOGUE } from "../findings/catalogue";
@@ -8,7 +9,6 @@ import { isHeadless } from "../flow/usable";
 import { msg, type Text } from "../language/text";
 import { mechanismOf } from "../mechanisms";
 import type { ServicePort } from "../objects/kubernetes";
-import { unique } from "../util/collections";
 import { memo } from "../util/memo";
 import { isoTime } from "../util/time";
 import { showCommand } from "./commands";
@@ -86,7 +86,7 @@ export const summarize = memo((diagnosis: Diagnosis): ServiceSummary => {
     verdict: verdictOf(diagnosis),
     providers: flow.providers.map((provider) => providerSummary(diagnosis, provider)),
     consumers: flow.consumers.map((consumer) => consumerSummary(diagnosis, consumer)),
-    codes: unique(findings.filter(isCause).map(({ code }) => code)),
+    codes: uniq(findings.filter(isCause).map(({ code }) => code)),
   };
 });
 

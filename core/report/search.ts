@@ -1,9 +1,9 @@
+import { sortBy } from "es-toolkit";
 import type { Hit } from "../api/types";
 import type { Diagnosis } from "../diagnosis/diagnose";
 import { servicePath } from "../fleet/service-id";
 import { membersOf } from "../flow/members";
 import { msg, type Text } from "../language/text";
-import { byText } from "../util/collections";
 
 const MAX_HITS = 20;
 
@@ -45,8 +45,7 @@ export function search(diagnoses: readonly Diagnosis[], clusters: string[], text
       hit: { label: name, detail: msg`Cluster`, path: `/clusters/${encodeURIComponent(name)}` },
       exact: name === query,
     }));
-  return [...services, ...members]
-    .sort(byText(({ hit, exact }) => `${exact ? 0 : 1} ${hit.label}`))
+  return sortBy([...services, ...members], [({ hit, exact }) => `${exact ? 0 : 1} ${hit.label}`])
     .slice(0, MAX_HITS)
     .map(({ hit }) => hit);
 }

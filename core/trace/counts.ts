@@ -1,8 +1,9 @@
+import { sum } from "es-toolkit";
 import { HUB, latest } from "../fleet/reader";
 import type { Consumer, Counts, Route, Supply } from "../flow/types";
 import { isClusterReady } from "../objects/clusters";
 import { named } from "../objects/meta";
-import { sum, sumKnown } from "../util/collections";
+import { sumKnown } from "../util/collections";
 import type { Routing } from "./routes";
 
 type Counted = Counts & Pick<Consumer, "supply" | "crossing" | "unexpected">;

@@ -1,3 +1,4 @@
+import { sortBy, uniqBy } from "es-toolkit";
 import { isWorkFor } from "../fleet/belonging";
 import type { Facts } from "../fleet/facts";
 import type { Provider } from "../flow/types";
@@ -5,7 +6,6 @@ import { carriedSlices, worksIn } from "../flow/works";
 import type { Work } from "../objects/karmada";
 import { endpointsOf, foreignManager, isSource, serviceOfSlice } from "../objects/slices";
 import { isSuspended } from "../objects/works";
-import { byText, uniqueBy } from "../util/collections";
 import { readMember } from "./member";
 
 function readProvider(facts: Facts, cluster: string, works: readonly Work[] | undefined) {
@@ -16,7 +16,8 @@ function readProvider(facts: Facts, cluster: string, works: readonly Work[] | un
       ({ slice }) => isSource(slice) && serviceOfSlice(slice) === facts.id.name,
     );
   const standIns = collected?.length ? collected.map(({ slice }) => slice) : undefined;
-  const sources = (slices ?? standIns)?.filter(isSource).sort(byText(({ metadata }) => metadata.name));
+  const known = slices ?? standIns;
+  const sources = known && sortBy(known.filter(isSource), [({ metadata }) => metadata.name]);
   return { ...member, sources, verified: slices !== undefined, collected };
 }
 
@@ -35,10 +36,13 @@ export function traceProviders(facts: Facts, clusters: string[], works: readonly
     const own = (provider.sources ?? [])
       .flatMap(endpointsOf)
       .filter(({ slice, address }) => !foreignManager(slice) || !native.has(address));
-    const endpoints = uniqueBy(
-      own.sort((a, b) => Number(b.ready) - Number(a.ready)),
-      ({ address }) => address,
-    ).sort(byText(({ address }) => address));
+    const endpoints = sortBy(
+      uniqBy(
+        own.sort((a, b) => Number(b.ready) - Number(a.ready)),
+        ({ address }) => address,
+      ),
+      [({ address }) => address],
+    );
     return { ...provider, endpoints, ready: provider.sources ? endpoints.filter(({ ready }) => ready).length : null };
   });
 }

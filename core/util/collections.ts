@@ -1,13 +1,10 @@
-export const unique = <T>(items: Iterable<T>) => [...new Set(items)];
+import { sortBy, sum, uniq } from "es-toolkit";
 
-export const sortedUnique = (items: Iterable<string>) => unique(items).sort();
+// What es-toolkit lacks.
 
-/** Keeps the first item of each key. */
-export function uniqueBy<T>(items: readonly T[], keyOf: (item: T) => string): T[] {
-  const seen = new Set<string>();
-  return items.filter((item) => seen.size < seen.add(keyOf(item)).size);
-}
+export const sortedUnique = (items: Iterable<string>) => uniq([...items]).sort();
 
+/** `Map.groupBy`, which Node 20 lacks. es-toolkit groups into an object, which reorders names that are numbers. */
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, [T, ...T[]]> {
   const groups = new Map<K, [T, ...T[]]>();
   for (const item of items) {
@@ -28,23 +25,14 @@ export function getOrCreate<K, V>(map: Map<K, V>, key: K, create: () => V): V {
   return value;
 }
 
-export const sum = (numbers: readonly number[]) => numbers.reduce((total, value) => total + value, 0);
-
 /** One unknown term makes the total unknown. */
 export const sumKnown = (numbers: readonly (number | null)[]) =>
   numbers.includes(null) ? null : sum(numbers as number[]);
 
-export const byText =
-  <T>(textOf: (item: T) => string) =>
-  (a: T, b: T) => {
-    const [left, right] = [textOf(a), textOf(b)];
-    return left < right ? -1 : left > right ? 1 : 0;
-  };
-
-/** JSON with sorted keys, so that equal values give equal text. */
+/** JSON with sorted keys. Hashes of it are stored in clusters, so its text must never change. */
 export const canonicalJson = (value: unknown) =>
   JSON.stringify(value, (_, item) =>
     item && typeof item === "object" && !Array.isArray(item)
-      ? Object.fromEntries(Object.entries(item).sort(byText(([key]) => key)))
+      ? Object.fromEntries(sortBy(Object.entries(item), [([key]) => key]))
       : item,
   );

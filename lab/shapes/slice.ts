@@ -1,13 +1,14 @@
+import { sortBy } from "es-toolkit";
 import type { Pod, Service } from "@/core/objects/kubernetes";
 import { declaredPorts } from "@/core/objects/pods";
 import { hasLabels } from "@/core/objects/selectors";
-import { byText } from "@/core/util/collections";
 
 /** The ports and endpoints that Kubernetes gives a Service, from the Pods of its namespace. */
 export function sliceContent(cluster: string, { metadata: { namespace }, spec }: Service, all: Pod[]) {
-  const pods = all
-    .filter((pod) => pod.status.podIP && hasLabels(pod.metadata.labels, spec.selector))
-    .sort(byText(({ metadata }) => metadata.name));
+  const pods = sortBy(
+    all.filter((pod) => pod.status.podIP && hasLabels(pod.metadata.labels, spec.selector)),
+    [({ metadata }) => metadata.name],
+  );
   const ports = spec.ports.flatMap(({ name, protocol, port, targetPort = port }) => {
     const number =
       typeof targetPort === "number"

@@ -1,4 +1,4 @@
-import { unique } from "@/core/util/collections";
+import { uniq } from "es-toolkit";
 import { type Condition, conditionIn, type Resource, type Strings } from "./resource";
 
 const isContainer = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;
@@ -33,7 +33,7 @@ export const marked = (object: Resource, { labels, annotations, finalizers = [] 
     ...object.metadata,
     labels: changed(object.metadata.labels, labels),
     annotations: changed(object.metadata.annotations, annotations),
-    finalizers: unique([...(object.metadata.finalizers ?? []), ...finalizers]),
+    finalizers: uniq([...(object.metadata.finalizers ?? []), ...finalizers]),
   },
 });
 

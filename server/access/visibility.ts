@@ -1,3 +1,4 @@
+import { uniq } from "es-toolkit";
 import { type Diagnosis, diagnose } from "@/core/diagnosis/diagnose";
 import { internalError } from "@/core/diagnosis/internal-error";
 import type { Past } from "@/core/diagnosis/timing";
@@ -11,7 +12,7 @@ import { ageing } from "@/core/flow/ages";
 import { membersOf } from "@/core/flow/members";
 import type { FleetObject, Kind, ObjectOf } from "@/core/objects/kinds";
 import { summarize } from "@/core/report/report";
-import { getOrCreate, unique } from "@/core/util/collections";
+import { getOrCreate } from "@/core/util/collections";
 import { memo } from "@/core/util/memo";
 import { logUnexpected } from "../unexpected";
 import { describeLack, forbidden, proxyTo } from "./rights";
@@ -40,7 +41,7 @@ export function withoutMembers(fleet: FleetReader, hidden: string[]): FleetReade
 
 /** The member clusters that a diagnosis may reveal something about. */
 export const membersIn = memo(({ flow, findings }: Diagnosis) =>
-  unique([
+  uniq([
     ...membersOf(flow).map(({ cluster }) => cluster),
     // The alarms that an internal error holds can be about members that its flow no longer names.
     ...(hasInternalError({ findings }) ? flow.facts.fleet.members() : []),

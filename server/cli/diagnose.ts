@@ -1,4 +1,5 @@
 import { Option } from "commander";
+import { sortBy } from "es-toolkit";
 import { hasInternalError } from "@/core/findings/finding";
 import { HEALTHS, type Health } from "@/core/findings/standing";
 import { serviceKey } from "@/core/fleet/service-id";
@@ -8,7 +9,6 @@ import { inLanguage } from "@/core/language/text";
 import { listed } from "@/core/language/words";
 import type { ServiceName } from "@/core/objects/meta";
 import { forConsumer, report } from "@/core/report/report";
-import { byText } from "@/core/util/collections";
 import { renderOrFail } from "../fleet/diagnoses";
 import type { Fleet } from "../fleet/fleet";
 import { diagnoseOnce } from "../fleet/read-diagnoses";
@@ -69,9 +69,9 @@ async function run(name: ServiceName | undefined, flags: Flags): Promise<void> {
         nextStep: `The clusters are ${listed(clusters, 12)}.`,
       });
   }
-  services.sort(byText((service) => `${HEALTHS.indexOf(service.health)} ${serviceKey(service)}`));
-  if (flags.output === "json") console.log(JSON.stringify({ observedAt: takenAt, services }, null, 2));
-  else console.log(`${snapshot ? `Snapshot of ${takenAt}\n\n` : ""}${formatReport(services)}`);
+  const worstFirst = sortBy(services, [(service) => `${HEALTHS.indexOf(service.health)} ${serviceKey(service)}`]);
+  if (flags.output === "json") console.log(JSON.stringify({ observedAt: takenAt, services: worstFirst }, null, 2));
+  else console.log(`${snapshot ? `Snapshot of ${takenAt}\n\n` : ""}${formatReport(worstFirst)}`);
   process.exitCode = services.some(({ health }) => HEALTHS.indexOf(health) <= HEALTHS.indexOf(flags.failOn)) ? 1 : 0;
   const undiagnosed = services.filter(hasInternalError).map(serviceTopic);
   if (undiagnosed.length > 0)

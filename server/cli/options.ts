@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { uniq } from "es-toolkit";
 import { parseServiceKind, type ServiceKind } from "@/core/fleet/service-kinds";
 import type { ServiceName } from "@/core/objects/meta";
-import { unique } from "@/core/util/collections";
 import { Routes } from "../fleet/routes";
 
 export interface ConnectFlags {
@@ -50,7 +50,7 @@ function collectNamespaces(text: string, previous: string[] = []): string[] {
   const names = collectList(text);
   if (names.length === 0 || !names.every((name) => /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/.test(name)))
     throw new InvalidArgumentError("Give a namespace's name, or several apart by commas.");
-  return unique([...previous, ...names]);
+  return uniq([...previous, ...names]);
 }
 
 /** An environment variable cannot be repeated, so one value may hold several. */

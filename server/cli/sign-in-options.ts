@@ -1,7 +1,7 @@
 import { randomBytes, X509Certificate } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
-import { unique } from "@/core/util/collections";
+import { uniq } from "es-toolkit";
 import type { IdentityProviderOptions } from "../auth/identity-provider";
 import type { TeamOptions } from "../auth/team";
 import { messageOf, Problem } from "../problem";
@@ -47,7 +47,7 @@ function parseIssuer(text: string): URL {
   return url;
 }
 
-const parseScopes = (text: string, previous = ["openid"]) => unique(collectList(text.replace(/\s/g, ","), previous));
+const parseScopes = (text: string, previous = ["openid"]) => uniq(collectList(text.replace(/\s/g, ","), previous));
 
 export const withSignInFlags = (command: Command) =>
   command

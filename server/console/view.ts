@@ -1,3 +1,4 @@
+import { uniq } from "es-toolkit";
 import type { ServiceReport, ViewerView } from "@/core/api/types";
 import { offerChanges } from "@/core/change/propose";
 import type { Diagnosis } from "@/core/diagnosis/diagnose";
@@ -18,7 +19,6 @@ import { type Filters, listServices } from "@/core/report/list";
 import { objectRows } from "@/core/report/objects";
 import { report } from "@/core/report/report";
 import { search } from "@/core/report/search";
-import { unique } from "@/core/util/collections";
 import { memo } from "@/core/util/memo";
 import { describeLack, forbidden, holdsIn, proxyTo, type Right, type Rights } from "../access/rights";
 import { asSeenWithout, membersIn, withoutMembers } from "../access/visibility";
@@ -254,17 +254,17 @@ export class View {
 
   /** The topics (`namespace/name`), among those given, of the services that the user may list. */
   async visibleTopics(topics: string[]): Promise<string[]> {
-    const namespaces = () => unique(topics.map((topic) => parseTopic(topic).namespace));
+    const namespaces = () => uniq(topics.map((topic) => parseTopic(topic).namespace));
     const places = await Promise.all(SERVICE_KINDS.map((kind) => this.rights.where("list", kind, namespaces)));
     return topics.filter((topic) => places.some((each) => holdsIn(each, parseTopic(topic).namespace)));
   }
 
   private namespacesInUse = () =>
-    unique(this.console.monitor.all().flatMap(({ flow }) => [flow.id.namespace, flow.declaration.exported.namespace]));
+    uniq(this.console.monitor.all().flatMap(({ flow }) => [flow.id.namespace, flow.declaration.exported.namespace]));
 }
 
 const hubUnread = (problem: Unknown | undefined) =>
   new Problem(problem?.message ?? msg("The control plane is still being read."), { ...problem, status: 503 });
 
 const LIST_CLUSTERS: Right = { verb: "list", kind: "Cluster" };
-const namespacesOf = (services: Service[]) => unique(services.map(({ metadata }) => metadata.namespace ?? ""));
+const namespacesOf = (services: Service[]) => uniq(services.map(({ metadata }) => metadata.namespace ?? ""));

@@ -1,3 +1,4 @@
+import { uniq } from "es-toolkit";
 import { APPLIED, atMember, inObject } from "../../findings/evidence";
 import { type Draft, draft, type Rule } from "../../findings/finding";
 import { HUB } from "../../fleet/reader";
@@ -8,7 +9,7 @@ import { gapKeys, isWhole, linksFrom } from "../../flow/links";
 import type { Break, Flow, Link } from "../../flow/types";
 import { mechanismOf } from "../../mechanisms";
 import { clusterOfWork, executionNamespace } from "../../objects/works";
-import { groupBy, sortedUnique, unique } from "../../util/collections";
+import { groupBy, sortedUnique } from "../../util/collections";
 import { findOrphans } from "../orphans";
 
 interface Occurrence {
@@ -45,7 +46,7 @@ function describe(flow: Flow, occurrences: [Occurrence, ...Occurrence[]]): Draft
   const [first] = occurrences;
   const { found, link } = first;
   const cluster = blamed(first);
-  const links = unique(occurrences.map((each) => each.link));
+  const links = uniq(occurrences.map((each) => each.link));
   const providers = sortedUnique(links.map(({ provider }) => provider.cluster));
   const times = occurrences.map((each) => each.found.since ?? -Infinity);
   const refusedWork = link.dispatched?.find(({ slice }) => slice.metadata.name === found.object.name)?.work;
@@ -85,7 +86,7 @@ function describe(flow: Flow, occurrences: [Occurrence, ...Occurrence[]]): Draft
     {
       cluster,
       providers,
-      slices: unique(occurrences.map((each) => `${each.link.provider.cluster} ${each.found.sliceName}`)).length,
+      slices: uniq(occurrences.map((each) => `${each.link.provider.cluster} ${each.found.sliceName}`)).length,
     },
     details,
   );

@@ -1,3 +1,4 @@
+import { uniqBy } from "es-toolkit";
 import { APPLIED, inObject } from "../../findings/evidence";
 import { draft, type Rule } from "../../findings/finding";
 import { madeFor } from "../../fleet/belonging";
@@ -8,7 +9,6 @@ import { ANNOTATION } from "../../objects/keys";
 import { timeOf } from "../../objects/meta";
 import { isFairleadWork } from "../../objects/ours";
 import { applyFailure, clusterOfWork, manifestOf } from "../../objects/works";
-import { uniqueBy } from "../../util/collections";
 
 const engineNotRunning: Rule = (flow) => {
   const { annotated, optedIn, deleting } = flow.declaration;
@@ -34,7 +34,7 @@ const syncFailing: Rule = (flow) => {
     published && running
       ? failures.map(({ cluster, reason }) => ({ cluster, quote: reason, evidence: inObject(HUB, published, "data") }))
       : [];
-  return uniqueBy([...reported, ...refused], ({ cluster }) => cluster).map((details) =>
+  return uniqBy([...reported, ...refused], ({ cluster }) => cluster).map((details) =>
     draft("sync-failing", { cluster: details.cluster }, { ...details, consumers: [details.cluster] }),
   );
 };

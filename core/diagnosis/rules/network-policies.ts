@@ -1,3 +1,4 @@
+import { sortBy, uniq } from "es-toolkit";
 import { inObject } from "../../findings/evidence";
 import { draft, type Rule } from "../../findings/finding";
 import { selectedPods } from "../../flow/backends";
@@ -7,7 +8,7 @@ import { rangeCovers, rangeHolds, rangesOverlap } from "../../objects/addresses"
 import type { NetworkPolicy, Pod, SlicePort } from "../../objects/kubernetes";
 import { declaredPorts } from "../../objects/pods";
 import { matchesSelector, selectsEverything } from "../../objects/selectors";
-import { byText, sortedUnique, unique } from "../../util/collections";
+import { sortedUnique } from "../../util/collections";
 import { inProviders } from "./in-providers";
 
 type IngressRule = NetworkPolicy["spec"]["ingress"][number];
@@ -38,13 +39,13 @@ function allows(
 function policiesIn(flow: Flow, cluster: string, type: "Ingress" | "Egress") {
   const applies = ({ spec }: NetworkPolicy) =>
     spec.policyTypes.length > 0 ? spec.policyTypes.includes(type) : type === "Ingress" || spec.egress.length > 0;
-  return (flow.facts.inNamespace(cluster, "NetworkPolicy").items ?? [])
-    .filter(applies)
-    .sort(byText(({ metadata }) => metadata.name));
+  return sortBy((flow.facts.inNamespace(cluster, "NetworkPolicy").items ?? []).filter(applies), [
+    ({ metadata }) => metadata.name,
+  ]);
 }
 
 const offeredPorts = ({ endpoints }: Provider) =>
-  unique(endpoints.map(({ slice }) => slice)).flatMap(({ ports }) => ports);
+  uniq(endpoints.map(({ slice }) => slice)).flatMap(({ ports }) => ports);
 const namesOf = (policies: NetworkPolicy[]) => sortedUnique(policies.map(({ metadata }) => metadata.name));
 
 const ingressPolicyBlocks: Rule = (flow) =>

@@ -1,3 +1,4 @@
+import { sortBy, uniq, uniqBy } from "es-toolkit";
 import { atMember, inNamesake, inSlices } from "../../findings/evidence";
 import { draft, type Rule } from "../../findings/finding";
 import { HUB } from "../../fleet/reader";
@@ -9,7 +10,7 @@ import { msg } from "../../language/text";
 import type { ServicePort, SlicePort } from "../../objects/kubernetes";
 import { declaredPorts } from "../../objects/pods";
 import { endpointsOf, foreignManager, samePort } from "../../objects/slices";
-import { byText, sortedUnique, unique, uniqueBy } from "../../util/collections";
+import { sortedUnique } from "../../util/collections";
 import { inProviders } from "./in-providers";
 
 const targetPortUnresolved: Rule = (flow) =>
@@ -73,16 +74,19 @@ const targetPortUndeclared: Rule = (flow) =>
 type Port = ServicePort | SlicePort;
 
 const describe = (ports: Port[]) =>
-  uniqueBy(
-    ports.map(
-      ({ name, protocol }) =>
-        msg`${name ? msg`the port ${name}` : msg`an unnamed port`}${protocol === "TCP" ? "" : ` (${protocol})`}`,
+  sortBy(
+    uniqBy(
+      ports.map(
+        ({ name, protocol }) =>
+          msg`${name ? msg`the port ${name}` : msg`an unnamed port`}${protocol === "TCP" ? "" : ` (${protocol})`}`,
+      ),
+      String,
     ),
-    String,
-  ).sort(byText(String));
+    [String],
+  );
 
 function offeredBy(flow: Flow, provider: Provider): Port[] | undefined {
-  const slices = unique(provider.endpoints.filter(({ ready }) => ready).map(({ slice }) => slice));
+  const slices = uniq(provider.endpoints.filter(({ ready }) => ready).map(({ slice }) => slice));
   if (slices.length === 0) return undefined;
   // A named target port that does not resolve is a fault of the backends, and has its own rule.
   const byName = selectorIn(flow, provider)

@@ -1,3 +1,4 @@
+import { sum } from "es-toolkit";
 import { inObject, inSlices } from "../../findings/evidence";
 import { draft, type Rule } from "../../findings/finding";
 import { HUB } from "../../fleet/reader";
@@ -5,7 +6,7 @@ import { declaredAt } from "../../flow/declaration";
 import { acceptsFamily, isHeadless, keepsTrafficLocal } from "../../flow/usable";
 import { wantedServiceOf } from "../../mechanisms";
 import { foreignManager, readyIn, readyKeys } from "../../objects/slices";
-import { groupBy, sortedUnique, sum } from "../../util/collections";
+import { groupBy, sortedUnique } from "../../util/collections";
 
 const trafficPolicyLocal: Rule = (flow) =>
   flow.consumers.flatMap(({ cluster, service: own, links }) => {

@@ -1,3 +1,4 @@
+import { uniq } from "es-toolkit";
 import type { Facts } from "../../fleet/facts";
 import type { CrossCluster } from "../../flow/declaration";
 import { membersOf } from "../../flow/members";
@@ -11,7 +12,6 @@ import type { MultiClusterService } from "../../objects/karmada";
 import { FINALIZER } from "../../objects/keys";
 import { createdAt } from "../../objects/meta";
 import { targetsOf } from "../../objects/works";
-import { unique } from "../../util/collections";
 import type { Removal, Repairer } from "../mechanism";
 import { memberChecks, permissionCheck } from "../shared/karmada-checks";
 import { WOULD_CARRY } from "../shared/karmada-create";
@@ -71,7 +71,7 @@ export const CROSS_CLUSTER_AUTHORING = mcsAuthoring({
   foresee(facts, form, context, given) {
     const [providers, consumers] = [registeredAmong(facts, form.providers), registeredAmong(facts, form.consumers)];
     return {
-      fleet: fleetAfter(facts, { ...given, providers, consumers, receivers: unique([...providers, ...consumers]) }),
+      fleet: fleetAfter(facts, { ...given, providers, consumers, receivers: uniq([...providers, ...consumers]) }),
       hub: WOULD_CARRY,
       checks(flow, ofFindings) {
         const members = membersOf(flow).map(({ cluster }) => cluster);

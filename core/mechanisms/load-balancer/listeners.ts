@@ -1,3 +1,4 @@
+import { uniqBy } from "es-toolkit";
 import { whyNotPermitted } from "../../fleet/permitted";
 import { serviceTopic } from "../../fleet/topics";
 import type { Flow } from "../../flow/types";
@@ -6,7 +7,7 @@ import { formatRange, requestedPorts } from "../../gateway/ports";
 import type { Refusal } from "../../gateway/status";
 import type { Backends, ServicePlan } from "../../gateway/types";
 import type { ServicePort } from "../../objects/kubernetes";
-import { canonicalJson, uniqueBy } from "../../util/collections";
+import { canonicalJson } from "../../util/collections";
 import { wantsGateway } from "./declare";
 
 /** Undefined for a service that asks nothing of the gateway. A provider that cannot be read stays as in `previous`. */
@@ -40,5 +41,5 @@ export function planListeners(flow: Flow, options: BackendOptions, previous?: Se
     refusals.push({ reason: "port-out-of-range", port, range: formatRange(options.portRange) });
     return [];
   });
-  return { service, mcs, listeners, refusals: uniqueBy(refusals, canonicalJson) };
+  return { service, mcs, listeners, refusals: uniqBy(refusals, canonicalJson) };
 }

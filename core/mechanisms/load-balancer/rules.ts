@@ -1,3 +1,4 @@
+import { sum, uniqBy } from "es-toolkit";
 import { atMember, inNamesake, inObject } from "../../findings/evidence";
 import { type Draft, draft, type Evidence, type Rule } from "../../findings/finding";
 import { HUB } from "../../fleet/reader";
@@ -7,7 +8,7 @@ import type { Flow } from "../../flow/types";
 import { gatewayStatus, type Refusal } from "../../gateway/status";
 import { ANNOTATION } from "../../objects/keys";
 import { timeOf } from "../../objects/meta";
-import { groupBy, sum, uniqueBy } from "../../util/collections";
+import { groupBy } from "../../util/collections";
 import { namespaceMissing } from "../shared/cluster-rules";
 import { serviceNotFound } from "../shared/karmada-rules";
 import { deletionStuck, isPlacementRead, loadBalancerUnserved, unregisteredClusters } from "../shared/mcs-rules";
@@ -76,7 +77,7 @@ const gatewayFaults: Rule<LoadBalancer> = (flow) => {
     clusters.filter(({ up, total }) => total > 0 && up === 0).map((backends) => ({ port, ...backends })),
   );
   return [
-    ...uniqueBy(
+    ...uniqBy(
       [...undelivered(flow), ...report.refusals.map((refusal) => explainRefusal(flow, refusal, evidence))],
       ({ code, cluster, summary }) => `${code} ${cluster ?? summary}`,
     ),

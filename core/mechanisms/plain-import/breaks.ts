@@ -1,9 +1,9 @@
+import { uniq } from "es-toolkit";
 import type { Facts } from "../../fleet/facts";
 import { copyName } from "../../flow/copies";
 import type { PlainImport } from "../../flow/declaration";
 import type { Break, LinkState } from "../../flow/types";
 import { changedAt } from "../../objects/meta";
-import { unique } from "../../util/collections";
 
 /** Without Karmada, nothing lies between a source and our copy of it. */
 export function uncopied(
@@ -11,7 +11,7 @@ export function uncopied(
   { consumerServiceName }: PlainImport,
   { missing, provider, consumer }: LinkState,
 ): Break[] {
-  return unique(missing.map(({ slice }) => slice)).map((source) => ({
+  return uniq(missing.map(({ slice }) => slice)).map((source) => ({
     stage: "delivered",
     fault: "absent",
     sliceName: source.metadata.name,

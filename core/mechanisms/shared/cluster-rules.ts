@@ -1,3 +1,4 @@
+import { uniqBy } from "es-toolkit";
 import { atMember, inNamesake } from "../../findings/evidence";
 import { type Draft, draft } from "../../findings/finding";
 import { HUB } from "../../fleet/reader";
@@ -7,14 +8,13 @@ import { membersOf, namespaceIsMissing } from "../../flow/members";
 import type { Flow } from "../../flow/types";
 import { worksIn } from "../../flow/works";
 import { applyFailure } from "../../objects/works";
-import { uniqueBy } from "../../util/collections";
 import { nearestName } from "../../util/nearest-name";
 
 type Mention = { name: string } & Pick<Draft, "evidence" | "unscheduled">;
 
 /** One finding for each of the names that is not among the `known` clusters. */
 export const clustersNotFound = (names: Mention[], known: string[]): Draft[] =>
-  uniqueBy(
+  uniqBy(
     names.filter(({ name }) => !known.includes(name)),
     ({ name }) => name,
   ).map(({ name, ...details }) =>

@@ -1,9 +1,9 @@
+import { sortBy } from "es-toolkit";
 import type { Facts } from "../../fleet/facts";
 import { HUB, latest } from "../../fleet/reader";
 import type { Kind, ObjectOf } from "../../objects/kinds";
 import { named } from "../../objects/meta";
 import { selectsResource } from "../../objects/selectors";
-import { byText } from "../../util/collections";
 
 export type Policy = ObjectOf<"PropagationPolicy" | "ClusterPropagationPolicy">;
 
@@ -20,12 +20,11 @@ export function policySelecting(facts: Facts, kind: Kind): Policy | undefined {
   ];
   const selectors = (policy: Policy) =>
     policy.spec.resourceSelectors.filter((selector) => selectsResource(selector, object));
-  return policies
-    .filter((policy) => selectors(policy).length > 0)
-    .sort(
-      byText(
-        (policy) =>
-          `${policy.kind === "PropagationPolicy" ? 0 : 1}${selectors(policy).some((each) => each.name) ? 0 : 1}`,
-      ),
-    )[0];
+  return sortBy(
+    policies.filter((policy) => selectors(policy).length > 0),
+    [
+      (policy) =>
+        `${policy.kind === "PropagationPolicy" ? 0 : 1}${selectors(policy).some((each) => each.name) ? 0 : 1}`,
+    ],
+  )[0];
 }

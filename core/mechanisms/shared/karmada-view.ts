@@ -1,3 +1,4 @@
+import { uniq } from "es-toolkit";
 import { CATALOGUE } from "../../findings/catalogue";
 import { HOPS } from "../../findings/catalogue/scope";
 import type { Finding } from "../../findings/finding";
@@ -11,7 +12,6 @@ import { count } from "../../language/words";
 import type { EndpointSlice } from "../../objects/kubernetes";
 import { hasReady, sameReadyEndpoints } from "../../objects/slices";
 import { targetsOf } from "../../objects/works";
-import { unique } from "../../util/collections";
 import type { Viewing } from "../mechanism";
 import { reachesNoCluster } from "./through-consumers";
 
@@ -48,7 +48,7 @@ function karmadaLines(flow: Flow, findings: Finding[], cause: Finding | undefine
   const { consumerServiceName, optedIn } = flow.declaration;
   const idle = findings.find(({ code, converging }) => code === "controller-not-running" && !converging);
   if (idle) return [msg`Its controller is not running`, ...(idle.covered ? [msg`Fairlead copies the slices`] : [])];
-  const bound = unique(targetsOf(bindingOf(flow.facts, "Service", consumerServiceName))).length;
+  const bound = uniq(targetsOf(bindingOf(flow.facts, "Service", consumerServiceName))).length;
   const binding = flow.bindings ? msg`Bound to ${count(bound, "cluster")}` : msg`Bindings were not read`;
   if (cause) return [CATALOGUE[cause.code].title, ...carryingLines(flow)];
   // A Service that the engine writes itself has no binding, and lacks none.

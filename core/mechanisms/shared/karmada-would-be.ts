@@ -1,3 +1,4 @@
+import { uniq } from "es-toolkit";
 import type { Facts } from "../../fleet/facts";
 import { type FleetReader, HUB, latest } from "../../fleet/reader";
 import { NAMING } from "../../fleet/service-kinds";
@@ -16,7 +17,6 @@ import { declaredPorts, isPodReady, isPodRunning, podAddresses } from "../../obj
 import { hasLabels } from "../../objects/selectors";
 import { isSource, serviceOfSlice } from "../../objects/slices";
 import { targetsOf } from "../../objects/works";
-import { unique } from "../../util/collections";
 
 /** A provider's slices, or those that its Pods would give once the Service is there. */
 function sourcesIn(
@@ -101,7 +101,7 @@ function imagine(facts: Facts, placement: Placement): Map<string, object[] | und
 
   const { servicePrefix, sliceManager } = NAMING[id.kind];
   const sources = new Map(
-    unique([...providers, ...consumers]).map((cluster) => [cluster, sourcesIn(facts, cluster, service)]),
+    uniq([...providers, ...consumers]).map((cluster) => [cluster, sourcesIn(facts, cluster, service)]),
   );
   for (const [cluster, own] of sources) {
     const present = facts.ofService(cluster, "Service").items;

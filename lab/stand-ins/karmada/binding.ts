@@ -1,6 +1,6 @@
+import { uniqBy } from "es-toolkit";
 import { KINDS } from "@/core/objects/kinds";
 import { nameHash } from "@/core/objects/works";
-import { uniqueBy } from "@/core/util/collections";
 import { type Marks, marked } from "../edits";
 import { ownedBy, type Resource, referenceTo } from "../resource";
 import { HUB, type World } from "../world";
@@ -18,7 +18,7 @@ export function templateOf(world: World, { spec: { resource } = {} }: Resource):
 
 /** Where a binding sends its object, by its own placement or as another's dependency. */
 export const targetsOf = ({ spec: { clusters = [], requiredBy = [] } = {} }: Resource) =>
-  uniqueBy([...clusters, ...requiredBy.flatMap((each) => each.clusters ?? [])], ({ name }) => name);
+  uniqBy([...clusters, ...requiredBy.flatMap((each) => each.clusters ?? [])], ({ name }) => name);
 
 /**
  * The resource template's binding with these changes. It is undefined while the binding of an earlier template with the

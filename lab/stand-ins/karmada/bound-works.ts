@@ -1,4 +1,5 @@
-import { byText, groupBy } from "@/core/util/collections";
+import { sortBy } from "es-toolkit";
+import { groupBy } from "@/core/util/collections";
 import { marked, withCondition, withoutFinalizer, withStatus } from "../edits";
 import { annotationOf, conditionIn, isDeleting, isLive, labelOf, type Resource, type Target } from "../resource";
 import { HUB, type World } from "../world";
@@ -31,7 +32,7 @@ function boundWork(binding: Resource, template: Resource, { name: cluster, repli
 }
 
 function withWorksStatus(binding: Resource, works: Resource[], now: string): Resource {
-  const aggregatedStatus = works.toSorted(byText(clusterOf)).map((work) => {
+  const aggregatedStatus = sortBy(works, [clusterOf]).map((work) => {
     const condition = conditionIn(work, "Applied");
     const { health = "Unknown", status } = work.status?.manifestStatuses?.[0] ?? {};
     const applied = condition?.status === "True" || undefined;

@@ -1,5 +1,5 @@
+import { uniqBy } from "es-toolkit";
 import { SLICE_MANAGER } from "@/core/objects/keys";
-import { uniqueBy } from "@/core/util/collections";
 import { withCondition, withoutFinalizer } from "../edits";
 import { annotationOf, isLive, type Resource } from "../resource";
 import { HUB, type World } from "../world";
@@ -39,7 +39,7 @@ function dispatchTo(world: World, mcs: Resource, collected: Resource[], consumer
   const latestFirst = collected
     .filter((work) => clusterOf(work) !== consumer)
     .sort((a, b) => Number(b.metadata.resourceVersion) - Number(a.metadata.resourceVersion));
-  return uniqueBy(latestFirst, ({ metadata }) => metadata.name).flatMap((source) => {
+  return uniqBy(latestFirst, ({ metadata }) => metadata.name).flatMap((source) => {
     const slice = manifestIn(source);
     const work = slice && dispatchWork(mcs, source, slice, consumer);
     const current = work && world.find(HUB, work);

@@ -1,4 +1,5 @@
-import { byText, groupBy, sum } from "@/core/util/collections";
+import { sortBy, sum } from "es-toolkit";
+import { groupBy } from "@/core/util/collections";
 import { marked, withCondition } from "../edits";
 import { isLive, type Resource, type Target } from "../resource";
 import { HUB, type World } from "../world";
@@ -36,7 +37,7 @@ function shareOut(clusters: Resource[], { spec: { placement, replicas } = {} }: 
 }
 
 function scheduled(world: World, binding: Resource): Resource {
-  const all = world.all(HUB, "Cluster").sort(byText(({ metadata }) => metadata.name));
+  const all = sortBy(world.all(HUB, "Cluster"), [({ metadata }) => metadata.name]);
   const byReason = groupBy(all, (cluster) => whyUnfit(cluster, binding));
   const fit = byReason.get(undefined) ?? [];
   const reasons = [...byReason].map(([reason, { length }]) => `${length} ${reason}`).join(", ");
