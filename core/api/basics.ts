@@ -6,7 +6,7 @@ import { WHY_UNKNOWN } from "../fleet/reader";
 import { SERVICE_KINDS } from "../fleet/service-kinds";
 import type { Text } from "../language/text";
 
-/** It is a message until it leaves the server, and then a string. */
+/** Text for people. Inside the server it is a `Message`, which becomes a string when it is sent. */
 export const words = z.string() as z.ZodType<Text>;
 export const names = z.array(z.string());
 export const amount = z.number().nullable().describe("Null when it cannot be known");

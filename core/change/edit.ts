@@ -37,7 +37,10 @@ function gainsAndLosses({ consumers }: Flow, outcome: ServiceReport): Text[] {
   });
 }
 
-/** Fields that the user left alone follow what others did meanwhile. One that both changed is a conflict. */
+/**
+ * A field that the user left alone keeps its current value. If both the user and someone else changed it, that is a
+ * conflict.
+ */
 export function proposeEdit(
   { flow, findings }: Diagnosis,
   form: ServiceForm,

@@ -11,7 +11,7 @@ import { isFairleadCopy } from "../objects/slices";
 
 const removeOrphans: Repairer = (flow) => {
   const { works, slices } = findOrphans(flow);
-  // A copy of ours is the engine's to remove.
+  // The sync engine removes its own copies, so they are left out here.
   const copies = slices
     .filter(({ slice }) => !isFairleadCopy(slice))
     .map(

@@ -13,7 +13,10 @@ const serviceId = z.object({
   name: z.string().min(1),
 });
 
-/** Something that a user wants changed on the control plane. The server works out the writes; the browser never sends one. */
+/**
+ * Something that a user wants changed on the control plane. The server works out the writes; the browser never sends
+ * one.
+ */
 export const changeRequest = z.discriminatedUnion("type", [
   z.object({ type: z.literal("create"), form: completeForm }),
   /** `baseline` is the form as it was when the user began. */
@@ -39,7 +42,7 @@ export interface OperationView {
 export interface Review extends Omit<CheckedProposal, "operations" | "manifests" | "awaitedCrds"> {
   operations: OperationView[];
   yaml: string;
-  /** Stands for the operations, so that a commit does only what was reviewed. */
+  /** A hash of the operations, so that a commit does only what was reviewed. */
   signature: string;
 }
 

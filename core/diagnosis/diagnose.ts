@@ -20,7 +20,7 @@ import type { Past, Watch } from "./timing";
 export interface Diagnosis extends Past {
   flow: Flow;
   firstSeen?: FirstSeen;
-  /** It saw all that it can ever see, so a gap that the next one finds has only just opened. */
+  /** No read was still loading or unreachable, so a gap that the next diagnosis finds has only just opened. */
   complete: boolean;
 }
 
@@ -31,7 +31,7 @@ function examine(fleet: FleetReader, id: ServiceId, now: number) {
   return { flow, drafts, outlets: outletsOf(flow, drafts) };
 }
 
-/** Without `watch` there is no grace and no past, as for a snapshot. */
+/** Without `watch`, as for a snapshot, there is no grace period and no earlier diagnosis to compare with. */
 export function diagnose(fleet: FleetReader, id: ServiceId, now: number, watch?: Watch): Diagnosis {
   const { result, successfulReads, failedReads } = recordingReads(fleet, (reader) => examine(reader, id, now));
   const { flow, drafts } = result;
@@ -41,7 +41,8 @@ export function diagnose(fleet: FleetReader, id: ServiceId, now: number, watch?:
     const newcomer = isNewcomer(outlet, timing);
     return { ...outlet, newcomer, starting: isStarting(outlet, newcomer, aged, timing) };
   });
-  // An outlet whose verdict was held has not been seen to recover, so a gap that it comes back with is not new.
+  // A consumer that had a fault when it became unreadable was never seen to recover. If it comes back with a gap, that
+  // gap gets no new grace period.
   const withoutGrace = outlets
     .filter(({ name, supply, starting }) =>
       supply === "live" ? watch?.past?.standings.get(name)?.held : lacksReadyEndpoints(supply) && !starting,

@@ -8,7 +8,7 @@ import { CATCH_UP_MS } from "./timing";
 /** One service over time. */
 export interface Followed extends Pick<Diagnosis, "firstSeen" | "complete"> {
   shown: Diagnosis;
-  /** Since when a newer diagnosis has been kept back. */
+  /** Since when the previous diagnosis has been shown in place of a newer one. */
   keptBackSince?: number;
   /** When time alone may change the diagnosis. */
   dueAt?: number;

@@ -11,7 +11,7 @@ export interface Aged {
   young: boolean;
 }
 
-/** Dates each draft that a healthy service may pass through. None is older than the declaration. */
+/** Works out when each transient draft began, and whether it is still within the grace period. */
 export function age(drafts: Draft[], declaredAt: number | undefined, { now, ages, graceMs = 0 }: Timing): Aged[] {
   return drafts.map((draft) => {
     const { code, cluster, hop, gaps, covered, severity } = draft;
@@ -25,7 +25,9 @@ export function age(drafts: Draft[], declaredAt: number | undefined, { now, ages
   });
 }
 
-/** The young drafts that may wait for the grace: those that are not urgent, and explain nothing that cannot wait. */
+/**
+ * The drafts that may wait out the grace period: they are not urgent, and are not the cause of one that cannot wait.
+ */
 function stillConverging(aged: Aged[], isUrgent: (draft: Draft) => boolean): Set<Draft> {
   const waiting = new Set(aged.filter(({ draft, young }) => young && !isUrgent(draft)).map(({ draft }) => draft));
   const pressing = aged
@@ -33,7 +35,7 @@ function stillConverging(aged: Aged[], isUrgent: (draft: Draft) => boolean): Set
     .map(({ draft }) => draft);
   for (const effect of pressing)
     for (const cause of waiting) {
-      // A cause with gaps of its own is as old as they are.
+      // A cause that lists its own gaps is dated by them, and not by its effects.
       if (!explains(cause, effect) || (cause.gaps && !isUrgent(effect))) continue;
       waiting.delete(cause);
       pressing.push(cause);
@@ -48,7 +50,7 @@ function settle(aged: Aged[], isUrgent: (draft: Draft) => boolean): Finding[] {
   return aged.map(({ draft, beganAt }) => {
     const rootCause = isRootCause(draft, drafts);
     const converging = waiting.has(draft);
-    // What follows only from causes that are covered or still young is no more serious than they are.
+    // A finding is harmless if all its causes are, because the engine covers them or they are within the grace period.
     const excused = !rootCause && draft.code !== "cluster-unreadable" && isRootCause(draft, serious);
     const harmless = draft.covered || converging || excused;
     return { ...draft, rootCause, converging, beganAt, severity: harmless ? "info" : draft.severity };
@@ -56,8 +58,8 @@ function settle(aged: Aged[], isUrgent: (draft: Draft) => boolean): Finding[] {
 }
 
 /**
- * Turns drafts into findings. The grace delays only a new alarm about a partial gap: it does not apply to an error
- * in one of the outlets `withoutGrace`, to what stood before, or to what has taken the place of that.
+ * Turns drafts into findings. The grace period delays only a new alarm about a partial gap. It does not delay an error
+ * in one of the outlets `withoutGrace`, an alarm that was already raised, or an alarm that replaces such a one.
  */
 export function raiseAlarms(aged: Aged[], withoutGrace: string[], { past, failedReads, now }: Timing): Finding[] {
   const stood = past?.findings.filter(lowersHealth) ?? [];
@@ -82,7 +84,7 @@ export function raiseAlarms(aged: Aged[], withoutGrace: string[], { past, failed
   const observed = settle(aged, (draft) => isUrgent(draft) || replaces(draft)).filter(
     (each) => !heldKeys.has(alarmKey(each)),
   );
-  // A held finding that another hid comes to light when that one ends.
+  // A held finding becomes a root cause once the finding that explained it has cleared.
   const causes = [...observed.filter(lowersHealth), ...held];
   return [...observed, ...held.map((each) => ({ ...each, rootCause: each.rootCause || isRootCause(each, causes) }))];
 }

@@ -6,7 +6,7 @@ import { reachesNothing } from "./outlets";
 
 const SEVERITIES = ["error", "warning", "info"];
 
-/** Lower comes first, place by place. */
+/** Ranks are compared number by number, and the lower one sorts first. */
 function rankOf({ consumers }: Flow, finding: Finding): number[] {
   const { severity, rootCause, code, hop, held } = finding;
   const hurt = severity === "error" ? consumers.filter(({ cluster }) => affects(finding, cluster)) : [];
@@ -18,7 +18,7 @@ function rankOf({ consumers }: Flow, finding: Finding): number[] {
     -hurt.filter(({ supply }) => reachesNothing(supply)).length,
     -sum(hurt.map(({ dead, missing }) => (dead ?? 0) + (missing ?? 0))),
     Number(held !== undefined),
-    // Of two warnings, one about the declaration alone stops no call.
+    // A warning about the declaration alone stops no call, so it sorts after other warnings.
     Number(severity === "warning" && hop === "declared"),
     HOPS.indexOf(hop),
   ];

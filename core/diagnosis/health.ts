@@ -11,7 +11,10 @@ function observedHealth(supply: Supply, starting: boolean, felt: Finding[]): Hea
   return supply !== "live" || felt.some(({ code }) => code === "cluster-unreadable") ? "unknown" : "healthy";
 }
 
-/** A broken outlet recovers when an endpoint is seen to be alive, and a harmed one when it is read. */
+/**
+ * Keeps an outlet's bad health while the evidence is unreadable. A broken outlet recovers only when an endpoint is seen
+ * to be alive, and one with an error only when its cluster can be read again.
+ */
 function holdOf({ name, supply }: Outlet, { past, failedReads, now }: Timing): Held | undefined {
   const before = past?.standings.get(name);
   if (!before || supply === "live" || supply === "terminating") return undefined;
@@ -20,7 +23,8 @@ function holdOf({ name, supply }: Outlet, { past, failedReads, now }: Timing): H
     const ownFailedReads = failedReads.filter(({ cluster }) => cluster === name);
     return before.harmed && supply === "unread" ? holdWhileUnreadable(last, ownFailedReads, now) : undefined;
   }
-  // Unverified endpoints of a provider that never could be read are all the evidence that there will be.
+  // A provider that could never be read holds nothing back, because its unverified endpoints are the best evidence
+  // there will be.
   const held = holdWhileUnreadable(last, failedReads, now);
   if (held) return before.readsWhenBroken ? { ...held, asOf: now } : held;
   return supply === "unread" ? (before.held ?? { asOf: now, successfulReads: new Map() }) : undefined;

@@ -15,7 +15,9 @@ import type { Past } from "./timing";
 interface Options {
   /** The diagnosis before this one. */
   past?: Past & { flow: Flow };
-  /** What the caller will do with the result. If this throws too, the result holds nothing from the service's objects. */
+  /**
+   * What the caller will do with the result. If this throws too, the result holds nothing from the service's objects.
+   */
   check?(diagnosis: Diagnosis): unknown;
 }
 

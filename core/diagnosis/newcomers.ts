@@ -2,10 +2,10 @@ import type { Aged } from "./grace";
 import { feels, lacksReadyEndpoints, type Outlet } from "./outlets";
 import { CATCH_UP_MS, type Timing } from "./timing";
 
-/** Whether the outlet is younger than the grace, and has had no endpoint yet. */
+/** Whether the outlet was declared within the grace period, and has had no endpoint yet. */
 export function isNewcomer({ name, supply, declaredAt }: Outlet, { ages, past }: Timing): boolean {
   if (!ages || (supply !== "none" && supply !== "unread")) return false;
-  // A service that is broken stays so until endpoints arrive, whoever joins it.
+  // A consumer that joins a broken service gets no grace period, or the service would look better for it.
   const eligible = past?.standings.get(name)?.newcomer ?? past?.health !== "broken";
   return eligible && ages.isYoung(`outlet ${name}`, declaredAt);
 }
@@ -14,9 +14,9 @@ export function isNewcomer({ name, supply, declaredAt }: Outlet, { ages, past }:
 export function isStarting({ name, supply }: Outlet, newcomer: boolean, aged: Aged[], { now, past, graceMs }: Timing) {
   if (!lacksReadyEndpoints(supply) || !graceMs) return false;
   const errors = aged.filter(({ draft }) => draft.severity === "error" && !draft.covered && feels(name, draft));
-  // Waiting is of no use where every error is of a kind that does not pass.
+  // If it has errors and none of them is transient, waiting will not help.
   if (newcomer) return errors.length === 0 || errors.some(({ young }) => young);
-  // A single look at two clusters can fall between a change and its copy.
+  // A first diagnosis may read a provider just after a change, and the consumer just before the copy arrives.
   const justBegan = ({ young, beganAt = -Infinity }: Aged) => young && now - beganAt < CATCH_UP_MS;
   return !past && errors.length > 0 && errors.every(justBegan);
 }

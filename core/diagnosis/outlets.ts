@@ -25,7 +25,7 @@ export const lacksReadyEndpoints = (supply: Supply) => reachesNothing(supply) ||
 
 function wholeSupply(flow: Flow, drafts: Draft[]): Supply {
   const { declaration, facts } = flow;
-  // Nothing keeps the leftovers of a deleted service current.
+  // Nothing updates the copies that a deleted service left behind, so their endpoints may be dead.
   if (!isDeclared(declaration)) return "unverified";
   if (!declaration.inEffect) return "none";
   const supply = mechanismOf(flow).diagnosing.supplyOfWhole(flow, drafts);
@@ -38,7 +38,7 @@ function wholeSupply(flow: Flow, drafts: Draft[]): Supply {
 
 export function outletsOf(flow: Flow, drafts: Draft[]): Outlet[] {
   const created = declaredAt(flow);
-  // A consumer that the Service has not reached may have come with the latest edit.
+  // A consumer without the Service may have been added by the latest edit, so it is dated by that edit.
   const edited = flow.declaration.editedAt ?? created;
   return [
     { name: WHOLE, supply: wholeSupply(flow, drafts), declaredAt: created },

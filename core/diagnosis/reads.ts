@@ -24,12 +24,14 @@ export function recordingReads<T>(fleet: FleetReader, compute: (reader: FleetRea
       else getOrCreate(open.successfulReads, kind, () => new Set()).add(cluster);
     }),
   );
-  // A report reads on through the same reader, which is no part of the diagnosis.
+  // The report reads more through the same reader later. Those reads must not count as the diagnosis's.
   open = undefined;
   return { result, ...noted };
 }
 
-/** Holds a verdict while something that it rested on is out of sight. Undefined once all of that can be read. */
+/**
+ * Keeps a verdict while anything that it was based on cannot be read. Returns undefined once all of that can be read.
+ */
 export function holdWhileUnreadable(
   before: { held?: Held; successfulReads?: SuccessfulReads },
   failedReads: readonly FailedRead[],

@@ -3,7 +3,9 @@ import type { Health, Standing, SuccessfulReads } from "../findings/standing";
 import type { Ageing } from "../flow/ages";
 import type { FailedRead } from "./reads";
 
-/** How long two clusters' watches may take to catch up with each other. With the time to tell it, a loss shows in 2 s. */
+/**
+ * How far the watches of two clusters may lag behind each other. It is short enough for a real loss to show within 2 s.
+ */
 export const CATCH_UP_MS = 1500;
 
 /** What one diagnosis hands to the next. */
@@ -23,7 +25,7 @@ export interface Watch {
   past?: Past;
 }
 
-/** All that the rules of time go by. */
+/** The inputs of the rules that depend on time, such as the grace period. */
 export interface Timing extends Partial<Watch> {
   now: number;
   failedReads: readonly FailedRead[];

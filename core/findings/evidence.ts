@@ -34,7 +34,7 @@ export const inBinding = (flow: Flow, kind: string, field: string, name = flow.i
 
 export const APPLIED = "status.conditions[Applied]";
 
-/** Names a cluster, and says who feels a fault in it: itself as a consumer, everyone if it provides. */
+/** Names a cluster, and the consumers that a fault in it affects: all of them if it is a provider, or else itself. */
 export function atMember(flow: Flow, cluster: string) {
   const provides = flow.declaration.providers.includes(cluster);
   return { cluster, providers: provides ? [cluster] : undefined, consumers: provides ? undefined : [cluster] };

@@ -75,11 +75,11 @@ export function reworded(original: Draft, wordings: Wordings): Draft {
 export const affects = ({ consumers }: Pick<Draft, "consumers">, consumer: string) =>
   consumers?.includes(consumer) ?? true;
 
-/** Whether some consumer feels both. */
+/** Whether some consumer is affected by both findings. */
 export const overlap = (one: Pick<Draft, "consumers">, { consumers }: Pick<Draft, "consumers">) =>
   !one.consumers?.length || !consumers?.length || consumers.some((consumer) => affects(one, consumer));
 
-/** Names one finding from each diagnosis of a service to the next. */
+/** Identifies a finding across successive diagnoses of a service. */
 export const alarmKey = ({ code, cluster }: Pick<Draft, "code" | "cluster">) => `${code} ${cluster}`;
 
 /** Whether it lowers the health to degraded. */

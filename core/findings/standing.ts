@@ -25,16 +25,16 @@ export interface Held {
 export interface Standing {
   health: Health;
   supply: Supply;
-  /** It is younger than the grace, and has had no endpoint yet. */
+  /** It was declared within the grace period, and has had no endpoint yet. */
   newcomer: boolean;
   /** It has no endpoint, and is given time to get one. */
   starting: boolean;
-  /** An error touches it, and not merely a warning. */
+  /** An error affects it, and not only a warning. */
   harmed: boolean;
   /** Since when it has had no ready endpoint that may be alive. */
   lacksReadySince?: number;
-  /** Its health is what it was when it could last be told. */
+  /** Set while its health cannot be checked, and is kept from the last time that it could. */
   held?: Held;
-  /** It is seen to be broken, and was so before a cluster dropped out of sight. This is what could be read then. */
+  /** Set where it was broken before a cluster became unreadable, and still is. These reads succeeded back then. */
   readsWhenBroken?: SuccessfulReads;
 }

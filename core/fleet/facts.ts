@@ -8,7 +8,7 @@ import { CLUSTER_TOPIC, namespaceTopic, serviceTopic } from "./topics";
 
 type Lookup = <K extends Kind>(cluster: string, kind: K) => Read<ObjectOf<K>>;
 
-/** One service's window on the fleet. Reads are lazy, so a service costs only what its rules ask for. */
+/** The reads of the fleet that concern one service. They are lazy, so a service costs only what its rules ask for. */
 export interface Facts {
   id: ServiceId;
   now: number;

@@ -3,7 +3,10 @@ import { type FleetReader, HUB, latest } from "./reader";
 import type { ServiceKind } from "./service-kinds";
 import { CLUSTER_TOPIC, serviceTopic } from "./topics";
 
-/** The hub is a Kubernetes cluster with none of Karmada's APIs. Any topic of MultiClusterServices tells. */
+/**
+ * Whether the hub is a Kubernetes cluster with none of Karmada's APIs. A read of MultiClusterServices under any topic
+ * shows that.
+ */
 export const isPlainHub = (fleet: FleetReader, topic = CLUSTER_TOPIC) =>
   fleet.read(HUB, "MultiClusterService", topic).unknown?.why === "not-served" &&
   fleet.read(HUB, "Cluster", CLUSTER_TOPIC).unknown?.why === "not-served";

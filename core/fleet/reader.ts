@@ -59,7 +59,7 @@ export interface FleetReader {
   access(cluster: string): Access;
 }
 
-/** For showing, never for deleting: what was true when the cluster last answered. */
+/** The objects as they were when the cluster last answered. Fit to show, but never a basis for deleting. */
 export const latest = <T>(read: Read<T>) => read.items ?? read.lastKnown;
 
 /** A kind that the apiserver does not serve has no objects. */

@@ -34,7 +34,7 @@ function serviceTopics(namespace: string, name: string | undefined): string[] {
   return names.map((each) => serviceTopic({ namespace, name: each }));
 }
 
-/** A derived Service of ours may have a name that does not tell its import's. */
+/** The name of a derived Service that we wrote may not contain its import's name, so its annotation is used. */
 const ownerOf = ({ metadata: { annotations } }: Service) =>
   annotations[ANNOTATION.kind] && annotations[ANNOTATION.service];
 

@@ -2,12 +2,12 @@
 export type FirstSeen = ReadonlyMap<string, number>;
 
 export interface Ageing {
-  /** Whether a gap is younger than the grace. `since` dates one that was there before we could look. */
+  /** Whether a gap is still within the grace period. `since` dates one that opened before we were watching. */
   isYoung(key: string, since?: number): boolean;
   /** When it was first seen. Minus infinity for one of unknown age. */
   openedAt(key: string, since?: number): number;
   firstSeen: FirstSeen;
-  /** When the next young gap grows old. */
+  /** When the next gap's grace period ends. */
   dueAt(): number | undefined;
 }
 
@@ -15,7 +15,7 @@ interface Options {
   now: number;
   graceMs: number;
   previous?: FirstSeen;
-  /** The previous pass saw everything, so a gap that it lacked has only just opened. */
+  /** The previous pass could read everything, so a gap that it did not find has only just opened. */
   watched: boolean;
 }
 

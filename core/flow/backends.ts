@@ -54,7 +54,9 @@ export function workloadsSelectedBy(
   }));
 }
 
-/** What Karmada's bindings say is ready in a member, which is all there is to know of one out of sight. */
+/**
+ * The ready replicas that Karmada's bindings report for a member. For one that cannot be read, nothing more is known.
+ */
 export const reportedReadyReplicas = (flow: Flow, cluster: string) =>
   sum(
     selectedWorkloads(flow)

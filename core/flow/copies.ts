@@ -12,7 +12,10 @@ import type { HeldSlice } from "./types";
 export const karmadaCopyName = ({ kind }: ServiceId, provider: string, source: string) =>
   `${NAMING[kind].copyPrefix}${provider}-${source}`;
 
-/** An imported slice names its provider only in its own name, where `eu` and `eu-west` look alike. */
+/**
+ * Karmada's copy for an import names its provider only as a prefix of its name. So the longest match wins: `eu-west`
+ * before `eu`.
+ */
 export function providerOfCopy(id: ServiceId, slice: EndpointSlice, clusters: readonly string[]): string | undefined {
   const { name, annotations } = slice.metadata;
   const recorded = annotations[ANNOTATION.provider] ?? annotations[ANNOTATION.provisionCluster];

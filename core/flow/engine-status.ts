@@ -23,7 +23,10 @@ export function parseFailures(json: string | undefined): SyncFailure[] {
   }
 }
 
-/** The Lease of the engine or the gateway, and the ConfigMap beside it. `running` is undefined when Leases cannot be read. */
+/**
+ * The Lease of the engine or the gateway, and the ConfigMap beside it. `running` is undefined when Leases cannot be
+ * read.
+ */
 export function writerStatus({ facts }: Flow, name: string) {
   const leases = facts.fleet.read(HUB, "Lease", singletonTopic(name)).items;
   const lease = named(leases, name);
@@ -39,6 +42,9 @@ export function engineStatus(flow: Flow) {
 export const isSyncing = (flow: Flow) =>
   flow.declaration.optedIn && !flow.declaration.deleting && engineStatus(flow).running === true;
 
-/** Our engine writes straight to this member, which is out of sight, so Karmada's objects do not tell what it has. */
+/**
+ * Our engine may write directly to this member, which cannot be read now. So Karmada's objects do not show what the
+ * member has.
+ */
 export const mayBeSynced = (flow: Flow, { unreadable }: Pick<Consumer, "unreadable">) =>
   unreadable !== undefined && unreadable.why !== "no-route" && flow.declaration.optedIn;

@@ -39,7 +39,7 @@ export interface HeldSlice {
   provider?: string;
 }
 
-/** Where one slice's journey goes wrong. Each stage is held against the one before it. */
+/** Where one slice stops on its way to a consumer. It is found by comparing each stage with the one before. */
 export interface Break {
   stage: "collected" | "dispatched" | "delivered";
   fault: "absent" | "differs" | "refused" | "leftover";
@@ -63,7 +63,7 @@ export interface Link {
   missing: Endpoint[];
   /** Ready in the provider, and in no copy of Karmada's. */
   missingFromKarmada: Endpoint[];
-  /** Ready in a copy, and not in the provider. Whether calls to it fail is for the consumer's routes to say. */
+  /** Ready in a copy, but not in the provider. The consumer's routes show whether calls really go to it. */
   stale: Endpoint[];
   /** Worked out when asked for, as the engine never needs it. */
   breaks(): Break[];
@@ -92,7 +92,7 @@ export interface Counts {
   missing: number | null;
 }
 
-/** The best that a caller can hope for. `doubted` endpoints are unverified, and in a cluster that is not ready. */
+/** The best endpoint that a consumer has. `doubted` means unverified, and in a cluster that is not ready. */
 export type Supply = "live" | "terminating" | "unverified" | "doubted" | "none" | "unread";
 
 export interface Consumer extends Member, Counts {
@@ -113,7 +113,7 @@ export type OriginOf = (consumer: string, held: HeldSlice, address: string) => s
 export interface Flow<D extends Declaration = Declaration> {
   id: ServiceId;
   facts: Facts;
-  /** The window on the exported Service, which as a rule is the same. */
+  /** The reads for the exported Service. They are `facts` again, unless a Clusternet import names another Service. */
   sourceFacts: Facts;
   originOf: OriginOf;
   declaration: D;

@@ -11,7 +11,7 @@ export const invalid = (reason: Text) => Object.assign(new Error(String(reason))
 
 export function readDocuments(pasted: string): PastedDocument[] {
   if (pasted.length > MAX_LENGTH) throw invalid(msg`That is more than 500 kB. Paste one service.`);
-  // Text from a ticket or a chat comes fenced, and with spaces that do not break.
+  // Text from a ticket or a chat often comes in a Markdown code fence, and with no-break spaces.
   const text = pasted
     .replace(/^\ufeff/, "")
     .replace(/\r\n?/g, "\n")

@@ -4,7 +4,7 @@ import type { Service } from "../objects/kubernetes";
 import type { NewObject, Operation } from "./operations";
 import type { Field } from "./service-form";
 
-/** An error blocks, and a warning needs a tick. */
+/** An error blocks the change. A warning blocks it until the user ticks its box. */
 export interface Check {
   /** Stays the same while the problem does, so that a tick survives a change of counts. */
   key: string;
@@ -23,9 +23,12 @@ export interface Proposal {
   checks: Check[];
   /** What follows from it, in sentences. */
   effects: Text[];
-  /** The whole set, for those who deploy from Git. */
+  /** Every object of the service, including those that exist already, for users who deploy from Git. */
   manifests?: NewObject[];
-  /** CRDs that must have reached these clusters before anything but their own policies is written. Karmada would not try twice. */
+  /**
+   * CRDs that must reach these clusters before the export and the import are written. Karmada's scheduler does not try
+   * again when a CRD arrives late.
+   */
   awaitedCrds?: { kind: "ServiceExport" | "ServiceImport"; cluster: string }[];
   /** The service's name afterwards, if it changes. */
   renamedTo?: string;

@@ -17,7 +17,7 @@ export function allocatePorts(plans: readonly ServicePlan[], previous: Holders):
   return holders;
 }
 
-/** The holders under the last gateway, from the data of its ConfigMap. */
+/** Which service had each port under the previous gateway, read from its ConfigMap. */
 export const publishedHolders = (data: Record<string, string>): Holders =>
   new Map(
     Object.entries(data).flatMap(([key, json]) =>

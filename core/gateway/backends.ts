@@ -28,7 +28,7 @@ function portIn({ spec }: Service, wanted: ServicePort): ServicePort | undefined
   return tcp.find(({ name }) => name === wanted.name) ?? tcp.find(({ port }) => port === wanted.port);
 }
 
-/** kube-proxy ignores slices of names. A dual-stack Pod is in two slices, and counts once. */
+/** kube-proxy ignores slices of address type FQDN. A dual-stack Pod is in two slices, and counts once. */
 const readyOn = ({ endpoints }: Provider, port: ServicePort) =>
   uniqBy(
     endpoints.filter(

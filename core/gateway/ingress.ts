@@ -27,7 +27,7 @@ const ourIngress = z.object({
   fieldsV1: z.object({ "f:status": z.object({ "f:loadBalancer": z.object({ "f:ingress": z.object({}) }) }) }),
 });
 
-/** By the apiserver's record of who last set the field, which holds whatever address we had then. */
+/** Reads managedFields, which still names us after the gateway's address has changed. */
 export const recordedAuthor = (untrimmed: object): Author =>
   managers.parse(untrimmed).metadata.managedFields.some((entry) => ourIngress.safeParse(entry).success)
     ? "us"

@@ -26,7 +26,8 @@ export function weigh(clusters: readonly Backends[], isUp: IsUp): Weighted[] {
     // The running total is rounded, so that many small shares still add up to the cluster's.
     let [exact, given] = [0, 0];
     return ofCluster.map(({ cluster, target, share }) => {
-      // One that is down gets no traffic anyway, and can take some the moment that it is back.
+      // A target that is down gets no traffic anyway. It keeps a weight so that it takes traffic as soon as it is up
+      // again.
       if (share === 0) return { cluster, target, weight: 1 };
       exact += (share / largest) * MAX_WEIGHT;
       const weight = Math.min(Math.max(Math.round(exact), 1) - given, MAX_WEIGHT);

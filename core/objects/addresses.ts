@@ -9,7 +9,10 @@ function attempt<T>(parse: () => T): T | undefined {
   }
 }
 
-/** An IPv4 address as a number, or NaN. Every endpoint is looked up for each consumer, for which the library is too slow. */
+/**
+ * An IPv4 address as a number, or NaN. Every endpoint is looked up for each consumer, for which the library is too
+ * slow.
+ */
 function numberOf(address: string): number {
   let [value, part, dots] = [0, 0, 0];
   for (let index = 0; index < address.length; index++) {

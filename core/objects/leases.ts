@@ -1,7 +1,7 @@
 import type { Lease } from "./kubernetes";
 import { timeOf } from "./meta";
 
-/** The holder's clock is not ours. */
+/** Allows for a holder whose clock differs from ours. */
 const CLOCK_SKEW_MS = 5000;
 
 export function isLeaseHeld(lease: Lease | undefined, now: number): boolean {

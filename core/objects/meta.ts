@@ -30,7 +30,7 @@ export const metadata = z.object({
   labels: stringMap,
   annotations: stringMap.transform(({ [ANNOTATION.lastApplied]: _, ...kept }) => kept),
   finalizers: list(z.string()),
-  // Only the time of the latest write is of use: it dates a gap.
+  // Only the time of the latest write is kept. It tells when a gap began.
   managedFields: list(z.object({ time: text })).transform((writes) =>
     writes.sort((a, b) => (a.time ?? "").localeCompare(b.time ?? "")).slice(-1),
   ),

@@ -20,7 +20,10 @@ export const managerOf = (slice: EndpointSlice) => slice.metadata.labels[LABEL.s
 
 export const serviceOfSlice = (slice: EndpointSlice) => slice.metadata.labels[LABEL.serviceName];
 
-/** Karmada collects every slice that does not carry one of its own two labels. Ours is no source even if relabelled. */
+/**
+ * Karmada collects every slice except those with one of its own two managed-by labels. Our copy is never a source, even
+ * if someone has relabelled it.
+ */
 export const isSource = (slice: EndpointSlice) =>
   managerOf(slice) !== SLICE_MANAGER.dispatch && managerOf(slice) !== SLICE_MANAGER.import && !isFairleadCopy(slice);
 
@@ -37,7 +40,9 @@ export function foreignManager(slice: EndpointSlice): string | undefined {
 export const samePort = (a: Pick<SlicePort, "name" | "protocol">, b: Pick<SlicePort, "name" | "protocol">) =>
   a.name === b.name && a.protocol === b.protocol;
 
-/** A source and its copies share their lists in the cache, so what follows from those alone is worked out once for all. */
+/**
+ * In the cache a source and its copies share the same lists, so what follows from the lists is worked out only once.
+ */
 const contentOf = memo((endpoints: EndpointSlice["endpoints"]) =>
   memo((ports: EndpointSlice["ports"]) => {
     const suffix = ports

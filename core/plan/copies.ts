@@ -23,7 +23,7 @@ export function removeCopy(context: PlanContext, cluster: string, { owned, reaso
   });
 }
 
-/** Writes in an order in which an endpoint that moves between slices is never in none of them. */
+/** Orders the writes so that an endpoint which moves between slices is always in at least one of them. */
 function writeCopies(context: PlanContext, cluster: string, wanted: Wanted[], ours: OwnedCopy[]): void {
   const current = new Map(ours.map((owned) => [owned.object.metadata.name, owned]));
   const pending = wanted
@@ -44,7 +44,7 @@ function writeCopies(context: PlanContext, cluster: string, wanted: Wanted[], ou
 
   const givers = steps.filter(({ leaving }) => leaving.size > 0);
   for (const step of steps.filter(({ leaving }) => leaving.size === 0)) write(step);
-  // Slices that trade endpoints first each hold both their old and their new ones.
+  // Where slices exchange endpoints, each first holds both its old and its new ones.
   for (const step of givers.slice(1)) {
     const { copy, owned, leaving } = step;
     if (!owned || !samePorts(owned.object, copy)) continue;

@@ -29,7 +29,10 @@ const karmadaCopies = ({ copies, dispatched = [] }: Link): EndpointSlice[] =>
   copies?.filter(({ writer }) => writer === "karmada").map(({ slice }) => slice) ??
   dispatched.filter(({ work }) => !applyFailure(work)).map(({ slice }) => slice);
 
-/** The provider's slices, where they are current. Frozen Works never stand in for a member that is merely down. */
+/**
+ * The provider's slices, if they are current. Collected Works replace them only where Fairlead has no route, because
+ * the Works of a member that is down are no longer updated.
+ */
 function currentSources(context: PlanContext, { provider }: Link): EndpointSlice[] | undefined {
   const { cluster, sources, verified, unreadable } = provider;
   if (verified) return sources;

@@ -33,7 +33,10 @@ export interface ClusterResult {
 export type SyncOutcome =
   { status: "applied"; results: ClusterResult[]; warning?: Text } | { status: "changed"; preview: SyncPreview };
 
-/** Endpoints come and go between a preview and its apply. Another cluster or a new Service is a different matter. */
+/**
+ * What the user agrees to. Endpoints may change between a preview and its apply, but another cluster or a new Service
+ * needs a new preview.
+ */
 export function scopeOf({ changes, holds }: Plan): string[] {
   return sortedUnique([
     ...changes.map(({ cluster, kind, action }) =>

@@ -57,7 +57,10 @@ function whyNotCreate(
     : undefined;
 }
 
-/** Gives our Service to Karmada in one update, without which its Work would fail. Returns whether Karmada has a Work for it. */
+/**
+ * Gives our Service to Karmada in one update, without which its Work would fail. Returns whether Karmada has a Work for
+ * it.
+ */
 export function handOver(context: PlanContext, cluster: string, { object, work: ourWork }: Owned<"Service">): boolean {
   const work = karmadaWorkIn(context.flow, cluster);
   if (!work || ourWork) return false;

@@ -7,7 +7,10 @@ import type { Kind } from "../objects/kinds";
 
 export type Role = "provider" | "control-plane" | "consumer";
 
-/** What a person writes on the control plane. A fault in one of these is no member's, wherever it is felt. */
+/**
+ * The kinds that a user writes on the control plane. A fault in one of them is blamed on the control plane, whichever
+ * member it affects.
+ */
 const DECLARING: Kind[] = [...SERVICE_KINDS, "Service"];
 
 function rolesAtFault({ providers, declaration }: Flow, finding: Finding): Role[] {
@@ -24,7 +27,7 @@ function rolesAtFault({ providers, declaration }: Flow, finding: Finding): Role[
   return ofWholeCluster && consumes ? ["provider", "consumer"] : ["provider"];
 }
 
-/** The findings whose cause lies at one node of the graph, as against those that it only suffers from. */
+/** The findings whose cause lies at one node of the graph, and not those that only affect it. */
 export const blamedOn = (flow: Flow, findings: Finding[], role: Role, cluster?: string) =>
   findings.filter(
     (finding) =>

@@ -19,7 +19,7 @@ export function deliverers(links: Link[]): Deliverer[] {
   ];
 }
 
-/** What leaves a provider. `alarming` tells whether a shortfall is past the grace. */
+/** The edge from a provider. `alarming` says that a shortfall has outlasted the grace period. */
 export function outboundEdge(flow: Flow, provider: Provider, alarming: boolean): EdgeView {
   const { ready, verified, endpoints, collected } = provider;
   const links = linksFrom(flow, provider);
@@ -28,7 +28,7 @@ export function outboundEdge(flow: Flow, provider: Provider, alarming: boolean):
   if (links.length === 0) return { state: "waiting", label: "" };
   const crossed: EdgeView = { state: ready > 0 ? "passed" : "waiting", label: String(ready) };
   if (links.some((link) => (link.copies !== undefined || link.viaOurWork) && isWhole(link))) return crossed;
-  // Only the consumers tell what has left, where nothing lies between or that was not read.
+  // Without collected Works, only a consumer's slices could show that the endpoints have left the provider.
   if (!collected) return ready > 0 ? { state: "unknown", label: String(ready) } : crossed;
 
   const held = readyKeys(collected.map(({ slice }) => slice));

@@ -20,7 +20,9 @@ function columnOf(consumer: Consumer): Column {
   return { consumer, routes, links: new Map(consumer.links.map((link) => [link.provider.cluster, link])) };
 }
 
-/** The table reads the routes that the counts come from. `source` is the endpoint as its provider has it, if it does. */
+/**
+ * The table reads the routes that the counts come from. `source` is the endpoint as its provider has it, if it does.
+ */
 function presenceIn({ consumer, routes, links }: Column, origin: string, address: string, source?: Endpoint): Presence {
   if (consumer.supply === "unread") return "unknown";
   const link = links.get(origin);

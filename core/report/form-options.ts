@@ -23,7 +23,7 @@ const isInfrastructure = ({ metadata: { namespace = "", name } }: Service) =>
 
 const nameOf = ({ metadata: { namespace = "", name } }: Service) => ({ namespace, name });
 
-/** The Pods that were seen, or for a cluster out of sight, those that Karmada's bindings report. */
+/** Counts the Pods in a member. For one that cannot be read, it takes the count from Karmada's bindings. */
 function podCounter(fleet: FleetReader, service: Service | undefined, now: number) {
   const selector = service?.spec.selector ?? {};
   if (!service || Object.keys(selector).length === 0) return () => ({ pods: null, loading: false });

@@ -56,7 +56,7 @@ function inProviders({ providers }: Flow): Observation {
 function onControlPlane(flow: Flow, { links }: Consumer, stage: "collected" | "dispatched"): Observation {
   if (links.length === 0 && flow.providers.length > 0)
     return { ok: true, detail: msg`Nothing has to come from another cluster` };
-  // What was dispatched is held against what was collected, so that hop needs no word from the provider itself.
+  // Dispatched Works are compared with collected Works, so that hop does not need the provider to be readable.
   const unread = links
     .map(({ provider }) => provider)
     .filter(({ verified, sources }) => !verified && (stage === "collected" || !sources));

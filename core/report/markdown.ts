@@ -18,7 +18,7 @@ export function describeEvidence({
 
 export const heldNote = (asOf: string) => msg`This is as of ${asOf}, and cannot be checked now.`;
 
-/** A member's counts, and where it is out of sight, since when. */
+/** A member's counts, with the time of the last read if it cannot be read now. */
 export const withAge = ({ tally, unread }: Pick<Worded<ConsumerView>, "tally" | "unread">): Text =>
   unread?.since ? msg`${tally} (last read ${unread.since})` : tally;
 

@@ -11,13 +11,13 @@ import { msg, type Text } from "../language/text";
 import { effectOf } from "./effect";
 import { HEALTH_WORDS, STATE_OF_HEALTH } from "./health";
 
-/** A cause that was told of, and has not been seen to clear. */
+/** A root cause that is in the timeline, and has not been seen to clear. */
 interface Open extends Pick<Finding, "code" | "cluster" | "consumers"> {
-  /** The alarms that stood beside it when it was last seen. Any other may be hiding it. */
+  /** The alarms that were present when it was last seen. A newer alarm may be hiding it. */
   beside: ReadonlySet<string>;
 }
 
-/** What the next entries are held against. */
+/** The service as the timeline last saw it. The next diagnosis is compared with this. */
 export interface TimelineState {
   health: Health;
   healthSince: number;
@@ -58,7 +58,7 @@ function consumerMoments(last: TimelineState, { flow, standings }: Diagnosis, at
   });
 }
 
-/** Brings the open causes up to date, and tells of those that have begun or ended. */
+/** Updates the open causes, and returns an entry for each that has begun or ended. */
 function causeMoments(open: Map<string, Open>, diagnosis: Diagnosis, at: number, notBefore: number): Moment[] {
   const { flow, findings, standings } = diagnosis;
   const alarms = findings.filter(({ severity }) => severity !== "info");
@@ -102,7 +102,7 @@ function causeMoments(open: Map<string, Open>, diagnosis: Diagnosis, at: number,
   return moments;
 }
 
-/** A fault that had to outlast the grace began before it was raised. */
+/** When the health really changed. A fault that had to outlast the grace period began before it was raised. */
 function turnedAt(last: TimelineState, { health, findings, standings }: Diagnosis, at: number): number {
   if (!isWorse(health, last.health) || health === "unknown") return at;
   const starts =

@@ -39,7 +39,7 @@ const earliest = (times: (number | undefined)[]) => {
   return known.length > 0 ? Math.min(...known) : undefined;
 };
 
-/** The time of the evidence, where the health is worse than what can now be seen. */
+/** When the health was last confirmed, if it is kept from then and is worse than what can be seen now. */
 export function heldAsOf({ findings, standings, health }: Diagnosis): number | undefined {
   const worst = [...standings.values()].filter((standing) => standing.health === health);
   const alarms = findings.filter(lowersHealth);

@@ -11,6 +11,6 @@ export const worstConsumer = <T extends Ranked>(consumers: readonly T[]): T | un
     (a, b) =>
       HEALTHS.indexOf(a.health) - HEALTHS.indexOf(b.health) ||
       URGENCY[a.state] - URGENCY[b.state] ||
-      // Counts of those that are well change with every Pod, and the choice must not jump with them.
+      // The counts of healthy consumers change with every Pod, and the choice must not change with them.
       (a.state === "failed" ? (a.live ?? 0) - (b.live ?? 0) : 0),
   )[0];

@@ -8,7 +8,7 @@ import { type Endpoint, endpointsOf, isSource } from "../objects/slices";
 import { groupBy } from "../util/collections";
 import { readMember } from "./member";
 
-/** What answers calls in one cluster, by that cluster's own word. */
+/** The endpoints that answer calls in one cluster, as read from that cluster itself. */
 export interface Answering {
   /** Those that are ready, or still serve while they terminate, by address. */
   endpoints: ReadonlyMap<string, Endpoint[]>;

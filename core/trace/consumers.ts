@@ -18,7 +18,8 @@ export function originsAmong(providers: Provider[]): OriginOf {
     for (const { address } of endpoints) getOrCreate(owners, address, () => []).push(cluster);
   return (consumer, { writer, provider = consumer }, address) => {
     const candidates = owners.get(address);
-    // An echo carries one provider's address under another's name.
+    // Karmada may collect a copy and send it on. Such a slice holds one provider's address under another provider's
+    // name.
     const echoed = writer !== "local" && candidates && !candidates.includes(provider);
     return (echoed && candidates[0]) || provider;
   };
@@ -31,7 +32,7 @@ interface Context extends Routing {
   alive: ReadonlySet<string>;
 }
 
-/** Dead endpoints that Karmada's chain does not account for, as in a copy of ours that no engine follows. */
+/** Dead endpoints that Karmada's objects do not explain, such as those in our own copy after the engine has stopped. */
 function unexplainedBreaks({ id }: Facts, { stale, consumer }: LinkState): Break[] {
   return sortedUnique(stale.map(({ slice }) => slice.metadata.name)).map((name) => ({
     stage: "delivered",
@@ -44,7 +45,7 @@ function unexplainedBreaks({ id }: Facts, { stale, consumer }: LinkState): Break
 const NONE: never[] = [];
 const orNone = <T>(items: T[]) => (items.length > 0 ? items : NONE);
 
-/** A class, as a full mesh has ten thousand, and a closure for each would double their size. */
+/** This is a class because a full mesh has ten thousand links, and a closure for each would double their memory. */
 class TracedLink implements Link {
   private found?: Break[];
 
@@ -103,7 +104,7 @@ function traceLink(
     provider.sources && copies
       ? orNone(
           readyBeyond(
-            // Our copies may be newer than the Works that stand in for a provider out of sight.
+            // An unreadable provider is known only from its collected Works, and our copies may be newer than those.
             copies.filter(({ writer }) => provider.verified || writer === "karmada").map(({ slice }) => slice),
             context.alive,
           ),

@@ -38,7 +38,7 @@ const clusterUnreadable: Rule = (flow) => {
       : [],
   );
 
-  // The control plane matters where it is needed to tell what is declared, and for whom.
+  // An unreadable control plane is reported only where the declaration or its clusters cannot be told without it.
   const own = facts.ofService(HUB, id.kind).unknown;
   const incomplete = mechanismOf(flow).diagnosing.whyListsIncomplete(flow);
   const unknown = (own?.why === "not-served" ? undefined : own) ?? incomplete;

@@ -58,7 +58,8 @@ function describe(flow: Flow, occurrences: [Occurrence, ...Occurrence[]]): Draft
     consumers: sortedUnique(links.map(({ consumer }) => consumer)),
     slices: sortedUnique(occurrences.map((each) => each.found.sliceName)),
     since: Math.min(...times),
-    // Under steady churn some change is always in flight, so each endpoint's gap has its own age.
+    // When Pods change all the time, some copy is always behind. So each missing endpoint has a grace period of its
+    // own.
     gaps: links.flatMap((each) => (isWhole(each) ? [] : gapKeys(each))),
     covered: isSyncing(flow) && links.every((each) => isWhole(each) && (each.copies !== undefined || each.viaOurWork)),
     evidence:

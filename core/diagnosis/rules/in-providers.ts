@@ -1,7 +1,7 @@
 import type { Rule } from "../../findings/finding";
 import type { Flow } from "../../flow/types";
 
-/** The flow as the providers know it, where the exported Service has another name or namespace. */
+/** The flow under the exported Service's name and namespace, where those differ from the import's. */
 const atSource = (flow: Flow): Flow =>
   flow.sourceFacts === flow.facts ? flow : { ...flow, id: flow.sourceFacts.id, facts: flow.sourceFacts };
 

@@ -89,7 +89,10 @@ const ingressPolicyBlocks: Rule = (flow) =>
       : [];
   });
 
-/** The clients are not known, so only a policy over the whole namespace, with no other that opens a way, counts. */
+/**
+ * The client Pods are not known. So a policy counts only if it selects the whole namespace and no other policy allows
+ * the traffic.
+ */
 const egressPolicyBlocks: Rule = (flow) =>
   flow.consumers.flatMap(({ cluster }) => {
     const remote = flow.providers.filter((provider) => provider.cluster !== cluster && provider.ready);

@@ -47,7 +47,7 @@ const podsNotReady: Rule = (flow) =>
     );
   });
 
-/** Stands in for a cause when the providers are empty and no other rule can say why. */
+/** The fallback root cause, for when no provider has an endpoint and no other rule can say why. */
 const noReadyEndpoints: Rule = (flow) => {
   const [first] = flow.providers;
   if (

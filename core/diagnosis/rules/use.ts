@@ -56,7 +56,7 @@ const duplicateEndpoints: Rule = (flow) => {
   return flow.consumers.flatMap(({ cluster, slices = [] }) => {
     const all = slices.map(({ slice }) => slice);
     if (readyKeys(all).size === sum(all.map((slice) => readyIn(slice).length))) return [];
-    // Our copy overlaps Karmada's on purpose while we hand back.
+    // Our copy duplicates Karmada's on purpose until Karmada has taken over again.
     const entries = slices
       .filter(({ writer }) => writer !== "fairlead")
       .flatMap((held) =>
@@ -65,7 +65,7 @@ const duplicateEndpoints: Rule = (flow) => {
           key: `${originOf(cluster, held, address)} ${key}`,
         })),
       );
-    // Kubernetes itself may list an address in two slices while it moves it, so the routes must differ.
+    // Kubernetes may list an address in two slices while it moves it, so only slices of different origins count.
     const doubled = [...groupBy(entries, ({ key }) => key).values()].filter(
       (group) =>
         group.some(({ held }) => held.writer === "karmada") &&

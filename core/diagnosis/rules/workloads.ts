@@ -41,7 +41,7 @@ function explainAbsence(flow: Flow, provider: Provider): Draft | undefined {
   const inPods = { cluster, kind: "Pod", namespace: flow.id.namespace, field: "metadata.labels" } as const;
 
   const stray = pods && mislabelledPod(flow, provider, selector);
-  // With every cluster a provider, an unrelated Pod in one of them is no sign of a mistake.
+  // When every cluster is a provider, an unrelated Pod in one of them is no sign of a mistake.
   if (stray && !(flow.declaration.allProviders && othersServe && !workloadOfPod(stray).startsWith(flow.id.name))) {
     const { "pod-template-hash": _, ...labels } = stray.metadata.labels;
     return draft(
@@ -76,7 +76,7 @@ function explainAbsence(flow: Flow, provider: Provider): Draft | undefined {
 
 const noBackends: Rule = (flow) => {
   const drafts = flow.providers.flatMap((provider) => explainAbsence(flow, provider) ?? []);
-  // Once the workload has been found somewhere, the other clusters of an empty list need not run it.
+  // An empty provider list means every cluster. Once the workload runs in one of them, the others need not run it.
   const found =
     flow.providers.some((provider) => provider.endpoints.length > 0 || selectedPods(flow, provider)?.length) ||
     drafts.some(({ code }) => code === "selector-matches-nothing");

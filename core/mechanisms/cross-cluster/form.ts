@@ -21,7 +21,9 @@ import { clusterTargets, mcsAuthoring, mcsRemoval } from "../shared/mcs-form";
 
 const ACCEPTED_WITHIN_MS = 20_000;
 
-/** No API tells the gate, so it is judged by the newest service that Karmada has had time to accept. */
+/**
+ * No API shows whether the feature gate is on. So this looks at the newest service that Karmada has had time to accept.
+ */
 function gateCheck({ now }: Facts, { multiClusterServices, maySee }: PreflightContext, sync: boolean): Check[] {
   const isAccepted = ({ metadata }: MultiClusterService) => metadata.finalizers.includes(FINALIZER.mcs);
   const [newest] = multiClusterServices

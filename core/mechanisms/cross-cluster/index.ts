@@ -12,7 +12,10 @@ import { CROSS_CLUSTER_AUTHORING, convertOldFields, crossClusterRemoval } from "
 import { CROSS_CLUSTER_LOOK } from "./look";
 import { CROSS_CLUSTER_RULES } from "./rules";
 
-/** A MultiClusterService of type CrossCluster: every provider and consumer gets the Service, and each consumer the others' slices. */
+/**
+ * A MultiClusterService of type CrossCluster: every provider and consumer gets the Service, and each consumer the
+ * others' slices.
+ */
 export const CROSS_CLUSTER: Mechanism<CrossCluster> = {
   look: CROSS_CLUSTER_LOOK,
   discovery: MCS_DISCOVERY,

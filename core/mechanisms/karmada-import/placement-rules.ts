@@ -11,7 +11,9 @@ import { matchesSelector } from "../../objects/selectors";
 import { applyFailure, manifestOf, scheduleFailure, targetsOf } from "../../objects/works";
 import { clustersNotFound } from "../shared/cluster-rules";
 
-/** The binding was refused for want of an API that a cluster which it names now serves. */
+/**
+ * Karmada's scheduler refused the binding for a missing API, and one of the clusters that it names now serves that API.
+ */
 export function awaitsRescheduling(
   flow: Flow,
   binding: ResourceBinding | undefined,
@@ -45,7 +47,10 @@ const unregisteredInPolicies: Rule<KarmadaImport> = (flow) => {
   return records ? clustersNotFound(namesInPolicies(flow), clusterNames(records)) : [];
 };
 
-/** Whether the object was meant for the cluster. A placement for "anywhere" need not reach clusters that have no use for it. */
+/**
+ * Whether the object was meant for the cluster. A placement for "anywhere" need not reach clusters that have no use for
+ * it.
+ */
 function isMeantFor(
   flow: Flow<KarmadaImport>,
   binding: ResourceBinding,

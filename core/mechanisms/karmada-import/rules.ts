@@ -40,7 +40,9 @@ const headlessImportIgnored: Rule<KarmadaImport> = (flow) => {
   ];
 };
 
-/** Our derived Service stands in for Karmada's, whose absence is still the reason for every gap. */
+/**
+ * Our engine wrote the derived Service because Karmada does not deliver it. That stays the root cause of any gap here.
+ */
 function bridged(flow: Flow<KarmadaImport>, { cluster, links }: Consumer, name: string): Draft {
   const gaps = links.flatMap(gapKeys);
   const syncing = isSyncing(flow);

@@ -12,7 +12,9 @@ import { LOAD_BALANCER_RULES } from "./rules";
 import { balancerSupply } from "./supply";
 import { LOAD_BALANCER_VIEW } from "./view";
 
-/** A MultiClusterService of type LoadBalancer. Karmada does nothing for it: our gateway or another provider serves it. */
+/**
+ * A MultiClusterService of type LoadBalancer. Karmada does nothing for it: our gateway or another provider serves it.
+ */
 export const LOAD_BALANCER: Mechanism<LoadBalancer> = {
   look: LOAD_BALANCER_LOOK,
   discovery: MCS_DISCOVERY,

@@ -19,7 +19,7 @@ function explainRefusal(flow: Flow<LoadBalancer>, refusal: Refusal, published: E
   const inSpec = { evidence: inNamesake(flow, HUB, "MultiClusterService", "spec.ports") };
   switch (refusal.reason) {
     case "port-taken": {
-      // One diagnosis is shown to every user of its namespace, so it names no service of another.
+      // Every user of the namespace sees this diagnosis, so it must not name a service of another namespace.
       const by = refusal.by?.startsWith(`${flow.id.namespace}/`) ? refusal.by : undefined;
       return draft("gateway-port-taken", { port: refusal.port, by, program: !refusal.by }, { evidence: published });
     }

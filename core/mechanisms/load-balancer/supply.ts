@@ -22,7 +22,7 @@ export function balancerSupply(flow: Flow<LoadBalancer>, drafts: Draft[]): Suppl
     (gatewayAnswersNothing(flow) && drafts.some(({ severity }) => severity === "error"))
   )
     return "none";
-  // Pods are no backends until a Service leads to them.
+  // Pods count as backends only in a provider that has the Service.
   const serving = flow.providers.filter((provider) => provider.service !== null && readyBackends(flow, provider) !== 0);
   if (serving.some(({ verified }) => verified)) return "live";
   if (serving.some(({ cluster }) => !raised("cluster-not-ready", cluster))) return "unverified";

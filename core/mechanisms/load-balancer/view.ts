@@ -18,7 +18,7 @@ function addressesToCall(flow: Flow<LoadBalancer>, findings: Finding[]): string[
   return flow.declaration.mcs.status.loadBalancer.ingress.flatMap(({ ip, hostname }) => ip || hostname || []);
 }
 
-/** What a gateway that has stopped last published says nothing of now. */
+/** The listeners of a gateway that has stopped are left out, because its last report may no longer be true. */
 function gatewayView(flow: Flow<LoadBalancer>, findings: Finding[]): ServiceReport["gateway"] {
   if (!wantsGateway(flow) || findings.some(({ code }) => code === "gateway-yields")) return undefined;
   const { running = null, report } = gatewayStatus(flow);

@@ -18,7 +18,9 @@ import { PLAIN_IMPORT_LOOK } from "./look";
 import { PLAIN_IMPORT_RULES } from "./rules";
 import { PLAIN_HUB_WORDINGS } from "./wordings";
 
-/** A ServiceImport on a hub that is not Karmada. There are no Clusters, bindings or Works, and only our engine delivers. */
+/**
+ * A ServiceImport on a hub that is not Karmada. There are no Clusters, bindings or Works, and only our engine delivers.
+ */
 export const PLAIN_IMPORT: Mechanism<PlainImport> = {
   look: PLAIN_IMPORT_LOOK,
   discovery: {

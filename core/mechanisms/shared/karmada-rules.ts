@@ -33,7 +33,10 @@ export const serviceNotFound: Rule = (flow) => {
   ];
 };
 
-/** An end of the link has no route, so no gap can be seen, and nothing shows that our engine has bridged it. */
+/**
+ * Fairlead has no route to the provider or the consumer. So no gap can be seen, and nothing shows that our engine has
+ * closed it.
+ */
 function isOutOfReach(flow: Flow, { provider, consumer, viaOurWork, dispatched = [] }: Link): boolean {
   if (hasNoRoute(flow, provider.cluster) && !provider.sources) return reportedReadyReplicas(flow, provider.cluster) > 0;
   return hasNoRoute(flow, consumer) && Boolean(provider.ready) && !viaOurWork && dispatched.length === 0;
@@ -47,7 +50,8 @@ export const controllerNotRunning: Rule = (flow) => {
   const lacksService = membersOf(flow)
     .filter(({ service }) => service === null)
     .map(({ cluster }) => `service ${cluster}`);
-  // A Lease can outlive leader election itself, so it counts only when some work has been left undone.
+  // An expired Lease may be left from before leader election was turned off. So it counts only when some work has been
+  // left undone.
   if (accepted && !(down && (lacksService.length > 0 || linksOf(flow).some((link) => link.breaks().length > 0))))
     return [];
 

@@ -51,7 +51,7 @@ function karmadaLines(flow: Flow, findings: Finding[], cause: Finding | undefine
   const bound = uniq(targetsOf(bindingOf(flow.facts, "Service", consumerServiceName))).length;
   const binding = flow.bindings ? msg`Bound to ${count(bound, "cluster")}` : msg`Bindings were not read`;
   if (cause) return [CATALOGUE[cause.code].title, ...carryingLines(flow)];
-  // A Service that the engine writes itself has no binding, and lacks none.
+  // A Service that our engine writes needs no binding, so "Bound to 0 clusters" would mislead.
   return flow.bindings && bound === 0 && optedIn ? carryingLines(flow) : [binding, ...carryingLines(flow)];
 }
 

@@ -79,7 +79,9 @@ export const registeredAmong = (facts: Facts, clusters: Clusters) =>
 
 export const isUntainted = (facts: Facts, cluster: string) => !excludingTaint(named(recordsIn(facts), cluster));
 
-/** The objects that would be there once Karmada has done its part, by cluster and kind. Undefined stands for unknown. */
+/**
+ * The objects that would be there once Karmada has done its part, by cluster and kind. Undefined stands for unknown.
+ */
 function imagine(facts: Facts, placement: Placement): Map<string, object[] | undefined> {
   const { service, providers, consumers, receivers, declared, bound = [], derived, copiesOwnSlices } = placement;
   const { id } = facts;

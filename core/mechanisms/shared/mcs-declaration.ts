@@ -27,7 +27,7 @@ function isLegacy(facts: Facts): boolean {
   const fields = latest(facts.fleet.read(HUB, "CustomResourceDefinition", singletonTopic(MCS_CRD)))?.[0]?.spec
     .versions[0]?.schema.openAPIV3Schema.properties.spec.properties;
   if (fields) return !("providerClusters" in fields);
-  // Without the CRD, v1.8 shows in Service Works that the MultiClusterService made with no binding.
+  // If the CRD cannot be read, v1.8 is known by its Works for the Service, which have no binding.
   const works = latest(facts.ofService(HUB, "Work")) ?? [];
   return works.some(
     (work) =>
