@@ -3,8 +3,6 @@
 import { cruise } from "dependency-cruiser";
 
 const FOLDERS = ["app", "components", "core", "lab", "server"];
-/** These folders are not checked yet. */
-const UNCHECKED = ["core/"];
 
 /** An import links the two entries of the deepest folder that holds both files. Each entry is a file or a folder. */
 function entriesOf(importer, imported) {
@@ -39,7 +37,6 @@ const reachable = new Map([...graph.keys()].map((entry) => [entry, reachableFrom
 const reported = new Set();
 for (const [entry, reached] of reachable) {
   if (!reached.has(entry) || reported.has(entry)) continue;
-  if (UNCHECKED.some((folder) => entry.startsWith(folder))) continue;
   const loop = [...reached].filter((other) => reachable.get(other)?.has(entry)).sort();
   console.error(`These import each other in a loop: ${loop.join(", ")}`);
   for (const member of loop) {

@@ -15,7 +15,7 @@ const declared = (base, secondsAgo) =>
   });
 
 describe("a new gap", () => {
-  test("that is partial waits for the grace, and is then dated from its start", () => {
+  test("that is partial waits for the grace period, and is then dated from its start", () => {
     const watcher = watch(scene()).change((base) => base.setPods("a", 3));
     expect(watcher.wait(GRACE_MS - 1).report()).toMatchObject({
       health: "healthy",
@@ -64,7 +64,7 @@ describe("a new gap", () => {
     expect(watcher.healths()).toEqual(["healthy"]);
   });
 
-  test("is not given a second grace when its cause comes to light", () => {
+  test("is not given a second grace period when its cause comes to light", () => {
     const watcher = watch(scene())
       .change((base) => base.setPods("a", 3))
       .wait(15_000)
@@ -224,7 +224,7 @@ describe("a cluster that drops out of sight", () => {
 });
 
 describe("a newcomer", () => {
-  test("is converging until its first endpoint, and broken if the grace ends first", () => {
+  test("is converging until its first endpoint, and broken if the grace period ends first", () => {
     const watcher = new Watcher(declared(scene({ gate: false }), 0));
     expect(watcher.report()).toMatchObject({ health: "unknown", starting: true, converging: true });
     expect(watcher.wait(GRACE_MS - 1).healths()).toEqual(["unknown"]);

@@ -61,7 +61,7 @@ test("a consumer with no live endpoint is never healthy, and one whose calls all
     };
   }));
 
-test("no gap stays healthy for longer than the grace", () =>
+test("no gap stays healthy for longer than the grace period", () =>
   forEverySequence((watcher) => {
     let openSince = new Map();
     return ({ current, truth }) => {

@@ -58,7 +58,7 @@ describe("where PropagateDeps is off", () => {
     ]);
   });
 
-  test("Karmada has the grace first", () => {
+  test("Karmada has the grace period first", () => {
     const base = withoutDependencies().optIn();
     expect(holdsOf(planOf(base, { graceMs: 7_200_000 }))).toEqual(["grace@b", "grace@b"]);
   });

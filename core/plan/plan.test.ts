@@ -133,7 +133,7 @@ describe("beside Karmada", () => {
       metadata.managedFields = [{ time: ago(1) }];
     });
 
-  test("the first gap waits for the grace, unless Karmada has no finalizer", () => {
+  test("the first gap waits for the grace period, unless Karmada has no finalizer", () => {
     expect(holdsOf(planOf(justChanged(scene().optIn().setPods("a", 3)), GRACE))).toEqual(["grace@b"]);
     expect(stepsOf(planOf(justChanged(gateOff().optIn()), GRACE))).toContain("create EndpointSlice in b");
   });
@@ -146,7 +146,7 @@ describe("beside Karmada", () => {
     expect(stepsOf(planOf(justChanged(covering), GRACE))).toEqual(["create EndpointSlice in b"]);
   });
 
-  test("ours goes only once Karmada's copy has matched for the grace", () => {
+  test("ours goes only once Karmada's copy has matched for the grace period", () => {
     const recovered = synced(scene().remove("b", "EndpointSlice", isCopy)).carry();
     const after = (seconds) =>
       stepsOf(

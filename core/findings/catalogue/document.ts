@@ -5,7 +5,7 @@ const INTRODUCTION = `# Findings
 <!-- Generated from core/findings/catalogue by \`npm run docs\`. -->
 
 Every code that a diagnosis can report. Codes are stable. [How a diagnosis works](diagnosis.md) explains health, root
-causes and the grace. The severity given here is the usual one: it is lower where no endpoint is lost.
+causes and the grace period. The severity given here is the usual one: it is lower where no endpoint is lost.
 `;
 
 export function findingsDocument(): string {
@@ -14,7 +14,7 @@ export function findingsDocument(): string {
       `## ${area}\n`,
       ...Object.entries(entries).map(
         ([code, { title, severity, transient, why, fix }]) =>
-          `### ${code}\n\n**${title}** (${severity}${transient ? ", after the grace" : ""}). ${why}\n\nFix: ${fix}\n`,
+          `### ${code}\n\n**${title}** (${severity}${transient ? ", after the grace period" : ""}). ${why}\n\nFix: ${fix}\n`,
       ),
     ].join("\n"),
   );
