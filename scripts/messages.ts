@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import ts from "typescript";
-import { keyOf, keyOfTemplate } from "@/core/language/text";
+import { keyOf } from "@/core/language/text";
 
 const ROOT = join(import.meta.dirname, "..");
 
@@ -14,22 +14,7 @@ export interface Use {
   file: string;
 }
 
-function oldKeyOf(node: ts.Node): string | undefined {
-  if (ts.isTaggedTemplateExpression(node) && ["msg", "t"].includes(node.tag.getText())) {
-    const { template } = node;
-    return keyOfTemplate(
-      ts.isTemplateExpression(template)
-        ? [template.head.text, ...template.templateSpans.map(({ literal }) => literal.text)]
-        : [template.text],
-    );
-  }
-  const noun = ts.isCallExpression(node) && node.expression.getText() === "count" ? node.arguments[1] : undefined;
-  return noun && ts.isStringLiteral(noun) ? `{0} ${noun.text}` : undefined;
-}
-
 function parseUse(node: ts.Node, file: string): Use | undefined {
-  const old = oldKeyOf(node);
-  if (old) return { key: old, english: old, passed: old.match(/(?<=\{)\d+(?=\})/g) ?? [], file };
   if (!ts.isCallExpression(node) || !["msg", "t"].includes(node.expression.getText())) return undefined;
   const [english, values] = node.arguments;
   if (!english || !ts.isStringLiteralLike(english)) return undefined;

@@ -5,7 +5,7 @@ import { targetOf } from "../form/operations";
 import { blocked, NOT_EDITABLE, type PreflightContext } from "../form/proposal";
 import { type ServiceForm, sameClusters } from "../form/service-form";
 import { msg, type Text } from "../language/text";
-import { count, listed } from "../language/words";
+import { listed } from "../language/words";
 import { mechanismOf } from "../mechanisms";
 import { sortedUnique } from "../util/collections";
 import { ownerCheck } from "./owner-check";
@@ -23,17 +23,27 @@ function gainsAndLosses({ consumers }: Flow, outcome: ServiceReport): Text[] {
     const [before, after] = [consumers, outcome.consumers].map((all: { cluster: string; expected: number | null }[]) =>
       all.find((each) => each.cluster === cluster),
     );
-    const amount = (expected: number | null) => (expected === null ? msg`the endpoints` : count(expected, "endpoint"));
+
     if (!before || !after)
       return before
-        ? msg`${cluster} stops being a consumer, and loses ${amount(before.expected)}.`
-        : msg`${cluster} becomes a consumer, and gains ${amount(after?.expected ?? null)}.`;
+        ? before.expected === null
+          ? msg("{cluster} stops being a consumer, and loses the endpoints.", { cluster })
+          : msg("{cluster} stops being a consumer, and loses {count, plural, one {# endpoint} other {# endpoints}}.", {
+              cluster,
+              count: before.expected,
+            })
+        : typeof after?.expected !== "number"
+          ? msg("{cluster} becomes a consumer, and gains the endpoints.", { cluster })
+          : msg("{cluster} becomes a consumer, and gains {count, plural, one {# endpoint} other {# endpoints}}.", {
+              cluster,
+              count: after.expected,
+            });
     const change = after.expected === null || before.expected === null ? 0 : after.expected - before.expected;
     return change === 0
       ? []
       : change > 0
-        ? msg`${cluster} gains ${amount(change)}.`
-        : msg`${cluster} loses ${amount(-change)}.`;
+        ? msg("{cluster} gains {count, plural, one {# endpoint} other {# endpoints}}.", { cluster, count: change })
+        : msg("{cluster} loses {count, plural, one {# endpoint} other {# endpoints}}.", { cluster, count: -change });
   });
 }
 
@@ -58,7 +68,15 @@ export function proposeEdit(
     if (!sameClusters(theirs, baseline[field]) && !sameClusters(theirs, form[field])) {
       return blocked(
         "conflict",
-        msg`Someone changed the ${field === "providers" ? msg`providers` : msg`consumers`} to ${theirs === "all" ? msg`all clusters` : listed(theirs, 10)} while you were editing.`,
+        theirs === "all"
+          ? msg(
+              "Someone changed the {field, select, providers {providers} other {consumers}} to all clusters while you were editing.",
+              { field },
+            )
+          : msg(
+              "Someone changed the {field, select, providers {providers} other {consumers}} to {clusters} while you were editing.",
+              { field, clusters: listed(theirs, 10) },
+            ),
         field,
       );
     }

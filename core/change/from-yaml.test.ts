@@ -48,7 +48,7 @@ test.each([
 test("what is converted or left out is said", () => {
   expect(read(mcs("  serviceProvisionClusters: [a]\n", "{name: cart, labels: {team: x}}")).value.notes).toEqual([
     "It names no namespace, so default was taken.",
-    "The form has no place for team.",
+    "The form leaves out these labels and annotations: team.",
     "The old cluster fields, which Karmada ignores, were converted.",
   ]);
 });

@@ -14,17 +14,18 @@ function fill(text: string): { form: ServiceForm; notes: Text[] } {
   const objects = objectsAmong(documents, READ);
   const declarations = objects.filter(({ kind }) => kind !== "PropagationPolicy");
   const first = declarations.find(({ kind }) => kind === DEFAULT_KIND) ?? declarations[0];
-  if (!first) throw invalid(msg`It holds no MultiClusterService, ServiceExport or ServiceImport.`);
+  if (!first) throw invalid(msg("It holds no MultiClusterService, ServiceExport or ServiceImport."));
   const { name, namespace } = first.metadata;
-  const notes: Text[] = namespace ? [] : [msg`It names no namespace, so default was taken.`];
+  const notes: Text[] = namespace ? [] : [msg("It names no namespace, so default was taken.")];
   if (declarations.some(({ metadata }) => metadata.name !== name))
-    notes.push(msg`It declares several services. Only ${name} was taken.`);
+    notes.push(msg("It declares several services. Only {name} was taken.", { name }));
   const kept = {
     ...("labels" in first.metadata ? first.metadata.labels : {}),
     ...("annotations" in first.metadata ? first.metadata.annotations : {}),
   };
   const dropped = Object.keys(kept).filter((key) => !/(karmada\.io|fairlead\.dev)\//.test(key));
-  if (dropped.length > 0) notes.push(msg`The form has no place for ${listed(dropped)}.`);
+  if (dropped.length > 0)
+    notes.push(msg("The form leaves out these labels and annotations: {keys}.", { keys: listed(dropped) }));
   const values = formFromPasted(first, objects, documents, notes);
   return {
     form: { ...EMPTY_FORM, ...values, name, namespace: namespace ?? "default" },

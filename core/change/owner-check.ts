@@ -25,8 +25,8 @@ export function ownerCheck({
         {
           key: `owner@${kind}/${metadata.name}`,
           severity: "warning",
-          message: msg`${manager} owns the ${kind} ${metadata.name}, and may undo this.`,
-          fix: msg`Make the change in its source too.`,
+          message: msg("{manager} owns the {kind} {name}, and may undo this.", { manager, kind, name: metadata.name }),
+          fix: msg("Make the same change in the repository or chart that it is deployed from."),
         },
       ]
     : [];

@@ -22,7 +22,8 @@ function proposeCreate(fleet: FleetReader, form: ServiceForm, context: Preflight
 
 function proposeDelete(flow: Flow): Proposal {
   const { objects, effects } = mechanismOf(flow).removalOf(flow);
-  if (flow.declaration.objects.length === 0) return blocked("gone", msg`Its declaration is gone already.`);
+  if (flow.declaration.objects.length === 0)
+    return blocked("gone", msg("The objects that declare this service have already been deleted."));
   return {
     operations: objects.map((seen) => ({ verb: "delete", seen })),
     checks: objects.flatMap(ownerCheck),
@@ -43,7 +44,7 @@ export function propose(
   if (request.type === "delete") return proposeDelete(flow);
   const finding = findings.find(({ code, cluster }) => code === request.code && cluster === request.cluster);
   const repair = finding && repairFor(flow, finding);
-  if (!repair) return blocked("gone", msg`This finding has cleared, or can no longer be mended this way.`);
+  if (!repair) return blocked("gone", msg("This finding has cleared, or can no longer be repaired this way."));
   const { operations, effects = [], renamedTo } = repair;
   return {
     operations,

@@ -22,9 +22,9 @@ const removeOrphans: Repairer = (flow) => {
       }),
     );
   return {
-    label: msg`Remove the orphans`,
+    label: msg("Remove the orphans"),
     operations: [...works.map((seen): Operation => ({ verb: "delete", seen })), ...copies],
-    effects: [msg`Clients that still use these copies lose those endpoints.`],
+    effects: [msg("Clients that still use these copies lose those endpoints.")],
   };
 };
 

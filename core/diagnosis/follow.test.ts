@@ -28,7 +28,7 @@ describe("a new gap", () => {
     });
     expect(watcher.wait(1).timeline()).toEqual([
       "1 Ready endpoints in a went from 2 to 3.",
-      "1 Karmada's record of a is out of date, with 1 endpoint missing.",
+      "1 Karmada's record of a is out of date. 1 endpoint is missing.",
       "1 It turned degraded. b has only 2 of the 3 ready endpoints.",
     ]);
   });
@@ -42,7 +42,7 @@ describe("a new gap", () => {
     });
     expect(watcher.timeline()).toEqual([
       "1 b lost its last live endpoint.",
-      "1 Karmada's record of a is out of date, with 2 dead endpoints still in use and 2 endpoints missing.",
+      "1 Karmada's record of a is out of date. 2 dead endpoints are still in use. 2 endpoints are missing.",
       "1 It turned broken. b has no live endpoint. It still sends calls to 2 that are gone.",
     ]);
   });

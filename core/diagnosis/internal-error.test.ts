@@ -49,7 +49,7 @@ test("a broken service stays broken, with the time of its evidence, however ofte
 test("the timeline tells of no cure and no deletion", () => {
   const base = scene({ gate: false });
   const past = base.diagnose();
-  const { moments } = momentsOf(momentsOf(undefined, past, NOW).told, failing(base, { past }, throwing(base)), NOW);
+  const { moments } = momentsOf(momentsOf(undefined, past, NOW).timeline, failing(base, { past }, throwing(base)), NOW);
   expect(moments.map(({ text }) => String(text))).toEqual([
     "Ready endpoints in a went from 2 to unknown.",
     "Fairlead met an internal error while it diagnosed this service.",

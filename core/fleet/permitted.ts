@@ -14,7 +14,7 @@ export function whyNotPermitted(
   { namespace, name }: ServiceName,
   namespaces: readonly string[] | undefined,
 ): Text | undefined {
-  if (namespace === "default" && name === "kubernetes") return msg`The Service default/kubernetes is never synced.`;
+  if (namespace === "default" && name === "kubernetes") return msg("The Service default/kubernetes is never synced.");
   const allowed = namespaces ? compile(namespaces).test(namespace) : !compile(RESERVED).test(namespace);
-  return allowed ? undefined : msg`The namespace ${namespace} is outside --sync-namespaces.`;
+  return allowed ? undefined : msg("The namespace {namespace} is outside --sync-namespaces.", { namespace });
 }

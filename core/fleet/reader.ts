@@ -30,8 +30,8 @@ export interface Unknown {
 /** A read that failed by a fault in Fairlead, which says nothing about the cluster. */
 export const INTERNAL_ERROR: Unknown = {
   why: "internal-error",
-  message: msg`Fairlead met an internal error.`,
-  nextStep: msg`Look for "Internal error" in Fairlead's log, and report it.`,
+  message: msg("Fairlead met an internal error."),
+  nextStep: msg('Look for "Internal error" in Fairlead\'s log, and report it.'),
 };
 
 /** Whether a read failed for a reason that can pass without anyone changing a setting. */

@@ -10,7 +10,7 @@ export type PastedDocument = { kind?: unknown; items?: unknown; spec?: object };
 export const invalid = (reason: Text) => Object.assign(new Error(String(reason)), { reason });
 
 export function readDocuments(pasted: string): PastedDocument[] {
-  if (pasted.length > MAX_LENGTH) throw invalid(msg`That is more than 500 kB. Paste one service.`);
+  if (pasted.length > MAX_LENGTH) throw invalid(msg("That is more than 500 kB. Paste one service."));
   // Text from a ticket or a chat often comes in a Markdown code fence, and with no-break spaces.
   const text = pasted
     .replace(/^\ufeff/, "")
@@ -23,7 +23,11 @@ export function readDocuments(pasted: string): PastedDocument[] {
     const [error] = document.errors;
     if (error)
       throw invalid(
-        msg`Line ${lineCounter.linePos(tab?.index ?? error.pos[0]).line}: ${tab ? msg`it is indented with a tab, and YAML needs spaces` : error.message}.`,
+        tab
+          ? msg("Line {line}: it is indented with a tab, and YAML needs spaces.", {
+              line: lineCounter.linePos(tab.index).line,
+            })
+          : msg("Line {line}: {reason}.", { line: lineCounter.linePos(error.pos[0]).line, reason: error.message }),
       );
     const value: PastedDocument | null = document.toJS({ maxAliasCount: 20 });
     return Array.isArray(value?.items) ? value.items : (value ?? []);
@@ -37,6 +41,12 @@ export const objectsAmong = (documents: PastedDocument[], kinds: Kind[]) =>
 function validated(kind: Kind, raw: PastedDocument): FleetObject {
   const { data, error } = KINDS[kind].schema.safeParse(raw);
   if (!data)
-    throw invalid(msg`The ${kind} is not valid at ${error.issues[0]?.path.join(".")}: ${error.issues[0]?.message}.`);
+    throw invalid(
+      msg("The {kind} is not valid at {field}: {reason}.", {
+        kind,
+        field: error.issues[0]?.path.join("."),
+        reason: error.issues[0]?.message,
+      }),
+    );
   return data;
 }

@@ -57,4 +57,4 @@ export interface Repair {
   renamedTo?: string;
 }
 
-export const NOT_EDITABLE = blocked("gone", msg`This service is no longer one that the form can edit.`);
+export const NOT_EDITABLE = blocked("gone", msg("This service is no longer one that the form can edit."));

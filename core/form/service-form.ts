@@ -8,10 +8,10 @@ const clusters = z.union([z.literal("all"), z.array(z.string().min(1))]);
 
 /** What to ask for, by the first field that is not valid. */
 export const LACKING: Partial<Record<PropertyKey, Text>> = {
-  namespace: msg`Choose a namespace.`,
-  name: msg`Choose a Service whose name starts with a letter.`,
-  providers: msg`Choose at least one provider.`,
-  consumers: msg`Choose at least one consumer.`,
+  namespace: msg("Choose a namespace."),
+  name: msg("Choose a Service whose name starts with a letter."),
+  providers: msg("Choose at least one provider."),
+  consumers: msg("Choose at least one consumer."),
 };
 
 export const serviceForm = z.object({

@@ -1,4 +1,3 @@
-import { memo } from "../util/memo";
 import { ENGLISH, format, type Language } from "./format";
 
 /** Words whose language is chosen when they are shown, so that one cached diagnosis serves every reader. */
@@ -33,10 +32,6 @@ export const word = (part: Part | boolean, language: Language) =>
 /** The key of a message in the catalogues. */
 export const keyOf = (english: string, meaning?: string) => (meaning ? `${english} [${meaning}]` : english);
 
-export const keyOfTemplate = memo((strings: readonly string[]) =>
-  strings.reduce((key, string, index) => `${key}{${index - 1}}${string}`),
-);
-
 const translationOf = (key: string, { messages }: Language) =>
   Object.hasOwn(messages, key) ? messages[key] : undefined;
 
@@ -48,31 +43,14 @@ function fillIn(pattern: string, values: Values, language: Language): string {
   return format(pattern, worded, language);
 }
 
-export function translate(key: string, parts: readonly Part[], language: Language): string | undefined {
-  const translation = translationOf(key, language);
-  return translation && fillIn(translation, { ...parts } as unknown as Values, language);
-}
-
 /**
  * Marks a whole sentence or label for translation. It is written in ICU MessageFormat:
  * `msg("{cluster} lacks {count, plural, one {# endpoint} other {# endpoints}}.", { cluster, count })`.
  */
-export function msg<English extends string>(english: Literal<English>, values?: Values): Message;
-export function msg(strings: TemplateStringsArray, ...parts: Part[]): Message;
-export function msg(english: string | TemplateStringsArray, ...rest: unknown[]): Message {
-  if (typeof english !== "string") {
-    const parts = rest as Part[];
-    return new Message(
-      (language) =>
-        translate(keyOfTemplate(english), parts, language) ??
-        english.reduce((text, string, index) => text + word(parts[index - 1], language) + string),
-    );
-  }
-  const values = (rest[0] ?? {}) as Values;
-  return new Message((language) =>
+export const msg = <English extends string>(english: Literal<English>, values: Values = {}) =>
+  new Message((language) =>
     fillIn(translationOf(keyOf(english, values.meaning), language) || english, values, language),
   );
-}
 
 /** English needs no pass of its own, as a message knows its JSON. */
 export const toJson = (value: unknown, language: Language) =>

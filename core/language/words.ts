@@ -1,9 +1,4 @@
-import { Message, msg, type Part, type Text, translate, word } from "./text";
-
-export const count = (amount: number, noun: string, plural = `${noun}s`) =>
-  new Message(
-    (language) => translate(`{0} ${noun}`, [amount], language) ?? `${amount} ${amount === 1 ? noun : plural}`,
-  );
+import { Message, msg, type Part, type Text, word } from "./text";
 
 export const commaSeparated = ([first, ...rest]: readonly Part[]) =>
   new Message((language) =>
@@ -29,8 +24,5 @@ export const sentences = (...all: (Text | undefined | false)[]) =>
       .flatMap((sentence) => (sentence && word(sentence, language)) || [])
       .reduce((text, sentence) => text + (/^$|[。！？]$/.test(text) ? "" : " ") + sentence, ""),
   );
-
-export const asSentence = (clause: Text) =>
-  new Message((language) => word(msg`${clause}.`, language).replace(/^./, (first) => first.toUpperCase()));
 
 export const ratio = (part: number | string, whole: number) => msg("{part} of {whole}", { part, whole });

@@ -23,17 +23,19 @@ function fromMultiClusterService(
 ): Partial<ServiceForm> {
   const unknown = Object.keys(written).filter((field) => !MCS_FIELDS.includes(field));
   // A misspelled list would read as every cluster.
-  if (unknown.length > 0) throw invalid(msg`A MultiClusterService has no field spec.${unknown[0]}.`);
+  if (unknown.length > 0) throw invalid(msg("A MultiClusterService has no field spec.{field}.", { field: unknown[0] }));
   const goals = spec.types.filter((type) => type === "CrossCluster" || type === "LoadBalancer");
   if (goals.length !== spec.types.length)
-    throw invalid(msg`spec.types must be CrossCluster or LoadBalancer, and not ${listed(spec.types)}.`);
-  if (goals.length !== 1) notes.push(msg`spec.types must name one type, so CrossCluster was taken.`);
+    throw invalid(
+      msg("spec.types must be CrossCluster or LoadBalancer, and not {types}.", { types: listed(spec.types) }),
+    );
+  if (goals.length !== 1) notes.push(msg("spec.types must name one type, so CrossCluster was taken."));
   const pick = (current: { name: string }[], ...old: string[][]) => {
     const converted = current.length === 0 ? old.find((names) => names.length > 0) : undefined;
-    if (converted) notes.push(msg`The old cluster fields, which Karmada ignores, were converted.`);
+    if (converted) notes.push(msg("The old cluster fields, which Karmada ignores, were converted."));
     return clustersFrom(converted ?? current.map(({ name }) => name));
   };
-  if (spec.ports.length > 0) notes.push(msg`spec.ports was left out: the ports come from the Service.`);
+  if (spec.ports.length > 0) notes.push(msg("spec.ports was left out: the ports come from the Service."));
   return {
     goal: goals.join() === "LoadBalancer" ? "load-balancer" : "cross-cluster",
     providers: pick(spec.providerClusters, spec.serviceProvisionClusters, spec.range.clusterNames),

@@ -52,7 +52,7 @@ function writeCopies(context: PlanContext, cluster: string, wanted: Wanted[], ou
     write({
       ...step,
       copy: { ...copy, endpoints: [...staying, ...copy.endpoints].slice(0, MAX_ENDPOINTS_PER_SLICE) },
-      reason: msg`Endpoints are moving between slices.`,
+      reason: msg("Endpoints are moving between slices."),
     });
   }
   for (const step of givers) write(step);
@@ -68,7 +68,7 @@ export function planCopies(context: PlanContext, { cluster, links }: Consumer): 
       ({ unknown }) => unknown?.why === "loading",
     )
   ) {
-    hold(context, cluster, "loading", msg`Its own addresses are still being read.`);
+    hold(context, cluster, "loading", msg("The cluster's own Pod addresses and ranges are still being read."));
     return;
   }
   const claimOf = needsCopies ? localClaims(facts, cluster) : undefined;
@@ -99,7 +99,13 @@ export function planCopies(context: PlanContext, { cluster, links }: Consumer): 
         },
       }) => {
         const taken = named(present, name) && !ours.some(({ object }) => object.metadata.name === name);
-        if (taken) hold(context, cluster, "name-taken", msg`A slice named ${name} is there already, and is not ours.`);
+        if (taken)
+          hold(
+            context,
+            cluster,
+            "name-taken",
+            msg("An EndpointSlice named {name} already exists, and Fairlead does not own it.", { name }),
+          );
         return !taken;
       },
     );
@@ -108,7 +114,7 @@ export function planCopies(context: PlanContext, { cluster, links }: Consumer): 
   const isWanted = ({ object }: OwnedCopy) => wanted.some(({ copy }) => copy.metadata.name === object.metadata.name);
   const strays = ours
     .filter((owned) => !claimed.has(owned))
-    .map((owned) => ({ owned, reason: msg`Its cluster is no longer a provider.` }));
+    .map((owned) => ({ owned, reason: msg("The cluster that it was copied from is no longer a provider.") }));
   if (context.listsUnknown) return;
   for (const unwanted of [...pairs.flatMap((pair) => pair.unwanted), ...strays]) {
     if (!isWanted(unwanted.owned)) removeCopy(context, cluster, unwanted);

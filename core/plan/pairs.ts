@@ -2,7 +2,7 @@ import { copyName } from "../flow/copies";
 import { hasNoRoute } from "../flow/members";
 import type { Link } from "../flow/types";
 import { msg, type Text } from "../language/text";
-import { count, listed } from "../language/words";
+import { listed, sentences } from "../language/words";
 import { mechanismOf } from "../mechanisms";
 import type { EndpointSlice } from "../objects/kubernetes";
 import { changedAt } from "../objects/meta";
@@ -41,7 +41,7 @@ function currentSources(context: PlanContext, { provider }: Link): EndpointSlice
       context,
       cluster,
       holdCodeOf(unreadable),
-      msg`Its endpoints are left as they are in the consumers. ${unreadable?.message}`,
+      msg("Its endpoints are left as they are in the consumers. {reason}", { reason: unreadable?.message }),
     );
     return undefined;
   }
@@ -80,14 +80,20 @@ export function planPair(
       context,
       consumer,
       "dead-endpoints",
-      msg`${count(dead.length, "dead endpoint")} of ${provider} will remain in Karmada's copies, which are not ours to change.`,
+      msg(
+        "{count, plural, one {# dead endpoint} other {# dead endpoints}} of {provider} will remain in Karmada's copies, which Fairlead never changes.",
+        { count: dead.length, provider },
+      ),
     );
   if (overlapping.length > 0)
     hold(
       context,
       consumer,
       "overlap",
-      msg`${listed(overlapping.map(({ address }) => address))} of ${provider} is not copied: the address is also ${consumer}'s own.`,
+      msg(
+        "{addresses} of {provider} {count, plural, =1 {is not copied: the address is} other {are not copied: the addresses are}} also in use in {consumer}.",
+        { addresses: listed(overlapping.map(({ address }) => address)), provider, consumer, count: overlapping.length },
+      ),
     );
 
   const covering = !flow.declaration.accepted || ours.length > 0 || context.recentlyCovered?.has(pair);
@@ -98,7 +104,10 @@ export function planPair(
       context,
       consumer,
       "grace",
-      msg`Karmada has the grace to deliver ${count(gaps.length, "endpoint")} of ${provider}. After that Fairlead does.`,
+      msg(
+        "Fairlead waits for the grace period, in case Karmada delivers {count, plural, one {# endpoint} other {# endpoints}} of {provider}. After that, Fairlead copies {count, plural, one {it} other {them}}.",
+        { count: gaps.length, provider },
+      ),
     );
   const matches = ours.length > 0 && theirs.length > 0 && gaps.length === 0 && dead.length === 0;
   const handedBack = matches && !ages.isYoung(`match ${pair}`, flow.facts.now);
@@ -111,18 +120,25 @@ export function planPair(
     const owned = left.get(name);
     left.delete(name);
     const missing = gaps.filter(({ slice }) => slice === source).length;
-    if (owned && handedBack) unwanted.push({ owned, reason: msg`Karmada's own copy has matched for the grace.` });
+    if (owned && handedBack)
+      unwanted.push({ owned, reason: msg("Karmada's own copy has been up to date for the whole grace period.") });
     else if (owned || (due && missing > 0)) {
       const reason = owned
-        ? msg`It differs from ${source.metadata.name} in ${provider}.`
+        ? msg("It differs from {name} in {provider}.", { name: source.metadata.name, provider })
         : mechanismOf(flow).syncing.words.uncarried(missing, provider);
       wanted.push({
         provider,
         copy: copyOf(context, provider, source, isLocal),
-        reason: verified ? reason : msg`${reason} Unverified: read from Karmada's collected Works.`,
+        reason: verified
+          ? reason
+          : sentences(reason, msg("This is unverified, as it was read from the Works that Karmada collected.")),
       });
     }
   }
-  for (const owned of left.values()) unwanted.push({ owned, reason: msg`Its source is gone from ${provider}.` });
+  for (const owned of left.values())
+    unwanted.push({
+      owned,
+      reason: msg("The EndpointSlice that it was copied from is gone from {provider}.", { provider }),
+    });
   return { wanted, unwanted };
 }

@@ -203,7 +203,7 @@ describe("with no route", () => {
 
   test("a collected provider is copied unverified, but not one that is merely down", () => {
     const gap = () => scene().optIn().remove("b", "EndpointSlice");
-    expect(planOf(gap().noRoute("a")).changes[0].reason).toContain("Unverified");
+    expect(planOf(gap().noRoute("a")).changes[0].reason).toContain("This is unverified");
     expect(planOf(gap().hide("a")).changes).toEqual([]);
   });
 

@@ -5,6 +5,7 @@ import { hasNoRoute, membersOf, namespaceIsMissing } from "../flow/members";
 import type { Flow } from "../flow/types";
 import { isExternalName } from "../flow/usable";
 import { msg, type Text } from "../language/text";
+import { sentences } from "../language/words";
 import { mechanismOf, wantedServiceOf } from "../mechanisms";
 import { ANNOTATION } from "../objects/keys";
 import type { Service } from "../objects/kubernetes";
@@ -35,7 +36,13 @@ function withdrawService(context: PlanContext, cluster: string, reason: Text | u
     const claim = reason && hubClaim(context, cluster);
     if (claim) hold(context, cluster, ...claim);
     else if (reason) remove(context, cluster, owned, { reason, removed: serviceLines(owned.object) });
-    else hold(context, cluster, "service-kept", msg`Our Service stays, as clients may hold its address.`);
+    else
+      hold(
+        context,
+        cluster,
+        "service-kept",
+        msg("The Service that Fairlead created stays, as clients may still use its cluster IP."),
+      );
   }
 }
 
@@ -53,16 +60,25 @@ function isWritable(context: PlanContext, { cluster, unreadable }: ReturnType<ty
   const { flow } = context;
   if (hasNoRoute(context.flow, cluster)) {
     const unknown = flow.facts.ofService(HUB, "Work").unknown;
-    if (unknown) hold(context, cluster, holdCodeOf(unknown), msg`Works cannot be read. ${unknown.message}`);
+    if (unknown)
+      hold(context, cluster, holdCodeOf(unknown), msg("Works cannot be read. {reason}", { reason: unknown.message }));
     return !unknown;
   }
-  if (unreadable) hold(context, cluster, holdCodeOf(unreadable), msg`Nothing is written here. ${unreadable.message}`);
+  if (unreadable)
+    hold(
+      context,
+      cluster,
+      holdCodeOf(unreadable),
+      msg("Nothing is written here. {reason}", { reason: unreadable.message }),
+    );
   else if (namespaceIsMissing(flow, cluster))
     hold(
       context,
       cluster,
       "namespace-missing",
-      msg`The namespace ${flow.id.namespace} does not exist here, and Fairlead creates none.`,
+      msg("The namespace {namespace} does not exist here, and Fairlead creates none.", {
+        namespace: flow.id.namespace,
+      }),
     );
   else return true;
   return false;
@@ -82,12 +98,15 @@ function withdraw(context: PlanContext, template: Service | undefined): void {
     withdrawCopies(
       context,
       cluster,
-      gone ?? (declared ? msg`The service is no longer synced.` : syncing.words.declarationGone),
+      gone ?? (declared ? msg("The service is no longer synced.") : syncing.words.declarationGone),
     );
     withdrawService(
       context,
       cluster,
-      gone ?? (intent === "stop-and-remove-services" ? msg`Its removal was asked for.` : undefined),
+      gone ??
+        (intent === "stop-and-remove-services"
+          ? msg("Syncing was stopped with the option to remove the Services.")
+          : undefined),
     );
   }
 }
@@ -103,7 +122,7 @@ function deliver(context: PlanContext, template: Service): void {
   for (const member of writable) planService(context, member, template);
   for (const consumer of flow.consumers.filter((each) => writable.includes(each))) {
     if (isExternalName(template))
-      withdrawCopies(context, consumer.cluster, msg`An ExternalName Service has no endpoints.`);
+      withdrawCopies(context, consumer.cluster, msg("An ExternalName Service has no endpoints."));
     else planCopies(context, consumer);
   }
   if (listsUnknown) {
@@ -111,7 +130,7 @@ function deliver(context: PlanContext, template: Service): void {
     return;
   }
   for (const cluster of holders(flow).filter((name) => !consumers.includes(name))) {
-    withdrawCopies(context, cluster, msg`This cluster is no longer a consumer.`);
+    withdrawCopies(context, cluster, msg("This cluster is no longer a consumer."));
     if (!receivers.some((member) => member.cluster === cluster))
       withdrawService(context, cluster, words.noLongerReceiver);
   }
@@ -131,7 +150,10 @@ export function planSync(flow: Flow, options: PlanOptions): Plan {
   const { owner, unknown: ownerUnknown } = ownerOf(flow);
   const unknown = facts.ofService(HUB, id.kind).unknown ?? syncing.whyServiceUnknown(flow) ?? ownerUnknown;
   if (unknown || !owner) {
-    const reason = msg`The control plane cannot be read. ${unknown?.message ?? msg`It has no kube-system namespace, whose UID marks our objects.`}`;
+    const reason = sentences(
+      msg("The control plane cannot be read."),
+      unknown?.message ?? msg("It has no kube-system namespace, whose UID Fairlead uses to mark its own objects."),
+    );
     return { ...plan, holds: [{ code: holdCodeOf(unknown), reason }] };
   }
   const context = { ...options, flow, owner, plan, intent, listsUnknown: syncing.whyListsUnknown(flow) };

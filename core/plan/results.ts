@@ -1,6 +1,6 @@
 import type { SyncFailure } from "../flow/engine-status";
 import { msg, type Text } from "../language/text";
-import { asSentence, count, listed } from "../language/words";
+import { sentences } from "../language/words";
 import { groupBy, sortedUnique } from "../util/collections";
 import type { ClusterResult } from "./preview";
 import type { HoldCode, Plan, PlannedChange } from "./types";
@@ -8,19 +8,35 @@ import type { HoldCode, Plan, PlannedChange } from "./types";
 export type ChangeSummary = Pick<PlannedChange, "cluster" | "kind" | "name" | "action">;
 
 const DONE = {
-  create: (what: Text) => msg`created ${what}`,
-  update: (what: Text) => msg`updated ${what}`,
-  delete: (what: Text) => msg`deleted ${what}`,
-  "hand-over": (what: Text) => msg`handed over ${what}`,
+  create: (kind: string, count: number) =>
+    msg("Created {kind, select, Service {the Service} other {{count, plural, one {# copy} other {# copies}}}}.", {
+      kind,
+      count,
+    }),
+  update: (kind: string, count: number) =>
+    msg("Updated {kind, select, Service {the Service} other {{count, plural, one {# copy} other {# copies}}}}.", {
+      kind,
+      count,
+    }),
+  delete: (kind: string, count: number) =>
+    msg("Deleted {kind, select, Service {the Service} other {{count, plural, one {# copy} other {# copies}}}}.", {
+      kind,
+      count,
+    }),
+  "hand-over": (kind: string, count: number) =>
+    msg("Handed over {kind, select, Service {the Service} other {{count, plural, one {# copy} other {# copies}}}}.", {
+      kind,
+      count,
+    }),
 };
 const PENDING: HoldCode[] = ["grace", "removal-pending", "loading"];
 const SKIPPED: HoldCode[] = ["unreadable", "no-route", "namespace-missing", "karmada-decides", "name-taken", "overlap"];
 
 function describe(changes: ChangeSummary[]): Text {
   const parts = [...groupBy(changes, ({ action, kind }) => `${action} ${kind}`).values()].map((group) =>
-    DONE[group[0].action](group[0].kind === "Service" ? msg`the Service` : count(group.length, "copy", "copies")),
+    DONE[group[0].action](group[0].kind, group.length),
   );
-  return asSentence(listed(parts, 8));
+  return sentences(...parts);
 }
 
 /** What became of each cluster, from the changes that were planned on the way and the plan that is left. */
@@ -39,10 +55,10 @@ export function resultsOf(
     const [pending, skipped] = [held(PENDING), held(SKIPPED)];
     if (failure) return result("failed", failure.reason);
     if (left.changes.some((change) => change.cluster === cluster))
-      return { ...result("pending", msg`The engine has not written this yet.`), unwritten: true };
+      return { ...result("pending", msg("The engine has not written this yet.")), unwritten: true };
     if (pending) return result("pending", pending);
     if (done.length > 0 && !held(["unreadable"]))
-      return result("done", skipped ? msg`${describe(done)} ${skipped}` : describe(done));
-    return skipped ? result("skipped", skipped) : result("unchanged", msg`Nothing to change.`);
+      return result("done", skipped ? sentences(describe(done), skipped) : describe(done));
+    return skipped ? result("skipped", skipped) : result("unchanged", msg("Nothing to change."));
   });
 }

@@ -32,13 +32,18 @@ function whyNotCreate(
   if (claim) return claim;
   const taint = syncing.obeysTaints ? excludingTaint(record) : undefined;
   if (taint)
-    return ["karmada-decides", msg`The taint ${formatTaint(taint)} excludes this cluster, so no Service is created.`];
+    return [
+      "karmada-decides",
+      msg("The taint {taint} excludes this cluster, so no Service is created.", { taint: formatTaint(taint) }),
+    ];
   const reads = [facts.inNamespace(HUB, "OverridePolicy"), facts.inCluster(HUB, "ClusterOverridePolicy")];
   const unread = [...reads, facts.inCluster(HUB, "Cluster")].find((read) => !itemsIfServed<unknown>(read))?.unknown;
   if (unread)
     return [
       holdCodeOf(unread),
-      msg`No Service is created until Clusters and override policies can be read. ${unread.message}`,
+      msg("No Service is created until Clusters and override policies can be read. {reason}", {
+        reason: unread.message,
+      }),
     ];
   const override = reads
     .flatMap((read) => [...(read.items ?? [])])
@@ -49,11 +54,19 @@ function whyNotCreate(
   if (override)
     return [
       "karmada-decides",
-      msg`${override.kind} ${override.metadata.name} selects the Service, so only Karmada can make it right.`,
+      msg("{kind} {name} selects the Service, and only Karmada can apply its overrides.", {
+        kind: override.kind,
+        name: override.metadata.name,
+      }),
     ];
   const since = Math.max(createdAt(declaration.annotated) ?? -Infinity, createdAt(template) ?? -Infinity);
   return syncing.hubMayDeliver(declaration) && context.ages.isYoung(`service ${cluster}`, since)
-    ? ["grace", msg`Karmada has the grace to deliver the Service. After that Fairlead does.`]
+    ? [
+        "grace",
+        msg(
+          "Fairlead waits for the grace period, in case Karmada delivers the Service. After that, Fairlead creates it.",
+        ),
+      ]
     : undefined;
 }
 
@@ -82,7 +95,7 @@ export function handOver(context: PlanContext, cluster: string, { object, work: 
     action: "hand-over",
     kind: "Service",
     name,
-    reason: msg`Karmada now has a Work for it, and keeps it from here on.`,
+    reason: msg("Karmada now has a Work for it, and manages it from now on."),
     added: [`label ${LABEL.karmadaManaged}=true`],
     removed: [`annotation ${ANNOTATION.owner}`],
     write: {
@@ -107,7 +120,9 @@ export function planService(context: PlanContext, member: Provider | Consumer, t
     (owned.object.metadata.name !== template.metadata.name || isHeadless(owned.object) !== isHeadless(template));
   if (renamed && !(owned.work && hubClaim(context, cluster))) {
     remove(context, cluster, owned, {
-      reason: msg`Its name or its being headless has changed, which no update can do. It is made again.`,
+      reason: msg(
+        "Its name, or whether it is headless, has changed. Neither can be updated, so it is deleted and created again.",
+      ),
       removed: serviceLines(owned.object),
     });
     return;

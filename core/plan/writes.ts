@@ -53,7 +53,9 @@ function throughWork(
     context,
     cluster,
     "work-overwrites",
-    msg`Delivery is by Works, which overwrite an object of the same name that Karmada manages.`,
+    msg(
+      "Fairlead writes to this cluster through Works. A Work overwrites any object of the same name that Karmada manages.",
+    ),
   );
   const body = {
     apiVersion: KINDS.Work.apiVersion,
@@ -80,7 +82,7 @@ export function put(
       context,
       cluster,
       "removal-pending",
-      msg`The Work for ${name} is being removed, and is made again once it is gone.`,
+      msg("The Work for {name} is being removed, and is made again once it is gone.", { name }),
     );
     return;
   }
@@ -112,9 +114,14 @@ export function remove(
   const { kind, metadata } = work ?? object;
   const { name } = object.metadata;
   if (metadata.deletionTimestamp) {
-    hold(context, cluster, "removal-pending", msg`The removal of ${name} is pending until its ${kind} is gone.`);
+    hold(
+      context,
+      cluster,
+      "removal-pending",
+      msg("The removal of {name} is pending until its {kind} is gone.", { name, kind }),
+    );
   } else if (work && !context.flow.facts.ofService(HUB, "Work").items) {
-    hold(context, cluster, "unreadable", msg`Works cannot be read, so none is removed.`);
+    hold(context, cluster, "unreadable", msg("Works cannot be read, so none is removed."));
   } else {
     const write: Write = {
       cluster: work ? HUB : cluster,

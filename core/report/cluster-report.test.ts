@@ -39,7 +39,7 @@ test("a service counts only where its entry has passed", () => {
   expect(reportOn("b", [service("cart"), lacking]).verdict).toEqual({
     state: "failed",
     headline: "Calls can fail for 1 of 2 services in b.",
-    reason: "Endpoints are in place for 1 service. 1 cause touches 1 service here.",
+    reason: "Endpoints are in place for 1 service. 1 cause affects 1 service here.",
   });
   expect(reportOn("b", [service("cart"), service("till").hide("b")]).verdict).toMatchObject({
     state: expect.not.stringMatching("passed"),

@@ -2,7 +2,7 @@ import type { ClusterReport, ClusterView, State } from "../api/types";
 import type { Unknown } from "../fleet/reader";
 import { serviceKey } from "../fleet/service-id";
 import { msg, type Text } from "../language/text";
-import { count } from "../language/words";
+import { sentences } from "../language/words";
 
 type Verdict = ClusterReport["verdict"];
 
@@ -16,11 +16,6 @@ interface Known {
   loading: boolean;
 }
 
-const sentences = (...all: (Text | undefined | false)[]): Text => {
-  const [first = "", ...rest] = all.filter((each): each is Text => Boolean(each));
-  return rest.reduce((text, next) => msg`${text} ${next}`, first);
-};
-
 /** A member with no route, or one left out of a snapshot, was never expected to answer. */
 export const isFault = ({ why }: Pick<Unknown, "why">) => !["loading", "no-route", "not-captured"].includes(why);
 
@@ -31,8 +26,8 @@ function outageOf({ name, problem, hidden, ready, readyMessage, recordUnread }: 
       state: ready === false || isFault(problem) ? "failed" : "unknown",
       headline:
         ready === false
-          ? msg`${name} is not ready and cannot be read, so its endpoints are not known.`
-          : msg`${name} cannot be read, so its endpoints are not known.`,
+          ? msg("{cluster} is not ready and cannot be read, so its endpoints are not known.", { cluster: name })
+          : msg("{cluster} cannot be read, so its endpoints are not known.", { cluster: name }),
       reason: sentences(problem.message, problem.nextStep),
       since: problem.since,
     };
@@ -40,31 +35,60 @@ function outageOf({ name, problem, hidden, ready, readyMessage, recordUnread }: 
   if (ready === false)
     return {
       state: "failed",
-      headline: msg`${name} is not ready, so Karmada sends it no changes.`,
+      headline: msg("{cluster} is not ready, so Karmada sends it no changes.", { cluster: name }),
       reason: readyMessage ?? "",
       since: recordUnread?.since,
     };
-  if (hidden) return { state: "unknown", headline: msg`The endpoints in ${name} are hidden from you.`, reason: hidden };
+  if (hidden)
+    return {
+      state: "unknown",
+      headline: msg("The endpoints in {cluster} are hidden from you.", { cluster: name }),
+      reason: hidden,
+    };
   return undefined;
 }
 
 function effectOf({ cluster: { name }, states, scope }: Known): { state: State; headline: Text } {
   const having = (state: State) => states.filter((each) => each === state).length;
-  const all = count(states.length, "service");
-  const here = scope ? msg`${all} seen in ${name}` : msg`${all} in ${name}`;
+  const [total, partial] = [states.length, scope !== undefined];
   const [failed, warned, passed] = [having("failed"), having("warning"), having("passed")];
   if (states.length === 0)
     return {
       state: "waiting",
-      headline: scope ? msg`${name} consumes none of the services seen.` : msg`${name} consumes no service.`,
+      headline: scope
+        ? msg("{cluster} consumes none of the services seen.", { cluster: name })
+        : msg("{cluster} consumes no service.", { cluster: name }),
     };
-  if (failed > 0) return { state: "failed", headline: msg`Calls can fail for ${failed} of ${here}.` };
-  if (warned > 0) return { state: "warning", headline: msg`A warning stands for ${warned} of ${here}.` };
+  if (failed > 0)
+    return {
+      state: "failed",
+      headline: msg(
+        "Calls can fail for {count} of {total, plural, one {# service} other {# services}} {partial, select, true {seen in} other {in}} {cluster}.",
+        { count: failed, total, partial, cluster: name },
+      ),
+    };
+  if (warned > 0)
+    return {
+      state: "warning",
+      headline: msg(
+        "There is a warning for {count} of {total, plural, one {# service} other {# services}} {partial, select, true {seen in} other {in}} {cluster}.",
+        { count: warned, total, partial, cluster: name },
+      ),
+    };
   if (passed < states.length)
-    return { state: "unknown", headline: msg`Endpoints are not confirmed for ${states.length - passed} of ${here}.` };
+    return {
+      state: "unknown",
+      headline: msg(
+        "Endpoints are not confirmed for {count} of {total, plural, one {# service} other {# services}} {partial, select, true {seen in} other {in}} {cluster}.",
+        { count: total - passed, total, partial, cluster: name },
+      ),
+    };
   return {
     state: scope ? "unknown" : "passed",
-    headline: passed === 1 ? msg`The ${here} has its endpoints.` : msg`All ${here} have their endpoints.`,
+    headline: msg(
+      "{total, plural, one {The # service} other {All # services}} {partial, select, true {seen in} other {in}} {cluster} {total, plural, one {has its} other {have their}} endpoints.",
+      { total, partial, cluster: name },
+    ),
   };
 }
 
@@ -74,20 +98,29 @@ export function clusterVerdict(known: Known): Verdict {
   const outage = outageOf(cluster);
   if (outage) return outage;
   if (loading || cluster.problem)
-    return { state: "waiting", headline: msg`The services in ${cluster.name} are still being read.`, reason: "" };
+    return {
+      state: "waiting",
+      headline: msg("The services in {cluster} are still being read.", { cluster: cluster.name }),
+      reason: "",
+    };
 
   const effect = effectOf(known);
   const passed = states.filter((state) => state === "passed").length;
-  const touched = count(new Set(problems.flatMap(({ services }) => services.map(serviceKey))).size, "service");
+  const affected = new Set(problems.flatMap(({ services }) => services.map(serviceKey))).size;
   // A cluster that gets all it needs may still fail others as their provider.
   const calm = effect.state !== "failed" && effect.state !== "warning";
   return {
     state: calm && problems.some(({ code }) => code !== "cluster-unreadable") ? "warning" : effect.state,
     headline: effect.headline,
     reason: sentences(
-      passed > 0 && passed < states.length && msg`Endpoints are in place for ${count(passed, "service")}.`,
-      problems.length === 1 && msg`1 cause touches ${touched} here.`,
-      problems.length > 1 && msg`${problems.length} causes touch ${touched} here.`,
+      passed > 0 &&
+        passed < states.length &&
+        msg("Endpoints are in place for {count, plural, one {# service} other {# services}}.", { count: passed }),
+      problems.length > 0 &&
+        msg(
+          "{causes, plural, one {# cause affects} other {# causes affect}} {services, plural, one {# service} other {# services}} here.",
+          { causes: problems.length, services: affected },
+        ),
       scope,
     ),
   };

@@ -12,7 +12,7 @@ export function controlPlaneView(flow: Flow, findings: Finding[]): ServiceReport
   const { facts, id, declaration, works } = flow;
   const name = facts.fleet.controlPlane;
   if (hasInternalError({ findings }))
-    return { name, title: name, state: "unknown", atFault: false, lines: [msg`Not checked`] };
+    return { name, title: name, state: "unknown", atFault: false, lines: [msg("Not checked")] };
   const blamed = blamedOn(flow, findings, "control-plane");
   const unreadable = findings.some(({ code, cluster }) => code === "cluster-unreadable" && cluster === name);
   const { viewing } = mechanismOf(flow);
@@ -26,6 +26,6 @@ export function controlPlaneView(flow: Flow, findings: Finding[]): ServiceReport
     state: stateOfBlame(blamed) ?? (unreadable || (carries && !works) ? "unknown" : observed),
     atFault: blamed.length > 0,
     unread: unreadable ? unreadView(facts.ofService(HUB, id.kind).unknown) : undefined,
-    lines: isDeclared(declaration) ? viewing.hubLines(flow, findings, blamed[0]) : [msg`No declaration`],
+    lines: isDeclared(declaration) ? viewing.hubLines(flow, findings, blamed[0]) : [msg("No declaration")],
   };
 }

@@ -24,7 +24,7 @@ export function outboundEdge(flow: Flow, provider: Provider, alarming: boolean):
   const { ready, verified, endpoints, collected } = provider;
   const links = linksFrom(flow, provider);
   if (ready === null) return NOT_READ;
-  if (!verified) return { state: "unknown", label: msg`${ready} unverified` };
+  if (!verified) return { state: "unknown", label: msg("{count} unverified", { count: ready }) };
   if (links.length === 0) return { state: "waiting", label: "" };
   const crossed: EdgeView = { state: ready > 0 ? "passed" : "waiting", label: String(ready) };
   if (links.some((link) => (link.copies !== undefined || link.viaOurWork) && isWhole(link))) return crossed;
@@ -37,7 +37,7 @@ export function outboundEdge(flow: Flow, provider: Provider, alarming: boolean):
   if (current === ready && outdated === 0) return crossed;
   return {
     state: alarming ? "failed" : "waiting",
-    label: current < ready ? ratio(current, ready) : msg`${outdated} outdated`,
+    label: current < ready ? ratio(current, ready) : msg("{count} outdated", { count: outdated }),
   };
 }
 
@@ -49,12 +49,12 @@ export const arrivedIn = (links: Link[]) =>
 export function inboundEdge({ links, slices, dead, unverified }: Consumer, alarming: boolean): EdgeView {
   if (!slices) return NOT_READ;
   const lost = alarming ? "failed" : "waiting";
-  if (dead) return { state: lost, label: msg`${dead} dead` };
+  if (dead) return { state: lost, label: msg("{count} dead", { count: dead }) };
   const arrived = arrivedIn(links);
   const absent = sum(links.map(({ missing }) => missing.length));
   const seen = arrivedIn(links.filter(({ provider }) => provider.verified));
   if (absent > 0) return { state: lost, label: ratio(seen, arrived + absent) };
-  if (unverified) return { state: "unknown", label: msg`${unverified} unverified` };
+  if (unverified) return { state: "unknown", label: msg("{count} unverified", { count: unverified }) };
   if (links.some(({ provider }) => !provider.verified)) return { state: "unknown", label: String(seen) };
   return { state: arrived > 0 ? "passed" : "waiting", label: String(arrived) };
 }

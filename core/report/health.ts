@@ -10,8 +10,8 @@ export const STATE_OF_HEALTH: Record<Health, State> = {
 };
 
 export const HEALTH_WORDS: Record<Health, Text> = {
-  broken: msg`broken`,
-  degraded: msg`degraded`,
-  unknown: msg`unknown`,
-  healthy: msg`healthy`,
+  broken: msg("broken"),
+  degraded: msg("degraded"),
+  unknown: msg("unknown"),
+  healthy: msg("healthy"),
 };

@@ -7,19 +7,19 @@ import { isWhole } from "../flow/links";
 import type { Break, Consumer, Flow, Provider } from "../flow/types";
 import { isExternalName } from "../flow/usable";
 import { msg, type Text } from "../language/text";
-import { count, listed } from "../language/words";
+import { listed } from "../language/words";
 import { mechanismOf } from "../mechanisms";
 import { hasReady } from "../objects/slices";
 import { consumerTally } from "./tally";
 
 export const HOP_TITLES: Record<Hop, Text> = {
-  declared: msg`Declared`,
-  backends: msg`Backends ready`,
-  collected: msg`Collected`,
-  dispatched: msg`Dispatched`,
-  delivered: msg`Delivered`,
-  usable: msg`Usable by kube-proxy`,
-  network: msg`Pod network`,
+  declared: msg("Declared"),
+  backends: msg("Backends ready"),
+  collected: msg("Collected"),
+  dispatched: msg("Dispatched"),
+  delivered: msg("Delivered"),
+  usable: msg("Usable by kube-proxy"),
+  network: msg("Pod network"),
 };
 
 /** What the objects show at a hop, whatever the findings say. `ok` is null when they cannot be seen. */
@@ -34,7 +34,10 @@ function unlessUnread(unread: Provider[], { ok, detail, byFairlead }: Observatio
   if (unread.length === 0) return { ok, detail, byFairlead };
   return {
     ok: ok === false ? false : null,
-    detail: msg`${detail}; ${listed(unread.map(({ cluster }) => cluster))} could not be read`,
+    detail: msg("{detail}; {clusters} could not be read", {
+      detail,
+      clusters: listed(unread.map(({ cluster }) => cluster)),
+    }),
   };
 }
 
@@ -43,27 +46,30 @@ function inProviders({ providers }: Flow): Observation {
   const unread = providers.filter(({ verified }) => !verified);
   const ready = sum(serving.map((provider) => provider.ready ?? 0));
   if (unread.length > 0 && unread.length === providers.length)
-    return { ok: null, detail: msg`No provider could be read` };
+    return { ok: null, detail: msg("No provider could be read") };
   return unlessUnread(unread, {
     ok: ready > 0 || unread.length > 0,
     detail:
       ready > 0
-        ? msg`${count(ready, "ready endpoint")} in ${count(serving.length, "provider")}`
-        : msg`No ready endpoint`,
+        ? msg(
+            "{endpoints, plural, one {# ready endpoint} other {# ready endpoints}} in {providers, plural, one {# provider} other {# providers}}",
+            { endpoints: ready, providers: serving.length },
+          )
+        : msg("No ready endpoint"),
   });
 }
 
 function onControlPlane(flow: Flow, { links }: Consumer, stage: "collected" | "dispatched"): Observation {
   if (links.length === 0 && flow.providers.length > 0)
-    return { ok: true, detail: msg`Nothing has to come from another cluster` };
+    return { ok: true, detail: msg("Nothing has to come from another cluster") };
   // Dispatched Works are compared with collected Works, so that hop does not need the provider to be readable.
   const unread = links
     .map(({ provider }) => provider)
     .filter(({ verified, sources }) => !verified && (stage === "collected" || !sources));
   const bridged = links.some((link) => link.missingFromKarmada.length > 0) && links.every(isWhole);
   if (bridged)
-    return unlessUnread(unread, { ok: true, detail: msg`Copied straight from the providers`, byFairlead: true });
-  if (!flow.works) return { ok: null, detail: msg`Works were not read` };
+    return unlessUnread(unread, { ok: true, detail: msg("Copied straight from the providers"), byFairlead: true });
+  if (!flow.works) return { ok: null, detail: msg("Works were not read") };
   const carried = links.flatMap((link) => (stage === "collected" ? link.provider.collected : link.dispatched) ?? []);
   const upToHere = (found: Break) => found.stage === "collected" || found.stage === stage;
   const filled = carried.filter(({ slice }) => hasReady(slice)).length;
@@ -71,18 +77,23 @@ function onControlPlane(flow: Flow, { links }: Consumer, stage: "collected" | "d
     links.every(({ provider }) => provider.ready === 0) && flow.providers.some(({ ready }) => ready);
   return unlessUnread(unread, {
     ok: !links.some((link) => link.breaks().some(upToHere)) && (filled > 0 || nothingToCarry || unread.length > 0),
-    detail: msg`${count(filled, "slice")} in Works ${stage === "collected" ? msg`on the control plane` : msg`for this cluster`}`,
+    detail:
+      stage === "collected"
+        ? msg("{count, plural, one {# slice} other {# slices}} in Works on the control plane", { count: filled })
+        : msg("{count, plural, one {# slice} other {# slices}} in Works for this cluster", { count: filled }),
   });
 }
 
 function inConsumer({ cluster, links, service, slices, expected }: Consumer): Observation {
-  if (!slices || service === undefined) return { ok: null, detail: msg`${cluster} could not be read` };
+  if (!slices || service === undefined) return { ok: null, detail: msg("{cluster} could not be read", { cluster }) };
   const copies = links.flatMap((link) => link.copies ?? []).filter(({ slice }) => hasReady(slice));
   return unlessUnread(
     links.map(({ provider }) => provider).filter(({ sources }) => !sources),
     {
       ok: service !== null && links.every(isWhole) && expected !== 0,
-      detail: msg`${service ? msg`The Service` : msg`No Service`} and ${count(copies.length, "copy", "copies")}`,
+      detail: service
+        ? msg("The Service and {count, plural, one {# copy} other {# copies}}", { count: copies.length })
+        : msg("No Service and {count, plural, one {# copy} other {# copies}}", { count: copies.length }),
       byFairlead: copies.some(({ writer }) => writer === "fairlead"),
     },
   );
@@ -90,7 +101,7 @@ function inConsumer({ cluster, links, service, slices, expected }: Consumer): Ob
 
 function atKubeProxy(consumer: Consumer): Observation {
   const { cluster, supply, dead, unverified, links } = consumer;
-  if (supply === "unread") return { ok: null, detail: msg`${cluster} could not be read` };
+  if (supply === "unread") return { ok: null, detail: msg("{cluster} could not be read", { cluster }) };
   const short = supply === "none" || supply === "terminating" || Boolean(dead) || !links.every(isWhole);
   const unsure = Boolean(unverified) || links.some(({ provider }) => !provider.verified);
   return { ok: short ? false : unsure || supply !== "live" ? null : true, detail: consumerTally(consumer) };
@@ -101,7 +112,7 @@ function observe(flow: Flow, consumer: Consumer, hop: Hop): Observation {
   if (hop === "declared")
     return { ok: true, detail: mechanismOf(flow).viewing.whyConsumer(declaration, consumer.cluster) };
   if (isExternalName(declaration.service) && hop !== "delivered")
-    return { ok: true, detail: msg`Not needed for an ExternalName Service` };
+    return { ok: true, detail: msg("Not needed for an ExternalName Service") };
   switch (hop) {
     case "backends":
       return inProviders(flow);
@@ -113,7 +124,7 @@ function observe(flow: Flow, consumer: Consumer, hop: Hop): Observation {
     case "usable":
       return atKubeProxy(consumer);
     case "network":
-      return { ok: null, detail: msg`Cannot be seen from the APIs` };
+      return { ok: null, detail: msg("Cannot be seen from the APIs") };
   }
 }
 
@@ -126,7 +137,7 @@ export function hopsOf(flow: Flow, consumer: Consumer, findings: Finding[]): Hop
   let failedEarlier = false;
   return mechanismOf(flow).viewing.hops.map((hop): HopView => {
     if (hasInternalError({ findings }))
-      return { hop, state: "unknown", detail: msg`Not checked`, byFairlead: false, warned: false };
+      return { hop, state: "unknown", detail: msg("Not checked"), byFairlead: false, warned: false };
     const { ok, detail, byFairlead = false } = observe(flow, consumer, hop);
     const causes = felt.filter((finding) => finding.hop === hop && isCause(finding) && lowersHealth(finding));
     const error = causes.find(({ severity }) => severity === "error");
@@ -142,8 +153,8 @@ export function hopsOf(flow: Flow, consumer: Consumer, findings: Finding[]): Hop
     };
     if (error) return result("failed", hop === "usable" ? detail : CATALOGUE[error.code].title);
     if (ok === false && failedEarlier)
-      return result("waiting", hop === "usable" ? detail : msg`Not checked: an earlier step failed`);
-    if (ok === false) return explained ? result("waiting", msg`Not there yet`) : result("failed", detail);
+      return result("waiting", hop === "usable" ? detail : msg("Not checked: an earlier step failed"));
+    if (ok === false) return explained ? result("waiting", msg("Not there yet")) : result("failed", detail);
     return result(ok && !(hop === "declared" && hubUnread) ? "passed" : "unknown", detail);
   });
 }

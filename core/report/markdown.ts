@@ -2,7 +2,6 @@ import type { ConsumerView, FindingView, ServiceReport } from "../api/types";
 import { isCause } from "../findings/finding";
 import { ENGLISH, type Language } from "../language/format";
 import { msg, type Text, type Worded, word } from "../language/text";
-import { HEALTH_WORDS } from "./health";
 
 function fenced(code: string): string {
   const fence = "`".repeat(Math.max(2, ...(code.match(/`+/g) ?? []).map((run) => run.length)) + 1);
@@ -13,14 +12,16 @@ export function describeEvidence({
   evidence: { cluster, kind, namespace, name, selector, field },
 }: Worded<FindingView>): Text {
   const object = `${kind} ${[namespace, name].filter(Boolean).join("/")}`.trim();
-  return selector ? msg`${object} with ${selector} in ${cluster}, ${field}` : msg`${object} in ${cluster}, ${field}`;
+  return selector
+    ? msg("{object} with {selector} in {cluster}, {field}", { object, selector, cluster, field })
+    : msg("{object} in {cluster}, {field}", { object, cluster, field });
 }
 
-export const heldNote = (asOf: string) => msg`This is as of ${asOf}, and cannot be checked now.`;
+export const heldNote = (asOf: string) => msg("This is as of {time}, and cannot be checked now.", { time: asOf });
 
 /** A member's counts, with the time of the last read if it cannot be read now. */
 export const withAge = ({ tally, unread }: Pick<Worded<ConsumerView>, "tally" | "unread">): Text =>
-  unread?.since ? msg`${tally} (last read ${unread.since})` : tally;
+  unread?.since ? msg("{tally} (last read {time})", { tally, time: unread.since }) : tally;
 
 /** A report fit for a ticket. */
 export function toMarkdown(service: Worded<ServiceReport>, observedAt: string, language: Language = ENGLISH): string {
@@ -45,32 +46,38 @@ export function toMarkdown(service: Worded<ServiceReport>, observedAt: string, l
     `${plain(finding.summary)} ${plain(finding.why)}`,
     ...(finding.asOf ? [plain(heldNote(finding.asOf))] : []),
     ...(finding.quote ? [`> ${plain(finding.quote)}`] : []),
-    plain(msg`Evidence: ${describeEvidence(finding)}`),
+    plain(msg("Evidence: {evidence}", { evidence: describeEvidence(finding) })),
     fenced(finding.command),
-    plain(msg`Fix: ${finding.fix}`),
+    plain(msg("Fix: {fix}", { fix: finding.fix })),
   ];
   const causes = findings.filter(isCause);
   const rest = findings.filter((finding) => !causes.includes(finding));
   const probe = causes.length === 0 ? consumers.find(({ network }) => network.command)?.network : undefined;
   return `${[
-    `## ${plain(msg`${namespace}/${name} is ${HEALTH_WORDS[health]}`)}`,
+    `## ${plain(msg("{namespace}/{name} is {health, select, broken {broken} degraded {degraded} healthy {healthy} other {unknown}}", { namespace, name, health }))}`,
     `**${plain(verdict.headline)}** ${plain(verdict.reason)}`.trim(),
-    plain(msg`${kind} on ${service.controlPlane.name}, as of ${observedAt}.`),
+    plain(
+      msg("{kind} on {controlPlane}, as of {time}.", {
+        kind,
+        controlPlane: service.controlPlane.name,
+        time: observedAt,
+      }),
+    ),
     service.asOf ? plain(heldNote(service.asOf)) : [],
     table(
-      [msg`Provider`, msg`Mode`, msg`Ready endpoints`],
+      [msg("Provider"), msg("Mode"), msg("Ready endpoints")],
       providers.map((provider) => [provider.cluster, provider.mode ?? "", withAge(provider)]),
     ),
     table(
-      [msg`Consumer`, msg`Name to call`, msg`Endpoints`],
+      [msg("Consumer"), msg("Name to call"), msg("Endpoints")],
       consumers.map((consumer) => [consumer.cluster, consumer.dnsName, withAge(consumer)]),
     ),
     causes.flatMap(findingBlocks),
     rest.length > 0
-      ? section(msg`Also seen`, rest.map(({ code, summary }) => `- \`${code}\`: ${plain(summary)}`).join("\n"))
+      ? section(msg("Also seen"), rest.map(({ code, summary }) => `- \`${code}\`: ${plain(summary)}`).join("\n"))
       : [],
-    probe?.command ? section(msg`Pod network`, probe.notes.map(plain).join(" "), fenced(probe.command)) : [],
-    unread.length > 0 ? section(msg`Not read`, fenced(unread.map(({ command }) => command).join("\n"))) : [],
+    probe?.command ? section(msg("Pod network"), probe.notes.map(plain).join(" "), fenced(probe.command)) : [],
+    unread.length > 0 ? section(msg("Not read"), fenced(unread.map(({ command }) => command).join("\n"))) : [],
   ]
     .flat()
     .join("\n\n")}\n`;

@@ -8,8 +8,9 @@ import { isDeclared } from "../flow/declaration";
 import { membersOf } from "../flow/members";
 import type { Supply } from "../flow/types";
 import { msg, type Text } from "../language/text";
+import { sentences } from "../language/words";
 import { effectOf } from "./effect";
-import { HEALTH_WORDS, STATE_OF_HEALTH } from "./health";
+import { STATE_OF_HEALTH } from "./health";
 
 /** A root cause that is in the timeline, and has not been seen to clear. */
 interface Open extends Pick<Finding, "code" | "cluster" | "consumers"> {
@@ -37,7 +38,11 @@ function providerMoments(last: TimelineState, now: TimelineState, at: number): M
       : change(
           at,
           "waiting",
-          msg`Ready endpoints in ${cluster} went from ${before ?? msg`unknown`} to ${ready ?? msg`unknown`}.`,
+          msg("Ready endpoints in {cluster} went from {before} to {after}.", {
+            cluster,
+            before: before ?? msg("unknown", { meaning: "number" }),
+            after: ready ?? msg("unknown", { meaning: "number" }),
+          }),
         );
   });
 }
@@ -47,14 +52,15 @@ function consumerMoments(last: TimelineState, { flow, standings }: Diagnosis, at
     const before = last.supplies.get(cluster);
     if (!before || before === supply) return [];
     const lostAt = standings.get(cluster)?.lacksReadySince ?? at;
-    if (supply === "live") return change(at, "passed", msg`${cluster} has live endpoints.`);
+    if (supply === "live") return change(at, "passed", msg("{cluster} has live endpoints.", { cluster }));
     if (supply === "terminating")
-      return change(lostAt, "warning", msg`${cluster} has only terminating endpoints left.`);
+      return change(lostAt, "warning", msg("{cluster} has only terminating endpoints left.", { cluster }));
     if (!reachesNothing(supply) || reachesNothing(before)) return [];
-    if (supply === "doubted") return change(lostAt, "failed", msg`In ${cluster}, no endpoint is known to be alive.`);
+    if (supply === "doubted")
+      return change(lostAt, "failed", msg("In {clusters}, no endpoint is known to be alive.", { clusters: cluster }));
     return before === "live" || before === "terminating"
-      ? change(before === "live" ? lostAt : at, "failed", msg`${cluster} lost its last live endpoint.`)
-      : change(lostAt, "failed", msg`${cluster} has no live endpoint.`);
+      ? change(before === "live" ? lostAt : at, "failed", msg("{cluster} lost its last live endpoint.", { cluster }))
+      : change(lostAt, "failed", msg("{cluster} has no live endpoint.", { cluster }));
   });
 }
 
@@ -81,7 +87,7 @@ function causeMoments(open: Map<string, Open>, diagnosis: Diagnosis, at: number,
   for (const [key, cause] of open) {
     if (beside.has(key) || hasInternalError(diagnosis)) continue;
     const { code, cluster, consumers } = cause;
-    const label = cluster ? msg`${code} in ${cluster}` : code;
+    const label = cluster ? msg("{object} in {cluster}", { object: code, cluster }) : code;
     const hidden =
       code !== "cluster-unreadable" &&
       code !== "internal-error" &&
@@ -95,8 +101,8 @@ function causeMoments(open: Map<string, Open>, diagnosis: Diagnosis, at: number,
     const removed = cluster !== undefined && !members.includes(cluster) && CATALOGUE[code].hop !== "declared";
     moments.push(
       removed
-        ? { at, source: "finding", state: "waiting", text: msg`No longer applies: ${label}.` }
-        : { at, source: "finding", state: "passed", text: msg`Cleared: ${label}.` },
+        ? { at, source: "finding", state: "waiting", text: msg("No longer applies: {finding}.", { finding: label }) }
+        : { at, source: "finding", state: "passed", text: msg("Cleared: {finding}.", { finding: label }) },
     );
   }
   return moments;
@@ -133,13 +139,20 @@ export function momentsOf(
     // The faults of a deleted service were not cured.
     open: new Map(deleted ? [] : last?.open),
   };
-  const word = HEALTH_WORDS[health];
-  const turn = last ? msg`It turned ${word}.` : msg`It was ${word} when first seen.`;
-  const withEffect = health === "healthy" ? turn : msg`${turn} ${effectOf(diagnosis)}`;
+
+  const turn = last
+    ? msg("It turned {health, select, broken {broken} degraded {degraded} healthy {healthy} other {unknown}}.", {
+        health,
+      })
+    : msg(
+        "It was {health, select, broken {broken} degraded {degraded} healthy {healthy} other {unknown}} when first seen.",
+        { health },
+      );
+  const withEffect = health === "healthy" ? turn : sentences(turn, effectOf(diagnosis));
   return {
     timeline,
     moments: [
-      ...(deleted ? [change(at, "warning", msg`Its declaration was deleted.`)] : []),
+      ...(deleted ? [change(at, "warning", msg("Its declaration was deleted."))] : []),
       ...(last ? [...providerMoments(last, timeline, at), ...consumerMoments(last, diagnosis, at)] : []),
       ...causeMoments(timeline.open, diagnosis, at, last?.healthSince ?? at),
       ...(turned ? [change(timeline.healthSince, STATE_OF_HEALTH[health], withEffect)] : []),

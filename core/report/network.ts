@@ -27,7 +27,13 @@ function notes(flow: Flow, { cluster, slices = [] }: Consumer, findings: Finding
   });
   const lines: Text[] = [...groupBy(installs, ({ system }) => system)].map(([system, where]) => {
     const without = [cluster, ...remote].filter((name) => !where.some((each) => each.name === name));
-    return msg`${system} is installed in ${listed(where.map(({ name }) => name))}${without.length > 0 ? msg`, but not in ${listed(without)}` : ""}.`;
+    return without.length > 0
+      ? msg("{system} is installed in {clusters}, but not in {others}.", {
+          system,
+          clusters: listed(where.map(({ name }) => name)),
+          others: listed(without),
+        })
+      : msg("{system} is installed in {clusters}.", { system, clusters: listed(where.map(({ name }) => name)) });
   });
   const { noNetworkNote } = mechanismOf(flow).viewing;
   if (lines.length === 0 && noNetworkNote) lines.push(noNetworkNote);
@@ -35,13 +41,17 @@ function notes(flow: Flow, { cluster, slices = [] }: Consumer, findings: Finding
   const own = podRanges(flow.facts, cluster);
   const comparable = own.length > 0 ? remote.filter((name) => podRanges(flow.facts, name).length > 0) : [];
   const clashing = comparable.filter((name) => overlappingRanges(flow.facts, name, cluster));
-  if (clashing.length > 0) lines.push(msg`The Pod ranges of ${cluster} overlap those of ${listed(clashing)}.`);
+  if (clashing.length > 0)
+    lines.push(msg("The Pod ranges of {cluster} overlap those of {others}.", { cluster, others: listed(clashing) }));
   // The Nodes' ranges are only what was planned. Equal addresses show that Pods do not keep to them.
   else if (comparable.length > 0 && !findings.some((each) => each.code === "address-overlap" && affects(each, cluster)))
-    lines.push(msg`The Pod ranges of ${cluster} do not overlap those of ${listed(comparable)}.`);
+    lines.push(
+      msg("The Pod ranges of {cluster} do not overlap those of {others}.", { cluster, others: listed(comparable) }),
+    );
 
   const managers = sortedUnique(slices.flatMap(({ slice }) => foreignManager(slice) ?? []));
-  if (managers.length > 0) lines.push(msg`Some slices here are managed by ${listed(managers)}, not by Karmada.`);
+  if (managers.length > 0)
+    lines.push(msg("Some slices here are managed by {managers}, not by Karmada.", { managers: listed(managers) }));
   return lines;
 }
 

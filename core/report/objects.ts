@@ -22,21 +22,30 @@ function workRole(work: Work): Text {
   const kind = work.spec.workload.manifests[0]?.kind;
   const cluster = clusterOfWork(work);
   if (isSuspended(work))
-    return kind === "EndpointSlice" ? msg`Slice collected from ${cluster}` : msg`Tells ${cluster} to collect`;
-  return msg`${kind === "EndpointSlice" ? msg`Copy` : kind} for ${cluster}${isFairleadWork(work) ? msg`, by Fairlead` : ""}`;
+    return kind === "EndpointSlice"
+      ? msg("Slice collected from {cluster}", { cluster })
+      : msg("Starts the collection of slices from {cluster}", { cluster });
+  return msg(
+    "{kind, select, EndpointSlice {Copy} other {{kind}}} for {cluster}{byFairlead, select, true {, by Fairlead} other {}}",
+    { kind, cluster, byFairlead: isFairleadWork(work) },
+  );
 }
 
-function sliceRole({ slice, writer, provider: known }: HeldSlice): Text {
-  const provider = known ?? msg`a former provider`;
+function sliceRole({ slice, writer, provider }: HeldSlice): Text {
   return {
-    local: msg`Own endpoints`,
-    foreign: msg`Managed by ${foreignManager(slice)}`,
-    karmada: msg`Karmada's copy from ${provider}`,
-    fairlead: msg`Fairlead's copy from ${provider}`,
+    local: msg("Own endpoints"),
+    foreign: msg("Managed by {manager}", { manager: foreignManager(slice) }),
+    karmada: provider
+      ? msg("Karmada's copy from {provider}", { provider })
+      : msg("Karmada's copy from a former provider"),
+    fairlead: provider
+      ? msg("Fairlead's copy from {provider}", { provider })
+      : msg("Fairlead's copy from a former provider"),
   }[writer];
 }
 
-const readiness = (slice: EndpointSlice) => msg`${readyIn(slice).length} of ${endpointsOf(slice).length} ready`;
+const readiness = (slice: EndpointSlice) =>
+  msg("{ready} of {total} ready", { ready: readyIn(slice).length, total: endpointsOf(slice).length });
 
 export function objectRows(flow: Flow): ObjectView[] {
   const { fleet } = flow.facts;
@@ -66,7 +75,7 @@ export function objectRows(flow: Flow): ObjectView[] {
         ? row(
             member.cluster,
             member.service,
-            ANNOTATION.owner in member.service.metadata.annotations ? msg`Service, made by Fairlead` : "Service",
+            ANNOTATION.owner in member.service.metadata.annotations ? msg("Service, made by Fairlead") : "Service",
             member.service.spec.clusterIP,
           )
         : [],
@@ -89,18 +98,18 @@ export function objectRows(flow: Flow): ObjectView[] {
   ];
   const keyOf = ({ cluster, kind, name }: ObjectView) => `${cluster} ${kind === "Service" ? 0 : 1} ${name}`;
   return [
-    ...objects.map((object) => row(HUB, object, msg`Declaration`)),
-    ...(service ? [row(HUB, service, msg`Template`)] : []),
+    ...objects.map((object) => row(HUB, object, msg("Declaration"))),
+    ...(service ? [row(HUB, service, msg("Template"))] : []),
     ...sorted(flow.bindings).map((binding) =>
       row(
         HUB,
         binding,
-        msg`Places the ${binding.spec.resource.kind}`,
+        msg("Schedules the {kind}", { kind: binding.spec.resource.kind }),
         scheduleFailure(binding) ?? listed(sortedUnique(targetsOf(binding)), 5),
       ),
     ),
     ...works.map((work) =>
-      row(HUB, work, workRole(work), applyFailure(work) ?? (conditionOf(work, "Applied") && msg`Applied`)),
+      row(HUB, work, workRole(work), applyFailure(work) ?? (conditionOf(work, "Applied") && msg("Applied"))),
     ),
     ...sortBy(uniqBy(memberRows, keyOf), [keyOf]),
   ];

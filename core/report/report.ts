@@ -63,11 +63,11 @@ export const formatPort = ({ name, port, targetPort, protocol }: ServicePort) =>
 function traitsOf({ declaration: { service, headless } }: Flow): Text[] {
   const { type = "ClusterIP", selector = {}, ipFamilies = [], publishNotReadyAddresses } = service?.spec ?? {};
   const traits: [Text, unknown][] = [
-    [msg`${type} Service`, type !== "ClusterIP"],
-    [msg`Headless`, headless ?? (service && isHeadless(service))],
-    [msg`Selectorless`, service && type !== "ExternalName" && Object.keys(selector).length === 0],
-    [msg`Dual stack`, ipFamilies.length > 1],
-    [msg`Publishes unready addresses`, publishNotReadyAddresses],
+    [msg("{type} Service", { type }), type !== "ClusterIP"],
+    [msg("Headless"), headless ?? (service && isHeadless(service))],
+    [msg("Selectorless"), service && type !== "ExternalName" && Object.keys(selector).length === 0],
+    [msg("Dual stack"), ipFamilies.length > 1],
+    [msg("Publishes unready addresses"), publishNotReadyAddresses],
   ];
   return traits.flatMap(([trait, holds]) => (holds ? trait : []));
 }

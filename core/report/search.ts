@@ -7,18 +7,33 @@ import { msg, type Text } from "../language/text";
 
 const MAX_HITS = 20;
 
-function addressesOf({ flow }: Diagnosis): [address: string, role: Text][] {
+function addressesOf({ flow }: Diagnosis): [address: string, description: Text][] {
   return [
     ...flow.providers.flatMap(({ cluster, endpoints }) =>
-      endpoints.map(({ address, pod }): [string, Text] => [address, msg`${pod ?? msg`an endpoint`} in ${cluster}`]),
+      endpoints.map(({ address, pod }): [string, Text] => [
+        address,
+        pod
+          ? msg("{address} is {pod} in {cluster}", { address, pod, cluster })
+          : msg("{address} is an endpoint in {cluster}", { address, cluster }),
+      ]),
     ),
     ...membersOf(flow).flatMap(({ cluster, service }): [string, Text][] =>
-      service?.spec.clusterIP ? [[service.spec.clusterIP, msg`the cluster IP in ${cluster}`]] : [],
+      service?.spec.clusterIP
+        ? [
+            [
+              service.spec.clusterIP,
+              msg("{address} is the cluster IP in {cluster}", { address: service.spec.clusterIP, cluster }),
+            ],
+          ]
+        : [],
     ),
     ...flow.consumers.flatMap(({ cluster, dead, routes }) =>
       (dead ? routes() : [])
         .filter(({ liveness }) => liveness === "dead")
-        .map(({ endpoint }): [string, Text] => [endpoint.address, msg`gone, and still in use in ${cluster}`]),
+        .map(({ endpoint }): [string, Text] => [
+          endpoint.address,
+          msg("{address} is gone, and still in use in {cluster}", { address: endpoint.address, cluster }),
+        ]),
     ),
   ];
 }
@@ -36,13 +51,13 @@ export function search(diagnoses: readonly Diagnosis[], clusters: string[], text
     if (!isAddress)
       return hit.label.includes(query) ? { hit: { ...hit, detail: id.kind }, exact: id.name === query } : [];
     const owned = addressesOf(diagnosis).filter(([address]) => address.startsWith(query));
-    const [address, role] = owned.find(([each]) => each === query) ?? owned[0] ?? [];
-    return address ? { hit: { ...hit, detail: msg`${address} is ${role}` }, exact: address === query } : [];
+    const [address, description] = owned.find(([each]) => each === query) ?? owned[0] ?? [];
+    return description ? { hit: { ...hit, detail: description }, exact: address === query } : [];
   });
   const members = clusters
     .filter((name) => name.includes(query))
     .map((name) => ({
-      hit: { label: name, detail: msg`Cluster`, path: `/clusters/${encodeURIComponent(name)}` },
+      hit: { label: name, detail: msg("Cluster"), path: `/clusters/${encodeURIComponent(name)}` },
       exact: name === query,
     }));
   return sortBy([...services, ...members], [({ hit, exact }) => `${exact ? 0 : 1} ${hit.label}`])

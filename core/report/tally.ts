@@ -1,20 +1,20 @@
 import { readyBackends } from "../flow/backends";
 import type { Consumer, Flow, Provider } from "../flow/types";
 import { msg, type Text } from "../language/text";
-import { commaSeparated, count, ratio } from "../language/words";
+import { commaSeparated } from "../language/words";
 
 /** A consumer's counts in words. Every page, the terminal and Markdown show this, and make up none of their own. */
 export function consumerTally(consumer: Consumer): Text {
   const { expected, live, dead, unverified, missing, unexpected, supply, service } = consumer;
-  if (live === null) return supply === "unread" ? msg`Not read` : service ? msg`Alias` : msg`No Service`;
+  if (live === null) return supply === "unread" ? msg("Not read") : service ? msg("Alias") : msg("No Service");
   // "3 of 5" claims that the three are among the five.
   const isShare = expected !== null && expected > 0 && unexpected === 0;
   return commaSeparated([
-    msg`${isShare ? ratio(live, expected) : live} live`,
-    ...(dead ? [msg`${dead} dead`] : []),
-    ...(unverified ? [msg`${unverified} unverified`] : []),
-    ...(missing && !isShare ? [msg`${missing} missing`] : []),
-    ...(supply === "terminating" ? [msg`${consumer.routes().length} terminating`] : []),
+    isShare ? msg("{live} of {expected} live", { live, expected }) : msg("{count} live", { count: live }),
+    ...(dead ? [msg("{count} dead", { count: dead })] : []),
+    ...(unverified ? [msg("{count} unverified", { count: unverified })] : []),
+    ...(missing && !isShare ? [msg("{count} missing", { count: missing })] : []),
+    ...(supply === "terminating" ? [msg("{count} terminating", { count: consumer.routes().length })] : []),
   ]);
 }
 
@@ -22,8 +22,12 @@ export function providerTally(flow: Flow, provider: Provider): Text {
   const { verified, endpoints, service } = provider;
   const ready = readyBackends(flow, provider);
   if (service === null && ready !== 0 && endpoints.length === 0)
-    return ready === null ? msg`No Service` : msg`No Service for ${count(ready, "Pod")}`;
-  if (ready === null) return msg`Not read`;
-  if (!verified) return msg`${ready} unverified`;
-  return endpoints.length > 0 ? msg`${ratio(provider.ready ?? 0, endpoints.length)} ready` : msg`No endpoints`;
+    return ready === null
+      ? msg("No Service")
+      : msg("No Service for {count, plural, one {# Pod} other {# Pods}}", { count: ready });
+  if (ready === null) return msg("Not read");
+  if (!verified) return msg("{count} unverified", { count: ready });
+  return endpoints.length > 0
+    ? msg("{ready} of {total} ready", { ready: provider.ready ?? 0, total: endpoints.length })
+    : msg("No endpoints");
 }

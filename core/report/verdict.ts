@@ -5,6 +5,7 @@ import { SLICE_FAULTS } from "../findings/catalogue/consequences";
 import { type Finding, isCause, lowersHealth } from "../findings/finding";
 import { isExternalName } from "../flow/usable";
 import { msg, type Text } from "../language/text";
+import { sentences } from "../language/words";
 import { isoTime } from "../util/time";
 import { effectOf } from "./effect";
 import { STATE_OF_HEALTH } from "./health";
@@ -16,21 +17,24 @@ function causeOf({ flow, findings, health }: Diagnosis): Text {
   const [first] = causes;
   if (first) {
     const others = new Set(causes.map(({ code }) => code)).size - 1;
-    const summary = first.held ? msg`Last seen: ${first.summary}` : first.summary;
+    const summary = first.held ? msg("Last seen: {summary}", { summary: first.summary }) : first.summary;
     return others === 0
       ? summary
-      : msg`${summary} ${others === 1 ? msg`There is 1 more cause.` : msg`There are ${others} more causes.`}`;
+      : sentences(
+          summary,
+          msg("{count, plural, one {There is # more cause.} other {There are # more causes.}}", { count: others }),
+        );
   }
   const young =
     findings.find(({ converging, rootCause }) => converging && rootCause) ??
     findings.find(({ converging }) => converging);
   if (young)
     return isInFlight(young) || young.gaps
-      ? msg`Endpoints have changed, and are still being copied.`
-      : msg`This may pass: ${young.summary}`;
-  if (findings.some(({ covered }) => covered)) return msg`Fairlead delivers what Karmada does not.`;
+      ? msg("Endpoints have changed, and are still being copied.")
+      : msg("This may be temporary: {summary}", { summary: young.summary });
+  if (findings.some(({ covered }) => covered)) return msg("Fairlead delivers what Karmada does not.");
   return health === "healthy" && flow.consumers.length > 0 && !isExternalName(flow.declaration.service)
-    ? msg`If calls still fail, the pod network is what is left.`
+    ? msg("If calls still fail, the pod network is what is left.")
     : "";
 }
 

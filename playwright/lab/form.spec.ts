@@ -172,7 +172,9 @@ test("a delete says what stays, its dry run deletes nothing, and the orphans can
   });
   await openService(page, server, app.id);
   await button(page, "Delete…").click();
-  await expect(page.getByRole("dialog")).toContainText(/Goes: the copies.*us-east.*Stays: the workload.*Helm owns/);
+  await expect(page.getByRole("dialog")).toContainText(
+    /The copies.*will be removed from.*us-east.*The workload stays.*Helm owns/,
+  );
   expect((await rawMcs(lab, "doomed")).metadata.deletionTimestamp).toBeUndefined();
   await submitForm(page, "Delete");
   await page.getByRole("link", { name: "doomed" }).click();

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { ENGLISH } from "@/core/language/format";
 import { inLanguage, msg } from "@/core/language/text";
-import { count, listed } from "@/core/language/words";
+import { listed } from "@/core/language/words";
 import { report } from "@/core/report/report";
 import { diagnoseOnce } from "@/server/fleet/read-diagnoses";
 import { openSnapshot } from "@/server/snapshot/open";
@@ -11,7 +11,10 @@ import { LANGUAGES, languageFor } from "./languages";
 const CHINESE = LANGUAGES.find(({ tag }) => tag === "zh-CN");
 
 test("messages nest, and a name stays as it is", () => {
-  const message = msg`Karmada has not dispatched ${count(2, "EndpointSlice")} of ${listed(["a", "b", "{0}"])} to ${"Health"}.`;
+  const message = msg(
+    "Karmada has not dispatched {count, plural, one {# EndpointSlice} other {# EndpointSlices}} of {providers} to {cluster}.",
+    { count: 2, providers: listed(["a", "b", "{0}"]), cluster: "Health" },
+  );
   expect(JSON.stringify(message)).toBe('"Karmada has not dispatched 2 EndpointSlices of a, b and {0} to Health."');
   expect(inLanguage([message], CHINESE)).toEqual(["Karmada 尚未将 a、b 和 {0} 的 2 个 EndpointSlice 分发到 Health。"]);
 });

@@ -47,7 +47,7 @@ describe("the command", () => {
     const applied = await lab.run("sync", pathOf(app));
     expect(applied).toMatchObject({
       code: 0,
-      stdout: expect.stringContaining("us-east  Created the Service and created 1 copy."),
+      stdout: expect.stringContaining("us-east  Created the Service. Created 1 copy."),
       stderr: expect.stringContaining("later changes will not be synced"),
     });
     expect([await addressesIn(app, US), await holder()]).toEqual([await addressesIn(app, EU), undefined]);
@@ -65,7 +65,7 @@ describe("the command", () => {
     onTestFinished(() => lab.proxy.delayAnswers(undefined));
     const { stdout } = await lab.run("sync", pathOf(app));
     expect(await oursIn(app, US)).toHaveLength(1);
-    expect(stdout).toContain("us-east  Created the Service and created 1 copy.");
+    expect(stdout).toContain("us-east  Created the Service. Created 1 copy.");
   });
 
   test("counts what a running engine wrote before the annotation was answered", async ({ onTestFinished }) => {
@@ -75,7 +75,7 @@ describe("the command", () => {
     lab.proxy.delayAnswers(({ method, path }) => (method === "PATCH" && path.includes("multicluster") ? 3000 : 0));
     onTestFinished(() => lab.proxy.delayAnswers(undefined));
     const { stdout } = await lab.run("sync", pathOf(app));
-    expect(stdout).toContain("us-east  Created the Service and created 1 copy.");
+    expect(stdout).toContain("us-east  Created the Service. Created 1 copy.");
     await engine.stop("SIGTERM");
   });
 
@@ -89,7 +89,7 @@ describe("the command", () => {
     lab.proxy.delayAnswers((request) => (watchesProvider(request) ? 4000 : 0));
     onTestFinished(() => lab.proxy.delayAnswers(undefined));
     const { stdout } = await lab.run("sync", pathOf(app));
-    expect(stdout).toContain("us-east  Created the Service and created 1 copy.");
+    expect(stdout).toContain("us-east  Created the Service. Created 1 copy.");
     await engine.stop("SIGTERM");
   });
 

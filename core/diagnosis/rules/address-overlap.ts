@@ -2,12 +2,12 @@ import { inSlices } from "../../findings/evidence";
 import { draft, type Evidence, type Rule } from "../../findings/finding";
 import { localClaims, overlappingRanges } from "../../flow/overlap";
 import type { Consumer, Flow, Provider } from "../../flow/types";
-import { msg, type Text } from "../../language/text";
 
 interface Overlap {
-  what: Text;
+  clash: "own-range" | "own-pod" | "ranges" | "providers";
   provider: string;
-  clash: Text;
+  theirs: string;
+  other: string;
   evidence: Evidence;
 }
 
@@ -19,20 +19,20 @@ function withConsumer({ facts, id }: Flow, { cluster }: Consumer, remote: Provid
     for (const { address } of endpoints) {
       const claim = claimOf(address);
       if (claim?.kind === "Node")
-        return { what: address, provider, clash: msg`its own Pod range ${claim.holder}`, evidence: inNodes(cluster) };
+        return { theirs: address, provider, clash: "own-range", other: claim.holder, evidence: inNodes(cluster) };
       if (claim)
         return {
-          what: address,
+          theirs: address,
           provider,
-          clash: msg`its own Pod ${claim.holder}`,
+          clash: "own-pod",
+          other: claim.holder,
           evidence: { cluster, kind: "Pod", namespace: id.namespace, name: claim.holder, field: "status.podIP" },
         };
     }
   }
   for (const { cluster: provider } of remote.filter(({ endpoints }) => endpoints.some(({ pod }) => pod))) {
     const [theirs, own] = overlappingRanges(facts, provider, cluster) ?? [];
-    if (own)
-      return { what: msg`the Pod range ${theirs}`, provider, clash: msg`its own ${own}`, evidence: inNodes(cluster) };
+    if (theirs && own) return { theirs, provider, clash: "ranges", other: own, evidence: inNodes(cluster) };
   }
   return undefined;
 }
@@ -45,9 +45,10 @@ function amongProviders(flow: Flow, remote: Provider[]): Overlap | undefined {
       const other = owners.get(address);
       if (other)
         return {
-          what: address,
+          theirs: address,
           provider,
-          clash: msg`the same address in ${other}`,
+          clash: "providers",
+          other,
           evidence: inSlices(flow, provider, "endpoints[].addresses"),
         };
       owners.set(address, provider);

@@ -76,9 +76,10 @@ type Port = ServicePort | SlicePort;
 const describe = (ports: Port[]) =>
   sortBy(
     uniqBy(
-      ports.map(
-        ({ name, protocol }) =>
-          msg`${name ? msg`the port ${name}` : msg`an unnamed port`}${protocol === "TCP" ? "" : ` (${protocol})`}`,
+      ports.map(({ name, protocol }) =>
+        name
+          ? msg("the port {name}{protocol, select, TCP {} other { ({protocol})}}", { name, protocol })
+          : msg("an unnamed port{protocol, select, TCP {} other { ({protocol})}}", { protocol }),
       ),
       String,
     ),
@@ -121,7 +122,7 @@ const portNameMismatch: Rule = (flow) => {
       {
         cluster,
         wanted: describe(short.flatMap(({ ports }) => lacking(ports))),
-        offered: offered.length > 0 ? offered : [msg`no port`],
+        offered: offered.length > 0 ? offered : [msg("no port")],
         altered,
       },
       {

@@ -1,35 +1,45 @@
 import { msg } from "../../language/text";
-import { count, listed } from "../../language/words";
+import { listed } from "../../language/words";
 import { BACKEND_FAULTS, EMPTY_PROVIDERS } from "./consequences";
 import { entry } from "./entry";
 
 export const backendEntries = {
   "workload-not-placed": entry<{ cluster: string; workload?: string; placedIn: string[] }>({
-    title: msg`No workload in this provider`,
+    title: msg("No workload in this provider"),
     hop: "backends",
     severity: "error",
     transient: true,
     family: BACKEND_FAULTS,
     explains: [EMPTY_PROVIDERS],
     summary: ({ cluster, workload, placedIn }) =>
-      msg`${cluster} is a provider, but runs no Pod for the Service${workload && placedIn.length > 0 ? msg`: ${workload} is placed in ${listed(placedIn)}` : ""}.`,
-    why: msg`A service's declaration moves no Pods. The workload needs a PropagationPolicy of its own, and replicas in each provider.`,
-    fix: msg`Place the workload in this cluster, or list as providers the clusters where it runs.`,
+      workload && placedIn.length > 0
+        ? msg("{cluster} is a provider, but runs no Pod for the Service: {workload} is placed in {clusters}.", {
+            cluster,
+            workload,
+            clusters: listed(placedIn),
+          })
+        : msg("{cluster} is a provider, but runs no Pod for the Service.", { cluster }),
+    why: msg(
+      "Sharing a Service does not propagate its Pods. The workload needs a PropagationPolicy of its own, and replicas in each provider.",
+    ),
+    fix: msg("Place the workload in this cluster, or list as providers the clusters where it runs."),
   }),
   "selector-matches-nothing": entry<{ cluster: string; selector: string; pod: string; labels: string }>({
-    title: msg`The selector matches no Pod`,
+    title: msg("The selector matches no Pod"),
     hop: "backends",
     severity: "error",
     transient: true,
     family: BACKEND_FAULTS,
     explains: [EMPTY_PROVIDERS],
     summary: ({ cluster, selector, pod, labels }) =>
-      msg`No Pod in ${cluster} has ${selector}. ${pod} runs there with ${labels || msg`no labels`}.`,
-    why: msg`A Service has endpoints only for the Pods that carry every label of its selector.`,
-    fix: msg`Make the Service's selector agree with the labels of the workload's Pod template.`,
+      labels
+        ? msg("No Pod in {cluster} has {selector}. {pod} runs there with {labels}.", { cluster, selector, pod, labels })
+        : msg("No Pod in {cluster} has {selector}. {pod} runs there with no labels.", { cluster, selector, pod }),
+    why: msg("A Service has endpoints only for the Pods that carry every label of its selector."),
+    fix: msg("Make the Service's selector agree with the labels of the workload's Pod template."),
   }),
   "pods-not-ready": entry<{ cluster: string; pods: number; reasons: string[] }>({
-    title: msg`No Pod is ready`,
+    title: msg("No Pod is ready"),
     hop: "backends",
     severity: "error",
     transient: true,
@@ -37,60 +47,94 @@ export const backendEntries = {
     explains: [EMPTY_PROVIDERS],
     preflight: "warns",
     summary: ({ cluster, pods, reasons }) =>
-      msg`${cluster} has ${count(pods, "backend")}, and none is ready${reasons.length > 0 ? ` (${listed(reasons)})` : ""}.`,
-    why: msg`Endpoints that are not ready are copied too, but get no traffic.`,
-    fix: msg`Look at the Pods' events, logs and readiness probes.`,
+      reasons.length > 0
+        ? msg("{cluster} has {count, plural, one {# backend} other {# backends}}, and none is ready ({reasons}).", {
+            cluster,
+            count: pods,
+            reasons: listed(reasons),
+          })
+        : msg("{cluster} has {count, plural, one {# backend} other {# backends}}, and none is ready.", {
+            cluster,
+            count: pods,
+          }),
+    why: msg("Endpoints that are not ready are copied too, but get no traffic."),
+    fix: msg("Look at the Pods' events, logs and readiness probes."),
   }),
   "pods-terminating": entry<{ cluster: string; pods: number }>({
-    title: msg`Only terminating Pods are left`,
+    title: msg("Only terminating Pods are left"),
     hop: "backends",
     severity: "error",
     transient: true,
     family: BACKEND_FAULTS,
     explains: [EMPTY_PROVIDERS],
     preflight: "warns",
-    summary: ({ cluster, pods }) => msg`All that still serves in ${cluster} is terminating: ${count(pods, "backend")}.`,
-    why: msg`With no ready endpoint, kube-proxy falls back to those that serve while they terminate. Calls fail once they have gone.`,
-    fix: msg`Scale the workload up again, or find out why its new Pods are not ready.`,
+    summary: ({ cluster, pods }) =>
+      msg(
+        "{cluster} has only {count, plural, one {# backend} other {# backends}} left, and {count, plural, one {it is} other {they are}} terminating.",
+        { cluster, count: pods },
+      ),
+    why: msg(
+      "When no endpoint is ready, kube-proxy falls back to terminating Pods that are still serving. Calls fail once those Pods have stopped.",
+    ),
+    fix: msg("Scale the workload up again, or find out why its new Pods are not ready."),
   }),
   "no-ready-endpoints": entry({
-    title: msg`No provider has an endpoint`,
+    title: msg("No provider has an endpoint"),
     hop: "backends",
     severity: "error",
     transient: true,
-    summary: () => msg`No provider has a ready endpoint to share.`,
-    why: msg`A Service without a selector needs EndpointSlices written in the providers. One with a selector needs ready Pods, and a running kube-controller-manager.`,
-    fix: msg`List the Service's slices and Pods in a provider to see which of those is missing.`,
+    summary: () => msg("No provider has a ready endpoint to share."),
+    why: msg(
+      "A Service without a selector needs EndpointSlices written in the providers. One with a selector needs ready Pods, and a running kube-controller-manager.",
+    ),
+    fix: msg("List the Service's EndpointSlices and Pods in a provider, to see which are missing."),
   }),
   "backends-not-shared": entry<{ cluster: string; ready: number }>({
-    title: msg`A consumer keeps its Pods to itself`,
+    title: msg("A consumer's own Pods are not shared"),
     hop: "backends",
     severity: "info",
     summary: ({ cluster, ready }) =>
-      msg`${cluster} has ${count(ready, "ready endpoint")} of its own, but is no provider, so only its own clients use them.`,
-    why: msg`The Service selects Pods in every cluster that it reaches. So this consumer can have more endpoints than expected, and hide a fault in the providers.`,
-    fix: msg`Add the cluster to the providers if its Pods should be shared. Otherwise nothing.`,
+      msg(
+        "{cluster} has {count, plural, one {# ready endpoint} other {# ready endpoints}} of its own, but is not a provider, so only its own clients use {count, plural, one {it} other {them}}.",
+        { cluster, count: ready },
+      ),
+    why: msg(
+      "The Service selects Pods in every cluster that it reaches. So this consumer can have more endpoints than expected, and hide a fault in the providers.",
+    ),
+    fix: msg("Add the cluster to the providers if its Pods should be shared. Otherwise no action is needed."),
   }),
   "target-port-unresolved": entry<{ cluster: string; port: string; declared: string[] }>({
-    title: msg`A named target port does not exist`,
+    title: msg("A named target port does not exist"),
     hop: "backends",
     severity: "error",
     transient: true,
     harm: "port-fails",
     summary: ({ cluster, port, declared }) =>
-      msg`Pods in ${cluster} have no container port named ${port}${declared.length > 0 ? msg`; they have ${listed(declared)}` : ""}.`,
-    why: msg`Kubernetes leaves a port out of the slice when it cannot resolve its name, so the endpoints arrive with nothing to connect to.`,
-    fix: msg`Give the container port that name, or set targetPort to its number.`,
+      declared.length > 0
+        ? msg("Pods in {cluster} have no container port named {port}; they have {ports}.", {
+            cluster,
+            port,
+            ports: listed(declared),
+          })
+        : msg("Pods in {cluster} have no container port named {port}.", { cluster, port }),
+    why: msg(
+      "When Kubernetes cannot resolve a named targetPort, it leaves that port out of the EndpointSlice. The endpoints then arrive with no port to connect to.",
+    ),
+    fix: msg("Give the container port that name, or set targetPort to its number."),
   }),
   "target-port-undeclared": entry<{ cluster: string; port: string; declared: string[] }>({
-    title: msg`The target port is not declared`,
+    title: msg("The target port is not declared"),
     hop: "backends",
     severity: "warning",
     transient: true,
     harm: "calls-may-fail",
     summary: ({ cluster, port, declared }) =>
-      msg`The Service targets port ${port}, but the containers in ${cluster} declare only ${listed(declared)}.`,
-    why: msg`A container may listen on a port that it does not declare, so this is a suspicion.`,
-    fix: msg`Set targetPort to the port that the process listens on, or declare that port.`,
+      msg("The Service targets port {port}, but the containers in {cluster} declare only {declared}.", {
+        port,
+        cluster,
+        declared: listed(declared),
+      }),
+    why: msg("A container may listen on a port that it does not declare, so calls may still work."),
+    fix: msg("Set targetPort to the port that the process listens on, or declare that port."),
   }),
 };

@@ -4,7 +4,7 @@ import { entry } from "./entry";
 
 export const clusterEntries = {
   "cluster-not-ready": entry<{ cluster: string; provides: boolean }>({
-    title: msg`Cluster is not ready`,
+    title: msg("Cluster is not ready"),
     hop: "declared",
     severity: "error",
     explains: [
@@ -28,21 +28,29 @@ export const clusterEntries = {
     preflight: "warns",
     harm: "not-yet",
     summary: ({ cluster, provides }) =>
-      msg`${cluster} is not ready${provides ? msg`, so its endpoints in other clusters may be dead` : msg`, so Karmada sends it no changes`}.`,
-    why: msg`Karmada skips a cluster that is not ready. From v1.14 a provider's last endpoints stay in the consumers; before that they are withdrawn.`,
-    fix: msg`Restore the cluster's apiserver, or its karmada-agent. If it is gone for good, take it off the lists.`,
+      provides
+        ? msg("{cluster} is not ready, so its endpoints in other clusters may be dead.", { cluster })
+        : msg("{cluster} is not ready, so Karmada sends it no changes.", { cluster }),
+    why: msg(
+      "Karmada skips a cluster that is not ready. From v1.14 a provider's last endpoints stay in the consumers; before that they are withdrawn.",
+    ),
+    fix: msg(
+      "Restore the cluster's apiserver, or its karmada-agent. If the cluster is gone for good, remove it from the service's providers and consumers.",
+    ),
   }),
   "cluster-unreadable": entry<{ cluster: string; reason: Text; nextStep?: Text }>({
-    title: msg`Cluster cannot be read`,
+    title: msg("Cluster cannot be read"),
     hop: "declared",
     severity: "warning",
-    summary: ({ cluster, reason }) => msg`${cluster} could not be read. ${reason}`,
-    why: msg`What Fairlead cannot read is unknown, not empty. For a provider, Karmada's collected Works stand in, marked unverified.`,
-    fix: msg`Restore access, or reach the member directly with --member NAME=CONTEXT.`,
+    summary: ({ cluster, reason }) => msg("{cluster} could not be read. {reason}", { cluster, reason }),
+    why: msg(
+      "Fairlead treats what it cannot read as unknown, not as empty. For a provider, it shows the EndpointSlices that Karmada last collected into Works, and marks them unverified.",
+    ),
+    fix: msg("Restore access, or reach the member directly with --member NAME=CONTEXT."),
     advice: ({ nextStep }) => nextStep,
   }),
   "endpointslice-api-missing": entry<{ cluster: string; version?: string }>({
-    title: msg`No EndpointSlice API`,
+    title: msg("No EndpointSlice API"),
     hop: "declared",
     severity: "error",
     explains: [
@@ -51,12 +59,14 @@ export const clusterEntries = {
       EMPTY_PROVIDERS,
     ],
     summary: ({ cluster, version }) =>
-      msg`${cluster}${version ? ` (${version})` : ""} does not serve discovery.k8s.io/v1.`,
-    why: msg`Karmada moves endpoints as EndpointSlices of that version, which came with Kubernetes 1.21.`,
-    fix: msg`Upgrade the cluster, or take it off the lists.`,
+      version
+        ? msg("{cluster} ({version}) does not serve discovery.k8s.io/v1.", { cluster, version })
+        : msg("{cluster} does not serve discovery.k8s.io/v1.", { cluster }),
+    why: msg("Karmada moves endpoints as EndpointSlices of that version, which came with Kubernetes 1.21."),
+    fix: msg("Upgrade the cluster, or remove it from the service's providers and consumers."),
   }),
   "namespace-missing": entry<{ cluster: string; namespace: string }>({
-    title: msg`Namespace is missing`,
+    title: msg("Namespace is missing"),
     hop: "delivered",
     severity: "error",
     transient: true,
@@ -67,8 +77,10 @@ export const clusterEntries = {
       },
       EMPTY_PROVIDERS,
     ],
-    summary: ({ cluster, namespace }) => msg`${cluster} has no namespace ${namespace}.`,
-    why: msg`Karmada creates namespaces in its members, unless they are reserved or labelled namespace.karmada.io/skip-auto-propagation.`,
-    fix: msg`Create the namespace in the member, or remove that label on the control plane.`,
+    summary: ({ cluster, namespace }) => msg("{cluster} has no namespace {namespace}.", { cluster, namespace }),
+    why: msg(
+      "Karmada creates namespaces in its members, unless they are reserved or labelled namespace.karmada.io/skip-auto-propagation.",
+    ),
+    fix: msg("Create the namespace in the member, or remove that label on the control plane."),
   }),
 };

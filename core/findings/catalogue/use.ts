@@ -1,50 +1,103 @@
 import { msg, type Text } from "../../language/text";
-import { count, listed } from "../../language/words";
+import { listed } from "../../language/words";
 import { entry } from "./entry";
 
 export const useEntries = {
   "port-name-mismatch": entry<{ cluster: string; wanted: Text[]; offered: Text[]; altered: boolean }>({
-    title: msg`Port names do not match`,
+    title: msg("Port names do not match"),
     hop: "usable",
     severity: "error",
     transient: true,
     harm: "port-fails",
     summary: ({ cluster, wanted, offered }) =>
-      msg`The Service in ${cluster} has ${listed(wanted)}, but the endpoints offer ${listed(offered)}, so connections are refused.`,
-    why: msg`kube-proxy pairs a Service's port with a slice's by name and protocol. A derived Service takes its ports from the ServiceImport alone.`,
-    fix: msg`Give the ports of the ServiceImport, or of the hand-written slices, the names and protocols of the Service's.`,
+      msg("The Service in {cluster} has {wanted}, but the endpoints offer {offered}, so connections are refused.", {
+        cluster,
+        wanted: listed(wanted),
+        offered: listed(offered),
+      }),
+    why: msg(
+      "kube-proxy pairs a Service's port with a slice's by name and protocol. A derived Service takes its ports from the ServiceImport alone.",
+    ),
+    fix: msg(
+      "Give the ports of the ServiceImport, or of the hand-written EndpointSlices, the same names and protocols as the Service's ports.",
+    ),
     advice: ({ cluster, altered }) =>
       altered
-        ? msg`The Service in ${cluster} has other ports than the control plane's. Look for an OverridePolicy that renames them.`
+        ? msg(
+            "The Service in {cluster} has other ports than the control plane's. Look for an OverridePolicy that renames them.",
+            { cluster },
+          )
         : undefined,
   }),
   "traffic-policy-local": entry<{ cluster: string }>({
-    title: msg`The traffic policy skips remote endpoints`,
+    title: msg("The traffic policy skips remote endpoints"),
     hop: "usable",
     severity: "error",
     summary: ({ cluster }) =>
-      msg`internalTrafficPolicy: Local makes ${cluster} skip every endpoint of another cluster.`,
-    why: msg`With that policy, kube-proxy uses only the endpoints on its own node.`,
-    fix: msg`Set spec.internalTrafficPolicy to Cluster on the control plane's Service.`,
+      msg("internalTrafficPolicy: Local makes {cluster} skip every endpoint of another cluster.", { cluster }),
+    why: msg("With that policy, kube-proxy uses only the endpoints on its own node."),
+    fix: msg("Set spec.internalTrafficPolicy to Cluster on the control plane's Service."),
   }),
   "ip-family-mismatch": entry<{ cluster: string; has: string[]; skipped: string[] }>({
-    title: msg`IP families differ`,
+    title: msg("IP families differ"),
     hop: "usable",
     severity: "error",
     transient: true,
     summary: ({ cluster, has, skipped }) =>
-      msg`The Service in ${cluster} is ${listed(has)}, so it skips the ${listed(skipped)} endpoints.`,
-    why: msg`kube-proxy uses only the slices of a family in which the Service has a cluster IP. It is info where the providers offer that family too.`,
-    fix: msg`Give the Service a family that both clusters have, with spec.ipFamilies and spec.ipFamilyPolicy.`,
+      msg("The Service in {cluster} is {families}, so it skips the {skipped} endpoints.", {
+        cluster,
+        families: listed(has),
+        skipped: listed(skipped),
+      }),
+    why: msg(
+      "kube-proxy uses only the EndpointSlices of an IP family in which the Service has a cluster IP. If the providers also have endpoints of that family, this is only a note.",
+    ),
+    fix: msg("Give the Service a family that both clusters have, with spec.ipFamilies and spec.ipFamilyPolicy."),
   }),
-  "address-overlap": entry<{ cluster: string; what: Text; provider: string; clash: Text }>({
-    title: msg`Pod addresses overlap`,
+  "address-overlap": entry<{
+    cluster: string;
+    clash: "own-range" | "own-pod" | "ranges" | "providers";
+    provider: string;
+    /** The provider's address or Pod range. */
+    theirs: string;
+    /** What it clashes with: the consumer's Pod range or Pod, or a second provider. */
+    other: string;
+  }>({
+    title: msg("Pod addresses overlap"),
     hop: "network",
     severity: "warning",
     transient: true,
-    summary: ({ cluster, what, provider, clash }) => msg`${cluster} cannot tell ${what} of ${provider} from ${clash}.`,
-    why: msg`Endpoints are copied as they are. Traffic for an address that two clusters use goes to the wrong Pod, or to none.`,
-    fix: msg`Give each cluster a Pod range of its own.`,
+    summary: ({ cluster, clash, provider, theirs, other }) =>
+      ({
+        "own-range": msg("{cluster} cannot tell {theirs} of {provider} from its own Pod range {other}.", {
+          cluster,
+          theirs,
+          provider,
+          other,
+        }),
+        "own-pod": msg("{cluster} cannot tell {theirs} of {provider} from its own Pod {other}.", {
+          cluster,
+          theirs,
+          provider,
+          other,
+        }),
+        ranges: msg("{cluster} cannot tell the Pod range {theirs} of {provider} from its own {other}.", {
+          cluster,
+          theirs,
+          provider,
+          other,
+        }),
+        providers: msg("{cluster} cannot tell {theirs} of {provider} from the same address in {other}.", {
+          cluster,
+          theirs,
+          provider,
+          other,
+        }),
+      })[clash],
+    why: msg(
+      "Endpoints are copied as they are. Traffic for an address that two clusters use goes to the wrong Pod, or to none.",
+    ),
+    fix: msg("Give each cluster a Pod range of its own."),
   }),
   "network-policy-blocks": entry<{
     cluster: string;
@@ -52,32 +105,63 @@ export const useEntries = {
     direction: "ingress" | "egress";
     peers: string[];
   }>({
-    title: msg`A NetworkPolicy may block the traffic`,
+    title: msg("A NetworkPolicy may block the traffic"),
     hop: "network",
     severity: "warning",
     summary: ({ cluster, policies, direction, peers }) =>
-      msg`The NetworkPolicy ${listed(policies)} in ${cluster} ${direction === "ingress" ? msg`admits no traffic from` : msg`lets no traffic out to`} ${listed(peers)}.`,
-    why: msg`Pod and namespace selectors match only the policy's own cluster, unless the network plugin shares identities. This is a suspicion.`,
-    fix: msg`Add a rule with an ipBlock for the other clusters' Pod ranges.`,
+      direction === "ingress"
+        ? msg("The NetworkPolicy {policies} in {cluster} admits no traffic from {peers}.", {
+            policies: listed(policies),
+            cluster,
+            peers: listed(peers),
+          })
+        : msg("The NetworkPolicy {policies} in {cluster} lets no traffic out to {peers}.", {
+            policies: listed(policies),
+            cluster,
+            peers: listed(peers),
+          }),
+    why: msg(
+      "A NetworkPolicy's Pod and namespace selectors match only Pods in its own cluster, unless the network plugin shares identities between clusters. Fairlead cannot see whether it does.",
+    ),
+    fix: msg("Add a rule with an ipBlock for the other clusters' Pod ranges."),
   }),
   "duplicate-endpoints": entry<{ cluster: string; addresses: number; slices: string[]; manager?: string }>({
-    title: msg`Endpoints arrive twice`,
+    title: msg("Endpoints arrive twice"),
     hop: "usable",
     severity: "warning",
     transient: true,
     summary: (args) =>
-      msg`${args.cluster} has ${count(args.addresses, "address", "addresses")} in more than one slice: ${listed(args.slices)}${args.manager ? msg`, partly written by ${args.manager}` : ""}.`,
-    why: msg`Karmada collects any slice that is not its own, copies included. A duplicate can outlive the Pod. It is info where another system wrote one of the two.`,
-    fix: msg`Share the Service by one mechanism only. Before v1.15, do not combine a MultiClusterService with a ServiceExport.`,
+      args.manager
+        ? msg(
+            "{cluster} has {count, plural, one {# address} other {# addresses}} in more than one slice: {slices}, partly written by {manager}.",
+            { cluster: args.cluster, count: args.addresses, slices: listed(args.slices), manager: args.manager },
+          )
+        : msg("{cluster} has {count, plural, one {# address} other {# addresses}} in more than one slice: {slices}.", {
+            cluster: args.cluster,
+            count: args.addresses,
+            slices: listed(args.slices),
+          }),
+    why: msg(
+      "Karmada collects every EndpointSlice that it did not write itself, even one that is already a copy. A duplicate can outlive its Pod. If another system wrote one of the two slices, this is only a note.",
+    ),
+    fix: msg(
+      "Share the Service by one mechanism only. Before v1.15, do not combine a MultiClusterService with a ServiceExport.",
+    ),
   }),
   "hostname-collision": entry<{ cluster: string; hostnames: string[]; providers: string[] }>({
-    title: msg`Pod hostnames collide`,
+    title: msg("Pod hostnames collide"),
     hop: "usable",
     severity: "warning",
     harm: "wrong-pod",
     summary: ({ cluster, hostnames, providers }) =>
-      msg`In ${cluster}, the DNS name of ${listed(hostnames)} stands for Pods of both ${listed(providers)}.`,
-    why: msg`A headless Service gives each hostname a DNS record, and a StatefulSet numbers its Pods from 0 in every cluster.`,
-    fix: msg`Give each cluster its own spec.ordinals.start with an OverridePolicy.`,
+      msg("In {cluster}, the DNS name of {hostnames} stands for Pods of both {providers}.", {
+        cluster,
+        hostnames: listed(hostnames),
+        providers: listed(providers),
+      }),
+    why: msg(
+      "A headless Service gives each hostname a DNS record, and a StatefulSet numbers its Pods from 0 in every cluster.",
+    ),
+    fix: msg("Give each cluster its own spec.ordinals.start with an OverridePolicy."),
   }),
 };

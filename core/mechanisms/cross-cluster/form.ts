@@ -35,15 +35,24 @@ function gateCheck({ now }: Facts, { multiClusterServices, maySee }: PreflightCo
     .sort((a, b) => (createdAt(b) ?? 0) - (createdAt(a) ?? 0));
   if (newest && isAccepted(newest)) return [];
   const message = newest
-    ? msg`The MultiClusterService feature gate seems to be off: Karmada has not taken on ${maySee?.(newest.metadata.namespace ?? "") === false ? msg`a service of another namespace` : `${newest.metadata.namespace}/${newest.metadata.name}`}.`
-    : msg`Nothing shows yet whether the MultiClusterService feature gate is on. By default it is off.`;
+    ? maySee?.(newest.metadata.namespace ?? "") === false
+      ? msg(
+          "The MultiClusterService feature gate seems to be off: Karmada has not accepted a service of another namespace.",
+        )
+      : msg("The MultiClusterService feature gate seems to be off: Karmada has not accepted {namespace}/{name}.", {
+          namespace: newest.metadata.namespace,
+          name: newest.metadata.name,
+        })
+    : msg("Nothing shows yet whether the MultiClusterService feature gate is on. By default it is off.");
   return [
     {
       key: "gate",
       field: "sync",
       severity: newest && !sync ? "warning" : "info",
       message,
-      fix: sync ? msg`Fairlead will deliver the endpoints.` : msg`Turn the gate on, or let Fairlead sync this service.`,
+      fix: sync
+        ? msg("Fairlead will deliver the endpoints.")
+        : msg("Turn the feature gate on, or let Fairlead sync this service."),
     },
   ];
 }
@@ -57,8 +66,12 @@ function lossCheck(facts: Facts, members: string[]): Check[] {
       key: `policy-loses@${losing}`,
       severity: "warning",
       field: "consumers",
-      message: msg`${policy.kind} ${policy.metadata.name} would lose the Service, and ${listed(losing)} with it.`,
-      fix: msg`Add them as consumers if they need it.`,
+      message: msg("{kind} {name} would no longer propagate the Service, so it would be removed from {clusters}.", {
+        kind: policy.kind,
+        name: policy.metadata.name,
+        clusters: listed(losing),
+      }),
+      fix: msg("Add those clusters as consumers if they need the Service."),
     },
   ];
 }
@@ -94,10 +107,15 @@ export function crossClusterRemoval({ declaration: { mcs, consumers, optedIn } }
   return mcsRemoval(mcs, [
     ...(consumers.length > 0
       ? [
-          msg`Goes: the copies of other clusters' endpoints in ${where}${optedIn ? msg`, Fairlead's too while an engine runs` : ""}.`,
+          optedIn
+            ? msg(
+                "The copies of other clusters' endpoints will be removed from {clusters}. Fairlead's copies are removed only while an engine runs.",
+                { clusters: where },
+              )
+            : msg("The copies of other clusters' endpoints will be removed from {clusters}.", { clusters: where }),
         ]
       : []),
-    msg`Stays: the workload, and the Service on the control plane and in the members${msg`, with its binding`}.`,
+    msg("The workload stays. So does the Service, on the control plane and in the members, with its ResourceBinding."),
   ]);
 }
 
@@ -113,8 +131,12 @@ export const convertOldFields: Repairer<CrossCluster> = ({ declaration: { mcs } 
     range: { clusterNames: null },
   };
   return {
-    label: msg`Convert the old fields`,
+    label: msg("Convert the old fields"),
     operations: [{ verb: "patch", seen: mcs, body: { spec } }],
-    effects: [msg`The lists take effect, so a cluster that is on neither loses the Service and its endpoints.`],
+    effects: [
+      msg(
+        "The cluster lists will take effect, so a cluster that is neither a provider nor a consumer loses the Service and its endpoints.",
+      ),
+    ],
   };
 };

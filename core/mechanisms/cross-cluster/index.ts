@@ -42,7 +42,7 @@ export const CROSS_CLUSTER: Mechanism<CrossCluster> = {
     hubMayDeliver: ({ accepted }) => accepted,
     words: {
       ...MCS_SYNCING.words,
-      slicesFollow: msg`Its endpoints are copied to the consumers as soon as the new Service has any.`,
+      slicesFollow: msg("Its endpoints are copied to the consumers as soon as the new Service has any."),
     },
   },
   viewing: MCS_VIEW,

@@ -29,7 +29,7 @@ const portsNotFiltered: Rule<CrossCluster> = ({ declaration: { mcs, service } })
   if (!service || mcs.spec.ports.length === 0) return [];
   const ports = service.spec.ports
     .filter(({ port }) => !mcs.spec.ports.some((listed) => listed.port === port))
-    .map(({ name, port }) => (name ? `${name} (${port})` : msg`port ${port}`));
+    .map(({ name, port }) => (name ? `${name} (${port})` : msg("port {port}", { port })));
   return ports.length > 0
     ? [draft("ports-not-filtered", { ports }, { evidence: inObject(HUB, mcs, "spec.ports") })]
     : [];

@@ -41,18 +41,23 @@ export const KARMADA_IMPORT_AUTHORING: Authoring<KarmadaImport> = {
     if ((DERIVED_PREFIX + form.name).length > MAX_NAME_LENGTH)
       return blocked(
         "name",
-        msg`${DERIVED_PREFIX}${form.name} would be longer than ${MAX_NAME_LENGTH} characters.`,
+        msg("{name} would be longer than {limit} characters.", {
+          name: DERIVED_PREFIX + form.name,
+          limit: MAX_NAME_LENGTH,
+        }),
         "name",
       );
     if (service.spec.ports.length === 0)
-      return blocked("ports", msg`An import needs ports, and this Service has none.`, "name");
+      return blocked("ports", msg("An import needs ports, and this Service has none."), "name");
     const manifests = importManifests(facts, form, service);
     const { checks, operations, effects } = createMissing(facts, manifests);
     const crds = [
       ...crdOperations(facts, "ServiceExport", form.providers),
       ...crdOperations(facts, "ServiceImport", form.consumers),
     ];
-    const inTwoSteps = msg`The CRDs go first, and the rest waits some seconds for them to arrive. Apply this YAML in the same two steps.`;
+    const inTwoSteps = msg(
+      "The CRDs are propagated first, and the other objects wait some seconds for them to reach the members. If you apply this YAML yourself, use the same two steps.",
+    );
     return {
       checks,
       operations: [...crds, ...operations],
@@ -101,7 +106,11 @@ export function karmadaImportRemoval(flow: Flow<KarmadaImport>): Removal {
       ...derivedServiceGoes(flow.declaration),
       STAYS_IN_KARMADA,
       ...(placesService
-        ? [msg`Stays: the PropagationPolicy ${exporting?.metadata.name}, which also places the Service.`]
+        ? [
+            msg("The PropagationPolicy {name} stays, because it also propagates the Service.", {
+              name: exporting?.metadata.name,
+            }),
+          ]
         : []),
     ],
   };

@@ -53,7 +53,11 @@ export const KARMADA_IMPORT: Mechanism<KarmadaImport> = {
     claimOn: karmadaClaim,
     // Karmada derives no Service from a headless import.
     hubMayDeliver: ({ headless }) => !headless,
-    words: { ...IMPORT_SYNC_WORDS, ...KARMADA_SYNC_WORDS, noConsumers: msg`No cluster holds the import.` },
+    words: {
+      ...IMPORT_SYNC_WORDS,
+      ...KARMADA_SYNC_WORDS,
+      noConsumers: msg("The ServiceImport is not propagated to any cluster."),
+    },
   },
   viewing: {
     ...KARMADA_VIEW,

@@ -24,7 +24,7 @@ function unregisteredChecks(facts: Facts, form: ServiceForm): Check[] {
           key: `cluster-not-found@${name}`,
           severity: "error",
           field,
-          message: msg`No cluster named ${name} is registered.`,
+          message: msg("No cluster named {name} is registered.", { name }),
         }),
       ),
   );

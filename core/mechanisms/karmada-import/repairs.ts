@@ -20,7 +20,7 @@ const placeExport: Repairer<KarmadaImport> = (flow) => {
   ];
   if (!declaration.serviceExport || policySelecting(facts, "ServiceExport") || clusters.length === 0) return undefined;
   const body = policyOf(id, exportPlacesService(facts) ? ["ServiceExport", "Service"] : ["ServiceExport"], clusters);
-  return { label: msg`Add the missing policy`, operations: [{ verb: "create", body }] };
+  return { label: msg("Add the missing policy"), operations: [{ verb: "create", body }] };
 };
 
 const placeImport: Repairer<KarmadaImport> = (flow) => {
@@ -29,10 +29,12 @@ const placeImport: Repairer<KarmadaImport> = (flow) => {
     .map(({ metadata }) => metadata.name);
   if (policySelecting(flow.facts, "ServiceImport") || clusters.length === 0) return undefined;
   return {
-    label: msg`Add the missing policy`,
+    label: msg("Add the missing policy"),
     operations: [{ verb: "create", body: policyOf(flow.id, ["ServiceImport"], clusters) }],
     effects: [
-      msg`Nothing says which clusters call the service, so every one that has the CRD imports it. Narrow the policy afterwards if that is too many.`,
+      msg(
+        "It is not known which clusters call the service, so every cluster that has the ServiceImport CRD will import it. Narrow the policy afterwards if that is too many.",
+      ),
     ],
   };
 };
@@ -43,7 +45,7 @@ const reschedule =
     const seen = bindingOf(flow.facts, kind);
     if (!seen || !awaitsRescheduling(flow, seen, kind)) return otherwise(flow, finding);
     return {
-      label: msg`Schedule it again`,
+      label: msg("Schedule it again"),
       operations: [
         { verb: "patch", seen, body: { spec: { rescheduleTriggeredAt: new Date(flow.facts.now).toISOString() } } },
       ],
@@ -51,7 +53,7 @@ const reschedule =
   };
 
 const placeCrd: Repairer<KarmadaImport> = ({ facts }, { cluster = "", providers }) => ({
-  label: msg`Propagate the CRD`,
+  label: msg("Propagate the CRD"),
   operations: crdOperations(facts, providers ? "ServiceExport" : "ServiceImport", [cluster]),
 });
 

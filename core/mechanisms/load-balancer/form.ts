@@ -36,7 +36,7 @@ function gatewayChecks(flow: Flow, service: Service): Check[] {
     ...taken.map(({ port }) => ({
       key: `gateway-port@${port}`,
       severity: "error" as const,
-      message: msg`Another service has port ${port} of the gateway.`,
+      message: msg("Another service already uses port {port} of the gateway.", { port }),
       fix: clash.fix,
     })),
     ...unserved.map((port) => ({
@@ -49,7 +49,7 @@ function gatewayChecks(flow: Flow, service: Service): Check[] {
       type !== "LoadBalancer" && {
         key: "gateway-backend",
         severity: "warning",
-        message: msg`The gateway can reach a ${type} Service only through its Pods.`,
+        message: msg("The gateway can reach a {type} Service only through its Pods.", { type }),
         fix: closed.fix,
       },
   ];
@@ -72,7 +72,7 @@ export const LOAD_BALANCER_AUTHORING = mcsAuthoring({
     if (!form.sync)
       return {
         fleet: fleetAfter(facts, { ...given, providers, consumers: [] }),
-        hub: { lines: [msg`Needs an outside provider`] },
+        hub: { lines: [msg("Needs an outside provider")] },
         revise: (findings) =>
           findings.map((each) => (isLeftToBalancer(each) ? { ...each, severity: "warning" } : each)),
         checks: (_, ofFindings) => ofFindings,
@@ -80,7 +80,7 @@ export const LOAD_BALANCER_AUTHORING = mcsAuthoring({
     // For a service that the gateway serves, our engine brings the Service to the providers.
     return {
       fleet: fleetAfter(facts, { ...given, providers, consumers: [], receivers: providers }),
-      hub: { title: msg`Gateway`, lines: [msg`Would balance the connections`] },
+      hub: { title: msg("Gateway"), lines: [msg("Would balance the connections")] },
       revise: (findings) => findings.filter((each) => !isLeftToBalancer(each)),
       checks: (flow, ofFindings) => [
         ...ofFindings,
@@ -95,7 +95,7 @@ export const LOAD_BALANCER_AUTHORING = mcsAuthoring({
 export const loadBalancerRemoval = ({ declaration: { mcs, optedIn } }: Flow<LoadBalancer>) =>
   mcsRemoval(mcs, [
     optedIn
-      ? msg`Goes: its ports on the gateway. Calls to them will fail.`
-      : msg`Goes: the load balancer, once its provider removes it.`,
+      ? msg("Its ports on the gateway will be closed. Calls to them will fail.")
+      : msg("The load balancer will be removed by its provider."),
     STAYS_IN_KARMADA,
   ]);

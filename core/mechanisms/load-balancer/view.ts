@@ -37,28 +37,28 @@ function effectOnClients(
   { health, starting, held, supply }: Partial<Standing>,
   findings: Finding[],
 ): Text {
-  if (starting) return msg`The load balancer is new, and serves nothing yet.`;
-  if (held) return msg`The load balancer served nothing when it could last be checked.`;
-  if (supply === "doubted") return msg`The load balancer has no backend that is known to be alive.`;
-  if (health === "broken") return msg`The load balancer serves nothing.`;
+  if (starting) return msg("The load balancer is new, and serves nothing yet.");
+  if (held) return msg("The load balancer served nothing when it could last be checked.");
+  if (supply === "doubted") return msg("The load balancer has no backend that is known to be alive.");
+  if (health === "broken") return msg("The load balancer serves nothing.");
   const addresses = listed(addressesToCall(flow, findings));
   if (supply !== "live")
-    return msg`The load balancer has the address ${addresses}, and its backends cannot be checked.`;
+    return msg("The load balancer has the address {addresses}, and its backends cannot be checked.", { addresses });
   if (findings.some(({ severity }) => severity === "error"))
-    return msg`Calls to the load balancer at ${addresses} may fail.`;
+    return msg("Calls to the load balancer at {addresses} may fail.", { addresses });
   // Only our own gateway tells whether its backends answer.
   return gatewayView(flow, findings)?.listeners.some(({ clusters }) => clusters.some(({ up }) => up > 0))
-    ? msg`The load balancer answers at ${addresses}.`
-    : msg`The load balancer has the address ${addresses}, and ready backends.`;
+    ? msg("The load balancer answers at {addresses}.", { addresses })
+    : msg("The load balancer has the address {addresses}, and ready backends.", { addresses });
 }
 
 export const LOAD_BALANCER_VIEW: Viewing<LoadBalancer> = {
   ...MCS_VIEW,
   showsWorks: false,
-  hubTitle: (flow, findings) => (gatewayView(flow, findings) ? msg`Gateway` : msg`Load balancer`),
+  hubTitle: (flow, findings) => (gatewayView(flow, findings) ? msg("Gateway") : msg("Load balancer")),
   hubLines(flow, findings) {
     const addresses = addressesToCall(flow, findings);
-    return addresses.length > 0 ? addresses.slice(0, 3) : [msg`No address`];
+    return addresses.length > 0 ? addresses.slice(0, 3) : [msg("No address")];
   },
   effectWithoutConsumers: effectOnClients,
   gatewayOf: gatewayView,

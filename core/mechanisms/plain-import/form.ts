@@ -55,9 +55,10 @@ export const PLAIN_IMPORT_AUTHORING: Authoring<PlainImport> = {
 
   create(facts, form) {
     const { namespace, name } = form;
-    if (form.goal !== "import") return blocked("goal", msg`A hub without Karmada can only import.`, "goal");
+    if (form.goal !== "import") return blocked("goal", msg("A hub without Karmada can only import."), "goal");
     const exported = exportedService(facts);
-    if (!exported) return blocked("service", msg`No member exports a Service ${namespace}/${name}.`, "name");
+    if (!exported)
+      return blocked("service", msg("No member exports a Service {namespace}/{name}.", { namespace, name }), "name");
     const labels = exported.clusternet
       ? { [CLUSTERNET.nameLabel]: name, [CLUSTERNET.namespaceLabel]: namespace }
       : undefined;
@@ -69,7 +70,11 @@ export const PLAIN_IMPORT_AUTHORING: Authoring<PlainImport> = {
     const wanted = parseObject("ServiceImport", body);
     const existing = importOf(facts);
     if (existing && !hasLabels(existing.metadata.annotations, wanted.metadata.annotations))
-      return blocked("exists@ServiceImport", msg`${namespace}/${name} has a ${"ServiceImport"} already.`, "name");
+      return blocked(
+        "exists@ServiceImport",
+        msg("{namespace}/{name} has a {kind} already.", { namespace, name, kind: "ServiceImport" }),
+        "name",
+      );
     return {
       wouldBe: foresee(facts, wanted),
       checks: [],

@@ -4,7 +4,6 @@ import { HUB } from "../../fleet/reader";
 import { serviceTopic } from "../../fleet/topics";
 import type { PlainImport } from "../../flow/declaration";
 import { msg } from "../../language/text";
-import { count } from "../../language/words";
 import { ANNOTATION } from "../../objects/keys";
 import type { Mechanism } from "../mechanism";
 import { derivedService } from "../shared/import-declaration";
@@ -49,9 +48,13 @@ export const PLAIN_IMPORT: Mechanism<PlainImport> = {
     hubMayDeliver: () => false,
     words: {
       ...IMPORT_SYNC_WORDS,
-      serviceLacking: () => msg`The cluster lacks it.`,
-      uncarried: (missing, provider) => msg`No copy carries ${count(missing, "ready endpoint")} of ${provider}.`,
-      noConsumers: msg`The annotation ${ANNOTATION.consumers} names no member.`,
+      serviceLacking: () => msg("The cluster lacks it."),
+      uncarried: (missing, provider) =>
+        msg(
+          "{count, plural, one {# ready endpoint} other {# ready endpoints}} of {provider} {count, plural, one {has} other {have}} not been copied here.",
+          { count: missing, provider },
+        ),
+      noConsumers: msg("The annotation {annotation} names no member.", { annotation: ANNOTATION.consumers }),
     },
   },
   viewing: {
@@ -60,18 +63,21 @@ export const PLAIN_IMPORT: Mechanism<PlainImport> = {
     showsWorks: false,
     hubTitle: ({ facts }) => facts.fleet.controlPlane,
     hubLines: ({ declaration: { serviceImport, optedIn } }) => [
-      serviceImport ? msg`Holds the import` : msg`Has no import`,
-      optedIn ? msg`Fairlead copies the slices` : msg`Nothing copies the slices`,
+      serviceImport ? msg("Has the ServiceImport") : msg("Has no ServiceImport"),
+      optedIn ? msg("Fairlead copies the slices") : msg("Nothing copies the slices"),
     ],
     effectWithoutConsumers: reachesNoCluster,
     gatewayOf: () => undefined,
     traitsOf: () => [],
-    whyConsumer: (_, cluster) => msg`${cluster} is a consumer${""}`,
+    whyConsumer: (_, cluster) => msg("{cluster} is a consumer", { cluster }),
   },
   authoring: PLAIN_IMPORT_AUTHORING,
   removalOf: ({ declaration }) => ({
     objects: declaration.objects,
-    effects: [...derivedServiceGoes(declaration), msg`Stays: the workload, the Service and its export in the members.`],
+    effects: [
+      ...derivedServiceGoes(declaration),
+      msg("The workload, the Service and its ServiceExport stay in the members."),
+    ],
   }),
   repairs: importRepairs(({ facts, declaration }) => exportedService(facts, declaration.exported)?.service),
 };

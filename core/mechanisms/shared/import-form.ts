@@ -21,7 +21,12 @@ export const importFields = ({ id: { namespace, name }, declaration: { optedIn, 
 
 export const derivedServiceGoes = ({ consumers, consumerServiceName }: Declared): Text[] =>
   consumers.length > 0
-    ? [msg`Goes: ${consumerServiceName} and its slices in ${listed(consumers, 6)}. Calls to it will fail.`]
+    ? [
+        msg("The Service {name} and its EndpointSlices will be removed from {clusters}. Calls to it will fail.", {
+          name: consumerServiceName,
+          clusters: listed(consumers, 6),
+        }),
+      ]
     : [];
 
 /** `serviceOf` finds the Service that is exported. */
@@ -33,13 +38,13 @@ export function importRepairs<D extends KarmadaImport | PlainImport>(
       const [{ serviceImport }, service] = [flow.declaration, serviceOf(flow)];
       if (!serviceImport || !service || evidence.kind !== "ServiceImport") return undefined;
       return {
-        label: msg`Copy the Service's ports to the import`,
+        label: msg("Copy the Service's ports to the import"),
         operations: [{ verb: "patch", seen: serviceImport, body: { spec: { ports: importPorts(service) } } }],
       };
     },
     "import-ips-ignored": ({ declaration: { serviceImport } }) =>
       serviceImport && {
-        label: msg`Remove spec.ips`,
+        label: msg("Remove spec.ips"),
         operations: [{ verb: "patch", seen: serviceImport, body: { spec: { ips: null } } }],
       },
   };

@@ -10,14 +10,17 @@ export const IMPORT_SYNCING = {
   obeysTaints: false,
 };
 
-const IMPORT_GONE = msg`The ServiceImport is gone.`;
+const IMPORT_GONE = msg("The ServiceImport is gone.");
 
 export const IMPORT_SYNC_WORDS = {
   serviceGone: IMPORT_GONE,
   declarationGone: IMPORT_GONE,
-  serviceDiffers: msg`It differs from the import.`,
-  listsUnknown: msg`Where the import is placed cannot be read, so nothing is removed.`,
-  noLongerReceiver: msg`This cluster is no longer a consumer.`,
+  serviceDiffers: msg("It differs from the import."),
+  listsUnknown: msg("Fairlead cannot read which clusters the ServiceImport is propagated to, so nothing is removed."),
+  noLongerReceiver: msg("This cluster is no longer a consumer."),
   noRoute: (cluster: string) =>
-    msg`Fairlead has no route to ${cluster} and Karmada collects nothing from it, so it cannot be synced. Pass --member ${cluster}=CONTEXT, or see that its karmada-agent runs and has applied the export.`,
+    msg(
+      "Fairlead has no route to {cluster} and Karmada collects nothing from it, so it cannot be synced. Pass --member {cluster}=CONTEXT, or see that its karmada-agent runs and has applied the export.",
+      { cluster },
+    ),
 };

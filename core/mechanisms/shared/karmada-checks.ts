@@ -27,8 +27,8 @@ export function memberChecks(
     checks.push({
       key: `overwrite@${cluster}`,
       severity: "warning",
-      message: msg`${cluster} has a Service ${name} of its own, which Karmada would overwrite.`,
-      fix: msg`Compare the two first. It keeps its cluster IP.`,
+      message: msg("{cluster} has a Service {name} of its own, which Karmada would overwrite.", { cluster, name }),
+      fix: msg("Compare the two Services first. The member's Service keeps its cluster IP."),
     });
   }
   const wanted = service.spec.ports.flatMap(({ nodePort }) => nodePort ?? []);
@@ -38,8 +38,17 @@ export function memberChecks(
       checks.push({
         key: `node-port@${cluster}`,
         severity: "error",
-        message: msg`nodePort ${taken} is taken in ${cluster} by ${context.maySee?.(metadata.namespace ?? "") === false ? msg`a service of another namespace` : `${metadata.namespace}/${metadata.name}`}, so the Service would be refused there.`,
-        fix: msg`Give one of the two another nodePort.`,
+        message:
+          context.maySee?.(metadata.namespace ?? "") === false
+            ? msg(
+                "nodePort {port} is taken in {cluster} by a service of another namespace, so the Service would be refused there.",
+                { port: taken, cluster },
+              )
+            : msg(
+                "nodePort {port} is taken in {cluster} by {namespace}/{name}, so the Service would be refused there.",
+                { port: taken, cluster, namespace: metadata.namespace, name: metadata.name },
+              ),
+        fix: msg("Give one of the two another nodePort."),
       });
     }
   }

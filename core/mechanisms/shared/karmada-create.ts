@@ -10,7 +10,10 @@ import { canonicalJson } from "../../util/collections";
 export const noService = ({ id }: Facts) =>
   blocked(
     "service",
-    msg`The control plane has no Service ${id.namespace}/${id.name}. Karmada finds it by this very name.`,
+    msg("The control plane has no Service {namespace}/{name}. Karmada looks for a Service of exactly this name.", {
+      namespace: id.namespace,
+      name: id.name,
+    }),
     "name",
   );
 
@@ -44,15 +47,23 @@ export function createMissing(facts: Facts, manifests: NewObject[]): Proposal {
         key: `exists@${kind}`,
         severity: "error",
         field: "name",
-        message: msg`${facts.id.namespace}/${metadata.name} has a ${kind} already.`,
-        fix: msg`Open the service and edit it, or delete that first.`,
+        message: msg("{namespace}/{name} has a {kind} already.", {
+          namespace: facts.id.namespace,
+          name: metadata.name,
+          kind,
+        }),
+        fix: msg("Open the existing service and edit it, or delete it first."),
       })),
     effects: found
       .filter(({ same }) => same)
-      .map(({ body }) => msg`The ${body.kind} ${body.metadata.name} is there already, and is kept.`),
+      .map(({ body }) =>
+        msg("The {kind} {name} is there already, and is kept.", { kind: body.kind, name: body.metadata.name }),
+      ),
   };
 }
 
-export const STAYS_IN_KARMADA = msg`Stays: the workload, and the Service on the control plane and in the members${""}.`;
+export const STAYS_IN_KARMADA = msg(
+  "The workload stays. So does the Service, on the control plane and in the members.",
+);
 
-export const WOULD_CARRY = { lines: [msg`Would carry the slices`] };
+export const WOULD_CARRY = { lines: [msg("Would copy the slices")] };

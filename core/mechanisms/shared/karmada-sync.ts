@@ -2,7 +2,6 @@ import { HUB } from "../../fleet/reader";
 import type { Flow } from "../../flow/types";
 import { bindingOf, karmadaWorkIn } from "../../flow/works";
 import { msg } from "../../language/text";
-import { count } from "../../language/words";
 import { targetsOf } from "../../objects/works";
 import type { HubClaim } from "../mechanism";
 
@@ -15,19 +14,24 @@ export function karmadaClaim(flow: Flow, cluster: string): HubClaim | undefined 
   if (unknown)
     return {
       unknown,
-      reason: msg`The Service is left alone until Karmada's bindings and Works can be read. ${unknown.message}`,
+      reason: msg("The Service is left alone until Karmada's bindings and Works can be read. {reason}", {
+        reason: unknown.message,
+      }),
     };
   const bound =
     targetsOf(bindingOf(facts, "Service", declaration.consumerServiceName)).includes(cluster) ||
     karmadaWorkIn(flow, cluster);
   return bound
-    ? { reason: msg`Karmada has bound the Service to this cluster, so it is Karmada's to deliver.` }
+    ? { reason: msg("Karmada has scheduled the Service to this cluster, so Fairlead leaves its delivery to Karmada.") }
     : undefined;
 }
 
 export const KARMADA_SYNC_WORDS = {
   serviceLacking: (seenAbsent: boolean) =>
-    seenAbsent ? msg`The cluster lacks it, and Karmada does not deliver it.` : msg`Karmada does not deliver it.`,
+    seenAbsent ? msg("The cluster lacks it, and Karmada does not deliver it.") : msg("Karmada does not deliver it."),
   uncarried: (missing: number, provider: string) =>
-    msg`No copy of Karmada's carries ${count(missing, "ready endpoint")} of ${provider}.`,
+    msg(
+      "Karmada has not copied {count, plural, one {# ready endpoint} other {# ready endpoints}} of {provider} here.",
+      { count: missing, provider },
+    ),
 };

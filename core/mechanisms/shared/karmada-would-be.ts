@@ -146,7 +146,7 @@ export function fleetAfter(facts: Facts, placement: Placement): FleetReader {
       const items = imagined.get(key)?.map((object) => parseObject(kind, object));
       if (items) return { items };
       const { unknown } = facts.ofService(cluster, "Service");
-      return { unknown: unknown ?? { why: "not-captured", message: msg`Its Pods cannot be read.` } };
+      return { unknown: unknown ?? { why: "not-captured", message: msg("Its Pods cannot be read.") } };
     },
   });
 }

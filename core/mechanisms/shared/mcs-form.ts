@@ -87,7 +87,11 @@ export const mcsRemoval = (mcs: MultiClusterService | undefined, effects: Text[]
   effects: [
     ...effects,
     ...(mcs?.metadata.finalizers.includes(FINALIZER.mcs)
-      ? [msg`If Karmada's feature gate has been turned off since, the deletion will hang on its finalizer.`]
+      ? [
+          msg(
+            "If the MultiClusterService feature gate has been turned off since this service was created, the deletion will hang on its finalizer.",
+          ),
+        ]
       : []),
   ],
 });

@@ -22,7 +22,10 @@ const correctCluster: Repairer<CrossCluster | LoadBalancer | Untyped> = (flow, {
     providerClusters: correct(mcs.spec.providerClusters),
     consumerClusters: correct(mcs.spec.consumerClusters),
   };
-  return { label: msg`Change it to ${meant}`, operations: [{ verb: "patch", seen: mcs, body: { spec } }] };
+  return {
+    label: msg("Change it to {name}", { name: meant }),
+    operations: [{ verb: "patch", seen: mcs, body: { spec } }],
+  };
 };
 
 const own = (map: Record<string, string>) =>
@@ -42,7 +45,7 @@ const rename: Repairer<CrossCluster | LoadBalancer | Untyped> = (flow) => {
     spec,
   );
   return {
-    label: msg`Rename it to ${name}`,
+    label: msg("Rename it to {name}", { name }),
     renamedTo: name,
     operations: [
       { verb: "create", body },

@@ -9,8 +9,8 @@ export const supplyThroughConsumers = ({ consumers }: Flow): Supply | undefined 
   consumers.length > 0 ? "live" : undefined;
 
 export function reachesNoCluster(_: Flow, { health, starting }: Partial<Standing>): Text {
-  if (starting) return msg`This service is new, and has not reached a cluster yet.`;
+  if (starting) return msg("This service is new, and has not reached a cluster yet.");
   return health === "broken"
-    ? msg`This service reaches no cluster.`
-    : msg`It is not known which clusters this service reaches.`;
+    ? msg("This service reaches no cluster.")
+    : msg("It is not known which clusters this service reaches.");
 }

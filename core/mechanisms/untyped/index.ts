@@ -40,10 +40,10 @@ export const UNTYPED: Mechanism<Untyped> = {
     ...MCS_SYNCING,
     whyIdle: (declaration) =>
       declaration.mcs && declaration.service
-        ? { code: "not-allowed", reason: msg`It has no type, so there is nothing to sync.` }
+        ? { code: "not-allowed", reason: msg("It has no type, so there is nothing to sync.") }
         : MCS_SYNCING.whyIdle(declaration),
   },
-  viewing: { ...MCS_VIEW, hubLines: () => [msg`Has no type to act on`] },
+  viewing: { ...MCS_VIEW, hubLines: () => [msg("spec.types is not set")] },
   authoring: null,
   removalOf: ({ declaration }) => mcsRemoval(declaration.mcs, [STAYS_IN_KARMADA]),
   repairs: MCS_REPAIRS,
