@@ -1,9 +1,10 @@
+import { memoize } from "es-toolkit";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { inLanguage } from "@/core/language/text";
 import { listServices } from "@/core/report/list";
 import { toMarkdown } from "@/core/report/markdown";
-import { forConsumer } from "@/core/report/report";
+import { forConsumer, report } from "@/core/report/report";
 import { formatReport } from "@/server/cli/format-report";
 import { Metrics } from "@/server/metrics/metrics";
 import { CHANGES, fleets, stage, steps, truthOf } from "@/tests/support/changes";
@@ -17,65 +18,78 @@ const COUNTS = ["usable", "live", "dead", "unverified", "missing"];
 const rank = (health) => HEALTHS.indexOf(health);
 const healthIn = (diagnosis, cluster) => diagnosis.standings.get(cluster).health;
 
-/** Plays random changes with a clock. `check` runs after each change, and again after the wait that follows it. */
+/** Plays changes with a clock, and records a frame after each change and after the wait that follows it. */
+function play(options, sequence, why) {
+  const watcher = new Watcher(stage(options), why);
+  const frames = [];
+  let seen = 0;
+  watcher.history.moments.length = 0;
+  for (const { change, which, amount, thenWait } of sequence)
+    for (const [step, advance] of [
+      [change, () => watcher.change((base) => CHANGES[change](base, which, amount))],
+      ["wait", () => watcher.wait(thenWait)],
+    ]) {
+      const before = watcher.shown;
+      const wasCurrent = watcher.followed.keptBackSince === undefined;
+      advance();
+      const { shown, now, all, scene, history, followed } = watcher;
+      const current = followed.keptBackSince === undefined;
+      const [everShown, moments] = [all.slice(seen), history.moments.splice(0)];
+      seen = all.length - 1;
+      frames.push({ step, before, wasCurrent, current, shown, everShown, moments, now, truth: truthOf(scene) });
+    }
+  return frames;
+}
+
+/** All the tests draw the same sequences, so each is played once. */
+const framesOf = memoize((json) => play(...JSON.parse(json)));
+
 const forEverySequence = (makeCheck, numRuns = RUNS) =>
   fc.assert(
-    fc.asyncProperty(fleets, steps, fc.constantFrom("unreachable", "forbidden"), async (options, sequence, why) => {
-      const watcher = new Watcher(stage(options), why);
-      const check = makeCheck(watcher);
-      for (const { change, which, amount, thenWait } of sequence)
-        for (const [step, advance] of [
-          [change, () => watcher.change((base) => CHANGES[change](base, which, amount))],
-          ["wait", () => watcher.wait(thenWait)],
-        ]) {
-          const before = watcher.shown;
-          const wasCurrent = watcher.followed.keptBackSince === undefined;
-          advance();
-          const current = watcher.followed.keptBackSince === undefined;
-          await check({ step, before, wasCurrent, current, truth: truthOf(watcher.scene) });
-        }
+    fc.asyncProperty(fleets, steps, fc.constantFrom("unreachable", "forbidden"), async (...drawn) => {
+      const check = makeCheck();
+      for (const frame of framesOf(JSON.stringify(drawn))) await check(frame);
     }),
     { seed: SEED, numRuns },
   );
 
 test("the counts add up, and are those of the objects", () =>
-  forEverySequence((watcher) => ({ current, truth }) => {
+  forEverySequence(() => ({ current, shown, truth }) => {
     for (const [index, { read, counts }] of current ? truth.entries() : []) {
-      const consumer = watcher.shown.flow.consumers[index];
+      const consumer = shown.flow.consumers[index];
       expect(COUNTS.map((field) => consumer[field])).toEqual(COUNTS.map((field) => (read ? counts[field] : null)));
       if (read) expect(consumer.live + consumer.dead + consumer.unverified).toBe(consumer.usable);
     }
   }));
 
 test("a consumer with no live endpoint is never healthy, and one whose calls all fail is broken within 2 s", () =>
-  forEverySequence((watcher) => {
+  forEverySequence(() => {
     const failingSince = new Map();
-    return ({ truth }) => {
-      for (const { health, flow } of watcher.all.splice(0, watcher.all.length - 1).concat(watcher.shown))
+    return ({ shown, everShown, now, truth }) => {
+      for (const { health, flow } of everShown)
         if (flow.consumers.some(({ live }) => !live)) expect(health).not.toBe("healthy");
       for (const { cluster, read, someAnswer, allCheckable } of truth) {
         if (!read || someAnswer || !allCheckable) failingSince.delete(cluster);
-        else if (!failingSince.has(cluster)) failingSince.set(cluster, watcher.now);
-        if (watcher.now - failingSince.get(cluster) >= 2000) expect(healthIn(watcher.shown, cluster)).toBe("broken");
+        else if (!failingSince.has(cluster)) failingSince.set(cluster, now);
+        if (now - failingSince.get(cluster) >= 2000) expect(healthIn(shown, cluster)).toBe("broken");
       }
     };
   }));
 
 test("no gap stays healthy for longer than the grace period", () =>
-  forEverySequence((watcher) => {
+  forEverySequence(() => {
     let openSince = new Map();
-    return ({ current, truth }) => {
-      openSince = new Map(truth.flatMap(({ gaps }) => gaps.map((gap) => [gap, openSince.get(gap) ?? watcher.now])));
-      if (current && [...openSince.values()].some((since) => watcher.now - since >= GRACE_MS))
-        expect(watcher.shown.health).not.toBe("healthy");
+    return ({ current, shown, now, truth }) => {
+      openSince = new Map(truth.flatMap(({ gaps }) => gaps.map((gap) => [gap, openSince.get(gap) ?? now])));
+      if (current && [...openSince.values()].some((since) => now - since >= GRACE_MS))
+        expect(shown.health).not.toBe("healthy");
     };
   }));
 
 test("no standing alarm clears without evidence", () =>
-  forEverySequence((watcher) => {
+  forEverySequence(() => {
     let alarmed = false;
-    return ({ before, truth }) => {
-      const { shown } = watcher;
+    return ({ before, shown, truth }) => {
       if (alarmed && shown.health === "healthy") expect(truth.filter(({ read, whole }) => !read || !whole)).toEqual([]);
       alarmed = rank(shown.health) <= rank("degraded");
       for (const { cluster, read, someAnswer, allCheckable } of truth) {
@@ -87,16 +101,15 @@ test("no standing alarm clears without evidence", () =>
   }));
 
 test("hiding a cluster improves nothing, for however long, and the timeline calls nothing cleared", () =>
-  forEverySequence((watcher) => {
+  forEverySequence(() => {
     let floor = null;
-    watcher.history.moments.length = 0;
-    return ({ step, before, wasCurrent }) => {
+    return ({ step, before, wasCurrent, shown, moments, truth }) => {
       if (step !== "wait") floor = step.startsWith("hide") && wasCurrent ? before : null;
-      const told = inLanguage(watcher.history.moments.splice(0));
+      const told = inLanguage(moments);
       if (!floor) return;
-      expect(rank(watcher.shown.health)).toBeLessThanOrEqual(rank(floor.health));
-      for (const cluster of watcher.scene.consumers)
-        expect(rank(healthIn(watcher.shown, cluster))).toBeLessThanOrEqual(rank(healthIn(floor, cluster)));
+      expect(rank(shown.health)).toBeLessThanOrEqual(rank(floor.health));
+      for (const { cluster } of truth)
+        expect(rank(healthIn(shown, cluster))).toBeLessThanOrEqual(rank(healthIn(floor, cluster)));
       expect(told.filter(({ state }) => state === "passed")).toEqual([]);
     };
   }));
@@ -106,11 +119,11 @@ test("all views of one diagnosis agree", () => {
   const metrics = new Metrics({ members: () => [], access: () => ({ route: "none" }) });
   metrics.ofServices(() => [scraped]);
   return forEverySequence(
-    (watcher) =>
-      async ({ step, before, current, truth }) => {
-        scraped = watcher.shown;
+    () =>
+      async ({ step, before, current, shown, truth }) => {
+        scraped = shown;
         if (step === "wait" && scraped === before) return;
-        const page = watcher.report();
+        const page = inLanguage(report(shown));
         const [row] = inLanguage(listServices([scraped], {}).services);
         const [terminal, markdown, exposed] = [formatReport([page]), toMarkdown(page, "noon"), await metrics.render()];
         expect(page).toMatchObject(row);
