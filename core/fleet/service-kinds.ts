@@ -1,4 +1,5 @@
 import { DERIVED_PREFIX, LABEL, SLICE_MANAGER } from "../objects/keys";
+import type { Kind } from "../objects/kinds";
 
 /** The kinds of object that stand for a service. Where two share a name, the first is the default. */
 export const SERVICE_KINDS = ["MultiClusterService", "ServiceImport"] as const;
@@ -9,6 +10,8 @@ export const DEFAULT_KIND: ServiceKind = "MultiClusterService";
 
 /** How a service's objects are named and labelled. This outlives the declaration, so leftovers are found by it too. */
 interface Naming {
+  /** The kinds of the objects that declare such a service. */
+  declaringKinds: Kind[];
   /** What users may type for the kind, in lower case. */
   aliases: string[];
   /** Goes before the service's name in the name of the consumers' Service. */
@@ -25,6 +28,7 @@ interface Naming {
 
 export const NAMING: Record<ServiceKind, Naming> = {
   MultiClusterService: {
+    declaringKinds: ["MultiClusterService"],
     aliases: ["multiclusterservice", "mcs"],
     servicePrefix: "",
     copyPrefix: "",
@@ -33,6 +37,7 @@ export const NAMING: Record<ServiceKind, Naming> = {
     keySuffix: "",
   },
   ServiceImport: {
+    declaringKinds: ["ServiceImport", "ServiceExport"],
     aliases: ["serviceimport", "serviceexport", "import", "export"],
     servicePrefix: DERIVED_PREFIX,
     copyPrefix: "imported-",
@@ -41,6 +46,12 @@ export const NAMING: Record<ServiceKind, Naming> = {
     keySuffix: "_import",
   },
 };
+
+/** The kind of service that an object of this kind declares, if it declares one. */
+export const serviceKindDeclaredBy = (kind: Kind) =>
+  SERVICE_KINDS.find((each) => NAMING[each].declaringKinds.includes(kind));
+
+export const isServiceKind = (kind: Kind): kind is ServiceKind => Object.hasOwn(NAMING, kind);
 
 export const parseServiceKind = (text: string) =>
   SERVICE_KINDS.find((kind) => NAMING[kind].aliases.includes(text.toLowerCase()));

@@ -5,7 +5,7 @@ import type { Past } from "@/core/diagnosis/timing";
 import { type Finding, hasInternalError } from "@/core/findings/finding";
 import type { Held, SuccessfulReads } from "@/core/findings/standing";
 import { type FleetReader, HUB, type Read } from "@/core/fleet/reader";
-import { SERVICE_KINDS, type ServiceKind } from "@/core/fleet/service-kinds";
+import { SERVICE_KINDS, type ServiceKind, serviceKindDeclaredBy } from "@/core/fleet/service-kinds";
 import { parseTopic, serviceTopic } from "@/core/fleet/topics";
 import { wrapReader } from "@/core/fleet/wrap-reader";
 import { ageing } from "@/core/flow/ages";
@@ -124,12 +124,7 @@ export function withinNamespaces(
   const sees = (namespace: string) => SERVICE_KINDS.some((kind) => mayList(kind, namespace));
   const read = (cluster: string, kind: Kind, topic: string): Read<FleetObject> => {
     const { namespace } = parseTopic(topic);
-    const declares =
-      kind === "MultiClusterService"
-        ? kind
-        : kind === "ServiceImport" || kind === "ServiceExport"
-          ? "ServiceImport"
-          : undefined;
+    const declares = serviceKindDeclaredBy(kind);
     const allowed = namespace
       ? declares
         ? mayList(declares, namespace)

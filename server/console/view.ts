@@ -56,13 +56,13 @@ export class View {
   /** Where the user may list each kind of service. Only namespaces that have services are checked. */
   async listable() {
     const namespaces = () => this.namespacesInUse();
-    const [mcs, imports] = await Promise.all([
-      this.rights.where("list", "MultiClusterService", namespaces),
-      this.rights.where("list", "ServiceImport", namespaces),
-    ]);
+    const grants = await Promise.all(
+      SERVICE_KINDS.map(async (kind) => ({ kind, where: await this.rights.where("list", kind, namespaces) })),
+    );
     return {
-      all: mcs === "everywhere" && imports === "everywhere",
-      mayList: (kind: ServiceKind, namespace: string) => holdsIn(kind === "ServiceImport" ? imports : mcs, namespace),
+      all: grants.every(({ where }) => where === "everywhere"),
+      mayList: (kind: ServiceKind, namespace: string) =>
+        grants.some((grant) => grant.kind === kind && holdsIn(grant.where, namespace)),
     };
   }
 

@@ -2,7 +2,7 @@ import { madeFor } from "@/core/fleet/belonging";
 import { whyNotPermitted } from "@/core/fleet/permitted";
 import { type FleetReader, HUB } from "@/core/fleet/reader";
 import { parseServiceKey, type ServiceId, serviceKey } from "@/core/fleet/service-id";
-import { SERVICE_KINDS } from "@/core/fleet/service-kinds";
+import { isServiceKind, SERVICE_KINDS } from "@/core/fleet/service-kinds";
 import { isServiceTopic, parseTopic, serviceTopic, topicsOf } from "@/core/fleet/topics";
 import { ageing, type FirstSeen } from "@/core/flow/ages";
 import { ANNOTATION } from "@/core/objects/keys";
@@ -43,8 +43,7 @@ const MARKS = [ANNOTATION.sync, ANNOTATION.removeServices, ANNOTATION.owner];
 function servicesOf(object: FleetObject): ServiceId[] {
   const { kind, metadata } = object;
   if (kind === "Lease" || !("finalizers" in metadata) || !MARKS.some((mark) => mark in metadata.annotations)) return [];
-  if (kind === "MultiClusterService" || kind === "ServiceImport")
-    return [{ kind, namespace: metadata.namespace ?? "", name: metadata.name }];
+  if (isServiceKind(kind)) return [{ kind, namespace: metadata.namespace ?? "", name: metadata.name }];
   return topicsOf(object)
     .filter(isServiceTopic)
     .map((topic) => ({ ...parseTopic(topic), kind: madeFor(object.metadata as Metadata) }));
