@@ -7,8 +7,9 @@ const STAMP = "node_modules/.lockfile.sha256";
 const wanted = createHash("sha256").update(readFileSync("package-lock.json")).digest("hex");
 
 // `prepare` usually runs at the end of npm's own install, which must not be repeated.
+// It looks for a devDependency, because npm may have installed only the dependencies.
 const needed = process.argv.includes("--if-missing")
-  ? !existsSync("node_modules/next")
+  ? !existsSync("node_modules/esbuild")
   : !existsSync(STAMP) || readFileSync(STAMP, "utf8") !== wanted;
 
 if (needed) {
