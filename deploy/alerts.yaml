@@ -53,3 +53,10 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: "Services depend on a part of Fairlead that has stopped: {{ $labels.code }}."
+      - alert: FairleadInternalError
+        # Such a service has no endpoint counts, so the alerts on those resolve although nothing has recovered.
+        expr: max(fairlead_findings{code="internal-error"}) > 0
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: "Fairlead cannot diagnose {{ $value }} services, so faults in them go unseen."

@@ -57,6 +57,7 @@ tests:
       - { series: 'fairlead_sync_latency_seconds_bucket{le="+Inf"}', values: 0+9x30 }
       - { series: 'fairlead_findings{code="engine-not-running",severity="error"}', values: 1+0x30 }
       - { series: 'fairlead_findings{code="slice-missing",severity="error"}', values: 1+0x30 }
+      - { series: 'fairlead_findings{code="internal-error",severity="error"}', values: 3+0x30 }
     alert_rule_test:
       - { eval_time: 1m, alertname: MultiClusterServiceBroken, exp_alerts: [] }
       - eval_time: 20m
@@ -102,3 +103,8 @@ tests:
         exp_alerts:
           - exp_labels: { severity: critical, code: engine-not-running }
             exp_annotations: { summary: "Services depend on a part of Fairlead that has stopped: engine-not-running." }
+      - eval_time: 20m
+        alertname: FairleadInternalError
+        exp_alerts:
+          - exp_labels: { severity: critical }
+            exp_annotations: { summary: "Fairlead cannot diagnose 3 services, so faults in them go unseen." }

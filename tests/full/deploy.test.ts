@@ -84,7 +84,7 @@ describe("the alerts", () => {
   const promtool = ensurePromtool();
 
   test("fire when they should, and only then", () => {
-    expect(run(promtool, ["check", "rules", "deploy/alerts.yaml"])).toContain("SUCCESS: 8 rules");
+    expect(run(promtool, ["check", "rules", "deploy/alerts.yaml"])).toContain("SUCCESS: 9 rules");
     expect(run(promtool, ["test", "rules", "tests/full/alerts.yaml"])).toContain("SUCCESS");
   });
 
