@@ -15,7 +15,8 @@ export default defineConfig({
   },
   projects: [
     { name: "lab", testDir: "playwright/lab" },
-    { name: "extended", testDir: "playwright/extended" },
+    // One test runs axe on every page, while the other extended tests share the CPU.
+    { name: "extended", testDir: "playwright/extended", timeout: 600_000 },
     { name: "full", testDir: "playwright/full" },
     { name: "fleet", testDir: "playwright/fleet", timeout: 600_000, expect: { timeout: 90_000 } },
   ],
