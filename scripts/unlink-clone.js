@@ -1,5 +1,6 @@
 // For a global install from git, npm links its temporary clone into the global folder, unpacks the package through that
 // link, and then deletes the clone. A real folder in the link's place gets the package instead.
+// That link also replaces any dependency that npm is unpacking meanwhile, so package.json has `bundleDependencies`.
 import { existsSync, lstatSync, mkdirSync, realpathSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 
