@@ -15,7 +15,7 @@ const CREDENTIALS: [RegExp, string][] = [
   [/((?:token|password|secret|key-?data|cookie)["']?\s*[=:]\s*["']?)[^\s"'&,;]+/gi, "$1[hidden]"],
 ];
 
-export const withoutCredentials = (text: string) =>
+const withoutCredentials = (text: string) =>
   CREDENTIALS.reduce((rest, [pattern, replacement]) => rest.replace(pattern, replacement), text);
 
 /** Only the stacks are printed. An error's other properties can hold a whole request, with its headers. */

@@ -2,7 +2,7 @@ import type { ConsumerView, ProviderView, ServiceReport, State } from "@/core/ap
 import { msg, type Text, type Worded } from "@/core/language/text";
 import { lookOf } from "@/core/mechanisms/looks";
 
-export const NODE_HEIGHT = 90;
+const NODE_HEIGHT = 90;
 export const HUB_HEIGHT = 100;
 export const MIN_WIDTH = 700;
 const [GAP, TOP, MARGIN] = [20, 52, 22];

@@ -72,7 +72,7 @@ export const servicePage = z.object({
   clusters: names,
 });
 
-export const feedState = state.extract(["passed", "failed", "unknown"]);
+const feedState = state.extract(["passed", "failed", "unknown"]);
 
 export const feed = z
   .object({

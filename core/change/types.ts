@@ -32,7 +32,7 @@ export interface CheckedProposal extends Proposal {
   outcome?: ServiceReport;
 }
 
-export interface OperationView {
+interface OperationView {
   verb: Operation["verb"];
   title: Text;
   /** Lines of YAML, each starting with `+`, `-` or a space. */

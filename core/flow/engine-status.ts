@@ -15,7 +15,7 @@ export type SyncFailure = z.output<typeof failures>[number];
 export const failureKey = ({ namespace, name, kind = DEFAULT_KIND }: ServiceName & { kind?: ServiceKind }) =>
   `${namespace}_${name}${NAMING[kind].keySuffix}`;
 
-export function parseFailures(json: string | undefined): SyncFailure[] {
+function parseFailures(json: string | undefined): SyncFailure[] {
   try {
     return failures.parse(JSON.parse(json ?? "[]"));
   } catch {

@@ -69,7 +69,7 @@ export interface Link {
   breaks(): Break[];
 }
 
-export type Liveness = "live" | "dead" | "unverified";
+type Liveness = "live" | "dead" | "unverified";
 
 /** An address to which a consumer's kube-proxy sends calls. */
 export interface Route {

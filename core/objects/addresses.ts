@@ -29,7 +29,7 @@ function numberOf(address: string): number {
 }
 
 /** Parses the ranges once, and returns a lookup of the one that holds an address. */
-export function rangeFinder(ranges: readonly string[]): (address: string) => string | undefined {
+function rangeFinder(ranges: readonly string[]): (address: string) => string | undefined {
   const v4 = ranges
     .filter((range) => attempt(() => ipaddr.IPv4.parseCIDR(range)))
     .map((range) => {

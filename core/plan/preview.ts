@@ -37,7 +37,7 @@ export type SyncOutcome =
  * What the user agrees to. Endpoints may change between a preview and its apply, but another cluster or a new Service
  * needs a new preview.
  */
-export function scopeOf({ changes, holds }: Plan): string[] {
+function scopeOf({ changes, holds }: Plan): string[] {
   return sortedUnique([
     ...changes.map(({ cluster, kind, action }) =>
       kind === "Service" ? `${cluster} Service ${action}` : `${cluster} copies`,

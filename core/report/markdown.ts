@@ -17,7 +17,7 @@ export function describeEvidence({
     : msg("{object} in {cluster}, {field}", { object, cluster, field });
 }
 
-export const heldNote = (asOf: string) => msg("This is as of {time}, and cannot be checked now.", { time: asOf });
+const heldNote = (asOf: string) => msg("This is as of {time}, and cannot be checked now.", { time: asOf });
 
 /** A member's counts, with the time of the last read if it cannot be read now. */
 export const withAge = ({ tally, unread }: Pick<Worded<ConsumerView>, "tally" | "unread">): Text =>

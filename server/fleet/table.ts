@@ -14,7 +14,7 @@ interface Coverage {
 const NOTHING: readonly FleetObject[] = [];
 
 /** The topics that include this one, the narrowest first. */
-export function enclosingTopics(topic: string): string[] {
+function enclosingTopics(topic: string): string[] {
   const { namespace } = parseTopic(topic);
   return [topic, namespaceTopic(namespace), CLUSTER_TOPIC];
 }

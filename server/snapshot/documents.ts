@@ -1,7 +1,7 @@
 import { Composer, CST, Lexer, Parser } from "yaml";
 import { messageOf, Problem } from "../problem";
 
-export const MAX_NESTING = 100;
+const MAX_NESTING = 100;
 
 export interface ParsedDocument {
   value: unknown;
@@ -10,7 +10,7 @@ export interface ParsedDocument {
   lastLine: number;
 }
 
-export const SAVE_AGAIN = "Save the output of `kubectl get ... -o yaml` again.";
+const SAVE_AGAIN = "Save the output of `kubectl get ... -o yaml` again.";
 
 export const fileProblem = (file: string, line: number, cause: string, nextStep = SAVE_AGAIN) =>
   new Problem(`${file}, line ${line}: ${cause}.`, { nextStep });

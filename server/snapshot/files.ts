@@ -4,7 +4,7 @@ import { basename, join, posix } from "node:path";
 import { Parser, type ReadEntry } from "tar";
 import { isProblem, messageOf, Problem } from "../problem";
 
-export const MAX_UNPACKED_BYTES = 2 ** 30;
+const MAX_UNPACKED_BYTES = 2 ** 30;
 const MAX_FOLDER_DEPTH = 8;
 
 export interface SnapshotFile {
