@@ -24,6 +24,7 @@ import { type Lane, WorkQueue } from "./work-queue";
 const QUIET_CONFLICTS = 5;
 const DRAIN_MS = 2000;
 const INTERNAL_ERROR = "The engine met an internal error, and will try again. Its log has the details.";
+const UNPROVEN = new Problem("A removal waits, because fresh lists do not confirm it.", { status: 409 });
 const PAST_TENSE = { create: "Created", update: "Updated", delete: "Deleted", "hand-over": "Handed over" };
 
 export interface EngineObserver {
@@ -69,6 +70,8 @@ export class Engine {
     this.reporter = new Reporter(fleet, this.elector.holdsLease, log);
     this.queue = new WorkQueue({
       run: (key, lane) => (lane.member === HUB ? this.finishRemoval(key) : this.apply(key, lane)),
+      // A proof opens many connections and has a deadline. On a slow machine, many at once would all miss it for ever.
+      isCostly: (error) => error === UNPROVEN,
       onFree: (key, urgent) => this.scheduler.add(key, urgent),
       onFailure: (key, lane, error, failures) => {
         logIfUnexpected(`syncing ${serviceTopic(parseServiceKey(key))}`, error);
@@ -134,8 +137,7 @@ export class Engine {
 
   private async remove(key: string, changes: PlannedChange[]): Promise<void> {
     const proven = await provenDeletions(this.fleet, parseServiceKey(key), changes, () => this.plans.optionsFor(key));
-    if (proven.length === 0)
-      throw new Problem("A removal waits, because fresh lists do not confirm it.", { status: 409 });
+    if (proven.length === 0) throw UNPROVEN;
     await this.write(key, proven);
   }
 

@@ -45,3 +45,28 @@ test("failures back off, however often the unit is added", async () => {
   expect(run.mock.calls.length).toBeGreaterThanOrEqual(8);
   expect(run.mock.calls.length).toBeLessThanOrEqual(9);
 });
+
+test("units that time out when they run together are retried a few at a time, and hold up no other", async () => {
+  const timedOut = new Error("timed out");
+  const done = [];
+  let running = 0;
+  const run = async (service) => {
+    if (service === "cheap") return void done.push(service);
+    running++;
+    await new Promise((resolve) => setTimeout(resolve, 2500));
+    const crowded = running > 2;
+    await new Promise((resolve) => setTimeout(resolve, 2500));
+    running--;
+    if (crowded) throw timedOut;
+    done.push(service);
+  };
+  const onFree = (service) => done.includes(service) || queue.add(service, lane("a"));
+  const queue = new WorkQueue({ ...quiet, run, onFree, isCostly: (error) => error === timedOut });
+  for (let index = 0; index < 20; index++) queue.add(`service-${index}`, lane("a"));
+  await vi.advanceTimersByTimeAsync(6000);
+  queue.add("cheap", lane("a"));
+  await vi.advanceTimersByTimeAsync(0);
+  expect(done).toEqual(["cheap"]);
+  await vi.advanceTimersByTimeAsync(50_000);
+  expect(done).toHaveLength(21);
+});

@@ -5,6 +5,7 @@ import { isProblem, statusOf } from "../problem";
 import { backoffMs } from "../timing";
 
 const CONCURRENCY_PER_MEMBER = 32;
+const COSTLY_RETRIES_PER_MEMBER = 2;
 const RETRY = { firstMs: 50, maxMs: 15_000 };
 
 /**
@@ -23,12 +24,16 @@ interface Unit {
   failures: number;
   /** It was added while it ran, so there is more to do. */
   again?: boolean;
+  /** Its last failure was a costly one. */
+  costly?: boolean;
   timer?: NodeJS.Timeout;
 }
 
 interface Handlers {
   run(service: string, lane: Lane): Promise<void>;
   onFailure(service: string, lane: Lane, error: unknown, failures: number): void;
+  /** Whether the failure may have come from too many such units running at once. They are retried a few at a time. */
+  isCostly?(error: unknown): boolean;
   /** A unit has finished or its back-off has ended, so it may be added again. */
   onFree(service: string, urgent: boolean): void;
 }
@@ -39,7 +44,7 @@ interface Handlers {
  */
 export class WorkQueue {
   private readonly units = new Map<string, Map<string, Unit>>();
-  private readonly limits = new Map<string, LimitFunction>();
+  private readonly limits = new Map<string, Record<"usual" | "costly", LimitFunction>>();
   /** Members that answered 429, each with the time at which its Retry-After ends. */
   private readonly quietUntil = new Map<string, number>();
   private running = 0;
@@ -58,9 +63,11 @@ export class WorkQueue {
     unit.again = unit.state === "running";
     if (unit.state !== "idle") return;
     unit.state = "queued";
-    void getOrCreate(this.limits, lane.member, () => pLimit(CONCURRENCY_PER_MEMBER))(() =>
-      this.run(service, lane, unit),
-    );
+    const limits = getOrCreate(this.limits, lane.member, () => ({
+      usual: pLimit(CONCURRENCY_PER_MEMBER),
+      costly: pLimit(COSTLY_RETRIES_PER_MEMBER),
+    }));
+    void (unit.costly ? limits.costly : limits.usual)(() => this.run(service, lane, unit));
   }
 
   /** Drops the back-off of the service's units that have nothing left to do. */
@@ -93,10 +100,12 @@ export class WorkQueue {
     try {
       await this.handlers.run(service, lane);
       unit.failures = 0;
+      unit.costly = false;
       free();
     } catch (error) {
       const retryAfterMs = (isProblem(error) && error.details.retryAfterMs) || 0;
       if (statusOf(error) === 429) this.quietUntil.set(member, Date.now() + retryAfterMs);
+      unit.costly = this.handlers.isCostly?.(error);
       this.handlers.onFailure(service, lane, error, ++unit.failures);
       wait(Math.max(backoffMs(unit.failures, RETRY), retryAfterMs));
     } finally {
