@@ -66,7 +66,14 @@ export async function submitForm(page, button = "Create") {
 export async function createByForm(page, server, id, choices) {
   await fillForm(page, server, id, choices);
   await submitForm(page);
-  await expect(page).toHaveURL(new RegExp(`/services/${id.namespace}/${id.name}`));
+  // The warning about the feature gate appears once an earlier test's service has gone unaccepted for 20 s. If that moment
+  // falls between the review and the click, the form rightly asks again.
+  const gateWarning = checks(page).filter({ hasText: "The MultiClusterService feature gate seems to be off" });
+  const askedAgain = gateWarning.getByRole("checkbox", { checked: false });
+  const servicePage = new RegExp(`/services/${id.namespace}/${id.name}`);
+  await expect.poll(async () => servicePage.test(page.url()) || (await askedAgain.isVisible())).toBe(true);
+  if (await askedAgain.isVisible()) await submitForm(page);
+  await expect(page).toHaveURL(servicePage);
   await expect(verdict(page)).toBeVisible();
 }
 
