@@ -1,3 +1,4 @@
+import { once } from "es-toolkit";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { HUB } from "@/core/fleet/reader";
@@ -52,7 +53,8 @@ const essence = (diagnosis, rename = (text) => text) => ({
 });
 
 describe.each(RECORDINGS)("$name", ({ name, service, health, causes, alsoAllowed, consumers = [] }) => {
-  const open = () => openSnapshot(recordingPath(name));
+  // No test changes the fleet, so they share it.
+  const open = once(() => openSnapshot(recordingPath(name)));
 
   test("has the diagnosis that it was staged for", async () => {
     const found = report(only(await open()));

@@ -5,7 +5,8 @@ import { handWrittenSlice, service } from "@/lab/shapes/kubernetes";
 import { ID, isCopy, OWNER, scene } from "@/tests/support/scene";
 import { applyPlan, planOf, targetOf } from "@/tests/support/scene-sync";
 
-const RUNS = { seed: 4_041_999, numRuns: 300 };
+/** For each mechanism. */
+const RUNS = { seed: 4_041_999, numRuns: 150 };
 const CLUSTERS = ["a", "b", "c"];
 
 const some = fc.subarray(CLUSTERS, { minLength: 1 });

@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { diagnose } from "@/core/diagnosis/diagnose";
 import { HUB } from "@/core/fleet/reader";
 import { inLanguage } from "@/core/language/text";
@@ -21,13 +22,15 @@ export const causesOf = ({ findings }) =>
 
 let serial = 0;
 
-const lastParsed = new WeakMap();
+const parsedByContent = new LRUCache({
+  max: 5000,
+  memoMethod: (json) => parseObject(JSON.parse(json).kind, JSON.parse(json)),
+});
 
-/** Parses an object again only if it has been edited. The property tests read each scene many times over. */
-function parsed(object) {
-  const json = JSON.stringify(object);
-  if (lastParsed.get(object)?.json !== json) lastParsed.set(object, { json, value: parseObject(object.kind, object) });
-  return lastParsed.get(object).value;
+/** The property tests make the same objects many times over, so each is parsed once, whatever its UID and revision. */
+function parsed({ metadata: { uid, resourceVersion, ...metadata }, ...rest }) {
+  const object = parsedByContent.memo(JSON.stringify({ ...rest, metadata }));
+  return { ...object, metadata: { ...object.metadata, uid, resourceVersion } };
 }
 
 /** A fleet in memory, for tests of the pure code. It starts with one healthy service, which a test then breaks. */
