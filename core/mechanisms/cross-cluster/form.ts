@@ -12,12 +12,12 @@ import type { MultiClusterService } from "../../objects/karmada";
 import { FINALIZER } from "../../objects/keys";
 import { createdAt } from "../../objects/meta";
 import { targetsOf } from "../../objects/works";
+import { memberChecks, permissionCheck } from "../common/karmada-checks";
+import { WOULD_CARRY } from "../common/karmada-create";
+import { policySelecting } from "../common/karmada-policies";
+import { fleetAfter, registeredAmong } from "../common/karmada-would-be";
+import { clusterTargets, mcsAuthoring, mcsRemoval } from "../common/mcs-form";
 import type { Removal, Repairer } from "../mechanism";
-import { memberChecks, permissionCheck } from "../shared/karmada-checks";
-import { WOULD_CARRY } from "../shared/karmada-create";
-import { policySelecting } from "../shared/karmada-policies";
-import { fleetAfter, registeredAmong } from "../shared/karmada-would-be";
-import { clusterTargets, mcsAuthoring, mcsRemoval } from "../shared/mcs-form";
 
 const ACCEPTED_WITHIN_MS = 20_000;
 

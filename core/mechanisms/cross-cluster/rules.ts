@@ -9,10 +9,10 @@ import { msg } from "../../language/text";
 import { selectsResource } from "../../objects/selectors";
 import { readyEndpoints } from "../../objects/slices";
 import { groupBy } from "../../util/collections";
-import { namespaceMissing } from "../shared/cluster-rules";
-import { controllerNotRunning, serviceNotFound } from "../shared/karmada-rules";
-import { deletionStuck, isPlacementRead, loadBalancerUnserved, unregisteredClusters } from "../shared/mcs-rules";
-import { explainOwnService } from "../shared/service-delivery";
+import { namespaceMissing } from "../common/cluster-rules";
+import { controllerNotRunning, serviceNotFound } from "../common/karmada-rules";
+import { deletionStuck, isPlacementRead, loadBalancerUnserved, unregisteredClusters } from "../common/mcs-rules";
+import { explainOwnService } from "../common/service-delivery";
 
 const deprecatedFieldsIgnored: Rule<CrossCluster> = ({ declaration: { mcs, legacy } }) => {
   if (legacy) return [];

@@ -6,8 +6,8 @@ import type { KarmadaImport } from "../../flow/declaration";
 import { bindingOf } from "../../flow/works";
 import { clusterOfWork, isSuspended, manifestOf, targetsOf } from "../../objects/works";
 import { sortedUnique } from "../../util/collections";
-import { hubService, undeclared } from "../shared/declared";
-import { importOf, readImport } from "../shared/import-declaration";
+import { hubService, undeclared } from "../common/declared";
+import { importOf, readImport } from "../common/import-declaration";
 
 /** Where an export or import went: by its binding and Works, or else by the members that hold it. */
 function placesOf(facts: Facts, kind: "ServiceExport" | "ServiceImport"): string[] {

@@ -9,7 +9,7 @@ import { clusterNames, lacksApi } from "../../objects/clusters";
 import type { Cluster, ResourceBinding } from "../../objects/karmada";
 import { matchesSelector } from "../../objects/selectors";
 import { applyFailure, manifestOf, scheduleFailure, targetsOf } from "../../objects/works";
-import { clustersNotFound } from "../shared/cluster-rules";
+import { clustersNotFound } from "../common/cluster-rules";
 
 /**
  * Karmada's scheduler refused the binding for a missing API, and one of the clusters that it names now serves that API.

@@ -6,7 +6,7 @@ import { type Clusters, namesOf } from "../../form/service-form";
 import { KINDS, type Kind } from "../../objects/kinds";
 import type { ServiceName } from "../../objects/meta";
 import { sortedUnique } from "../../util/collections";
-import { type Policy, policySelecting } from "../shared/karmada-policies";
+import { type Policy, policySelecting } from "../common/karmada-policies";
 
 export const placementOf = (clusters: Clusters) =>
   clusters === "all" ? {} : { clusterAffinity: { clusterNames: namesOf(clusters) } };

@@ -6,11 +6,11 @@ import { msg } from "../../language/text";
 import { DERIVED_PREFIX } from "../../objects/keys";
 import type { Service } from "../../objects/kubernetes";
 import { named } from "../../objects/meta";
+import { importPorts, importSpec } from "../common/import-form";
+import { memberChecks, permissionCheck } from "../common/karmada-checks";
+import { WOULD_CARRY } from "../common/karmada-create";
+import { fleetAfter, isUntainted, type Placement, registeredAmong } from "../common/karmada-would-be";
 import type { WouldBe } from "../mechanism";
-import { importPorts, importSpec } from "../shared/import-form";
-import { memberChecks, permissionCheck } from "../shared/karmada-checks";
-import { WOULD_CARRY } from "../shared/karmada-create";
-import { fleetAfter, isUntainted, type Placement, registeredAmong } from "../shared/karmada-would-be";
 import { exportPlacesService } from "./policies";
 
 /** A policy may name any cluster, so no rule would find these. */

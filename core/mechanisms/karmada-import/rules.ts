@@ -8,10 +8,10 @@ import type { Consumer, Flow } from "../../flow/types";
 import { serviceWorkIn } from "../../flow/works";
 import { named } from "../../objects/meta";
 import { isFairleadWork, isOurService } from "../../objects/ours";
-import { namespaceMissing } from "../shared/cluster-rules";
-import { importIpsIgnored, importMissing } from "../shared/import-rules";
-import { controllerNotRunning, serviceNotFound } from "../shared/karmada-rules";
-import { detailsFor, explainOwnService, explainService } from "../shared/service-delivery";
+import { namespaceMissing } from "../common/cluster-rules";
+import { importIpsIgnored, importMissing } from "../common/import-rules";
+import { controllerNotRunning, serviceNotFound } from "../common/karmada-rules";
+import { detailsFor, explainOwnService, explainService } from "../common/service-delivery";
 import { PLACEMENT_RULES } from "./placement-rules";
 
 /** An export works just as well with a Service that was made in the member. */

@@ -1,7 +1,7 @@
 import type { Facts } from "../../fleet/facts";
 import type { LoadBalancer } from "../../flow/declaration";
 import type { Flow } from "../../flow/types";
-import { mcsOf, readMcs, typeOf } from "../shared/mcs-declaration";
+import { mcsOf, readMcs, typeOf } from "../common/mcs-declaration";
 
 export function declareLoadBalancer(facts: Facts): LoadBalancer | undefined {
   const mcs = mcsOf(facts);

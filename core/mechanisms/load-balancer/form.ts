@@ -8,10 +8,10 @@ import { requestedPorts } from "../../gateway/ports";
 import { gatewayStatus, parseReport } from "../../gateway/status";
 import { msg } from "../../language/text";
 import type { Service } from "../../objects/kubernetes";
-import { memberChecks, permissionCheck } from "../shared/karmada-checks";
-import { STAYS_IN_KARMADA } from "../shared/karmada-create";
-import { fleetAfter, registeredAmong } from "../shared/karmada-would-be";
-import { clusterTargets, mcsAuthoring, mcsRemoval } from "../shared/mcs-form";
+import { memberChecks, permissionCheck } from "../common/karmada-checks";
+import { STAYS_IN_KARMADA } from "../common/karmada-create";
+import { fleetAfter, registeredAmong } from "../common/karmada-would-be";
+import { clusterTargets, mcsAuthoring, mcsRemoval } from "../common/mcs-form";
 
 /** What the gateway would say, as far as that can be told before the service exists. */
 function gatewayChecks(flow: Flow, service: Service): Check[] {

@@ -1,10 +1,10 @@
 import type { LoadBalancer } from "../../flow/declaration";
 import { isOurService } from "../../objects/ours";
+import { MCS_DISCOVERY } from "../common/mcs-declaration";
+import { MCS_REPAIRS } from "../common/mcs-repairs";
+import { MCS_DIAGNOSING } from "../common/mcs-rules";
+import { MCS_SYNCING } from "../common/mcs-sync";
 import type { Mechanism } from "../mechanism";
-import { MCS_DISCOVERY } from "../shared/mcs-declaration";
-import { MCS_REPAIRS } from "../shared/mcs-repairs";
-import { MCS_DIAGNOSING } from "../shared/mcs-rules";
-import { MCS_SYNCING } from "../shared/mcs-sync";
 import { declareLoadBalancer } from "./declare";
 import { LOAD_BALANCER_AUTHORING, loadBalancerRemoval } from "./form";
 import { LOAD_BALANCER_LOOK } from "./look";

@@ -9,10 +9,10 @@ import { gatewayStatus, type Refusal } from "../../gateway/status";
 import { ANNOTATION } from "../../objects/keys";
 import { timeOf } from "../../objects/meta";
 import { groupBy } from "../../util/collections";
-import { namespaceMissing } from "../shared/cluster-rules";
-import { serviceNotFound } from "../shared/karmada-rules";
-import { deletionStuck, isPlacementRead, loadBalancerUnserved, unregisteredClusters } from "../shared/mcs-rules";
-import { explainOwnService } from "../shared/service-delivery";
+import { namespaceMissing } from "../common/cluster-rules";
+import { serviceNotFound } from "../common/karmada-rules";
+import { deletionStuck, isPlacementRead, loadBalancerUnserved, unregisteredClusters } from "../common/mcs-rules";
+import { explainOwnService } from "../common/service-delivery";
 import { wantsGateway } from "./declare";
 
 function explainRefusal(flow: Flow<LoadBalancer>, refusal: Refusal, published: Evidence): Draft {

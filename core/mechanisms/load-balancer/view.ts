@@ -7,8 +7,8 @@ import { hostPort } from "../../gateway/hosts";
 import { gatewayStatus } from "../../gateway/status";
 import { msg, type Text } from "../../language/text";
 import { listed } from "../../language/words";
+import { MCS_VIEW } from "../common/karmada-view";
 import type { Viewing } from "../mechanism";
-import { MCS_VIEW } from "../shared/karmada-view";
 import { wantsGateway } from "./declare";
 
 /** With their ports, where our gateway tells them. */

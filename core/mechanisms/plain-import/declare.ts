@@ -3,8 +3,8 @@ import { latest } from "../../fleet/reader";
 import type { PlainImport } from "../../flow/declaration";
 import { clusternetDerivedName, exportNamedBy } from "../../objects/clusternet";
 import { sortedUnique } from "../../util/collections";
-import { undeclared } from "../shared/declared";
-import { importOf, readImport } from "../shared/import-declaration";
+import { undeclared } from "../common/declared";
+import { importOf, readImport } from "../common/import-declaration";
 import { CONSUMERS_FIELD, consumersNamedBy } from "./consumers";
 
 /** Without Karmada nothing places an object: members hold their own exports, and the import names its consumers. */

@@ -14,9 +14,9 @@ import type { Service } from "../../objects/kubernetes";
 import { named, type ServiceName } from "../../objects/meta";
 import { hasLabels } from "../../objects/selectors";
 import { canonicalJson } from "../../util/collections";
+import { importOf } from "../common/import-declaration";
+import { importFields, importSpec } from "../common/import-form";
 import type { Authoring, WouldBe } from "../mechanism";
-import { importOf } from "../shared/import-declaration";
-import { importFields, importSpec } from "../shared/import-form";
 import { consumersNamedBy } from "./consumers";
 
 /** The Service of the first member that exports it. */

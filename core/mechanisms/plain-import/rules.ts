@@ -3,8 +3,8 @@ import { type Draft, draft, type Rule } from "../../findings/finding";
 import { HUB } from "../../fleet/reader";
 import { declaredAt, type PlainImport } from "../../flow/declaration";
 import type { Flow } from "../../flow/types";
-import { listedClustersNotFound, namespaceMissing } from "../shared/cluster-rules";
-import { importIpsIgnored, importMissing } from "../shared/import-rules";
+import { listedClustersNotFound, namespaceMissing } from "../common/cluster-rules";
+import { importIpsIgnored, importMissing } from "../common/import-rules";
 import { CONSUMERS_FIELD } from "./consumers";
 
 function declarationFaults(flow: Flow<PlainImport>): Draft[] {

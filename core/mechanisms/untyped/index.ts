@@ -3,15 +3,15 @@ import { draft, type Rule } from "../../findings/finding";
 import { HUB } from "../../fleet/reader";
 import type { Untyped } from "../../flow/declaration";
 import { msg } from "../../language/text";
+import { hubService, undeclared } from "../common/declared";
+import { STAYS_IN_KARMADA } from "../common/karmada-create";
+import { MCS_VIEW } from "../common/karmada-view";
+import { MCS_DISCOVERY, mcsOf, readMcs, typeOf } from "../common/mcs-declaration";
+import { mcsRemoval } from "../common/mcs-form";
+import { MCS_REPAIRS } from "../common/mcs-repairs";
+import { deletionStuck, MCS_DIAGNOSING, unregisteredClusters } from "../common/mcs-rules";
+import { MCS_SYNCING } from "../common/mcs-sync";
 import type { Mechanism } from "../mechanism";
-import { hubService, undeclared } from "../shared/declared";
-import { STAYS_IN_KARMADA } from "../shared/karmada-create";
-import { MCS_VIEW } from "../shared/karmada-view";
-import { MCS_DISCOVERY, mcsOf, readMcs, typeOf } from "../shared/mcs-declaration";
-import { mcsRemoval } from "../shared/mcs-form";
-import { MCS_REPAIRS } from "../shared/mcs-repairs";
-import { deletionStuck, MCS_DIAGNOSING, unregisteredClusters } from "../shared/mcs-rules";
-import { MCS_SYNCING } from "../shared/mcs-sync";
 import { INACTIVE_LOOK } from "./look";
 
 const typeMissing: Rule<Untyped> = ({ declaration: { mcs } }) =>
