@@ -1,4 +1,5 @@
 import { type Formatters, IntlMessageFormat } from "intl-messageformat";
+import { getOrCreate } from "../util/collections";
 
 export interface Language {
   /** A BCP 47 tag, which decides the plural rules. */
@@ -19,7 +20,7 @@ export const PARSER_OPTIONS = { ignoreTag: true };
 /** For keys that come from the source or from a catalogue, of which there is a fixed number. */
 function cached<Value>(compute: (key: string) => Value): (key: string) => Value {
   const results = new Map<string, Value>();
-  return (key) => results.get(key) ?? (results.set(key, compute(key)).get(key) as Value);
+  return (key) => getOrCreate(results, key, () => compute(key));
 }
 
 const compilerFor = cached((tag) => {

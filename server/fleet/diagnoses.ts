@@ -3,7 +3,7 @@ import { type Followed, follow } from "@/core/diagnosis/follow";
 import { internalError } from "@/core/diagnosis/internal-error";
 import { type FleetReader, HUB } from "@/core/fleet/reader";
 import type { ServiceId } from "@/core/fleet/service-id";
-import { SERVICE_KINDS } from "@/core/fleet/service-kinds";
+import { DEFAULT_KIND, SERVICE_KINDS } from "@/core/fleet/service-kinds";
 import { serviceTopic } from "@/core/fleet/topics";
 import type { Kind } from "@/core/objects/kinds";
 import type { ServiceName } from "@/core/objects/meta";
@@ -59,5 +59,5 @@ export function renderOrFail<T>(diagnosis: Diagnosis, render: (diagnosis: Diagno
 /** For when the search for services throws: those that the control plane declares, or else one of the default kind. */
 export function likelyServices({ store }: Fleet, name: ServiceName): ServiceId[] {
   const declared = SERVICE_KINDS.filter((kind) => store.read(HUB, kind, serviceTopic(name))?.items?.length);
-  return (declared.length > 0 ? declared : SERVICE_KINDS.slice(0, 1)).map((kind) => ({ kind, ...name }));
+  return (declared.length > 0 ? declared : [DEFAULT_KIND]).map((kind) => ({ kind, ...name }));
 }
