@@ -1,17 +1,15 @@
 import { uniqBy } from "es-toolkit";
 import type { Result } from "../api/result";
-import { DEFAULT_KIND } from "../fleet/service-kinds";
+import { DECLARING_KINDS, DEFAULT_KIND } from "../fleet/service-kinds";
 import { invalid, objectsAmong, readDocuments } from "../form/pasted-yaml";
 import { EMPTY_FORM, type ServiceForm } from "../form/service-form";
 import { msg, type Text } from "../language/text";
 import { listed } from "../language/words";
 import { formFromPasted } from "../mechanisms/paste";
-import type { Kind } from "../objects/kinds";
 
-const READ: Kind[] = ["MultiClusterService", "ServiceExport", "ServiceImport", "PropagationPolicy"];
 function fill(text: string): { form: ServiceForm; notes: Text[] } {
   const documents = readDocuments(text);
-  const objects = objectsAmong(documents, READ);
+  const objects = objectsAmong(documents, [...DECLARING_KINDS, "PropagationPolicy"]);
   const declarations = objects.filter(({ kind }) => kind !== "PropagationPolicy");
   const first = declarations.find(({ kind }) => kind === DEFAULT_KIND) ?? declarations[0];
   if (!first) throw invalid(msg("It holds no MultiClusterService, ServiceExport or ServiceImport."));

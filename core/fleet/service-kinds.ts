@@ -47,9 +47,12 @@ export const NAMING: Record<ServiceKind, Naming> = {
   },
 };
 
+/** Every kind of object that declares a service. */
+export const DECLARING_KINDS = SERVICE_KINDS.flatMap((kind) => NAMING[kind].declaringKinds);
+
 /** The kind of service that an object of this kind declares, if it declares one. */
-export const serviceKindDeclaredBy = (kind: Kind) =>
-  SERVICE_KINDS.find((each) => NAMING[each].declaringKinds.includes(kind));
+export const serviceKindDeclaredBy = (kind: string) =>
+  SERVICE_KINDS.find((each) => NAMING[each].declaringKinds.some((declaring) => declaring === kind));
 
 export const isServiceKind = (kind: Kind): kind is ServiceKind => Object.hasOwn(NAMING, kind);
 

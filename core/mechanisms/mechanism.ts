@@ -38,10 +38,8 @@ export interface Mechanism<D extends Declaration = Declaration> {
 export interface Discovery {
   /** Whether a service of this kind, on this hub, may be the mechanism's. */
   appliesTo(fleet: FleetReader, id: ServiceId): boolean;
-  /** The kinds of the hub's objects that declare it. */
-  declaredBy: Kind[];
-  /** Whether the members alone declare it, where the hub has no such object. */
-  isDeclaredInMembers(fleet: FleetReader, topic: string): boolean;
+  /** Which of the kinds that declare the service are created in the members. The others are on the hub. */
+  kindsInMembers: Kind[];
 }
 
 interface Tracing<D extends Declaration> {

@@ -2,6 +2,8 @@ import { expect, test } from "vitest";
 import { ID, NOW, scene } from "@/tests/support/scene";
 import { factsOf } from "../fleet/facts";
 import { HUB } from "../fleet/reader";
+import { wrapReader } from "../fleet/wrap-reader";
+import { servicesNamed } from "./discover";
 import { declare } from "./index";
 
 const declared = (base, kind = base.serviceId().kind) => declare(factsOf(base.fleet(), { ...ID, kind }, NOW));
@@ -29,4 +31,16 @@ test("a kind that no mechanism declares is an error, and not an import", () => {
   expect(() => declared(scene({ mechanism: "import" }), "Gateway")).toThrow(
     "No mechanism declares the Gateway shop/cart.",
   );
+});
+
+test.each([
+  ["no import", { items: [] }, ["ServiceImport"]],
+  ["an import of another name that points at it", { items: [{ metadata: { ...ID, name: "basket" } }] }, []],
+  ["imports that may not be listed", { unknown: { why: "forbidden" } }, []],
+])("a member's export, on a hub without Karmada that has %s", (_, imports, kinds) => {
+  const fleet = wrapReader(scene().fleet(), {
+    read: (_, kind) => (kind === "ServiceImport" ? imports : { unknown: { why: "not-served" } }),
+    holders: (kind) => (kind === "ServiceExport" ? ["a"] : []),
+  });
+  expect(servicesNamed(fleet, ID).map(({ kind }) => kind)).toEqual(kinds);
 });

@@ -1,6 +1,6 @@
 import type { History, Moment } from "@/core/api/types";
 import { type ServiceId, serviceKey } from "@/core/fleet/service-id";
-import { SERVICE_KINDS, type ServiceKind } from "@/core/fleet/service-kinds";
+import { SERVICE_KINDS, serviceKindDeclaredBy } from "@/core/fleet/service-kinds";
 import { parseTopic } from "@/core/fleet/topics";
 import { membersOf } from "@/core/flow/members";
 import { type ServiceName, timeOf } from "@/core/objects/meta";
@@ -11,13 +11,6 @@ import type { Monitor } from "../fleet/monitor";
 import { guarded } from "../unexpected";
 import { type KubernetesEvent, watchEvents } from "./event-watch";
 
-/** By the kind of an Event's object, the kinds of service that the Event concerns. */
-const SERVICE_KINDS_OF: Record<string, readonly ServiceKind[]> = {
-  MultiClusterService: ["MultiClusterService"],
-  ServiceImport: ["ServiceImport"],
-  ServiceExport: ["ServiceImport"],
-  Service: SERVICE_KINDS,
-};
 const MAX_EVENTS = 30;
 
 /** Keeps each service's recent history in memory. It begins when the server starts. */
@@ -93,11 +86,13 @@ export class Recorder {
     eventTime,
     involvedObject: { kind = "", namespace = "", name = "" },
   }: KubernetesEvent): void {
-    if (!Object.hasOwn(SERVICE_KINDS_OF, kind)) return;
+    // An Event about the Service concerns every service of that name, and one about a declaration only its own.
+    const declared = serviceKindDeclaredBy(kind);
+    if (!declared && kind !== "Service") return;
     for (const {
       flow: { id },
     } of this.monitor.named({ namespace, name })) {
-      if (!SERVICE_KINDS_OF[kind]?.includes(id.kind)) continue;
+      if (declared && declared !== id.kind) continue;
       const events = getOrCreate(this.events, serviceKey(id), () => new Map<string | undefined, Moment>());
       events.delete(uid);
       events.set(uid, {

@@ -19,8 +19,7 @@ export const mcsOf = (facts: Facts) => latest(facts.ofService(HUB, "MultiCluster
 
 export const MCS_DISCOVERY: Discovery = {
   appliesTo: (_, { kind }) => kind === "MultiClusterService",
-  declaredBy: ["MultiClusterService"],
-  isDeclaredInMembers: () => false,
+  kindsInMembers: [],
 };
 
 function isLegacy(facts: Facts): boolean {

@@ -21,8 +21,7 @@ export const KARMADA_IMPORT: Mechanism<KarmadaImport> = {
   look: KARMADA_IMPORT_LOOK,
   discovery: {
     appliesTo: (fleet, id) => id.kind === "ServiceImport" && !isPlainHub(fleet, serviceTopic(id)),
-    declaredBy: ["ServiceImport", "ServiceExport"],
-    isDeclaredInMembers: () => false,
+    kindsInMembers: [],
   },
   declare: declareKarmadaImport,
   wantedService: derivedService,

@@ -1,6 +1,5 @@
 import { HOPS } from "../../findings/catalogue/scope";
 import { isPlainHub } from "../../fleet/hub";
-import { HUB } from "../../fleet/reader";
 import { serviceTopic } from "../../fleet/topics";
 import type { PlainImport } from "../../flow/declaration";
 import { msg } from "../../language/text";
@@ -24,10 +23,7 @@ export const PLAIN_IMPORT: Mechanism<PlainImport> = {
   look: PLAIN_IMPORT_LOOK,
   discovery: {
     appliesTo: (fleet, id) => id.kind === "ServiceImport" && isPlainHub(fleet, serviceTopic(id)),
-    declaredBy: ["ServiceImport"],
-    // An export that an import of another name points at belongs to that import.
-    isDeclaredInMembers: (fleet, topic) =>
-      fleet.read(HUB, "ServiceImport", topic).items?.length === 0 && fleet.holders("ServiceExport", topic).length > 0,
+    kindsInMembers: ["ServiceExport"],
   },
   declare: declarePlainImport,
   wantedService: derivedService,
