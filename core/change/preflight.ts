@@ -1,5 +1,6 @@
 import { type Diagnosis, diagnose } from "../diagnosis/diagnose";
 import { CATALOGUE } from "../findings/catalogue";
+import { isInconclusive } from "../findings/finding";
 import { type Facts, factsOf } from "../fleet/facts";
 import type { FleetReader } from "../fleet/reader";
 import { withWrites } from "../fleet/with-writes";
@@ -23,7 +24,7 @@ function fromFindings({ findings }: Diagnosis, standing: string[]): Check[] {
         key,
         fix,
         message: summary,
-        severity: code === "cluster-unreadable" ? "info" : lenient ? "warning" : severity,
+        severity: isInconclusive({ code }) ? "info" : lenient ? "warning" : severity,
         field: cluster ? (providers?.includes(cluster) ? "providers" : "consumers") : undefined,
       };
     });

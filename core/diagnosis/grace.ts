@@ -1,5 +1,5 @@
 import { CATALOGUE } from "../findings/catalogue";
-import { alarmKey, type Draft, type Finding, lowersHealth, overlap } from "../findings/finding";
+import { alarmKey, type Draft, type Finding, isInconclusive, lowersHealth, overlap } from "../findings/finding";
 import { feels } from "./outlets";
 import { holdWhileUnreadable } from "./reads";
 import { explains, isRootCause } from "./root-causes";
@@ -51,7 +51,7 @@ function settle(aged: Aged[], isUrgent: (draft: Draft) => boolean): Finding[] {
     const rootCause = isRootCause(draft, drafts);
     const converging = waiting.has(draft);
     // A finding is harmless if all its causes are, because the engine covers them or they are within the grace period.
-    const excused = !rootCause && draft.code !== "cluster-unreadable" && isRootCause(draft, serious);
+    const excused = !rootCause && !isInconclusive(draft) && isRootCause(draft, serious);
     const harmless = draft.covered || converging || excused;
     return { ...draft, rootCause, converging, beganAt, severity: harmless ? "info" : draft.severity };
   });

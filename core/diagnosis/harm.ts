@@ -1,6 +1,6 @@
 import { sum } from "es-toolkit";
 import { HOPS } from "../findings/catalogue/scope";
-import { affects, type Finding } from "../findings/finding";
+import { affects, type Finding, isInconclusive } from "../findings/finding";
 import type { Flow } from "../flow/types";
 import { reachesNothing } from "./outlets";
 
@@ -8,13 +8,13 @@ const SEVERITIES = ["error", "warning", "info"];
 
 /** Ranks are compared number by number, and the lower one sorts first. */
 function rankOf({ consumers }: Flow, finding: Finding): number[] {
-  const { severity, rootCause, code, hop, held } = finding;
+  const { severity, rootCause, hop, held } = finding;
   const hurt = severity === "error" ? consumers.filter(({ cluster }) => affects(finding, cluster)) : [];
   return [
     Number(severity === "info"),
     Number(!rootCause),
     SEVERITIES.indexOf(severity),
-    Number(code === "cluster-unreadable"),
+    Number(isInconclusive(finding)),
     -hurt.filter(({ supply }) => reachesNothing(supply)).length,
     -sum(hurt.map(({ dead, missing }) => (dead ?? 0) + (missing ?? 0))),
     Number(held !== undefined),

@@ -1,4 +1,4 @@
-import { type Finding, lowersHealth } from "../findings/finding";
+import { type Finding, isInconclusive, lowersHealth } from "../findings/finding";
 import type { Health, Held, Standing } from "../findings/standing";
 import type { Supply } from "../flow/types";
 import { feels, lacksReadyEndpoints, type Outlet, reachesNothing } from "./outlets";
@@ -8,7 +8,7 @@ import type { Timing } from "./timing";
 function observedHealth(supply: Supply, starting: boolean, felt: Finding[]): Health {
   if (reachesNothing(supply) && !starting) return "broken";
   if (felt.some(lowersHealth) || (supply === "terminating" && !starting)) return "degraded";
-  return supply !== "live" || felt.some(({ code }) => code === "cluster-unreadable") ? "unknown" : "healthy";
+  return supply !== "live" || felt.some(isInconclusive) ? "unknown" : "healthy";
 }
 
 /**

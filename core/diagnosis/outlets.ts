@@ -1,4 +1,4 @@
-import { affects, type Draft } from "../findings/finding";
+import { affects, type Draft, isHubUnread } from "../findings/finding";
 import { declaredAt, isDeclared } from "../flow/declaration";
 import type { Flow, Supply } from "../flow/types";
 import { mechanismOf } from "../mechanisms";
@@ -24,16 +24,13 @@ export const reachesNothing = (supply: Supply) => supply === "none" || supply ==
 export const lacksReadyEndpoints = (supply: Supply) => reachesNothing(supply) || supply === "terminating";
 
 function wholeSupply(flow: Flow, drafts: Draft[]): Supply {
-  const { declaration, facts } = flow;
+  const { declaration } = flow;
   // Nothing updates the copies that a deleted service left behind, so their endpoints may be dead.
   if (!isDeclared(declaration)) return "unverified";
   if (!declaration.inEffect) return "none";
   const supply = mechanismOf(flow).diagnosing.supplyOfWhole(flow, drafts);
   if (supply) return supply;
-  const placementUnread = drafts.some(
-    ({ code, cluster }) => code === "cluster-unreadable" && cluster === facts.fleet.controlPlane,
-  );
-  return placementUnread ? "unread" : "none";
+  return isHubUnread(flow, drafts) ? "unread" : "none";
 }
 
 export function outletsOf(flow: Flow, drafts: Draft[]): Outlet[] {

@@ -82,9 +82,15 @@ export const overlap = (one: Pick<Draft, "consumers">, { consumers }: Pick<Draft
 /** Identifies a finding across successive diagnoses of a service. */
 export const alarmKey = ({ code, cluster }: Pick<Draft, "code" | "cluster">) => `${code} ${cluster}`;
 
+export const isInconclusive = ({ code }: Pick<Draft, "code">) => CATALOGUE[code].inconclusive === true;
+
 /** Whether it lowers the health to degraded. */
-export const lowersHealth = ({ severity, code }: Pick<Draft, "severity" | "code">) =>
-  severity !== "info" && code !== "cluster-unreadable" && code !== "internal-error";
+export const lowersHealth = (finding: Pick<Draft, "severity" | "code">) =>
+  finding.severity !== "info" && !isInconclusive(finding);
+
+/** Whether the findings say that the control plane could not be read. */
+export const isHubUnread = ({ facts }: Flow, findings: Pick<Draft, "code" | "cluster">[]) =>
+  findings.some(({ code, cluster }) => code === "cluster-unreadable" && cluster === facts.fleet.controlPlane);
 
 /** Whether a diagnosis only stands in for one that threw. */
 export const hasInternalError = ({ findings }: { findings: Pick<Draft, "code">[] }) =>

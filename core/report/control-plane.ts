@@ -1,5 +1,5 @@
 import type { ServiceReport } from "../api/types";
-import { type Finding, hasInternalError } from "../findings/finding";
+import { type Finding, hasInternalError, isHubUnread } from "../findings/finding";
 import { HUB } from "../fleet/reader";
 import { isDeclared } from "../flow/declaration";
 import type { Flow } from "../flow/types";
@@ -14,7 +14,7 @@ export function controlPlaneView(flow: Flow, findings: Finding[]): ServiceReport
   if (hasInternalError({ findings }))
     return { name, title: name, state: "unknown", atFault: false, lines: [msg("Not checked")] };
   const blamed = blamedOn(flow, findings, "control-plane");
-  const unreadable = findings.some(({ code, cluster }) => code === "cluster-unreadable" && cluster === name);
+  const unreadable = isHubUnread(flow, findings);
   const { viewing } = mechanismOf(flow);
   const carries = declaration.inEffect && viewing.showsWorks;
   const observed = findings.some(({ converging, hop }) => converging && (hop === "declared" || hop === "collected"))

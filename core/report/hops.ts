@@ -2,7 +2,7 @@ import { sum } from "es-toolkit";
 import type { HopView } from "../api/types";
 import { CATALOGUE } from "../findings/catalogue";
 import type { Hop } from "../findings/catalogue/scope";
-import { affects, type Finding, hasInternalError, isCause, lowersHealth } from "../findings/finding";
+import { affects, type Finding, hasInternalError, isCause, isHubUnread, lowersHealth } from "../findings/finding";
 import { isWhole } from "../flow/links";
 import type { Break, Consumer, Flow, Provider } from "../flow/types";
 import { isExternalName } from "../flow/usable";
@@ -131,9 +131,7 @@ function observe(flow: Flow, consumer: Consumer, hop: Hop): Observation {
 export function hopsOf(flow: Flow, consumer: Consumer, findings: Finding[]): HopView[] {
   const felt = findings.filter((finding) => affects(finding, consumer.cluster));
   const explained = felt.some(({ converging, severity }) => converging || severity === "error");
-  const hubUnread = felt.some(
-    ({ code, cluster }) => code === "cluster-unreadable" && cluster === flow.facts.fleet.controlPlane,
-  );
+  const hubUnread = isHubUnread(flow, felt);
   let failedEarlier = false;
   return mechanismOf(flow).viewing.hops.map((hop): HopView => {
     if (hasInternalError({ findings }))

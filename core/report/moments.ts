@@ -2,7 +2,15 @@ import type { Moment } from "../api/types";
 import type { Diagnosis } from "../diagnosis/diagnose";
 import { reachesNothing } from "../diagnosis/outlets";
 import { CATALOGUE } from "../findings/catalogue";
-import { alarmKey, type Finding, hasInternalError, isCause, lowersHealth, overlap } from "../findings/finding";
+import {
+  alarmKey,
+  type Finding,
+  hasInternalError,
+  isCause,
+  isInconclusive,
+  lowersHealth,
+  overlap,
+} from "../findings/finding";
 import { type Health, isWorse } from "../findings/standing";
 import { isDeclared } from "../flow/declaration";
 import { membersOf } from "../flow/members";
@@ -89,8 +97,7 @@ function causeMoments(open: Map<string, Open>, diagnosis: Diagnosis, at: number,
     const { code, cluster, consumers } = cause;
     const label = cluster ? msg("{object} in {cluster}", { object: code, cluster }) : code;
     const hidden =
-      code !== "cluster-unreadable" &&
-      code !== "internal-error" &&
+      !isInconclusive(cause) &&
       (findings.some((other) => lowersHealth(other) && !cause.beside.has(alarmKey(other)) && overlap(cause, other)) ||
         [...standings].some(
           ([outlet, { held, starting }]) => (held || starting) && (consumers?.includes(outlet) ?? true),

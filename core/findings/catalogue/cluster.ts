@@ -42,6 +42,7 @@ export const clusterEntries = {
     title: msg("Cluster cannot be read"),
     hop: "declared",
     severity: "warning",
+    inconclusive: true,
     summary: ({ cluster, reason }) => msg("{cluster} could not be read. {reason}", { cluster, reason }),
     why: msg(
       "Fairlead treats what it cannot read as unknown, not as empty. For a provider, it shows the EndpointSlices that Karmada last collected into Works, and marks them unverified.",

@@ -35,6 +35,7 @@ export const engineEntries = {
     title: msg("Internal error"),
     hop: "declared",
     severity: "warning",
+    inconclusive: true,
     summary: () => msg("Fairlead met an internal error while it diagnosed this service."),
     why: msg(
       "This is a fault in Fairlead, and says nothing about the service. Fairlead tries again by itself, and until then shows the faults that it last saw.",

@@ -16,6 +16,8 @@ export interface Entry<Args> extends Wording<Args> {
   severity: Severity;
   /** Every healthy service passes through this state, so it counts only after the grace period. */
   transient?: true;
+  /** It says only that Fairlead could not check something. So it makes the health unknown, and never degraded. */
+  inconclusive?: true;
   /** A fix for this very case, where the arguments allow one. */
   advice?(args: Args): Text | undefined;
   family?: Family;
