@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { NOW, scene } from "@/tests/support/scene";
+import { watch } from "@/tests/support/watcher";
 import { wrapReader } from "../fleet/wrap-reader";
 import { inLanguage } from "../language/text";
 import { clusterReport } from "../report/cluster-report";
@@ -44,6 +45,13 @@ test("a broken service stays broken, with the time of its evidence, however ofte
     undefined,
     ...later.findings.slice(1).map(() => asOf),
   ]);
+});
+
+test("a consumer that broke before its provider became unreadable is not cured by an internal error in between", () => {
+  const [service] = scene().find("b", "Service");
+  const watcher = watch(scene().setPods("a", 2, { first: 3 }).remove("b", "Service")).change((base) => base.hide("a"));
+  watcher.followed = { shown: failing(watcher.scene, { past: watcher.shown }, watcher.fleet), complete: false };
+  expect(watcher.change((base) => base.add("b", service)).shown.health).toBe("broken");
 });
 
 test("the timeline tells of no cure and no deletion", () => {

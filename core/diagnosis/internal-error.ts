@@ -60,7 +60,9 @@ function standingAfter(last: Standing | undefined, held: Held): Standing {
   if (!last || !isWorse(last.health, "unknown")) return unknown;
   // An outlet that is degraded only by a warning needs no hold of its own, because the warning is held.
   const lostCalls = last.health === "broken" || last.harmed || last.supply === "terminating";
-  return { ...unknown, health: last.health, harmed: last.harmed, held: last.held ?? (lostCalls ? held : undefined) };
+  // An outlet that broke before a cluster became unreadable stays broken until that cluster is read again.
+  const hold = { ...held, successfulReads: last.readsWhenBroken ?? held.successfulReads };
+  return { ...unknown, health: last.health, harmed: last.harmed, held: last.held ?? (lostCalls ? hold : undefined) };
 }
 
 function diagnosisOf(flow: Flow, past: Past | undefined): Diagnosis {
