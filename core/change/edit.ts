@@ -82,8 +82,8 @@ export function proposeEdit(
     }
     merged[field] = form[field];
   }
-  const standing = findings.map(({ code, cluster }) => `${code}@${cluster}`);
-  const edit = preflight(flow.facts, merged, context, authoring.edit(flow, current, merged, context), standing);
+  const existing = findings.map(({ code, cluster }) => `${code}@${cluster}`);
+  const edit = preflight(flow.facts, merged, context, authoring.edit(flow, current, merged, context), existing);
   return {
     ...edit,
     checks: [...edit.checks, ...edit.operations.map(targetOf).flatMap(ownerCheck)],

@@ -14,12 +14,12 @@ import { report } from "../report/report";
 import { trace } from "../trace/trace";
 import type { CheckedProposal } from "./types";
 
-function fromFindings({ findings }: Diagnosis, standing: string[]): Check[] {
+function fromFindings({ findings }: Diagnosis, existing: string[]): Check[] {
   return findings
     .filter(({ rootCause }) => rootCause)
     .map(({ code, cluster, severity, summary, fix, providers }) => {
       const key = `${code}@${cluster}`;
-      const lenient = severity === "error" && (CATALOGUE[code].preflight === "warns" || standing.includes(key));
+      const lenient = severity === "error" && (CATALOGUE[code].preflight === "warns" || existing.includes(key));
       return {
         key,
         fix,
@@ -47,7 +47,7 @@ function afterEngine(fleet: FleetReader, { id, now }: Facts, form: ServiceForm, 
 }
 
 /**
- * Diagnoses the service as it would be, by the same rules as one that exists. `standing` are the faults that it has
+ * Diagnoses the service as it would be, by the same rules as one that exists. `existing` are the faults that it has
  * already, as `code@cluster`. They do not block an edit.
  */
 export function preflight(
@@ -55,7 +55,7 @@ export function preflight(
   form: ServiceForm,
   context: PreflightContext,
   { wouldBe, ...proposal }: Authored,
-  standing: string[] = [],
+  existing: string[] = [],
 ): CheckedProposal {
   if (!wouldBe) return proposal;
   const { fleet, checks } = wouldBe.leftToEngine
@@ -67,7 +67,7 @@ export function preflight(
   const outcome = report(diagnosis);
   return {
     ...proposal,
-    checks: [...proposal.checks, ...checks, ...wouldBe.checks(diagnosis.flow, fromFindings(diagnosis, standing))],
+    checks: [...proposal.checks, ...checks, ...wouldBe.checks(diagnosis.flow, fromFindings(diagnosis, existing))],
     outcome: { ...outcome, controlPlane: { ...outcome.controlPlane, ...wouldBe.hub } },
   };
 }

@@ -1,5 +1,5 @@
 import { CATALOGUE } from "../findings/catalogue";
-import { alarmKey, type Draft, type Finding, isInconclusive, lowersHealth, overlap } from "../findings/finding";
+import { alarmKey, type Draft, type Finding, isInconclusive, lowersHealth, shareConsumer } from "../findings/finding";
 import { feels } from "./outlets";
 import { holdWhileUnreadable } from "./reads";
 import { explains, isRootCause } from "./root-causes";
@@ -69,9 +69,9 @@ export function raiseAlarms(aged: Aged[], withoutGrace: string[], { past, failed
     (draft.severity === "error" && withoutGrace.some((outlet) => feels(outlet, draft)));
   const seen = settle(aged, isUrgent);
 
-  const standing = new Set(seen.filter(lowersHealth).map(alarmKey));
+  const seenKeys = new Set(seen.filter(lowersHealth).map(alarmKey));
   const vanished = stood
-    .filter((finding) => !standing.has(alarmKey(finding)))
+    .filter((finding) => !seenKeys.has(alarmKey(finding)))
     .map((finding) => ({
       ...finding,
       held: holdWhileUnreadable({ ...finding, successfulReads: past?.successfulReads }, failedReads, now),
@@ -80,7 +80,7 @@ export function raiseAlarms(aged: Aged[], withoutGrace: string[], { past, failed
   const held = vanished.filter((finding) => finding.held);
   const heldKeys = new Set(held.map(alarmKey));
   const replaces = (draft: Draft) =>
-    vanished.some((finding) => finding.rootCause && !finding.held && overlap(finding, draft));
+    vanished.some((finding) => finding.rootCause && !finding.held && shareConsumer(finding, draft));
   const observed = settle(aged, (draft) => isUrgent(draft) || replaces(draft)).filter(
     (each) => !heldKeys.has(alarmKey(each)),
   );

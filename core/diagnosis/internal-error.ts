@@ -102,7 +102,7 @@ export function internalError(
     check?.(diagnosis);
     return diagnosis;
   } catch {
-    // The declaration itself brings on the fault. A fleet in which nothing can be read gives one that cannot.
+    // Something in the service's own objects makes the code throw, so only the names of its clusters are taken from them.
     const facts = factsOf(wrapReader(fleet, { read: () => ({ unknown: INTERNAL_ERROR }), holders: () => [] }), id, now);
     const clusters = declaredClusters(fleet, id, now, past?.flow.declaration);
     return diagnosisOf(untracedFlow(facts, { ...declare(facts), ...clusters }), past);

@@ -76,7 +76,7 @@ export const affects = ({ consumers }: Pick<Draft, "consumers">, consumer: strin
   consumers?.includes(consumer) ?? true;
 
 /** Whether some consumer is affected by both findings. */
-export const overlap = (one: Pick<Draft, "consumers">, { consumers }: Pick<Draft, "consumers">) =>
+export const shareConsumer = (one: Pick<Draft, "consumers">, { consumers }: Pick<Draft, "consumers">) =>
   !one.consumers?.length || !consumers?.length || consumers.some((consumer) => affects(one, consumer));
 
 /** Identifies a finding across successive diagnoses of a service. */

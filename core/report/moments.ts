@@ -9,7 +9,7 @@ import {
   isCause,
   isInconclusive,
   lowersHealth,
-  overlap,
+  shareConsumer,
 } from "../findings/finding";
 import { type Health, isWorse } from "../findings/standing";
 import { isDeclared } from "../flow/declaration";
@@ -98,7 +98,9 @@ function causeMoments(open: Map<string, Open>, diagnosis: Diagnosis, at: number,
     const label = cluster ? msg("{object} in {cluster}", { object: code, cluster }) : code;
     const hidden =
       !isInconclusive(cause) &&
-      (findings.some((other) => lowersHealth(other) && !cause.beside.has(alarmKey(other)) && overlap(cause, other)) ||
+      (findings.some(
+        (other) => lowersHealth(other) && !cause.beside.has(alarmKey(other)) && shareConsumer(cause, other),
+      ) ||
         [...standings].some(
           ([outlet, { held, starting }]) => (held || starting) && (consumers?.includes(outlet) ?? true),
         ));

@@ -20,18 +20,23 @@ export interface Entry<Args> extends Wording<Args> {
   inconclusive?: true;
   /** A fix for this very case, where the arguments allow one. */
   advice?(args: Args): Text | undefined;
+  /** A group of findings that other entries can name together in `explains`. */
   family?: Family;
+  /** The findings that follow from this one, and so are no root cause beside it. */
   explains?: Consequence[];
   /** The service's page offers Sync beside it. */
   syncCanCure?: true;
   /**
    * How the form's preflight treats it. By default an error blocks the change.
-   * - `ignored`: the change mends it by itself, or a check of the preflight says it better.
-   * - `warns`: it passes by itself or lies outside Karmada, so it is no reason to refuse.
-   * - `left-to-balancer`: whatever serves a load balancer may yet see to it.
+   * - `ignored`: the change itself mends it, or one of the preflight's own checks reports it.
+   * - `warns`: it is temporary or is not caused by the change, so it is only a warning.
+   * - `left-to-balancer`: it does not block a LoadBalancer service, as the gateway or another provider may mend it.
    */
   preflight?: "ignored" | "warns" | "left-to-balancer";
-  /** What it does to calls although every endpoint has arrived. By default that follows from its hop and severity. */
+  /**
+   * What it does to calls although every endpoint has arrived. By default that follows from its hop and severity.
+   * `not-yet` means that calls work now, and will fail once the endpoints change.
+   */
   harm?: "calls-may-fail" | "port-fails" | "wrong-pod" | "not-yet";
 }
 

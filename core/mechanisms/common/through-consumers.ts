@@ -4,7 +4,7 @@ import { msg, type Text } from "../../language/text";
 
 // For the mechanisms whose clients are in the consumers.
 
-/** Each consumer has a supply of its own, so the service as a whole only needs to have one. */
+/** Each consumer is judged by its own supply, so the service as a whole only needs to have a consumer. */
 export const supplyThroughConsumers = ({ consumers }: Flow): Supply | undefined =>
   consumers.length > 0 ? "live" : undefined;
 
