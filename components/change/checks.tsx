@@ -69,9 +69,13 @@ export function ChangeFailure({ change: { error, committed } }: { change: Change
     <Notice state="failed" role="alert" title={t("{step} failed.", { step: committed.failed })}>
       {committed.reason}{" "}
       {committed.done.length > 0
-        ? t("These steps were done before it: {done}. Trying again does only the rest.", {
-            done: listed(committed.done, 20),
-          })
+        ? t(
+            "{count, plural, =1 {This step was} other {These steps were}} done before it: {done}. Trying again does only the rest.",
+            {
+              done: listed(committed.done, 20),
+              count: committed.done.length,
+            },
+          )
         : t("Nothing was written.")}
     </Notice>
   );

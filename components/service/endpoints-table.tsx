@@ -60,9 +60,13 @@ export function EndpointsTable({
     return (
       <EmptyState title={t("No endpoints are known")}>
         {unserved.length > 0 &&
-          t("Pods have endpoints only in clusters that have the Service, and it is not in {clusters}.", {
-            clusters: listed(unserved),
-          })}
+          t(
+            "Pods have endpoints only in clusters that have the Service, and {clusters} {count, plural, =1 {lacks} other {lack}} it.",
+            {
+              clusters: listed(unserved),
+              count: unserved.length,
+            },
+          )}
       </EmptyState>
     );
   const urgency = ({ cluster, state }: (typeof consumers)[number]) =>

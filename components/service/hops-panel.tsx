@@ -103,9 +103,15 @@ export function HopsPanel({ service, consumer, actionFor }: Props) {
         </h2>
         {consumer && (
           <p className="mt-0.5 text-[13px] text-muted wrap-anywhere">
-            <Prose text={t("Clients call `{dnsName}`.", { dnsName: consumer.dnsName })} />
-            {consumer.deliveredBy.length > 0 &&
-              ` ${t("Delivered by {deliverers}.", { deliverers: listed(consumer.deliveredBy) })}`}
+            <Prose
+              text={t.of(
+                sentences(
+                  t("Clients call `{dnsName}`.", { dnsName: consumer.dnsName }),
+                  consumer.deliveredBy.length > 0 &&
+                    t("Delivered by {deliverers}.", { deliverers: listed(consumer.deliveredBy) }),
+                ),
+              )}
+            />
             {consumer.lastSyncedAt && (
               <>
                 {" "}

@@ -1,5 +1,6 @@
 import type { ServiceReport } from "@/core/api/types";
 import { msg, type Worded } from "@/core/language/text";
+import { sentences } from "@/core/language/words";
 import { MAX_MOMENTS, MAX_SAMPLES } from "@/core/report/history";
 import { failureIn } from "../data/api";
 import { useHistory } from "../data/queries";
@@ -32,11 +33,15 @@ export function Timeline({ service, chosen }: { service: Worded<ServiceReport>; 
       <div className="flex flex-col gap-3 border-b border-line p-4">
         <LiveChart samples={samples} consumers={charted} now={now} />
         <p className="text-xs text-muted">
-          {t(
-            "The solid line shows live endpoints, and the dashed line expected ones. This is only what the server has seen since it started at {since}, and at most the last {counts} counts and {entries} entries.",
-            { since: utc(since), counts: MAX_SAMPLES, entries: MAX_MOMENTS },
+          {t.of(
+            sentences(
+              t(
+                "The solid line shows live endpoints, and the dashed line expected ones. This is only what the server has seen since it started at {since}, and at most the last {counts} counts and {entries} entries.",
+                { since: utc(since), counts: MAX_SAMPLES, entries: MAX_MOMENTS },
+              ),
+              !eventsRead && t("Events could not be read."),
+            ),
           )}
-          {!eventsRead && ` ${t("Events could not be read.")}`}
         </p>
       </div>
       <Table

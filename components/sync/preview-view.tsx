@@ -49,7 +49,7 @@ function Cluster({ preview: { cluster, changes, holds, denied } }: { preview: Wo
         {denied.map((right) => (
           <li key={right} className="flex gap-2 px-3.5 py-2.5 text-[13px]">
             <Sign state="failed" className="mt-0.5" />
-            {t("These credentials may not {right}.", { right })}
+            {t("These credentials lack a right: {right}.", { right })}
           </li>
         ))}
         {changes.map((change) => (

@@ -3,6 +3,7 @@ import { useState } from "react";
 import type { Result } from "@/core/api/result";
 import type { ServiceId } from "@/core/fleet/service-id";
 import type { Worded } from "@/core/language/text";
+import { sentences } from "@/core/language/words";
 import type { SyncOutcome, SyncPreview } from "@/core/plan/preview";
 import type { Intent } from "@/core/plan/types";
 import { failureIn, unwrap } from "../data/api";
@@ -88,7 +89,9 @@ export function SyncDialog({ service, stopping, actions, onClose }: Props) {
           ? t("Stop syncing {namespace}/{name}", { namespace, name })
           : t("Sync {namespace}/{name}", { namespace, name })
       }
-      description={applied ? t("The result in each cluster.") : `${effect} ${t("Nothing has been written yet.")}`}
+      description={
+        applied ? t("The result in each cluster.") : t.of(sentences(effect, t("Nothing has been written yet.")))
+      }
       footer={footer}
       onClose={onClose}
     >
