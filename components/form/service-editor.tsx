@@ -65,9 +65,10 @@ export function ServiceEditor({
     () => router.push(path),
   );
   const checks = change.review?.checks ?? [];
+  // The fields that show their own checks. Those of any other field appear at the end of the form.
   const visible: Field[] = [
     ...(baseline ? [] : (NAMING as Field[])),
-    ...fields.filter((field) => !NAMING.includes(field)),
+    ...fields.filter((field) => field === "providers" || field === "consumers"),
     "sync",
   ];
   const at = (...fields: (Field | undefined)[]) => (
