@@ -22,7 +22,7 @@ import { ReadyBadge } from "./ready-badge";
 
 const OPEN_UP_TO = 3;
 
-function Problem({
+function Cause({
   problem: { title, code, cluster, severity, fix, services },
   here,
 }: {
@@ -100,7 +100,7 @@ export function ClusterPage({ name }: { name: string }) {
         <Card>
           <ul aria-label={t("Causes")} className="divide-y divide-line">
             {problems.map((problem) => (
-              <Problem key={`${problem.code} ${problem.cluster}`} problem={problem} here={name} />
+              <Cause key={`${problem.code} ${problem.cluster}`} problem={problem} here={name} />
             ))}
           </ul>
         </Card>

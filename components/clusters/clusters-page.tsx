@@ -42,7 +42,7 @@ function Readiness({ cluster }: { cluster: Worded<ClusterView> }) {
   );
 }
 
-function Freshness({
+function DataAge({
   cluster: { problem, hidden, heardAt, route },
   stale,
 }: {
@@ -138,7 +138,7 @@ export function ClustersPage({ initial }: { initial?: Worded<ClusterView>[] }) {
                 </Cell>
                 <Cell>{t.of(routeOf(cluster))}</Cell>
                 <Cell className="w-1/3">
-                  <Freshness cluster={cluster} stale={stale} />
+                  <DataAge cluster={cluster} stale={stale} />
                 </Cell>
               </tr>
             )}

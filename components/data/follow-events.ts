@@ -12,8 +12,8 @@ interface Listener {
   onMessage(message: { status: Worded<FleetStatus>; services: string[] }, isFirst: boolean): void;
   /** The tab is hidden and has closed its stream, because a browser allows only six connections to one origin. */
   onPaused(heardAt: number): void;
-  /** Called repeatedly until the stream is back. `refused` is true if connecting failed, and false if the stream fell silent. */
-  onLost(heardAt: number, refused: boolean): void;
+  /** Called repeatedly until the stream is back. `couldNotConnect` is false if the stream only fell silent. */
+  onLost(heardAt: number, couldNotConnect: boolean): void;
 }
 
 /** Keeps one event stream open, until the function that it returns is called. */

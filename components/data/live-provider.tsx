@@ -13,7 +13,7 @@ import { followsEvents, refresher } from "./refresher";
 const RIGHTS_CHECK_MS = 30_000;
 
 /** A time without the event stream. It is not `lost` while the tab is hidden, or has only just come back. */
-interface Gap {
+interface Interruption {
   heardAt: number;
   lost: boolean;
 }
@@ -22,7 +22,7 @@ interface Live {
   status: Worded<FleetStatus>;
   viewer: Worded<ViewerView>;
   freshness: Freshness;
-  gap?: Gap;
+  interruption?: Interruption;
   /** The event stream has failed or fallen silent, so what is shown may be old. */
   disconnected: boolean;
 }
@@ -57,7 +57,7 @@ export function LiveProvider({
   );
   const [freshness] = useState(() => new Freshness(client.getQueryCache()));
   const [status, setStatus] = useState(initialStatus);
-  const [gap, setGap] = useState<Gap>();
+  const [interruption, setInterruption] = useState<Interruption>();
 
   useEffect(() => {
     const refresh = refresher(client);
@@ -67,7 +67,7 @@ export function LiveProvider({
       if (ended === how || ended === "lost") return;
       ended = how;
       freshness.streamEnded(how, heardAt);
-      setGap({ heardAt, lost: how === "lost" });
+      setInterruption({ heardAt, lost: how === "lost" });
     };
     const stop = followEvents({
       onMessage({ status, services }, isFirst) {
@@ -77,15 +77,15 @@ export function LiveProvider({
         [lastStatus, ended] = [JSON.stringify(status), undefined];
         if (all) {
           freshness.streamHeard();
-          setGap(undefined);
+          setInterruption(undefined);
           setStatus(status);
         }
         if (all || services.length > 0) refresh(all ? "all" : services);
       },
       onPaused: (heardAt) => end("paused", heardAt),
-      onLost(heardAt, refused) {
+      onLost(heardAt, couldNotConnect) {
         end("lost", heardAt);
-        if (!refused) return;
+        if (!couldNotConnect) return;
         // EventSource does not say why it failed. A fetch does, and a 401 leads to the sign-in page.
         refresh("all");
         if (viewer.name) getJson("/status").catch(() => undefined);
@@ -99,7 +99,9 @@ export function LiveProvider({
   }, [client, freshness, viewer.name]);
   return (
     <QueryClientProvider client={client}>
-      <LiveContext value={{ status, viewer, freshness, gap, disconnected: gap?.lost === true }}>{children}</LiveContext>
+      <LiveContext value={{ status, viewer, freshness, interruption, disconnected: interruption?.lost === true }}>
+        {children}
+      </LiveContext>
     </QueryClientProvider>
   );
 }

@@ -43,12 +43,12 @@ export function useQueryStaleness(queryKey: QueryKey): Stale | undefined {
 export const usePageStaleness = () => useStale(useFreshness((freshness) => freshness.stalest()));
 
 function useStale(stale: Stale | undefined): Stale | undefined {
-  const { status, gap } = useLive();
+  const { status, interruption } = useLive();
   // A snapshot does not age.
   if (status.takenAt) return undefined;
-  if (gap?.lost) return { currentAt: stale?.currentAt ?? gap.heardAt, lost: true };
+  if (interruption?.lost) return { currentAt: stale?.currentAt ?? interruption.heardAt, lost: true };
   // A tab that has just come back gets a moment to catch up.
-  return gap ? undefined : stale;
+  return interruption ? undefined : stale;
 }
 
 export const useUnshownRefusal = () => useFreshness((freshness) => freshness.unshownRefusal());

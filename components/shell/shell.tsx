@@ -37,11 +37,11 @@ function NavLink({ href, current, children }: { href: string; current: boolean; 
   );
 }
 
-function Freshness({ outdated }: { outdated: boolean }) {
+function ConnectionBadge({ outdated }: { outdated: boolean }) {
   const t = useT();
-  const { status, gap } = useLive();
+  const { status, interruption } = useLive();
   if (status.takenAt) return <Badge>{t("Snapshot of {time}", { time: formatUtc(status.takenAt) })}</Badge>;
-  if (gap) return <Badge state="warning">{t("Reconnecting")}</Badge>;
+  if (interruption) return <Badge state="warning">{t("Reconnecting")}</Badge>;
   if (status.problem) return <Badge state="failed">{t("Not connected")}</Badge>;
   if (outdated) return <Badge state="warning">{t("Not current")}</Badge>;
   if (status.loading) return <Badge>{t("Loading")}</Badge>;
@@ -89,7 +89,7 @@ export function Shell({ children }: { children: ReactNode }) {
             <LanguageButton />
             <ThemeButton />
             {status.readOnly && !status.problem && <Badge>{t("Read-only")}</Badge>}
-            <Freshness outdated={Boolean(stale ?? refusal)} />
+            <ConnectionBadge outdated={Boolean(stale ?? refusal)} />
             <span className="max-w-24 truncate sm:max-w-64 text-muted" title={t("The control plane")}>
               {status.controlPlane}
             </span>

@@ -2,7 +2,6 @@
 
 import { useState } from "react";
 import type { Feed } from "@/core/api/types";
-
 import { serviceKey } from "@/core/fleet/service-id";
 import { failureIn } from "../data/api";
 import { useLive } from "../data/live-provider";
