@@ -18,7 +18,7 @@ import { provenDeletions } from "./planning";
 import { type PlanSettings, SyncPlans } from "./plans";
 import { Reporter } from "./reporter";
 import { Scheduler } from "./scheduler";
-import { type Lane, WorkQueue } from "./work-queue";
+import { type Lane, laneKey, WorkQueue } from "./work-queue";
 
 /** A conflict usually means that a watch is a moment behind, so this many in a row are not reported as a failure. */
 const QUIET_CONFLICTS = 5;
@@ -26,6 +26,9 @@ const DRAIN_MS = 2000;
 const INTERNAL_ERROR = "The engine met an internal error, and will try again. Its log has the details.";
 const UNPROVEN = new Problem("A removal waits, because fresh lists do not confirm it.", { status: 409 });
 const PAST_TENSE = { create: "Created", update: "Updated", delete: "Deleted", "hand-over": "Handed over" };
+
+const laneOf = ({ cluster, kind }: PlannedChange): Lane => ({ member: cluster, kind });
+const isAddition = ({ action }: PlannedChange) => action !== "delete";
 
 export interface EngineObserver {
   wrote(change: PlannedChange, seconds: number): void;
@@ -106,14 +109,17 @@ export class Engine {
 
   private enqueue(key: string): void {
     const plan = this.plans.current(key);
-    const lanes: Lane[] = plan?.changes.map(({ cluster, kind }) => ({ member: cluster, kind })) ?? [];
+    const lanes = plan?.changes.map(laneOf) ?? [];
     if (lanes.length === 0) this.dueSince.delete(key);
     if (this.plans.hasFailed(key)) this.reportFailedPlan(key);
     else this.reporter.retain(key, lanes);
     if (plan && this.hasFinishedRemoval(key, plan)) lanes.push({ member: HUB, kind: "Service" });
     this.queue.retain(key, lanes);
-    if (this.elector.mayWrite()) for (const lane of lanes) this.queue.add(key, lane);
-    else if (this.elector.idle && this.plans.anyActive()) this.elector.wakeUp();
+    if (this.elector.mayWrite()) {
+      // An addition needs no proof, so it must not wait for the proofs of other services.
+      const adding = new Set(plan?.changes.filter(isAddition).map(laneOf).map(laneKey));
+      for (const lane of lanes) this.queue.add(key, lane, { cheap: adding.has(laneKey(lane)) });
+    } else if (this.elector.idle && this.plans.anyActive()) this.elector.wakeUp();
   }
 
   /** The failures that the service already has stay, because nothing shows that they have ended. */
@@ -131,7 +137,7 @@ export class Engine {
       this.plans.current(key)?.changes.filter((change) => change.cluster === member && change.kind === kind) ?? [];
     if (changes.length === 0 || !this.elector.mayWrite()) return;
     // Additions go first. The removals are left for the next plan, which sees them done.
-    const additions = changes.filter(({ action }) => action !== "delete");
+    const additions = changes.filter(isAddition);
     await (additions.length > 0 ? this.write(key, additions) : this.remove(key, changes));
   }
 

@@ -70,3 +70,25 @@ test("units that time out when they run together are retried a few at a time, an
   await vi.advanceTimersByTimeAsync(50_000);
   expect(done).toHaveLength(21);
 });
+
+test("cheap work leaves the queue of costly retries, and runs once", async () => {
+  const timedOut = new Error("timed out");
+  let cheap = false;
+  const cheapRuns = [];
+  const run = async (service) => {
+    if (cheap && service === "service-19") return void cheapRuns.push(service);
+    await new Promise((_, reject) => setTimeout(reject, 5000, timedOut));
+  };
+  const onFree = (service) => cheapRuns.includes(service) || queue.add(service, lane("a"));
+  const queue = new WorkQueue({ ...quiet, run, onFree, isCostly: (error) => error === timedOut });
+  for (let index = 0; index < 19; index++) queue.add(`service-${index}`, lane("a"));
+  await vi.advanceTimersByTimeAsync(1000);
+  queue.add("service-19", lane("a"));
+  await vi.advanceTimersByTimeAsync(6000);
+  cheap = true;
+  queue.add("service-19", lane("a"), { cheap });
+  await vi.advanceTimersByTimeAsync(0);
+  expect(cheapRuns).toHaveLength(1);
+  await vi.advanceTimersByTimeAsync(120_000);
+  expect(cheapRuns).toHaveLength(1);
+});

@@ -26,6 +26,8 @@ interface Unit {
   again?: boolean;
   /** Its last failure was a costly one. */
   costly?: boolean;
+  /** How often it has been queued. If it is in both queues of its member, only the later entry runs it. */
+  timesQueued: number;
   timer?: NodeJS.Timeout;
 }
 
@@ -53,21 +55,29 @@ export class WorkQueue {
 
   isBusy = () => this.running > 0;
 
-  /** Adding a unit that is already under way changes nothing: it looks at the newest state when it starts. */
-  add(service: string, lane: Lane): void {
+  /**
+   * Adding a unit that is already under way changes nothing: it looks at the newest state when it starts. But if its
+   * next work is `cheap`, it does not wait among the costly retries.
+   */
+  add(service: string, lane: Lane, { cheap = false } = {}): void {
     const unit = getOrCreate(
       getOrCreate(this.units, service, () => new Map<string, Unit>()),
       laneKey(lane),
-      (): Unit => ({ state: "idle", failures: 0 }),
+      (): Unit => ({ state: "idle", failures: 0, timesQueued: 0 }),
     );
     unit.again = unit.state === "running";
-    if (unit.state !== "idle") return;
+    const changesQueue = cheap && unit.costly && unit.state === "queued";
+    if (unit.state !== "idle" && !changesQueue) return;
+    if (cheap) unit.costly = false;
     unit.state = "queued";
+    const entry = ++unit.timesQueued;
     const limits = getOrCreate(this.limits, lane.member, () => ({
       usual: pLimit(CONCURRENCY_PER_MEMBER),
       costly: pLimit(COSTLY_RETRIES_PER_MEMBER),
     }));
-    void (unit.costly ? limits.costly : limits.usual)(() => this.run(service, lane, unit));
+    void (unit.costly ? limits.costly : limits.usual)(async () => {
+      if (entry === unit.timesQueued) await this.run(service, lane, unit);
+    });
   }
 
   /** Drops the back-off of the service's units that have nothing left to do. */
