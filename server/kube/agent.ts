@@ -4,8 +4,12 @@ import { checkServerIdentity, type PeerCertificate } from "node:tls";
 import { HttpsProxyAgent } from "https-proxy-agent";
 import { getProxyForUrl } from "proxy-from-env";
 import { SocksProxyAgent } from "socks-proxy-agent";
+import { msg } from "@/core/language/text";
 import { bareHost, rangeHolds } from "@/core/objects/addresses";
+import { Problem } from "../problem";
 import type { KubeContext } from "./kubeconfig";
+
+const OPTIONS = { keepAlive: true, keepAliveMsecs: 15_000, noDelay: true };
 
 /** As in kubectl, `HTTPS_PROXY` never applies to loopback, and `NO_PROXY` may hold ranges. */
 function proxyFromEnvironment(server: URL): string {
@@ -28,14 +32,21 @@ function checkingHost<Agent extends HttpsProxyAgent<string> | SocksProxyAgent>(a
   return agent;
 }
 
+function proxyAgent(proxy: string, server: string) {
+  try {
+    return proxy.startsWith("socks") ? new SocksProxyAgent(proxy, OPTIONS) : new HttpsProxyAgent(proxy, OPTIONS);
+  } catch (cause) {
+    // The proxy's URL is not quoted, because it may hold a password.
+    throw new Problem(msg("The proxy for {server} does not have a valid URL.", { server }), {
+      cause,
+      nextStep: msg("Correct proxy-url in the kubeconfig, or HTTPS_PROXY."),
+    });
+  }
+}
+
 export function keepAliveAgent({ cluster }: KubeContext): http.Agent {
   const server = new URL(cluster.server);
   const proxy = cluster["proxy-url"] || proxyFromEnvironment(server);
-  const options = { keepAlive: true, keepAliveMsecs: 15_000, noDelay: true };
-  if (proxy)
-    return checkingHost(
-      proxy.startsWith("socks") ? new SocksProxyAgent(proxy, options) : new HttpsProxyAgent(proxy, options),
-      cluster["tls-server-name"] || bareHost(server),
-    );
-  return server.protocol === "https:" ? new https.Agent(options) : new http.Agent(options);
+  if (proxy) return checkingHost(proxyAgent(proxy, server.origin), cluster["tls-server-name"] || bareHost(server));
+  return server.protocol === "https:" ? new https.Agent(OPTIONS) : new http.Agent(OPTIONS);
 }

@@ -59,6 +59,19 @@ test("a token with a line break is a fault of the credentials, and is not quoted
   });
 });
 
+test.each(["192.0.2.1:3128", "socks9://user:s3cret@proxy.test"])(
+  "the proxy-url %s is a fault of the kubeconfig, and is not quoted",
+  (proxy) => {
+    const cluster = { server: "https://hub.test", "proxy-url": proxy };
+    expect(() => ApiClient.forContext({ cluster, user: {} })).toThrow(
+      expect.objectContaining({
+        isProblem: true,
+        message: "The proxy for https://hub.test does not have a valid URL.",
+      }),
+    );
+  },
+);
+
 test.each([
   ["a TypeError", () => null.metadata],
   ["any other error", () => expect.unreachable()],
