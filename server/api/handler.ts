@@ -5,7 +5,7 @@ import type { Language } from "@/core/language/format";
 import { msg } from "@/core/language/text";
 import { readersLanguage } from "@/server/language/languages";
 import { runtime } from "../console/runtime";
-import { internalError } from "../http/http-error";
+import { internalServerError } from "../http/http-error";
 import { failureOf, isProblem, Problem } from "../problem";
 import { json } from "./responses";
 
@@ -47,7 +47,7 @@ export function handler<Input, Output>(
       return result instanceof Response ? result : json(result, language);
     } catch (error) {
       if (!isProblem(error)) runtime().logUnexpected(`answering ${url.pathname}`, error);
-      const problem = isProblem(error) ? error : internalError(error);
+      const problem = isProblem(error) ? error : internalServerError(error);
       // A Problem without a status is a cluster that cannot be read.
       return json({ error: failureOf(problem) }, language, problem.details.status ?? 503);
     }

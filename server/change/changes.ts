@@ -12,7 +12,7 @@ import { named } from "@/core/objects/meta";
 import { withoutMembers } from "../access/visibility";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { withReadStatus } from "../fleet/fleet";
-import { internalError } from "../http/http-error";
+import { internalServerError } from "../http/http-error";
 import { isProblem, Problem, problemOf } from "../problem";
 import { until } from "../timing";
 import { logIfUnexpected } from "../unexpected";
@@ -89,7 +89,7 @@ export class Changes {
         } catch (error) {
           // Even after a fault in Fairlead, the user must learn which writes were made.
           logIfUnexpected(`writing ${titleOf(operation)}`, error);
-          const { text } = isProblem(error) ? error : internalError(error);
+          const { text } = isProblem(error) ? error : internalServerError(error);
           return { status: "partial", done, failed: titleOf(operation), reason: text };
         }
       }

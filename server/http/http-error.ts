@@ -20,5 +20,5 @@ export class HttpError extends Problem {
 }
 
 /** What a user is told about a fault in Fairlead. The fault's own message is for the log alone. */
-export const internalError = (cause: unknown) =>
+export const internalServerError = (cause: unknown) =>
   new HttpError(500, msg("Fairlead could not answer."), msg("Its log has the cause."), { cause });

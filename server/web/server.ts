@@ -6,7 +6,7 @@ import { guard, isLoopback } from "../auth/guard";
 import { limitBody } from "../http/body-limit";
 import { isEventStream } from "../http/event-stream-path";
 import { type Exchange, exchangeOf } from "../http/exchange";
-import { HttpError, internalError } from "../http/http-error";
+import { HttpError, internalServerError } from "../http/http-error";
 import { sendError } from "../http/page";
 import { probes } from "../http/probes";
 import { messageOf, Problem } from "../problem";
@@ -81,7 +81,7 @@ export async function startWebServer({ host, port, gate, allowedHosts, publicUrl
     if (!(error instanceof HttpError) && error !== request.errored)
       logUnexpected(`answering ${request.url?.split("?")[0]}`, error);
     if (response.headersSent || response.destroyed) response.destroy();
-    else sendError(exchange, error instanceof HttpError ? error : internalError(error));
+    else sendError(exchange, error instanceof HttpError ? error : internalServerError(error));
   }
 
   const server = createServer(SOCKET_LIMITS, (request, response) => {
