@@ -50,8 +50,7 @@ async function readLive(live: LiveFleet, cluster: string, kind: Kind, { namespac
     if (status === 404 && body?.details?.name === name && body.details.kind === KINDS[kind].plural)
       throw new Problem(msg("This object has been deleted."), { status, cause: error });
     // The apiserver's 401 is about Fairlead's credentials, so passing it on would wrongly send the user to sign in again.
-    const { message, why, nextStep } = unknownOf(error);
-    throw status === 403 ? error : new Problem(message, { why, nextStep, cause: error });
+    throw status === 403 ? error : problemOf(unknownOf(error), error);
   }
 }
 

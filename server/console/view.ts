@@ -5,7 +5,7 @@ import type { Diagnosis } from "@/core/diagnosis/diagnose";
 import { isPlainHub } from "@/core/fleet/hub";
 import type { Unknown } from "@/core/fleet/reader";
 import type { ServiceId } from "@/core/fleet/service-id";
-import { SERVICE_KINDS, type ServiceKind } from "@/core/fleet/service-kinds";
+import { DEFAULT_KIND, SERVICE_KINDS, type ServiceKind } from "@/core/fleet/service-kinds";
 import { parseTopic, serviceTopic } from "@/core/fleet/topics";
 import { linksOf } from "@/core/flow/links";
 import { msg, type Text } from "@/core/language/text";
@@ -91,8 +91,7 @@ export class View {
   async kindsOf({ kind, namespace }: Asked): Promise<ServiceKind[]> {
     const kinds = kind ? [kind] : SERVICE_KINDS;
     const answers = await Promise.all(kinds.map((each) => this.rights.may({ verb: "list", kind: each, namespace })));
-    if (!answers.includes(true))
-      throw forbidden(describeLack({ verb: "list", kind: kind ?? "MultiClusterService", namespace }));
+    if (!answers.includes(true)) throw forbidden(describeLack({ verb: "list", kind: kind ?? DEFAULT_KIND, namespace }));
     return kinds.filter((_, index) => answers[index]);
   }
 
@@ -177,8 +176,7 @@ export class View {
   /** Throws unless the user may see every service and every member cluster. */
   async demandWholeFleet(): Promise<void> {
     await this.rights.demand(
-      { verb: "list", kind: "MultiClusterService" },
-      { verb: "list", kind: "ServiceImport" },
+      ...SERVICE_KINDS.map((kind): Right => ({ verb: "list", kind })),
       ...(await this.hiddenMembers()).map(proxyTo),
     );
   }
