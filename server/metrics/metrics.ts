@@ -60,7 +60,7 @@ export class Metrics {
       "Ready endpoints of the providers that the consumer cannot use",
       "missing",
     );
-    this.gauge("findings", "Root causes that stand", ["code", "severity"], () =>
+    this.gauge("findings", "Current findings that are root causes", ["code", "severity"], () =>
       [
         ...groupBy(
           diagnoses().flatMap(({ findings }) => findings.filter(({ rootCause }) => rootCause)),
