@@ -55,7 +55,7 @@ test("files are read as Windows saves them, and win over the environment", async
   const saved = (text) => Buffer.from(`\ufeff${text}\n`.replace(/\r?\n/g, "\r\n"), "utf16le");
   const secret = SECRET.toUpperCase();
   expect(optionsOf("--sign-in token --session-secret-file FILE", saved(secret)).sessionSecret).toBe(secret);
-  const { cert } = await selfSigned("identityProvider");
+  const { cert } = await selfSigned("provider");
   const { ca } = optionsOf(`${OIDC} --oidc-ca-file FILE`, saved(`# Root\n${cert}\n${cert}`)).oidc;
   expect(ca).toBe(`${cert.trim()}\n`.repeat(2));
 });
