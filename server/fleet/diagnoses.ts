@@ -3,7 +3,7 @@ import { type Followed, follow } from "@/core/diagnosis/follow";
 import { internalError } from "@/core/diagnosis/internal-error";
 import { type FleetReader, HUB } from "@/core/fleet/reader";
 import type { ServiceId } from "@/core/fleet/service-id";
-import { DEFAULT_KIND, SERVICE_KINDS } from "@/core/fleet/service-kinds";
+import { DECLARING_KINDS, DEFAULT_KIND, SERVICE_KINDS } from "@/core/fleet/service-kinds";
 import { serviceTopic } from "@/core/fleet/topics";
 import type { Kind } from "@/core/objects/kinds";
 import type { ServiceName } from "@/core/objects/meta";
@@ -12,13 +12,7 @@ import { logUnexpected } from "../unexpected";
 import type { Fleet } from "./fleet";
 
 /** The kinds whose objects show that a service exists, whether it is declared or left over. */
-export const DISCOVERY_KINDS: Kind[] = [
-  "MultiClusterService",
-  "ServiceExport",
-  "ServiceImport",
-  "Work",
-  "EndpointSlice",
-];
+export const DISCOVERY_KINDS: Kind[] = [...DECLARING_KINDS, "Work", "EndpointSlice"];
 
 /** A service whose diagnosis threw, in a form that the list of services can show. */
 export function internalErrorOf(reader: FleetReader, id: ServiceId, now: number, before?: Followed): Followed {

@@ -92,8 +92,8 @@ export const gatewayEntries = {
     transient: true,
     summary: ({ cluster, ports, backends }) =>
       msg(
-        "{cluster} has {count, plural, one {# backend} other {# backends}} for port {ports}, and none answers the gateway.",
-        { cluster, count: backends, ports: listed(ports) },
+        "{cluster} has {count, plural, one {# backend} other {# backends}} for {portCount, plural, =1 {port} other {ports}} {ports}, and none answers the gateway.",
+        { cluster, count: backends, portCount: ports.length, ports: listed(ports) },
       ),
     why: msg("HAProxy connects to each backend at intervals, and sends no traffic to one that does not accept."),
     fix: msg("Check that the cluster is up, and that the gateway's host may connect to those addresses."),

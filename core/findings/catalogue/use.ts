@@ -110,16 +110,24 @@ export const useEntries = {
     severity: "warning",
     summary: ({ cluster, policies, direction, peers }) =>
       direction === "ingress"
-        ? msg("The NetworkPolicy {policies} in {cluster} admits no traffic from {peers}.", {
-            policies: listed(policies),
-            cluster,
-            peers: listed(peers),
-          })
-        : msg("The NetworkPolicy {policies} in {cluster} lets no traffic out to {peers}.", {
-            policies: listed(policies),
-            cluster,
-            peers: listed(peers),
-          }),
+        ? msg(
+            "{count, plural, =1 {The NetworkPolicy {policies} in {cluster} admits} other {The NetworkPolicies {policies} in {cluster} admit}} no traffic from {peers}.",
+            {
+              count: policies.length,
+              policies: listed(policies),
+              cluster,
+              peers: listed(peers),
+            },
+          )
+        : msg(
+            "{count, plural, =1 {The NetworkPolicy {policies} in {cluster} lets} other {The NetworkPolicies {policies} in {cluster} let}} no traffic out to {peers}.",
+            {
+              count: policies.length,
+              policies: listed(policies),
+              cluster,
+              peers: listed(peers),
+            },
+          ),
     why: msg(
       "A NetworkPolicy's Pod and namespace selectors match only Pods in its own cluster, unless the network plugin shares identities between clusters. Fairlead cannot see whether it does.",
     ),
@@ -154,11 +162,15 @@ export const useEntries = {
     severity: "warning",
     harm: "wrong-pod",
     summary: ({ cluster, hostnames, providers }) =>
-      msg("In {cluster}, the DNS name of {hostnames} stands for Pods of both {providers}.", {
-        cluster,
-        hostnames: listed(hostnames),
-        providers: listed(providers),
-      }),
+      msg(
+        "In {cluster}, {count, plural, =1 {the DNS name of {hostnames} stands} other {the DNS names of {hostnames} stand}} for Pods of {providers} at once.",
+        {
+          cluster,
+          count: hostnames.length,
+          hostnames: listed(hostnames),
+          providers: listed(providers),
+        },
+      ),
     why: msg(
       "A headless Service gives each hostname a DNS record, and a StatefulSet numbers its Pods from 0 in every cluster.",
     ),

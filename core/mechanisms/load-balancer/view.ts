@@ -41,15 +41,22 @@ function effectOnClients(
   if (held) return msg("The load balancer served nothing when it could last be checked.");
   if (supply === "doubted") return msg("The load balancer has no backend that is known to be alive.");
   if (health === "broken") return msg("The load balancer serves nothing.");
-  const addresses = listed(addressesToCall(flow, findings));
+  const toCall = addressesToCall(flow, findings);
+  const [addresses, count] = [listed(toCall), toCall.length];
   if (supply !== "live")
-    return msg("The load balancer has the address {addresses}, and its backends cannot be checked.", { addresses });
+    return msg(
+      "The load balancer has the {count, plural, =1 {address} other {addresses}} {addresses}, and its backends cannot be checked.",
+      { addresses, count },
+    );
   if (findings.some(({ severity }) => severity === "error"))
     return msg("Calls to the load balancer at {addresses} may fail.", { addresses });
   // Only our own gateway tells whether its backends answer.
   return gatewayView(flow, findings)?.listeners.some(({ clusters }) => clusters.some(({ up }) => up > 0))
     ? msg("The load balancer answers at {addresses}.", { addresses })
-    : msg("The load balancer has the address {addresses}, and ready backends.", { addresses });
+    : msg(
+        "The load balancer has the {count, plural, =1 {address} other {addresses}} {addresses}, and ready backends.",
+        { addresses, count },
+      );
 }
 
 export const LOAD_BALANCER_VIEW: Viewing<LoadBalancer> = {
