@@ -64,6 +64,19 @@ test("a service's cached answer is not sent to a user with other personal fields
     expect(await answerFor(personal)).toEqual(personal);
 });
 
+test("a cached page is not sent once the list is loading or stale", async () => {
+  const services = [];
+  for (const [loading, stale] of [
+    [false, false],
+    [false, true],
+    [true, false],
+    [false, false],
+  ]) {
+    serving({ services: async () => ({ services, loading, stale }) });
+    expect(await (await ask("/services")).json()).toEqual({ services, loading, stale });
+  }
+});
+
 async function openStream(visibleTopics = async (topics) => topics) {
   const listeners = new Set();
   const subscribe = (listener) => listeners.add(listener) && (() => listeners.delete(listener));

@@ -15,7 +15,7 @@ import { clusterReport } from "@/core/report/cluster-report";
 import { clusterViews } from "@/core/report/clusters";
 import { feedsOf } from "@/core/report/feeds";
 import { formOptions } from "@/core/report/form-options";
-import { type Filters, listServices } from "@/core/report/list";
+import type { Filters } from "@/core/report/list";
 import { objectRows } from "@/core/report/objects";
 import { report } from "@/core/report/report";
 import { search } from "@/core/report/search";
@@ -26,6 +26,7 @@ import { renderOrFail } from "../fleet/diagnoses";
 import { Problem, problemOf } from "../problem";
 import type { Console } from "./console";
 import { objectYaml } from "./object-yaml";
+import { servicePage } from "./service-pages";
 import { shareableServices } from "./shareable-services";
 import { snapshotArchive } from "./snapshot";
 
@@ -80,7 +81,7 @@ export class View {
   }
 
   async services(filters: Filters) {
-    const page = listServices(await this.diagnoses(), filters);
+    const page = servicePage(await this.diagnoses(), filters);
     const { problem, loading } = this.console.status();
     // An empty list would wrongly say that there are no services.
     if (problem && page.namespaces.length === 0) throw new Problem(problem.message, { nextStep: problem.nextStep });
