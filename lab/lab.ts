@@ -10,13 +10,14 @@ import { clusterObject, nodeObject } from "./shapes/cluster";
 import { ReactingFleet, type ReactingOptions } from "./stand-ins/reacting-fleet";
 import { writeSlices } from "./stand-ins/slice-writer";
 import { applyWorks } from "./stand-ins/work-applier";
+import { HUB } from "./stand-ins/world";
 
 export { CONTROL_PLANE };
 /** This member is in Pull mode with no API endpoint, so the cluster proxy cannot reach it. */
 export const PULL_MEMBER = "ap-south";
 export const MEMBERS = ["eu-west", "us-east", PULL_MEMBER];
 
-export interface LabOptions<User> extends Partial<ServerOptions<User>> {
+export interface LabOptions<User> extends Partial<Omit<ServerOptions<User>, "env">> {
   /** Whether stand-ins write the members' EndpointSlices and apply Fairlead's Works. */
   standIns?: boolean;
   /** Whether `fleet` plays Karmada and the members' controllers. Without it, a test stages their objects by hand. */
@@ -48,7 +49,8 @@ export async function setUpLab<User extends string>(
   const hub = api(CONTROL_PLANE);
   const lifetime = new AbortController();
   setMaxListeners(0, lifetime.signal);
-  const fleet = new ReactingFleet(hub, api, members, lifetime.signal);
+  const keysOf = (cluster: string) => servers.keysOf(cluster === HUB ? CONTROL_PLANE : cluster);
+  const fleet = new ReactingFleet(hub, api, members, keysOf, lifetime.signal);
 
   const kubeconfig = join(folder, "kubeconfig");
   writeFileSync(

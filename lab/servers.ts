@@ -5,6 +5,7 @@ import { Api } from "./api";
 import { ensureKubernetes } from "./binaries/kubernetes";
 import { installCrds, KARMADA_KINDS, MULTICLUSTER_KINDS } from "./crds";
 import { makeCredentials } from "./processes/credentials";
+import { EtcdKeys } from "./processes/etcd";
 import { apiserverFlags, etcdFlags } from "./processes/flags";
 import { freePorts } from "./processes/ports";
 import { Supervisor } from "./processes/supervisor";
@@ -21,10 +22,12 @@ export interface ServerOptions<User> {
   users: readonly User[];
   /** Whether to start an OpenID Connect provider that the control plane trusts. */
   oidc: boolean;
+  /** Variables for etcd and the apiservers. */
+  env?: Record<string, string>;
 }
 
 /** The processes under a lab. etcd starts at once, and each cluster's apiserver when `prepare` asks for it. */
-export async function startServers<User extends string>({ members, karmada, users, oidc }: ServerOptions<User>) {
+export async function startServers<User extends string>({ members, karmada, users, oidc, env }: ServerOptions<User>) {
   const binaries = await ensureKubernetes();
   const processes = new Supervisor();
   const { folder } = processes;
@@ -37,6 +40,7 @@ export async function startServers<User extends string>({ members, karmada, user
   // Imported only here, because the demo's bundle leaves the provider's package out.
   const provider = oidc ? await (await import("./oidc")).startProvider(credentials) : undefined;
   processes.start("etcd", binaries.etcd, etcdFlags(folder, etcdPort, peerPort), {
+    ...env,
     ETCD_UNSUPPORTED_ARCH: process.arch,
   });
 
@@ -50,10 +54,15 @@ export async function startServers<User extends string>({ members, karmada, user
     );
 
   async function startApiserver(name: string, api: Api): Promise<void> {
-    processes.start(name, binaries.apiserver, [
-      ...apiserverFlags(name, names.indexOf(name), portOf(name), etcdPort, credentials),
-      ...(name === CONTROL_PLANE && provider ? provider.apiserverFlags : []),
-    ]);
+    processes.start(
+      name,
+      binaries.apiserver,
+      [
+        ...apiserverFlags(name, names.indexOf(name), portOf(name), etcdPort, credentials),
+        ...(name === CONTROL_PLANE && provider ? provider.apiserverFlags : []),
+      ],
+      env,
+    );
     const isReady = () =>
       api.client.open("GET", "/readyz", { timeoutMs: 2000 }).then(
         (response) => Boolean(response.resume()),
@@ -74,7 +83,7 @@ export async function startServers<User extends string>({ members, karmada, user
     processes,
     credentials,
     oidc: provider,
-    etcdPort,
+    keysOf: (name: string) => new EtcdKeys(etcdPort, `/${name}`),
     portOf,
     clusterEntry,
     connect,

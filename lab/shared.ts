@@ -1,10 +1,12 @@
 import { CONTROL_PLANE, type LabOptions, MEMBERS, setUpLab } from "./lab";
-import { EtcdKeys } from "./processes/etcd";
 import { type Servers, startServers } from "./servers";
 
 /** An apiserver reads its tokens only when it starts, so this lists every user that a test asks for. */
 const USERS = ["console", "editor", "outsider", "reader", "watcher"] as const;
 type User = (typeof USERS)[number];
+
+/** Many servers share the CPU with the tests. With one thread each and fewer collections, they use a third less of it. */
+const FRUGAL_GO = { GOMAXPROCS: "1", GOGC: "300" };
 
 let started: Promise<Servers<User>> | undefined;
 let inUse = false;
@@ -16,7 +18,7 @@ const resets = new Map<string, () => Promise<void>>();
  * The lab finds them as they were when they first started, whatever the previous one did to them.
  */
 export async function startSharedLab(options: Omit<LabOptions<User>, "karmada"> = {}) {
-  started ??= startServers({ members: MEMBERS, karmada: true, users: USERS, oidc: true });
+  started ??= startServers({ members: MEMBERS, karmada: true, users: USERS, oidc: true, env: FRUGAL_GO });
   const servers = await started;
   if (inUse) throw new Error("The shared apiservers serve one lab at a time. Close the previous lab first.");
   inUse = true;
@@ -33,7 +35,7 @@ export async function startSharedLab(options: Omit<LabOptions<User>, "karmada"> 
         if (!processes.isRunning(name)) await servers.startApiserver(name, api);
       } else {
         await servers.prepare(name, api);
-        resets.set(name, await new EtcdKeys(servers.etcdPort, `/${name}`).save());
+        resets.set(name, await servers.keysOf(name).save());
       }
     },
     async close() {

@@ -1,10 +1,21 @@
+import { KINDS, type Kind } from "@/core/objects/kinds";
+
 interface Entry {
   /** The key and the value are in Base64, as etcd's JSON gateway sends and takes them. */
   key: string;
   value?: string;
+  mod_revision: string;
 }
 
 const base64 = (text: string) => Buffer.from(text).toString("base64");
+
+/** Where an apiserver stores a kind. Only CRDs and custom resources have their API group in the key. */
+function folderOf(kind: Kind): string {
+  const { apiVersion, plural } = KINDS[kind];
+  const [group = ""] = apiVersion.split("/");
+  if (kind === "Service") return "services/specs";
+  return kind === "CustomResourceDefinition" || /(karmada|x-k8s)\.io$/.test(group) ? `${group}/${plural}` : plural;
+}
 
 /** The keys of one apiserver in etcd, read and written without that apiserver. */
 export class EtcdKeys {
@@ -24,11 +35,24 @@ export class EtcdKeys {
     };
   }
 
-  private async read() {
+  /** The resourceVersions of all stored objects, by kind. One request here costs far less than a list of each kind. */
+  async revisions(): Promise<(kind: Kind) => string[]> {
+    const entries = (await this.entries({ keys_only: true })).map(({ key, mod_revision }) => ({
+      key: Buffer.from(key, "base64").toString(),
+      revision: mod_revision,
+    }));
+    return (kind) => {
+      const folder = `${this.prefix}/${folderOf(kind)}/`;
+      return entries.filter(({ key }) => key.startsWith(folder)).map(({ revision }) => revision);
+    };
+  }
+
+  private read = async () => new Map((await this.entries()).map(({ key, value }) => [key, value]));
+
+  private async entries(options: { keys_only?: true } = {}): Promise<Entry[]> {
     // "0" is the character after "/", so this range is every key under the prefix.
     const range = { key: base64(`${this.prefix}/`), range_end: base64(`${this.prefix}0`) };
-    const { kvs = [] } = await this.call("range", range);
-    return new Map(kvs.map(({ key, value }) => [key, value]));
+    return (await this.call("range", { ...range, ...options })).kvs ?? [];
   }
 
   private async call(method: "range" | "put" | "deleterange", body: object): Promise<{ kvs?: Entry[] }> {

@@ -1,5 +1,6 @@
 import { until } from "@/server/timing";
 import type { Api } from "../api";
+import type { EtcdKeys } from "../processes/etcd";
 import { CONTROLLERS, isPull } from "./karmada/clusters";
 import { mcsCollectionNeeds } from "./karmada/collection";
 import { KARMADA_CONTROLLERS } from "./karmada/controllers";
@@ -45,13 +46,15 @@ export class ReactingFleet {
     private readonly hub: Api,
     private readonly member: (name: string) => Api,
     members: string[],
+    keysOf: (cluster: string) => EtcdKeys,
     private readonly signal: AbortSignal,
   ) {
     const clientOf = (cluster: string) => (cluster === HUB ? hub : member(cluster)).client;
     this.world = new World(members);
     this.writer = new Writer(this.world, clientOf, () => this.wake(), signal);
     this.mirrors = [HUB, ...members].map(
-      (cluster) => new Mirror(this.world, cluster, clientOf(cluster), (deleted) => this.notice(cluster, deleted)),
+      (cluster) =>
+        new Mirror(this.world, cluster, clientOf(cluster), keysOf(cluster), (deleted) => this.notice(cluster, deleted)),
     );
   }
 

@@ -5,6 +5,7 @@ import { watchOnce } from "@/server/kube/watch";
 import { statusOf } from "@/server/problem";
 import { pause } from "@/server/timing";
 import { KARMADA_KINDS, MULTICLUSTER_KINDS } from "../../crds";
+import type { EtcdKeys } from "../../processes/etcd";
 import type { Resource } from "../resource";
 import { HUB, keyOf, type World } from "../world";
 
@@ -39,6 +40,7 @@ export class Mirror {
     private readonly world: World,
     readonly cluster: string,
     private readonly client: ApiClient,
+    private readonly keys: EtcdKeys,
     private readonly onChange: (deleted?: Resource) => void,
   ) {
     this.kinds = cluster === HUB ? HUB_KINDS : MEMBER_KINDS;
@@ -51,18 +53,13 @@ export class Mirror {
 
   /** Whether the watches have brought all that the apiserver has now. */
   async isCurrent(): Promise<boolean> {
-    const revisions = (objects: Resource[]) =>
-      objects
-        .map(({ metadata }) => metadata.resourceVersion)
-        .sort()
-        .join();
-    for (const kind of this.kinds)
-      if (revisions((await this.list(kind)).items) !== revisions(this.world.all(this.cluster, kind))) return false;
-    return true;
+    const stored = await this.keys.revisions();
+    const mirrored = (kind: Kind) => this.world.all(this.cluster, kind).map(({ metadata }) => metadata.resourceVersion);
+    return this.kinds.every((kind) => stored(kind).sort().join() === mirrored(kind).sort().join());
   }
 
   /** A kind whose CRD is missing has no objects, and no revision to watch from. */
-  private async list(kind: Kind, signal?: AbortSignal) {
+  private async list(kind: Kind, signal: AbortSignal) {
     const page = await this.client
       .request<{ items: Resource[]; metadata: { resourceVersion: string } }>("GET", queryPath(kind, {}, {}), { signal })
       .catch((error) => {
