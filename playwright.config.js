@@ -14,7 +14,8 @@ export default defineConfig({
     screenshot: "only-on-failure",
   },
   projects: [
-    { name: "lab", testDir: "playwright/lab" },
+    // Without a GPU, a turning spinner takes CPU from the servers that the page waits for.
+    { name: "lab", testDir: "playwright/lab", use: { reducedMotion: "reduce" } },
     // One test runs axe on every page, while the other extended tests share the CPU.
     { name: "extended", testDir: "playwright/extended", timeout: 600_000 },
     { name: "full", testDir: "playwright/full" },

@@ -27,7 +27,8 @@ const withServers = {
   maxWorkers: 1,
   testTimeout: 120_000,
   hookTimeout: 180_000,
-  expect: { poll: { timeout: 40_000, interval: 50 } },
+  // Each poll is a request to an apiserver, and takes CPU from the process that the test waits for.
+  expect: { poll: { timeout: 40_000, interval: 150 } },
 };
 const long = { ...withServers, testTimeout: 1_200_000 };
 
