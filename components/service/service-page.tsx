@@ -6,6 +6,7 @@ import type { FindingView, ServiceReport } from "@/core/api/types";
 import { servicePath } from "@/core/fleet/service-id";
 import type { ServiceKind } from "@/core/fleet/service-kinds";
 import type { Worded } from "@/core/language/text";
+import { lookOf } from "@/core/mechanisms/looks";
 import type { ServiceName } from "@/core/objects/meta";
 import { worstConsumer } from "@/core/report/worst-consumer";
 import { ChangeDialog } from "../change/change-dialog";
@@ -57,7 +58,7 @@ export function ServicePage({ id, initial, actions }: Props) {
   }
 
   const consumer = service.consumers.find(({ cluster }) => cluster === asked) ?? worstConsumer(service.consumers);
-  const canSync = !status.readOnly && (service.mode !== "none" || service.syncing);
+  const canSync = !status.readOnly && (!lookOf(service).isInactive || service.syncing);
   const actionFor = ({ code, cluster, repair, syncCanCure }: Worded<FindingView>) => {
     const request = {
       type: "repair",

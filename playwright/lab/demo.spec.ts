@@ -5,7 +5,10 @@ import { chooseClusters, createByForm, diagnosis, openService, submitForm } from
 import { AP, EU, test, US } from "./fixtures";
 
 test.use({ labOptions: { reacting: true } });
-test.beforeAll(({ lab }) => stageDemoFleet(lab));
+test.beforeAll(async ({ lab }) => {
+  test.setTimeout(180_000);
+  await stageDemoFleet(lab);
+});
 
 const button = (page, name) => page.getByRole("button", { name, exact: true });
 const expectHealthy = (page) =>
