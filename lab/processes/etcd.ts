@@ -1,4 +1,5 @@
-import { KINDS, type Kind } from "@/core/objects/kinds";
+import { groupOf, KINDS, type Kind } from "@/core/objects/kinds";
+import { KARMADA_KINDS } from "../crds";
 
 interface Entry {
   /** The key and the value are in Base64, as etcd's JSON gateway sends and takes them. */
@@ -12,9 +13,9 @@ const base64 = (text: string) => Buffer.from(text).toString("base64");
 /** Where an apiserver stores a kind. Only CRDs and custom resources have their API group in the key. */
 function folderOf(kind: Kind): string {
   const { apiVersion, plural } = KINDS[kind];
-  const [group = ""] = apiVersion.split("/");
   if (kind === "Service") return "services/specs";
-  return kind === "CustomResourceDefinition" || /(karmada|x-k8s)\.io$/.test(group) ? `${group}/${plural}` : plural;
+  const hasGroup = kind === "CustomResourceDefinition" || KARMADA_KINDS.includes(kind);
+  return hasGroup ? `${groupOf(apiVersion)}/${plural}` : plural;
 }
 
 /** The keys of one apiserver in etcd, read and written without that apiserver. */
@@ -47,7 +48,9 @@ export class EtcdKeys {
     };
   }
 
-  private read = async () => new Map((await this.entries()).map(({ key, value }) => [key, value]));
+  private async read() {
+    return new Map((await this.entries()).map(({ key, value }) => [key, value]));
+  }
 
   private async entries(options: { keys_only?: true } = {}): Promise<Entry[]> {
     // "0" is the character after "/", so this range is every key under the prefix.
