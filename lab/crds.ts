@@ -7,6 +7,7 @@ export const MULTICLUSTER_KINDS: Kind[] = ["ServiceExport", "ServiceImport"];
 export const KARMADA_KINDS: Kind[] = [
   "Cluster",
   "MultiClusterService",
+  "MultiClusterIngress",
   "PropagationPolicy",
   "ClusterPropagationPolicy",
   "OverridePolicy",

@@ -1,6 +1,7 @@
 import type { ConsumerView, ProviderView, ServiceReport, State } from "@/core/api/types";
 import { msg, type Text, type Worded } from "@/core/language/text";
 import { lookOf } from "@/core/mechanisms/looks";
+import { usersOf } from "@/core/mechanisms/serving-export/look";
 
 const NODE_HEIGHT = 90;
 export const HUB_HEIGHT = 100;
@@ -62,7 +63,11 @@ export function layOut(service: Worded<ServiceReport>, width: number, chosen: st
     [{ role: "hub", view: service.controlPlane }],
     orElse(
       [...consumers.shown.map((view) => ({ role: "consumer", view }) as const), ...consumers.folded],
-      balancesConnections ? msg("Clients outside the fleet") : msg("No consumer"),
+      balancesConnections
+        ? msg("Clients outside the fleet")
+        : service.serves
+          ? usersOf(service.serves)
+          : msg("No consumer"),
     ),
   ];
   // Connections flow from the clients, where endpoints flow from the providers.

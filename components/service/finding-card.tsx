@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import type { FindingView } from "@/core/api/types";
 import { msg, type Text, type Worded } from "@/core/language/text";
 import { describeEvidence } from "@/core/report/markdown";
+import { useUrlState } from "../data/use-url-state";
 import { useT } from "../language/use-t";
 import { AsOf } from "../ui/as-of";
 import { Badge } from "../ui/badge";
@@ -16,6 +17,23 @@ function whyMinor({ converging, coveredByFairlead, rootCause, severity }: Worded
   return !rootCause ? msg("Caused by another finding") : severity === "info" ? msg("Note") : undefined;
 }
 
+function YamlLinks({ finding: { objects } }: { finding: Worded<FindingView> }) {
+  const t = useT();
+  const [, open] = useUrlState("object");
+  if (objects.length === 0) return null;
+  return (
+    <ul className="flex flex-wrap gap-x-4 text-[13px]">
+      {objects.map(({ key, kind, name }) => (
+        <li key={key}>
+          <button type="button" onClick={() => open(key)} className="min-h-6 text-left text-link hover:underline">
+            {t("YAML of {kind} {name}", { kind, name })}
+          </button>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
 /** The fix comes before the evidence, so that its button is in view on a small screen. */
 function Explanation({ finding, action }: { finding: Worded<FindingView>; action?: ReactNode }) {
   const t = useT();
@@ -25,6 +43,7 @@ function Explanation({ finding, action }: { finding: Worded<FindingView>; action
         <span className="font-semibold">{t("Fix.")}</span> <Prose text={finding.fix} />
       </p>
       {action && <div>{action}</div>}
+      <YamlLinks finding={finding} />
       {finding.quote && (
         <blockquote className="border-l-2 border-edge pl-2.5 font-mono text-xs/5">{finding.quote}</blockquote>
       )}

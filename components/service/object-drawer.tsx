@@ -2,7 +2,8 @@ import type { ObjectView, ServiceReport } from "@/core/api/types";
 import type { Worded } from "@/core/language/text";
 import { ApiError, failureIn } from "../data/api";
 import { useLive } from "../data/live-provider";
-import { useObjectYaml } from "../data/queries";
+import { useObjects, useObjectYaml } from "../data/queries";
+import { useUrlState } from "../data/use-url-state";
 import { useT } from "../language/use-t";
 import { StaleNotice } from "../shell/stale-notice";
 import { Button } from "../ui/button";
@@ -32,7 +33,7 @@ function Yaml({ service, objectKey }: { service: Worded<ServiceReport>; objectKe
   );
 }
 
-export function ObjectDrawer({
+function ObjectDrawer({
   service,
   object: { key, kind, name, cluster, role, command },
   onClose,
@@ -54,4 +55,23 @@ export function ObjectDrawer({
       <Yaml service={service} objectKey={key} />
     </Dialog>
   );
+}
+
+function ListedObject({
+  service,
+  objectKey,
+  onClose,
+}: {
+  service: Worded<ServiceReport>;
+  objectKey: string;
+  onClose(): void;
+}) {
+  const object = useObjects(service).data?.find(({ key }) => key === objectKey);
+  return object && <ObjectDrawer service={service} object={object} onClose={onClose} />;
+}
+
+/** The drawer of the object that the URL names. The service's objects are fetched only once there is one. */
+export function OpenedObject({ service }: { service: Worded<ServiceReport> }) {
+  const [opened, open] = useUrlState("object");
+  return opened && <ListedObject service={service} objectKey={opened} onClose={() => open("")} />;
 }

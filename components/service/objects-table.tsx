@@ -7,19 +7,16 @@ import { useT } from "../language/use-t";
 import { CodeBlock, CopyButton } from "../ui/code-block";
 import { EmptyState, Loading } from "../ui/empty-state";
 import { Cell, Table } from "../ui/table";
-import { ObjectDrawer } from "./object-drawer";
 
 export function ObjectsTable({ service }: { service: Worded<ServiceReport> }) {
   const t = useT();
   const { unread } = service;
   const { data: objects, error } = useObjects(service);
-  const [opened, open] = useUrlState("object");
+  const [, open] = useUrlState("object");
   if (!objects)
     return error ? <EmptyState title={t.of(failureIn(error).message)} /> : <Loading>{t("Reading it")}</Loading>;
-  const object = objects.find(({ key }) => key === opened);
   return (
     <>
-      {object && <ObjectDrawer service={service} object={object} onClose={() => open("")} />}
       {unread.map(({ cluster, kinds, reason, command }) => (
         <div key={cluster} className="flex flex-col gap-2 border-b border-line p-4 text-[13px]">
           <p>

@@ -1,5 +1,6 @@
 import Link from "next/link";
 import type { ServiceReport } from "@/core/api/types";
+import { isCause } from "@/core/findings/finding";
 import { servicePath } from "@/core/fleet/service-id";
 import type { Worded } from "@/core/language/text";
 import { lookOf } from "@/core/mechanisms/looks";
@@ -89,7 +90,10 @@ export function ServiceHeader({ service, canSync, onTask }: Props) {
       )}
       {canSync && (
         <Guarded denied={denied.sync} label={t("Sync…")}>
-          <Button primary={!syncing && health !== "healthy"} onClick={() => onTask({ type: "sync" })}>
+          <Button
+            primary={!syncing && service.findings.some((each) => isCause(each) && each.syncCanCure)}
+            onClick={() => onTask({ type: "sync" })}
+          >
             {t("Sync…")}
           </Button>
         </Guarded>

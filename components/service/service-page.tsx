@@ -24,6 +24,7 @@ import type { ServiceActions, Task } from "./actions";
 import { DetailsTabs } from "./details-tabs";
 import { GatewayPanel } from "./gateway-panel";
 import { HopsPanel } from "./hops-panel";
+import { OpenedObject } from "./object-drawer";
 import { ServiceHeader } from "./service-header";
 import { Verdict } from "./verdict";
 
@@ -112,6 +113,7 @@ export function ServicePage({ id, initial, actions }: Props) {
         </div>
         <DetailsTabs service={service} chosen={consumer?.cluster} />
       </div>
+      <OpenedObject service={service} />
       {task?.type === "change" && (
         <ChangeDialog
           title={task.title}

@@ -48,37 +48,38 @@ export function SyncDialog({ service, stopping, actions, onClose }: Props) {
   });
   const applied = apply.data?.status === "applied" ? apply.data : undefined;
   const error = apply.error ?? preview.error;
-  const refused = !stopping && preview.data?.holds.some(({ code }) => code === "not-allowed" || code === "no-service");
+  const futile = preview.data?.futile === true;
 
-  const footer = applied ? (
-    <Button primary onClick={onClose}>
-      {t("Close")}
-    </Button>
-  ) : (
-    <>
-      {stopping && (
-        <label className="mr-auto flex items-center gap-2">
-          <input
-            type="checkbox"
-            className={CHECKBOX}
-            checked={removeServices}
-            disabled={apply.isPending}
-            onChange={({ target }) => setRemoveServices(target.checked)}
-          />
-          {t("Also remove the Services that Fairlead made")}
-        </label>
-      )}
-      <Button onClick={onClose}>{apply.isPending ? t("Hide") : t("Cancel")}</Button>
-      <Button
-        primary
-        disabled={!preview.data || refused || apply.isPending}
-        onClick={() => apply.mutate(preview.data?.scope ?? [])}
-      >
-        {apply.isPending && <Spinner />}
-        {stopping ? t("Stop syncing") : t("Apply and keep in sync")}
+  const footer =
+    applied || futile ? (
+      <Button primary onClick={onClose}>
+        {t("Close")}
       </Button>
-    </>
-  );
+    ) : (
+      <>
+        {stopping && (
+          <label className="mr-auto flex items-center gap-2">
+            <input
+              type="checkbox"
+              className={CHECKBOX}
+              checked={removeServices}
+              disabled={apply.isPending}
+              onChange={({ target }) => setRemoveServices(target.checked)}
+            />
+            {t("Also remove the Services that Fairlead made")}
+          </label>
+        )}
+        <Button onClick={onClose}>{apply.isPending ? t("Hide") : t("Cancel")}</Button>
+        <Button
+          primary
+          disabled={!preview.data || apply.isPending}
+          onClick={() => apply.mutate(preview.data?.scope ?? [])}
+        >
+          {apply.isPending && <Spinner />}
+          {stopping ? t("Stop syncing") : t("Apply and keep in sync")}
+        </Button>
+      </>
+    );
   const effect = stopping
     ? t("Fairlead removes its annotation and its copies.")
     : t("Fairlead writes this now, then follows every change until you stop it.");
@@ -90,7 +91,11 @@ export function SyncDialog({ service, stopping, actions, onClose }: Props) {
           : t("Sync {namespace}/{name}", { namespace, name })
       }
       description={
-        applied ? t("The result in each cluster.") : t.of(sentences(effect, t("Nothing has been written yet.")))
+        applied
+          ? t("The result in each cluster.")
+          : futile
+            ? t("Sync cannot help here, so nothing is written.")
+            : t.of(sentences(effect, t("Nothing has been written yet.")))
       }
       footer={footer}
       onClose={onClose}

@@ -38,6 +38,11 @@ export const finding = z
       field: z.string(),
     }),
     command: z.string(),
+    objects: z
+      .array(z.object({ key: z.string(), kind: z.string(), name: z.string() }))
+      .describe(
+        "The objects that it names, with the one that has to change first. Each is among the service's objects",
+      ),
     quote: words.optional(),
     converging: z.boolean(),
     coveredByFairlead: z.boolean(),
@@ -144,7 +149,7 @@ export const object = z
 export const summary = serviceId
   .extend({
     health,
-    mode: z.enum([...GOALS, "none"]),
+    mode: z.enum([...GOALS, "none", "export"]),
     asOf,
     converging: z.boolean(),
     starting: z.boolean().describe("Its health is unknown because it still waits for its first endpoints"),
@@ -194,6 +199,10 @@ export const service = summary
       })
       .optional()
       .describe("For a service that asks for Fairlead's gateway"),
+    serves: z
+      .array(z.object({ kind: z.string(), name: z.string() }))
+      .optional()
+      .describe("For an export that needs no import: the ingresses and load balancers that use its slices"),
     otherKind: serviceKind.optional().describe("The kind of another service of the same name"),
     form: serviceForm.optional().describe("The service as the form would describe it, where it can be edited there"),
     denied: z

@@ -61,3 +61,20 @@ test.each([
 ])("a fault is named: %#", (text, message) => {
   expect(read(text).error.message).toContain(message);
 });
+
+const REGION = "{clusterAffinity: {fieldSelector: {matchExpressions: [{key: region, operator: In, values: [asia]}]}}}";
+
+test.each([
+  [REGION, [], "The ServiceImport is placed by region, which the form cannot keep. Choose its clusters."],
+  ["{clusterAffinity: {labelSelector: {matchLabels: {tier: gold}}}}", [], "placed by tier"],
+  ["{clusterAffinity: {exclude: [a]}}", [], "placed by exclude"],
+  ["{clusterAffinity: {clusterNames: [a, b], exclude: [a]}}", ["b"], ""],
+  ["{clusterAffinities: [{clusterNames: [b]}]}", ["b"], ""],
+  ["{clusterAffinities: [{clusterNames: [b]}, {clusterNames: [c]}]}", ["b"], "Only the first"],
+  ["{}", "all", ""],
+])("an import placed by %s has the consumers %j", (placement, consumers, note) => {
+  const { form, notes } = read(
+    `kind: ServiceImport\nmetadata: {name: cart, namespace: shop}\n---\nkind: ClusterPropagationPolicy\nmetadata: {name: p}\nspec: {resourceSelectors: [{kind: ServiceImport}], placement: ${placement}}`,
+  ).value;
+  expect([form.consumers, notes]).toEqual([consumers, note ? [expect.stringContaining(note)] : []]);
+});

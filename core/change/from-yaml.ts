@@ -9,8 +9,8 @@ import { formFromPasted } from "../mechanisms/paste";
 
 function fill(text: string): { form: ServiceForm; notes: Text[] } {
   const documents = readDocuments(text);
-  const objects = objectsAmong(documents, [...DECLARING_KINDS, "PropagationPolicy"]);
-  const declarations = objects.filter(({ kind }) => kind !== "PropagationPolicy");
+  const objects = objectsAmong(documents, [...DECLARING_KINDS, "PropagationPolicy", "ClusterPropagationPolicy"]);
+  const declarations = objects.filter(({ kind }) => DECLARING_KINDS.includes(kind));
   const first = declarations.find(({ kind }) => kind === DEFAULT_KIND) ?? declarations[0];
   if (!first) throw invalid(msg("It holds no MultiClusterService, ServiceExport or ServiceImport."));
   const { name, namespace } = first.metadata;

@@ -5,15 +5,12 @@ import { apiEnablements } from "@/lab/shapes/cluster";
 import { multiClusterService } from "@/lab/shapes/karmada";
 import { HTTP_PORT, service } from "@/lab/shapes/kubernetes";
 import { ID, NOW, scene } from "@/tests/support/scene";
+import { named } from "@/tests/support/scene-edits";
 import { targetOf } from "../form/operations";
 import { inLanguage } from "../language/text";
 import { propose } from "./propose";
 
 const FORM = { ...ID, goal: "cross-cluster", providers: ["a"], consumers: ["b"], sync: false };
-const named =
-  (name) =>
-  ({ metadata }) =>
-    metadata.name === name;
 
 function ask(base, request) {
   const all = (cluster, kind) => base.find(cluster, kind).map((object) => parseObject(kind, object));

@@ -45,11 +45,12 @@ export function propose(
   const finding = findings.find(({ code, cluster }) => code === request.code && cluster === request.cluster);
   const repair = finding && repairFor(flow, finding);
   if (!repair) return blocked("gone", msg("This finding has cleared, or can no longer be repaired this way."));
-  const { operations, effects = [], renamedTo } = repair;
+  const { operations, effects = [], renamedTo, awaitedCrds } = repair;
   return {
     operations,
     effects,
     renamedTo,
+    awaitedCrds,
     checks: operations
       .filter(({ verb }) => verb !== "create")
       .map(targetOf)

@@ -1,36 +1,115 @@
-import { findOrphans } from "../diagnosis/orphans";
+import { findOrphans, isBeingDeleted, outlivedSources } from "../diagnosis/orphans";
 import type { Finding } from "../findings/finding";
-import { HUB } from "../fleet/reader";
+import { HUB, latest, type Read } from "../fleet/reader";
 import type { Flow } from "../flow/types";
 import type { Operation } from "../form/operations";
 import type { Repair } from "../form/proposal";
 import { msg } from "../language/text";
 import { mechanismOf } from "../mechanisms";
 import type { Repairer, Repairs } from "../mechanisms/mechanism";
+import type { ResourceBinding, Work } from "../objects/karmada";
+import { ANNOTATION, FINALIZER } from "../objects/keys";
+import { named } from "../objects/meta";
+import type { Policy } from "../objects/policies";
 import { isFairleadCopy } from "../objects/slices";
+import { clusterOfWork, isSuspended } from "../objects/works";
+import { arePoliciesRead, isBoundByMcs, policiesOf } from "../placement/policies";
 
-const removeOrphans: Repairer = (flow) => {
+const deleting = (works: Work[]) =>
+  works.filter((work) => !isBeingDeleted(work)).map((seen): Operation => ({ verb: "delete", seen }));
+
+const outlivedIn = ({ providers }: Flow, cluster: string | undefined) =>
+  providers
+    .filter((provider) => provider.cluster === cluster)
+    .flatMap(outlivedSources)
+    .map(({ work }) => work);
+
+const removeOrphans: Repairer = (flow, { cluster }) => {
+  if (cluster)
+    return {
+      label: msg("Delete the collected Work"),
+      operations: deleting(outlivedIn(flow, cluster)),
+      effects: [msg("Karmada then removes the copies of the slice that is gone. The other endpoints stay.")],
+    };
   const { works, slices } = findOrphans(flow);
   // The sync engine removes its own copies, so they are left out here.
   const copies = slices
     .filter(({ slice }) => !isFairleadCopy(slice))
     .map(
-      ({ cluster, slice }): Operation => ({
+      (each): Operation => ({
         verb: "delete",
-        seen: slice,
-        cluster: cluster === HUB ? undefined : cluster,
+        seen: each.slice,
+        cluster: each.cluster === HUB ? undefined : each.cluster,
       }),
     );
   return {
     label: msg("Remove the orphans"),
-    operations: [...works.map((seen): Operation => ({ verb: "delete", seen })), ...copies],
+    operations: [...deleting(works), ...copies],
     effects: [msg("Clients that still use these copies lose those endpoints.")],
   };
 };
 
-/** The change to the API that would mend a finding, where there is one that needs no further choice. */
+/** Does what the gated controller would do: deletes the Works that were dispatched from the collected one, and lets it go. */
+const releaseOrphans: Repairer = (flow, { cluster }) => {
+  const held = [...findOrphans(flow).works, ...outlivedIn(flow, cluster)].filter(
+    (work) =>
+      clusterOfWork(work) === cluster && isBeingDeleted(work) && work.metadata.finalizers.includes(FINALIZER.dispatch),
+  );
+  const dispatched = (flow.works ?? []).filter(
+    (work) =>
+      !isSuspended(work) &&
+      named(held, work.metadata.name) &&
+      work.metadata.annotations[ANNOTATION.provisionCluster] === cluster,
+  );
+  const released = held.map((seen): Operation => {
+    const finalizers = seen.metadata.finalizers.filter((each) => each !== FINALIZER.dispatch);
+    return { verb: "patch", seen, body: { metadata: { finalizers } } };
+  });
+  return { label: msg("Remove the finalizer"), operations: [...deleting(dispatched), ...released] };
+};
+
+function suspenderNamedBy({ facts }: Flow, { culprit }: Finding): Policy | ResourceBinding | undefined {
+  const bindings = (read: Read<ResourceBinding>) => latest(read) ?? [];
+  const candidates =
+    culprit?.kind === "ResourceBinding"
+      ? [facts.ofService(HUB, "ResourceBinding"), facts.inNamespace(HUB, "ResourceBinding")].flatMap(bindings)
+      : policiesOf(facts);
+  return candidates.find(({ kind, metadata }) => kind === culprit?.kind && metadata.name === culprit.name);
+}
+
+const resumeDispatch: Repairer = (flow, finding) => {
+  const seen = suspenderNamedBy(flow, finding);
+  // A policy that was not read may write the suspension back.
+  if (!seen || (seen.kind === "ResourceBinding" && !isBoundByMcs(seen) && !arePoliciesRead(flow.facts)))
+    return undefined;
+  const { dispatching, dispatchingOnClusters } = seen.spec.suspension ?? {};
+  const clusterNames = dispatchingOnClusters?.clusterNames.filter((name) => name !== finding.cluster) ?? [];
+  const suspension = { dispatching: null, dispatchingOnClusters: clusterNames.length > 0 ? { clusterNames } : null };
+  return {
+    label: msg("Resume dispatch"),
+    operations: [{ verb: "patch", seen, body: { spec: { suspension } } }],
+    effects: [
+      dispatching
+        ? msg("Karmada then applies, in every cluster, all changes that were held back.")
+        : msg("Karmada then applies, in {cluster}, all changes that were held back.", { cluster: finding.cluster }),
+      ...(seen.kind === "ResourceBinding" ? [] : [msg("That holds for every object that the policy places.")]),
+    ],
+  };
+};
+
+const SHARED_REPAIRS: Repairs = {
+  "orphaned-objects": removeOrphans,
+  "deletion-stuck": releaseOrphans,
+  "dispatch-suspended": resumeDispatch,
+};
+
+/**
+ * The change to the API that would mend a finding, where there is one that needs no further choice. Mending what only
+ * follows from another fault would not work.
+ */
 export function repairFor(flow: Flow, finding: Finding): Repair | undefined {
-  const repairs: Repairs = { "orphaned-objects": removeOrphans, ...mechanismOf(flow).repairs };
-  const repair = repairs[finding.code]?.(flow, finding);
+  const repair = finding.rootCause
+    ? { ...SHARED_REPAIRS, ...mechanismOf(flow).repairs }[finding.code]?.(flow, finding)
+    : undefined;
   return repair?.operations.length ? repair : undefined;
 }

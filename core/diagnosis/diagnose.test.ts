@@ -48,7 +48,11 @@ describe("real Services", () => {
     ],
     [
       "headless with no ports",
-      () => withPorts([]).edit("b", "Service", ({ spec }) => Object.assign(spec, { clusterIP: "None" })),
+      () =>
+        [HUB, "a", "b"].reduce(
+          (base, cluster) => base.edit(cluster, "Service", ({ spec }) => Object.assign(spec, { clusterIP: "None" })),
+          withPorts([]),
+        ),
       ["b 2/2"],
     ],
     [

@@ -14,7 +14,9 @@ import { standingOf } from "./health";
 import { isNewcomer, isStarting } from "./newcomers";
 import { lacksReadyEndpoints, outletsOf } from "./outlets";
 import { recordingReads } from "./reads";
+import { weighCauses } from "./root-causes";
 import { SHARED_RULES } from "./rules";
+import { withSyncOffer } from "./sync-offer";
 import type { Past, Watch } from "./timing";
 
 export interface Diagnosis extends Past {
@@ -27,7 +29,9 @@ export interface Diagnosis extends Past {
 function examine(fleet: FleetReader, id: ServiceId, now: number) {
   const flow = trace(factsOf(fleet, id, now));
   const { rules, wordings } = mechanismOf(flow).diagnosing;
-  const drafts = [...rules, ...SHARED_RULES].flatMap((rule) => rule(flow)).map((each) => reworded(each, wordings));
+  const drafts = weighCauses([...rules, ...SHARED_RULES].flatMap((rule) => rule(flow))).map((each) =>
+    reworded(withSyncOffer(flow, each), wordings),
+  );
   return { flow, drafts, outlets: outletsOf(flow, drafts) };
 }
 

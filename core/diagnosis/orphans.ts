@@ -2,13 +2,16 @@ import { sortBy } from "es-toolkit";
 import { isCopyFor, isWorkFor } from "../fleet/belonging";
 import { HUB } from "../fleet/reader";
 import { serviceTopic } from "../fleet/topics";
-import { providerOfCopy } from "../flow/copies";
+import { karmadaCopyName, providerOfCopy } from "../flow/copies";
 import { registeredClusters } from "../flow/members";
-import type { Flow } from "../flow/types";
+import type { Carried, Flow, Provider } from "../flow/types";
 import { mechanismOf } from "../mechanisms";
 import { clusterNames } from "../objects/clusters";
+import type { Work } from "../objects/karmada";
 import type { EndpointSlice } from "../objects/kubernetes";
-import { hasReady } from "../objects/slices";
+import { named } from "../objects/meta";
+import { hasReady, isFairleadCopy } from "../objects/slices";
+import { clusterOfWork, isSuspended, manifestOf } from "../objects/works";
 
 /** Works and copies that no declaration asks for any more. */
 export function findOrphans(flow: Flow) {
@@ -33,9 +36,27 @@ export function findOrphans(flow: Flow) {
         [({ metadata }) => metadata.name],
       ).map((slice) => ({ cluster, slice })),
   );
+  const carriesOrphan = (work: Work) => {
+    const [cluster, name = ""] = [clusterOfWork(work), manifestOf(work, "EndpointSlice")?.metadata.name];
+    // Karmada restores a copy for as long as the Work that it came from is there.
+    return isSuspended(work)
+      ? !providing.has(cluster) &&
+          slices.some(({ slice }) => slice.metadata.name === karmadaCopyName(id, cluster, name))
+      : slices.some(
+          (each) => each.cluster === cluster && each.slice.metadata.name === name && !isFairleadCopy(each.slice),
+        );
+  };
   const works = sortBy(
-    (deleted ? (flow.works ?? []) : []).filter((work) => isWorkFor(id, work)),
+    (deleted || slices.length > 0 ? (flow.works ?? []) : []).filter(
+      (work) => isWorkFor(id, work) && (deleted || carriesOrphan(work)),
+    ),
     [({ metadata }) => `${metadata.namespace} ${metadata.name}`],
   );
   return { deleted, works, slices };
 }
+
+/** The collected Works that keep endpoints in use although their slice is gone from the provider. */
+export const outlivedSources = ({ verified, sources, collected = [] }: Provider): Carried[] =>
+  verified ? collected.filter(({ slice }) => hasReady(slice) && !named(sources, slice.metadata.name)) : [];
+
+export const isBeingDeleted = ({ metadata }: Work) => metadata.deletionTimestamp !== undefined;

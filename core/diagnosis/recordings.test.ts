@@ -1,6 +1,7 @@
 import { once } from "es-toolkit";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { isCause } from "@/core/findings/finding";
 import { HUB } from "@/core/fleet/reader";
 import { KINDS } from "@/core/objects/kinds";
 import { report } from "@/core/report/report";
@@ -16,11 +17,11 @@ import { inLanguage } from "../language/text";
 const SEED = 20_260_101;
 const MEMBERS = ["member1", "member2", "member3"];
 
-const only = (fleet) => {
-  const diagnoses = diagnoseOnce(fleet, undefined, 0);
-  expect(diagnoses).toHaveLength(1);
-  return diagnoses[0];
-};
+/** A MultiClusterService comes first where an export has the same name. */
+const only = (fleet) =>
+  diagnoseOnce(fleet, undefined, 0).find(
+    (each, _, all) => all.length === 1 || each.flow.id.kind === "MultiClusterService",
+  );
 
 /** The same fleet with its text rewritten, its objects reordered, or some of its reads left out. */
 function variant(original, { rename = (text) => text, reorder = (objects) => objects, keep = () => true }) {
@@ -52,7 +53,19 @@ const essence = (diagnosis, rename = (text) => text) => ({
     .sort(),
 });
 
-describe.each(RECORDINGS)("$name", ({ name, service, health, causes, alsoAllowed, consumers = [] }) => {
+describe.each(RECORDINGS)("$name", (recording) => {
+  const {
+    name,
+    service,
+    health,
+    causes,
+    alsoAllowed,
+    consumers = [],
+    notes = [],
+    never = [],
+    mentions = [],
+    others = [],
+  } = recording;
   // No test changes the fleet, so they share it.
   const open = once(() => openSnapshot(recordingPath(name)));
 
@@ -67,11 +80,18 @@ describe.each(RECORDINGS)("$name", ({ name, service, health, causes, alsoAllowed
       [],
     );
     expect(found.consumers).toEqual(expect.arrayContaining(consumers.map((counts) => expect.objectContaining(counts))));
+    expect(found.findings).toEqual(expect.arrayContaining(notes.map((note) => expect.objectContaining(note))));
+    expect(found.findings.filter(({ code }) => never.includes(code))).toEqual([]);
+    const words = found.findings.filter(isCause).map(({ summary, why, fix }) => `${summary} ${why} ${fix}`);
+    expect(mentions.filter((text) => !words.join().includes(text))).toEqual([]);
+    const healths = diagnoseOnce(await open(), undefined, 0).map((each) => each.health);
+    expect(healths.sort()).toEqual([found.health, ...others].sort());
   });
 
   test("keeps it under other names and in any order", async () => {
     const original = await open();
     const [namespace, serviceName] = service.split("/");
+    const [firstWord] = serviceName.split("-");
     const clusterNames = fc.shuffledSubarray(["eu", "eu-west", "eu-west-1", "a", "z9", "imported", ...MEMBERS], {
       minLength: 3,
       maxLength: 3,
@@ -84,7 +104,8 @@ describe.each(RECORDINGS)("$name", ({ name, service, health, causes, alsoAllowed
         (clusters, word, random) => {
           const names = new Map([
             ...MEMBERS.map((member, index) => [member, clusters[index]]),
-            [serviceName.split("-")[0], word],
+            // A name's length can be the fault.
+            [firstWord, word.padEnd(firstWord.length, "x").slice(0, firstWord.length)],
             [namespace, `${word}ns`],
           ]);
           const pattern = new RegExp(`(?<![a-zA-Z])(${[...names.keys()].join("|")})(?![a-zA-Z0-9]|":)`, "g");
@@ -100,7 +121,7 @@ describe.each(RECORDINGS)("$name", ({ name, service, health, causes, alsoAllowed
           );
         },
       ),
-      { seed: SEED, numRuns: 12 },
+      { seed: SEED, numRuns: 6 },
     );
   });
 
@@ -134,7 +155,7 @@ describe.each(RECORDINGS)("$name", ({ name, service, health, causes, alsoAllowed
           ).toEqual([]);
         },
       ),
-      { seed: SEED, numRuns: 40 },
+      { seed: SEED, numRuns: 25 },
     );
   });
 

@@ -11,3 +11,13 @@ export function explains(cause: Draft, effect: Draft): boolean {
 }
 
 export const isRootCause = (effect: Draft, all: readonly Draft[]) => !all.some((cause) => explains(cause, effect));
+
+/** Drops each draft that only a harm of its making would justify, and makes a cause as severe as its effects. */
+export function weighCauses(drafts: Draft[]): Draft[] {
+  return drafts.flatMap((cause) => {
+    if (!cause.onlyAsCause && !CATALOGUE[cause.code].asSevereAsEffects) return cause;
+    const harms = drafts.filter((effect) => effect.severity !== "info" && explains(cause, effect));
+    if (cause.onlyAsCause && harms.length === 0) return [];
+    return harms.some(({ severity }) => severity === "error") ? { ...cause, severity: "error" } : cause;
+  });
+}

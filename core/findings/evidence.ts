@@ -2,13 +2,17 @@ import { HUB } from "../fleet/reader";
 import type { Flow } from "../flow/types";
 import { LABEL } from "../objects/keys";
 import type { Kind } from "../objects/kinds";
-import type { Evidence } from "./finding";
+import type { Evidence, ObjectRef } from "./finding";
 
 export const inObject = (
   cluster: string,
   { kind, metadata }: { kind: Kind; metadata: { name: string; namespace?: string } },
   field: string,
 ): Evidence => ({ cluster, kind, namespace: metadata.namespace, name: metadata.name, field });
+
+/** A policy or another object of the control plane, as a finding's culprit. */
+export const onHub = (object: Parameters<typeof inObject>[1] | undefined): ObjectRef | undefined =>
+  object && { cluster: HUB, kind: object.kind, namespace: object.metadata.namespace, name: object.metadata.name };
 
 /** The object of a kind that has, or should have, the service's own name. */
 export const inNamesake = ({ id }: Flow, cluster: string, kind: Kind, field: string, name = id.name): Evidence => ({

@@ -17,8 +17,17 @@ export interface Evidence {
   field: string;
 }
 
-interface Details extends Partial<Scope> {
+/** One object, by its place. */
+export type ObjectRef = Pick<Evidence, "cluster" | "kind" | "namespace" | "name">;
+
+export interface Details extends Partial<Scope> {
   evidence: Evidence;
+  /** The object that has to change, where that is not the one that proves it. */
+  culprit?: ObjectRef;
+  /** It does no harm by itself, and is dropped unless it explains another finding. */
+  onlyAsCause?: boolean;
+  /** Letting Fairlead sync the service would help. A rule sets it only to say that it would not. */
+  syncCanCure?: boolean;
   /** Karmada's or an apiserver's own message. */
   quote?: Text;
   /** The separate gaps that make it up, where each has a grace period of its own. */

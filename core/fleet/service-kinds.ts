@@ -1,4 +1,4 @@
-import { DERIVED_PREFIX, LABEL, SLICE_MANAGER } from "../objects/keys";
+import { DERIVED_PREFIX, IMPORTED_PREFIX, LABEL, SLICE_MANAGER } from "../objects/keys";
 import type { Kind } from "../objects/kinds";
 
 /** The kinds of object that stand for a service. Where two share a name, the first is the default. */
@@ -40,7 +40,7 @@ export const NAMING: Record<ServiceKind, Naming> = {
     declaringKinds: ["ServiceImport", "ServiceExport"],
     aliases: ["serviceimport", "serviceexport", "import", "export"],
     servicePrefix: DERIVED_PREFIX,
-    copyPrefix: "imported-",
+    copyPrefix: IMPORTED_PREFIX,
     sliceManager: SLICE_MANAGER.import,
     workLabel: LABEL.exportName,
     keySuffix: "_import",

@@ -5,11 +5,12 @@ import {
   CONTROLLER_LEASE,
   DERIVED_PREFIX,
   ENGINE_NAME,
+  EVENT_REASON,
   GATEWAY_NAME,
   LABEL,
   MCS_CRD,
 } from "../objects/keys";
-import type { FleetObject } from "../objects/kinds";
+import { type FleetObject, refersToKnownKind } from "../objects/kinds";
 import type { Service } from "../objects/kubernetes";
 
 // A topic is the key under which objects are indexed: one service, one namespace, or the whole cluster.
@@ -38,6 +39,10 @@ function serviceTopics(namespace: string, name: string | undefined): string[] {
 const ownerOf = ({ metadata: { annotations } }: Service) =>
   annotations[ANNOTATION.kind] && annotations[ANNOTATION.service];
 
+/** The binding of any other kind that runs Pods is known by its replicas. */
+const WORKLOAD_KINDS = ["Deployment", "StatefulSet", "DaemonSet"];
+const SHARED_KINDS = ["Service", "ServiceExport", "ServiceImport"];
+
 /** An object with no topic is of no use, and is not kept. */
 export function topicsOf(object: FleetObject): string[] {
   const { namespace = "", name } = object.metadata;
@@ -63,10 +68,13 @@ export function topicsOf(object: FleetObject): string[] {
     case "Work":
       return uniq(object.spec.workload.manifests.flatMap(topicsOf)).filter(isServiceTopic);
     case "ResourceBinding": {
-      const { kind, name: bound } = object.spec.resource;
-      if (kind === "Deployment" || kind === "StatefulSet") return [namespaceTopic(namespace)];
-      return ["Service", "ServiceExport", "ServiceImport"].includes(kind) ? serviceTopics(namespace, bound) : [];
+      const { resource, replicas } = object.spec;
+      if (replicas || WORKLOAD_KINDS.includes(resource.kind)) return [namespaceTopic(namespace)];
+      const isOfService = SHARED_KINDS.includes(resource.kind) && refersToKnownKind(resource);
+      return isOfService ? serviceTopics(namespace, resource.name) : [];
     }
+    case "Event":
+      return Object.values<unknown>(EVENT_REASON).includes(object.reason) ? [namespaceTopic(namespace)] : [];
     case "Namespace":
       return [namespaceTopic(name)];
     case "Lease":

@@ -5,6 +5,7 @@ import type { ResourceBinding } from "../objects/karmada";
 import type { Pod, Workload } from "../objects/kubernetes";
 import { isPodReady, isPodRunning } from "../objects/pods";
 import { hasLabels } from "../objects/selectors";
+import { binds } from "../objects/works";
 import { memo } from "../util/memo";
 import type { Flow, Provider } from "./types";
 
@@ -48,9 +49,7 @@ export function workloadsSelectedBy(
     [({ metadata }) => metadata.name],
   ).map((workload) => ({
     workload,
-    binding: latest(inNamespace(HUB, "ResourceBinding"))?.find(
-      ({ spec }) => spec.resource.kind === workload.kind && spec.resource.name === workload.metadata.name,
-    ),
+    binding: latest(inNamespace(HUB, "ResourceBinding"))?.find((binding) => binds(binding, workload)),
   }));
 }
 

@@ -1,3 +1,4 @@
+import type { Unknown } from "../fleet/reader";
 import type { MultiClusterService, ServiceExport, ServiceImport } from "../objects/karmada";
 import type { Service } from "../objects/kubernetes";
 import { createdAt, type ServiceName } from "../objects/meta";
@@ -27,7 +28,7 @@ export interface Declared {
   allProviders: boolean;
   allConsumers: boolean;
   /** Names in the lists that no cluster has, with the field that holds each. */
-  unknownClusters: { name: string; field: string }[];
+  unknownClusters: { name: string; field: string; provides: boolean }[];
   /** Karmada's controller has taken the service on. */
   accepted: boolean;
   deleting: boolean;
@@ -58,7 +59,20 @@ export interface KarmadaImport extends Declared {
   mechanism: "karmada-import";
   serviceExport?: ServiceExport;
   serviceImport?: ServiceImport;
+  /** Why it is not known yet whether an export without an import serves an ingress. */
+  usersUnknown?: Unknown;
 }
+
+/** An export whose slices an ingress or a load balancer takes from the control plane, so that it needs no import. */
+export interface ServingExport extends Declared {
+  mechanism: "serving-export";
+  serviceExport: ServiceExport;
+  /** Empty where only its owner shows that an ingress provider made it. */
+  serves: { kind: string; name: string }[];
+}
+
+/** A service whose export Karmada places. */
+export type Exporting = KarmadaImport | ServingExport;
 
 /** The hub is not Karmada. The members hold the exports. */
 export interface PlainImport extends Declared {
@@ -67,7 +81,7 @@ export interface PlainImport extends Declared {
 }
 
 /** What was asked for. Each member has a folder in `core/mechanisms`. */
-export type Declaration = CrossCluster | LoadBalancer | Untyped | KarmadaImport | PlainImport;
+export type Declaration = CrossCluster | LoadBalancer | Untyped | KarmadaImport | ServingExport | PlainImport;
 
 /** False for the leftovers of a deleted service. */
 export const isDeclared = ({ inEffect, objects }: Declared) => inEffect || objects.length > 0;

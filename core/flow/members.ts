@@ -15,3 +15,9 @@ export function namespaceIsMissing({ facts }: Flow, cluster: string): boolean {
     facts.ofService(cluster, "Service").items?.length || facts.ofService(cluster, "EndpointSlice").items?.length;
   return !holdsObjects && facts.inNamespace(cluster, "Namespace").items?.length === 0;
 }
+
+/** The member's namespace, while it is being deleted. */
+export const terminatingNamespace = ({ facts }: Flow, cluster: string) =>
+  facts
+    .inNamespace(cluster, "Namespace")
+    .items?.find(({ metadata, status }) => metadata.deletionTimestamp || status?.phase === "Terminating");

@@ -1,5 +1,6 @@
 import type { Facts } from "../fleet/facts";
-import type { EndpointSlice, Service } from "../objects/kubernetes";
+import { LABEL } from "../objects/keys";
+import type { EndpointSlice, Service, SlicePort } from "../objects/kubernetes";
 import { named } from "../objects/meta";
 import { type Endpoint, samePort } from "../objects/slices";
 
@@ -22,8 +23,19 @@ export const portsInUse = ({ spec }: Pick<Service, "spec">, slice: EndpointSlice
 const matchesPort = ({ spec }: Service, slice: EndpointSlice) =>
   spec.ports.length === 0 || portsInUse({ spec }, slice).length > 0;
 
-export const fits = (service: Service, slice: EndpointSlice) =>
-  matchesPort(service, slice) && acceptsFamily(service, { slice });
+/** Why kube-proxy skips a slice, or one of its ports, whatever the Service's IP family. */
+export function flawOf(service: Service, slice: EndpointSlice) {
+  if (slice.addressType === "FQDN") return "fqdn";
+  if (isHeadless(service)) return undefined;
+  if (LABEL.headless in slice.metadata.labels) return "headless";
+  const isWanted = (offered: SlicePort) => service.spec.ports.some((port) => samePort(port, offered));
+  return slice.ports.some((offered) => offered.port === undefined && isWanted(offered)) ? "no-number" : undefined;
+}
+
+export function fits(service: Service, slice: EndpointSlice): boolean {
+  const flaw = flawOf(service, slice);
+  return flaw !== "fqdn" && flaw !== "headless" && matchesPort(service, slice) && acceptsFamily(service, { slice });
+}
 
 export const policyAdmits = (
   facts: Facts,

@@ -50,7 +50,7 @@ export interface PreflightContext {
   maySee?(namespace: string): boolean;
 }
 
-export interface Repair {
+export interface Repair extends Pick<Proposal, "awaitedCrds"> {
   label: Text;
   operations: Operation[];
   effects?: Text[];

@@ -12,12 +12,15 @@ import { LOAD_BALANCER } from "./load-balancer";
 import { formLookFor } from "./looks";
 import type { Authoring, Mechanism } from "./mechanism";
 import { PLAIN_IMPORT } from "./plain-import";
+import { SERVING_EXPORT } from "./serving-export";
 import { UNTYPED } from "./untyped";
 
 const MECHANISMS: { [D in Declaration as D["mechanism"]]: Mechanism<D> } = {
   "cross-cluster": CROSS_CLUSTER,
   "load-balancer": LOAD_BALANCER,
   untyped: UNTYPED,
+  // It comes first, as the import's mechanism takes every export.
+  "serving-export": SERVING_EXPORT,
   "karmada-import": KARMADA_IMPORT,
   "plain-import": PLAIN_IMPORT,
 };

@@ -10,7 +10,7 @@ export interface Look {
   label: Text;
   /** The list shows no badge for it. */
   isUsual?: true;
-  /** It asks for no endpoints anywhere, so there is nothing to sync. */
+  /** It asks for no endpoints in any member, so there is nothing to sync. */
   isInactive?: true;
   /** Its graph shows connections that come from clients outside the fleet, and not endpoints that go to consumers. */
   balancesConnections?: true;

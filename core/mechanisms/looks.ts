@@ -5,6 +5,7 @@ import { KARMADA_IMPORT_LOOK } from "./karmada-import/look";
 import { LOAD_BALANCER_LOOK } from "./load-balancer/look";
 import type { FormLook, Look } from "./look";
 import { PLAIN_IMPORT_LOOK } from "./plain-import/look";
+import { SERVING_EXPORT_LOOK } from "./serving-export/look";
 import { INACTIVE_LOOK } from "./untyped/look";
 
 const LOOK_OF_GOAL: Record<Goal, FormLook> = {
@@ -13,8 +14,9 @@ const LOOK_OF_GOAL: Record<Goal, FormLook> = {
   import: KARMADA_IMPORT_LOOK,
 };
 
-export const lookOf = ({ mode }: Pick<ServiceSummary, "mode">): Look =>
-  mode === "none" ? INACTIVE_LOOK : LOOK_OF_GOAL[mode];
+const LOOK_OF_MODE = { ...LOOK_OF_GOAL, none: INACTIVE_LOOK, export: SERVING_EXPORT_LOOK };
+
+export const lookOf = ({ mode }: Pick<ServiceSummary, "mode">): Look => LOOK_OF_MODE[mode];
 
 /** A hub without Karmada has one mechanism, whatever the goal. */
 export const formLookFor = (goal: Goal, { plainHub }: Pick<FleetStatus, "plainHub"> = {}): FormLook =>

@@ -118,6 +118,8 @@ export interface Viewing<D extends Declaration = Declaration> {
   /** The verdict's headline, where there is no consumer to speak of. */
   effectWithoutConsumers(flow: Flow<D>, whole: Partial<Standing>, findings: Finding[]): Text;
   gatewayOf(flow: Flow<D>, findings: Finding[]): ServiceReport["gateway"];
+  /** What uses the service from outside the members, where that is known. */
+  servesOf?(declaration: D): ServiceReport["serves"];
   traitsOf(declaration: D): Text[];
   whyConsumer(declaration: D, cluster: string): Text;
   /** Shown where the hub would know of a system that joins pod networks, and knows of none. */

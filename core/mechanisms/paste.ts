@@ -1,9 +1,14 @@
+import { difference } from "es-toolkit";
 import { invalid, type PastedDocument } from "../form/pasted-yaml";
-import { clustersFrom, type ServiceForm } from "../form/service-form";
+import { type Clusters, clustersFrom, type ServiceForm } from "../form/service-form";
 import { msg, type Text } from "../language/text";
 import { listed } from "../language/words";
 import { ANNOTATION } from "../objects/keys";
 import type { FleetObject, ObjectOf } from "../objects/kinds";
+import type { Policy } from "../objects/policies";
+import { affinitiesOf, selectorKeys } from "../placement/clusters";
+import { choosePolicy } from "../placement/policies";
+import { sortedUnique } from "../util/collections";
 import { consumersNamedBy } from "./plain-import/consumers";
 
 const MCS_FIELDS = [
@@ -44,15 +49,33 @@ function fromMultiClusterService(
   };
 }
 
-function fromImport(name: string, objects: FleetObject[]): Partial<ServiceForm> {
-  const placementOf = (kind: string) => {
-    const policy = objects.find(
-      (object) =>
-        object.kind === "PropagationPolicy" &&
-        object.spec.resourceSelectors.some((selector) => selector.kind === kind && (selector.name ?? name) === name),
-    );
-    const affinity = policy?.kind === "PropagationPolicy" ? policy.spec.placement.clusterAffinity : undefined;
-    return !policy || affinity?.labelSelector || affinity?.exclude.length ? [] : clustersFrom(affinity?.clusterNames);
+/** The clusters that a pasted policy names. Where it chooses them in any other way, the user is asked. */
+function clustersOf({ spec: { placement } }: Policy, kind: string, notes: Text[]): Clusters {
+  const [affinity, ...fallbacks] = affinitiesOf(placement);
+  const { clusterNames = [], exclude = [] } = affinity ?? {};
+  const keys = selectorKeys(affinity);
+  if (placement.clusterTolerations.length > 0)
+    notes.push(msg("The tolerations of the {kind} were left out.", { kind }));
+  if (keys.length > 0 || placement.spreadConstraints.length > 0 || (exclude.length > 0 && clusterNames.length === 0)) {
+    const by = listed(keys.length > 0 ? keys : [exclude.length > 0 ? "exclude" : "spreadConstraints"]);
+    notes.push(msg("The {kind} is placed by {by}, which the form cannot keep. Choose its clusters.", { kind, by }));
+    return [];
+  }
+  if (fallbacks.length > 0)
+    notes.push(msg("Only the first of the clusterAffinities of the {kind} was taken.", { kind }));
+  return clusterNames.length > 0 ? difference(sortedUnique(clusterNames), exclude) : "all";
+}
+
+function fromImport({ metadata }: FleetObject, objects: FleetObject[], notes: Text[]): Partial<ServiceForm> {
+  const { name, namespace = "default" } = metadata;
+  const policies = objects
+    .filter((object) => object.kind === "PropagationPolicy" || object.kind === "ClusterPropagationPolicy")
+    .filter((policy) => (policy.metadata.namespace ?? namespace) === namespace);
+  const placementOf = (kind: "ServiceExport" | "ServiceImport") => {
+    const labels =
+      objects.find((object) => object.kind === kind && object.metadata.name === name)?.metadata.labels ?? {};
+    const policy = choosePolicy(policies, { kind, metadata: { name, namespace, labels } });
+    return policy ? clustersOf(policy, kind, notes) : [];
   };
   const serviceImport = objects.find((object) => object.kind === "ServiceImport");
   const annotated = consumersNamedBy(serviceImport);
@@ -74,4 +97,4 @@ export const formFromPasted = (
 ) =>
   declaring.kind === "MultiClusterService"
     ? fromMultiClusterService(declaring, documents.find((raw) => raw?.kind === declaring.kind)?.spec ?? {}, notes)
-    : fromImport(declaring.metadata.name, objects);
+    : fromImport(declaring, objects, notes);

@@ -5,10 +5,6 @@ import { conditionOf } from "./meta";
 
 export const isClusterReady = (cluster: Cluster) => conditionOf(cluster, "Ready")?.status === "True";
 
-/** The taint that keeps out a binding with no tolerations. */
-export const excludingTaint = (cluster: Cluster | undefined) =>
-  cluster?.spec.taints.find(({ effect }) => effect === "NoSchedule" || effect === "NoExecute");
-
 export const formatTaint = ({ key, value, effect }: Cluster["spec"]["taints"][number]) =>
   `${key}${value ? `=${value}` : ""}:${effect}`;
 

@@ -1,6 +1,8 @@
 import { z } from "zod";
+import { withoutOverrideValues } from "./applied-overrides";
 import { endpointSlice, ingressStatus, service, servicePort } from "./kubernetes";
-import { briefMetadata, conditions, labelSelector, list, metadata, optional, section, text } from "./meta";
+import { briefMetadata, conditions, list, metadata, optional, section, text } from "./meta";
+import { placement, suspension } from "./policies";
 
 const names = list(z.string());
 const targets = list(z.object({ name: z.string(), replicas: optional(z.number()) }));
@@ -13,6 +15,9 @@ export const cluster = z.object({
     id: text,
     syncMode: text,
     apiEndpoint: text,
+    provider: text,
+    region: text,
+    zones: names,
     taints: list(z.object({ key: z.string(), value: text, effect: z.string() })),
   }),
   status: section({
@@ -39,7 +44,21 @@ export const multiClusterService = z.object({
   status: section({ conditions, loadBalancer: ingressStatus }),
 });
 
-export const serviceExport = z.object({ kind: z.literal("ServiceExport"), metadata });
+const backend = optional(z.object({ service: optional(z.object({ name: z.string() })) }));
+
+export const multiClusterIngress = z.object({
+  kind: z.literal("MultiClusterIngress"),
+  metadata: briefMetadata,
+  spec: section({
+    defaultBackend: backend,
+    rules: list(z.object({ http: section({ paths: list(z.object({ backend })) }) })),
+  }),
+});
+
+export const serviceExport = z.object({
+  kind: z.literal("ServiceExport"),
+  metadata: metadata.extend({ ownerReferences: optional(z.array(z.object({ kind: z.string() }))) }),
+});
 
 export const serviceImport = z.object({
   kind: z.literal("ServiceImport"),
@@ -47,47 +66,28 @@ export const serviceImport = z.object({
   spec: section({ type: text, ips: names, ports: list(servicePort) }),
 });
 
-const affinity = z.object({ clusterNames: names, exclude: names, labelSelector: optional(labelSelector) });
-const placement = section({ clusterAffinity: optional(affinity), clusterAffinities: list(affinity) });
-
-const resourceSelectors = list(
-  z.object({
-    apiVersion: text,
-    kind: z.string(),
-    namespace: text,
-    name: text,
-    labelSelector: optional(labelSelector),
-  }),
-);
-
-const policy = <K extends string>(kind: K) =>
-  z.object({
-    kind: z.literal(kind),
-    metadata: metadata.omit({ managedFields: true }),
-    spec: section({ resourceSelectors, placement }),
-  });
-export const propagationPolicy = policy("PropagationPolicy");
-export const clusterPropagationPolicy = policy("ClusterPropagationPolicy");
-export const overridePolicy = policy("OverridePolicy");
-export const clusterOverridePolicy = policy("ClusterOverridePolicy");
-
 export const resourceBinding = z.object({
   kind: z.literal("ResourceBinding"),
   metadata: briefMetadata,
   spec: z.object({
-    resource: z.object({ kind: z.string(), name: z.string() }),
+    resource: z.object({ apiVersion: text, kind: z.string(), name: z.string() }),
+    replicas: optional(z.number()),
     clusters: targets,
     requiredBy: list(z.object({ clusters: targets })),
     placement,
+    suspension,
   }),
   status: section({
     conditions,
+    schedulerObservingAffinityName: text,
     aggregatedStatus: list(
       z.object({
         clusterName: z.string(),
+        applied: optional(z.boolean()),
         appliedMessage: text,
+        health: text,
         // Any resource may report here, in a shape of its own.
-        status: section({ readyReplicas: optional(z.number()) }).catch({}),
+        status: section({ replicas: optional(z.number()), readyReplicas: optional(z.number()) }).catch({}),
       }),
     ),
   }),
@@ -101,14 +101,23 @@ const manifest = z.discriminatedUnion("kind", [
   serviceImport,
 ]);
 
+/** Other API groups use the same kinds, as Knative does with Service. */
+const ofKnownGroup = z.object({
+  apiVersion: optional(
+    z.string().regex(/^(v1$|discovery\.k8s\.io\/|networking\.karmada\.io\/|multicluster\.x-k8s\.io\/)/),
+  ),
+});
+
+const knownManifest = (item: unknown) => (ofKnownGroup.safeParse(item).success && manifest.safeParse(item).data) || [];
+
 export const work = z.object({
   kind: z.literal("Work"),
-  metadata,
+  metadata: metadata.extend({ annotations: metadata.shape.annotations.transform(withoutOverrideValues) }),
   spec: section({
     suspendDispatching: optional(z.boolean()),
     workload: section({
       // Works carry Secrets too. Only the manifests that belong to a service are ever kept.
-      manifests: list(z.unknown()).transform((all) => all.flatMap((item) => manifest.safeParse(item).data ?? [])),
+      manifests: list(z.unknown()).transform((all) => all.flatMap(knownManifest)),
     }),
   }),
   status: section({ conditions }),
@@ -118,7 +127,7 @@ export type Cluster = z.output<typeof cluster>;
 export type MultiClusterService = z.output<typeof multiClusterService>;
 export type ServiceExport = z.output<typeof serviceExport>;
 export type ServiceImport = z.output<typeof serviceImport>;
-export type ResourceSelector = z.output<typeof resourceSelectors>[number];
+export type MultiClusterIngress = z.output<typeof multiClusterIngress>;
 export type ResourceBinding = z.output<typeof resourceBinding>;
 export type Manifest = z.output<typeof manifest>;
 export type Work = z.output<typeof work>;

@@ -8,6 +8,15 @@ export const LABEL = {
   mcsId: "multiclusterservice.karmada.io/permanent-id",
   mcsName: "multiclusterservice.karmada.io/name",
   exportName: "endpointslice.karmada.io/name",
+  policyId: "propagationpolicy.karmada.io/permanent-id",
+  clusterPolicyId: "clusterpropagationpolicy.karmada.io/permanent-id",
+  bindingManager: "binding.karmada.io/managed-by",
+  zone: "topology.kubernetes.io/zone",
+  /** These four are labels only in old versions of Karmada: the first two up to v1.10, and the others up to v1.9. */
+  policyName: "propagationpolicy.karmada.io/name",
+  clusterPolicyName: "clusterpropagationpolicy.karmada.io/name",
+  workName: "work.karmada.io/name",
+  workNamespace: "work.karmada.io/namespace",
   /** How Karmada suspends a Work up to v1.13. */
   instruction: "propagation.karmada.io/instruction",
 } as const;
@@ -30,6 +39,8 @@ export const ANNOTATION = {
   provisionCluster: "endpointslice.karmada.io/provision-cluster",
   workName: "work.karmada.io/name",
   workNamespace: "work.karmada.io/namespace",
+  overrides: "policy.karmada.io/applied-overrides",
+  clusterOverrides: "policy.karmada.io/applied-cluster-overrides",
   lastApplied: "kubectl.kubernetes.io/last-applied-configuration",
 } as const;
 
@@ -43,6 +54,12 @@ export const SLICE_MANAGER = {
 export const FINALIZER = {
   mcs: "karmada.io/multiclusterservice-controller",
   execution: "karmada.io/execution-controller",
+  dispatch: "karmada.io/mcs-endpointslice-dispatch-controller",
+} as const;
+
+export const EVENT_REASON = {
+  overrideFailed: "ApplyOverridePolicyFailed",
+  workFailed: "SyncWorkFailed",
 } as const;
 
 /** The name of both the engine's Lease and the ConfigMap that holds its failures. */
@@ -53,4 +70,7 @@ export const KARMADA_NAMESPACE = "karmada-system";
 export const CONTROLLER_LEASE = "karmada-controller-manager";
 export const MCS_CRD = "multiclusterservices.networking.karmada.io";
 export const DERIVED_PREFIX = "derived-";
+export const IMPORTED_PREFIX = "imported-";
+/** The most characters in the name of a Service, and in the value of a label. */
+export const MAX_NAME_LENGTH = 63;
 export const EXECUTION_PREFIX = "karmada-es-";

@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import * as karmada from "./karmada";
 import * as kubernetes from "./kubernetes";
+import * as policies from "./policies";
 
 const namespaced = <S>(apiVersion: string, plural: string, schema: S) => ({
   apiVersion,
@@ -15,6 +16,7 @@ const global = <S>(apiVersion: string, plural: string, schema: S) => ({
   namespaced: false,
 });
 
+const NETWORKING = "networking.karmada.io/v1alpha1";
 const POLICY = "policy.karmada.io/v1alpha1";
 const MULTICLUSTER = "multicluster.x-k8s.io/v1alpha1";
 
@@ -23,6 +25,8 @@ export const KINDS = {
   Service: namespaced("v1", "services", kubernetes.service),
   Pod: namespaced("v1", "pods", kubernetes.pod),
   ConfigMap: namespaced("v1", "configmaps", kubernetes.configMap),
+  ResourceQuota: namespaced("v1", "resourcequotas", kubernetes.resourceQuota),
+  Event: namespaced("v1", "events", kubernetes.event),
   Node: global("v1", "nodes", kubernetes.node),
   Namespace: global("v1", "namespaces", kubernetes.namespace),
   EndpointSlice: namespaced("discovery.k8s.io/v1", "endpointslices", kubernetes.endpointSlice),
@@ -36,17 +40,14 @@ export const KINDS = {
     kubernetes.customResourceDefinition,
   ),
   Cluster: global("cluster.karmada.io/v1alpha1", "clusters", karmada.cluster),
-  MultiClusterService: namespaced(
-    "networking.karmada.io/v1alpha1",
-    "multiclusterservices",
-    karmada.multiClusterService,
-  ),
+  MultiClusterService: namespaced(NETWORKING, "multiclusterservices", karmada.multiClusterService),
+  MultiClusterIngress: namespaced(NETWORKING, "multiclusteringresses", karmada.multiClusterIngress),
   ServiceExport: namespaced(MULTICLUSTER, "serviceexports", karmada.serviceExport),
   ServiceImport: namespaced(MULTICLUSTER, "serviceimports", karmada.serviceImport),
-  PropagationPolicy: namespaced(POLICY, "propagationpolicies", karmada.propagationPolicy),
-  ClusterPropagationPolicy: global(POLICY, "clusterpropagationpolicies", karmada.clusterPropagationPolicy),
-  OverridePolicy: namespaced(POLICY, "overridepolicies", karmada.overridePolicy),
-  ClusterOverridePolicy: global(POLICY, "clusteroverridepolicies", karmada.clusterOverridePolicy),
+  PropagationPolicy: namespaced(POLICY, "propagationpolicies", policies.propagationPolicy),
+  ClusterPropagationPolicy: global(POLICY, "clusterpropagationpolicies", policies.clusterPropagationPolicy),
+  OverridePolicy: namespaced(POLICY, "overridepolicies", policies.overridePolicy),
+  ClusterOverridePolicy: global(POLICY, "clusteroverridepolicies", policies.clusterOverridePolicy),
   ResourceBinding: namespaced("work.karmada.io/v1alpha2", "resourcebindings", karmada.resourceBinding),
   Work: namespaced("work.karmada.io/v1alpha1", "works", karmada.work),
 };
@@ -59,6 +60,10 @@ export const isKind = (kind: unknown): kind is Kind => typeof kind === "string" 
 
 export const groupOf = (apiVersion: string) =>
   apiVersion.includes("/") ? apiVersion.slice(0, apiVersion.indexOf("/")) : "";
+
+/** Whether a reference means one of our kinds, and not one of the same name in another API group. */
+export const refersToKnownKind = ({ kind, apiVersion }: { kind: string; apiVersion?: string }) =>
+  isKind(kind) && (apiVersion === undefined || groupOf(apiVersion) === groupOf(KINDS[kind].apiVersion));
 
 /** The name that kubectl takes, qualified where another API group is known to use the same one. */
 export function resourceName(kind: Kind): string {

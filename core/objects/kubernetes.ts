@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { onlyKeys } from "../util/collections";
+import { LABEL } from "./keys";
 import { briefMetadata, labelSelector, list, metadata, optional, section, stringMap, text } from "./meta";
 
 // Each schema validates an object and trims it to the fields in use. Parsing its output again changes nothing.
@@ -54,6 +56,7 @@ export const endpointSlice = z.object({
       hostname: text,
       nodeName: text,
       zone: text,
+      hints: optional(z.object({ forZones: list(z.object({ name: z.string() })) })),
       targetRef: optional(z.object({ kind: text, name: text })),
     }),
   ),
@@ -81,7 +84,9 @@ export const pod = z.object({
 
 export const node = z.object({
   kind: z.literal("Node"),
-  metadata: briefMetadata.omit({ labels: true }),
+  metadata: briefMetadata.extend({
+    labels: stringMap.transform((labels) => onlyKeys(labels, [LABEL.zone])),
+  }),
   spec: section({ podCIDR: text, podCIDRs: list(z.string()) }),
   status: section({
     addresses: list(z.object({ type: z.string(), address: z.string() })),
@@ -91,7 +96,31 @@ export const node = z.object({
   }),
 });
 
-export const namespace = z.object({ kind: z.literal("Namespace"), metadata: briefMetadata });
+export const namespace = z.object({
+  kind: z.literal("Namespace"),
+  metadata: briefMetadata,
+  status: optional(z.object({ phase: text })),
+});
+
+const quantities = z
+  .record(z.string(), numberOrName.transform(String))
+  .nullish()
+  .transform((map) => map ?? {});
+
+export const resourceQuota = z.object({
+  kind: z.literal("ResourceQuota"),
+  metadata: briefMetadata,
+  status: section({ hard: quantities, used: quantities }),
+});
+
+export const event = z.object({
+  kind: z.literal("Event"),
+  metadata: briefMetadata,
+  involvedObject: section({ kind: text, name: text }),
+  reason: text,
+  message: text,
+  lastTimestamp: text,
+});
 
 const peers = list(z.object({ ipBlock: optional(z.object({ cidr: z.string(), except: list(z.string()) })) }));
 const policyPorts = list(z.object({ protocol, port: optional(numberOrName), endPort: optional(z.number()) }));

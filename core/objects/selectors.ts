@@ -1,4 +1,3 @@
-import type { ResourceSelector } from "./karmada";
 import type { LabelSelector } from "./meta";
 
 type Labels = Record<string, string>;
@@ -8,30 +7,23 @@ export function hasLabels(labels: Labels, wanted: Labels): boolean {
   return true;
 }
 
-export function matchesSelector(labels: Labels, selector: LabelSelector): boolean {
-  return (
-    hasLabels(labels, selector.matchLabels) &&
-    selector.matchExpressions.every(({ key, operator, values }) => {
-      const value = Object.hasOwn(labels, key) ? labels[key] : undefined;
-      if (operator === "Exists") return value !== undefined;
-      if (operator === "DoesNotExist") return value === undefined;
-      return (value !== undefined && values.includes(value)) === (operator === "In");
-    })
-  );
+export type Requirement = LabelSelector["matchExpressions"][number];
+
+/** Whether a key with these values meets the requirement. A label has one value at most, and a cluster many zones. */
+export function meets(held: readonly string[], { operator, values }: Requirement): boolean {
+  if (operator === "Exists") return held.length > 0;
+  if (operator === "DoesNotExist") return held.length === 0;
+  return held.some((value) => values.includes(value)) === (operator === "In");
 }
+
+export const matchesSelector = (labels: Labels, selector: LabelSelector) =>
+  hasLabels(labels, selector.matchLabels) &&
+  selector.matchExpressions.every((requirement) =>
+    meets(Object.hasOwn(labels, requirement.key) ? [labels[requirement.key] ?? ""] : [], requirement),
+  );
 
 export const selectsEverything = (selector: LabelSelector) =>
   Object.keys(selector.matchLabels).length + selector.matchExpressions.length === 0;
-
-/** As in Karmada, a name outranks a label selector. */
-export function selectsResource(
-  selector: ResourceSelector,
-  { kind, metadata }: { kind: string; metadata: { name: string; namespace?: string; labels: Labels } },
-): boolean {
-  if (selector.kind !== kind || (selector.namespace && selector.namespace !== metadata.namespace)) return false;
-  if (selector.name) return selector.name === metadata.name;
-  return !selector.labelSelector || matchesSelector(metadata.labels, selector.labelSelector);
-}
 
 export const formatLabels = (labels: Labels) =>
   Object.entries(labels)

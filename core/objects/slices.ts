@@ -1,5 +1,5 @@
 import { memo } from "../util/memo";
-import { ANNOTATION, LABEL, SLICE_MANAGER } from "./keys";
+import { ANNOTATION, DERIVED_PREFIX, IMPORTED_PREFIX, LABEL, SLICE_MANAGER } from "./keys";
 import type { EndpointSlice, SlicePort } from "./kubernetes";
 
 export interface Endpoint {
@@ -16,9 +16,14 @@ export interface Endpoint {
   slice: EndpointSlice;
 }
 
-export const managerOf = (slice: EndpointSlice) => slice.metadata.labels[LABEL.sliceManager];
-
 export const serviceOfSlice = (slice: EndpointSlice) => slice.metadata.labels[LABEL.serviceName];
+
+const isNamedAsImported = (slice: EndpointSlice) =>
+  slice.metadata.name.startsWith(IMPORTED_PREFIX) && serviceOfSlice(slice)?.startsWith(DERIVED_PREFIX);
+
+/** Before v1.15, Karmada put no managed-by label on the slices of an import. */
+export const managerOf = (slice: EndpointSlice) =>
+  slice.metadata.labels[LABEL.sliceManager] ?? (isNamedAsImported(slice) ? SLICE_MANAGER.import : undefined);
 
 /**
  * Karmada collects every slice except those with one of its own two managed-by labels. Our copy is never a source, even

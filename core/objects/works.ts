@@ -1,5 +1,6 @@
 import type { Manifest, ResourceBinding, Work } from "./karmada";
 import { EXECUTION_PREFIX, LABEL } from "./keys";
+import { refersToKnownKind } from "./kinds";
 import { conditionOf } from "./meta";
 
 const NAME_ALPHABET = "bcdfghjklmnpqrstvwxz2456789";
@@ -47,3 +48,6 @@ export const targetsOf = (binding: ResourceBinding | undefined): string[] =>
   binding
     ? [...binding.spec.clusters, ...binding.spec.requiredBy.flatMap(({ clusters }) => clusters)].map(({ name }) => name)
     : [];
+
+export const binds = ({ spec: { resource } }: ResourceBinding, object: { kind: string; metadata: { name: string } }) =>
+  resource.kind === object.kind && resource.name === object.metadata.name && refersToKnownKind(resource);

@@ -1,4 +1,6 @@
 import { copyName } from "../flow/copies";
+import { isHeadless } from "../flow/usable";
+import { wantedServiceOf } from "../mechanisms";
 import { ANNOTATION, LABEL, SLICE_MANAGER } from "../objects/keys";
 import { KINDS } from "../objects/kinds";
 import type { EndpointSlice } from "../objects/kubernetes";
@@ -28,6 +30,7 @@ export function copyOf(
     declaration: { consumerServiceName },
   } = context.flow;
   const marks = ownMarks(context);
+  const wanted = wantedServiceOf(context.flow);
   return {
     apiVersion: KINDS.EndpointSlice.apiVersion,
     kind: "EndpointSlice" as const,
@@ -39,7 +42,8 @@ export function copyOf(
         [LABEL.serviceName]: consumerServiceName,
         // Karmada collects a slice with any other value, and would echo it to every consumer.
         [LABEL.sliceManager]: SLICE_MANAGER.dispatch,
-        ...(LABEL.headless in source.metadata.labels ? { [LABEL.headless]: "" } : {}),
+        // kube-proxy skips a slice with this label, and a headless Service may be imported under a cluster IP.
+        ...(wanted && isHeadless(wanted) && LABEL.headless in source.metadata.labels ? { [LABEL.headless]: "" } : {}),
       },
       annotations: {
         ...marks.annotations,
@@ -64,6 +68,7 @@ export function isUpToDate(current: EndpointSlice, wanted: Copy): boolean {
   const { [ANNOTATION.syncedAt]: _, ...annotations } = wanted.metadata.annotations;
   return (
     hasLabels(current.metadata.labels, wanted.metadata.labels) &&
+    (LABEL.headless in wanted.metadata.labels || !(LABEL.headless in current.metadata.labels)) &&
     hasLabels(current.metadata.annotations, annotations) &&
     samePorts(current, wanted) &&
     current.endpoints.every(({ nodeName, targetRef }) => !nodeName && !targetRef) &&

@@ -158,7 +158,8 @@ export function planSync(flow: Flow, options: PlanOptions): Plan {
   }
   const context = { ...options, flow, owner, plan, intent, listsUnknown: syncing.whyListsUnknown(flow) };
   const template = wantedServiceOf(flow);
-  if (template && intent === "sync" && declaration.inEffect) deliver(context, template);
+  if (template && intent === "sync" && declaration.inEffect && !syncing.whyIdle(declaration))
+    deliver(context, template);
   else withdraw(context, template);
   return plan;
 }

@@ -1,7 +1,7 @@
 import { sortBy } from "es-toolkit";
 import type { Text } from "../language/text";
 import { sortedUnique } from "../util/collections";
-import type { Hold, Intent, Plan, PlannedChange } from "./types";
+import type { Hold, HoldCode, Intent, Plan, PlannedChange } from "./types";
 
 export type PlannedChangeView = Omit<PlannedChange, "write">;
 
@@ -20,6 +20,8 @@ export interface SyncPreview {
   holds: Hold[];
   /** What the user agrees to: which kinds of thing happen in which clusters. */
   scope: string[];
+  /** Asking for it would bring no endpoint anywhere, so it is not offered. */
+  futile: boolean;
 }
 
 export interface ClusterResult {
@@ -46,6 +48,12 @@ function scopeOf({ changes, holds }: Plan): string[] {
   ]);
 }
 
+function isFutile({ changes, holds }: Plan): boolean {
+  const isHeld = (...codes: HoldCode[]) => holds.some(({ code }) => codes.includes(code));
+  const copiesSome = changes.some(({ kind }) => kind === "EndpointSlice") || isHeld("grace", "slices-follow");
+  return isHeld("not-allowed", "no-service") || (isHeld("no-route") && !copiesSome);
+}
+
 export function previewOf(plan: Plan, intent: Intent, members: string[]): SyncPreview {
   const names = sortedUnique([...members, ...[...plan.changes, ...plan.holds].flatMap(({ cluster }) => cluster ?? [])]);
   const clusters = names.map((cluster) => ({
@@ -57,6 +65,7 @@ export function previewOf(plan: Plan, intent: Intent, members: string[]): SyncPr
   return {
     intent,
     scope: scopeOf(plan),
+    futile: intent === "sync" && isFutile(plan),
     holds: plan.holds.filter(({ cluster }) => !cluster),
     clusters: sortBy(clusters, [({ changes, holds }) => (changes.length > 0 ? "0" : holds.length > 0 ? "1" : "2")]),
   };

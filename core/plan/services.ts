@@ -2,14 +2,17 @@ import { HUB, itemsIfServed } from "../fleet/reader";
 import { hasNoRoute } from "../flow/members";
 import type { Consumer, Provider } from "../flow/types";
 import { isHeadless } from "../flow/usable";
-import { karmadaWorkIn } from "../flow/works";
+import { bindingOf, karmadaWorkIn } from "../flow/works";
 import { msg, type Text } from "../language/text";
 import { mechanismOf } from "../mechanisms";
-import { excludingTaint, formatTaint } from "../objects/clusters";
+import { formatTaint } from "../objects/clusters";
 import { ANNOTATION, LABEL } from "../objects/keys";
 import type { Service } from "../objects/kubernetes";
 import { createdAt } from "../objects/meta";
-import { selectsResource } from "../objects/selectors";
+import { manifestOf } from "../objects/works";
+import { excludingTaint } from "../placement/clusters";
+import { overrideReads, overridesFor } from "../placement/overrides";
+import { onlyKeys } from "../util/collections";
 import { type Owned, ownedIn } from "./ownership";
 import { isServiceUpToDate, serviceFor, serviceLines } from "./service";
 import type { HoldCode, PlanContext } from "./types";
@@ -30,14 +33,15 @@ function whyNotCreate(
   const { syncing } = mechanismOf(context.flow);
   const claim = hubClaim(context, cluster);
   if (claim) return claim;
-  const taint = syncing.obeysTaints ? excludingTaint(record) : undefined;
+  const taint = syncing.obeysTaints ? excludingTaint(record, bindingOf(facts, "Service")?.spec.placement) : undefined;
   if (taint)
     return [
       "karmada-decides",
       msg("The taint {taint} excludes this cluster, so no Service is created.", { taint: formatTaint(taint) }),
     ];
-  const reads = [facts.inNamespace(HUB, "OverridePolicy"), facts.inCluster(HUB, "ClusterOverridePolicy")];
-  const unread = [...reads, facts.inCluster(HUB, "Cluster")].find((read) => !itemsIfServed<unknown>(read))?.unknown;
+  const unread = [...overrideReads(facts), facts.inCluster(HUB, "Cluster")].find(
+    (read) => !itemsIfServed<unknown>(read),
+  )?.unknown;
   if (unread)
     return [
       holdCodeOf(unread),
@@ -45,16 +49,11 @@ function whyNotCreate(
         reason: unread.message,
       }),
     ];
-  const override = reads
-    .flatMap((read) => [...(read.items ?? [])])
-    .find(
-      ({ spec: { resourceSelectors } }) =>
-        resourceSelectors.length === 0 || resourceSelectors.some((selector) => selectsResource(selector, template)),
-    );
+  const override = overridesFor(facts, template, record)[0]?.policy;
   if (override)
     return [
       "karmada-decides",
-      msg("{kind} {name} selects the Service, and only Karmada can apply its overrides.", {
+      msg("{kind} {name} applies to the Service in this cluster, and only Karmada can apply its overrides.", {
         kind: override.kind,
         name: override.metadata.name,
       }),
@@ -80,7 +79,12 @@ export function handOver(context: PlanContext, cluster: string, { object, work: 
   const { name, namespace = "" } = object.metadata;
   const marks = workMarks(work.metadata.name, work.metadata.namespace ?? "");
   const metadata = {
-    labels: { ...marks.labels, [LABEL.appManager]: null },
+    // Up to v1.9 Karmada knows its objects by labels, which its Work then shows.
+    labels: {
+      ...onlyKeys(manifestOf(work, "Service")?.metadata.labels ?? {}, [LABEL.workName, LABEL.workNamespace]),
+      ...marks.labels,
+      [LABEL.appManager]: null,
+    },
     annotations: {
       ...marks.annotations,
       [ANNOTATION.owner]: null,

@@ -1,7 +1,7 @@
 import { HUB, type Unknown } from "../fleet/reader";
 import { hasNoRoute } from "../flow/members";
 import { msg, type Text } from "../language/text";
-import { ANNOTATION, FINALIZER, LABEL } from "../objects/keys";
+import { ANNOTATION, FINALIZER, LABEL, MAX_NAME_LENGTH } from "../objects/keys";
 import { KINDS } from "../objects/kinds";
 import type { Metadata } from "../objects/meta";
 import { executionNamespace, workName } from "../objects/works";
@@ -26,6 +26,10 @@ export const workMarks = (name: string, namespace: string) => ({
   annotations: { [ANNOTATION.workName]: name, [ANNOTATION.workNamespace]: namespace },
 });
 
+/** Up to v1.9 Karmada knows its objects by these labels. Without them it overwrites any object that has none either. */
+const workLabels = ({ name, namespace }: { name: string; namespace: string }) =>
+  name.length <= MAX_NAME_LENGTH ? { [LABEL.workName]: name, [LABEL.workNamespace]: namespace } : {};
+
 function throughWork(
   context: PlanContext,
   cluster: string,
@@ -42,7 +46,7 @@ function throughWork(
     ...object,
     metadata: {
       ...metadata,
-      labels: { ...metadata.labels, ...marks.labels },
+      labels: { ...metadata.labels, ...marks.labels, ...workLabels(address) },
       annotations: { ...metadata.annotations, ...marks.annotations },
     },
   };

@@ -4,6 +4,7 @@ import { isWhole, linksFrom } from "../flow/links";
 import type { Consumer, Flow, Link, Provider } from "../flow/types";
 import { msg } from "../language/text";
 import { ratio } from "../language/words";
+import { mechanismOf } from "../mechanisms";
 import { hasReady, readyKeys } from "../objects/slices";
 
 const NOT_READ: EdgeView = { state: "unknown", label: "?" };
@@ -25,7 +26,7 @@ export function outboundEdge(flow: Flow, provider: Provider, alarming: boolean):
   const links = linksFrom(flow, provider);
   if (ready === null) return NOT_READ;
   if (!verified) return { state: "unknown", label: msg("{count} unverified", { count: ready }) };
-  if (links.length === 0) return { state: "waiting", label: "" };
+  if (links.length === 0 && !mechanismOf(flow).viewing.servesOf) return { state: "waiting", label: "" };
   const crossed: EdgeView = { state: ready > 0 ? "passed" : "waiting", label: String(ready) };
   if (links.some((link) => (link.copies !== undefined || link.viaOurWork) && isWhole(link))) return crossed;
   // Without collected Works, only a consumer's slices could show that the endpoints have left the provider.

@@ -1,5 +1,7 @@
 import { sortBy, uniqBy } from "es-toolkit";
 import type { ObjectView } from "../api/types";
+import { CATALOGUE } from "../findings/catalogue";
+import type { Finding } from "../findings/finding";
 import { isWorkFor } from "../fleet/belonging";
 import { HUB } from "../fleet/reader";
 import { SERVICE_KINDS } from "../fleet/service-kinds";
@@ -9,19 +11,20 @@ import { msg, type Text } from "../language/text";
 import { listed } from "../language/words";
 import type { Work } from "../objects/karmada";
 import { ANNOTATION } from "../objects/keys";
-import type { FleetObject } from "../objects/kinds";
+import type { FleetObject, Kind } from "../objects/kinds";
 import type { EndpointSlice } from "../objects/kubernetes";
 import { conditionOf } from "../objects/meta";
 import { isFairleadWork } from "../objects/ours";
 import { endpointsOf, foreignManager, readyIn } from "../objects/slices";
 import { applyFailure, clusterOfWork, isSuspended, scheduleFailure, targetsOf } from "../objects/works";
 import { sortedUnique } from "../util/collections";
+import { citedBy, objectKey } from "./cited";
 import { showCommand } from "./commands";
 
 function workRole(work: Work): Text {
   const kind = work.spec.workload.manifests[0]?.kind;
   const cluster = clusterOfWork(work);
-  if (isSuspended(work))
+  if (isSuspended(work) && (kind === "EndpointSlice" || kind === "MultiClusterService"))
     return kind === "EndpointSlice"
       ? msg("Slice collected from {cluster}", { cluster })
       : msg("Starts the collection of slices from {cluster}", { cluster });
@@ -47,16 +50,16 @@ function sliceRole({ slice, writer, provider }: HeldSlice): Text {
 const readiness = (slice: EndpointSlice) =>
   msg("{ready} of {total} ready", { ready: readyIn(slice).length, total: endpointsOf(slice).length });
 
-export function objectRows(flow: Flow): ObjectView[] {
+export function objectRows({ flow, findings }: { flow: Flow; findings: Finding[] }): ObjectView[] {
   const { fleet } = flow.facts;
   const { objects, service } = flow.declaration;
   const row = (
     cluster: string,
-    { kind, metadata: { name, namespace } }: FleetObject,
+    { kind, metadata: { name, namespace } }: { kind: Kind; metadata: { name: string; namespace?: string } },
     role: Text,
     note?: Text,
   ): ObjectView => ({
-    key: [cluster, kind, namespace, name].join("/"),
+    key: objectKey({ cluster, kind, namespace, name }),
     cluster: cluster === HUB ? fleet.controlPlane : cluster,
     kind,
     namespace,
@@ -97,7 +100,12 @@ export function objectRows(flow: Flow): ObjectView[] {
     ),
   ];
   const keyOf = ({ cluster, kind, name }: ObjectView) => `${cluster} ${kind === "Service" ? 0 : 1} ${name}`;
-  return [
+  const cited = findings.flatMap((finding) =>
+    citedBy(flow, finding).map(({ cluster, kind, ...metadata }) =>
+      row(cluster, { kind, metadata }, msg("Named by a finding"), CATALOGUE[finding.code].title),
+    ),
+  );
+  const own = [
     ...objects.map((object) => row(HUB, object, msg("Declaration"))),
     ...(service ? [row(HUB, service, msg("Template"))] : []),
     ...sorted(flow.bindings).map((binding) =>
@@ -113,4 +121,5 @@ export function objectRows(flow: Flow): ObjectView[] {
     ),
     ...sortBy(uniqBy(memberRows, keyOf), [keyOf]),
   ];
+  return uniqBy([...own, ...cited], ({ key }) => key);
 }

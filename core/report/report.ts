@@ -3,7 +3,7 @@ import type { FindingView, ServiceReport, ServiceSummary } from "../api/types";
 import type { Diagnosis } from "../diagnosis/diagnose";
 import { CATALOGUE } from "../findings/catalogue";
 import { affects, type Finding, isCause } from "../findings/finding";
-import { type FleetReader, HUB } from "../fleet/reader";
+import { HUB } from "../fleet/reader";
 import type { Flow } from "../flow/types";
 import { isHeadless } from "../flow/usable";
 import { msg, type Text } from "../language/text";
@@ -11,6 +11,7 @@ import { mechanismOf } from "../mechanisms";
 import type { ServicePort } from "../objects/kubernetes";
 import { memo } from "../util/memo";
 import { isoTime } from "../util/time";
+import { citedBy } from "./cited";
 import { showCommand } from "./commands";
 import { consumerSummary, consumerView } from "./consumers";
 import { controlPlaneView } from "./control-plane";
@@ -19,7 +20,8 @@ import { providerSummary, providerView } from "./providers";
 import { unreadKinds } from "./unread";
 import { heldAsOf, verdictOf } from "./verdict";
 
-function findingView(fleet: FleetReader, finding: Finding): FindingView {
+function findingView(flow: Flow, finding: Finding): FindingView {
+  const { fleet } = flow.facts;
   const {
     code,
     severity,
@@ -34,8 +36,9 @@ function findingView(fleet: FleetReader, finding: Finding): FindingView {
     quote,
     converging,
     covered = false,
+    syncCanCure,
   } = finding;
-  const { title, syncCanCure } = CATALOGUE[code];
+  const { title } = CATALOGUE[code];
   return {
     code,
     severity,
@@ -51,6 +54,7 @@ function findingView(fleet: FleetReader, finding: Finding): FindingView {
     converging,
     evidence: { ...evidence, cluster: evidence.cluster === HUB ? fleet.controlPlane : evidence.cluster },
     command: showCommand(fleet, evidence),
+    objects: citedBy(flow, finding).map(({ key, kind, name }) => ({ key, kind, name })),
     coveredByFairlead: covered,
     syncCanCure,
     asOf: isoTime(finding.held?.asOf),
@@ -99,10 +103,11 @@ export function report(diagnosis: Diagnosis): ServiceReport {
     controlPlane: controlPlaneView(flow, findings),
     ports: (declaration.portsFrom?.spec.ports ?? []).map(formatPort),
     traits: [...traitsOf(flow), ...viewing.traitsOf(declaration)],
+    serves: viewing.servesOf?.(declaration),
     gateway: viewing.gatewayOf(flow, findings),
     providers: flow.providers.map((provider) => providerView(diagnosis, provider)),
     consumers: flow.consumers.map((consumer) => consumerView(diagnosis, consumer)),
-    findings: findings.map((finding) => findingView(flow.facts.fleet, finding)),
+    findings: findings.map((finding) => findingView(flow, finding)),
     endpoints: endpointRows(flow),
     declared: declaration.objects.length > 0,
     unread: unreadKinds(flow),

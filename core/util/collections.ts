@@ -36,3 +36,7 @@ export const canonicalJson = (value: unknown) =>
       ? Object.fromEntries(sortBy(Object.entries(item), [([key]) => key]))
       : item,
   );
+
+/** es-toolkit's `pick` makes every key optional in the type. */
+export const onlyKeys = (map: Record<string, string>, keys: readonly string[]) =>
+  Object.fromEntries(Object.entries(map).filter(([key]) => keys.includes(key)));

@@ -3,6 +3,7 @@ import { type Operation, targetOf } from "@/core/form/operations";
 import { msg, type Text } from "@/core/language/text";
 import { type FleetObject, parseObject } from "@/core/objects/kinds";
 import { canonicalJson } from "@/core/util/collections";
+import { compact } from "../fleet/compact";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { objectPath } from "../kube/paths";
 import { logWrite } from "../log";
@@ -66,7 +67,7 @@ export async function perform(
     if (operation.verb !== "delete" || statusOf(error) !== 404) throw error;
   });
   if (!before) return {};
-  if (specOf(parseObject(kind, before)) !== specOf(operation.seen))
+  if (specOf(compact(cluster, parseObject(kind, before))) !== specOf(operation.seen))
     throw new Problem(msg("{object} has just been changed by someone else.", { object: titleOf(operation) }), {
       status: 409,
     });

@@ -43,7 +43,7 @@ function keptIfLarge<T>(compute: (diagnosis: Diagnosis) => T) {
 const reportWithRepairs = keptIfLarge((diagnosis) =>
   renderOrFail(diagnosis, (each) => offerChanges(each, report(each))),
 );
-const objectsOf = keptIfLarge(({ flow }) => objectRows(flow));
+const objectsOf = keptIfLarge(objectRows);
 
 /** Everything that one user can ask about the fleet. Each answer holds only what their rights cover. */
 export class View {

@@ -3,9 +3,13 @@ import type { Manifest } from "@/core/objects/karmada";
 import { ANNOTATION, LABEL } from "@/core/objects/keys";
 import type { FleetObject } from "@/core/objects/kinds";
 import type { Metadata } from "@/core/objects/meta";
+import { onlyKeys } from "@/core/util/collections";
 import { intern } from "./intern";
 
-const LABELS: string[] = Object.values(LABEL);
+/** Labels that we read only on objects which are not trimmed here. */
+const UNUSED: string[] = [LABEL.policyId, LABEL.clusterPolicyId, LABEL.policyName, LABEL.clusterPolicyName, LABEL.zone];
+const LABELS: string[] = Object.values(LABEL).filter((key) => !UNUSED.includes(key));
+const ANNOTATIONS: string[] = [ANNOTATION.provisionCluster, ANNOTATION.overrides, ANNOTATION.clusterOverrides];
 const NO_ANNOTATIONS = {};
 const NONE: never[] = [];
 
@@ -22,9 +26,9 @@ function trimMetadata({
   deletionTimestamp,
   labels,
   annotations,
+  finalizers,
   managedFields,
 }: Metadata): Metadata {
-  const provider = annotations[ANNOTATION.provisionCluster];
   return {
     name,
     namespace,
@@ -32,9 +36,11 @@ function trimMetadata({
     resourceVersion,
     creationTimestamp,
     deletionTimestamp,
-    labels: intern(Object.fromEntries(Object.entries(labels).filter(([key]) => LABELS.includes(key)))),
-    annotations: provider ? intern({ [ANNOTATION.provisionCluster]: provider }) : NO_ANNOTATIONS,
-    finalizers: NONE,
+    labels: intern(onlyKeys(labels, LABELS)),
+    annotations: ANNOTATIONS.some((key) => key in annotations)
+      ? intern(onlyKeys(annotations, ANNOTATIONS))
+      : NO_ANNOTATIONS,
+    finalizers: deletionTimestamp ? finalizers : NONE,
     managedFields: managedFields.length > 0 ? intern(managedFields) : NONE,
   };
 }
@@ -95,7 +101,7 @@ export function compact(cluster: string, object: FleetObject): FleetObject {
       };
     }
     case "Namespace":
-      return { kind: object.kind, metadata: { ...object.metadata, labels: NO_ANNOTATIONS } };
+      return { ...object, metadata: { ...object.metadata, labels: NO_ANNOTATIONS } };
     default:
       return object;
   }

@@ -1,12 +1,12 @@
 import { CLUSTER_TOPIC, namespaceTopic, parseTopic } from "@/core/fleet/topics";
 import { CLUSTERNET } from "@/core/objects/clusternet";
-import { CONTROLLER_LEASE, DERIVED_PREFIX, KARMADA_NAMESPACE, LABEL } from "@/core/objects/keys";
+import { CONTROLLER_LEASE, DERIVED_PREFIX, KARMADA_NAMESPACE, LABEL, MAX_NAME_LENGTH } from "@/core/objects/keys";
 import { KINDS, type Kind } from "@/core/objects/kinds";
 import { workName } from "@/core/objects/works";
 import { byName, type Query } from "../kube/paths";
 
 /** Kinds that are large, and that only some services need. They are read namespace by namespace. */
-export const PER_NAMESPACE: Kind[] = ["Pod", "NetworkPolicy"];
+export const PER_NAMESPACE: Kind[] = ["Pod", "NetworkPolicy", "ResourceQuota", "Event"];
 
 /** Works, Leases and our ConfigMaps live in namespaces of their own, whatever service they are for. */
 export const isConfinable = (kind: Kind) =>
@@ -21,6 +21,7 @@ export function widen(kind: Kind, topic: string, confined: boolean): string {
 /** The one request that covers a topic which is wider than a service. */
 export function broadQuery(kind: Kind, topic: string, routes: { leaseNamespace: string }): Query {
   const { namespace, name } = parseTopic(topic);
+  if (kind === "Event") return { namespace, fieldSelector: "type=Warning" };
   if (name)
     return {
       // This is a getter because a watch is set up before the hub answers, and its answer decides the namespace.
@@ -35,8 +36,7 @@ export function broadQuery(kind: Kind, topic: string, routes: { leaseNamespace: 
 /** The requests that find one service's objects of a kind, and little else. */
 export function serviceQueries(kind: Kind, topic: string, importedSlices: string[], plainHub: boolean): Query[] {
   const { namespace, name } = parseTopic(topic);
-  // A Service's name and a label's value have at most 63 characters.
-  const names = [name, DERIVED_PREFIX + name].filter((each) => each.length <= 63);
+  const names = [name, DERIVED_PREFIX + name].filter((each) => each.length <= MAX_NAME_LENGTH);
   switch (kind) {
     case "Service":
       return names.map((each) => ({ namespace, fieldSelector: byName(each) }));
@@ -45,7 +45,7 @@ export function serviceQueries(kind: Kind, topic: string, importedSlices: string
     case "ServiceImport":
       return [
         { namespace, fieldSelector: byName(name) },
-        ...(plainHub && name.length <= 63
+        ...(plainHub && name.length <= MAX_NAME_LENGTH
           ? [{ labelSelector: `${CLUSTERNET.nameLabel}=${name},${CLUSTERNET.namespaceLabel}=${namespace}` }]
           : []),
       ];

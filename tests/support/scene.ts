@@ -33,11 +33,27 @@ function parsed({ metadata: { uid, resourceVersion, ...metadata }, ...rest }) {
   return { ...object, metadata: { ...object.metadata, uid, resourceVersion } };
 }
 
+const dnsSlice = (address) => ({
+  kind: "EndpointSlice",
+  metadata: {
+    namespace: "kube-system",
+    name: "kube-dns-x",
+    labels: {
+      "kubernetes.io/service-name": "kube-dns",
+      "endpointslice.kubernetes.io/managed-by": "endpointslice-controller.k8s.io",
+    },
+  },
+  addressType: "IPv4",
+  endpoints: [{ addresses: [address], targetRef: { kind: "Pod", name: "coredns-x" } }],
+});
+
 /** A fleet in memory, for tests of the pure code. It starts with one healthy service, which a test then breaks. */
 class Scene {
   objects = new Map();
   hidden = new Map();
   unrouted = new Set();
+  /** The address of each cluster's DNS Pod, which shows whether the network plugin follows the Nodes' ranges. */
+  dns = new Map();
 
   constructor({
     pods = { a: 2 },
@@ -54,6 +70,7 @@ class Scene {
     this.add(HUB, { kind: "Namespace", metadata: { name: "kube-system", uid: OWNER } });
     for (const [index, name] of clusters.entries()) {
       this.add(HUB, clusterObject(name, { apiEndpoint: `https://${name}.test` }));
+      this.dns.set(name, `${podPrefix(index)}.200.1`);
       this.add(name, nodeObject(name, index), { kind: "Namespace", metadata: { name: id.namespace } });
     }
     const service = kubernetes.service(id, spec);
@@ -239,6 +256,11 @@ class Scene {
       ({ metadata }) => metadata.name === cluster,
     );
 
+  dnsAt(cluster, address) {
+    this.dns.set(cluster, address);
+    return this;
+  }
+
   noRoute(cluster) {
     this.unrouted.add(cluster);
     return this.hide(cluster);
@@ -249,6 +271,8 @@ class Scene {
     for (const cluster of [HUB, ...this.clusters]) {
       const kinds = Object.keys(KINDS).filter((kind) => !this.hidden.get(cluster)?.includes(kind));
       for (const kind of kinds) fleet.store.replace(cluster, kind, "/", this.find(cluster, kind).map(parsed));
+      if (kinds.includes("EndpointSlice") && this.dns.get(cluster))
+        fleet.store.put(cluster, parsed(dnsSlice(this.dns.get(cluster))), true);
       if (cluster !== HUB) fleet.captured.set(cluster, kinds.length > 0);
     }
     const { access } = fleet;

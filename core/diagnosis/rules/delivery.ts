@@ -1,6 +1,7 @@
 import { uniq } from "es-toolkit";
 import { APPLIED, atMember, inObject } from "../../findings/evidence";
 import { type Draft, draft, type Rule } from "../../findings/finding";
+import { freezeOf } from "../../findings/freeze";
 import { HUB } from "../../fleet/reader";
 import { reportedReadyReplicas } from "../../flow/backends";
 import { declaredAt } from "../../flow/declaration";
@@ -8,18 +9,18 @@ import { isSyncing, mayBeSynced } from "../../flow/engine-status";
 import { gapKeys, isWhole, linksFrom } from "../../flow/links";
 import type { Break, Flow, Link } from "../../flow/types";
 import { mechanismOf } from "../../mechanisms";
-import { clusterOfWork, executionNamespace } from "../../objects/works";
+import { executionNamespace } from "../../objects/works";
 import { groupBy, sortedUnique } from "../../util/collections";
-import { findOrphans } from "../orphans";
 
 interface Occurrence {
   link: Link;
   found: Break;
 }
 
-function codeOf({ stage, fault }: Break) {
+function codeOf(flow: Flow, { stage, fault }: Break) {
   if (fault === "refused") return "slice-not-applied";
   if (fault !== "absent") return "slices-stale";
+  if (!flow.works && mechanismOf(flow).viewing.showsWorks) return "endpoints-not-delivered";
   return (
     { collected: "slices-not-collected", dispatched: "slices-not-dispatched", delivered: "slice-missing" } as const
   )[stage];
@@ -67,20 +68,17 @@ function describe(flow: Flow, occurrences: [Occurrence, ...Occurrence[]]): Draft
         ? inObject(HUB, refusedWork, APPLIED)
         : { ...found.object, field: found.fault === "absent" ? "metadata.name" : "endpoints" },
   };
-  const code = codeOf(found);
-  if (code === "slices-not-collected") {
+  const code = codeOf(flow, found);
+  const freeze = () => freezeOf(flow, link.provider, mechanismOf(flow).diagnosing.needsFeatureGate);
+  if (code === "slices-not-collected") return draft(code, { cluster, freeze: freeze() }, details);
+  if (code === "endpoints-not-delivered") return draft(code, { cluster, providers }, details);
+  if (code === "slices-stale") {
+    const frozen = found.stage === "collected" && occurrences.some((each) => each.found.fault === "differs");
     return draft(
       code,
-      {
-        cluster,
-        pull: link.provider.record?.spec.syncMode === "Pull",
-        gated: mechanismOf(flow).diagnosing.needsFeatureGate,
-      },
+      { cluster, stage: found.stage, ...lossesOn(flow, links), freeze: frozen ? freeze() : undefined },
       details,
     );
-  }
-  if (code === "slices-stale") {
-    return draft(code, { cluster, stage: found.stage, ...lossesOn(flow, links) }, details);
   }
   return draft(
     code,
@@ -97,21 +95,21 @@ const sliceDelivery: Rule = (flow) => {
   const occurrences = flow.consumers
     .flatMap((consumer) => (mayBeSynced(flow, consumer) ? [] : consumer.links))
     .flatMap((link) => link.breaks().map((found) => ({ link, found })));
-  return [...groupBy(occurrences, (each) => `${codeOf(each.found)} ${each.found.stage} ${blamed(each)}`).values()].map(
-    (group) => describe(flow, group),
-  );
+  return [
+    ...groupBy(occurrences, (each) => `${codeOf(flow, each.found)} ${each.found.stage} ${blamed(each)}`).values(),
+  ].map((group) => describe(flow, group));
 };
 
 /** A provider that cannot be read, whose binding reports ready replicas, and of which Karmada has collected nothing. */
 const hiddenProviderNotCollected: Rule = (flow) =>
   flow.providers.flatMap((provider) => {
-    const { cluster, record, verified, collected } = provider;
+    const { cluster, verified, collected } = provider;
     if (verified || collected?.length !== 0 || reportedReadyReplicas(flow, cluster) === 0) return [];
     const links = linksFrom(flow, provider);
     if (links.every(({ copies }) => copies?.length)) return [];
     return draft(
       "slices-not-collected",
-      { cluster, pull: record?.spec.syncMode === "Pull", gated: mechanismOf(flow).diagnosing.needsFeatureGate },
+      { cluster, freeze: freezeOf(flow, provider, mechanismOf(flow).diagnosing.needsFeatureGate) },
       {
         ...atMember(flow, cluster),
         since: declaredAt(flow),
@@ -125,23 +123,4 @@ const hiddenProviderNotCollected: Rule = (flow) =>
     );
   });
 
-const orphanedObjects: Rule = (flow) => {
-  const { deleted, works, slices } = findOrphans(flow);
-  const evidence = works[0]
-    ? inObject(HUB, works[0], "spec.workload.manifests")
-    : slices[0] && inObject(slices[0].cluster, slices[0].slice, "endpoints");
-  if (!evidence) return [];
-  const clusters = sortedUnique([
-    ...works.map(clusterOfWork),
-    ...slices.map(({ cluster }) => (cluster === HUB ? flow.facts.fleet.controlPlane : cluster)),
-  ]);
-  return [
-    draft(
-      "orphaned-objects",
-      { works: works.length, slices: slices.length, clusters, deleted },
-      { evidence, consumers: clusters },
-    ),
-  ];
-};
-
-export const DELIVERY_RULES: Rule[] = [sliceDelivery, hiddenProviderNotCollected, orphanedObjects];
+export const DELIVERY_RULES: Rule[] = [sliceDelivery, hiddenProviderNotCollected];

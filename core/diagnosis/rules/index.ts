@@ -3,8 +3,10 @@ import { OVERLAP_RULES } from "./address-overlap";
 import { CLUSTER_RULES } from "./clusters";
 import { DELIVERY_RULES } from "./delivery";
 import { ENGINE_RULES } from "./engine";
+import { LEFTOVER_RULES } from "./leftovers";
 import { NETWORK_POLICY_RULES } from "./network-policies";
 import { PORT_RULES } from "./ports";
+import { PROXY_RULES } from "./proxy";
 import { READINESS_RULES } from "./readiness";
 import { USE_RULES } from "./use";
 import { WORKLOAD_RULES } from "./workloads";
@@ -16,7 +18,9 @@ export const SHARED_RULES: Rule[] = [
   ...READINESS_RULES,
   ...PORT_RULES,
   ...DELIVERY_RULES,
+  ...LEFTOVER_RULES,
   ...USE_RULES,
+  ...PROXY_RULES,
   ...OVERLAP_RULES,
   ...NETWORK_POLICY_RULES,
   ...ENGINE_RULES,

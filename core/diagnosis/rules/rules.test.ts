@@ -3,32 +3,31 @@ import { describe, expect, test } from "vitest";
 import { HUB } from "@/core/fleet/reader";
 import { objectRows } from "@/core/report/objects";
 import { apiEnablements } from "@/lab/shapes/cluster";
-import { binding, failedStatus } from "@/lab/shapes/karmada";
+import { binding } from "@/lab/shapes/karmada";
 import { HTTP_PORT, handWrittenSlice, podStatus } from "@/lab/shapes/kubernetes";
 import { ago, causesOf, ID, isCopy, isWork, scene } from "@/tests/support/scene";
+import {
+  bindingOf,
+  named,
+  overridden,
+  overriding,
+  podless,
+  policy,
+  refuse,
+  selecting,
+  set,
+  suspending,
+  uncarried,
+  unsent,
+} from "@/tests/support/scene-edits";
 import { synced } from "@/tests/support/scene-sync";
 import { CATALOGUE } from "../../findings/catalogue";
 import { findingsDocument } from "../../findings/catalogue/document";
 
-const set = (field, values) => (object) => {
-  object[field] = { ...object[field], ...values };
-};
 const mcs = (spec, options) => scene(options).edit(HUB, "MultiClusterService", set("spec", spec));
-const named =
-  (name) =>
-  ({ metadata }) =>
-    metadata.name === name;
 const cluster = (name, field, values, base = scene()) => base.edit(HUB, "Cluster", set(field, values), named(name));
 const imported = (options) => scene({ mechanism: "import", ...options });
 const withImport = (spec) => imported().edit(HUB, "ServiceImport", set("spec", spec));
-const bindingOf =
-  (kind) =>
-  ({ spec }) =>
-    spec.resource.kind === kind;
-const refuse = (message) => (work) => {
-  work.status = failedStatus(message);
-};
-const policy = (kind, resourceSelectors) => ({ kind, metadata: { ...ID, name: "all" }, spec: { resourceSelectors } });
 const networkPolicy = (where, spec) =>
   scene().add(where, { kind: "NetworkPolicy", metadata: { ...ID, name: "wall" }, spec: { podSelector: {}, ...spec } });
 const balancer = (ingress) =>
@@ -88,11 +87,19 @@ const lacking = (kinds) => ({
     ["Service", "EndpointSlice", "ServiceExport", "ServiceImport"].filter((kind) => !kinds.includes(kind)),
   ),
 });
-const uncarried = (base) =>
-  base
-    .remove(HUB, "Work", (work) => work.spec.workload.manifests[0].kind === "EndpointSlice")
-    .remove(HUB, "EndpointSlice")
-    .remove("b", "EndpointSlice");
+const withHints = (zoneOf) => {
+  const base = scene({ pods: { a: 1, b: 1 } }).edit(
+    "b",
+    "Node",
+    set("metadata", { labels: { "topology.kubernetes.io/zone": "b" } }),
+  );
+  for (const each of ["a", "b"])
+    base.edit(each, "EndpointSlice", ({ endpoints }) => {
+      endpoints[0].hints = zoneOf(each) && { forZones: [{ name: zoneOf(each) }] };
+    });
+  return base.carry();
+};
+const importNamed = (length) => imported({ id: { ...ID, name: "n".repeat(length) } });
 
 /** For each code: the cluster that it names, a scene in which it fires, and one in which it nearly does. */
 const CASES = {
@@ -132,8 +139,17 @@ const CASES = {
   ],
   "policy-overridden": [
     undefined,
-    () => scene().add(HUB, policy("PropagationPolicy", [{ kind: "Service" }])),
-    () => scene().add(HUB, policy("PropagationPolicy", [{ kind: "Service", name: "other" }])),
+    () => scene().add(HUB, policy("PropagationPolicy", "all", { resourceSelectors: [selecting("Service")] })),
+    () =>
+      scene().add(
+        HUB,
+        policy("PropagationPolicy", "all", {
+          resourceSelectors: [
+            selecting("Service", { name: "other" }),
+            { apiVersion: "serving.knative.dev/v1", kind: "Service" },
+          ],
+        }),
+      ),
   ],
   "cluster-not-ready": [
     "a",
@@ -292,7 +308,10 @@ const CASES = {
   ],
   "address-overlap": [
     "b",
-    () => scene().edit("b", "Node", set("spec", { podCIDR: "10.10.128.0/17" })),
+    () =>
+      scene()
+        .edit("b", "Node", set("spec", { podCIDR: "10.10.128.0/17" }))
+        .dnsAt("b", "10.10.200.1"),
     () =>
       scene()
         .edit("b", "Node", set("spec", { podCIDR: "10.11.0.0/16" }))
@@ -371,6 +390,77 @@ const CASES = {
   "gateway-no-backend": refused({ reason: "no-backend", cluster: "a", serviceType: "ClusterIP" }),
   "gateway-failing": refused({ reason: "failed", message: "no" }),
   "gateway-yields": refused({ reason: "other-provider" }),
+  "namespace-terminating": [
+    "b",
+    () =>
+      scene()
+        .edit("b", "Namespace", set("status", { phase: "Terminating" }))
+        .remove("b", "Service")
+        .remove("b", "EndpointSlice"),
+    () => scene().edit(HUB, "Work", refuse("in namespace shop because it is being terminated"), isWork("b")),
+  ],
+  "pods-not-created": [
+    "a",
+    () => podless(scene(), "a"),
+    () => podless(scene(), "a", { applied: true, health: "Unhealthy", status: { replicas: 2 } }).hide("a", ["Pod"]),
+  ],
+  "workload-not-applied": [
+    "a",
+    () => podless(scene(), "a", { appliedMessage: "denied", health: "Unknown" }),
+    () => podless(scene(), "a", {}),
+  ],
+  "provider-without-pods": [
+    "c",
+    () => scene({ providers: ["a", "c"] }).hide(HUB, ["ResourceBinding"]),
+    () => scene({ providers: ["a", "c"] }).hide(HUB, ["Deployment"]),
+  ],
+  "endpoints-not-delivered": [
+    "b",
+    () => scene().remove("b", "EndpointSlice").hide(HUB, ["Work"]),
+    () => scene().hide(HUB, ["Work"]),
+  ],
+  "service-overridden": [
+    "b",
+    () => overridden(scene(), "b", "/spec/internalTrafficPolicy", { internalTrafficPolicy: "Local" }),
+    () => overridden(scene(), "b", "/spec/selector/app", { selector: { app: "other" } }),
+  ],
+  "override-failed": [
+    "b",
+    () => unsent(scene(), "b").add(HUB, overriding("/spec/replicas", { clusterNames: ["b"] })),
+    () => unsent(scene(), "b").add(HUB, overriding("/spec/replicas", { clusterNames: ["c"] })),
+  ],
+  "dispatch-suspended": [
+    "b",
+    () => suspending(scene(), "Service", { dispatching: true }).remove("b", "Service"),
+    () => suspending(scene(), "Service", { dispatching: true }),
+  ],
+  "headless-mismatch": [
+    "b",
+    () => scene().edit("b", "Service", set("spec", { clusterIP: "None" })),
+    () => scene({ spec: { clusterIP: "None" } }),
+  ],
+  "slice-unusable": [
+    "b",
+    () =>
+      scene()
+        .edit("a", "EndpointSlice", (slice) => Object.assign(slice, { addressType: "FQDN" }))
+        .carry(),
+    () =>
+      scene()
+        .edit("a", "EndpointSlice", ({ ports }) => ports.push({ name: "unused" }))
+        .carry(),
+  ],
+  "topology-keeps-local": [
+    "b",
+    () => withHints((each) => each),
+    () => withHints((each) => (each === "b" ? each : undefined)),
+  ],
+  "derived-name-too-long": [undefined, () => uncarried(importNamed(56)), () => importNamed(55)],
+  "import-port-missing": [
+    undefined,
+    () => imported({ spec: { ports: [HTTP_PORT, { ...HTTP_PORT, name: "grpc", port: 90 }] } }),
+    () => imported(),
+  ],
   "gateway-backends-down": ["a", () => served([], [listener(0)]), () => served()],
 };
 
@@ -447,20 +537,6 @@ describe("rules with a second way to fire", () => {
     expect(causesOf(abandoned.setPods("a", 1).carry().diagnose())).toEqual(["slices-stale@b"]);
   });
 
-  test("the fix names an override, or a suspended Work, where that is the cause", () => {
-    const fixOf = (base) => base.report().findings[0].fix;
-    expect(fixOf(scene().edit("b", "Service", set("spec", { ports: [{ name: "x", port: 80 }] })))).toContain(
-      "OverridePolicy",
-    );
-    expect(
-      fixOf(
-        scene()
-          .remove("b", "Service")
-          .edit(HUB, "Work", set("spec", { suspendDispatching: true }), isWork("b", "Service")),
-      ),
-    ).toContain("spec.suspension");
-  });
-
   test("a binding's ready replicas show that a provider out of sight is not collected", () => {
     const reporting = (readyReplicas) =>
       uncarried(scene())
@@ -476,7 +552,7 @@ describe("rules with a second way to fire", () => {
   test("another system's slice is labelled, counted once, and lowers no health", () => {
     const mirrored = scene().add("b", echo("lighthouse-agent.submariner.io"));
     const { health, consumers } = mirrored.report();
-    const objects = objectRows(mirrored.diagnose().flow);
+    const objects = objectRows(mirrored.diagnose());
     expect({ health, usable: consumers[0].usable }).toEqual({ health: "healthy", usable: 2 });
     expect(String(objects.find(({ name }) => name === "mirror").role)).toBe(
       "Managed by lighthouse-agent.submariner.io",

@@ -27,7 +27,7 @@ const ipFamilyMismatch: Rule = (flow) =>
     if (!service) return [];
     const offers = links
       .map(({ provider }) => {
-        const ready = provider.endpoints.filter((endpoint) => endpoint.ready);
+        const ready = provider.endpoints.filter(({ ready, slice }) => ready && slice.addressType !== "FQDN");
         const skipped = ready.filter((endpoint) => !acceptsFamily(service, endpoint));
         return { provider: provider.cluster, skipped, lost: skipped.length === ready.length };
       })

@@ -1,6 +1,5 @@
 import { atMember, inObject, inSlices } from "../../findings/evidence";
 import { type Draft, draft, type Rule } from "../../findings/finding";
-import { HUB } from "../../fleet/reader";
 import { readyBackends, runningPods, selectedPods, selectedWorkloads, selectorIn } from "../../flow/backends";
 import { declaredAt } from "../../flow/declaration";
 import type { Flow, Provider } from "../../flow/types";
@@ -8,13 +7,15 @@ import type { Pod } from "../../objects/kubernetes";
 import { workloadOfPod } from "../../objects/pods";
 import { formatLabels, hasLabels } from "../../objects/selectors";
 import { readyEndpoints } from "../../objects/slices";
-import { targetsOf } from "../../objects/works";
-import { sortedUnique } from "../../util/collections";
 import { inProviders } from "./in-providers";
+import { explainPodless } from "./podless";
 
 /** A Pod that looks like the Service's workload under other labels. */
 function mislabelledPod(flow: Flow, { cluster }: Provider, selector: Record<string, string>): Pod | undefined {
   const pods = runningPods(flow, cluster) ?? [];
+  const intended = selectorIn(flow);
+  const meant = intended && pods.find(({ metadata }) => hasLabels(metadata.labels, intended));
+  if (meant || Object.keys(selector).length === 0) return meant;
   const matched = new Set([
     ...selectedWorkloads(flow).map(({ workload }) => workload.metadata.name),
     ...flow.providers.flatMap((provider) => selectedPods(flow, provider) ?? []).map(workloadOfPod),
@@ -35,55 +36,32 @@ function explainAbsence(flow: Flow, provider: Provider): Draft | undefined {
   const { cluster } = provider;
   const selector = selectorIn(flow, provider);
   const pods = selectedPods(flow, provider);
-  if (!selector || provider.endpoints.length > 0 || pods?.length) return undefined;
+  if (!(selector ?? selectorIn(flow)) || provider.endpoints.length > 0 || pods?.length) return undefined;
   const othersServe = flow.providers.some((other) => other !== provider && readyBackends(flow, other) !== 0);
   const details = { ...atMember(flow, cluster), since: declaredAt(flow) };
-  const inPods = { cluster, kind: "Pod", namespace: flow.id.namespace, field: "metadata.labels" } as const;
 
-  const stray = pods && mislabelledPod(flow, provider, selector);
+  const stray = mislabelledPod(flow, provider, selector ?? {});
   // When every cluster is a provider, an unrelated Pod in one of them is no sign of a mistake.
   if (stray && !(flow.declaration.allProviders && othersServe && !workloadOfPod(stray).startsWith(flow.id.name))) {
     const { "pod-template-hash": _, ...labels } = stray.metadata.labels;
     return draft(
       "selector-matches-nothing",
-      { cluster, selector: formatLabels(selector), pod: stray.metadata.name, labels: formatLabels(labels) },
-      { ...details, evidence: { ...inPods, name: stray.metadata.name } },
+      { cluster, selector: formatLabels(selector ?? {}), pod: stray.metadata.name, labels: formatLabels(labels) },
+      { ...details, evidence: inObject(cluster, stray, "metadata.labels") },
     );
   }
-
-  const workloads = selectedWorkloads(flow);
-  const placedIn = sortedUnique(workloads.flatMap(({ binding }) => targetsOf(binding)));
-  const boundElsewhere = placedIn.length > 0 && !placedIn.includes(cluster);
-  if (!pods && !(boundElsewhere && provider.sources)) return undefined;
-  const { workload, binding } = workloads[0] ?? {};
-  return draft(
-    "workload-not-placed",
-    {
-      cluster,
-      workload: workload && `${workload.kind} ${workload.metadata.name}`,
-      placedIn: boundElsewhere ? placedIn : [],
-    },
-    {
-      ...details,
-      severity: !othersServe ? "error" : flow.declaration.allProviders ? "info" : "warning",
-      evidence:
-        binding && boundElsewhere
-          ? inObject(HUB, binding, "spec.clusters")
-          : { ...inPods, selector: formatLabels(selector) },
-    },
-  );
+  return selector && explainPodless(flow, provider, { selector, othersServe, podsRead: pods !== undefined });
 }
 
 const noBackends: Rule = (flow) => {
   const drafts = flow.providers.flatMap((provider) => explainAbsence(flow, provider) ?? []);
-  // An empty provider list means every cluster. Once the workload runs in one of them, the others need not run it.
+  // An empty provider list means every cluster. Once the workload is found in one of them, the others need not run it.
+  const isElsewhere = ({ code }: Draft) => code === "workload-not-placed" || code === "provider-without-pods";
   const found =
     flow.providers.some((provider) => provider.endpoints.length > 0 || selectedPods(flow, provider)?.length) ||
-    drafts.some(({ code }) => code === "selector-matches-nothing");
+    !drafts.every(isElsewhere);
   return drafts.map((each) =>
-    each.code === "workload-not-placed" && flow.declaration.allProviders && found
-      ? { ...each, severity: "info" }
-      : each,
+    isElsewhere(each) && flow.declaration.allProviders && found ? { ...each, severity: "info" } : each,
   );
 };
 

@@ -1,10 +1,12 @@
 import { msg } from "../../language/text";
-import { listed } from "../../language/words";
+import { listed, sentences } from "../../language/words";
+import type { Unplaced } from "../../placement/unplaced";
 import { BACKEND_FAULTS, EMPTY_PROVIDERS } from "./consequences";
 import { entry } from "./entry";
+import { placingAdvice } from "./placing";
 
 export const backendEntries = {
-  "workload-not-placed": entry<{ cluster: string; workload?: string; placedIn: string[] }>({
+  "workload-not-placed": entry<{ cluster: string; workload?: string; placedIn: string[]; unplaced?: Unplaced }>({
     title: msg("No workload in this provider"),
     hop: "backends",
     severity: "error",
@@ -23,6 +25,78 @@ export const backendEntries = {
       "Sharing a Service does not propagate its Pods. The workload needs a PropagationPolicy of its own, and replicas in each provider.",
     ),
     fix: msg("Place the workload in this cluster, or list as providers the clusters where it runs."),
+    advice: ({ cluster, workload, placedIn, unplaced }) =>
+      workload && unplaced
+        ? sentences(
+            placingAdvice(unplaced, workload, cluster),
+            placedIn.length > 0 && msg("Or list as providers the clusters where it runs."),
+          )
+        : undefined,
+  }),
+  "workload-not-applied": entry<{ cluster: string; workload: string; refused: boolean }>({
+    title: msg("The workload has not arrived"),
+    hop: "backends",
+    severity: "error",
+    transient: true,
+    family: BACKEND_FAULTS,
+    explains: [EMPTY_PROVIDERS],
+    summary: ({ cluster, workload, refused }) =>
+      refused
+        ? msg("Karmada could not apply {workload} in {cluster}.", { cluster, workload })
+        : msg("{workload} is placed in {cluster}, but Karmada does not report it as applied there.", {
+            cluster,
+            workload,
+          }),
+    why: msg("A workload has Pods in a member only once Karmada has applied its Work there."),
+    fix: msg(
+      "Resolve the error in the ResourceBinding's aggregatedStatus. If it has none, check karmada-controller-manager or the cluster's karmada-agent.",
+    ),
+  }),
+  "pods-not-created": entry<{
+    cluster: string;
+    workload: string;
+    scaledToZero: boolean;
+    quota?: string;
+    resources: string[];
+  }>({
+    title: msg("The workload has no Pod"),
+    hop: "backends",
+    severity: "error",
+    transient: true,
+    family: BACKEND_FAULTS,
+    explains: [EMPTY_PROVIDERS],
+    preflight: "warns",
+    summary: ({ cluster, workload, scaledToZero, quota, resources }) =>
+      scaledToZero
+        ? msg("{workload} has no Pod in {cluster}: it is scaled to 0 there.", { cluster, workload })
+        : quota
+          ? msg("{workload} has no Pod in {cluster}: the ResourceQuota {quota} has no {resources} left.", {
+              cluster,
+              workload,
+              quota,
+              resources: listed(resources),
+            })
+          : msg("{workload} is placed in {cluster}, but has no Pod there.", { cluster, workload }),
+    why: msg("Karmada reports a workload as applied even while the member refuses its Pods."),
+    fix: msg(
+      "Read the workload's conditions and Events in the member. A ResourceQuota, Pod security, an admission webhook or a missing ServiceAccount can each refuse its Pods.",
+    ),
+    advice: ({ cluster, workload, scaledToZero, quota }) =>
+      scaledToZero
+        ? msg("Scale {workload} up on the control plane.", { workload })
+        : quota && msg("Raise the ResourceQuota {quota} in {cluster}, or free what it counts.", { cluster, quota }),
+  }),
+  "provider-without-pods": entry<{ cluster: string }>({
+    title: msg("A provider runs no Pod"),
+    hop: "backends",
+    severity: "warning",
+    transient: true,
+    family: BACKEND_FAULTS,
+    summary: ({ cluster }) => msg("{cluster} is a provider, but runs no Pod for the Service.", { cluster }),
+    why: msg(
+      "Fairlead cannot tell whether the workload is placed there: the control plane's workloads or bindings were not read, or it is neither a Deployment nor a StatefulSet.",
+    ),
+    fix: msg("Look at the workload's ResourceBinding, and at its Events in the member."),
   }),
   "selector-matches-nothing": entry<{ cluster: string; selector: string; pod: string; labels: string }>({
     title: msg("The selector matches no Pod"),
@@ -32,9 +106,16 @@ export const backendEntries = {
     family: BACKEND_FAULTS,
     explains: [EMPTY_PROVIDERS],
     summary: ({ cluster, selector, pod, labels }) =>
-      labels
-        ? msg("No Pod in {cluster} has {selector}. {pod} runs there with {labels}.", { cluster, selector, pod, labels })
-        : msg("No Pod in {cluster} has {selector}. {pod} runs there with no labels.", { cluster, selector, pod }),
+      !selector
+        ? msg("The Service in {cluster} has no selector, so {pod} is not among its endpoints.", { cluster, pod })
+        : labels
+          ? msg("No Pod in {cluster} has {selector}. {pod} runs there with {labels}.", {
+              cluster,
+              selector,
+              pod,
+              labels,
+            })
+          : msg("No Pod in {cluster} has {selector}. {pod} runs there with no labels.", { cluster, selector, pod }),
     why: msg("A Service has endpoints only for the Pods that carry every label of its selector."),
     fix: msg("Make the Service's selector agree with the labels of the workload's Pod template."),
   }),

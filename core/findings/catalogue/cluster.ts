@@ -1,5 +1,12 @@
 import { msg, type Text } from "../../language/text";
-import { EMPTY_PROVIDERS, inSameCluster, SERVICE_FAULTS, SLICE_FAULTS, SLICES_FROM_CLUSTER } from "./consequences";
+import {
+  EMPTY_PROVIDERS,
+  inSameCluster,
+  SERVICE_FAULTS,
+  SLICE_FAULTS,
+  SLICES_FROM_CLUSTER,
+  WITHOUT_NAMESPACE,
+} from "./consequences";
 import { entry } from "./entry";
 
 export const clusterEntries = {
@@ -19,6 +26,11 @@ export const clusterEntries = {
           "gateway-backends-down",
           "export-not-propagated",
           "workload-not-placed",
+          "workload-not-applied",
+          "pods-not-created",
+          "provider-without-pods",
+          "orphaned-objects",
+          "deletion-stuck",
         ],
         when: inSameCluster,
       },
@@ -71,17 +83,26 @@ export const clusterEntries = {
     hop: "delivered",
     severity: "error",
     transient: true,
-    explains: [
-      {
-        effects: [SLICE_FAULTS, SERVICE_FAULTS, "workload-not-placed", "export-not-propagated", "sync-failing"],
-        when: inSameCluster,
-      },
-      EMPTY_PROVIDERS,
-    ],
+    explains: WITHOUT_NAMESPACE,
     summary: ({ cluster, namespace }) => msg("{cluster} has no namespace {namespace}.", { cluster, namespace }),
     why: msg(
       "Karmada creates namespaces in its members, unless they are reserved or labelled namespace.karmada.io/skip-auto-propagation.",
     ),
     fix: msg("Create the namespace in the member, or remove that label on the control plane."),
+  }),
+  "namespace-terminating": entry<{ cluster: string; namespace: string }>({
+    title: msg("Namespace is being deleted"),
+    hop: "delivered",
+    severity: "error",
+    explains: [...WITHOUT_NAMESPACE, SLICES_FROM_CLUSTER],
+    summary: ({ cluster, namespace }) =>
+      msg("The namespace {namespace} is being deleted in {cluster}, so nothing can be created in it.", {
+        cluster,
+        namespace,
+      }),
+    why: msg("Kubernetes deletes everything in the namespace, and keeps it until the last finalizer in it is gone."),
+    fix: msg(
+      "Read the Namespace's conditions in the member, and clear what holds it. Karmada creates it again once it is gone.",
+    ),
   }),
 };

@@ -1,4 +1,4 @@
-import type { Scope } from "./scope";
+import type { Alteration, Scope } from "./scope";
 
 /** Findings that follow from the same causes. An entry joins a family with `family`. */
 export const SLICE_FAULTS = "slice faults";
@@ -39,3 +39,36 @@ export const EMPTY_PROVIDERS: Consequence = {
 };
 
 export const NO_ADDRESS: Consequence = { effects: ["load-balancer-unserved"] };
+
+/** Everything that fails in a member whose namespace cannot hold objects. */
+export const WITHOUT_NAMESPACE: Consequence[] = [
+  {
+    effects: [SLICE_FAULTS, SERVICE_FAULTS, BACKEND_FAULTS, "export-not-propagated", "sync-failing"],
+    when: inSameCluster,
+  },
+  EMPTY_PROVIDERS,
+];
+
+/** The copies are out of date only in the slices that the cause is about. */
+export const SAME_SLICES: Relation = (cause, { slices = [] }) =>
+  slices.length > 0 && slices.every((name) => cause.slices?.includes(name));
+
+const following = (alteration: Alteration, effects: string[], when = inSameCluster): Consequence => ({
+  effects,
+  when: (cause, effect) => cause.altered?.includes(alteration) === true && when(cause, effect),
+});
+
+/** What follows where a member's Service is not the control plane's. */
+export const ALTERED_SERVICE: Consequence[] = [
+  following("selector", ["selector-matches-nothing"]),
+  following("selector", ["no-ready-endpoints"], ({ providers }) => providers !== undefined),
+  following("ports", ["port-name-mismatch", "target-port-unresolved", "target-port-undeclared"]),
+  // A provider's slices take their ports from its Service, and then fit no consumer's.
+  following("ports", ["port-name-mismatch"], ({ cluster }, { providers = [] }) =>
+    providers.some((each) => each === cluster),
+  ),
+  following("internalTrafficPolicy", ["traffic-policy-local"]),
+  following("ipFamilies", ["ip-family-mismatch"]),
+  following("clusterIP", ["headless-mismatch"]),
+  following("validity", ["service-not-applied"]),
+];

@@ -1,6 +1,15 @@
 import { msg, type Text } from "../../language/text";
 import { listed } from "../../language/words";
-import { BACKEND_FAULTS, EMPTY_PROVIDERS, inSameCluster, SERVICE_FAULTS, SLICE_FAULTS } from "./consequences";
+import { FINALIZER } from "../../objects/keys";
+import {
+  BACKEND_FAULTS,
+  EMPTY_PROVIDERS,
+  inSameCluster,
+  NO_ADDRESS,
+  SAME_SLICES,
+  SERVICE_FAULTS,
+  SLICE_FAULTS,
+} from "./consequences";
 import { entry } from "./entry";
 
 const GATE = "--feature-gates=MultiClusterService=true";
@@ -14,6 +23,7 @@ export const declarationEntries = {
     explains: [
       { effects: [SLICE_FAULTS, SERVICE_FAULTS, BACKEND_FAULTS], when: ({ cluster }) => cluster === undefined },
       { effects: [BACKEND_FAULTS], when: inSameCluster },
+      NO_ADDRESS,
       EMPTY_PROVIDERS,
     ],
     summary: ({ name, similar }) =>
@@ -27,7 +37,7 @@ export const declarationEntries = {
     advice: ({ similar }) =>
       similar && msg("Delete this declaration and create it again with the name {similar}.", { similar }),
   }),
-  "cluster-not-found": entry<{ cluster: string; similar?: string }>({
+  "cluster-not-found": entry<{ cluster: string; similar?: string; workloadIn?: string[] }>({
     title: msg("Unknown cluster"),
     hop: "declared",
     severity: "error",
@@ -40,8 +50,18 @@ export const declarationEntries = {
     summary: ({ cluster }) => msg("No cluster named {cluster} is registered, so Karmada skips it.", { cluster }),
     why: msg("Karmada accepts any cluster name, and ignores those that it does not know."),
     fix: msg("Correct the name, or join the cluster to Karmada."),
-    advice: ({ cluster, similar }) =>
-      similar && msg("Change {cluster} to {similar}, if that is the cluster you meant.", { cluster, similar }),
+    advice: ({ cluster, similar, workloadIn = [] }) =>
+      similar
+        ? msg("Change {cluster} to {similar}, if that is the cluster you meant.", { cluster, similar })
+        : workloadIn.length > 0
+          ? msg(
+              "Join {cluster} to Karmada, or list as providers the clusters where the workload is placed: {clusters}.",
+              {
+                cluster,
+                clusters: listed(workloadIn),
+              },
+            )
+          : undefined,
   }),
   "deprecated-fields-ignored": entry<{ fields: string[] }>({
     title: msg("Old cluster fields are ignored"),
@@ -65,7 +85,19 @@ export const declarationEntries = {
     hop: "declared",
     severity: "error",
     transient: true,
-    explains: [{ effects: [SLICE_FAULTS, SERVICE_FAULTS, "orphaned-objects"] }],
+    explains: [
+      { effects: [SLICE_FAULTS, SERVICE_FAULTS, "orphaned-objects"] },
+      {
+        effects: [
+          "export-not-propagated",
+          "import-not-propagated",
+          "workload-not-placed",
+          "workload-not-applied",
+          "deletion-stuck",
+        ],
+        when: (cause, effect) => cause.awaitsController === true && effect.awaitsController === true,
+      },
+    ],
     syncCanCure: true,
     preflight: "warns",
     summary: ({ cause }) =>
@@ -81,18 +113,15 @@ export const declarationEntries = {
     why: msg(
       "The controller adds a finalizer to each MultiClusterService that it accepts. Without the controller, no endpoint leaves its cluster and no status says so.",
     ),
-    fix: msg(
-      "Start karmada-controller-manager, and the karmada-agent of each Pull provider, with {flag}. Or let Fairlead sync the service.",
-      { flag: GATE },
-    ),
+    fix: msg("Start karmada-controller-manager, and the karmada-agent of each Pull provider, with {flag}.", {
+      flag: GATE,
+    }),
     advice: ({ cause }) =>
       cause === "down"
-        ? msg(
-            "Look at the Pods and logs of karmada-controller-manager in the host cluster. Meanwhile Fairlead can sync the service.",
-          )
+        ? msg("Look at the Pods and logs of karmada-controller-manager in the host cluster.")
         : undefined,
   }),
-  "load-balancer-unserved": entry({
+  "load-balancer-unserved": entry<{ bothTypes: boolean }>({
     title: msg("No load balancer serves it"),
     hop: "declared",
     severity: "error",
@@ -106,6 +135,12 @@ export const declarationEntries = {
     fix: msg(
       "Let Fairlead's gateway serve it, or install another provider. To reach the Service from other clusters instead, use type CrossCluster.",
     ),
+    advice: ({ bothTypes }) =>
+      bothTypes
+        ? msg(
+            "Create the MultiClusterService again with one type. For an address outside the fleet as well, add a second Service with a MultiClusterService of type LoadBalancer.",
+          )
+        : undefined,
   }),
   "type-missing": entry({
     title: msg("No type is set"),
@@ -125,22 +160,43 @@ export const declarationEntries = {
       "Create it again with one type. If you need both, add a second Service with a MultiClusterService of its own.",
     ),
   }),
-  "deletion-stuck": entry<{ finalizers: string[] }>({
+  "deletion-stuck": entry<{ finalizers: string[]; work?: string }>({
     title: msg("Deletion hangs"),
     hop: "declared",
     severity: "warning",
     transient: true,
-    explains: [{ effects: [SLICE_FAULTS, SERVICE_FAULTS, "service-not-found"] }],
-    summary: ({ finalizers }) =>
-      msg(
-        "It was deleted, but is still held by {count, plural, =1 {the finalizer} other {the finalizers}} {finalizers}.",
-        { finalizers: listed(finalizers), count: finalizers.length },
-      ),
+    asSevereAsEffects: true,
+    explains: [
+      { effects: [SLICE_FAULTS, SERVICE_FAULTS, "service-not-found"], when: ({ cluster }) => cluster === undefined },
+      { effects: [SLICE_FAULTS], when: (cause, effect) => inSameCluster(cause, effect) && SAME_SLICES(cause, effect) },
+    ],
+    summary: ({ finalizers: all, work }) => {
+      const [finalizers, count] = [listed(all), all.length];
+      return work
+        ? msg(
+            "The orphaned Work {work} was deleted, but is still held by {count, plural, =1 {the finalizer} other {the finalizers}} {finalizers}.",
+            { work, count, finalizers },
+          )
+        : msg(
+            "It was deleted, but is still held by {count, plural, =1 {the finalizer} other {the finalizers}} {finalizers}.",
+            { count, finalizers },
+          );
+    },
     why: msg("The finalizer stays when the feature gate is turned off, and then nothing removes it."),
     fix: msg(
       "Run karmada-controller-manager with {flag} until the object is gone. Removing the finalizer by hand leaves Works and copied EndpointSlices behind.",
       { flag: GATE },
     ),
+    advice: ({ finalizers, work }) =>
+      work &&
+      (finalizers.includes(FINALIZER.dispatch)
+        ? msg(
+            "Only karmada-controller-manager with {flag} removes that finalizer. If the gate is off, nothing will: remove it by hand, and delete the consumers' Works of the same name.",
+            { flag: GATE },
+          )
+        : msg(
+            "Karmada removes that finalizer once it has cleaned up after the Work. Check that karmada-controller-manager, or the cluster's karmada-agent, runs and reaches the member.",
+          )),
   }),
   "policy-overridden": entry<{ policy: string }>({
     title: msg("A policy no longer places the Service"),

@@ -1,7 +1,18 @@
 import { msg } from "../../language/text";
 import { listed, sentences } from "../../language/words";
-import { EMPTY_PROVIDERS, NOTHING_TO_COLLECT, SERVICE_FAULTS, SLICE_FAULTS } from "./consequences";
+import type { Unplaced } from "../../placement/unplaced";
+import {
+  ALTERED_SERVICE,
+  EMPTY_PROVIDERS,
+  inSameCluster,
+  NOTHING_TO_COLLECT,
+  SAME_SLICES,
+  SERVICE_FAULTS,
+  SLICE_FAULTS,
+} from "./consequences";
 import { entry } from "./entry";
+import { type Freeze, freezeAdvice, freezeExtent } from "./freezing";
+import { placingAdvice } from "./placing";
 
 const OUT_OF_DATE = {
   collected: (cluster: string) => msg("Karmada's record of {cluster} is out of date.", { cluster }),
@@ -10,7 +21,7 @@ const OUT_OF_DATE = {
 };
 
 export const deliveryEntries = {
-  "service-not-scheduled": entry<{ cluster: string; taint?: string; balanced?: boolean }>({
+  "service-not-scheduled": entry<{ cluster: string; name: string; unplaced?: Unplaced; balanced?: boolean }>({
     title: msg("The Service is not scheduled here"),
     hop: "delivered",
     severity: "error",
@@ -18,75 +29,89 @@ export const deliveryEntries = {
     family: SERVICE_FAULTS,
     explains: [NOTHING_TO_COLLECT, EMPTY_PROVIDERS],
     preflight: "left-to-balancer",
-    summary: ({ cluster, taint, balanced }) =>
-      taint
-        ? msg("The taint {taint} keeps the Service out of {cluster}.", { taint, cluster })
+    summary: ({ cluster, unplaced, balanced }) =>
+      unplaced?.taint
+        ? msg("The taint {taint} keeps the Service out of {cluster}.", { taint: unplaced.taint, cluster })
         : balanced
           ? msg("{cluster} lacks the Service, so its Pods have no endpoints.", { cluster })
           : msg("Karmada has not scheduled the Service to {cluster}.", { cluster }),
     why: msg(
       "The ResourceBinding that a MultiClusterService creates tolerates no taints, and an exported Service needs a PropagationPolicy of its own. kube-proxy ignores EndpointSlices whose Service is missing.",
     ),
-    fix: msg(
-      "Check the ResourceBinding's conditions, and that karmada-scheduler is running. For an exported Service, check that a PropagationPolicy selects it.",
-    ),
-    advice: ({ cluster, taint, balanced }) =>
-      taint
-        ? msg("Remove the taint from {cluster}, or create the Service there yourself.", { cluster })
-        : balanced
-          ? msg(
-              "Karmada places no Service for type LoadBalancer. Add a PropagationPolicy that places it in {cluster}, or let Fairlead's gateway serve it.",
-              { cluster },
-            )
-          : undefined,
+    fix: msg("Check the ResourceBinding's conditions, and that karmada-scheduler is running."),
+    advice: ({ cluster, name, unplaced, balanced }) =>
+      balanced && unplaced?.why === "no-policy"
+        ? msg(
+            "Karmada places no Service for type LoadBalancer. Add a PropagationPolicy that places it in {cluster}, or let Fairlead's gateway serve it.",
+            { cluster },
+          )
+        : unplaced && placingAdvice(unplaced, `Service ${name}`, cluster),
   }),
-  "service-not-applied": entry<{ cluster: string; name: string; refused: boolean; suspended?: boolean }>({
+  "service-not-applied": entry<{ cluster: string; name: string; refusal?: { quota?: string; exists?: boolean } }>({
     title: msg("The Service was not applied"),
     hop: "delivered",
     severity: "error",
     transient: true,
     family: SERVICE_FAULTS,
-    explains: [NOTHING_TO_COLLECT, EMPTY_PROVIDERS],
-    summary: ({ cluster, name, refused }) =>
-      refused
-        ? msg("Karmada could not apply the Service {name} in {cluster}.", { name, cluster })
-        : msg("{cluster} should have the Service {name}, and does not.", { cluster, name }),
+    asSevereAsEffects: true,
+    explains: [NOTHING_TO_COLLECT, EMPTY_PROVIDERS, ...ALTERED_SERVICE],
+    summary: ({ cluster, name, refusal }) =>
+      refusal?.exists
+        ? msg("{cluster} keeps a Service {name} of its own, so Karmada could not apply the control plane's.", {
+            cluster,
+            name,
+          })
+        : refusal?.quota
+          ? msg("The ResourceQuota {quota} in {cluster} refuses the Service {name}.", {
+              cluster,
+              name,
+              quota: refusal.quota,
+            })
+          : refusal
+            ? msg("Karmada could not apply the Service {name} in {cluster}.", { name, cluster })
+            : msg("{cluster} should have the Service {name}, and does not.", { cluster, name }),
     why: msg(
       "The member's apiserver can refuse a Service that the control plane accepted, for instance when its nodePort is taken.",
     ),
     fix: msg(
       "Resolve the error in the Work's Applied condition. If the Work has no such condition, check karmada-controller-manager or the cluster's karmada-agent.",
     ),
-    advice: ({ suspended }) =>
-      suspended ? msg("Its Work is suspended. Remove spec.suspension from the policy that places it.") : undefined,
+    advice: ({ cluster, refusal }) =>
+      refusal?.exists
+        ? msg(
+            "Compare the two Services. Then delete the one in {cluster}, or set conflictResolution: Overwrite in the policy that places the Service.",
+            { cluster },
+          )
+        : refusal?.quota &&
+          msg("Raise the ResourceQuota {quota} in {cluster}, or free what it counts.", {
+            cluster,
+            quota: refusal.quota,
+          }),
   }),
-  "slices-not-collected": entry<{ cluster: string; pull: boolean; gated: boolean }>({
+  "slices-not-collected": entry<{ cluster: string; freeze: Freeze }>({
     title: msg("Slices are not collected"),
     hop: "collected",
     severity: "error",
     transient: true,
     family: SLICE_FAULTS,
     syncCanCure: true,
-    summary: ({ cluster, pull, gated }) =>
-      pull && gated
-        ? msg(
-            "Karmada has not collected the endpoints of {cluster}: its karmada-agent probably lacks the feature gate.",
-            { cluster },
-          )
-        : msg("Karmada has not collected the endpoints of {cluster}.", { cluster }),
+    summary: ({ cluster, freeze }) =>
+      sentences(
+        freeze.pull && freeze.gated
+          ? msg(
+              "Karmada has not collected the endpoints of {cluster}: its karmada-agent probably lacks the feature gate.",
+              { cluster },
+            )
+          : msg("Karmada has not collected the endpoints of {cluster}.", { cluster }),
+        freezeExtent(cluster, freeze),
+      ),
     why: msg(
       "Each slice of a provider is first copied to a Work on the control plane: by the controller manager in Push mode, and by the agent in Pull mode.",
     ),
     fix: msg(
       "Check karmada-controller-manager for a Push cluster, or karmada-agent for a Pull cluster. It must be running, have the feature gate on, and be allowed to list the cluster's EndpointSlices.",
     ),
-    advice: ({ cluster, pull, gated }) =>
-      pull && gated
-        ? msg(
-            "Start the karmada-agent of {cluster} with --feature-gates=MultiClusterService=true. Or let Fairlead sync the service.",
-            { cluster },
-          )
-        : undefined,
+    advice: ({ cluster, freeze }) => freezeAdvice(cluster, freeze),
   }),
   "slices-not-dispatched": entry<{ cluster: string; providers: string[]; slices: number }>({
     title: msg("Slices are not dispatched"),
@@ -101,9 +126,7 @@ export const deliveryEntries = {
         { count: args.slices, providers: listed(args.providers), cluster: args.cluster },
       ),
     why: msg("For each collected slice, the controller manager makes a Work in each consumer's execution namespace."),
-    fix: msg(
-      "Read the logs of karmada-controller-manager, and check that its feature gates are still on. Or let Fairlead sync the service.",
-    ),
+    fix: msg("Read the logs of karmada-controller-manager, and check that its feature gates are still on."),
   }),
   "slice-not-applied": entry<{ cluster: string; providers: string[]; slices: number }>({
     title: msg("A copy was refused"),
@@ -137,41 +160,57 @@ export const deliveryEntries = {
     why: msg(
       "Karmada does not restore a deleted copy until the provider's endpoints next change, and its Work goes on saying Applied.",
     ),
+    fix: msg("Make the provider's EndpointSlice change, for instance by restarting one of its Pods."),
+  }),
+  "endpoints-not-delivered": entry<{ cluster: string; providers: string[] }>({
+    title: msg("Endpoints do not arrive"),
+    hop: "delivered",
+    severity: "error",
+    transient: true,
+    family: SLICE_FAULTS,
+    syncCanCure: true,
+    summary: ({ cluster, providers }) =>
+      msg("{cluster} lacks endpoints of {providers}. The Works that would tell where they stop were not read.", {
+        cluster,
+        providers: listed(providers),
+      }),
+    why: msg("Karmada's Works show whether a slice was collected, dispatched or refused."),
     fix: msg(
-      "Make the provider's EndpointSlice change, for instance by restarting one of its Pods. Or let Fairlead sync the service.",
+      "Give Fairlead the control plane's Works: the right to list them in all namespaces, or a dump that has them.",
     ),
   }),
-  "slices-stale": entry<{ cluster: string; stage: keyof typeof OUT_OF_DATE; dead: number; missing: number }>({
+  "slices-stale": entry<{
+    cluster: string;
+    stage: keyof typeof OUT_OF_DATE;
+    dead: number;
+    missing: number;
+    freeze?: Freeze;
+  }>({
     title: msg("Copies are out of date"),
     hop: "collected",
     severity: "error",
     transient: true,
     family: SLICE_FAULTS,
     syncCanCure: true,
-    summary: ({ cluster, stage, dead, missing }) =>
+    summary: ({ cluster, stage, dead, missing, freeze }) =>
       sentences(
         OUT_OF_DATE[stage](cluster),
         dead > 0 &&
           msg("{count, plural, one {# dead endpoint is} other {# dead endpoints are}} still in use.", { count: dead }),
         missing > 0 && msg("{count, plural, one {# endpoint is} other {# endpoints are}} missing.", { count: missing }),
+        freeze && freezeExtent(cluster, freeze),
       ),
     why: msg(
-      "A controller manager or agent that has stopped, or has lost its feature gate, leaves its last copies in place while every status stays green.",
+      "When a part of Karmada stops carrying slices, its last copies stay in place and every status stays green. Only Karmada removes the dead endpoints from them.",
     ),
-    fix: msg(
-      "Check that karmada-controller-manager and the cluster's agent run with the feature gate. Fairlead's sync adds the missing endpoints, but only Karmada removes the dead ones.",
-    ),
+    fix: msg("Read the logs of karmada-controller-manager, and of the karmada-agent of a cluster in Pull mode."),
+    advice: ({ cluster, freeze }) => freeze && freezeAdvice(cluster, freeze),
   }),
   "slice-name-collision": entry<{ cluster: string; slice: string; providers: string[] }>({
     title: msg("Two providers share a slice name"),
     hop: "dispatched",
     severity: "warning",
-    explains: [
-      {
-        effects: [SLICE_FAULTS],
-        when: (cause, { slices = [] }) => slices.length > 0 && slices.every((name) => cause.slices?.includes(name)),
-      },
-    ],
+    explains: [{ effects: [SLICE_FAULTS], when: SAME_SLICES }],
     summary: ({ cluster, slice, providers }) =>
       msg("{providers} each have a slice named {slice}, so Karmada keeps only one of them current in {cluster}.", {
         providers: listed(providers),
@@ -181,17 +220,38 @@ export const deliveryEntries = {
     why: msg("Karmada names a Work after the slice alone, so same-named slices overwrite each other's Work."),
     fix: msg("Give the slice a different name in each provider."),
   }),
-  "orphaned-objects": entry<{ works: number; slices: number; clusters: string[]; deleted: boolean }>({
+  "orphaned-objects": entry<{
+    works: number;
+    slices: number;
+    clusters: string[];
+    deleted: boolean;
+    sourceGone?: boolean;
+  }>({
     title: msg("Objects were left behind"),
     hop: "declared",
     severity: "warning",
     transient: true,
+    asSevereAsEffects: true,
+    explains: [
+      { effects: [SLICE_FAULTS], when: (cause, effect) => inSameCluster(cause, effect) && SAME_SLICES(cause, effect) },
+    ],
     summary: (args) =>
-      msg(
-        "{deleted, select, true {The declaration is gone} other {The cluster lists have changed}}, and left {slices, plural, =0 {{works, plural, one {# Work} other {# Works}}} other {{works, plural, =0 {} one {# Work and } other {# Works and }}{slices, plural, one {# EndpointSlice} other {# EndpointSlices}}}} behind for {clusters}.",
-        { deleted: args.deleted, works: args.works, slices: args.slices, clusters: listed(args.clusters) },
-      ),
+      args.sourceGone
+        ? msg(
+            "Karmada still holds {count, plural, one {# EndpointSlice} other {# EndpointSlices}} that {clusters} no longer has, and keeps {count, plural, one {its} other {their}} copies in use.",
+            { count: args.works, clusters: listed(args.clusters) },
+          )
+        : msg(
+            "{deleted, select, true {The declaration is gone} other {The cluster lists have changed}}, and left {slices, plural, =0 {{works, plural, one {# Work} other {# Works}}} other {{works, plural, =0 {} one {# Work and } other {# Works and }}{slices, plural, one {# EndpointSlice} other {# EndpointSlices}}}} behind for {clusters}.",
+            { deleted: args.deleted, works: args.works, slices: args.slices, clusters: listed(args.clusters) },
+          ),
     why: msg("Nothing updates these copies any more, so they send traffic to addresses that other Pods may get."),
     fix: msg("Delete the Works on the control plane, then any copy that remains in the members."),
+    advice: ({ sourceGone }) =>
+      sourceGone
+        ? msg(
+            "Delete the collected Work, and Karmada removes the copies. It misses a slice that is deleted while its controller manager or agent is down.",
+          )
+        : undefined,
   }),
 };

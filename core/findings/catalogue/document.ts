@@ -13,8 +13,8 @@ export function findingsDocument(): string {
     [
       `## ${area}\n`,
       ...Object.entries(entries).map(
-        ([code, { title, severity, transient, why, fix }]) =>
-          `### ${code}\n\n**${title}** (${severity}${transient ? ", after the grace period" : ""}). ${why}\n\nFix: ${fix}\n`,
+        ([code, { title, severity, transient, why, fix, syncCanCure }]) =>
+          `### ${code}\n\n**${title}** (${severity}${transient ? ", after the grace period" : ""}). ${why}\n\nFix: ${fix}${syncCanCure ? " Sync is offered where it would help." : ""}\n`,
       ),
     ].join("\n"),
   );

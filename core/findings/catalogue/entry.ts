@@ -24,7 +24,9 @@ export interface Entry<Args> extends Wording<Args> {
   family?: Family;
   /** The findings that follow from this one, and so are no root cause beside it. */
   explains?: Consequence[];
-  /** The service's page offers Sync beside it. */
+  /** It is at least as severe as the worst of the findings that it explains. */
+  asSevereAsEffects?: true;
+  /** Sync is among its fixes, where the engine would have something to write. */
   syncCanCure?: true;
   /**
    * How the form's preflight treats it. By default an error blocks the change.

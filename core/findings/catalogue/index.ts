@@ -6,6 +6,7 @@ import { engineEntries } from "./engine";
 import type { Entry } from "./entry";
 import { gatewayEntries } from "./gateway";
 import { importEntries } from "./imports";
+import { policyEntries } from "./policies";
 import { useEntries } from "./use";
 
 export const AREAS = {
@@ -13,6 +14,7 @@ export const AREAS = {
   Cluster: clusterEntries,
   Backends: backendEntries,
   Delivery: deliveryEntries,
+  "Overrides and suspension": policyEntries,
   Use: useEntries,
   "Export and import": importEntries,
   "Fairlead's engine": engineEntries,
@@ -24,6 +26,7 @@ export const CATALOGUE = {
   ...clusterEntries,
   ...backendEntries,
   ...deliveryEntries,
+  ...policyEntries,
   ...useEntries,
   ...importEntries,
   ...engineEntries,

@@ -4,6 +4,9 @@ export const HOPS = ["declared", "backends", "collected", "dispatched", "deliver
 
 export type Hop = (typeof HOPS)[number];
 
+/** A field of a Service's spec that can stop calls, or `validity` where a change makes the member refuse the Service. */
+export type Alteration = "selector" | "ports" | "internalTrafficPolicy" | "ipFamilies" | "clusterIP" | "validity";
+
 /** Where one finding lies and whom it concerns, which is all that decides whether it explains another. */
 export interface Scope {
   severity: Severity;
@@ -18,6 +21,10 @@ export interface Scope {
   slices?: string[];
   /** The object that it is about, where Karmada has scheduled that to no cluster. */
   unscheduled?: "ServiceExport" | "ServiceImport";
+  /** What in its cluster's Service is not as the control plane has it. */
+  altered?: Alteration[];
+  /** It lasts until karmada-controller-manager runs: it says that the manager is down, or waits for it. */
+  awaitsController?: boolean;
   /** Only Fairlead's engine would deliver what is missing. */
   awaitsEngine?: boolean;
 }

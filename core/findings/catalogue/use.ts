@@ -24,10 +24,85 @@ export const useEntries = {
     advice: ({ cluster, altered }) =>
       altered
         ? msg(
-            "The Service in {cluster} has other ports than the control plane's. Look for an OverridePolicy that renames them.",
+            "The Service in {cluster} has other ports than the control plane's. Give it the same ports, and find out what changed them there.",
             { cluster },
           )
         : undefined,
+  }),
+  "headless-mismatch": entry<{ cluster: string; name: string; headless: boolean; port?: number; target?: number }>({
+    title: msg("Only one of the Services is headless"),
+    hop: "usable",
+    severity: "warning",
+    transient: true,
+    harm: "calls-may-fail",
+    summary: ({ cluster, headless, port, target }) =>
+      !headless
+        ? msg(
+            "The Service in {cluster} has a cluster IP though it should be headless, so its name does not lead to the Pods' own addresses.",
+            { cluster },
+          )
+        : port
+          ? msg(
+              "The Service in {cluster} is headless though it should not be, so nothing maps port {port} to {target} there.",
+              { cluster, port: String(port), target: String(target) },
+            )
+          : msg("The Service in {cluster} is headless though it should not be, so nothing balances its calls.", {
+              cluster,
+            }),
+    why: msg("spec.clusterIP cannot be changed, so a member's Service keeps it when Karmada takes that Service over."),
+    fix: msg("Delete the Service in the member, so that it is created again as it should be."),
+    advice: ({ cluster, name }) =>
+      msg("Delete the Service {name} in {cluster}, so that it is created again as it should be.", { cluster, name }),
+  }),
+  "slice-unusable": entry<{
+    cluster: string;
+    provider: string;
+    slice: string;
+    flaw: "fqdn" | "no-number" | "headless";
+  }>({
+    title: msg("kube-proxy skips a slice"),
+    hop: "usable",
+    severity: "error",
+    transient: true,
+    harm: "port-fails",
+    summary: ({ flaw, cluster, provider, slice }) =>
+      ({
+        fqdn: msg("{cluster} cannot use {slice} of {provider}: it holds DNS names, and not IP addresses.", {
+          cluster,
+          slice,
+          provider,
+        }),
+        "no-number": msg("{cluster} cannot use {slice} of {provider}: its port has no number.", {
+          cluster,
+          slice,
+          provider,
+        }),
+        headless: msg("{cluster} cannot use {slice} of {provider}: it has the label of a headless Service.", {
+          cluster,
+          slice,
+          provider,
+        }),
+      })[flaw],
+    why: msg(
+      "kube-proxy skips a slice of addressType FQDN, a port without a number, and a slice with the label service.kubernetes.io/headless.",
+    ),
+    fix: msg("Give the EndpointSlice IP addresses, a number for each port, and no headless label."),
+  }),
+  "topology-keeps-local": entry<{ cluster: string; zones: string[]; skipped: number }>({
+    title: msg("Hints keep calls in the zone"),
+    hop: "usable",
+    severity: "info",
+    summary: ({ cluster, zones, skipped }) =>
+      msg(
+        "Zone hints keep the calls of {cluster} in {zones}, so {count, plural, one {# endpoint of another cluster gets} other {# endpoints of other clusters get}} none from there.",
+        { cluster, zones: listed(zones), count: skipped },
+      ),
+    why: msg(
+      "When every ready endpoint has a hint, kube-proxy uses only those for its own zone, for as long as there is one.",
+    ),
+    fix: msg(
+      "No action is needed if that is intended. To spread calls over all clusters, remove trafficDistribution or the topology-mode annotation from the Service.",
+    ),
   }),
   "traffic-policy-local": entry<{ cluster: string }>({
     title: msg("The traffic policy skips remote endpoints"),

@@ -1,11 +1,19 @@
+import type { Declared } from "../../flow/declaration";
 import type { Flow } from "../../flow/types";
 import { msg } from "../../language/text";
+import { MAX_NAME_LENGTH } from "../../objects/keys";
 
 export const IMPORT_SYNCING = {
   receiversOf: ({ consumers }: Flow) => consumers,
   // The derived Service follows from the import alone.
   whyServiceUnknown: () => undefined,
-  whyIdle: () => undefined,
+  whyIdle: ({ consumerServiceName: name }: Declared) =>
+    name.length > MAX_NAME_LENGTH
+      ? ({
+          code: "not-allowed",
+          reason: msg("{name} would be longer than {limit} characters.", { name, limit: MAX_NAME_LENGTH }),
+        } as const)
+      : undefined,
   // An import that was placed in a cluster has tolerated its taints, and so would its derived Service.
   obeysTaints: false,
 };

@@ -8,15 +8,17 @@ import { karmadaCopyName } from "../../flow/copies";
 import { bindingOf } from "../../flow/works";
 import type { Clusters } from "../../form/service-form";
 import { msg } from "../../language/text";
-import { clusterNames, excludingTaint } from "../../objects/clusters";
+import { clusterNames } from "../../objects/clusters";
 import { ANNOTATION, LABEL } from "../../objects/keys";
 import { type Kind, parseObject } from "../../objects/kinds";
 import type { EndpointSlice, Service } from "../../objects/kubernetes";
 import { named } from "../../objects/meta";
 import { declaredPorts, isPodReady, isPodRunning, podAddresses } from "../../objects/pods";
+import type { Policy } from "../../objects/policies";
 import { hasLabels } from "../../objects/selectors";
 import { isSource, serviceOfSlice } from "../../objects/slices";
 import { targetsOf } from "../../objects/works";
+import { excludingTaint } from "../../placement/clusters";
 
 /** A provider's slices, or those that its Pods would give once the Service is there. */
 function sourcesIn(
@@ -63,6 +65,8 @@ export interface Placement {
   consumers: string[];
   /** The clusters to which it sends the Service. Undefined where the Service stays bound as it is. */
   receivers?: string[];
+  /** The policy that sends it there, where one exists already. */
+  policy?: Policy;
   /** The declaring objects on the control plane, by kind. */
   declared: Partial<Record<Kind, object[]>>;
   /** Further objects that get a binding. */
@@ -77,7 +81,9 @@ const recordsIn = (facts: Facts) => latest(facts.inCluster(HUB, "Cluster")) ?? [
 export const registeredAmong = (facts: Facts, clusters: Clusters) =>
   clusterNames(recordsIn(facts)).filter((name) => clusters === "all" || clusters.includes(name));
 
-export const isUntainted = (facts: Facts, cluster: string) => !excludingTaint(named(recordsIn(facts), cluster));
+/** `policy` is the one whose tolerations count. A MultiClusterService has none. */
+export const isAdmitted = (facts: Facts, cluster: string, policy: Policy | undefined) =>
+  !excludingTaint(named(recordsIn(facts), cluster), policy?.spec.placement);
 
 /**
  * The objects that would be there once Karmada has done its part, by cluster and kind. Undefined stands for unknown.
@@ -89,11 +95,21 @@ function imagine(facts: Facts, placement: Placement): Map<string, object[] | und
   const hasNamespace = (cluster: string) => facts.inNamespace(cluster, "Namespace").items?.length !== 0;
   const alreadyBound = targetsOf(bindingOf(facts, "Service"));
   const serviceTargets =
-    receivers?.filter((cluster) => alreadyBound.includes(cluster) || isUntainted(facts, cluster)) ?? alreadyBound;
+    receivers?.filter((cluster) => alreadyBound.includes(cluster) || isAdmitted(facts, cluster, placement.policy)) ??
+    alreadyBound;
   const bindings = [{ kind: "Service", name: id.name, clusters: serviceTargets }, ...bound].map(
     ({ kind, name, clusters }) => ({
       metadata: { namespace, name: `${name}-${kind.toLowerCase()}` },
-      spec: { resource: { kind, name }, clusters: clusters.map((name) => ({ name })) },
+      spec: {
+        ...bindingOf(facts, kind, name)?.spec,
+        resource: { kind, name },
+        clusters: clusters.map((name) => ({ name })),
+        requiredBy: [],
+        placement:
+          receivers && kind === "Service"
+            ? { clusterTolerations: placement.policy?.spec.placement.clusterTolerations }
+            : bindingOf(facts, kind, name)?.spec.placement,
+      },
     }),
   );
   const onHub = { ...declared, ResourceBinding: bindings, Work: undefined, EndpointSlice: undefined };

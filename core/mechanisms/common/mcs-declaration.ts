@@ -72,7 +72,7 @@ export function readMcs(facts: Facts, mcs: MultiClusterService): McsDeclared {
     allProviders: providers.names.length === 0,
     allConsumers: consumers.names.length === 0,
     unknownClusters: [providers, consumers].flatMap(({ field, names }) =>
-      names.filter((name) => !isRegistered(name)).map((name) => ({ name, field })),
+      names.filter((name) => !isRegistered(name)).map((name) => ({ name, field, provides: field === providers.field })),
     ),
     accepted: mcs.metadata.finalizers.includes(FINALIZER.mcs),
   };

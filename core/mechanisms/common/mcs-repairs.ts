@@ -2,17 +2,16 @@ import type { CrossCluster, LoadBalancer, Untyped } from "../../flow/declaration
 import { registeredClusters } from "../../flow/members";
 import { newObject } from "../../form/operations";
 import { msg } from "../../language/text";
-import { nearestName } from "../../util/nearest-name";
+import { clusterNames } from "../../objects/clusters";
 import type { Repairer } from "../mechanism";
-import { similarService } from "./karmada-rules";
+import { clusterMeant, serviceMeant } from "./likely-names";
+import { typeOf } from "./mcs-declaration";
 import { clusterTargets } from "./mcs-form";
 
 const correctCluster: Repairer<CrossCluster | LoadBalancer | Untyped> = (flow, { cluster = "" }) => {
   const { mcs, legacy } = flow.declaration;
-  const meant = nearestName(
-    cluster,
-    registeredClusters(flow).map(({ metadata }) => metadata.name),
-  );
+  const provides = flow.declaration.unknownClusters.some((each) => each.name === cluster && each.provides);
+  const meant = clusterMeant(flow, cluster, clusterNames(registeredClusters(flow)), provides).similar;
   if (!mcs || !meant || legacy) return undefined;
   const correct = (targets: { name: string }[]) =>
     targets.some(({ name }) => name === cluster)
@@ -33,18 +32,21 @@ const own = (map: Record<string, string>) =>
 
 const rename: Repairer<CrossCluster | LoadBalancer | Untyped> = (flow) => {
   const { mcs } = flow.declaration;
-  const name = similarService(flow);
+  const name = serviceMeant(flow);
   if (!mcs || !name) return undefined;
   const { namespace, labels, annotations } = mcs.metadata;
   const spec = JSON.parse(
     JSON.stringify(mcs.spec, (_, value) => (Array.isArray(value) && value.length === 0 ? undefined : value)),
   );
+  const bothTypes = mcs.spec.types.length > 1;
   const body = newObject(
     "MultiClusterService",
     { name, namespace, labels: own(labels), annotations: own(annotations) },
-    spec,
+    // The webhook refuses to create one of both types.
+    { ...spec, types: bothTypes ? [typeOf(mcs)] : spec.types },
   );
   return {
+    effects: bothTypes ? [msg("It keeps only the type CrossCluster, as Karmada refuses two.")] : [],
     label: msg("Rename it to {name}", { name }),
     renamedTo: name,
     operations: [

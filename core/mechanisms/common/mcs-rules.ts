@@ -32,7 +32,15 @@ export const loadBalancerUnserved: Rule<CrossCluster | LoadBalancer> = (flow) =>
   )
     return [];
   const evidence = inObject(HUB, mcs, "status.loadBalancer.ingress");
-  return [draft("load-balancer-unserved", {}, { evidence, since: declaredAt(flow), consumers: [] })];
+  // The gateway passes over a service of both types.
+  const bothTypes = mcs.spec.types.includes("CrossCluster");
+  return [
+    draft(
+      "load-balancer-unserved",
+      { bothTypes },
+      { evidence, since: declaredAt(flow), consumers: [], syncCanCure: !bothTypes },
+    ),
+  ];
 };
 
 export const MCS_DIAGNOSING = {

@@ -12,9 +12,9 @@ import type { MultiClusterService } from "../../objects/karmada";
 import { FINALIZER } from "../../objects/keys";
 import { createdAt } from "../../objects/meta";
 import { targetsOf } from "../../objects/works";
+import { policyOfNamesake } from "../../placement/policies";
 import { memberChecks, permissionCheck } from "../common/karmada-checks";
 import { WOULD_CARRY } from "../common/karmada-create";
-import { policySelecting } from "../common/karmada-policies";
 import { fleetAfter, registeredAmong } from "../common/karmada-would-be";
 import { clusterTargets, mcsAuthoring, mcsRemoval } from "../common/mcs-form";
 import type { Removal, Repairer } from "../mechanism";
@@ -58,7 +58,7 @@ function gateCheck({ now }: Facts, { multiClusterServices, maySee }: PreflightCo
 }
 
 function lossCheck(facts: Facts, members: string[]): Check[] {
-  const policy = policySelecting(facts, "Service");
+  const policy = policyOfNamesake(facts, "Service");
   const losing = targetsOf(bindingOf(facts, "Service")).filter((cluster) => !members.includes(cluster));
   if (!policy || losing.length === 0) return [];
   return [

@@ -6,10 +6,10 @@ import { isSyncing } from "../../flow/engine-status";
 import { isWhole } from "../../flow/links";
 import { membersOf } from "../../flow/members";
 import { msg } from "../../language/text";
-import { selectsResource } from "../../objects/selectors";
 import { readyEndpoints } from "../../objects/slices";
+import { policiesOf, selects } from "../../placement/policies";
 import { groupBy } from "../../util/collections";
-import { namespaceMissing } from "../common/cluster-rules";
+import { namespaceFaults } from "../common/cluster-rules";
 import { controllerNotRunning, serviceNotFound } from "../common/karmada-rules";
 import { deletionStuck, isPlacementRead, loadBalancerUnserved, unregisteredClusters } from "../common/mcs-rules";
 import { explainOwnService } from "../common/service-delivery";
@@ -37,11 +37,8 @@ const portsNotFiltered: Rule<CrossCluster> = ({ declaration: { mcs, service } })
 
 const policyOverridden: Rule<CrossCluster> = ({ facts, declaration: { accepted, service } }) => {
   if (!accepted || !service) return [];
-  return [
-    ...(facts.inNamespace(HUB, "PropagationPolicy").items ?? []),
-    ...(facts.inCluster(HUB, "ClusterPropagationPolicy").items ?? []),
-  ]
-    .filter(({ spec }) => spec.resourceSelectors.some((selector) => selectsResource(selector, service)))
+  return policiesOf(facts)
+    .filter((policy) => selects(policy, service))
     .map((policy) =>
       draft(
         "policy-overridden",
@@ -83,7 +80,9 @@ const typesConflict: Rule<CrossCluster> = ({ declaration: { mcs } }) =>
     : [];
 
 const serviceDelivery: Rule<CrossCluster> = (flow) =>
-  membersOf(flow).flatMap((member) => explainOwnService(flow, member, { placementRead: isPlacementRead(flow) }) ?? []);
+  membersOf(flow).flatMap((member) =>
+    explainOwnService(flow, member, { placementRead: isPlacementRead(flow), byMcs: true }),
+  );
 
 export const CROSS_CLUSTER_RULES: Rule<CrossCluster>[] = [
   serviceNotFound,
@@ -95,7 +94,7 @@ export const CROSS_CLUSTER_RULES: Rule<CrossCluster>[] = [
   loadBalancerUnserved,
   deletionStuck,
   policyOverridden,
-  namespaceMissing,
+  namespaceFaults,
   serviceDelivery,
   sliceNameCollision,
 ];

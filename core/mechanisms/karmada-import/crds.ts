@@ -4,6 +4,7 @@ import { newObject, type Operation } from "../../form/operations";
 import type { Clusters, ServiceForm } from "../../form/service-form";
 import { isClusterReady, lacksApi } from "../../objects/clusters";
 import { groupOf, KINDS, type Kind } from "../../objects/kinds";
+import { choosePolicy } from "../../placement/policies";
 import { moveTo, placedIn, placementOf } from "./policies";
 
 const clustersLacking = (facts: Facts, kind: Kind, clusters: Clusters) =>
@@ -33,9 +34,8 @@ export function crdOperations(facts: Facts, kind: "ServiceExport" | "ServiceImpo
     kind: "CustomResourceDefinition",
     name: `${plural}.${groupOf(apiVersion)}`,
   };
-  const existing = latest(facts.inCluster(HUB, "ClusterPropagationPolicy"))?.find(({ spec }) =>
-    spec.resourceSelectors.some(({ name }) => name === selector.name),
-  );
+  const crd = { kind: "CustomResourceDefinition", metadata: { name: selector.name, labels: {} } } as const;
+  const existing = choosePolicy(latest(facts.inCluster(HUB, "ClusterPropagationPolicy")) ?? [], crd);
   if (!existing)
     return [
       {
@@ -47,7 +47,8 @@ export function crdOperations(facts: Facts, kind: "ServiceExport" | "ServiceImpo
         ),
       },
     ];
-  const current = placedIn(existing);
+  // Widening a policy that selects CRDs without naming them would move all of them.
+  const current = existing.spec.resourceSelectors.every(({ name }) => name) ? placedIn(existing) : undefined;
   return Array.isArray(current) && lacking.some((name) => !current.includes(name))
     ? [moveTo(existing, [...current, ...lacking])]
     : [];

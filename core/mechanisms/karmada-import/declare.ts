@@ -1,6 +1,6 @@
 import { isWorkFor } from "../../fleet/belonging";
 import type { Facts } from "../../fleet/facts";
-import { HUB, latest } from "../../fleet/reader";
+import { HUB, isTemporary, latest } from "../../fleet/reader";
 import { serviceTopic } from "../../fleet/topics";
 import type { KarmadaImport } from "../../flow/declaration";
 import { bindingOf } from "../../flow/works";
@@ -30,6 +30,7 @@ export function declareKarmadaImport(facts: Facts): KarmadaImport {
     .filter((work) => isSuspended(work) && isWorkFor(facts.id, work))
     .map(clusterOfWork);
   const stillExports = (cluster: string) => facts.ofService(cluster, "ServiceExport").items?.length !== 0;
+  const ingresses = serviceImport ? undefined : facts.inNamespace(HUB, "MultiClusterIngress");
   const exporters = placesOf(facts, "ServiceExport");
   return {
     ...common,
@@ -43,5 +44,6 @@ export function declareKarmadaImport(facts: Facts): KarmadaImport {
     ]),
     consumers: sortedUnique(placesOf(facts, "ServiceImport")),
     accepted: true,
+    usersUnknown: isTemporary(ingresses?.unknown) ? ingresses?.unknown : undefined,
   };
 }

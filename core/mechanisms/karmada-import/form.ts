@@ -5,7 +5,7 @@ import { type NewObject, newObject, syncAnnotations, syncPatch } from "../../for
 import { blocked } from "../../form/proposal";
 import { changedClusters, type ServiceForm } from "../../form/service-form";
 import { msg } from "../../language/text";
-import { DERIVED_PREFIX } from "../../objects/keys";
+import { DERIVED_PREFIX, MAX_NAME_LENGTH } from "../../objects/keys";
 import type { Service } from "../../objects/kubernetes";
 import { hubService } from "../common/declared";
 import { derivedServiceGoes, importFields, importSpec } from "../common/import-form";
@@ -14,8 +14,6 @@ import type { Authoring, Removal } from "../mechanism";
 import { awaitedCrds, crdOperations } from "./crds";
 import { exportPlacesService, moveTo, ownPolicies, placedIn, policyOf } from "./policies";
 import { foreseeImport } from "./preflight";
-
-const MAX_NAME_LENGTH = 63;
 
 function importManifests(facts: Facts, form: ServiceForm, service: Service): NewObject[] {
   const metadata = { name: form.name, namespace: form.namespace };

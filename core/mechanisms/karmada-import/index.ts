@@ -38,8 +38,10 @@ export const KARMADA_IMPORT: Mechanism<KarmadaImport> = {
     wordings: {},
     needsFeatureGate: false,
     needsEngine: () => true,
-    whyListsIncomplete: ({ facts, declaration: { inEffect, consumers } }) =>
-      inEffect && consumers.length === 0 ? facts.ofService(HUB, "ResourceBinding").unknown : undefined,
+    whyListsIncomplete: ({ facts, declaration: { inEffect, consumers, usersUnknown } }) =>
+      inEffect && consumers.length === 0
+        ? (facts.ofService(HUB, "ResourceBinding").unknown ?? usersUnknown)
+        : undefined,
     knowsPlacement: ({ bindings }) => bindings !== undefined,
     supplyOfWhole: supplyThroughConsumers,
   },

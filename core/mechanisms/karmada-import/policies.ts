@@ -2,11 +2,12 @@ import type { Facts } from "../../fleet/facts";
 import { HUB, latest } from "../../fleet/reader";
 import type { Flow } from "../../flow/types";
 import { type NewObject, newObject, type Operation } from "../../form/operations";
-import { type Clusters, namesOf } from "../../form/service-form";
-import { KINDS, type Kind } from "../../objects/kinds";
+import { type Clusters, clustersFrom, namesOf } from "../../form/service-form";
+import { KINDS, type Kind, refersToKnownKind } from "../../objects/kinds";
 import type { ServiceName } from "../../objects/meta";
-import { sortedUnique } from "../../util/collections";
-import { type Policy, policySelecting } from "../common/karmada-policies";
+import type { Policy } from "../../objects/policies";
+import { selectorKeys } from "../../placement/clusters";
+import { policyOfNamesake } from "../../placement/policies";
 
 export const placementOf = (clusters: Clusters) =>
   clusters === "all" ? {} : { clusterAffinity: { clusterNames: namesOf(clusters) } };
@@ -28,17 +29,19 @@ export function policyOf({ namespace, name }: ServiceName, kinds: [Kind, ...Kind
 /** It places this service's objects of these kinds and nothing else, so changing it moves nothing else. */
 const isDedicated = (policy: Policy, name: string, kinds: Kind[]) =>
   policy.kind === "PropagationPolicy" &&
-  policy.spec.resourceSelectors.every((selector) => selector.name === name && kinds.includes(selector.kind as Kind));
+  policy.spec.resourceSelectors.every(
+    (selector) => selector.name === name && kinds.includes(selector.kind as Kind) && refersToKnownKind(selector),
+  );
 
 /** Undefined where the placement is more than a list of names. */
-export function placedIn({
-  spec: {
-    placement: { clusterAffinity, clusterAffinities },
-  },
-}: Policy): Clusters | undefined {
-  if (clusterAffinities.length > 0 || clusterAffinity?.labelSelector || clusterAffinity?.exclude.length)
+export function placedIn({ spec }: Policy): Clusters | undefined {
+  const { clusterAffinity: affinity, clusterAffinities, spreadConstraints } = spec.placement;
+  if (
+    clusterAffinities.length + spreadConstraints.length + selectorKeys(affinity).length > 0 ||
+    affinity?.exclude.length
+  )
     return undefined;
-  return clusterAffinity?.clusterNames.length ? sortedUnique(clusterAffinity.clusterNames) : "all";
+  return clustersFrom(affinity?.clusterNames);
 }
 
 export const moveTo = (policy: Policy, clusters: Clusters): Operation => ({
@@ -49,7 +52,7 @@ export const moveTo = (policy: Policy, clusters: Clusters): Operation => ({
 
 /** The policies that place only this service, and so are the form's to change. */
 export function ownPolicies({ facts, id }: Flow) {
-  const [exporting, importing] = [policySelecting(facts, "ServiceExport"), policySelecting(facts, "ServiceImport")];
+  const [exporting, importing] = [policyOfNamesake(facts, "ServiceExport"), policyOfNamesake(facts, "ServiceImport")];
   return {
     exporting: exporting && isDedicated(exporting, id.name, ["ServiceExport", "Service"]) ? exporting : undefined,
     importing: importing && isDedicated(importing, id.name, ["ServiceImport"]) ? importing : undefined,
@@ -58,7 +61,7 @@ export function ownPolicies({ facts, id }: Flow) {
 
 /** Whether the export's policy is the one to place the Service too. */
 export function exportPlacesService(facts: Facts): boolean {
-  const policy = policySelecting(facts, "Service");
-  if (policy) return policy === policySelecting(facts, "ServiceExport");
+  const policy = policyOfNamesake(facts, "Service");
+  if (policy) return policy === policyOfNamesake(facts, "ServiceExport");
   return !latest(facts.ofService(HUB, "MultiClusterService"))?.some(({ spec }) => spec.types.includes("CrossCluster"));
 }

@@ -6,10 +6,11 @@ import { msg } from "../../language/text";
 import { DERIVED_PREFIX } from "../../objects/keys";
 import type { Service } from "../../objects/kubernetes";
 import { named } from "../../objects/meta";
+import { policyOfNamesake } from "../../placement/policies";
 import { importPorts, importSpec } from "../common/import-form";
 import { memberChecks, permissionCheck } from "../common/karmada-checks";
 import { WOULD_CARRY } from "../common/karmada-create";
-import { fleetAfter, isUntainted, type Placement, registeredAmong } from "../common/karmada-would-be";
+import { fleetAfter, isAdmitted, type Placement, registeredAmong } from "../common/karmada-would-be";
 import type { WouldBe } from "../mechanism";
 import { exportPlacesService } from "./policies";
 
@@ -38,12 +39,16 @@ function placementOfImport(facts: Facts, form: ServiceForm, service: Service): P
     spec: { ports: importPorts(service), clusterIP: form.headless ? "None" : undefined },
   };
   // Karmada derives no headless Service, but our engine does.
-  const clusters = !form.headless || form.sync ? consumers.filter((cluster) => isUntainted(facts, cluster)) : [];
+  const clusters =
+    !form.headless || form.sync
+      ? consumers.filter((cluster) => isAdmitted(facts, cluster, policyOfNamesake(facts, "ServiceImport")))
+      : [];
   return {
     service,
     providers,
     consumers,
     receivers: exportPlacesService(facts) ? providers : undefined,
+    policy: policyOfNamesake(facts, "Service"),
     declared: {
       ServiceExport: [{ metadata }],
       ServiceImport: [{ metadata, spec: importSpec(form, service) }],

@@ -1,21 +1,21 @@
 import { inBinding, inObject } from "../../findings/evidence";
 import { type Draft, draft, type Rule } from "../../findings/finding";
 import { HUB, latest } from "../../fleet/reader";
-import { declaredAt, type KarmadaImport } from "../../flow/declaration";
+import { declaredAt, type Exporting, type KarmadaImport } from "../../flow/declaration";
 import { isSyncing, mayBeSynced } from "../../flow/engine-status";
 import { gapKeys } from "../../flow/links";
 import type { Consumer, Flow } from "../../flow/types";
 import { serviceWorkIn } from "../../flow/works";
 import { named } from "../../objects/meta";
 import { isFairleadWork, isOurService } from "../../objects/ours";
-import { namespaceMissing } from "../common/cluster-rules";
-import { importIpsIgnored, importMissing } from "../common/import-rules";
+import { namespaceFaults } from "../common/cluster-rules";
+import { IMPORT_RULES } from "../common/import-rules";
 import { controllerNotRunning, serviceNotFound } from "../common/karmada-rules";
 import { detailsFor, explainOwnService, explainService } from "../common/service-delivery";
 import { PLACEMENT_RULES } from "./placement-rules";
 
 /** An export works just as well with a Service that was made in the member. */
-const exportedServiceNotFound: Rule<KarmadaImport> = (flow) =>
+const exportedServiceNotFound: Rule<Exporting> = (flow) =>
   flow.declaration.serviceExport && flow.providers.every(({ service }) => service === null)
     ? serviceNotFound(flow)
     : [];
@@ -60,44 +60,51 @@ function bridged(flow: Flow<KarmadaImport>, { cluster, links }: Consumer, name: 
   );
 }
 
-function explainDerivedService(flow: Flow<KarmadaImport>, consumer: Consumer): Draft | undefined {
+function explainDerivedService(flow: Flow<KarmadaImport>, consumer: Consumer): Draft[] {
   const { cluster, service } = consumer;
   const { consumerServiceName: name, headless } = flow.declaration;
   const work = serviceWorkIn(flow, cluster, name);
-  if ((work ? isFairleadWork(work) : isOurService(service)) && !headless) return bridged(flow, consumer, name);
+  if ((work ? isFairleadWork(work) : isOurService(service)) && !headless) return [bridged(flow, consumer, name)];
   const details = detailsFor(flow, cluster, { cluster, consumers: [cluster] });
-  return explainService(flow, consumer, name, details, () => {
-    if (!flow.bindings && service !== null) return undefined;
-    const hubServices = latest(flow.facts.ofService(HUB, "Service"));
-    return draft(
-      "derived-service-not-delivered",
-      { cluster, name, derived: !hubServices || named(hubServices, name) !== undefined },
-      { ...details, evidence: inBinding(flow, "Service", "spec.requiredBy", name) },
-    );
-  });
+  const hubServices = latest(flow.facts.ofService(HUB, "Service"));
+  const template = named(hubServices, name);
+  return explainService(flow, consumer, { name, template, details }, () =>
+    flow.bindings || service === null
+      ? draft(
+          "derived-service-not-delivered",
+          { cluster, name, derived: hubServices && template !== undefined },
+          { ...details, evidence: inBinding(flow, "Service", "spec.requiredBy", name) },
+        )
+      : undefined,
+  );
 }
 
-const serviceDelivery: Rule<KarmadaImport> = (flow) => [
-  ...flow.providers.flatMap((provider) => {
+const exportedServiceDelivery: Rule<Exporting> = (flow) =>
+  flow.providers.flatMap((provider) =>
     // An exporter that cannot be read may well have a Service of its own.
-    const placementRead = flow.bindings !== undefined && provider.service !== undefined;
-    return explainOwnService(flow, provider, { placementRead }) ?? [];
-  }),
-  ...flow.consumers.flatMap((consumer) => explainDerivedService(flow, consumer) ?? []),
-];
+    explainOwnService(flow, provider, { placementRead: flow.bindings !== undefined && provider.service !== undefined }),
+  );
+
+const derivedServiceDelivery: Rule<KarmadaImport> = (flow) =>
+  flow.consumers.flatMap((consumer) => explainDerivedService(flow, consumer));
 
 const whileDeclared =
   (rule: Rule<KarmadaImport>): Rule<KarmadaImport> =>
   (flow) =>
     flow.declaration.inEffect ? rule(flow) : [];
 
-export const KARMADA_IMPORT_RULES = [
+/** The rules for an export that Karmada places, whether or not anything imports it. */
+export const EXPORT_RULES: Rule<Exporting>[] = [
   exportedServiceNotFound,
   controllerNotRunning,
-  namespaceMissing,
-  serviceDelivery,
-  importMissing,
-  importIpsIgnored,
-  headlessImportIgnored,
+  namespaceFaults,
+  exportedServiceDelivery,
   ...PLACEMENT_RULES,
+];
+
+export const KARMADA_IMPORT_RULES = [
+  ...EXPORT_RULES,
+  ...IMPORT_RULES,
+  derivedServiceDelivery,
+  headlessImportIgnored,
 ].map(whileDeclared);

@@ -9,7 +9,7 @@ import { gatewayStatus, type Refusal } from "../../gateway/status";
 import { ANNOTATION } from "../../objects/keys";
 import { timeOf } from "../../objects/meta";
 import { groupBy } from "../../util/collections";
-import { namespaceMissing } from "../common/cluster-rules";
+import { namespaceFaults } from "../common/cluster-rules";
 import { serviceNotFound } from "../common/karmada-rules";
 import { deletionStuck, isPlacementRead, loadBalancerUnserved, unregisteredClusters } from "../common/mcs-rules";
 import { explainOwnService } from "../common/service-delivery";
@@ -97,9 +97,8 @@ const serviceDelivery: Rule<LoadBalancer> = (flow) =>
     ? []
     : flow.providers
         .filter((provider) => provider.service === null && readyBackends(flow, provider) !== 0)
-        .flatMap(
-          (provider) =>
-            explainOwnService(flow, provider, { placementRead: isPlacementRead(flow), balanced: true }) ?? [],
+        .flatMap((provider) =>
+          explainOwnService(flow, provider, { placementRead: isPlacementRead(flow), balanced: true }),
         );
 
 export const LOAD_BALANCER_RULES: Rule<LoadBalancer>[] = [
@@ -107,7 +106,7 @@ export const LOAD_BALANCER_RULES: Rule<LoadBalancer>[] = [
   unregisteredClusters,
   loadBalancerUnserved,
   deletionStuck,
-  namespaceMissing,
+  namespaceFaults,
   serviceDelivery,
   gatewayFaults,
 ];

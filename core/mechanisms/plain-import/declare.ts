@@ -33,6 +33,8 @@ export function declarePlainImport(facts: Facts): PlainImport {
     ),
     consumers: sortedUnique(wanted.filter((name) => members.includes(name))),
     allConsumers: named === "all",
-    unknownClusters: wanted.filter((name) => !members.includes(name)).map((name) => ({ name, field: CONSUMERS_FIELD })),
+    unknownClusters: wanted
+      .filter((name) => !members.includes(name))
+      .map((name) => ({ name, field: CONSUMERS_FIELD, provides: false })),
   };
 }

@@ -3,8 +3,8 @@ import { type Draft, draft, type Rule } from "../../findings/finding";
 import { HUB } from "../../fleet/reader";
 import { declaredAt, type PlainImport } from "../../flow/declaration";
 import type { Flow } from "../../flow/types";
-import { listedClustersNotFound, namespaceMissing } from "../common/cluster-rules";
-import { importIpsIgnored, importMissing } from "../common/import-rules";
+import { listedClustersNotFound, namespaceFaults } from "../common/cluster-rules";
+import { IMPORT_RULES } from "../common/import-rules";
 import { CONSUMERS_FIELD } from "./consumers";
 
 function declarationFaults(flow: Flow<PlainImport>): Draft[] {
@@ -22,7 +22,7 @@ function declarationFaults(flow: Flow<PlainImport>): Draft[] {
       ? [
           draft(
             "export-not-propagated",
-            { state: "absent", name: `${exported.namespace}/${exported.name}` },
+            { name: `${exported.namespace}/${exported.name}` },
             { since, evidence: unexported },
           ),
         ]
@@ -31,7 +31,7 @@ function declarationFaults(flow: Flow<PlainImport>): Draft[] {
       ? [
           draft(
             "import-not-propagated",
-            { state: "unselected", stuck: false },
+            { nowhere: { why: "no-policy" } },
             { since, evidence: inNamesake(flow, HUB, "ServiceImport", CONSUMERS_FIELD) },
           ),
         ]
@@ -77,9 +77,8 @@ const missingServices: Rule<PlainImport> = (flow) => {
 export const PLAIN_IMPORT_RULES: Rule<PlainImport>[] = [
   (flow) => listedClustersNotFound(flow, flow.facts.fleet.members()),
   // A provider has the export in a namespace that may not be the import's.
-  (flow) => namespaceMissing(flow, flow.consumers),
-  importMissing,
-  importIpsIgnored,
+  (flow) => namespaceFaults(flow, flow.consumers),
+  ...IMPORT_RULES,
   declarationFaults,
   missingServices,
 ];

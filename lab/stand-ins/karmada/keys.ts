@@ -10,9 +10,6 @@ export const LABEL = {
   exportNamespace: "endpointslice.karmada.io/namespace",
   collectedFor: "endpointslice.karmada.io/managed-by",
   claimedBy: "resourcetemplate.karmada.io/claimed-by",
-  bindingManager: "binding.karmada.io/managed-by",
-  policyId: "propagationpolicy.karmada.io/permanent-id",
-  clusterPolicyId: "clusterpropagationpolicy.karmada.io/permanent-id",
   retainReplicas: "resourcetemplate.karmada.io/retain-replicas",
   dependedBy: "resourcebinding.karmada.io/depended-by-",
 } as const;
@@ -39,6 +36,5 @@ export const FINALIZER = {
   ...core.FINALIZER,
   binding: "karmada.io/binding-controller",
   dependencies: "karmada.io/binding-dependencies-distributor",
-  dispatch: "karmada.io/mcs-endpointslice-dispatch-controller",
   imported: "karmada.io/endpointslice-controller",
 } as const;

@@ -1,5 +1,5 @@
 import { type Kind, parseObject } from "@/core/objects/kinds";
-import { selectsResource } from "@/core/objects/selectors";
+import { selects } from "@/core/placement/policies";
 import { memo } from "@/core/util/memo";
 import { type Marks, marked } from "../edits";
 import { annotationOf, isLive, labelOf, type Resource } from "../resource";
@@ -39,12 +39,14 @@ export function claimOf(policy?: Resource): Marks {
  */
 export function policyFor(world: World, template: Resource): Resource | undefined {
   const { kind, metadata } = template;
-  const subject = { kind, metadata: { ...metadata, labels: metadata.labels ?? {} } };
+  const subject = { kind: kind as Kind, metadata: { ...metadata, labels: metadata.labels ?? {} } };
   const candidates = [
     ...world.all(HUB, "PropagationPolicy").filter((each) => each.metadata.namespace === metadata.namespace),
     ...world.all(HUB, "ClusterPropagationPolicy"),
   ].flatMap((policy) => {
-    const matches = selectorsOf(policy).filter((selector) => selectsResource(selector, subject));
+    const matches = selectorsOf(policy).filter((selector) =>
+      selects({ spec: { resourceSelectors: [selector] } }, subject),
+    );
     if (matches.length === 0 || !isLive(policy)) return [];
     const local = policy.kind === "PropagationPolicy";
     const claimant = annotationOf(template, local ? ANNOTATION.policyName : ANNOTATION.clusterPolicyName);

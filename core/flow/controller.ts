@@ -1,0 +1,11 @@
+import type { Facts } from "../fleet/facts";
+import { HUB } from "../fleet/reader";
+import { singletonTopic } from "../fleet/topics";
+import { CONTROLLER_LEASE } from "../objects/keys";
+import { isLeaseHeld } from "../objects/leases";
+
+/** The leader Lease of karmada-controller-manager, if it has one, and whether that is renewed. */
+export function controllerLease({ fleet, now }: Facts) {
+  const lease = fleet.read(HUB, "Lease", singletonTopic(CONTROLLER_LEASE)).items?.[0];
+  return { lease, held: isLeaseHeld(lease, now) };
+}

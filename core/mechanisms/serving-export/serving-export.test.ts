@@ -1,0 +1,68 @@
+import { expect, test } from "vitest";
+import { follow } from "@/core/diagnosis/follow";
+import { HUB } from "@/core/fleet/reader";
+import { multiClusterService } from "@/lab/shapes/karmada";
+import { causesOf, ID, NOW, scene } from "@/tests/support/scene";
+import { bindingOf, set, uncarried } from "@/tests/support/scene-edits";
+
+const exported = () =>
+  scene({ mechanism: "import", consumers: [] })
+    .remove(HUB, "ServiceImport")
+    .remove(HUB, "ResourceBinding", bindingOf("ServiceImport"));
+const ingress = (name) => ({
+  kind: "MultiClusterIngress",
+  metadata: { ...ID, name: "front" },
+  spec: { defaultBackend: { service: { name } } },
+});
+const serving = () => exported().add(HUB, ingress("cart"));
+const owned = () =>
+  exported().edit(HUB, "ServiceExport", set("metadata", { ownerReferences: [{ kind: "Service", name: "cart" }] }));
+
+test.each([
+  ["an ingress", serving, [{ kind: "MultiClusterIngress", name: "front" }]],
+  [
+    "a load balancer",
+    () => exported().add(HUB, multiClusterService(ID, { types: ["LoadBalancer"] }, false)),
+    [{ kind: "MultiClusterService", name: "cart" }],
+  ],
+  ["ingresses that were not read, by its owner", () => owned().hide(HUB, ["MultiClusterIngress"]), []],
+])("an export that serves %s needs no import", (_, build, serves) => {
+  expect(build().report()).toMatchObject({ health: "healthy", mode: "export", serves, findings: [] });
+});
+
+test.each([
+  ["an ingress for another Service", () => exported().add(HUB, ingress("other"))],
+  ["an owner, and no ingress any more", owned],
+])("an export with %s lacks its import", (_, build) => {
+  expect(causesOf(build().diagnose())).toEqual(["import-missing"]);
+});
+
+test.each([
+  ["nothing is collected", () => uncarried(serving()), "broken", "slices-not-collected@a"],
+  ["every Pod was replaced", () => serving().setPods("a", 2, { first: 5 }), "broken", "slices-stale@a"],
+  ["a Pod is missing", () => serving().setPods("a", 3), "degraded", "slices-stale@a"],
+  ["the provider cannot be read", () => serving().hide("a"), "unknown", "cluster-unreadable@a"],
+  [
+    "the control plane's slices cannot be read",
+    () => serving().hide(HUB, ["EndpointSlice"]),
+    "unknown",
+    "cluster-unreadable@karmada",
+  ],
+])("it is judged by its collection: %s", (_, build, health, cause) => {
+  const report = build().report();
+  expect([report.health, causesOf(report), report.findings[0].syncCanCure ?? false]).toEqual([health, [cause], false]);
+});
+
+test("it stays broken while its provider is out of sight, and recovers when the slices are collected", () => {
+  const base = serving().setPods("a", 2, { first: 5 });
+  let followed = null;
+  const after = (seconds) => {
+    followed = follow(base.fleet(), base.serviceId(), NOW + seconds * 1000, 20_000, followed ?? undefined);
+    return followed.shown.health;
+  };
+  expect(after(0)).toBe("broken");
+  base.hide("a");
+  expect(after(10)).toBe("broken");
+  base.reveal("a").carry();
+  expect(after(20)).toBe("healthy");
+});
