@@ -152,7 +152,7 @@ export class IdentityProvider {
   }
 
   private failure(step: string, cause: string): HttpError {
-    this.log(`The identity provider ${this.options.issuer.href} failed at ${step}: ${cause}.`);
+    this.log(`The identity provider ${this.options.issuer.href} failed at ${step}: ${cause.replace(/\.$/, "")}.`);
     return new HttpError(
       502,
       msg("The identity provider cannot be used."),

@@ -2,6 +2,7 @@ import { msg } from "@/core/language/text";
 import type { Exchange } from "../http/exchange";
 import { HttpError } from "../http/http-error";
 import type { ApiClient } from "../kube/client";
+import { demandTls } from "../kube/credentials";
 import { logIfUnexpected } from "../unexpected";
 import { Attempts } from "./attempts";
 import { IdentityProvider, type IdentityProviderOptions } from "./identity-provider";
@@ -36,6 +37,7 @@ export class Team {
     hub: ApiClient,
     log: (line: string) => void,
   ) {
+    demandTls(hub.target);
     this.verifier = new Verifier(hub, log);
     this.attempts = new Attempts(options.trustProxy);
     this.cookies = new SealedCookies(options.sessionSecret, options.publicUrl?.protocol === "https:");

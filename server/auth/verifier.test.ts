@@ -1,23 +1,21 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
-import { afterEach, expect, onTestFinished, test, vi } from "vitest";
-import { ApiClient } from "../kube/client";
+import { afterEach, expect, test, vi } from "vitest";
+import { certificate, clientOf, serve } from "@/tests/support/servers";
+import { Team } from "./team";
 import { Verifier } from "./verifier";
+
+const tls = await certificate("hub");
 
 afterEach(() => vi.useRealTimers());
 
 /** Answers as apiservers do that the lab cannot be: an old one, or one behind a proxy that changes credentials. */
 async function verifierOf(answer) {
-  const server = createServer(async (request, response) => {
+  const { cluster } = await serve(async (request, response) => {
     const [code, status] = answer(await json(request), request.headers.authorization.replace("Bearer ", ""));
     response.writeHead(code).end(JSON.stringify({ status }));
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => server.close().closeAllConnections());
-  const cluster = { server: `http://127.0.0.1:${server.address().port}` };
+  }, tls);
   const lines = [];
-  const hub = ApiClient.forContext({ cluster, user: { token: "console" } });
+  const hub = clientOf(cluster, { token: "console" });
   return Object.assign(new Verifier(hub, (line) => lines.push(line)), { lines });
 }
 
@@ -57,6 +55,13 @@ test.each([
   for (const token of ["first-secret", "second-secret"])
     await expect(verifier.viewerOf(token)).rejects.toMatchObject({ status: 503 });
   expect(verifier.lines).toEqual([expect.stringContaining(cause)]);
+});
+
+test("sign-in does not start with a control plane that is reached over plain HTTP", () => {
+  const options = { acceptsTokens: true, sessionSecret: "s".repeat(32), trustProxy: false };
+  expect(() => new Team(options, clientOf({ server: "http://127.0.0.1:8001" }), () => {})).toThrow(
+    "Users cannot sign in at http://127.0.0.1:8001: Fairlead sends no token over plain HTTP.",
+  );
 });
 
 test("a fault in Fairlead does not pass for a control plane that is down", async () => {

@@ -1,14 +1,13 @@
-import http, { type IncomingMessage } from "node:http";
-import https from "node:https";
+import type { IncomingMessage } from "node:http";
 import { setImmediate } from "node:timers/promises";
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import pLimit from "p-limit";
 import { isProblem } from "../problem";
-import { keepAliveAgent } from "./agent";
 import { CredentialSource, type Credentials } from "./credentials";
 import { type ApiTarget, connectionProblem, parseAnswer, responseProblem } from "./errors";
-import type { KubeContext } from "./kubeconfig";
+import { addressOf, type KubeContext } from "./kubeconfig";
+import { Transport } from "./transport";
 
 const DEFAULT_TIMEOUT_MS = 15_000;
 const unzip = promisify(gunzip);
@@ -49,34 +48,28 @@ function readBody(response: IncomingMessage): Promise<Buffer> {
  * every request.
  */
 export class ApiClient {
-  private readonly url: URL;
-
   private constructor(
     readonly target: ApiTarget,
     private readonly credentials: CredentialSource,
-    private readonly agent: http.Agent,
+    private readonly transport: Transport,
     private readonly prefix = "",
-  ) {
-    this.url = new URL(target.server);
-  }
+  ) {}
 
   static forContext(context: KubeContext, label = context.name ?? "the control plane"): ApiClient {
-    return new ApiClient(
-      { label, server: context.cluster.server, viaProxy: false },
-      new CredentialSource(context),
-      keepAliveAgent(context),
-    );
+    const transport = new Transport(context.cluster);
+    const target = { label, server: addressOf(context.cluster), viaProxy: false, forwarder: transport.forwarder };
+    return new ApiClient(target, new CredentialSource(context), transport);
   }
 
   /** The same connections, aimed at a member through Karmada's cluster proxy. */
   throughProxy(member: string): ApiClient {
     const prefix = `/apis/cluster.karmada.io/v1alpha1/clusters/${encodeURIComponent(member)}/proxy`;
-    return new ApiClient({ ...this.target, label: member, viaProxy: true }, this.credentials, this.agent, prefix);
+    return new ApiClient({ ...this.target, label: member, viaProxy: true }, this.credentials, this.transport, prefix);
   }
 
   /** The same apiserver, asked as another user. */
   withToken(token: string): ApiClient {
-    return new ApiClient(this.target, this.credentials.withToken(token), this.agent, this.prefix);
+    return new ApiClient(this.target, this.credentials.withToken(token), this.transport, this.prefix);
   }
 
   async request<T = unknown>(method: Method, path: string, options: RequestOptions = {}): Promise<T> {
@@ -106,7 +99,7 @@ export class ApiClient {
   }
 
   close(): void {
-    this.agent.destroy();
+    this.transport.close();
   }
 
   private send(
@@ -124,20 +117,19 @@ export class ApiClient {
       : path.includes("watch=")
         ? {}
         : { "Accept-Encoding": "gzip" };
+    const { url, proxy } = this.transport;
     return new Promise((resolve, reject) => {
       let response: IncomingMessage | undefined;
-      const request = (this.url.protocol === "https:" ? https : http).request(this.url, {
+      const request = this.transport.request(`${url.pathname.replace(/\/$/, "")}${this.prefix}${path}`, {
         ...tls,
         method,
         signal,
-        agent: this.agent,
-        path: `${this.url.pathname.replace(/\/$/, "")}${this.prefix}${path}`,
         headers: { ...headers, ...content, Accept: "application/json", "User-Agent": "fairlead" },
       });
       const deadline = setTimeout(() => {
         const error = Object.assign(new Error("timed out"), { code: "ETIMEDOUT" });
-        // A proxy agent that never connects leaves no socket to destroy.
-        reject(error);
+        // A request has no socket until the proxy has opened its tunnel, and destroying it then reports nothing.
+        reject(proxy && !request.socket ? proxy.failed(error) : error);
         (response ?? request).destroy(error);
       }, timeoutMs);
       request.on("close", () => clearTimeout(deadline));

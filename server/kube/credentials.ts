@@ -4,7 +4,7 @@ import type { RequestOptions } from "node:https";
 import { msg } from "@/core/language/text";
 import { messageOf, Problem } from "../problem";
 import { type IssuedCredential, runExecPlugin } from "./exec-plugin";
-import type { KubeContext } from "./kubeconfig";
+import { addressOf, isPlainHttp, type KubeContext } from "./kubeconfig";
 
 /** Files and provider tokens rotate, so they are read again this often. */
 const REREAD_MS = 60_000;
@@ -43,7 +43,7 @@ async function fromLibrary({ cluster, user }: KubeContext): Promise<RequestOptio
       server: cluster.server,
       caData: cluster["certificate-authority-data"],
       caFile: cluster["certificate-authority-data"] ? undefined : cluster["certificate-authority"],
-      skipTLSVerify: cluster["insecure-skip-tls-verify"] === true || cluster.server.startsWith("http:"),
+      skipTLSVerify: cluster["insecure-skip-tls-verify"] === true,
       tlsServerName: cluster["tls-server-name"],
     },
     {
@@ -64,11 +64,22 @@ async function fromLibrary({ cluster, user }: KubeContext): Promise<RequestOptio
 async function readTokenFile({ user }: KubeContext): Promise<string | undefined> {
   if (!user.tokenFile) return undefined;
   try {
-    return (await readFile(user.tokenFile, "utf8")).trim();
+    const token = (await readFile(user.tokenFile, "utf8")).trim();
+    if (!token) throw new Error(`${user.tokenFile} is empty`);
+    return token;
   } catch (error) {
     if (user.token) return undefined;
     throw error;
   }
+}
+
+/** A user's token is the whole point of asking as that user, so it cannot just be left out as the kubeconfig's is. */
+export function demandTls(cluster: { server: string }): void {
+  if (isPlainHttp(cluster))
+    throw new Problem(
+      msg("Users cannot sign in at {server}: Fairlead sends no token over plain HTTP.", { server: addressOf(cluster) }),
+      { nextStep: msg("Give the apiserver's https:// address in the kubeconfig.") },
+    );
 }
 
 export class CredentialSource {
@@ -78,7 +89,10 @@ export class CredentialSource {
   constructor(private readonly context: KubeContext) {}
 
   /** The same cluster with this token alone: no certificate, plugin or impersonation of ours. */
-  withToken = (token: string) => new CredentialSource({ ...this.context, user: { token } });
+  withToken(token: string): CredentialSource {
+    demandTls(this.context.cluster);
+    return new CredentialSource({ ...this.context, user: { token } });
+  }
 
   /** Concurrent requests share one load, and so one run of an exec plugin. */
   get(): Promise<Credentials> {
@@ -108,6 +122,8 @@ export class CredentialSource {
   private async load(): Promise<Credentials> {
     const { context } = this;
     const { user } = context;
+    // Without TLS, kubectl reads no credential and runs no plugin. It still impersonates, for `kubectl proxy`.
+    if (isPlainHttp(context.cluster)) return { headers: impersonation(context), tls: {} };
     const [{ ca, cert, key, servername, rejectUnauthorized = true, headers }, fileToken] = await Promise.all([
       fromLibrary(context),
       readTokenFile(context),
@@ -122,7 +138,9 @@ export class CredentialSource {
         { cause: error, why: "unauthorized", nextStep: msg("Check the files that the kubeconfig names.") },
       );
     });
-    if (user.exec && !user.token && !fileToken && (this.issued?.expiresAt ?? 0) <= Date.now())
+    // As in kubectl, the plugin is only for a user who has no other credential.
+    const hasOwn = user.token || fileToken || user.username || (cert && key);
+    if (user.exec && !hasOwn && (this.issued?.expiresAt ?? 0) <= Date.now())
       this.issued = await runExecPlugin(user.exec, context.cluster);
     const token = fileToken ?? this.issued?.token;
     const basic = user.username && `Basic ${Buffer.from(`${user.username}:${user.password ?? ""}`).toString("base64")}`;

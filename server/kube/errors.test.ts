@@ -1,28 +1,21 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
+import { certificate, clientOf, serve } from "@/tests/support/servers";
 import { captureStderr } from "@/tests/support/stderr";
 import { ApiClient } from "./client";
 import { listAndWatch } from "./watch";
 
+const tls = await certificate("hub");
 const NAMESPACE = { metadata: { name: "shop", resourceVersion: "2" } };
 
 /** A client of a server on loopback that lists nothing, and sends `event` on each watch. */
 async function serving(event, user = {}) {
-  const server = createServer((request, response) =>
-    request.url.includes("watch=") ? response.write(`${event}\n`) : response.end('{"metadata":{},"items":[]}'),
+  const { server, cluster } = await serve(
+    (request, response) =>
+      request.url.includes("watch=") ? response.write(`${event}\n`) : response.end('{"metadata":{},"items":[]}'),
+    tls,
   );
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const client = ApiClient.forContext({
-    name: "hub",
-    cluster: { server: `http://127.0.0.1:${server.address().port}` },
-    user,
-  });
-  onTestFinished(() => {
-    client.close();
-    server.close().closeAllConnections();
-  });
-  return { client, server };
+  return { client: clientOf(cluster, user), server };
 }
 
 async function firstFailure(client, upsert) {
@@ -59,7 +52,7 @@ test("a token with a line break is a fault of the credentials, and is not quoted
   });
 });
 
-test.each(["192.0.2.1:3128", "socks9://user:s3cret@proxy.test"])(
+test.each(["192.0.2.1:3128", "socks9://user:s3cret@proxy.test", "ftp://proxy.test", "http://user:s3cret%@proxy.test"])(
   "the proxy-url %s is a fault of the kubeconfig, and is not quoted",
   (proxy) => {
     const cluster = { server: "https://hub.test", "proxy-url": proxy };

@@ -21,6 +21,14 @@ export interface Kubeconfig {
   explicitPath?: string;
 }
 
+/** A server's URL as it may be shown: without the user name and password that it can hold. */
+export function addressOf({ server }: KubeContext["cluster"]): string {
+  const { origin, pathname, username, password } = new URL(server);
+  return username || password ? origin + pathname.replace(/\/$/, "") : server;
+}
+
+export const isPlainHttp = ({ server }: { server: string }) => new URL(server).protocol === "http:";
+
 const SERVICE_ACCOUNT = "/var/run/secrets/kubernetes.io/serviceaccount";
 
 function inCluster(env: NodeJS.Dict<string>, folder: string): KubeContext | undefined {
@@ -65,7 +73,7 @@ function resolveContext(files: KubeconfigFile[], where: string, wanted: string |
       }),
     );
   const server = cluster.server?.includes("://") ? cluster.server : `https://${cluster.server ?? ""}`;
-  if (!/^https?:/.test(server) || !URL.canParse(server))
+  if (!/^https?:/i.test(server) || !URL.canParse(server))
     throw incomplete(msg("The context {name} in {kubeconfig} has no valid server URL.", { name, kubeconfig: where }));
   const user = files.flatMap((file) => file.users).find((each) => each.name === context.user)?.user;
   if (context.user && !user)
