@@ -5,7 +5,9 @@ import { serviceKind } from "@/core/api/basics";
 import type { Result } from "@/core/api/result";
 import { changeRequest } from "@/core/change/types";
 import { msg, type Worded } from "@/core/language/text";
+import { contextChooserFor } from "@/server/console/context-chooser";
 import { currentView } from "@/server/console/runtime";
+import type { View } from "@/server/console/view";
 import { writerFor } from "@/server/console/writer";
 import { failureOf, isProblem, Problem } from "@/server/problem";
 import { worded } from "./language";
@@ -18,24 +20,27 @@ const syncRequest = z.object({
   agreed: z.array(z.string()).default([]),
 });
 const commitRequest = z.object({ request: changeRequest, signature: z.string(), ticked: z.array(z.string()) });
+const memberRequest = z.object({ cluster: z.string().min(1) });
+const choiceRequest = memberRequest.extend({ context: z.string().min(1) });
 
 /**
  * Authorises, validates and calls. A Problem is returned as a value, because Next.js hides the message of a thrown error.
  * Any other error is thrown, so that it answers 500 and instrumentation.ts logs it.
  */
-async function act<Input, Output>(
+async function act<Powers, Input, Output>(
+  authorise: (view: View) => Powers,
   schema: z.ZodType<Input>,
   input: unknown,
-  call: (writer: ReturnType<typeof writerFor>, input: Input) => Promise<Output>,
+  call: (powers: Powers, input: Input) => Promise<Output>,
 ): Promise<Result<Worded<Output>>> {
   try {
-    const writer = writerFor(currentView());
+    const powers = authorise(currentView());
     const { data, error } = schema.safeParse(input);
     if (error)
       throw new Problem(msg("The request is not valid: {reason}", { reason: z.prettifyError(error) }), {
         cause: error,
       });
-    return { value: await worded(await call(writer, data)) };
+    return { value: await worded(await call(powers, data)) };
   } catch (error) {
     if (!isProblem(error)) throw error;
     return { error: await worded(failureOf(error)) };
@@ -43,19 +48,31 @@ async function act<Input, Output>(
 }
 
 export async function reviewChange(input: unknown) {
-  return act(changeRequest, input, (writer, request) => writer.review(request));
+  return act(writerFor, changeRequest, input, (writer, request) => writer.review(request));
 }
 
 export async function commitChange(input: unknown) {
-  return act(commitRequest, input, (writer, { request, signature, ticked }) =>
+  return act(writerFor, commitRequest, input, (writer, { request, signature, ticked }) =>
     writer.commit(request, signature, ticked),
   );
 }
 
 export async function previewSync(input: unknown) {
-  return act(syncRequest, input, (writer, request) => writer.previewSync(request, request.intent));
+  return act(writerFor, syncRequest, input, (writer, request) => writer.previewSync(request, request.intent));
 }
 
 export async function applySync(input: unknown) {
-  return act(syncRequest, input, (writer, request) => writer.applySync(request, request.intent, request.agreed));
+  return act(writerFor, syncRequest, input, (writer, request) =>
+    writer.applySync(request, request.intent, request.agreed),
+  );
+}
+
+export async function listContexts(input: unknown) {
+  return act(contextChooserFor, memberRequest, input, (chooser, { cluster }) => chooser.offers(cluster));
+}
+
+export async function chooseContext(input: unknown) {
+  return act(contextChooserFor, choiceRequest, input, (chooser, { cluster, context }) =>
+    chooser.choose(cluster, context),
+  );
 }

@@ -18,6 +18,7 @@ import { Sign } from "../ui/sign";
 import { ReadAgo } from "../ui/time";
 import { STATE_OF_SEVERITY } from "../ui/tone";
 import { ClusterServices } from "./cluster-services";
+import { ContextChooser } from "./context-chooser";
 import { ReadyBadge } from "./ready-badge";
 
 const OPEN_UP_TO = 3;
@@ -96,6 +97,7 @@ export function ClusterPage({ name }: { name: string }) {
         )}
         <Prose text={verdict.reason} />
       </Notice>
+      <ContextChooser cluster={name} className="self-start" />
       {problems.length > 0 && (
         <Card>
           <ul aria-label={t("Causes")} className="divide-y divide-line">

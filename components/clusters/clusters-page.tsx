@@ -16,6 +16,7 @@ import { PageHeader } from "../ui/page-header";
 import { Prose } from "../ui/prose";
 import { Cell, Table } from "../ui/table";
 import { formatUtc, ReadAgo, TimeAgo } from "../ui/time";
+import { ContextChoice } from "./context-chooser";
 import { ReadyBadge } from "./ready-badge";
 
 const routeOf = ({ route, context }: Worded<ClusterView>) =>
@@ -136,7 +137,10 @@ export function ClustersPage({ initial }: { initial?: Worded<ClusterView>[] }) {
                 <Cell>
                   <Readiness cluster={cluster} />
                 </Cell>
-                <Cell>{t.of(routeOf(cluster))}</Cell>
+                <Cell className="max-w-80 wrap-break-word">
+                  {t.of(routeOf(cluster))}
+                  <ContextChoice cluster={cluster} className="mt-1.5" />
+                </Cell>
                 <Cell className="w-1/3">
                   <DataAge cluster={cluster} stale={stale} />
                 </Cell>

@@ -31,6 +31,11 @@ export const cluster = z
     networks: names,
     route: z.enum(["context", "proxy", "none", "snapshot"]),
     context: z.string().optional(),
+    mayChooseContext: z.boolean().optional().describe("It cannot be read, and the console offers contexts for it"),
+    memberFlag: z
+      .string()
+      .optional()
+      .describe("The flag that keeps a context chosen in the console, quoted for a shell"),
     heardAt: z.string().optional().describe("When the apiserver last answered"),
     problem: unknown.optional(),
     recordUnread: unknown

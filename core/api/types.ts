@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import type { Text } from "../language/text";
 import type { state } from "./basics";
 import type * as fleet from "./fleet";
 import type * as history from "./history";
@@ -31,3 +32,13 @@ export type Moment = z.output<typeof history.moment>;
 export type History = z.output<typeof history.history>;
 export type FormOptions = z.output<typeof fleet.formOptions>;
 export type ViewerView = z.output<typeof fleet.viewer>;
+
+/** A context of the kubeconfig, as the browser may see it. */
+export interface ContextOffer {
+  name: string;
+  server?: string;
+  /** It has the member's name or API endpoint. That is a hint, and no check. */
+  likely: boolean;
+  /** Why it cannot be used. */
+  problem?: Text;
+}

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { uniq } from "es-toolkit";
+import { splitMembers } from "@/core/fleet/member-flag";
 import { parseServiceKind, type ServiceKind } from "@/core/fleet/service-kinds";
 import type { ServiceName } from "@/core/objects/meta";
 import { Routes } from "../fleet/routes";
@@ -53,9 +54,8 @@ function collectNamespaces(text: string, previous: string[] = []): string[] {
   return uniq([...previous, ...names]);
 }
 
-/** An environment variable cannot be repeated, so one value may hold several. */
 const collectMembers = (text: string, previous: Record<string, string> = {}) =>
-  text.split(/,\s*(?=[a-z0-9][-a-z0-9.]*=)/).reduce(addMember, previous);
+  splitMembers(text).reduce(addMember, previous);
 
 function addMember(previous: Record<string, string>, text: string): Record<string, string> {
   const [, name, context] = /^([a-z0-9][-a-z0-9.]*)=(.+)$/.exec(text) ?? [];

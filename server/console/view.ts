@@ -12,7 +12,7 @@ import { msg, type Text } from "@/core/language/text";
 import type { Service } from "@/core/objects/kubernetes";
 import type { ServiceName } from "@/core/objects/meta";
 import { clusterReport } from "@/core/report/cluster-report";
-import { clusterViews } from "@/core/report/clusters";
+import { clusterViews, withContextChoice } from "@/core/report/clusters";
 import { feedsOf } from "@/core/report/feeds";
 import { formOptions } from "@/core/report/form-options";
 import type { Filters } from "@/core/report/list";
@@ -184,13 +184,13 @@ export class View {
 
   async clusters() {
     await this.rights.demand(LIST_CLUSTERS);
-    const { fleet } = this.console;
+    const { fleet, live } = this.console;
     const hidden = await this.hiddenMembers();
-    return clusterViews(fleet, (cluster) => fleet.contact(cluster)).map((each) =>
-      each.role === "member" && hidden.includes(each.name)
-        ? { ...each, hidden: describeLack(proxyTo(each.name)) }
-        : each,
-    );
+    return clusterViews(fleet, (cluster) => fleet.contact(cluster)).map((each) => {
+      if (each.role !== "member") return each;
+      if (hidden.includes(each.name)) return { ...each, hidden: describeLack(proxyTo(each.name)) };
+      return live && !this.rights.viewer ? withContextChoice(each, live.routes.chosenContext(each.name)) : each;
+    });
   }
 
   async cluster(name: string) {

@@ -9,6 +9,7 @@ import { statusOf, unknownOf } from "../problem";
 import { pause } from "../timing";
 import { logIfUnexpected } from "../unexpected";
 import { compact } from "./compact";
+import { LOADING } from "./fleet";
 import { PER_NAMESPACE } from "./queries";
 import type { Store } from "./store";
 
@@ -28,7 +29,7 @@ export class ClusterWatcher {
   heardAt?: number;
   version?: string;
   private readonly watches = new Map<string, Watch>();
-  private readonly lifetime = new AbortController();
+  private beating = new AbortController();
 
   constructor(
     private readonly cluster: string,
@@ -38,7 +39,7 @@ export class ClusterWatcher {
     /** The factor by which heartbeats and watch renewals are spaced out in a large fleet. */
     private readonly slowdown: () => number,
   ) {
-    queueMicrotask(() => void this.heartbeat());
+    this.startHeartbeat();
   }
 
   topicsOf = (kind: Kind) =>
@@ -81,8 +82,14 @@ export class ClusterWatcher {
     );
   }
 
+  /** Starts afresh on a new route. A heartbeat that still hangs on the old one would later report an outage. */
+  reconnect(): void {
+    this.startHeartbeat();
+    this.restart(LOADING);
+  }
+
   /** Marks the data of every watch as unknown, and lists it again. */
-  restart(unknown: Unknown): void {
+  private restart(unknown: Unknown): void {
     for (const [key, { kind, topic, query, control }] of [...this.watches]) {
       const read = this.store.read(this.cluster, kind, topic);
       // A watch that has failed is already retrying, with its own back-off.
@@ -95,7 +102,7 @@ export class ClusterWatcher {
   }
 
   close(): void {
-    this.lifetime.abort();
+    this.beating.abort();
     for (const { control } of this.watches.values()) control.abort();
   }
 
@@ -104,8 +111,14 @@ export class ClusterWatcher {
     this.store.observe(this.cluster, object, exists);
   }
 
-  private async heartbeat(): Promise<void> {
-    const { signal } = this.lifetime;
+  private startHeartbeat(): void {
+    this.beating.abort();
+    this.beating = new AbortController();
+    const { signal } = this.beating;
+    queueMicrotask(() => void this.heartbeat(signal));
+  }
+
+  private async heartbeat(signal: AbortSignal): Promise<void> {
     while (!signal.aborted) {
       let client: ApiClient | undefined;
       try {

@@ -1,6 +1,7 @@
 import { observing } from "@/core/fleet/observing";
 import { type FleetReader, isTemporary, type Unknown } from "@/core/fleet/reader";
 import { msg } from "@/core/language/text";
+import type { Kind } from "@/core/objects/kinds";
 import type { Contact } from "@/core/report/clusters";
 import type { Store } from "./store";
 
@@ -11,6 +12,9 @@ export interface Fleet extends FleetReader {
   contact(cluster: string): Contact;
   close(): void;
 }
+
+/** The kinds that are read in every member, whatever its services need. */
+export const MEMBER_KINDS: Kind[] = ["Service", "EndpointSlice"];
 
 export const LOADING: Unknown = { why: "loading", message: msg("It is still being read.") };
 

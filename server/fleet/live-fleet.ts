@@ -1,13 +1,16 @@
 import { HUB } from "@/core/fleet/reader";
 import { SERVICE_KINDS } from "@/core/fleet/service-kinds";
 import { CLUSTER_TOPIC } from "@/core/fleet/topics";
+import { msg } from "@/core/language/text";
 import type { Kind } from "@/core/objects/kinds";
+import { named } from "@/core/objects/meta";
 import type { Contact } from "@/core/report/clusters";
 import { getOrCreate } from "@/core/util/collections";
+import { Problem } from "../problem";
 import { guarded } from "../unexpected";
 import { ClusterWatcher } from "./cluster-watcher";
 import { ConnectedFleet } from "./connected-fleet";
-import { LOADING } from "./fleet";
+import { LOADING, MEMBER_KINDS } from "./fleet";
 import { broadQuery, PER_NAMESPACE, widen } from "./queries";
 import type { Routes } from "./routes";
 
@@ -21,7 +24,6 @@ const HUB_KINDS: Kind[] = [
   "Work",
   "ResourceBinding",
 ];
-const MEMBER_KINDS: Kind[] = ["Service", "EndpointSlice"];
 /** Past this many namespaces, one watch of the whole cluster costs its apiserver less than one for each. */
 const MAX_NAMESPACE_WATCHES = 20;
 
@@ -74,6 +76,16 @@ export class LiveFleet extends ConnectedFleet {
     };
   }
 
+  contextOffers = (member: string) => this.routes.contextOffers(this.recordOf(member));
+
+  /** Everything that reads or writes the member does so through this context from now on. */
+  async chooseContext(member: string, context: string): Promise<void> {
+    await this.routes.choose(this.recordOf(member).metadata.name, context, this.clusters());
+    // The route may look as it did and still be new, as when one context replaces another.
+    this.routeOf.set(member, "replaced");
+    this.followMembers();
+  }
+
   override close(): void {
     super.close();
     for (const watcher of this.watchers.values()) watcher.close();
@@ -102,6 +114,12 @@ export class LiveFleet extends ConnectedFleet {
     watcher.watch(kind, topic, broadQuery(kind, topic, this.routes));
   }
 
+  private recordOf(name: string) {
+    const record = named(this.clusters(), name);
+    if (record) return record;
+    throw new Problem(msg("Karmada has no Cluster named {name}.", { name }), { status: 404 });
+  }
+
   private hasManyNamespaces(): boolean {
     this.manyNamespaces ||=
       new Set(SERVICE_KINDS.flatMap((kind) => this.store.all(HUB, kind).map(({ metadata }) => metadata.namespace)))
@@ -117,7 +135,7 @@ export class LiveFleet extends ConnectedFleet {
     for (const member of members) {
       const id = records?.find(({ metadata }) => metadata.name === member)?.spec.id;
       const route = `${this.access(member).route} ${id}`;
-      if (this.routeOf.has(member) && this.routeOf.get(member) !== route) this.watchers.get(member)?.restart(LOADING);
+      if (this.routeOf.has(member) && this.routeOf.get(member) !== route) this.watchers.get(member)?.reconnect();
       this.routeOf.set(member, route);
       for (const kind of MEMBER_KINDS) this.read(member, kind, CLUSTER_TOPIC);
       if (this.routes.plainHub) this.read(member, "ServiceExport", CLUSTER_TOPIC);

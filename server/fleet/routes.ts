@@ -3,11 +3,14 @@ import { msg } from "@/core/language/text";
 import type { Cluster } from "@/core/objects/karmada";
 import { KARMADA_NAMESPACE } from "@/core/objects/keys";
 import { named } from "@/core/objects/meta";
-import { getOrCreate } from "@/core/util/collections";
 import { ApiClient } from "../kube/client";
 import { type Kubeconfig, loadKubeconfig } from "../kube/kubeconfig";
-import { objectPath } from "../kube/paths";
-import { ignoreProblem, Problem, problemOf, statusOf } from "../problem";
+import { objectPath, queryPath } from "../kube/paths";
+import { problemOf, statusOf } from "../problem";
+import { ClusterIdentity } from "./cluster-identity";
+import { contextOffers } from "./context-offers";
+import { DirectRoute } from "./direct-route";
+import { MEMBER_KINDS } from "./fleet";
 
 export interface ConnectOptions {
   kubeconfig?: string;
@@ -22,7 +25,7 @@ export interface ConnectOptions {
   shared?: boolean;
 }
 
-/** How each cluster is reached. It depends on flags and Cluster objects alone, so an outage never changes it. */
+/** How each cluster is reached. It depends on flags, choices and Cluster objects alone, so no outage changes it. */
 export class Routes {
   readonly hub: ApiClient;
   readonly controlPlane: string;
@@ -33,11 +36,9 @@ export class Routes {
   private readonly leaseChosen: boolean;
   private readonly kubeconfig: Kubeconfig;
   private readonly hubContext?: string;
-  private readonly direct: Map<string, { context: string; client: ApiClient }>;
-  private readonly identities = new Map<string, Promise<string | undefined>>();
-
-  private readonly refused = new Set<string>();
-
+  private readonly hubIdentity: ClusterIdentity;
+  private readonly direct: Map<string, DirectRoute>;
+  private readonly flagged: string[];
   readonly namespaces?: string[];
   private readonly shared: boolean;
 
@@ -47,6 +48,7 @@ export class Routes {
     this.kubeconfig = loadKubeconfig(options.kubeconfig);
     const context = this.kubeconfig.context(options.context);
     this.hub = ApiClient.forContext(context);
+    this.hubIdentity = new ClusterIdentity(this.hub);
     this.hubContext = context.name;
     this.controlPlane = context.name ?? "in-cluster";
     this.leaseNamespace = options.leaseNamespace ?? KARMADA_NAMESPACE;
@@ -56,12 +58,39 @@ export class Routes {
     this.direct = new Map(
       Object.entries(options.members ?? {}).map(([member, name]) => [
         member,
-        { context: name, client: ApiClient.forContext(this.kubeconfig.context(name), member) },
+        new DirectRoute(member, this.kubeconfig.context(name), this.hubIdentity),
       ]),
     );
+    this.flagged = [...this.direct.keys()];
   }
 
-  configuredMembers = () => [...this.direct.keys()];
+  /** The members that `--member` names. One whose context was chosen still leaves with its Cluster. */
+  configuredMembers = () => this.flagged;
+
+  /** The member's context, if it was chosen in the console and has not been refused since. */
+  chosenContext(member: string): string | undefined {
+    const route = this.direct.get(member);
+    return route?.chosen && !route.refused ? route.context : undefined;
+  }
+
+  // The kubeconfig is read again, because a user who is told of a missing route may go and add its context.
+  contextOffers = (member: Cluster) => contextOffers(this.kubeconfig.reread(), member);
+
+  /** Makes a context the member's route, once it has proved to be that member and to be of use. Contacts no other. */
+  async choose(member: string, context: string, clusters: readonly Cluster[] | undefined): Promise<void> {
+    const route = new DirectRoute(member, this.kubeconfig.reread().context(context), this.hubIdentity, true);
+    try {
+      const client = await route.connect(clusters);
+      // A route that cannot read would be worse than none, for which Karmada's Works stand in.
+      for (const kind of MEMBER_KINDS)
+        await client.request("GET", queryPath(kind, { namespace: this.namespaces?.[0] }, { limit: "1" }));
+    } catch (error) {
+      route.client.close();
+      throw error;
+    }
+    this.direct.get(member)?.client.close();
+    this.direct.set(member, route);
+  }
 
   contextOf = (cluster: string) => (cluster === HUB ? this.hubContext : this.direct.get(cluster)?.context);
 
@@ -79,7 +108,7 @@ export class Routes {
       ...(context ? ["--context", context] : []),
     ];
     // This member's context leads to another cluster, so a command with it would show the wrong objects.
-    if (this.refused.has(cluster)) return { route: "context", kubectlFlags: ["--context", cluster] };
+    if (this.direct.get(cluster)?.refused) return { route: "context", kubectlFlags: ["--context", cluster] };
     if (cluster === HUB || this.direct.has(cluster))
       return { route: "context", kubectlFlags: flags(this.contextOf(cluster)) };
     const spec = named(clusters, cluster)?.spec;
@@ -94,40 +123,14 @@ export class Routes {
       return this.hub;
     }
     const direct = this.direct.get(cluster);
-    if (!direct) {
-      if (this.access(cluster, clusters).route === "none") throw problemOf(noRoute(cluster));
-      return this.hub.throughProxy(cluster);
-    }
-    const uid = await this.identify(cluster, direct.client);
-    const actual = clusters?.find(({ spec }) => uid && spec.id === uid)?.metadata.name;
-    // A small installation may join the control plane's own cluster as a member; its Cluster then has this id.
-    const isHub = !actual && uid && uid === (await this.identify(HUB, this.hub).catch(ignoreProblem));
-    this.refused.delete(cluster);
-    if (isHub || (actual && actual !== cluster)) {
-      this.refused.add(cluster);
-      throw new Problem(
-        actual
-          ? msg("The context {context} is not {cluster}: it is really {actual}.", {
-              context: direct.context,
-              cluster,
-              actual,
-            })
-          : msg("The context {context} is not {cluster}: it is really the control plane.", {
-              context: direct.context,
-              cluster,
-            }),
-        {
-          why: "wrong-cluster",
-          nextStep: msg("Correct --member {cluster}={context}.", { cluster, context: direct.context }),
-        },
-      );
-    }
-    return direct.client;
+    if (direct) return direct.connect(clusters);
+    if (this.access(cluster, clusters).route === "none") throw problemOf(noRoute(cluster));
+    return this.hub.throughProxy(cluster);
   }
 
   /** After an outage, another cluster may answer at the same address, so its identity is checked again. */
   forgetIdentity(cluster: string): void {
-    this.identities.delete(cluster);
+    (cluster === HUB ? this.hubIdentity : this.direct.get(cluster)?.identity)?.forget();
   }
 
   close(): void {
@@ -150,24 +153,6 @@ export class Routes {
         },
       );
     return this.hubKnown;
-  }
-
-  /** The UID of `kube-system`, or undefined where we may not read it. */
-  private identify(cluster: string, client: ApiClient): Promise<string | undefined> {
-    return getOrCreate(this.identities, cluster, () =>
-      client
-        .request<{ metadata?: { uid?: string } }>("GET", objectPath("Namespace", undefined, "kube-system"), {
-          timeoutMs: 10_000,
-        })
-        .then(
-          ({ metadata }) => metadata?.uid,
-          (error) => {
-            if (statusOf(error) === 403) return undefined;
-            this.forgetIdentity(cluster);
-            throw error;
-          },
-        ),
-    );
   }
 }
 

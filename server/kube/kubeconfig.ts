@@ -19,6 +19,8 @@ export interface Kubeconfig {
   contextNames: string[];
   /** The file, when `--kubeconfig` named it. */
   explicitPath?: string;
+  /** The same files, as they are now. */
+  reread(): Kubeconfig;
 }
 
 /** A server's URL as it may be shown: without the user name and password that it can hold. */
@@ -97,7 +99,8 @@ export function loadKubeconfig(
     : env.KUBECONFIG
       ? env.KUBECONFIG.split(delimiter).filter(Boolean)
       : [join(env.HOME ?? homedir(), ".kube", "config")];
-  const paths = uniq(candidates.map((each) => resolve(each))).filter((each) => existsSync(each));
+  const absolute = uniq(candidates.map((each) => resolve(each)));
+  const paths = absolute.filter((each) => existsSync(each));
   const files = paths.map(readKubeconfigFile);
   const fallback =
     !path && files.every(({ contexts }) => contexts.length === 0) ? inCluster(env, serviceAccount) : undefined;
@@ -106,8 +109,10 @@ export function loadKubeconfig(
       nextStep: msg("Pass the kubeconfig of Karmada's apiserver with --kubeconfig, or set KUBECONFIG."),
     });
   }
+  const explicitPath = path && resolve(path);
   return {
-    explicitPath: path && resolve(path),
+    explicitPath,
+    reread: () => loadKubeconfig(explicitPath, { ...env, KUBECONFIG: absolute.join(delimiter) }, serviceAccount),
     contextNames: files.flatMap(({ contexts }) => contexts.map(({ name }) => name)),
     context: (name) =>
       fallback && !name

@@ -1,0 +1,2 @@
+// A finding may offer to choose a context too.
+export { default } from "../clusters/layout";

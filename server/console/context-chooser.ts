@@ -1,0 +1,24 @@
+import { memberFlag } from "@/core/fleet/member-flag";
+import { msg } from "@/core/language/text";
+import { Problem } from "../problem";
+import type { View } from "./view";
+
+/**
+ * Lets the operator of a local console give a member one of the kubeconfig's contexts. That writes to no cluster, so
+ * --read-only allows it.
+ */
+export function contextChooserFor({ console: { live }, rights }: View) {
+  if (!live) throw new Problem(msg("A snapshot connects to no cluster."), { status: 403 });
+  if (rights.viewer)
+    throw new Problem(msg("In a console that users sign in to, only its flags set the routes."), {
+      status: 403,
+      nextStep: msg("Ask whoever runs Fairlead to pass --member NAME=CONTEXT."),
+    });
+  return {
+    offers: async (member: string) => live.contextOffers(member),
+    async choose(member: string, context: string) {
+      await live.chooseContext(member, context);
+      return { context, flag: memberFlag(member, context) };
+    },
+  };
+}
