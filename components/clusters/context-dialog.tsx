@@ -3,7 +3,6 @@ import { useState } from "react";
 import type { Result } from "@/core/api/result";
 import type { ContextOffer } from "@/core/api/types";
 import type { Worded } from "@/core/language/text";
-import { sentences } from "@/core/language/words";
 import { failureIn, unwrap } from "../data/api";
 import { followsEvents } from "../data/refresher";
 import { useT } from "../language/use-t";
@@ -46,9 +45,7 @@ export function ContextDialog({ cluster, actions, onClose }: Props) {
       {/* Beside the button, because the top of a long list may have scrolled out of view. */}
       {refusal && (
         <div className="mb-1 w-full">
-          <FailureNotice
-            failure={{ ...refusal, nextStep: sentences(refusal.nextStep, t("The route has not changed.")) }}
-          />
+          <FailureNotice failure={refusal} />
         </div>
       )}
       <Button onClick={onClose}>{choose.isPending ? t("Hide") : t("Cancel")}</Button>

@@ -62,7 +62,13 @@ test("a member with no route is connected through the chosen context, and no oth
   const { path, touched } = await watchedKubeconfig(lab, { [AP]: AP, staging: US, [AWKWARD]: AP, production: EU });
   const server = await serve("--kubeconfig", path, "--grace", "1s");
   const answers = [];
-  page.on("response", (response) => response.request().method() === "POST" && answers.push(response.text()));
+  // The dialog's actions are sent to the page's own address.
+  await page.route(/\/clusters(\?|$)/, async (route) => {
+    if (route.request().method() !== "POST") return route.continue();
+    const response = await route.fetch();
+    answers.push(await response.text());
+    await route.fulfill({ response });
+  });
 
   await page.goto(`${server.origin}/clusters?token=${server.token}`);
   const [row, dialog] = [page.locator("tr", { hasText: AP }), page.getByRole("dialog")];
@@ -74,7 +80,9 @@ test("a member with no route is connected through the chosen context, and no oth
   expect(touched()).toEqual([]);
 
   await choose(page, "staging");
-  await expect(dialog.getByRole("alert")).toContainText("The context staging is not ap-south: it is really us-east.");
+  await expect(dialog.getByRole("alert")).toContainText(
+    "The context staging is not ap-south: it is really us-east. Choose another context. The route has not changed.",
+  );
   expect((await (await server.get(`/clusters/${AP}`)).json()).cluster.route).toBe("none");
   expect(readyEndpoints(await app.slices(EU))).toEqual([]);
 
@@ -95,7 +103,7 @@ test("a member with no route is connected through the chosen context, and no oth
   const { stdout } = await runFairlead(["diagnose", "shop/cart", "--kubeconfig", path, ...words, "-o", "json"]);
   expect(JSON.parse(stdout).services[0].consumers).toMatchObject([{ live: 2, unverified: 0 }]);
   expect(touched()).toEqual(["staging", AWKWARD]);
-  const sent = (await Promise.all(answers)).join();
+  const sent = answers.join();
   expect(sent).toContain("production");
   expect(sent).not.toContain(lab.credentials.tokens.admin);
 });

@@ -1,6 +1,7 @@
 import { memberFlag } from "@/core/fleet/member-flag";
 import { msg } from "@/core/language/text";
-import { Problem } from "../problem";
+import { sentences } from "@/core/language/words";
+import { isProblem, Problem } from "../problem";
 import type { View } from "./view";
 
 /**
@@ -17,7 +18,11 @@ export function contextChooserFor({ console: { live }, rights }: View) {
   return {
     offers: async (member: string) => live.contextOffers(member),
     async choose(member: string, context: string) {
-      await live.chooseContext(member, context);
+      await live.chooseContext(member, context).catch((cause) => {
+        if (!isProblem(cause)) throw cause;
+        const nextStep = sentences(cause.details.nextStep, msg("The route has not changed."));
+        throw new Problem(cause.text, { cause, nextStep });
+      });
       return { context, flag: memberFlag(member, context) };
     },
   };

@@ -19,7 +19,8 @@ function isInDomain(host: string, pattern: string): boolean {
 /** Whether one entry of `NO_PROXY` covers a server. A name is never resolved, so it matches no address or range. */
 function exempts(entry: string, host: string, port: string): boolean {
   if (entry === "*") return true;
-  if (entry.includes("/")) return isIP(host) !== 0 && rangeHolds(entry, host);
+  if (entry.includes("/"))
+    return isIP(host) !== 0 && rangeHolds(entry, entry.startsWith("::ffff:") ? `::ffff:${host}` : host);
   const [, bracketed, plain, onlyPort] = HOST_AND_PORT.exec(entry) ?? [];
   if (onlyPort && onlyPort !== port) return false;
   const pattern = bracketed ?? plain ?? entry;
