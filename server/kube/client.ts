@@ -4,8 +4,9 @@ import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import pLimit from "p-limit";
 import { isProblem } from "../problem";
+import { connectionProblem } from "./connection-problem";
 import { CredentialSource, type Credentials } from "./credentials";
-import { type ApiTarget, connectionProblem, parseAnswer, responseProblem } from "./errors";
+import { type ApiTarget, parseAnswer, responseProblem } from "./errors";
 import { addressOf, type KubeContext } from "./kubeconfig";
 import { Transport } from "./transport";
 

@@ -7,7 +7,8 @@ import { isProblem, Problem, statusOf, unknownOf } from "../problem";
 import { backoffMs, pause } from "../timing";
 import { logIfUnexpected } from "../unexpected";
 import type { ApiClient } from "./client";
-import { type ApiTarget, connectionProblem, parseAnswer } from "./errors";
+import { connectionProblem } from "./connection-problem";
+import { type ApiTarget, parseAnswer } from "./errors";
 import { type ListOptions, listAll, parseLive } from "./list";
 import { type Query, queryPath } from "./paths";
 
