@@ -10,6 +10,8 @@ const METHODS = ["GET", "HEAD", "OPTIONS", "POST", "PUT", "PATCH", "DELETE"];
 const id = { namespace: "shop", name: "cart" };
 const routes = builtRoutes(id);
 const actions = builtActions();
+/** Choosing a member's context writes to no cluster, so --read-only allows it. */
+const writingActions = actions.filter(({ name }) => !["listContexts", "chooseContext"].includes(name));
 
 /** Every request that the build could answer, so that a new route or action is covered as it is added. */
 const targets = [
@@ -87,7 +89,7 @@ describe.each(Object.keys(MODES))("in %s mode", (mode) => {
     const requests = lab.proxy.record();
     const request = { type: "delete", id: { ...id, kind: "MultiClusterService" } };
     const input = { ...id, ...request, intent: "sync", request, signature: "", ticked: [] };
-    for (const action of actions)
+    for (const action of writingActions)
       expect((await user.send(action.path, callOf(action, input))).body, action.name).toContain("read-only");
     for (const { path, isPage } of routes) {
       await user.status(path);
@@ -123,7 +125,7 @@ describe.each(Object.keys(MODES))("in %s mode", (mode) => {
   });
 
   test("a body over 1 MiB is refused, whether or not its length is stated", async () => {
-    const [action] = actions;
+    const [action] = writingActions;
     for (const framing of [{}, { "Transfer-Encoding": "chunked" }]) {
       const send = (bytes) => user.send(action.path, { ...callOf(action, "x".repeat(bytes - 4)), ...framing });
       expect((await send(2 ** 20)).body).toContain("read-only");
