@@ -10,6 +10,7 @@ import { lookOf } from "@/core/mechanisms/looks";
 import type { ServiceName } from "@/core/objects/meta";
 import { worstConsumer } from "@/core/report/worst-consumer";
 import { ChangeDialog } from "../change/change-dialog";
+import { ContextChooser } from "../clusters/context-chooser";
 import { ApiError, failureIn } from "../data/api";
 import { useLive } from "../data/live-provider";
 import { useService } from "../data/queries";
@@ -61,6 +62,7 @@ export function ServicePage({ id, initial, actions }: Props) {
   const consumer = service.consumers.find(({ cluster }) => cluster === asked) ?? worstConsumer(service.consumers);
   const canSync = !status.readOnly && (!lookOf(service).isInactive || service.syncing);
   const actionFor = ({ code, cluster, repair, syncCanCure }: Worded<FindingView>) => {
+    if (code === "cluster-unreadable" && cluster) return <ContextChooser cluster={cluster} />;
     const request = {
       type: "repair",
       id: { kind: service.kind, namespace: id.namespace, name: id.name },

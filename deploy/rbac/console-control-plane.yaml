@@ -33,6 +33,9 @@ rules:
   - apiGroups: [networking.karmada.io]
     resources: [multiclusterservices]
     verbs: [get, list, watch]
+  - apiGroups: [networking.karmada.io]
+    resources: [multiclusteringresses]
+    verbs: [list, watch]
   - apiGroups: [multicluster.x-k8s.io]
     resources: [serviceexports, serviceimports]
     verbs: [get, list, watch]
@@ -45,7 +48,7 @@ rules:
     verbs: [get, list, watch]
   - apiGroups: [cluster.karmada.io]
     resources: [clusters]
-    verbs: [list, watch]
+    verbs: [get, list, watch]
   # Only for members that are reached through the cluster proxy.
   - apiGroups: [cluster.karmada.io]
     resources: [clusters/proxy]

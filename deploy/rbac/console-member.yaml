@@ -14,16 +14,15 @@ rules:
     resources: [serviceexports, serviceimports]
     verbs: [get, list, watch]
   - apiGroups: [""]
-    resources: [pods, nodes, namespaces]
+    resources: [pods, nodes]
     verbs: [list, watch]
+  # `get` shows the YAML of one that a finding names, and checks that a --member context is the cluster it is said to be.
+  - apiGroups: [""]
+    resources: [namespaces, resourcequotas]
+    verbs: [get, list, watch]
   - apiGroups: [networking.k8s.io]
     resources: [networkpolicies]
-    verbs: [list, watch]
-  # To check that a --member context is the cluster that it is said to be.
-  - apiGroups: [""]
-    resources: [namespaces]
-    resourceNames: [kube-system]
-    verbs: [get]
+    verbs: [get, list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

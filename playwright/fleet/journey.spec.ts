@@ -1,81 +1,24 @@
 // The main journeys on a real Karmada. They hold whether its feature gates are on or off.
 
-import { expect, test } from "@playwright/test";
+import { expect } from "@playwright/test";
 import { conditionOf } from "@/core/objects/meta";
-import { isFairleadWork } from "@/core/objects/ours";
-import { isPodReady } from "@/core/objects/pods";
 import { isFairleadCopy, isSource, readyEndpoints } from "@/core/objects/slices";
-import { runFairlead, serveFairlead } from "@/lab/fairlead";
-import { Supervisor } from "@/lab/processes/supervisor";
-import { connectToRealFleet } from "@/lab/real-fleet";
-import { service } from "@/lab/shapes/kubernetes";
+import { runFairlead } from "@/lab/fairlead";
 import { consumer, createByForm, runSync, verdict } from "../pages";
+import { test } from "./fixtures";
 
-const id = { namespace: `fairlead-test-${Math.random().toString(36).slice(2, 8)}`, name: "web" };
-const { namespace, name } = id;
-let fleet = null;
-let processes = null;
-let server = null;
-let flags = [];
-
-test.beforeAll(async () => {
-  fleet = await connectToRealFleet();
-  processes = new Supervisor();
-  await fleet.hub.put({ kind: "Namespace", metadata: { name: namespace } });
-  // With its own Lease and namespace, this engine cannot disturb any other that the fleet runs.
-  flags = [...fleet.flags, "--lease-namespace", namespace];
-  server = await serveFairlead(processes, [...flags, "--sync-namespaces", namespace, "--grace", "10s"]);
-});
-
-async function deploy(metadata, clusterNames) {
-  const labels = { app: metadata.name };
-  const containers = [{ name, image: process.env.FLEET_IMAGE ?? "nginx:alpine" }];
-  const resourceSelectors = [{ apiVersion: "apps/v1", kind: "Deployment", name: metadata.name }];
-  await fleet.hub.put({
-    kind: "Deployment",
-    metadata,
-    spec: { replicas: 2, selector: { matchLabels: labels }, template: { metadata: { labels }, spec: { containers } } },
-  });
-  await fleet.hub.put(service(metadata));
-  await fleet.hub.put({
-    kind: "PropagationPolicy",
-    metadata,
-    spec: { resourceSelectors, placement: { clusterAffinity: { clusterNames } } },
-  });
-  for (const cluster of clusterNames) {
-    const ready = async () =>
-      (await (await fleet.member(cluster)).list("Pod", { namespace, labelSelector: `app=${metadata.name}` })).filter(
-        isPodReady,
-      );
-    await expect.poll(ready).toHaveLength(2);
-  }
-}
-
-const ourWorks = async () =>
-  (await fleet.hub.list("Work", { labelSelector: "app.kubernetes.io/managed-by=fairlead" })).filter(
-    (work) => isFairleadWork(work) && work.spec.workload.manifests[0]?.metadata.namespace === namespace,
-  );
-
-test.afterAll(async () => {
-  test.setTimeout(180_000);
-  await processes?.close();
-  if (!fleet) return;
-  // Karmada never garbage-collects Fairlead's Works, so even a failed run must delete them.
-  for (const { metadata } of await ourWorks()) await fleet.hub.delete("Work", metadata.namespace, metadata.name);
-  await fleet.hub.delete("Namespace", undefined, namespace);
-  await expect.poll(() => fleet.hub.get("Namespace", undefined, namespace)).toBeUndefined();
-});
-
-test("create, diagnose, sync, follow, stop and delete", async ({ page }, info) => {
+test("create, diagnose, sync, follow, stop and delete", async ({ page, site }, info) => {
+  const { fleet, server, flags, ourWorks } = site;
+  const id = site.id("web");
+  const { namespace, name } = id;
   const members = fleet.reachable.slice(0, 3);
   const consumers = [...members, ...fleet.unreachable.slice(0, 1)];
-  expect(members.length, "two members must be reachable").toBeGreaterThan(1);
   const slicesIn = async (cluster) => (await fleet.member(cluster)).list("EndpointSlice", { namespace });
   const ourCopies = async () => (await Promise.all(members.map(slicesIn))).flat().filter(isFairleadCopy);
   const scale = (replicas) => fleet.hub.patch("Deployment", namespace, name, { spec: { replicas } });
 
-  await deploy(id, members);
-  const report = async () => (await server.get(`/services/${namespace}/${name}`)).json();
+  await site.deploy(name, members);
+  const report = () => site.report(name);
   const faults = async () => (await report()).codes.filter((code) => code !== "cluster-unreadable");
   const expectEverywhere = async (perMember) => {
     const total = perMember * members.length;

@@ -7,7 +7,7 @@ import type { Reviews } from "./reviews";
 
 export interface Right {
   verb: "get" | "list" | "create" | "patch" | "delete";
-  kind: Kind | "Event" | "Proxy";
+  kind: Kind | "Proxy";
   namespace?: string;
   name?: string;
 }

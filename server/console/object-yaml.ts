@@ -5,6 +5,7 @@ import type { Flow } from "@/core/flow/types";
 import { msg } from "@/core/language/text";
 import { ANNOTATION } from "@/core/objects/keys";
 import { isKind, KINDS, type Kind } from "@/core/objects/kinds";
+import type { Right } from "../access/rights";
 import { type RawObject, toYaml } from "../change/yaml";
 import type { Fleet } from "../fleet/fleet";
 import type { LiveFleet } from "../fleet/live-fleet";
@@ -53,6 +54,24 @@ async function readLive(live: LiveFleet, cluster: string, kind: Kind, { namespac
     throw status === 403 ? error : problemOf(unknownOf(error), error);
   }
 }
+
+/** These are not the service's own. An override may hold secrets, and a policy tells of other objects. */
+const GUARDED: Kind[] = [
+  "PropagationPolicy",
+  "ClusterPropagationPolicy",
+  "OverridePolicy",
+  "ClusterOverridePolicy",
+  "Cluster",
+];
+
+/** What a user needs, beyond the right to see the service, to read one of its objects. */
+export const rightsToOpen = (view: ObjectView | undefined): Right[] =>
+  GUARDED.filter((kind) => kind === view?.kind).map((kind) => ({
+    verb: "get",
+    kind,
+    namespace: view?.namespace,
+    name: view?.name,
+  }));
 
 /** The YAML of one of a service's objects. No other object can be read this way. A snapshot has only the fields that it saved. */
 export async function objectYaml(

@@ -25,7 +25,7 @@ import { asSeenWithout, membersIn, withoutMembers } from "../access/visibility";
 import { renderOrFail } from "../fleet/diagnoses";
 import { Problem, problemOf } from "../problem";
 import type { Console } from "./console";
-import { objectYaml } from "./object-yaml";
+import { objectYaml, rightsToOpen } from "./object-yaml";
 import { servicePage } from "./service-pages";
 import { shareableServices } from "./shareable-services";
 import { snapshotArchive } from "./snapshot";
@@ -164,7 +164,9 @@ export class View {
 
   async objectYaml(asked: Asked, key: string) {
     const { seen } = await this.find(asked);
-    return objectYaml(this.console.fleet, this.console.live, { flow: seen.flow, objects: objectsOf(seen) }, key);
+    const objects = objectsOf(seen);
+    await this.rights.demand(...rightsToOpen(objects.find((each) => each.key === key)));
+    return objectYaml(this.console.fleet, this.console.live, { flow: seen.flow, objects }, key);
   }
 
   async snapshot(name?: ServiceName): Promise<Buffer> {

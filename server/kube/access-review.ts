@@ -7,7 +7,7 @@ const REVIEW_TIMEOUT_MS = 8000;
 interface Action {
   verb: string;
   /** `Proxy` stands for the `proxy` subresource of a Cluster. */
-  kind: Kind | "Event" | "Proxy";
+  kind: Kind | "Proxy";
   namespace?: string;
   name?: string;
 }
@@ -23,8 +23,7 @@ export interface Attributes {
 }
 
 export function attributesOf({ verb, kind, namespace, name }: Action): Attributes {
-  const { apiVersion, plural } =
-    kind === "Event" ? { apiVersion: "v1", plural: "events" } : KINDS[kind === "Proxy" ? "Cluster" : kind];
+  const { apiVersion, plural } = KINDS[kind === "Proxy" ? "Cluster" : kind];
   return {
     verb,
     group: groupOf(apiVersion),
