@@ -2,8 +2,10 @@ import type { ConsumerView, FindingView, ServiceReport } from "../api/types";
 import { isCause } from "../findings/finding";
 import { ENGLISH, type Language } from "../language/format";
 import { msg, type Text, type Worded, word } from "../language/text";
+import { printable } from "../util/printable";
 
-function fenced(code: string): string {
+function fenced(...commands: string[]): string {
+  const code = commands.map(printable).join("\n");
   const fence = "`".repeat(Math.max(2, ...(code.match(/`+/g) ?? []).map((run) => run.length)) + 1);
   return `${fence}sh\n${code}\n${fence}`;
 }
@@ -28,9 +30,7 @@ export function toMarkdown(service: Worded<ServiceReport>, observedAt: string, l
   const { kind, namespace, name, health, verdict, providers, consumers, findings, unread } = service;
   // Text from a cluster must not become a link, a tag or a table cell of its own.
   const plain = (text: Text) =>
-    word(text, language)
-      .replace(/\s+/g, " ")
-      .replace(/[\\`*_[\]<>|~&@#]/g, "\\$&");
+    printable(word(text, language).replace(/\s+/g, " ")).replace(/[\\`*_[\]<>|~&@#]/g, "\\$&");
   const table = (head: Text[], rows: Text[][]) =>
     rows.length === 0
       ? []
@@ -42,7 +42,7 @@ export function toMarkdown(service: Worded<ServiceReport>, observedAt: string, l
           .join("\n");
   const section = (title: Text, ...blocks: string[]) => [`### ${plain(title)}`, ...blocks];
   const findingBlocks = (finding: Worded<FindingView>) => [
-    `### ${finding.title} (\`${finding.code}\`, ${finding.severity})`,
+    `### ${printable(finding.title)} (\`${finding.code}\`, ${finding.severity})`,
     `${plain(finding.summary)} ${plain(finding.why)}`,
     ...(finding.asOf ? [plain(heldNote(finding.asOf))] : []),
     ...(finding.quote ? [`> ${plain(finding.quote)}`] : []),
@@ -77,7 +77,7 @@ export function toMarkdown(service: Worded<ServiceReport>, observedAt: string, l
       ? section(msg("Also seen"), rest.map(({ code, summary }) => `- \`${code}\`: ${plain(summary)}`).join("\n"))
       : [],
     probe?.command ? section(msg("Pod network"), probe.notes.map(plain).join(" "), fenced(probe.command)) : [],
-    unread.length > 0 ? section(msg("Not read"), fenced(unread.map(({ command }) => command).join("\n"))) : [],
+    unread.length > 0 ? section(msg("Not read"), fenced(...unread.map(({ command }) => command))) : [],
   ]
     .flat()
     .join("\n\n")}\n`;
