@@ -4,7 +4,7 @@ import { uniq } from "es-toolkit";
 import { HUB } from "@/core/fleet/reader";
 import { targets } from "@/lab/shapes/karmada";
 import { readSnapshotFiles } from "@/server/snapshot/files";
-import { readText } from "@/server/snapshot/layout";
+import { readText } from "@/server/snapshot/read-files";
 import type { Planned, planFleet, Source } from "./model";
 
 const RECORDING = fileURLToPath(new URL("../../tests/recordings/healthy-one-way.tar.gz", import.meta.url));

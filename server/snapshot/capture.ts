@@ -11,8 +11,7 @@ import { renderOrFail } from "../fleet/diagnoses";
 import type { Fleet } from "../fleet/fleet";
 import { diagnoseOnce } from "../fleet/read-diagnoses";
 import { keyOf } from "../fleet/table";
-import { MANIFEST_FILE, SNAPSHOT_VERSION, type SnapshotManifest } from "./manifest";
-import { fileStem } from "./open";
+import { fileStem, MANIFEST_FILE, SNAPSHOT_VERSION, type SnapshotManifest } from "./manifest";
 
 /** Annotations can hold anything, so only those that a diagnosis reads are saved. */
 const KEPT_ANNOTATIONS: string[] = Object.values(ANNOTATION).filter((key) => key !== ANNOTATION.lastApplied);

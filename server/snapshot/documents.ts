@@ -1,139 +1,126 @@
-import { Composer, CST, Lexer, Parser } from "yaml";
-import { messageOf, Problem } from "../problem";
+import type { Problem } from "../problem";
+import { readJsonDocument, startsJson } from "./json-document";
+import type { Document, Source } from "./source";
+import { isDescription, isKubectlError, isPromptOrFence, isTableHeader, leavesListsWhole } from "./terminal-text";
+import { isItemLine, topLevelKey, YamlOutline } from "./yaml-document";
 
-const MAX_NESTING = 100;
+const USE_YAML = "Run `kubectl get` for the same objects with `-o yaml`.";
+const RUN_AGAIN = "Mend what kubectl complains of and run it again, or remove the file to diagnose without it.";
+/** Enough of a text to tell JSON from YAML in braces, and from a prompt in brackets. */
+const LOOKAHEAD = 200;
 
-export interface ParsedDocument {
-  value: unknown;
-  /** The line on which a path into the value starts, as near as can be told. */
-  lineOf(path: (string | number)[]): number;
-  lastLine: number;
+export interface Scan {
+  /** The starts of the documents that an error follows, and that may therefore lack objects. */
+  interrupted: Set<number>;
+  /** Where a command gave an error or a table, and not objects. */
+  failures: Problem[];
+  /** The first line that was skipped without being recognised. */
+  strayTextAt?: number;
 }
 
-const SAVE_AGAIN = "Save the output of `kubectl get ... -o yaml` again.";
+/** Cuts a file into its JSON and YAML documents, and accounts for the text between them. */
+class Scanner {
+  private readonly scan: Scan = { interrupted: new Set(), failures: [] };
+  private yaml?: YamlOutline;
+  /** Stray text since the open document's last line. It is damage if that document then goes on. */
+  private breakAt?: number;
+  /** The start of the last document, until a prompt shows that its command has ended. */
+  private latest?: number;
+  private inTable = false;
 
-export const fileProblem = (file: string, line: number, cause: string, nextStep = SAVE_AGAIN) =>
-  new Problem(`${file}, line ${line}: ${cause}.`, { nextStep });
+  constructor(
+    private readonly source: Source,
+    private readonly onDocument: (document: Document) => void,
+  ) {}
 
-/** A file that exceeds a limit is refused even where a file that is only malformed would be skipped. */
-const limitProblem = (file: string, line: number, cause: string) =>
-  new Problem(`${file}, line ${line}: ${cause}.`, { nextStep: SAVE_AGAIN, status: 413 });
+  run(): Scan {
+    const { text } = this.source;
+    for (let offset = 0; offset < text.length; ) {
+      const newline = text.indexOf("\n", offset);
+      const end = newline === -1 ? text.length : newline;
+      offset = this.take(text.slice(offset, end), offset) ?? end + 1;
+    }
+    this.closeYaml();
+    return this.scan;
+  }
 
-function lineAt(text: string, offset: number): number {
-  let line = 1;
-  for (let at = text.indexOf("\n"); at !== -1 && at < offset; at = text.indexOf("\n", at + 1)) line++;
-  return line;
-}
+  /** Returns where to go on, if that is not the next line. */
+  private take(line: string, offset: number): number | undefined {
+    const isIndented = line[0] === " " || line[0] === "\t";
+    if (this.yaml && (isIndented || isItemLine(line) || (this.yaml.isFlow && line[0] === "}"))) {
+      if (line.trim() !== "") this.addToYaml(this.yaml, line, offset);
+    } else if (/^\s*(#|%YAML|$)/.test(line)) return undefined;
+    else if (/^\s*[[{]/.test(line) && startsJson(this.source.text.slice(offset, offset + LOOKAHEAD)))
+      return this.takeJson(offset);
+    else if (isKubectlError(line)) this.takeError(line, offset);
+    else if (/^(---|\.\.\.)(\s|$)/.test(line)) this.closeYaml();
+    else if (topLevelKey(line) || isItemLine(line) || line[0] === "{") this.takeYaml(line, offset);
+    else this.takeText(line, offset);
+    return undefined;
+  }
 
-const lastLineOf = (text: string) => lineAt(text, text.trimEnd().length);
+  private takeJson(offset: number): number {
+    this.closeYaml();
+    return this.keep(readJsonDocument(this.source, offset)).end;
+  }
 
-/** Splits JSON values that were appended to one file, and checks their depth before any is built. */
-function parseJson(file: string, text: string): ParsedDocument[] {
-  const documents: ParsedDocument[] = [];
-  let [depth, start, end] = [0, 0, 0];
-  const items: number[] = [];
-  for (const { 0: token, index } of text.matchAll(/"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|[[\]{}]/g)) {
-    if (token === "{" || token === "[") {
-      if (depth === 0) start = index;
-      if (depth === 2 && token === "{") items.push(index);
-      if (++depth > MAX_NESTING)
-        throw limitProblem(file, lineAt(text, index), `it is nested more than ${MAX_NESTING} levels deep`);
-    } else if ((token === "}" || token === "]") && --depth === 0) {
-      const [from, offsets] = [start, items.splice(0)];
-      end = index + 1;
-      try {
-        const value = JSON.parse(text.slice(from, end));
-        documents.push({
-          value,
-          lastLine: 0,
-          lineOf: ([key, item]) => lineAt(text, (key === "items" ? offsets[Number(item)] : undefined) ?? from),
-        });
-      } catch (error) {
-        const position = Number(/position (\d+)/.exec(messageOf(error))?.[1] ?? 0);
-        throw fileProblem(
-          file,
-          lineAt(text, from + position),
-          `this is not valid JSON (${messageOf(error).replace(/ in JSON.*|, (\.\.\.)?".*/s, "")})`,
-        );
-      }
+  private takeYaml(line: string, offset: number): void {
+    const key = topLevelKey(line);
+    if (!key || this.yaml?.isEndedBy(key)) this.closeYaml();
+    this.yaml ??= new YamlOutline(this.source, offset, line[0] === "{");
+    this.inTable = false;
+    this.addToYaml(this.yaml, line, offset, key);
+  }
+
+  private addToYaml(yaml: YamlOutline, line: string, offset: number, key?: string): void {
+    if (this.breakAt !== undefined)
+      throw this.source.problemAt(this.breakAt, "this line breaks into the YAML, as when a terminal wraps a long line");
+    yaml.add(line, offset, key);
+  }
+
+  private takeError(line: string, offset: number): void {
+    this.closeYaml();
+    if (this.latest !== undefined && !leavesListsWhole(line)) this.scan.interrupted.add(this.latest);
+    this.fail(offset, `this is an error from kubectl (${line.slice(0, 200)})`, RUN_AGAIN);
+  }
+
+  private takeText(line: string, offset: number): void {
+    if (isDescription(line))
+      throw this.source.problemAt(offset, "this is what `kubectl describe` prints, and not the objects", USE_YAML);
+    if (isTableHeader(line)) {
+      this.closeYaml();
+      this.inTable = true;
+      this.fail(offset, "this is the table that `kubectl get` prints, and not the objects", USE_YAML);
+    } else if (isPromptOrFence(line)) {
+      this.closeYaml();
+      this.latest = undefined;
+      this.inTable = false;
+    } else if (!this.inTable) {
+      this.scan.strayTextAt ??= offset;
+      if (this.yaml) this.breakAt ??= offset;
     }
   }
-  if (depth > 0) throw fileProblem(file, lastLineOf(text), "the file is cut short, in the middle of its JSON");
-  if (text.slice(end).trim())
-    throw fileProblem(file, lineAt(text, end + text.slice(end).search(/\S/)), "text follows the end of the JSON");
-  return documents;
-}
 
-/** `kubectl get >> file` appends documents with no `---` between them, so a repeated `apiVersion` starts one too. */
-function splitAppended(text: string): { source: string; offset: number }[] {
-  const starts = [0];
-  let seen = false;
-  for (const { 0: token, index } of text.matchAll(/^(---|apiVersion:)/gm)) {
-    if (token !== "---" && seen) starts.push(index);
-    seen = token !== "---";
+  private fail(offset: number, cause: string, nextStep: string): void {
+    this.scan.failures.push(this.source.problemAt(offset, cause, nextStep));
   }
-  return starts.map((offset, index) => ({ source: text.slice(offset, starts[index + 1]), offset }));
-}
 
-function parseYaml(file: string, text: string, source: string, offset: number): ParsedDocument[] {
-  const line = (position: number) => lineAt(text, offset + position);
-  const parser = new Parser();
-  const tokens: CST.Token[] = [];
-  let previous = "";
-  for (const lexeme of new Lexer().lex(source)) {
-    if (previous !== CST.SCALAR && CST.tokenType(lexeme) === "alias")
-      throw limitProblem(file, line(parser.offset), `YAML aliases such as ${lexeme.slice(0, 40)} are not expanded`);
-    tokens.push(...parser.next(lexeme));
-    // The stack also holds the document, and the scalar being read.
-    if (parser.stack.length > MAX_NESTING + 2)
-      throw limitProblem(file, line(parser.offset), `it is nested more than ${MAX_NESTING} levels deep`);
-    previous = lexeme;
+  private closeYaml(): void {
+    if (this.yaml) this.keep(this.yaml.toDocument());
+    this.yaml = undefined;
+    this.breakAt = undefined;
   }
-  tokens.push(...parser.end());
-  return [...new Composer({ uniqueKeys: false }).compose(tokens)].map((document) => {
-    const [error] = document.errors;
-    if (error) {
-      const at = Math.min(line(error.pos[0]), lastLineOf(text));
-      throw fileProblem(
-        file,
-        at,
-        at === lastLineOf(text) && error.code !== "TAB_AS_INDENT"
-          ? `the file is cut short (${error.message})`
-          : `this is not valid YAML (${error.message})`,
-      );
-    }
-    return {
-      value: document.toJS(),
-      get lastLine() {
-        return Math.min(line(document.range[1]), lastLineOf(text));
-      },
-      lineOf: (path) =>
-        line((document.getIn(path, true) as { range?: number[] } | undefined)?.range?.[0] ?? document.range[0]),
-    };
-  });
+
+  private keep(document: Document): Document {
+    this.onDocument(document);
+    this.latest = document.start;
+    this.inTable = false;
+    return document;
+  }
 }
 
-const TABLE_HEADER = /^(NAMESPACE|NAME|LAST SEEN)( {2,}|\t+)[A-Z]/m;
-const KUBECTL_ERROR = /^(Error from server|error: |Unable to connect to the server|The connection to the server).*/m;
-
-export function parseDocuments(file: string, raw: string): ParsedDocument[] {
-  // YAML would read it as one long string, and the cluster would seem to be missing.
-  if (raw.includes("\0"))
-    throw fileProblem(file, lineAt(raw, raw.indexOf("\0")), "it has a NUL character", "Save the file as UTF-8 text.");
-  // `2>&1` puts kubectl's warnings in the file, and copying from a ticket adds Markdown fences. These lines are
-  // emptied, which keeps the line numbers.
-  const text = raw.replace(/^(No resources found|Warning: |```).*/gm, "");
-  const table = TABLE_HEADER.exec(text);
-  if (table)
-    throw fileProblem(
-      file,
-      lineAt(text, table.index),
-      "this is the table that `kubectl get` prints, and not the objects",
-      "Run the same command with `-o yaml`.",
-    );
-  const failure = KUBECTL_ERROR.exec(text);
-  if (failure)
-    throw fileProblem(file, lineAt(text, failure.index), `this is an error from kubectl (${failure[0].slice(0, 200)})`);
-  if (/^\s*(\{\s*("|\}|$)|\[)/.test(text)) return parseJson(file, text);
-  return splitAppended(text).flatMap(({ source, offset }) => parseYaml(file, text, source, offset));
+export function scanDocuments(source: Source, onDocument: (document: Document) => void): Scan {
+  const nul = source.text.indexOf("\0");
+  if (nul !== -1) throw source.problemAt(nul, "it has a NUL character", "Save the file as UTF-8 text.");
+  return new Scanner(source, onDocument).run();
 }

@@ -1,8 +1,17 @@
 import { z } from "zod";
 import { Problem } from "../problem";
+import { scanDocuments } from "./documents";
+import { Source } from "./source";
 
 export const MANIFEST_FILE = "snapshot.json";
 export const SNAPSHOT_VERSION = 1;
+
+/** A context's name may hold characters that a file's cannot. */
+export const fileStem = (cluster: string) =>
+  cluster
+    .replace(/[^\w.@-]/g, "_")
+    .replace(/^\./, "_")
+    .replace(/^snapshot$/i, "_$&");
 
 const byCluster = <T extends z.ZodType>(value: T) => z.record(z.string(), value);
 
@@ -22,7 +31,11 @@ const manifest = z.object({
 
 export type SnapshotManifest = z.output<typeof manifest>;
 
-export function parseManifest(path: string, value: unknown): SnapshotManifest {
+export function readManifest(path: string, text: string): SnapshotManifest {
+  let value: unknown;
+  scanDocuments(new Source(path, text), (document) => {
+    value ??= document.value;
+  });
   const version = (value as { version?: unknown } | null)?.version;
   if (typeof version === "number" && version > SNAPSHOT_VERSION) {
     throw new Problem(`${path} has format version ${version}, and this Fairlead reads version ${SNAPSHOT_VERSION}.`, {

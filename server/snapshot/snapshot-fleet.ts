@@ -1,6 +1,7 @@
 import { type Access, HUB, type Read, type Unknown } from "@/core/fleet/reader";
 import { msg } from "@/core/language/text";
-import type { Kind, ObjectOf } from "@/core/objects/kinds";
+import type { FleetObject, Kind, ObjectOf } from "@/core/objects/kinds";
+import { getOrCreate } from "@/core/util/collections";
 import type { Fleet } from "../fleet/fleet";
 import { Store } from "../fleet/store";
 
@@ -11,8 +12,19 @@ export class SnapshotFleet implements Fleet {
   /** The members, each with whether anything of it is in the snapshot. */
   readonly captured = new Map<string, boolean>();
   takenAt = 0;
+  private readonly heldKinds = new Map<string, Set<Kind>>();
 
   constructor(readonly controlPlane: string) {}
+
+  /** Adds a cluster's objects, with the topics in which each kind was read. */
+  fill(cluster: string, objects: FleetObject[], covered: [Kind, Iterable<string>][]): void {
+    for (const object of objects) this.store.put(cluster, object, true);
+    for (const [kind, topics] of covered) {
+      for (const topic of topics) this.store.setCoverage(cluster, kind, topic, undefined);
+    }
+    for (const { kind } of objects) getOrCreate(this.heldKinds, cluster, () => new Set()).add(kind);
+    if (cluster !== HUB) this.captured.set(cluster, covered.length > 0);
+  }
 
   now = () => this.takenAt;
 
@@ -37,8 +49,9 @@ export class SnapshotFleet implements Fleet {
   close(): void {}
 
   private notCaptured(cluster: string, kind: Kind): Unknown {
-    const message =
-      cluster === HUB || this.captured.get(cluster)
+    const message = this.heldKinds.get(cluster)?.has(kind)
+      ? msg("The snapshot holds only some of the {kind} objects of this cluster.", { kind })
+      : cluster === HUB || this.captured.get(cluster)
         ? msg("The snapshot holds no {kind} objects of this cluster.", { kind })
         : msg("The snapshot holds nothing of this cluster.");
     return {
