@@ -8,6 +8,8 @@ const USE_YAML = "Run `kubectl get` for the same objects with `-o yaml`.";
 const RUN_AGAIN = "Mend what kubectl complains of and run it again, or remove the file to diagnose without it.";
 /** Enough of a text to tell JSON from YAML in braces, and from a prompt in brackets. */
 const LOOKAHEAD = 200;
+/** A log may have millions of lines that look like errors. */
+const MAX_FAILURES = 10;
 
 export interface Scan {
   /** The starts of the documents that an error follows, and that may therefore lack objects. */
@@ -102,7 +104,8 @@ class Scanner {
   }
 
   private fail(offset: number, cause: string, nextStep: string): void {
-    this.scan.failures.push(this.source.problemAt(offset, cause, nextStep));
+    const { failures } = this.scan;
+    if (failures.length < MAX_FAILURES) failures.push(this.source.problemAt(offset, cause, nextStep));
   }
 
   private closeYaml(): void {

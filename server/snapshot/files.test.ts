@@ -35,6 +35,7 @@ test.each([
 test.each([
   ["docker-compose.yml", "x: &a {b: 1}\ny: *a\n"],
   ["member2/docker-compose.yml", "x: &a {b: 1}\ny: *a\n"],
+  ["app.log", "error: no\n".repeat(500)],
   ["deep.json", "[".repeat(200)],
   ["members.txt", "NAME   CLUSTER\ncart   member1\n"],
 ])("%s is passed over with a warning", async (name, content) => {

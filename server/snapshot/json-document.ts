@@ -1,5 +1,5 @@
 import { messageOf } from "../problem";
-import { ensureMemoryToParse, MAX_NESTING } from "./limits";
+import { ensureMemoryForItems, ensureMemoryToParse, MAX_NESTING } from "./limits";
 import type { Document, Source, Span } from "./source";
 
 export const startsJson = (line: string) => /^\s*(\{\s*("|\}|$)|\[\s*([[{]|\]\s*$|$))/.test(line);
@@ -21,7 +21,7 @@ function outline(source: Source, start: number): { end: number; items: Span[] } 
     } else if (token === "}" || token === "]") {
       if (depth === itemDepth) itemDepth = undefined;
       if (--depth === 0) return { end: index + 1, items };
-      if (depth === itemDepth) items.push({ start: itemStart, end: index + 1 });
+      if (depth === itemDepth) ensureMemoryForItems(source.path, items.push({ start: itemStart, end: index + 1 }));
     }
     previous = token;
   }

@@ -1,4 +1,5 @@
-import { getHeapStatistics } from "node:v8";
+import { getHeapStatistics, setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { Problem, statusOf } from "../problem";
 
 const MAX_TOTAL_BYTES = 2 ** 30;
@@ -7,6 +8,8 @@ export const MAX_FILE_BYTES = 500 * 2 ** 20;
 export const MAX_NESTING = 100;
 /** The rest of the heap is left for the diagnosis. */
 const USABLE_HEAP_SHARE = 0.8;
+/** Garbage is collected only above this, so that a heap at the edge is not collected for every object. */
+const COLLECT_AT_SHARE = 0.85;
 /** What one character of the densest text, such as `{},`, takes once it is parsed. */
 const PARSED_BYTES_PER_CHARACTER = 24;
 
@@ -38,15 +41,31 @@ export function sizeCounter(source: string): CountSize {
   };
 }
 
+function collectGarbage(): void {
+  setFlagsFromString("--expose-gc");
+  runInNewContext("gc")();
+}
+
 /** A full heap ends the process with no word of the cause, so reading stops before that. */
 export function ensureMemory(path: string, bytes: number): void {
-  const { used_heap_size: used, heap_size_limit: limit } = getHeapStatistics();
-  if (used + bytes < limit * USABLE_HEAP_SHARE) return;
-  const megabytes = Math.round(limit / 2 ** 20);
+  const shareNeeded = () => {
+    const { used_heap_size: used, heap_size_limit: limit } = getHeapStatistics();
+    return (used + bytes) / limit;
+  };
+  if (shareNeeded() < COLLECT_AT_SHARE) return;
+  // The text of the files before this one counts as used until it is collected.
+  collectGarbage();
+  if (shareNeeded() < USABLE_HEAP_SHARE) return;
+  const megabytes = Math.round(getHeapStatistics().heap_size_limit / 2 ** 20);
   throw new Problem(`Reading ${path} needs more than the ${megabytes} MB of memory that Node.js may use here.`, {
     nextStep: `${DUMP_LESS} Or allow more, with NODE_OPTIONS=--max-old-space-size=${Math.max(4096, megabytes * 2)}.`,
     status: TOO_LARGE,
   });
+}
+
+/** For each item that is found. An array takes several times its size while it grows. */
+export function ensureMemoryForItems(path: string, count: number): void {
+  if (count % 2 ** 16 === 0) ensureMemory(path, count * 64);
 }
 
 export const ensureMemoryToParse = (path: string, text: string) =>

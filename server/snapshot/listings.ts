@@ -89,9 +89,10 @@ function listingsOf(source: Source, document: Document): Listing[] {
 export function readListings(path: string, text: string): FileContent {
   const source = new Source(path, tidy(text));
   const byStart = new Map<number, Listing[]>();
-  const { interrupted, failures, strayTextAt } = scanDocuments(source, (document) =>
-    byStart.set(document.start, listingsOf(source, document)),
-  );
+  const { interrupted, failures, strayTextAt } = scanDocuments(source, (document) => {
+    const listings = listingsOf(source, document);
+    if (listings.length > 0) byStart.set(document.start, listings);
+  });
   for (const listing of [...interrupted].flatMap((start) => byStart.get(start) ?? []))
     if (listing.isList) listing.doubt = "an error follows this list, so it may lack objects";
   return {

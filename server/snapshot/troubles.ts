@@ -37,5 +37,5 @@ export const warningsOfCluster = ({ files, setAside }: Candidate): string[] => [
 export const warningsOfStray = ({ files }: Candidate): string[] =>
   files
     .filter(({ path, isDump, failures }) => isDump || isNamedAsData(path) || failures.length > 0)
-    .flatMap(troublesOf)
+    .flatMap((file) => troublesOf(file).slice(0, 1))
     .map(passedOver);

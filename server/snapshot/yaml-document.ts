@@ -1,5 +1,5 @@
 import { CORE_SCHEMA, type LoadOptions, load, YAMLException } from "js-yaml";
-import { ensureMemoryToParse, MAX_NESTING } from "./limits";
+import { ensureMemoryForItems, ensureMemoryToParse, MAX_NESTING } from "./limits";
 import type { Document, Source, Span } from "./source";
 
 const ALIAS = /\*[^\s,\]}]{1,40}/;
@@ -86,7 +86,7 @@ export class YamlOutline {
       this.itemIndent ??= line.search(/[^ ]/);
       const indent = this.itemIndent;
       if (line[indent] === "-" && isItemLine(line.trimStart()) && line.search(/[^ ]/) === indent)
-        this.itemStarts.push(offset);
+        ensureMemoryForItems(this.source.path, this.itemStarts.push(offset));
       else if (this.itemStarts.length === 0) this.inItems = false;
     }
   }
