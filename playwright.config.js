@@ -19,6 +19,12 @@ export default defineConfig({
     // One test runs axe on every page, while the other extended tests share the CPU.
     { name: "extended", testDir: "playwright/extended", timeout: 600_000 },
     { name: "full", testDir: "playwright/full" },
-    { name: "fleet", testDir: "playwright/fleet", timeout: 600_000, expect: { timeout: 90_000 } },
+    {
+      name: "fleet",
+      testDir: "playwright/fleet",
+      timeout: 600_000,
+      expect: { timeout: 90_000 },
+      use: { actionTimeout: 90_000 },
+    },
   ],
 });

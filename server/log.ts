@@ -1,5 +1,5 @@
 import { pino } from "pino";
-import { printable } from "./text";
+import { printable } from "@/core/util/printable";
 
 export type LogFormat = "text" | "json";
 

@@ -77,10 +77,13 @@ function Hop({
 
 export function HopsPanel({ service, consumer, actionFor }: Props) {
   const t = useT();
+  // A cause that no consumer feels, such as an orphan in another cluster, would otherwise be shown for none.
+  const isShown = (finding: Worded<FindingView>) =>
+    !consumer ||
+    affects(finding, consumer.cluster) ||
+    !service.consumers.some(({ cluster }) => affects(finding, cluster));
   // A finding that is still converging would make the panel jump, so it is listed only under Findings.
-  const causes = service.findings.filter(
-    (finding) => finding.rootCause && !finding.converging && (!consumer || affects(finding, consumer.cluster)),
-  );
+  const causes = service.findings.filter((finding) => finding.rootCause && !finding.converging && isShown(finding));
   // The report has sorted the findings, with the most harmful first.
   const faults = causes.filter(isCause);
   const notes = causes.filter((finding) => !isCause(finding));

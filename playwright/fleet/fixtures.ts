@@ -35,7 +35,7 @@ class Site {
     // Karmada never garbage-collects Fairlead's Works, so even a failed run must delete them.
     for (const { metadata } of await this.ourWorks()) await this.hub.delete("Work", metadata.namespace, metadata.name);
     await this.hub.delete("Namespace", undefined, this.namespace);
-    await expect.poll(() => this.hub.get("Namespace", undefined, this.namespace)).toBeUndefined();
+    await expect.poll(() => this.hub.get("Namespace", undefined, this.namespace), { timeout: 90_000 }).toBeUndefined();
   }
 
   id = (name) => ({ namespace: this.namespace, name });

@@ -2,7 +2,7 @@
 
 import { expect } from "@playwright/test";
 import { lacksApi } from "@/core/objects/clusters";
-import { FINALIZER, LABEL } from "@/core/objects/keys";
+import { ANNOTATION, FINALIZER, LABEL } from "@/core/objects/keys";
 import { KINDS } from "@/core/objects/kinds";
 import { test } from "./fixtures";
 import { expectWorking, outlived, repair, sliceWork } from "./repairing";
@@ -88,9 +88,10 @@ test("spec.ips is removed", async ({ page, site }) => {
 test("an orphan is released from a finalizer that nothing will remove", async ({ page, site }) => {
   await exportAndImport(site, "stuck");
   await expectImported(site, "stuck");
-  // The controller of that finalizer passes over an export's Works, as it does over all with its gate off.
+  // The controller of that finalizer passes over a Work with this annotation, as it does over all with its gate off.
+  const annotations = { [ANNOTATION.provisionCluster]: site.fleet.reachable[0] };
   const collected = await sliceWork(site, site.fleet.reachable[0], LABEL.exportName, "stuck");
-  const work = outlived(collected, { finalizers: [...collected.metadata.finalizers, FINALIZER.dispatch] });
+  const work = outlived(collected, { annotations, finalizers: [...collected.metadata.finalizers, FINALIZER.dispatch] });
   await site.hub.put(work);
   await repair(page, site, "stuck", "Delete the collected Work");
   await repair(page, site, "stuck", "Remove the finalizer");

@@ -4,7 +4,7 @@ import type { Health } from "@/core/findings/standing";
 import type { Worded } from "@/core/language/text";
 import { describeEvidence, withAge } from "@/core/report/markdown";
 import { groupBy } from "@/core/util/collections";
-import { printable as safe } from "../text";
+import { printable as safe } from "@/core/util/printable";
 import { colors } from "./terminal";
 
 const { bold, dim, red, yellow, green, cyan } = colors;

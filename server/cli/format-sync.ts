@@ -1,6 +1,6 @@
 import type { Worded } from "@/core/language/text";
 import type { ClusterResult, SyncPreview } from "@/core/plan/preview";
-import { printable as safe } from "../text";
+import { printable as safe } from "@/core/util/printable";
 import { colors } from "./terminal";
 
 const { bold, dim, red, yellow, green } = colors;
