@@ -99,11 +99,18 @@ export function HopsPanel({ service, consumer, actionFor }: Props) {
           {consumer
             ? t.of(heading(consumer))
             : service.health === "healthy"
-              ? t("Nothing is wrong")
+              ? service.serves
+                ? t("Its endpoints are collected")
+                : t("Nothing is wrong")
               : faults.length > 0
                 ? t("What is wrong?")
                 : t("Nothing is known yet")}
         </h2>
+        {service.serves && (
+          <p className="mt-0.5 text-[13px] text-muted">
+            {t("It needs no import. Fairlead cannot see whether the ingress or load balancer itself answers.")}
+          </p>
+        )}
         {consumer && (
           <p className="mt-0.5 text-[13px] text-muted wrap-anywhere">
             <Prose

@@ -49,6 +49,7 @@ describe("an override", () => {
     expect(causes(base)).toEqual(["service-overridden@a"]);
     expect(first(base)).toMatchObject({
       severity: "error",
+      hop: "backends",
       summary: expect.stringContaining("OverridePolicy local changes /spec/selector/app"),
     });
     expect(linked(base)[0]).toBe("OverridePolicy local");

@@ -24,7 +24,7 @@ export interface Entry<Args> extends Wording<Args> {
   family?: Family;
   /** The findings that follow from this one, and so are no root cause beside it. */
   explains?: Consequence[];
-  /** It is at least as severe as the worst of the findings that it explains. */
+  /** It is at least as severe as the worst of the findings that it explains, and lies at the earliest of their hops. */
   asSevereAsEffects?: true;
   /** Sync is among its fixes, where the engine would have something to write. */
   syncCanCure?: true;

@@ -1,6 +1,6 @@
 import { msg } from "../../language/text";
 import { listed } from "../../language/words";
-import { ALTERED_SERVICE, EMPTY_PROVIDERS, inSameCluster, NOTHING_TO_COLLECT, SERVICE_FAULTS } from "./consequences";
+import { ALTERED_SERVICE, EMPTY_PROVIDERS, NOTHING_TO_COLLECT } from "./consequences";
 import { entry } from "./entry";
 
 export const policyEntries = {
@@ -53,15 +53,7 @@ export const policyEntries = {
     hop: "delivered",
     severity: "error",
     asSevereAsEffects: true,
-    explains: [
-      NOTHING_TO_COLLECT,
-      EMPTY_PROVIDERS,
-      ...ALTERED_SERVICE,
-      {
-        effects: [SERVICE_FAULTS, "export-not-propagated"],
-        when: (cause, effect) => cause.hop !== "backends" && inSameCluster(cause, effect),
-      },
-    ],
+    explains: [NOTHING_TO_COLLECT, EMPTY_PROVIDERS, ...ALTERED_SERVICE],
     summary: ({ cluster, object, holder }) =>
       msg("{holder} suspends the dispatch of {object} to {cluster}.", { cluster, object, holder }),
     why: msg(
