@@ -43,32 +43,26 @@ const sourceGone = () =>
     .remove("a", "Pod");
 
 test("a collected Work whose source is gone is deleted, but not while the controller that must follow is down", () => {
-  expect(repair(sourceGone(), "orphaned-objects")).toEqual([["delete Work in karmada-es-a"]]);
+  expect(repair(sourceGone(), "orphaned-objects")).toEqual([
+    ["delete Work in karmada-es-b"],
+    ["delete Work in karmada-es-a"],
+  ]);
   expect(repair(sourceGone().lease("karmada-controller-manager", 600), "orphaned-objects")).toBeUndefined();
 });
 
-test("one that then waits on the gated finalizer is released, with the Works that were dispatched from it", () => {
-  const base = sourceGone()
-    .edit(
-      HUB,
-      "Work",
-      set("metadata", {
-        deletionTimestamp: ago(60),
-        finalizers: ["karmada.io/mcs-endpointslice-dispatch-controller", "theirs"],
-      }),
-      isWork("a"),
-    )
-    .edit(
-      HUB,
-      "Work",
-      set("metadata", { annotations: { "endpointslice.karmada.io/provision-cluster": "a" } }),
-      isWork("b"),
-    );
-  expect(causesOf(base.diagnose())).toContain("deletion-stuck@a");
+test("a dispatched Work that has outlived the collected one is the cause, and is deleted", () => {
+  const base = sourceGone().remove(HUB, "Work", isWork("a"));
+  expect(causesOf(base.diagnose()).filter((cause) => !cause.startsWith("workload"))).toEqual(["orphaned-objects@a"]);
+  expect(repair(base, "orphaned-objects")).toEqual([["delete Work in karmada-es-b"]]);
+});
+
+test("a Work that waits on the gated finalizer is released from that one alone", () => {
+  const finalizers = ["karmada.io/mcs-endpointslice-dispatch-controller", "theirs"];
+  const base = sourceGone().edit(HUB, "Work", set("metadata", { deletionTimestamp: ago(60), finalizers }), isWork("a"));
   expect(repair(base, "deletion-stuck")).toEqual([
-    ["delete Work in karmada-es-b"],
     ["patch Work in karmada-es-a", { metadata: { finalizers: ["theirs"] } }],
   ]);
+  expect(repair(base, "orphaned-objects")).toEqual([["delete Work in karmada-es-b"]]);
 });
 
 test("a former consumer's copy goes with the Work that would restore it", () => {

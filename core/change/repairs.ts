@@ -1,4 +1,4 @@
-import { findOrphans, isBeingDeleted, outlivedSources } from "../diagnosis/orphans";
+import { findOrphans, isBeingDeleted, outlivedWorks } from "../diagnosis/orphans";
 import type { Finding } from "../findings/finding";
 import { HUB, latest, type Read } from "../fleet/reader";
 import type { Flow } from "../flow/types";
@@ -8,26 +8,25 @@ import { msg } from "../language/text";
 import { mechanismOf } from "../mechanisms";
 import type { Repairer, Repairs } from "../mechanisms/mechanism";
 import type { ResourceBinding, Work } from "../objects/karmada";
-import { ANNOTATION, FINALIZER } from "../objects/keys";
-import { named } from "../objects/meta";
+import { FINALIZER } from "../objects/keys";
 import type { Policy } from "../objects/policies";
 import { isFairleadCopy } from "../objects/slices";
-import { clusterOfWork, isSuspended } from "../objects/works";
+import { clusterOfWork } from "../objects/works";
 import { arePoliciesRead, isBoundByMcs, policiesOf } from "../placement/policies";
 
 const deleting = (works: Work[]) =>
   works.filter((work) => !isBeingDeleted(work)).map((seen): Operation => ({ verb: "delete", seen }));
 
-const outlivedIn = ({ providers }: Flow, cluster: string | undefined) =>
-  providers
+const outlivedIn = (flow: Flow, cluster: string | undefined) =>
+  flow.providers
     .filter((provider) => provider.cluster === cluster)
-    .flatMap(outlivedSources)
+    .flatMap((provider) => outlivedWorks(flow, provider))
     .map(({ work }) => work);
 
 const removeOrphans: Repairer = (flow, { cluster }) => {
   if (cluster)
     return {
-      label: msg("Delete the collected Work"),
+      label: msg("Delete its Works"),
       operations: deleting(outlivedIn(flow, cluster)),
       effects: [msg("Karmada then removes the copies of the slice that is gone. The other endpoints stay.")],
     };
@@ -49,23 +48,17 @@ const removeOrphans: Repairer = (flow, { cluster }) => {
   };
 };
 
-/** Does what the gated controller would do: deletes the Works that were dispatched from the collected one, and lets it go. */
+/** The Works that the gated controller would delete first are orphans too, and have a repair of their own. */
 const releaseOrphans: Repairer = (flow, { cluster }) => {
   const held = [...findOrphans(flow).works, ...outlivedIn(flow, cluster)].filter(
     (work) =>
       clusterOfWork(work) === cluster && isBeingDeleted(work) && work.metadata.finalizers.includes(FINALIZER.dispatch),
   );
-  const dispatched = (flow.works ?? []).filter(
-    (work) =>
-      !isSuspended(work) &&
-      named(held, work.metadata.name) &&
-      work.metadata.annotations[ANNOTATION.provisionCluster] === cluster,
-  );
   const released = held.map((seen): Operation => {
     const finalizers = seen.metadata.finalizers.filter((each) => each !== FINALIZER.dispatch);
     return { verb: "patch", seen, body: { metadata: { finalizers } } };
   });
-  return { label: msg("Remove the finalizer"), operations: [...deleting(dispatched), ...released] };
+  return { label: msg("Remove the finalizer"), operations: released };
 };
 
 function suspenderNamedBy({ facts }: Flow, { culprit }: Finding): Policy | ResourceBinding | undefined {

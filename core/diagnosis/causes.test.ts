@@ -155,6 +155,16 @@ describe("a provider without Pods", () => {
     );
   });
 
+  test("is no fault where every cluster provides and its share of the replicas is none", () => {
+    const divided = set("spec", { replicas: 2, clusters: [{ name: "a", replicas: 2 }, { name: "b" }] });
+    const base = podless(
+      scene({ lists: false, clusters: ["a", "b"], providers: ["a", "b"], consumers: ["a", "b"] }),
+      "b",
+    );
+    expect(causes(base)).toEqual(["pods-not-created@b"]);
+    expect(causes(base.edit(HUB, "ResourceBinding", divided, bindingOf("Deployment")))).toEqual([]);
+  });
+
   test("is not called unplaced while a workload that was not read is placed there", () => {
     expect(causes(podless(scene(), "a").hide(HUB, ["Deployment"]))).toEqual(["no-ready-endpoints"]);
     const rollout = binding("Rollout", ID, ["c"]);
@@ -254,6 +264,16 @@ test("another API group's Service of the same name is not taken for ours", () =>
   const [bound, work] = [binding("Service", ID, ["b"]), boundWork("b", knative)];
   bound.spec.resource.apiVersion = knative.apiVersion;
   expect(stepsOf(planOf(scene({ gate: false }).add(HUB, bound, work).optIn()))).toContain("create Service in b");
+});
+
+test("a headless mismatch is an error where a port needs mapping, and a note in a cluster that only provides", () => {
+  const severityIn = (cluster, clusterIP, spec) =>
+    first(scene({ spec }).edit(cluster, "Service", set("spec", { clusterIP }))).severity;
+  expect([
+    severityIn("b", "None"),
+    severityIn("b", "10.96.0.9", { clusterIP: "None" }),
+    severityIn("a", "None"),
+  ]).toEqual(["error", "warning", "info"]);
 });
 
 describe("frozen collection", () => {

@@ -3,18 +3,21 @@ import { isCopyFor, isWorkFor } from "../fleet/belonging";
 import { HUB } from "../fleet/reader";
 import { serviceTopic } from "../fleet/topics";
 import { karmadaCopyName, providerOfCopy } from "../flow/copies";
+import { linksFrom } from "../flow/links";
 import { registeredClusters } from "../flow/members";
 import type { Carried, Flow, Provider } from "../flow/types";
 import { mechanismOf } from "../mechanisms";
 import { clusterNames } from "../objects/clusters";
 import type { Work } from "../objects/karmada";
+import { ANNOTATION } from "../objects/keys";
 import type { EndpointSlice } from "../objects/kubernetes";
 import { named } from "../objects/meta";
 import { hasReady, isFairleadCopy } from "../objects/slices";
 import { clusterOfWork, isSuspended, manifestOf } from "../objects/works";
+import { memo } from "../util/memo";
 
 /** Works and copies that no declaration asks for any more. */
-export function findOrphans(flow: Flow) {
+export const findOrphans = memo((flow: Flow) => {
   const { id, facts, declaration } = flow;
   const { providers, consumers, objects } = declaration;
   const deleted = objects.length === 0;
@@ -53,10 +56,25 @@ export function findOrphans(flow: Flow) {
     [({ metadata }) => `${metadata.namespace} ${metadata.name}`],
   );
   return { deleted, works, slices };
-}
+});
 
-/** The collected Works that keep endpoints in use although their slice is gone from the provider. */
-export const outlivedSources = ({ verified, sources, collected = [] }: Provider): Carried[] =>
-  verified ? collected.filter(({ slice }) => hasReady(slice) && !named(sources, slice.metadata.name)) : [];
+/**
+ * The Works that keep endpoints in use although their slice is gone from the provider, each with that slice's name. Those
+ * that were dispatched come first. They are listed too, as Karmada v1.12 can leave them when the collected one goes.
+ */
+export function outlivedWorks(flow: Flow, provider: Provider): { work: Work; source: string }[] {
+  const { cluster, verified, sources, collected = [] } = provider;
+  if (!verified) return [];
+  const outlived = (carried: Carried[], prefix: string) =>
+    carried
+      .map(({ work, slice }) => ({ work, slice, source: slice.metadata.name.slice(prefix.length) }))
+      .filter(({ slice, source }) => hasReady(slice) && !named(sources, source));
+  const held = outlived(collected, "");
+  // An import's copies have no such annotation. They follow the control plane's slice, and so its collected Work.
+  const dispatched = linksFrom(flow, provider)
+    .flatMap((link) => (held.length + link.stale.length > 0 ? (link.dispatched ?? []) : []))
+    .filter(({ slice }) => ANNOTATION.provisionCluster in slice.metadata.annotations);
+  return [...outlived(dispatched, karmadaCopyName(flow.id, cluster, "")), ...held];
+}
 
 export const isBeingDeleted = ({ metadata }: Work) => metadata.deletionTimestamp !== undefined;

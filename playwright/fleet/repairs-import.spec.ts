@@ -93,7 +93,7 @@ test("an orphan is released from a finalizer that nothing will remove", async ({
   const collected = await sliceWork(site, site.fleet.reachable[0], LABEL.exportName, "stuck");
   const work = outlived(collected, { annotations, finalizers: [...collected.metadata.finalizers, FINALIZER.dispatch] });
   await site.hub.put(work);
-  await repair(page, site, "stuck", "Delete the collected Work");
+  await repair(page, site, "stuck", "Delete its Works");
   await repair(page, site, "stuck", "Remove the finalizer");
   await expect.poll(() => site.hub.get("Work", work.metadata.namespace, work.metadata.name)).toBeUndefined();
   await expectImported(site, "stuck");

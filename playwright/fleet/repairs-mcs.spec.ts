@@ -2,6 +2,7 @@
 
 import { expect } from "@playwright/test";
 import { FINALIZER, LABEL } from "@/core/objects/keys";
+import { isBoundByMcs } from "@/core/placement/policies";
 import { multiClusterService, targets } from "@/lab/shapes/karmada";
 import { until } from "@/server/timing";
 import { test } from "./fixtures";
@@ -18,6 +19,8 @@ async function working(site, name) {
   await share(site, name);
   await expectWorking(site, name);
 }
+
+const culpritOf = async (site, name) => (await site.report(name)).findings?.[0]?.objects[0]?.kind;
 
 test.beforeAll(async ({ site }) => {
   await site.deploy("gate", site.fleet.reachable.slice(0, 1));
@@ -60,14 +63,18 @@ test("the old fields are converted", async ({ page, site }) => {
 test("a binding that kept its suspension when it was taken over is resumed", async ({ page, site }) => {
   const [provider, consumer] = site.fleet.reachable;
   await site.deploy("held", [provider]);
-  await site.place("Service", "held", [provider, consumer], {
-    suspension: { dispatchingOnClusters: { clusterNames: [consumer] } },
-  });
+  const suspension = { dispatchingOnClusters: { clusterNames: [consumer] } };
+  await site.place("Service", "held", [provider, consumer], { suspension });
   await expect.poll(() => addressesIn(site, provider, "held")).toHaveLength(2);
   await share(site, "held");
-  await expect.poll(async () => (await site.report("held")).findings?.[0]?.objects[0]?.kind).toBe("ResourceBinding");
-  expect(await addressesIn(site, consumer, "held")).toEqual([]);
-  await repair(page, site, "held", "Resume dispatch");
+  const binding = () => site.hub.get("ResourceBinding", site.namespace, "held-service");
+  await expect.poll(async () => isBoundByMcs(await binding())).toBe(true);
+  // Karmada v1.12 clears the suspension at the take-over, and then there is nothing to repair.
+  if ((await binding()).spec.suspension) {
+    await expect.poll(() => culpritOf(site, "held")).toBe("ResourceBinding");
+    expect(await addressesIn(site, consumer, "held")).toEqual([]);
+    await repair(page, site, "held", "Resume dispatch");
+  }
   await expectWorking(site, "held");
 });
 
@@ -78,12 +85,22 @@ test("a workload that its policy suspends is resumed", async ({ page, site }) =>
   await expectWorking(site, "paused");
 });
 
+test("a binding that has outlived the policy that suspended it is resumed", async ({ page, site }) => {
+  await site.deploy("forgotten", site.fleet.reachable.slice(0, 1), { suspension: { dispatching: true } });
+  await share(site, "forgotten");
+  await expect.poll(() => culpritOf(site, "forgotten")).toBe("PropagationPolicy");
+  await site.hub.delete("PropagationPolicy", site.namespace, "forgotten-deployment");
+  await expect.poll(() => culpritOf(site, "forgotten")).toBe("ResourceBinding");
+  await repair(page, site, "forgotten", "Resume dispatch");
+  await expectWorking(site, "forgotten");
+});
+
 test("a collected Work whose source is gone is deleted", async ({ page, site }) => {
   const [provider, consumer] = site.fleet.reachable;
   await working(site, "outlived");
   await site.hub.put(outlived(await sliceWork(site, provider, LABEL.mcsName, "outlived")));
   await expect.poll(() => addressesIn(site, consumer, "outlived")).toContain("192.0.2.1");
-  await repair(page, site, "outlived", "Delete the collected Work");
+  await repair(page, site, "outlived", "Delete its Works");
   await expectWorking(site, "outlived");
 });
 

@@ -5,8 +5,8 @@ import { apiEnablements } from "@/lab/shapes/cluster";
 import { boundWork, failedStatus, multiClusterService } from "@/lab/shapes/karmada";
 import { HTTP_PORT } from "@/lab/shapes/kubernetes";
 import { App } from "@/lab/stage";
-import { consumer, diagnosis, openService, verdict } from "../pages";
-import { EU, test, US } from "./fixtures";
+import { consumer, diagnosis, openService, submitForm, verdict } from "../pages";
+import { AP, EU, test, US } from "./fixtures";
 
 const expectCauses = (page, codes) =>
   expect(diagnosis(page).getByRole("article").locator("p > code.text-xs")).toHaveText(codes);
@@ -95,4 +95,35 @@ test("a StatefulSet has only its own endpoints, with the old fields and the new"
   await app.share(sharing);
   await expectCauses(page, ["controller-not-running"]);
   await expect(verdict(page)).toContainText(/only their own 2 of 4.*gate is probably off/);
+});
+
+test("a suspension names its policy, whose YAML opens from the finding", async ({ page, lab, server }) => {
+  const app = await App.deploy(lab, { namespace: "reported", name: "held", pods: { [EU]: 1 } });
+  await (await app.share({ providers: [EU], consumers: [US] })).carry();
+  const spec = { suspension: { dispatchingOnClusters: { clusterNames: [US] } } };
+  const resourceSelectors = [{ apiVersion: "v1", kind: "Service", name: "held" }];
+  await lab.hub.put({ kind: "PropagationPolicy", metadata: app.id, spec: { ...spec, resourceSelectors } });
+  await lab.hub.patch("ResourceBinding", "reported", "held-service", { spec });
+  await lab.api(US).delete("Service", "reported", "held");
+  await openService(page, server, app.id);
+  await expect(verdict(page)).toContainText("PropagationPolicy held suspends the dispatch of Service held to us-east.");
+  await diagnosis(page).getByRole("button", { name: "YAML of PropagationPolicy held" }).first().click();
+  await expect(page.getByRole("dialog")).toContainText("dispatchingOnClusters:");
+});
+
+test("a former consumer's copy is shown to the others, and removed with its Work", async ({ page, lab, server }) => {
+  const app = await App.deploy(lab, { namespace: "reported", name: "former", pods: { [EU]: 1 } });
+  await (await app.share({ providers: [EU], consumers: [US, AP] })).carry();
+  await lab.hub.patch("MultiClusterService", "reported", "former", { spec: { consumerClusters: [{ name: US }] } });
+  const works = () =>
+    lab.hub.list("Work", {
+      namespace: `karmada-es-${AP}`,
+      labelSelector: "multiclusterservice.karmada.io/name=former",
+    });
+  expect(await works()).toHaveLength(1);
+  await openService(page, server, app.id);
+  await diagnosis(page).getByRole("button", { name: "Remove the orphans…" }).click();
+  await submitForm(page, "Apply");
+  await expect(diagnosis(page).getByRole("article")).toHaveCount(0);
+  expect([await works(), await app.slices(AP)]).toEqual([[], []]);
 });

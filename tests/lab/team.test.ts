@@ -295,3 +295,13 @@ test("credentials that cover one namespace are enough with --namespace", async (
     .toMatchObject([{ ...id, health: "healthy" }]);
   expect((await (await confined.get("/status")).json()).problem).toBeUndefined();
 });
+
+test("the YAML of a policy that a finding names needs the right to get that policy", async () => {
+  const resourceSelectors = [{ apiVersion: "v1", kind: "Service", name: CART.name }];
+  await lab.hub.put({ kind: "PropagationPolicy", metadata: CART, spec: { resourceSelectors } });
+  const key = "@hub/PropagationPolicy/shop/cart";
+  const cited = async () => (await api("editor", "/services/shop/cart")).findings.flatMap(({ objects }) => objects);
+  await expect.poll(cited).toContainEqual(expect.objectContaining({ key }));
+  const open = async (user) => (await get(user, `/api/v1/services/shop/cart/object?key=${key}`)).status;
+  expect([await open("editor"), await open("admin")]).toEqual([403, 200]);
+});

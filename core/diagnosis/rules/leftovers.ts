@@ -4,7 +4,7 @@ import { HUB } from "../../fleet/reader";
 import { timeOf } from "../../objects/meta";
 import { clusterOfWork, manifestOf } from "../../objects/works";
 import { groupBy, sortedUnique } from "../../util/collections";
-import { findOrphans, isBeingDeleted, outlivedSources } from "../orphans";
+import { findOrphans, isBeingDeleted, outlivedWorks } from "../orphans";
 
 const orphanedObjects: Rule = (flow) => {
   const { deleted, slices, works: all } = findOrphans(flow);
@@ -29,24 +29,28 @@ const orphanedObjects: Rule = (flow) => {
 const sourceGone: Rule = (flow) =>
   flow.providers.flatMap((provider) => {
     const { cluster } = provider;
-    const outlived = outlivedSources(provider).filter(({ work }) => !isBeingDeleted(work));
-    if (!outlived[0]) return [];
-    const slices = outlived.map(({ slice }) => slice.metadata.name);
+    const outlived = outlivedWorks(flow, provider).filter(({ work }) => !isBeingDeleted(work));
+    const nearest = outlived.at(-1);
+    if (!nearest) return [];
+    const slices = sortedUnique(outlived.map(({ source }) => source));
     return draft(
       "orphaned-objects",
-      { works: outlived.length, slices: 0, clusters: [cluster], deleted: false, sourceGone: true },
+      { works: outlived.length, slices: slices.length, clusters: [cluster], deleted: false, sourceGone: true },
       {
         ...atMember(flow, cluster),
         slices,
         hop: "collected",
         gaps: slices.map((name) => `orphan ${cluster} ${name}`),
-        evidence: inObject(HUB, outlived[0].work, "spec.workload.manifests"),
+        evidence: inObject(HUB, nearest.work, "spec.workload.manifests"),
       },
     );
   });
 
 const orphanHeld: Rule = (flow) => {
-  const orphans = [...findOrphans(flow).works, ...flow.providers.flatMap(outlivedSources).map(({ work }) => work)];
+  const orphans = [
+    ...findOrphans(flow).works,
+    ...flow.providers.flatMap((provider) => outlivedWorks(flow, provider)).map(({ work }) => work),
+  ];
   const held = orphans.filter((work) => isBeingDeleted(work) && work.metadata.finalizers.length > 0);
   return [...groupBy(held, clusterOfWork)].map(([cluster, works]) => {
     const [{ metadata }] = works;

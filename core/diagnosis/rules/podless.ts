@@ -51,7 +51,9 @@ function explainPlaced(
 
   const evidence = inObject(HUB, binding, "status.aggregatedStatus");
   const args = { cluster, workload: titleOf(workload) };
-  const scaledToZero = workload.spec.replicas === 0;
+  const share = binding.spec.clusters.find(({ name }) => name === cluster);
+  // Where the replicas are divided, a cluster's share may be none.
+  const scaledToZero = workload.spec.replicas === 0 || Boolean(binding.spec.replicas && share && !share.replicas);
   // Snapshots of the first release have neither `applied` nor `health`.
   if (!scaledToZero && (!reported || reported.appliedMessage || (reported.health && !reported.applied))) {
     const quote = reported?.appliedMessage;
@@ -65,7 +67,13 @@ function explainPlaced(
   return draft(
     "pods-not-created",
     { ...args, scaledToZero, quota: full?.quota.metadata.name, resources: full?.resources ?? [] },
-    { ...details, evidence: full ? inObject(cluster, full.quota, "status.used") : evidence },
+    {
+      ...details,
+      // An empty provider list does not ask for Pods in every cluster.
+      severity:
+        scaledToZero && flow.declaration.allProviders && details.severity === "warning" ? "info" : details.severity,
+      evidence: full ? inObject(cluster, full.quota, "status.used") : evidence,
+    },
   );
 }
 

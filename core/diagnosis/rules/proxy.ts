@@ -3,7 +3,7 @@ import { draft, type Rule } from "../../findings/finding";
 import { declaredAt } from "../../flow/declaration";
 import type { Consumer, Route } from "../../flow/types";
 import { flawOf, isExternalName, isHeadless, keepsTrafficLocal } from "../../flow/usable";
-import { wantedServiceOf } from "../../mechanisms";
+import { mechanismOf, wantedServiceOf } from "../../mechanisms";
 import { LABEL } from "../../objects/keys";
 import type { Service } from "../../objects/kubernetes";
 import { hasReady, samePort } from "../../objects/slices";
@@ -22,23 +22,26 @@ function mappedPort({ slices = [] }: Consumer, { spec }: Service) {
 const headlessMismatch: Rule = (flow) => {
   const wanted = wantedServiceOf(flow);
   if (!wanted || isExternalName(wanted)) return [];
-  return flow.consumers.flatMap((consumer) => {
-    const { cluster, service } = consumer;
-    if (!service || isHeadless(service) === isHeadless(wanted)) return [];
-    const headless = isHeadless(service);
-    const unmapped = headless ? mappedPort(consumer, service) : undefined;
-    return draft(
-      "headless-mismatch",
-      { cluster, headless, name: service.metadata.name, ...unmapped },
-      {
-        cluster,
-        consumers: [cluster],
-        since: declaredAt(flow),
-        severity: unmapped && "error",
-        evidence: inObject(cluster, service, "spec.clusterIP"),
-      },
-    );
-  });
+  return mechanismOf(flow)
+    .syncing.receiversOf(flow)
+    .flatMap(({ cluster, service }) => {
+      if (!service || isHeadless(service) === isHeadless(wanted)) return [];
+      const consumer = flow.consumers.find((each) => each.cluster === cluster);
+      const headless = isHeadless(service);
+      const unmapped = headless && consumer ? mappedPort(consumer, service) : undefined;
+      return draft(
+        "headless-mismatch",
+        { cluster, headless, name: service.metadata.name, ...unmapped },
+        {
+          cluster,
+          consumers: [cluster],
+          since: declaredAt(flow),
+          // A cluster that only provides has the same endpoints either way.
+          severity: consumer ? unmapped && "error" : "info",
+          evidence: inObject(cluster, service, "spec.clusterIP"),
+        },
+      );
+    });
 };
 
 const FLAWED_FIELD = { fqdn: "addressType", "no-number": "ports[].port", headless: "metadata.labels" };

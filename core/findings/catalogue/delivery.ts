@@ -4,7 +4,6 @@ import type { Unplaced } from "../../placement/unplaced";
 import {
   ALTERED_SERVICE,
   EMPTY_PROVIDERS,
-  inSameCluster,
   NOTHING_TO_COLLECT,
   SAME_SLICES,
   SERVICE_FAULTS,
@@ -233,13 +232,16 @@ export const deliveryEntries = {
     transient: true,
     asSevereAsEffects: true,
     explains: [
-      { effects: [SLICE_FAULTS], when: (cause, effect) => inSameCluster(cause, effect) && SAME_SLICES(cause, effect) },
+      {
+        effects: [SLICE_FAULTS],
+        when: (cause, effect) => SAME_SLICES(cause, effect) && effect.providers?.join() === cause.cluster,
+      },
     ],
     summary: (args) =>
       args.sourceGone
         ? msg(
             "Karmada still holds {count, plural, one {# EndpointSlice} other {# EndpointSlices}} that {clusters} no longer has, and keeps {count, plural, one {its} other {their}} copies in use.",
-            { count: args.works, clusters: listed(args.clusters) },
+            { count: args.slices, clusters: listed(args.clusters) },
           )
         : msg(
             "{deleted, select, true {The declaration is gone} other {The cluster lists have changed}}, and left {slices, plural, =0 {{works, plural, one {# Work} other {# Works}}} other {{works, plural, =0 {} one {# Work and } other {# Works and }}{slices, plural, one {# EndpointSlice} other {# EndpointSlices}}}} behind for {clusters}.",
@@ -250,7 +252,7 @@ export const deliveryEntries = {
     advice: ({ sourceGone }) =>
       sourceGone
         ? msg(
-            "Delete the collected Work, and Karmada removes the copies. It misses a slice that is deleted while its controller manager or agent is down.",
+            "Delete the collected Work, and the consumers' Works of the same name. Karmada misses a slice that is deleted while its controller manager or agent is down.",
           )
         : undefined,
   }),

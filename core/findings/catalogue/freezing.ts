@@ -51,6 +51,8 @@ export function freezeAdvice(cluster: string, freeze: Freeze): Text {
       ];
   const suspects = othersAdvanced ? own : allFrozen ? [...shared, ...(pull ? own : [])] : [...own, ...shared];
   return sentences(
+    alsoFrozen.length + current.length === 0 &&
+      msg("No other provider of this service shows whether only {cluster} has frozen, or all clusters.", { cluster }),
     pull
       ? msg("Any of the following would cause this, and the logs of the karmada-agent tell which.")
       : msg("Any of the following would cause this, and the logs of karmada-controller-manager tell which."),

@@ -57,7 +57,7 @@ export const policyEntries = {
     summary: ({ cluster, object, holder }) =>
       msg("{holder} suspends the dispatch of {object} to {cluster}.", { cluster, object, holder }),
     why: msg(
-      "Karmada applies no suspended Work. A ResourceBinding keeps its suspension when a MultiClusterService takes it over, and editing the policy then does nothing.",
+      "Karmada applies no suspended Work. A ResourceBinding can keep its suspension when a MultiClusterService takes it over, and editing the policy then does nothing.",
     ),
     fix: msg("Clear spec.suspension in the policy, or on the ResourceBinding if no policy has a say in it any more."),
     advice: ({ holder, byBinding }) =>
