@@ -158,7 +158,7 @@ describe("a provider without Pods", () => {
   test("is no fault where every cluster provides and its share of the replicas is none", () => {
     const divided = set("spec", { replicas: 2, clusters: [{ name: "a", replicas: 2 }, { name: "b" }] });
     const base = podless(
-      scene({ lists: false, clusters: ["a", "b"], providers: ["a", "b"], consumers: ["a", "b"] }),
+      scene({ lists: false, clusters: ["a", "b"], pods: { a: 2, b: 1 }, consumers: ["a", "b"] }),
       "b",
     );
     expect(causes(base)).toEqual(["pods-not-created@b"]);

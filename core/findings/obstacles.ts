@@ -30,7 +30,7 @@ export function suspensionOf(
   if (!holder) return undefined;
   return draft(
     "dispatch-suspended",
-    { cluster, object: titleOf(subject), holder: titleOf(holder), byBinding: !holder.kind.endsWith("Policy") },
+    { cluster, object: titleOf(subject), holder: titleOf(holder), outsidePolicy: !holder.kind.endsWith("Policy") },
     {
       ...details,
       quote: conditionOf(work, "Dispatching")?.message,

@@ -27,7 +27,7 @@ function nowhereAdvice({ why, policy, retry }: Nowhere, kind: string) {
     );
   if (retry === "restart")
     return msg(
-      "The CRD was installed after scheduling had failed. This version of Karmada tries again only at growing intervals, or when karmada-scheduler is restarted.",
+      "The CRD was installed after scheduling had failed, and karmada-scheduler does not try again by itself. In this version of Karmada, restart the scheduler.",
     );
   if (why === "no-policy") return undefined;
   if (why === "unbound") return msg("Check whether a policy selects the {kind}: the policies were not read.", { kind });

@@ -48,7 +48,7 @@ export const policyEntries = {
     advice: ({ policy, object }) =>
       msg("Correct the rule in {policy}, or take {object} out of its resourceSelectors.", { policy, object }),
   }),
-  "dispatch-suspended": entry<{ cluster: string; object: string; holder: string; byBinding: boolean }>({
+  "dispatch-suspended": entry<{ cluster: string; object: string; holder: string; outsidePolicy: boolean }>({
     title: msg("Dispatch is suspended"),
     hop: "delivered",
     severity: "error",
@@ -60,8 +60,8 @@ export const policyEntries = {
       "Karmada applies no suspended Work. A ResourceBinding can keep its suspension when a MultiClusterService takes it over, and editing the policy then does nothing.",
     ),
     fix: msg("Clear spec.suspension in the policy, or on the ResourceBinding if no policy has a say in it any more."),
-    advice: ({ holder, byBinding }) =>
-      byBinding
+    advice: ({ holder, outsidePolicy }) =>
+      outsidePolicy
         ? msg("Clear the suspension on {holder} itself. Editing a policy may not reach it.", { holder })
         : msg("Clear spec.suspension in {holder}.", { holder }),
   }),

@@ -19,7 +19,7 @@ import { clustersNotFound } from "../common/cluster-rules";
 
 export type Placed = "ServiceExport" | "ServiceImport";
 
-/** Bindings have `rescheduleTriggeredAt` from v1.10, and the policy's name in a label up to that version. */
+/** Bindings have `rescheduleTriggeredAt` from v1.10. Older ones are known by a label, which v1.10 still has too. */
 export const takesRescheduleTrigger = ({ metadata: { labels } }: ResourceBinding) =>
   !(LABEL.policyName in labels || LABEL.clusterPolicyName in labels);
 
