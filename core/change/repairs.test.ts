@@ -50,6 +50,15 @@ test("a collected Work whose source is gone is deleted, but not while the contro
   expect(repair(sourceGone().lease("karmada-controller-manager", 600), "orphaned-objects")).toBeUndefined();
 });
 
+test("such Works stay while they hold the only copy of a live endpoint", () => {
+  const remade = scene().edit("a", "EndpointSlice", set("metadata", { name: "cart-new" }));
+  expect([repair(remade, "orphaned-objects"), remade.report().findings[0].fix]).toEqual([
+    undefined,
+    expect.stringContaining("Do not delete"),
+  ]);
+  expect(repair(remade.carry(), "orphaned-objects")).toHaveLength(2);
+});
+
 test("a dispatched Work that has outlived the collected one is the cause, and is deleted", () => {
   const base = sourceGone().remove(HUB, "Work", isWork("a"));
   expect(causesOf(base.diagnose()).filter((cause) => !cause.startsWith("workload"))).toEqual(["orphaned-objects@a"]);

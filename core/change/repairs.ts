@@ -1,4 +1,4 @@
-import { findOrphans, isBeingDeleted, outlivedWorks } from "../diagnosis/orphans";
+import { findOrphans, holdsOnlyCopy, isBeingDeleted, outlivedWorks } from "../diagnosis/orphans";
 import type { Finding } from "../findings/finding";
 import { HUB, latest, type Read } from "../fleet/reader";
 import type { Flow } from "../flow/types";
@@ -24,6 +24,8 @@ const outlivedIn = (flow: Flow, cluster: string | undefined) =>
     .map(({ work }) => work);
 
 const removeOrphans: Repairer = (flow, { cluster }) => {
+  if (flow.providers.some((provider) => provider.cluster === cluster && holdsOnlyCopy(flow, provider)))
+    return undefined;
   if (cluster)
     return {
       label: msg("Delete its Works"),

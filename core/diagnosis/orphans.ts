@@ -12,7 +12,7 @@ import type { Work } from "../objects/karmada";
 import { ANNOTATION } from "../objects/keys";
 import type { EndpointSlice } from "../objects/kubernetes";
 import { named } from "../objects/meta";
-import { hasReady, isFairleadCopy } from "../objects/slices";
+import { hasReady, isFairleadCopy, readyKeys } from "../objects/slices";
 import { clusterOfWork, isSuspended, manifestOf } from "../objects/works";
 import { memo } from "../util/memo";
 
@@ -62,7 +62,7 @@ export const findOrphans = memo((flow: Flow) => {
  * The Works that keep endpoints in use although their slice is gone from the provider, each with that slice's name. Those
  * that were dispatched come first. They are listed too, as Karmada v1.12 can leave them when the collected one goes.
  */
-export function outlivedWorks(flow: Flow, provider: Provider): { work: Work; source: string }[] {
+export function outlivedWorks(flow: Flow, provider: Provider): (Carried & { source: string })[] {
   const { cluster, verified, sources, collected = [] } = provider;
   if (!verified) return [];
   const outlived = (carried: Carried[], prefix: string) =>
@@ -75,6 +75,16 @@ export function outlivedWorks(flow: Flow, provider: Provider): { work: Work; sou
     .flatMap((link) => (held.length + link.stale.length > 0 ? (link.dispatched ?? []) : []))
     .filter(({ slice }) => ANNOTATION.provisionCluster in slice.metadata.annotations);
   return [...outlived(dispatched, karmadaCopyName(flow.id, cluster, "")), ...held];
+}
+
+/** Whether those Works hold a live endpoint whose new slice Karmada has not collected, so that it would go with them. */
+export function holdsOnlyCopy(flow: Flow, provider: Provider): boolean {
+  const { endpoints, sources, collected = [] } = provider;
+  const outlived = readyKeys(outlivedWorks(flow, provider).map(({ slice }) => slice));
+  const current = readyKeys(
+    collected.map(({ slice }) => slice).filter(({ metadata }) => named(sources, metadata.name)),
+  );
+  return endpoints.some(({ ready, key }) => ready && outlived.has(key) && !current.has(key));
 }
 
 export const isBeingDeleted = ({ metadata }: Work) => metadata.deletionTimestamp !== undefined;

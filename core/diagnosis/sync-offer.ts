@@ -8,10 +8,14 @@ import { msg } from "../language/text";
 import { sentences } from "../language/words";
 import { isFairleadCopy } from "../objects/slices";
 
+/** A snapshot has no routes, but it records why a member was not read. */
+const isServedByWorks = (flow: Flow, cluster: string) =>
+  hasNoRoute(flow, cluster) || flow.facts.ofService(cluster, "EndpointSlice").unknown?.why === "no-route";
+
 /** The engine adds missing endpoints and mends its own copies. It never touches Karmada's, so dead ones stay. */
 function hasGapToFill(flow: Flow, { provider, consumer, copies, missing, stale }: Link): boolean {
-  if (!provider.verified && !(provider.sources && hasNoRoute(flow, provider.cluster))) return false;
-  if (!copies) return hasNoRoute(flow, consumer) && Boolean(provider.ready);
+  if (!provider.verified && !(provider.sources && isServedByWorks(flow, provider.cluster))) return false;
+  if (!copies) return isServedByWorks(flow, consumer) && Boolean(provider.ready);
   return missing.length > 0 || stale.some(({ slice }) => isFairleadCopy(slice));
 }
 

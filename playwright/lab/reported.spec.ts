@@ -1,6 +1,7 @@
 // The situations of docs/troubleshooting.md, as users reported them.
 import { expect } from "@playwright/test";
 import { KINDS } from "@/core/objects/kinds";
+import { isSource } from "@/core/objects/slices";
 import { apiEnablements } from "@/lab/shapes/cluster";
 import { boundWork, failedStatus, multiClusterService } from "@/lab/shapes/karmada";
 import { HTTP_PORT } from "@/lab/shapes/kubernetes";
@@ -76,14 +77,16 @@ test("type LoadBalancer, a name that differs, and both types", async ({ page, la
   await (
     await app.share({ providers: [EU], consumers: [US], spec: { ...lists, types: ["CrossCluster", "LoadBalancer"] } })
   ).carry();
-  await expectCauses(page, ["types-conflict"]);
+  await expectCauses(page, ["load-balancer-unserved", "types-conflict"]);
+  await expect(diagnosis(page)).not.toContainText("gateway");
   await expect(verdict(page)).toContainText("No provider has given this LoadBalancer service an address.");
 
-  const misnamed = { ...app.id, name: "front-cross" };
+  await App.deploy(lab, { namespace: "reported", name: "back", pods: { [EU]: 1 } });
+  const misnamed = { ...app.id, name: "back-cross" };
   await lab.hub.put(multiClusterService(misnamed, lists, true));
   await openService(page, server, misnamed);
   await expectCauses(page, ["service-not-found"]);
-  await expect(diagnosis(page)).toContainText("create it again with the name front.");
+  await expect(diagnosis(page)).toContainText("create it again with the name back.");
 });
 
 test("a StatefulSet has only its own endpoints, with the old fields and the new", async ({ page, lab, server }) => {
@@ -124,6 +127,8 @@ test("a former consumer's copy is shown to the others, and removed with its Work
   await openService(page, server, app.id);
   await diagnosis(page).getByRole("button", { name: "Remove the orphans…" }).click();
   await submitForm(page, "Apply");
-  await expect(diagnosis(page).getByRole("article")).toHaveCount(0);
-  expect([await works(), await app.slices(AP)]).toEqual([[], []]);
+  await expect
+    .poll(async () => [await works(), (await app.slices(AP)).filter((slice) => !isSource(slice))])
+    .toEqual([[], []]);
+  await expect(page.getByRole("main").getByText("Healthy", { exact: true })).toBeVisible();
 });

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { serveFairlead } from "@/lab/fairlead";
 import { CONTROL_PLANE } from "@/lab/lab";
+import { builtWritingActions } from "../support/build";
 import { folderWith } from "../support/folder";
 import { AP, addressesIn, countsOf, EU, oursIn, pathOf, reportFrom, US, useLab } from "../support/lab";
 
@@ -64,14 +65,14 @@ describe("the guard", () => {
     expect(await statusOf(server, "/api/v1/services", { Cookie: headers.get("set-cookie").split(";")[0] })).toBe(200);
   });
 
-  test("--read-only refuses every action on the server, and runs no engine", async () => {
+  test("--read-only refuses every action that writes on the server, and runs no engine", async () => {
     const app = await mesh(false);
     await lab.annotate(app);
     onTestFinished(() => lab.annotate(app, null));
     const requests = lab.proxy.record();
     const server = await lab.serve("--read-only", "--grace", "0");
     const body = JSON.stringify([{ ...app.id, intent: "sync", providers: "all", consumers: "all" }]);
-    for (const id of Object.keys(built("server/server-reference-manifest.json").node)) {
+    for (const { id } of builtWritingActions()) {
       const page = `/services/${pathOf(app)}`;
       const response = await fetch(`${server.origin}${page}`, {
         method: "POST",

@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { serveFairlead } from "@/lab/fairlead";
-import { builtActions, builtFiles, builtRoutes, callOf } from "../support/build";
+import { builtActions, builtFiles, builtRoutes, builtWritingActions, callOf } from "../support/build";
 import { useLab } from "../support/lab";
 import { bearer, serveTeam } from "../support/team";
 import { PAGE, Visitor } from "../support/visitor";
@@ -10,8 +10,7 @@ const METHODS = ["GET", "HEAD", "OPTIONS", "POST", "PUT", "PATCH", "DELETE"];
 const id = { namespace: "shop", name: "cart" };
 const routes = builtRoutes(id);
 const actions = builtActions();
-/** Choosing a member's context writes to no cluster, so --read-only allows it. */
-const writingActions = actions.filter(({ name }) => !["listContexts", "chooseContext"].includes(name));
+const writingActions = builtWritingActions();
 
 /** Every request that the build could answer, so that a new route or action is covered as it is added. */
 const targets = [

@@ -32,4 +32,8 @@ export const builtActions = () =>
       .replace(/(.)\/$/, "$1"),
   }));
 
+/** Choosing a member's context writes to no cluster, so --read-only allows it. */
+export const builtWritingActions = () =>
+  builtActions().filter(({ name }) => !["listContexts", "chooseContext"].includes(name));
+
 export const callOf = ({ id }, input) => ({ method: "POST", "Next-Action": id, body: JSON.stringify([input]) });

@@ -4,7 +4,7 @@ import { HUB } from "../../fleet/reader";
 import { timeOf } from "../../objects/meta";
 import { clusterOfWork, manifestOf } from "../../objects/works";
 import { groupBy, sortedUnique } from "../../util/collections";
-import { findOrphans, isBeingDeleted, outlivedWorks } from "../orphans";
+import { findOrphans, holdsOnlyCopy, isBeingDeleted, outlivedWorks } from "../orphans";
 
 const orphanedObjects: Rule = (flow) => {
   const { deleted, slices, works: all } = findOrphans(flow);
@@ -35,7 +35,14 @@ const sourceGone: Rule = (flow) =>
     const slices = sortedUnique(outlived.map(({ source }) => source));
     return draft(
       "orphaned-objects",
-      { works: outlived.length, slices: slices.length, clusters: [cluster], deleted: false, sourceGone: true },
+      {
+        works: outlived.length,
+        slices: slices.length,
+        clusters: [cluster],
+        deleted: false,
+        sourceGone: true,
+        onlyCopy: holdsOnlyCopy(flow, provider),
+      },
       {
         ...atMember(flow, cluster),
         slices,

@@ -2,17 +2,22 @@ import { msg } from "../../language/text";
 import { listed, sentences } from "../../language/words";
 import type { Unplaced } from "../../placement/unplaced";
 import { BACKEND_FAULTS, EMPTY_PROVIDERS } from "./consequences";
-import { entry } from "./entry";
+import { type Entry, entry } from "./entry";
 import { placingAdvice } from "./placing";
+
+/** The traits of each reason why a provider has no ready endpoint. */
+const EMPTIES_A_PROVIDER: Pick<Entry<never>, "hop" | "severity" | "transient" | "family" | "explains"> = {
+  hop: "backends",
+  severity: "error",
+  transient: true,
+  family: BACKEND_FAULTS,
+  explains: [EMPTY_PROVIDERS],
+};
 
 export const backendEntries = {
   "workload-not-placed": entry<{ cluster: string; workload?: string; placedIn: string[]; unplaced?: Unplaced }>({
     title: msg("No workload in this provider"),
-    hop: "backends",
-    severity: "error",
-    transient: true,
-    family: BACKEND_FAULTS,
-    explains: [EMPTY_PROVIDERS],
+    ...EMPTIES_A_PROVIDER,
     summary: ({ cluster, workload, placedIn }) =>
       workload && placedIn.length > 0
         ? msg("{cluster} is a provider, but runs no Pod for the Service: {workload} is placed in {clusters}.", {
@@ -35,11 +40,7 @@ export const backendEntries = {
   }),
   "workload-not-applied": entry<{ cluster: string; workload: string; refused: boolean }>({
     title: msg("The workload has not arrived"),
-    hop: "backends",
-    severity: "error",
-    transient: true,
-    family: BACKEND_FAULTS,
-    explains: [EMPTY_PROVIDERS],
+    ...EMPTIES_A_PROVIDER,
     summary: ({ cluster, workload, refused }) =>
       refused
         ? msg("Karmada could not apply {workload} in {cluster}.", { cluster, workload })
@@ -60,11 +61,7 @@ export const backendEntries = {
     resources: string[];
   }>({
     title: msg("The workload has no Pod"),
-    hop: "backends",
-    severity: "error",
-    transient: true,
-    family: BACKEND_FAULTS,
-    explains: [EMPTY_PROVIDERS],
+    ...EMPTIES_A_PROVIDER,
     preflight: "warns",
     summary: ({ cluster, workload, scaledToZero, quota, resources }) =>
       scaledToZero
@@ -100,11 +97,7 @@ export const backendEntries = {
   }),
   "selector-matches-nothing": entry<{ cluster: string; selector: string; pod: string; labels: string }>({
     title: msg("The selector matches no Pod"),
-    hop: "backends",
-    severity: "error",
-    transient: true,
-    family: BACKEND_FAULTS,
-    explains: [EMPTY_PROVIDERS],
+    ...EMPTIES_A_PROVIDER,
     summary: ({ cluster, selector, pod, labels }) =>
       !selector
         ? msg("The Service in {cluster} has no selector, so {pod} is not among its endpoints.", { cluster, pod })
@@ -121,11 +114,7 @@ export const backendEntries = {
   }),
   "pods-not-ready": entry<{ cluster: string; pods: number; reasons: string[] }>({
     title: msg("No Pod is ready"),
-    hop: "backends",
-    severity: "error",
-    transient: true,
-    family: BACKEND_FAULTS,
-    explains: [EMPTY_PROVIDERS],
+    ...EMPTIES_A_PROVIDER,
     preflight: "warns",
     summary: ({ cluster, pods, reasons }) =>
       reasons.length > 0
@@ -143,11 +132,7 @@ export const backendEntries = {
   }),
   "pods-terminating": entry<{ cluster: string; pods: number }>({
     title: msg("Only terminating Pods are left"),
-    hop: "backends",
-    severity: "error",
-    transient: true,
-    family: BACKEND_FAULTS,
-    explains: [EMPTY_PROVIDERS],
+    ...EMPTIES_A_PROVIDER,
     preflight: "warns",
     summary: ({ cluster, pods }) =>
       msg(

@@ -7,13 +7,14 @@ import type { Entry } from "./entry";
 import { gatewayEntries } from "./gateway";
 import { importEntries } from "./imports";
 import { policyEntries } from "./policies";
+import { serviceEntries } from "./service";
 import { useEntries } from "./use";
 
 export const AREAS = {
   Declaration: declarationEntries,
   Cluster: clusterEntries,
   Backends: backendEntries,
-  Delivery: deliveryEntries,
+  Delivery: { ...serviceEntries, ...deliveryEntries },
   "Overrides and suspension": policyEntries,
   Use: useEntries,
   "Export and import": importEntries,
@@ -25,6 +26,7 @@ export const CATALOGUE = {
   ...declarationEntries,
   ...clusterEntries,
   ...backendEntries,
+  ...serviceEntries,
   ...deliveryEntries,
   ...policyEntries,
   ...useEntries,

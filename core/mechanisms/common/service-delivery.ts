@@ -1,26 +1,21 @@
-import { uniq } from "es-toolkit";
-import type { Alteration, Scope } from "../../findings/catalogue/scope";
-import { APPLIED, atMember, inBinding, inCluster, inNamesake, inObject, onHub } from "../../findings/evidence";
+import type { Scope } from "../../findings/catalogue/scope";
+import { atMember, inBinding, inCluster, inNamesake, onHub } from "../../findings/evidence";
 import { type Draft, draft } from "../../findings/finding";
 import { failedOverrideOf, suspensionOf } from "../../findings/obstacles";
-import { HUB } from "../../fleet/reader";
 import { alteredFields } from "../../flow/alterations";
 import { isBystander } from "../../flow/backends";
 import { declaredAt } from "../../flow/declaration";
 import { mayBeSynced } from "../../flow/engine-status";
 import type { Consumer, Flow, Provider } from "../../flow/types";
 import { bindingOf, serviceWorkIn } from "../../flow/works";
-import { appliedOverrides } from "../../objects/applied-overrides";
 import { formatTaint } from "../../objects/clusters";
-import type { Work } from "../../objects/karmada";
-import type { Service } from "../../objects/kubernetes";
 import { conditionOf } from "../../objects/meta";
 import { isFairleadWork } from "../../objects/ours";
 import { applyFailure, scheduleFailure, targetsOf } from "../../objects/works";
 import { excludingTaint } from "../../placement/clusters";
 import { namesake, type Subject } from "../../placement/policies";
 import { type Unplaced, whyUnplaced } from "../../placement/unplaced";
-import { groupBy } from "../../util/collections";
+import { type Delivery, explainRefusal, overridesOn } from "./altered-service";
 
 type Member = Provider | Consumer;
 
@@ -30,70 +25,6 @@ export const detailsFor = (flow: Flow, cluster: string, scope: Partial<Scope> = 
   since: declaredAt(flow),
   severity: isBystander(flow, cluster) ? ("info" as const) : undefined,
 });
-
-/** The Service that Karmada should deliver to a member. */
-export interface Delivery {
-  name: string;
-  /** The control plane's Service of that name, where it was read. */
-  template: Service | undefined;
-  details: ReturnType<typeof detailsFor>;
-}
-
-function explainRefusal(
-  flow: Flow,
-  { cluster, service }: Member,
-  { name, template, details }: Delivery,
-  work: Work,
-  quote: string,
-): Draft {
-  const quota = /exceeded quota: ([\w.-]+)/.exec(quote)?.[1];
-  const exists = /already exists?\b/.test(quote);
-  const { namespace } = flow.id;
-  return draft(
-    "service-not-applied",
-    { cluster, name, refusal: { quota, exists } },
-    {
-      ...details,
-      quote,
-      altered: alteredFields(service, template),
-      evidence: inObject(HUB, work, APPLIED),
-      culprit: quota
-        ? { cluster, namespace, kind: "ResourceQuota", name: quota }
-        : exists
-          ? { cluster, namespace, kind: "Service", name }
-          : undefined,
-      severity: service ? "warning" : details.severity,
-    },
-  );
-}
-
-/** An override is often meant, so it is a finding only as the cause of a fault that was seen. */
-function overridesOn(flow: Flow, { cluster, service }: Member, { template, details }: Delivery, work: Work): Draft[] {
-  const applied = appliedOverrides(work.metadata.annotations);
-  if (applied.length === 0) return [];
-  const [differing, refusal] = [alteredFields(service, template), applyFailure(work)];
-  const patches = applied.flatMap((patch) => {
-    const [, section, field] = patch.path.split("/");
-    if (section !== "spec") return [];
-    const altered: Alteration[] = differing.filter((each) => field === undefined || each === field);
-    if (field && refusal?.includes(`spec.${field}`)) altered.push("validity");
-    return altered.length > 0 ? { ...patch, altered } : [];
-  });
-  return [...groupBy(patches, ({ kind, name }) => `${kind} ${name}`)].map(([policy, own]) => {
-    const [{ kind, name, annotation }] = own;
-    return draft(
-      "service-overridden",
-      { cluster, policy, paths: uniq(own.map(({ path }) => path)) },
-      {
-        ...details,
-        onlyAsCause: true,
-        altered: own.flatMap(({ altered }) => altered),
-        culprit: { cluster: HUB, kind, name, namespace: kind === "OverridePolicy" ? flow.id.namespace : undefined },
-        evidence: inObject(HUB, work, `metadata.annotations[${annotation}]`),
-      },
-    );
-  });
-}
 
 /**
  * Why a member lacks a Service that Karmada should deliver, or has another. `explainUnsent` is asked where Karmada has
@@ -159,10 +90,10 @@ export function explainOwnService(flow: Flow, member: Member, { placementRead, b
   const { cluster, service, record } = member;
   const details = detailsFor(flow, cluster);
   return explainService(flow, member, { name: id.name, template: declaration.service, details }, () => {
-    // The binding of a MultiClusterService tolerates no taint, so it need not be read to know that.
-    const taint = byMcs ? excludingTaint(record, undefined) : undefined;
-    if (!placementRead && !(taint && service === null)) return undefined;
     const binding = bindingOf(facts, "Service");
+    // Karmada gives the binding of a MultiClusterService no tolerations, so a taint counts even if that was not read.
+    const taint = byMcs ? excludingTaint(record, binding?.spec.placement) : undefined;
+    if (!placementRead && !(taint && service === null)) return undefined;
     const unplaced: Unplaced | undefined = byMcs
       ? taint && { why: "taint", taint: formatTaint(taint) }
       : whyUnplaced(facts, namesake(facts, "Service"), binding, record);
