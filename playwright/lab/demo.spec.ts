@@ -54,6 +54,9 @@ test("the demo's faults stand, each for its own cause", async ({ server }) => {
       });
   for (const path of ["shop/catalog", "media/thumbnails", "identity/sessions", "billing/invoices", "data/ledger"])
     await expect.poll(async () => (await reportOf(path)).health, { message: path }).toBe("healthy");
+  // mail/relay lacks no endpoint, and Sync never removes its dead ones.
+  const isSyncOffered = async (path) => (await reportOf(path)).findings[0].syncCanCure;
+  expect([await isSyncOffered("shop/cart"), await isSyncOffered("mail/relay")]).toEqual([true, false]);
 });
 
 test("the repair of docs/render ends healthy", async ({ page, lab, server }) => {
