@@ -23,15 +23,17 @@ const outlivedIn = (flow: Flow, cluster: string | undefined) =>
     .flatMap((provider) => outlivedWorks(flow, provider))
     .map(({ work }) => work);
 
-const removeOrphans: Repairer = (flow, { cluster }) => {
+const removeOutlivedWorks: Repairer = (flow, { cluster }) => {
   if (flow.providers.some((provider) => provider.cluster === cluster && holdsOnlyCopy(flow, provider)))
     return undefined;
-  if (cluster)
-    return {
-      label: msg("Delete its Works"),
-      operations: deleting(outlivedIn(flow, cluster)),
-      effects: [msg("Karmada then removes the copies of the slice that is gone. The other endpoints stay.")],
-    };
+  return {
+    label: msg("Delete its Works"),
+    operations: deleting(outlivedIn(flow, cluster)),
+    effects: [msg("Karmada then removes the copies of the slice that is gone. The other endpoints stay.")],
+  };
+};
+
+const removeOrphans: Repairer = (flow) => {
   const { works, slices } = findOrphans(flow);
   // The sync engine removes its own copies, so they are left out here.
   const copies = slices
@@ -93,7 +95,8 @@ const resumeDispatch: Repairer = (flow, finding) => {
 };
 
 const SHARED_REPAIRS: Repairs = {
-  "orphaned-objects": removeOrphans,
+  // With a cluster, the finding is about a slice that is gone from a provider which is still there.
+  "orphaned-objects": (flow, finding) => (finding.cluster ? removeOutlivedWorks : removeOrphans)(flow, finding),
   "deletion-stuck": releaseOrphans,
   "dispatch-suspended": resumeDispatch,
 };

@@ -55,3 +55,7 @@ export function failedOverrideOf(flow: Flow, { subject, binding, cluster, detail
     )
   );
 }
+
+/** What keeps an object from a member, given its Work there. A missing Work counts only if the Works were read. */
+export const obstacleOf = (flow: Flow, passage: Passage, work: Work | undefined): Draft | undefined =>
+  suspensionOf(flow, passage, work) ?? (flow.works && !work ? failedOverrideOf(flow, passage) : undefined);

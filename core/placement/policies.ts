@@ -68,7 +68,7 @@ export const policiesOf = (facts: Facts): Policy[] => policyReads(facts).flatMap
 /** Only then does finding no policy show that there is none. */
 export const arePoliciesRead = (facts: Facts) => policyReads(facts).every((read) => itemsIfServed<Policy>(read));
 
-export const policyFor = (facts: Facts, subject: Subject) => choosePolicy(policiesOf(facts), subject);
+const policyFor = (facts: Facts, subject: Subject) => choosePolicy(policiesOf(facts), subject);
 
 /** The service's own object of a kind, as it is on the control plane or as the form would create it. */
 export function namesake(facts: Facts, kind: "Service" | "ServiceExport" | "ServiceImport"): Subject {
@@ -86,8 +86,12 @@ export const policyOfNamesake = (facts: Facts, kind: Parameters<typeof namesake>
 export const isBoundByMcs = ({ metadata }: ResourceBinding) =>
   LABEL.mcsId in metadata.labels || metadata.labels[LABEL.bindingManager] === "MultiClusterService";
 
+/** The policy that writes an object's binding, or would write one. */
+export const policyOfBinding = (facts: Facts, subject: Subject, binding: ResourceBinding | undefined) =>
+  binding && isBoundByMcs(binding) ? undefined : policyFor(facts, subject);
+
 /** Where a binding's suspension has to be cleared: in the policy that keeps writing it, or else on the binding. */
 export function suspenderOf(facts: Facts, subject: Subject, binding: ResourceBinding): Policy | ResourceBinding {
-  const policy = isBoundByMcs(binding) ? undefined : policyFor(facts, subject);
+  const policy = policyOfBinding(facts, subject, binding);
   return policy?.spec.suspension ? policy : binding;
 }

@@ -3,7 +3,7 @@ import { formatTaint } from "../objects/clusters";
 import type { Cluster, ResourceBinding } from "../objects/karmada";
 import type { Policy } from "../objects/policies";
 import { affinityInForce, excludingTaint, matchesAffinity } from "./clusters";
-import { arePoliciesRead, isBoundByMcs, policyFor, type Subject } from "./policies";
+import { arePoliciesRead, policyOfBinding, type Subject } from "./policies";
 
 /** Why Karmada does not send an object to a cluster. */
 export interface Unplaced {
@@ -27,7 +27,7 @@ export function whyUnplaced(
   binding: ResourceBinding | undefined,
   cluster?: Cluster,
 ): Unplaced {
-  const policy = binding && isBoundByMcs(binding) ? undefined : policyFor(facts, subject);
+  const policy = policyOfBinding(facts, subject, binding);
   if (!binding) return { why: policy ? "pending" : arePoliciesRead(facts) ? "no-policy" : "unbound", policy };
   if (cluster && !matchesAffinity(cluster, affinityInForce(binding))) return { why: "affinity", policy };
   const taint = excludingTaint(cluster, binding.spec.placement);

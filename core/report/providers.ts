@@ -1,6 +1,7 @@
 import { uniq } from "es-toolkit";
 import type { ProviderView, ServiceSummary } from "../api/types";
 import type { Diagnosis } from "../diagnosis/diagnose";
+import { titleOf } from "../findings/catalogue/placing";
 import { readyBackends, selectedWorkloads } from "../flow/backends";
 import { linksFrom } from "../flow/links";
 import type { Provider } from "../flow/types";
@@ -44,7 +45,7 @@ export function providerView(diagnosis: Diagnosis, provider: Provider): Provider
     mode: record?.spec.syncMode,
     feedsOthers: links.length > 0,
     converging: findings.some(({ converging }) => converging),
-    workload: workload && `${workload.kind} ${workload.metadata.name}`,
+    workload: workload && titleOf(workload),
     total: sources ? Math.max(endpoints.length, summary.ready ?? 0) : null,
     collected: collected
       ? uniq(collected.flatMap(({ slice }) => readyIn(slice)).map(({ address }) => address)).length

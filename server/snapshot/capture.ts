@@ -1,4 +1,3 @@
-import { pickBy } from "es-toolkit";
 import { observing } from "@/core/fleet/observing";
 import { type FleetReader, HUB } from "@/core/fleet/reader";
 import { inLanguage } from "@/core/language/text";
@@ -6,7 +5,7 @@ import { ANNOTATION } from "@/core/objects/keys";
 import { type FleetObject, KINDS, type Kind } from "@/core/objects/kinds";
 import type { ServiceName } from "@/core/objects/meta";
 import { report } from "@/core/report/report";
-import { getOrCreate } from "@/core/util/collections";
+import { getOrCreate, onlyKeys } from "@/core/util/collections";
 import { renderOrFail } from "../fleet/diagnoses";
 import type { Fleet } from "../fleet/fleet";
 import { diagnoseOnce } from "../fleet/read-diagnoses";
@@ -18,8 +17,7 @@ const KEPT_ANNOTATIONS: string[] = Object.values(ANNOTATION).filter((key) => key
 
 function redact(object: FleetObject): object {
   const { metadata } = object;
-  const annotations =
-    "annotations" in metadata ? pickBy(metadata.annotations, (_, key) => KEPT_ANNOTATIONS.includes(key)) : undefined;
+  const annotations = "annotations" in metadata ? onlyKeys(metadata.annotations, KEPT_ANNOTATIONS) : undefined;
   const spec =
     object.kind === "Work"
       ? { spec: { ...object.spec, workload: { manifests: object.spec.workload.manifests.map(redact) } } }

@@ -1,4 +1,4 @@
-import { type FleetObject, groupOf, isKind, KINDS, type Kind } from "@/core/objects/kinds";
+import { type FleetObject, isKind, KINDS, type Kind, refersToKnownKind } from "@/core/objects/kinds";
 import type { Source } from "./source";
 
 export type Fields = Record<string, unknown>;
@@ -8,7 +8,8 @@ export const isFields = (value: unknown): value is Fields =>
 
 /** The API group must match too: Knative also has a kind Service, and Cluster API a kind Cluster. */
 export function kindOf(kind: unknown, apiVersion: unknown): Kind | undefined {
-  return isKind(kind) && (typeof apiVersion !== "string" || groupOf(apiVersion) === groupOf(KINDS[kind].apiVersion))
+  return isKind(kind) &&
+    refersToKnownKind({ kind, apiVersion: typeof apiVersion === "string" ? apiVersion : undefined })
     ? kind
     : undefined;
 }

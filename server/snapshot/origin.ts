@@ -1,4 +1,4 @@
-import { ANNOTATION, EXECUTION_PREFIX } from "@/core/objects/keys";
+import { ANNOTATION, EXECUTION_PREFIX, LABEL } from "@/core/objects/keys";
 import { type Fields, isFields } from "./objects";
 
 const CACHED_FROM = "resource.karmada.io/cached-from-cluster";
@@ -36,7 +36,7 @@ export function noteOrigin(origin: Origin, object: Fields): void {
   const metadata = fieldsOf(object.metadata);
   const annotations = fieldsOf(metadata.annotations);
   // Older versions of Karmada write a label. Slices collected to the control plane have it too, but are not propagated.
-  const workNamespace = annotations[ANNOTATION.workNamespace] ?? fieldsOf(metadata.labels)[ANNOTATION.workNamespace];
+  const workNamespace = annotations[ANNOTATION.workNamespace] ?? fieldsOf(metadata.labels)[LABEL.workNamespace];
   const isPropagated = PROPAGATED in annotations;
   const member =
     cachedFrom(object) ?? (isPropagated && isText(workNamespace) && workNamespace.slice(EXECUTION_PREFIX.length));

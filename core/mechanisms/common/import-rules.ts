@@ -1,8 +1,8 @@
+import { portTitle } from "../../findings/catalogue/port-title";
 import { inNamesake, inObject } from "../../findings/evidence";
 import { draft, type Rule } from "../../findings/finding";
 import { HUB } from "../../fleet/reader";
 import { declaredAt, type KarmadaImport, type PlainImport } from "../../flow/declaration";
-import { msg } from "../../language/text";
 import { MAX_NAME_LENGTH } from "../../objects/keys";
 import { samePort } from "../../objects/slices";
 
@@ -40,9 +40,7 @@ const importPortMissing: Rule<KarmadaImport | PlainImport> = ({
   const exported = (service ?? providers.find((provider) => provider.service)?.service)?.spec.ports ?? [];
   // A port that the import has under another name is a mismatch, which has a rule of its own.
   if (!imported.every((port) => exported.some((each) => samePort(port, each)))) return [];
-  const ports = exported
-    .filter((port) => !imported.some((each) => samePort(port, each)))
-    .map(({ name, port }) => (name ? `${name} (${port})` : msg("port {port}", { port })));
+  const ports = exported.filter((port) => !imported.some((each) => samePort(port, each))).map(portTitle);
   // A headless import is used through DNS alone, which leads to every port.
   return serviceImport && serviceImport.spec.type !== "Headless" && ports.length > 0
     ? [draft("import-port-missing", { ports }, { evidence: inObject(HUB, serviceImport, "spec.ports") })]

@@ -1,7 +1,7 @@
 import type { Scope } from "../../findings/catalogue/scope";
 import { atMember, inBinding, inCluster, inNamesake, onHub } from "../../findings/evidence";
 import { type Draft, draft } from "../../findings/finding";
-import { failedOverrideOf, suspensionOf } from "../../findings/obstacles";
+import { obstacleOf, suspensionOf } from "../../findings/obstacles";
 import { alteredFields } from "../../flow/alterations";
 import { isBystander } from "../../flow/backends";
 import { declaredAt } from "../../flow/declaration";
@@ -64,8 +64,7 @@ export function explainService(
   }
   // Of a member that cannot be read, only a Work that was never applied shows that it lacks the Service.
   const isLacking = service === null || (flow.works !== undefined && !conditionOf(work, "Applied"));
-  const obstacle =
-    isLacking && (suspensionOf(flow, passage, work) ?? (flow.works && !work && failedOverrideOf(flow, passage)));
+  const obstacle = isLacking && obstacleOf(flow, passage, work);
   if (obstacle) return [obstacle];
 
   const sent = work !== undefined || targetsOf(binding).includes(cluster);

@@ -1,3 +1,5 @@
+import { titleOf } from "../../findings/catalogue/placing";
+import { portTitle } from "../../findings/catalogue/port-title";
 import { inNamesake, inObject } from "../../findings/evidence";
 import { draft, type Rule } from "../../findings/finding";
 import { HUB } from "../../fleet/reader";
@@ -5,7 +7,6 @@ import type { CrossCluster } from "../../flow/declaration";
 import { isSyncing } from "../../flow/engine-status";
 import { isWhole } from "../../flow/links";
 import { membersOf } from "../../flow/members";
-import { msg } from "../../language/text";
 import { readyEndpoints } from "../../objects/slices";
 import { policiesOf, selects } from "../../placement/policies";
 import { groupBy } from "../../util/collections";
@@ -29,7 +30,7 @@ const portsNotFiltered: Rule<CrossCluster> = ({ declaration: { mcs, service } })
   if (!service || mcs.spec.ports.length === 0) return [];
   const ports = service.spec.ports
     .filter(({ port }) => !mcs.spec.ports.some((listed) => listed.port === port))
-    .map(({ name, port }) => (name ? `${name} (${port})` : msg("port {port}", { port })));
+    .map(portTitle);
   return ports.length > 0
     ? [draft("ports-not-filtered", { ports }, { evidence: inObject(HUB, mcs, "spec.ports") })]
     : [];
@@ -42,7 +43,7 @@ const policyOverridden: Rule<CrossCluster> = ({ facts, declaration: { accepted, 
     .map((policy) =>
       draft(
         "policy-overridden",
-        { policy: `${policy.kind} ${policy.metadata.name}` },
+        { policy: titleOf(policy) },
         { evidence: inObject(HUB, policy, "spec.resourceSelectors") },
       ),
     );

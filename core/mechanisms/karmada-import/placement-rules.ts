@@ -1,7 +1,7 @@
 import type { Nowhere } from "../../findings/catalogue/imports";
 import { APPLIED, atMember, inBinding, inCluster, inNamesake, inObject, onHub } from "../../findings/evidence";
 import { draft, type Rule } from "../../findings/finding";
-import { failedOverrideOf, suspensionOf } from "../../findings/obstacles";
+import { obstacleOf } from "../../findings/obstacles";
 import { HUB } from "../../fleet/reader";
 import { declaredAt, type Exporting } from "../../flow/declaration";
 import { registeredClusters } from "../../flow/members";
@@ -129,9 +129,8 @@ const exportNotPropagated: Rule<Exporting> = (flow) => {
       cluster,
       details,
     };
-    const obstacle = suspensionOf(flow, passage, work) ?? (flow.works && !work && failedOverrideOf(flow, passage));
     return (
-      obstacle ||
+      obstacleOf(flow, passage, work) ??
       draft(
         "export-not-propagated",
         { cluster },

@@ -38,11 +38,10 @@ function placementOfImport(facts: Facts, form: ServiceForm, service: Service): P
     metadata: { ...metadata, name: DERIVED_PREFIX + form.name },
     spec: { ports: importPorts(service), clusterIP: form.headless ? "None" : undefined },
   };
+  const importPolicy = policyOfNamesake(facts, "ServiceImport");
   // Karmada derives no headless Service, but our engine does.
   const clusters =
-    !form.headless || form.sync
-      ? consumers.filter((cluster) => isAdmitted(facts, cluster, policyOfNamesake(facts, "ServiceImport")))
-      : [];
+    !form.headless || form.sync ? consumers.filter((cluster) => isAdmitted(facts, cluster, importPolicy)) : [];
   return {
     service,
     providers,
