@@ -12,6 +12,10 @@ const uncollected = ({ sources = [], collected = [] }: Provider) =>
     return held ? !sameReadyEndpoints(source, held) : hasReady(source);
   });
 
+/** Whether the provider's Works were seen to hold its slices as they are now. */
+export const hasCurrentWorks = (provider: Provider) =>
+  provider.verified && provider.collected !== undefined && uncollected(provider).length === 0;
+
 /** Compares a provider whose collection has stopped with the service's others, to tell which parts of Karmada fit. */
 export function freezeOf({ facts, providers }: Flow, provider: Provider, gated: boolean): Freeze {
   const comparable = providers.filter(

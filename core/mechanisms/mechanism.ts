@@ -12,7 +12,7 @@ import type { Check, PreflightContext, Proposal, Repair } from "../form/proposal
 import type { ServiceForm } from "../form/service-form";
 import type { Text } from "../language/text";
 import type { FleetObject, Kind } from "../objects/kinds";
-import type { Service } from "../objects/kubernetes";
+import type { EndpointSlice, Service } from "../objects/kubernetes";
 import type { Look } from "./look";
 
 // What shared code asks of a mechanism. No member is optional unless leaving it out is safe, so the compiler names
@@ -120,6 +120,8 @@ export interface Viewing<D extends Declaration = Declaration> {
   gatewayOf(flow: Flow<D>, findings: Finding[]): ServiceReport["gateway"];
   /** What uses the service from outside the members, where that is known. */
   servesOf?(declaration: D): ServiceReport["serves"];
+  /** The control plane's copies of a provider's slices, where its users read those and not the Works. */
+  hubCopiesOf?(flow: Flow<D>, provider: Provider): EndpointSlice[] | undefined;
   traitsOf(declaration: D): Text[];
   whyConsumer(declaration: D, cluster: string): Text;
   /** Shown where the hub would know of a system that joins pod networks, and knows of none. */

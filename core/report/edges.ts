@@ -20,19 +20,26 @@ export function deliverers(links: Link[]): Deliverer[] {
   ];
 }
 
+/** The provider's slices as the control plane holds them. Undefined where those were not read. */
+export function collectedSlices(flow: Flow, provider: Provider) {
+  const { viewing } = mechanismOf(flow);
+  return viewing.hubCopiesOf ? viewing.hubCopiesOf(flow, provider) : provider.collected?.map(({ slice }) => slice);
+}
+
 /** The edge from a provider. `alarming` says that a shortfall has outlasted the grace period. */
 export function outboundEdge(flow: Flow, provider: Provider, alarming: boolean): EdgeView {
-  const { ready, verified, endpoints, collected } = provider;
+  const { ready, verified, endpoints } = provider;
   const links = linksFrom(flow, provider);
   if (ready === null) return NOT_READ;
   if (!verified) return { state: "unknown", label: msg("{count} unverified", { count: ready }) };
   if (links.length === 0 && !mechanismOf(flow).viewing.servesOf) return { state: "waiting", label: "" };
   const crossed: EdgeView = { state: ready > 0 ? "passed" : "waiting", label: String(ready) };
   if (links.some((link) => (link.copies !== undefined || link.viaOurWork) && isWhole(link))) return crossed;
-  // Without collected Works, only a consumer's slices could show that the endpoints have left the provider.
+  const collected = collectedSlices(flow, provider);
+  // Without what was collected, only a consumer's slices could show that the endpoints have left the provider.
   if (!collected) return ready > 0 ? { state: "unknown", label: String(ready) } : crossed;
 
-  const held = readyKeys(collected.map(({ slice }) => slice));
+  const held = readyKeys(collected);
   const current = endpoints.filter(({ ready, key }) => ready && held.has(key)).length;
   const outdated = held.size - endpoints.filter(({ key }) => held.has(key)).length;
   if (current === ready && outdated === 0) return crossed;

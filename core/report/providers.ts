@@ -8,7 +8,7 @@ import type { Provider } from "../flow/types";
 import { readyIn } from "../objects/slices";
 import { targetsOf } from "../objects/works";
 import { blamedOn, stateOfBlame } from "./blame";
-import { deliverers, outboundEdge } from "./edges";
+import { collectedSlices, deliverers, outboundEdge } from "./edges";
 import { providerTally } from "./tally";
 import { unreadView } from "./unread";
 
@@ -29,7 +29,8 @@ export function providerSummary(
 
 export function providerView(diagnosis: Diagnosis, provider: Provider): ProviderView {
   const { flow, findings } = diagnosis;
-  const { cluster, record, sources, endpoints, collected, service } = provider;
+  const { cluster, record, sources, endpoints, service } = provider;
+  const collected = collectedSlices(flow, provider);
   const summary = providerSummary(diagnosis, provider);
   const workload = selectedWorkloads(flow).find(({ binding }) => targetsOf(binding).includes(cluster))?.workload;
   const alarming = findings.some(
@@ -48,7 +49,7 @@ export function providerView(diagnosis: Diagnosis, provider: Provider): Provider
     workload: workload && titleOf(workload),
     total: sources ? Math.max(endpoints.length, summary.ready ?? 0) : null,
     collected: collected
-      ? uniq(collected.flatMap(({ slice }) => readyIn(slice)).map(({ address }) => address)).length
+      ? uniq(collected.flatMap((slice) => readyIn(slice)).map(({ address }) => address)).length
       : null,
     deliveredBy: deliverers(links),
   };

@@ -11,15 +11,19 @@ const OUT_OF_DATE = {
 };
 
 export const deliveryEntries = {
-  "slices-not-collected": entry<{ cluster: string; freeze: Freeze }>({
+  "slices-not-collected": entry<{ cluster: string; freeze?: Freeze }>({
     title: msg("Slices are not collected"),
     hop: "collected",
     severity: "error",
     transient: true,
     family: SLICE_FAULTS,
     syncCanCure: true,
-    summary: ({ cluster, freeze }) =>
-      sentences(
+    summary: ({ cluster, freeze }) => {
+      if (!freeze)
+        return msg("The Works hold the endpoints of {cluster}, but the control plane has no EndpointSlice of them.", {
+          cluster,
+        });
+      return sentences(
         freeze.pull && freeze.gated
           ? msg(
               "Karmada has not collected the endpoints of {cluster}: its karmada-agent probably lacks the feature gate.",
@@ -27,14 +31,18 @@ export const deliveryEntries = {
             )
           : msg("Karmada has not collected the endpoints of {cluster}.", { cluster }),
         freezeExtent(cluster, freeze),
-      ),
+      );
+    },
     why: msg(
       "Each slice of a provider is first copied to a Work on the control plane: by the controller manager in Push mode, and by the agent in Pull mode.",
     ),
     fix: msg(
       "Check karmada-controller-manager for a Push cluster, or karmada-agent for a Pull cluster. It must be running, have the feature gate on, and be allowed to list the cluster's EndpointSlices.",
     ),
-    advice: ({ cluster, freeze }) => freezeAdvice(cluster, freeze),
+    advice: ({ cluster, freeze }) =>
+      freeze
+        ? freezeAdvice(cluster, freeze)
+        : msg("Check that karmada-controller-manager runs, and read its logs. It makes these slices from the Works."),
   }),
   "slices-not-dispatched": entry<{ cluster: string; providers: string[]; slices: number }>({
     title: msg("Slices are not dispatched"),

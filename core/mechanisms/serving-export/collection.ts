@@ -1,6 +1,6 @@
 import { atMember, inSlices } from "../../findings/evidence";
 import { draft, type Rule } from "../../findings/finding";
-import { freezeOf } from "../../findings/freeze";
+import { freezeOf, hasCurrentWorks } from "../../findings/freeze";
 import { isCopyFor } from "../../fleet/belonging";
 import { HUB } from "../../fleet/reader";
 import { reportedReadyReplicas } from "../../flow/backends";
@@ -66,7 +66,8 @@ export const collectionFaults: Rule = (flow) =>
       ]),
       evidence: inSlices(flow, HUB, "endpoints", flow.declaration.consumerServiceName),
     };
-    const freeze = freezeOf(flow, provider, false);
+    // With current Works, the collection runs, and only the slices that are made from them lag.
+    const freeze = hasCurrentWorks(provider) ? undefined : freezeOf(flow, provider, false);
     return copies.length === 0
       ? draft("slices-not-collected", { cluster, freeze }, details)
       : draft(

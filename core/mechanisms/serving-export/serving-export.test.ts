@@ -53,6 +53,27 @@ test.each([
   expect([report.health, causesOf(report), report.findings[0].syncCanCure ?? false]).toEqual([health, [cause], false]);
 });
 
+test("current Works neither make an edge green nor pass for a freeze while the control plane lacks the slices", () => {
+  const { health, findings, providers } = serving().remove(HUB, "EndpointSlice").report();
+  expect(health).toBe("broken");
+  expect(providers).toMatchObject([{ collected: 0, edge: { state: "failed", label: "0 of 2" } }]);
+  expect(findings).toMatchObject([
+    {
+      code: "slices-not-collected",
+      summary: "The Works hold the endpoints of a, but the control plane has no EndpointSlice of them.",
+      fix: expect.stringContaining("It makes these slices from the Works."),
+    },
+  ]);
+});
+
+test.each([
+  ["hold them all", serving, { state: "passed", label: "2" }],
+  ["lack a Pod", () => serving().setPods("a", 3), { state: "failed", label: "2 of 3" }],
+  ["cannot be read", () => serving().hide(HUB, ["EndpointSlice"]), { state: "unknown", label: "2" }],
+])("a provider's edge follows the control plane's slices, which %s", (_, build, edge) => {
+  expect(build().report().providers[0].edge).toEqual(edge);
+});
+
 test("it stays broken while its provider is out of sight, and recovers when the slices are collected", () => {
   const base = serving().setPods("a", 2, { first: 5 });
   let followed = null;

@@ -54,5 +54,6 @@ export const SERVING_EXPORT_VIEW: Viewing<ServingExport> = {
   },
   effectWithoutConsumers: effectOnUsers,
   servesOf: ({ serves }) => serves,
+  hubCopiesOf: (flow, provider) => collectionOf(flow)?.find((each) => each.provider === provider)?.copies,
   traitsOf: () => [],
 };
