@@ -20,11 +20,16 @@ interface Props {
   actionFor(finding: Worded<FindingView>): ReactNode;
 }
 
-function heading({ cluster, state, live, missing }: Worded<ConsumerView>): Text {
+function consumerHeading({ cluster, state, live, missing }: Worded<ConsumerView>): Text {
   if (state === "failed" && (live === 0 || missing)) return msg("Why does {cluster} lack endpoints?", { cluster });
   return state === "failed" || state === "warning"
     ? msg("What is wrong for {cluster}?", { cluster })
     : msg("How endpoints reach {cluster}", { cluster });
+}
+
+function serviceHeading({ health, serves }: Worded<ServiceReport>, hasFault: boolean): Text {
+  if (health === "healthy") return serves ? msg("Its endpoints are collected") : msg("Nothing is wrong");
+  return hasFault ? msg("What is wrong?") : msg("Nothing is known yet");
 }
 
 function NetworkTest({ consumer: { network } }: { consumer: Worded<ConsumerView> }) {
@@ -96,15 +101,7 @@ export function HopsPanel({ service, consumer, actionFor }: Props) {
     <Card aria-label={t("Diagnosis")} className="flex flex-col gap-4 p-4.5">
       <div>
         <h2 className="text-base font-semibold wrap-anywhere">
-          {consumer
-            ? t.of(heading(consumer))
-            : service.health === "healthy"
-              ? service.serves
-                ? t("Its endpoints are collected")
-                : t("Nothing is wrong")
-              : faults.length > 0
-                ? t("What is wrong?")
-                : t("Nothing is known yet")}
+          {t.of(consumer ? consumerHeading(consumer) : serviceHeading(service, faults.length > 0))}
         </h2>
         {service.serves && (
           <p className="mt-0.5 text-[13px] text-muted">
