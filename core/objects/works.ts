@@ -23,7 +23,9 @@ export const workName = (kind: string, namespace: string, name: string) =>
 
 export const executionNamespace = (cluster: string) => EXECUTION_PREFIX + cluster;
 
-export const clusterOfWork = (work: Work) => (work.metadata.namespace ?? "").slice(EXECUTION_PREFIX.length);
+export const clusterOfExecutionNamespace = (namespace: string) => namespace.slice(EXECUTION_PREFIX.length);
+
+export const clusterOfWork = (work: Work) => clusterOfExecutionNamespace(work.metadata.namespace ?? "");
 
 export const isSuspended = (work: Work) =>
   work.spec.suspendDispatching === true || work.metadata.labels[LABEL.instruction] === "suppressed";

@@ -4,16 +4,14 @@ import type { FleetObject } from "@/core/objects/kinds";
 import { timeOf } from "@/core/objects/meta";
 import { getOrCreate } from "@/core/util/collections";
 import { Problem } from "../problem";
-import { coverageOf, namespacesIn } from "./coverage";
+import { coverageOf, namespacesOf } from "./coverage";
 import { type Candidate, controlPlanesAmong } from "./layout";
-import type { Listing } from "./listings";
+import { type Listing, objectsIn } from "./listings";
 import { placeListings } from "./placement";
 import { dropSuperseded } from "./repeats";
 import { isNote } from "./snapshot-file";
 import { SnapshotFleet } from "./snapshot-fleet";
 import { likeliestTrouble, refusalOf, warningsOfCluster, warningsOfStray } from "./troubles";
-
-const objectsIn = (listings: Listing[]) => listings.flatMap(({ objects }) => objects);
 
 /**
  * A dump does not say when it was taken, so its newest timestamp is used. A Lease's renewal is preferred, because
@@ -127,7 +125,7 @@ export function openByHand(path: string, candidates: Candidate[]): SnapshotFleet
     }
   }
   const byCluster = listingsByCluster(candidates, naming, fleet);
-  const declared = namespacesIn(byCluster.get(HUB) ?? []);
+  const declared = namespacesOf(objectsIn(byCluster.get(HUB) ?? []));
   for (const [cluster, listings] of byCluster)
     fleet.fill(cluster, objectsIn(dropSuperseded(listings, fleet.warnings)), [...coverageOf(listings, declared)]);
   fleet.takenAt = newestTime(objectsIn([...byCluster.values()].flat()));

@@ -4,6 +4,7 @@ import { CLUSTER_TOPIC } from "@/core/fleet/topics";
 import { isKind } from "@/core/objects/kinds";
 import { Problem } from "../problem";
 import type { Candidate } from "./layout";
+import { objectsIn } from "./listings";
 import { fileStem, type SnapshotManifest } from "./manifest";
 import { isNamedAsData } from "./snapshot-file";
 import { SnapshotFleet } from "./snapshot-fleet";
@@ -42,7 +43,7 @@ export function openByManifest(manifest: SnapshotManifest, candidates: Candidate
     used.add(candidate);
     fleet.fill(
       cluster,
-      candidate?.listings.flatMap(({ objects }) => objects) ?? [],
+      objectsIn(candidate?.listings ?? []),
       present ? kinds.map((kind) => [kind, manifest.covered?.[name]?.[kind] ?? [CLUSTER_TOPIC]]) : [],
     );
     for (const [kind, unknown] of Object.entries(manifest.unread?.[name] ?? {})) {

@@ -1,3 +1,4 @@
+import { partition } from "es-toolkit";
 import { expect, test } from "vitest";
 import { HUB } from "@/core/fleet/reader";
 import { GATHERED, gatheredWith, itemsOf, outcomeWith, SHOP_ONLY, toYaml, yamlList } from "@/tests/support/dumps";
@@ -65,14 +66,14 @@ test.each([
 });
 
 test("a control plane that was dumped with -n does not make leftovers of other namespaces' Works", async () => {
-  const [works, rest] = [true, false].map((wanted) => hub.filter(({ kind }) => (kind === "Work") === wanted));
+  const [works, rest] = partition(hub, ({ kind }) => kind === "Work");
   const inShop = rest.filter(({ metadata }) => (metadata.namespace ?? "shop") === "shop");
   expect(await outcomeWith({ "karmada.yaml": yamlList(inShop) + yamlList(works) })).toEqual(SHOP_ONLY);
 });
 
 test("one member's Works are not all of a service's", async () => {
   const some = hub.filter(({ kind, metadata }) => kind !== "Work" || metadata.namespace === "karmada-es-member1");
-  const [works, rest] = [true, false].map((wanted) => some.filter(({ kind }) => (kind === "Work") === wanted));
+  const [works, rest] = partition(some, ({ kind }) => kind === "Work");
   const fleet = await openSnapshot(gatheredWith({ "karmada.yaml": yamlList(rest) + yamlList(works) }));
   expect(String(fleet.read(HUB, "Work", "shop/cart").unknown.message)).toBe(
     "The snapshot holds only some of the Work objects of this cluster.",

@@ -4,7 +4,7 @@ import { LABEL } from "@/core/objects/keys";
 import { type FleetObject, KINDS, type Kind } from "@/core/objects/kinds";
 import { executionNamespace } from "@/core/objects/works";
 import { getOrCreate, groupBy } from "@/core/util/collections";
-import type { Listing } from "./listings";
+import { type Listing, objectsIn } from "./listings";
 
 // A dump does not say which commands made it. An object counts as absent only where the dump proves that it was asked
 // for, because a wrong guess would call a healthy service broken.
@@ -16,7 +16,7 @@ export type Coverage = Map<Kind, Set<string>>;
 const BUILT_IN_NAMESPACES = ["default", "kube-public", "kube-system"];
 
 /** Works are left out, because they lie in namespaces of their own whichever services were asked for. */
-const namespacesOf = (objects: FleetObject[]) =>
+export const namespacesOf = (objects: FleetObject[]) =>
   uniq(objects.flatMap(({ kind, metadata }) => (kind === "Work" ? [] : (metadata.namespace ?? []))));
 
 /** Every cluster has a Service `default/kubernetes` with a slice, so `-A` always shows it. */
@@ -70,7 +70,7 @@ export function coverageOf(listings: Listing[], declared: string[]): Coverage {
   };
   for (const listing of listings) for (const [kind, topics] of coverageOfListing(listing)) cover(kind, topics);
 
-  const objects = listings.flatMap((listing) => listing.objects);
+  const objects = objectsIn(listings);
   const byKind = groupBy(objects, ({ kind }) => kind);
   const namesOf = (kind: Kind) => (byKind.get(kind) ?? []).map(({ metadata }) => metadata.name);
 
@@ -94,5 +94,3 @@ export function coverageOf(listings: Listing[], declared: string[]): Coverage {
   }
   return coverage;
 }
-
-export const namespacesIn = (listings: Listing[]) => namespacesOf(listings.flatMap(({ objects }) => objects));

@@ -22,6 +22,8 @@ export interface Listing {
   origin: Origin;
 }
 
+export const objectsIn = (listings: Listing[]) => listings.flatMap(({ objects }) => objects);
+
 export interface FileContent {
   listings: Listing[];
   /** Where a command gave an error or a table, and not objects. */

@@ -1,4 +1,5 @@
-import { ANNOTATION, EXECUTION_PREFIX, LABEL } from "@/core/objects/keys";
+import { ANNOTATION, LABEL } from "@/core/objects/keys";
+import { clusterOfExecutionNamespace } from "@/core/objects/works";
 import { type Fields, isFields } from "./objects";
 
 const CACHED_FROM = "resource.karmada.io/cached-from-cluster";
@@ -39,7 +40,7 @@ export function noteOrigin(origin: Origin, object: Fields): void {
   const workNamespace = annotations[ANNOTATION.workNamespace] ?? fieldsOf(metadata.labels)[LABEL.workNamespace];
   const isPropagated = PROPAGATED in annotations;
   const member =
-    cachedFrom(object) ?? (isPropagated && isText(workNamespace) && workNamespace.slice(EXECUTION_PREFIX.length));
+    cachedFrom(object) ?? (isPropagated && isText(workNamespace) && clusterOfExecutionNamespace(workNamespace));
   if (member) origin.members.add(member);
 
   const owners = listOf(metadata.ownerReferences);

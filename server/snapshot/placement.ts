@@ -1,7 +1,7 @@
 import { HUB } from "@/core/fleet/reader";
 import { clusterOfWork } from "@/core/objects/works";
 import { holdsKarmadaObjects } from "./layout";
-import type { Listing } from "./listings";
+import { type Listing, objectsIn } from "./listings";
 import { workIdOf } from "./origin";
 
 /** A file's listings, with the cluster that its name stands for, if any. */
@@ -19,9 +19,9 @@ const only = <T>(values: Iterable<T>) => {
 function clusterByMarks(listings: Listing[], isMember: (name: string) => boolean) {
   const templates = new Set(listings.flatMap(({ origin }) => origin.templateUids));
   const memberOfWork = new Map(
-    listings.flatMap(({ objects }) =>
-      objects.flatMap((object) => (object.kind === "Work" ? [[workIdOf(object), clusterOfWork(object)] as const] : [])),
-    ),
+    objectsIn(listings)
+      .filter((object) => object.kind === "Work")
+      .map((work) => [workIdOf(work), clusterOfWork(work)]),
   );
   return (listing: Listing, named: string | undefined): string | undefined => {
     const { members, workIds } = listing.origin;
