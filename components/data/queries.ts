@@ -6,8 +6,9 @@ import type {
   FeedPage,
   FormOptions,
   History,
-  Hit,
   ObjectView,
+  ProblemPage,
+  SearchResult,
   ServiceReport,
 } from "@/core/api/types";
 import { type ServiceId, servicePath } from "@/core/fleet/service-id";
@@ -72,6 +73,16 @@ export const useCluster = (name: string) =>
     refetchInterval: POLL_MS,
   });
 
+/** `limit` is how many problems are wanted, and `services` how many services of each. */
+export const useProblems = (limit: number, services: number, initialData?: Worded<ProblemPage>) =>
+  useRead({
+    queryKey: ["services", "problems", limit, services],
+    queryFn: () => getJson<Worded<ProblemPage>>(`/problems?limit=${limit}&services=${services}`),
+    initialData,
+    placeholderData: keepPreviousData,
+    refetchInterval: POLL_MS,
+  });
+
 export const useFeeds = (cluster: string, limit: number) =>
   useRead({
     queryKey: ["services", "feeds", cluster, limit],
@@ -85,7 +96,7 @@ export const useSearch = (text: string) =>
     queryKey: ["services", "search", text],
     queryFn: async () => ({
       text,
-      ...(await getJson<{ hits: Worded<Hit>[] }>(`/search?q=${encodeURIComponent(text)}`)),
+      ...(await getJson<Worded<SearchResult>>(`/search?q=${encodeURIComponent(text)}`)),
     }),
     placeholderData: keepPreviousData,
   });

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { amount, code, health, names, serviceId, serviceKind, severity, state, unknown, words } from "./basics";
+import { amount, code, names, serviceId, serviceKind, severity, state, unknown, words } from "./basics";
 import { summary } from "./service";
 
 export const status = z
@@ -68,36 +68,6 @@ export const clusterReport = z.object({
   consumes: z.array(summary),
   problems: z.array(clusterProblem),
 });
-
-export const servicePage = z.object({
-  services: z.array(summary),
-  total: z.number().describe("How many pass the filters"),
-  healths: z.record(health, z.number()).describe("How many of each health pass the other filters"),
-  namespaces: names.describe("Of all services, whatever the filters"),
-  clusters: names,
-});
-
-const feedState = state.extract(["passed", "failed", "unknown"]);
-
-export const feed = z
-  .object({
-    provider: z.string(),
-    consumer: z.string(),
-    services: z.array(serviceId.extend({ state: feedState })),
-    endpoints: z.number(),
-    state: feedState,
-    serviceCount: z.number(),
-  })
-  .meta({ id: "Feed", description: "All that one cluster sends to another" });
-
-export const feedPage = z.object({
-  feeds: z.array(feed),
-  total: z.number(),
-  providers: z.record(z.string(), feedState).describe("The worst state of each one's feeds"),
-  consumers: z.record(z.string(), feedState),
-});
-
-export const hit = z.object({ label: z.string(), detail: words, path: z.string(), health: health.optional() });
 
 export const formOptions = z.object({
   services: z.array(

@@ -3,7 +3,11 @@ import { parseServiceKind } from "../fleet/service-kinds";
 import { health, words } from "./basics";
 import * as fleet from "./fleet";
 import { history } from "./history";
+import { servicePage } from "./list";
+import { problemPage } from "./problems";
+import { searchResult } from "./search";
 import { object, service } from "./service";
+import { feedPage } from "./topology";
 
 export interface ApiOperation<Input extends z.ZodObject = z.ZodObject, Output extends z.ZodType = z.ZodType> {
   path: string;
@@ -40,14 +44,14 @@ export const API_OPERATIONS = {
     "/services",
     "A summary of each service, problems first",
     {
-      q: text.describe("Words of its name, clusters or finding codes"),
+      q: text.describe("Anything that /search takes, or the name of one of its clusters"),
       namespace: text,
       cluster: text,
       health: health.optional(),
       offset: whole,
       limit: whole.describe("By default, all"),
     },
-    fleet.servicePage.extend({ loading: z.boolean(), stale: z.boolean() }),
+    servicePage.extend({ loading: z.boolean(), stale: z.boolean() }),
   ),
   service: get(ONE, "One service, with its diagnosis", { ...named, kind }, service),
   history: get(
@@ -82,6 +86,15 @@ export const API_OPERATIONS = {
     { name: z.string() },
     fleet.clusterReport.extend({ cluster: fleet.cluster }),
   ),
+  problems: get(
+    "/problems",
+    "Each cause in the fleet with the services that it touches, and the health of Karmada's own parts",
+    {
+      limit: whole.describe("At most this many problems. By default, all"),
+      services: whole.describe("At most this many services of each. By default, all"),
+    },
+    problemPage,
+  ),
   feeds: get(
     "/feeds",
     "What each cluster sends to each other",
@@ -89,13 +102,13 @@ export const API_OPERATIONS = {
       cluster: text.describe("Only those from or to this one"),
       limit: whole.describe("At most this many feeds, the troubled first, and as many services of each"),
     },
-    fleet.feedPage,
+    feedPage,
   ),
   search: get(
     "/search",
-    "Services and clusters by name, and services by an IP address",
+    "Services by a name, a Pod, an address, a URL or the words of a finding, and clusters by name",
     { q: z.string().default("") },
-    z.object({ hits: z.array(fleet.hit) }),
+    searchResult,
   ),
   status: get("/status", "The control plane's name, and any problem in reading it", {}, fleet.status),
   viewer: get("/viewer", "Who is signed in, and what they may not do", {}, fleet.viewer),

@@ -13,12 +13,10 @@ import type { Service } from "@/core/objects/kubernetes";
 import type { ServiceName } from "@/core/objects/meta";
 import { clusterReport } from "@/core/report/cluster-report";
 import { clusterViews, withContextChoice } from "@/core/report/clusters";
-import { feedsOf } from "@/core/report/feeds";
 import { formOptions } from "@/core/report/form-options";
 import type { Filters } from "@/core/report/list";
 import { objectRows } from "@/core/report/objects";
 import { report } from "@/core/report/report";
-import { search } from "@/core/report/search";
 import { memo } from "@/core/util/memo";
 import { describeLack, forbidden, holdsIn, proxyTo, type Right, type Rights } from "../access/rights";
 import { asSeenWithout, membersIn, withoutMembers } from "../access/visibility";
@@ -208,7 +206,7 @@ export class View {
   }
 
   /** Why this user's list of services may be incomplete. It does not reveal whether any service is really missing. */
-  private async scope(): Promise<Text | undefined> {
+  async scope(): Promise<Text | undefined> {
     const { live } = this.console;
     if (!live) return msg("Only what the snapshot holds is counted.");
     if (live.hubProblem()) return msg("The control plane cannot be read, so the list of services may be out of date.");
@@ -216,11 +214,6 @@ export class View {
     const { namespaces } = live.routes;
     return namespaces && msg("Only the namespaces that --namespace names are counted.");
   }
-
-  feeds = async (choice: Parameters<typeof feedsOf>[1]) => feedsOf(await this.diagnoses(), choice);
-
-  search = async (text: string) =>
-    search(await this.diagnoses(), (await this.rights.may(LIST_CLUSTERS)) ? this.console.fleet.members() : [], text);
 
   async formOptions(chosen?: string) {
     const { fleet } = this.console;
@@ -267,5 +260,5 @@ export class View {
 const hubUnread = (problem: Unknown | undefined) =>
   new Problem(problem?.message ?? msg("The control plane is still being read."), { ...problem, status: 503 });
 
-const LIST_CLUSTERS: Right = { verb: "list", kind: "Cluster" };
+export const LIST_CLUSTERS: Right = { verb: "list", kind: "Cluster" };
 const namespacesOf = (services: Service[]) => uniq(services.map(({ metadata }) => metadata.namespace ?? ""));
