@@ -7,7 +7,6 @@ import type {
   FormOptions,
   History,
   ObjectView,
-  ProblemPage,
   SearchResult,
   ServiceReport,
 } from "@/core/api/types";
@@ -22,7 +21,7 @@ import { useQueryStaleness, useRead } from "./use-freshness";
 import { useUrlState } from "./use-url-state";
 
 /** For views that change as time passes, or with objects that belong to no service. No event announces either. */
-const POLL_MS = 2000;
+export const POLL_MS = 2000;
 
 export const useService = (id: ServiceName & { kind?: ServiceKind }, initialData?: Worded<ServiceReport>) =>
   useRead({
@@ -70,16 +69,6 @@ export const useCluster = (name: string) =>
     queryKey: ["services", "cluster", name],
     queryFn: () =>
       getJson<Worded<ClusterReport> & { cluster: Worded<ClusterView> }>(`/clusters/${encodeURIComponent(name)}`),
-    refetchInterval: POLL_MS,
-  });
-
-/** `limit` is how many problems are wanted, and `services` how many services of each. */
-export const useProblems = (limit: number, services: number, initialData?: Worded<ProblemPage>) =>
-  useRead({
-    queryKey: ["services", "problems", limit, services],
-    queryFn: () => getJson<Worded<ProblemPage>>(`/problems?limit=${limit}&services=${services}`),
-    initialData,
-    placeholderData: keepPreviousData,
     refetchInterval: POLL_MS,
   });
 

@@ -3,6 +3,8 @@
 import { serviceKey } from "@/core/fleet/service-id";
 import { useLive } from "../data/live-provider";
 import { useT } from "../language/use-t";
+import { ProblemCard } from "../problems/problem-card";
+import type { Problems } from "../problems/use-problems";
 import { SnapshotButton } from "../snapshot/snapshot-button";
 import { LinkButton } from "../ui/button";
 import { Guarded } from "../ui/guarded";
@@ -13,7 +15,7 @@ import { ServiceList } from "./service-list";
 import { ServiceRow } from "./service-row";
 import type { Listing } from "./use-service-page";
 
-export function ServicesPage({ initial }: { initial?: Listing }) {
+export function ServicesPage({ initial, problems }: { initial?: Listing; problems?: Problems }) {
   const t = useT();
   const {
     status: { takenAt, readOnly, problem },
@@ -31,6 +33,7 @@ export function ServicesPage({ initial }: { initial?: Listing }) {
           </Guarded>
         )}
       </PageHeader>
+      <ProblemCard initial={problems} />
       <ServiceList initial={initial} size={PAGE_SIZES.services}>
         {(shown) => (
           <Table

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { CATALOGUE, type Code } from "../findings/catalogue";
 import { HOPS } from "../findings/catalogue/scope";
 import { HEALTHS } from "../findings/standing";
-import { WHY_UNKNOWN } from "../fleet/reader";
+import { PROXY_PARTS, WHY_UNKNOWN } from "../fleet/reader";
 import { SERVICE_KINDS } from "../fleet/service-kinds";
 import type { Text } from "../language/text";
 
@@ -26,5 +26,9 @@ export const unknown = z
       .number()
       .optional()
       .describe("When it was last known to be current, in epoch milliseconds. Absent if it never was"),
+    part: z
+      .enum(PROXY_PARTS)
+      .optional()
+      .describe("The part of Karmada that is down, where the fault is not the cluster's own"),
   })
   .meta({ id: "Unknown" });

@@ -16,6 +16,7 @@ export const status = z
       .optional()
       .describe("While some members are still being read"),
     problem: unknown.optional(),
+    degraded: words.optional().describe("Why only a part of the fleet is live, though the control plane answers"),
   })
   .meta({ id: "Status" });
 

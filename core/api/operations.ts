@@ -90,6 +90,7 @@ export const API_OPERATIONS = {
     "/problems",
     "Each cause in the fleet with the services that it touches, and the health of Karmada's own parts",
     {
+      key: text.describe("Only the problem with this key"),
       limit: whole.describe("At most this many problems. By default, all"),
       services: whole.describe("At most this many services of each. By default, all"),
     },

@@ -1,14 +1,9 @@
 import { z } from "zod";
+import { KARMADA_PARTS } from "../findings/catalogue/scope";
 import { code, health, names, serviceId, severity, words } from "./basics";
 
-export const KARMADA_PARTS = [
-  "apiserver",
-  "aggregated-apiserver",
-  "controller-manager",
-  "scheduler",
-  "agent",
-  "feature-gate",
-] as const;
+/** Parts of Karmada whose outage no service's findings name. */
+const partCode = z.enum(["apiserver-down", "aggregated-apiserver-down", "scheduler-not-running", "agent-not-running"]);
 
 const part = z.enum(KARMADA_PARTS);
 
@@ -26,7 +21,7 @@ export const karmadaPart = z
 export const problem = z
   .object({
     key: z.string().describe("The same for as long as the problem lasts"),
-    code,
+    code: z.union([code, partCode]),
     severity,
     cluster: z.string().optional(),
     clusterAtFault: z.boolean().describe("The cause lies in `cluster`, and is not only felt there"),

@@ -12,6 +12,7 @@ import { age, raiseAlarms } from "./grace";
 import { byHarm } from "./harm";
 import { standingOf } from "./health";
 import { isNewcomer, isStarting } from "./newcomers";
+import { withOnsets } from "./onset";
 import { lacksReadyEndpoints, outletsOf } from "./outlets";
 import { recordingReads } from "./reads";
 import { weighCauses } from "./root-causes";
@@ -52,7 +53,7 @@ export function diagnose(fleet: FleetReader, id: ServiceId, now: number, watch?:
       supply === "live" ? watch?.past?.standings.get(name)?.held : lacksReadyEndpoints(supply) && !starting,
     )
     .map(({ name }) => name);
-  const findings = byHarm(flow, raiseAlarms(aged, withoutGrace, timing));
+  const findings = byHarm(flow, withOnsets(raiseAlarms(aged, withoutGrace, timing), timing));
   const standings = new Map(outlets.map((outlet) => [outlet.name, standingOf(outlet, findings, timing)]));
   const health = worstOf([...standings.values()].map((standing) => standing.health));
   return {

@@ -4,7 +4,7 @@ import type { Text } from "../language/text";
 import type { Kind } from "../objects/kinds";
 import { type ArgsOf, CATALOGUE, type Code } from "./catalogue";
 import type { Entry, Wording } from "./catalogue/entry";
-import type { Hop, Scope, Severity } from "./catalogue/scope";
+import type { Hop, KarmadaPartName, Scope, Severity } from "./catalogue/scope";
 import type { Held } from "./standing";
 
 /** The object and field that prove a finding. With a selector and no name, it stands for a set of objects. */
@@ -24,6 +24,8 @@ export interface Details extends Partial<Scope> {
   evidence: Evidence;
   /** The object that has to change, where that is not the one that proves it. */
   culprit?: ObjectRef;
+  /** The part of Karmada that is at fault, where the rule knows it. */
+  part?: KarmadaPartName;
   /** It does no harm by itself, and is dropped unless it explains another finding. */
   onlyAsCause?: boolean;
   /** Letting Fairlead sync the service would help. A rule sets it only to say that it would not. */
@@ -48,11 +50,19 @@ export interface Draft extends Details, Pick<Wording<never>, "why" | "fix"> {
   args: unknown;
 }
 
+/** When an alarm began. */
+export interface Onset {
+  at: number;
+  /** Its beginning was not watched, so it may be older. */
+  atLeast: boolean;
+}
+
 export interface Finding extends Draft {
   rootCause: boolean;
   converging: boolean;
   /** When it was first seen, for one that had to outlast the grace period. */
   beganAt?: number;
+  onset?: Onset;
   /** It can no longer be seen, and nothing shows that it has cleared. */
   held?: Held;
 }

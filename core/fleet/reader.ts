@@ -18,6 +18,9 @@ export const WHY_UNKNOWN = [
 ] as const;
 export type WhyUnknown = (typeof WHY_UNKNOWN)[number];
 
+/** The servers of the control plane that a request for a member passes on its way through the cluster proxy. */
+export const PROXY_PARTS = ["apiserver", "aggregated-apiserver"] as const;
+
 export interface Unknown {
   why: WhyUnknown;
   /** The cause, in a sentence. */
@@ -25,6 +28,8 @@ export interface Unknown {
   nextStep?: Text;
   /** When the read was last known to be current, in epoch milliseconds. Absent if it never was. */
   since?: number;
+  /** The part of Karmada that is down, where the fault is not the cluster's own. */
+  part?: (typeof PROXY_PARTS)[number];
 }
 
 /** A read that failed by a fault in Fairlead, which says nothing about the cluster. */

@@ -1,7 +1,9 @@
 import { uniq } from "es-toolkit";
 import { exportNamedBy } from "../objects/clusternet";
 import {
+  AGENT_LEASE_PREFIX,
   ANNOTATION,
+  CLUSTER_LEASE_NAMESPACE,
   CONTROLLER_LEASE,
   DERIVED_PREFIX,
   ENGINE_NAME,
@@ -9,6 +11,7 @@ import {
   GATEWAY_NAME,
   LABEL,
   MCS_CRD,
+  SCHEDULER_LEASE,
 } from "../objects/keys";
 import { type FleetObject, refersToKnownKind } from "../objects/kinds";
 import type { Service } from "../objects/kubernetes";
@@ -19,6 +22,8 @@ export const CLUSTER_TOPIC = "/";
 export const namespaceTopic = (namespace: string) => `${namespace}/`;
 /** For the few objects that are read one by one, by their well-known names. */
 export const singletonTopic = (name: string) => `/${name}`;
+/** The Leases of Karmada's scheduler and agents. No service's diagnosis reads them. */
+export const PART_LEASES_TOPIC = singletonTopic("karmada");
 export const serviceTopic = ({ namespace, name }: { namespace: string; name: string }) => `${namespace}/${name}`;
 
 export function parseTopic(topic: string) {
@@ -78,7 +83,10 @@ export function topicsOf(object: FleetObject): string[] {
     case "Namespace":
       return [namespaceTopic(name)];
     case "Lease":
-      return [ENGINE_NAME, GATEWAY_NAME, CONTROLLER_LEASE].includes(name) ? [singletonTopic(name)] : [];
+      if ([ENGINE_NAME, GATEWAY_NAME, CONTROLLER_LEASE].includes(name)) return [singletonTopic(name)];
+      return name === SCHEDULER_LEASE || name.startsWith(AGENT_LEASE_PREFIX) || namespace === CLUSTER_LEASE_NAMESPACE
+        ? [PART_LEASES_TOPIC]
+        : [];
     case "ConfigMap":
       return name === ENGINE_NAME || name === GATEWAY_NAME ? [singletonTopic(name)] : [];
     case "CustomResourceDefinition":

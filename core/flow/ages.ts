@@ -7,6 +7,7 @@ export interface Ageing {
   /** When it was first seen. Minus infinity for one of unknown age. */
   openedAt(key: string, since?: number): number;
   firstSeen: FirstSeen;
+  watched: Options["watched"];
   /** When the next gap's grace period ends. */
   dueAt(): number | undefined;
 }
@@ -28,6 +29,7 @@ export function ageing({ now, graceMs, previous, watched }: Options): Ageing {
   };
   return {
     firstSeen,
+    watched,
     openedAt,
     isYoung: (key, since) => now - openedAt(key, since) < graceMs,
     dueAt() {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { withoutOverrideValues } from "./applied-overrides";
 import { endpointSlice, ingressStatus, service, servicePort } from "./kubernetes";
-import { briefMetadata, conditions, list, metadata, optional, section, text } from "./meta";
+import { briefMetadata, conditions, list, metadata, optional, section, text, timedConditions } from "./meta";
 import { placement, suspension } from "./policies";
 
 const names = list(z.string());
@@ -22,7 +22,7 @@ export const cluster = z.object({
   }),
   status: section({
     kubernetesVersion: text,
-    conditions,
+    conditions: timedConditions,
     apiEnablements: list(
       z.object({ groupVersion: z.string(), resources: list(z.object({ kind: z.string() })) }),
     ).transform((groups) => groups.filter(({ groupVersion }) => GROUPS_IN_USE.test(groupVersion))),
@@ -41,7 +41,7 @@ export const multiClusterService = z.object({
     serviceConsumptionClusters: names,
     range: section({ clusterNames: names }),
   }),
-  status: section({ conditions, loadBalancer: ingressStatus }),
+  status: section({ conditions: timedConditions, loadBalancer: ingressStatus }),
 });
 
 const backend = optional(z.object({ service: optional(z.object({ name: z.string() })) }));

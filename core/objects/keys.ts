@@ -68,6 +68,10 @@ export const ENGINE_NAME = "fairlead-sync";
 export const GATEWAY_NAME = "fairlead-gateway";
 export const KARMADA_NAMESPACE = "karmada-system";
 export const CONTROLLER_LEASE = "karmada-controller-manager";
+export const SCHEDULER_LEASE = "karmada-scheduler";
+export const AGENT_LEASE_PREFIX = "karmada-agent-";
+/** Each agent also renews a Lease here, named after its cluster, with or without leader election. */
+export const CLUSTER_LEASE_NAMESPACE = "karmada-cluster";
 export const MCS_CRD = "multiclusterservices.networking.karmada.io";
 export const DERIVED_PREFIX = "derived-";
 export const IMPORTED_PREFIX = "imported-";

@@ -39,7 +39,12 @@ export const metadata = z.object({
 /** Metadata of kinds whose annotations are large and of no use to a diagnosis. */
 export const briefMetadata = metadata.omit({ annotations: true, finalizers: true, managedFields: true });
 
-export const conditions = list(z.object({ type: z.string(), status: z.string(), reason: text, message: text }));
+const condition = z.object({ type: z.string(), status: z.string(), reason: text, message: text });
+
+export const conditions = list(condition);
+
+/** Only kinds whose times are used keep them, because equal conditions are stored once. */
+export const timedConditions = list(condition.extend({ lastTransitionTime: text }));
 
 export const labelSelector = z.object({
   matchLabels: stringMap,
@@ -50,7 +55,7 @@ export type Metadata = z.output<typeof metadata>;
 export type Condition = z.output<typeof conditions>[number];
 export type LabelSelector = z.output<typeof labelSelector>;
 
-export const conditionOf = (object: { status: { conditions: Condition[] } } | undefined, type: string) =>
+export const conditionOf = <C extends Condition>(object: { status: { conditions: C[] } } | undefined, type: string) =>
   object?.status.conditions.find((condition) => condition.type === type);
 
 export function timeOf(timestamp: string | undefined): number | undefined {

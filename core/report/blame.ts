@@ -27,6 +27,10 @@ function rolesAtFault({ providers, declaration }: Flow, finding: Finding): Role[
   return ofWholeCluster && consumes ? ["provider", "consumer"] : ["provider"];
 }
 
+/** Whether the cause lies in the member that the finding names, and not on the control plane. */
+export const liesInCluster = (flow: Flow, finding: Finding) =>
+  finding.cluster !== undefined && !finding.part && !rolesAtFault(flow, finding).includes("control-plane");
+
 /** The findings whose cause lies at one node of the graph, and not those that only affect it. */
 export const blamedOn = (flow: Flow, findings: Finding[], role: Role, cluster?: string) =>
   findings.filter(

@@ -1,5 +1,7 @@
+import { blamingProxy } from "../fleet/cluster-proxy";
 import type { Facts } from "../fleet/facts";
 import { HUB, latest } from "../fleet/reader";
+import { serviceTopic } from "../fleet/topics";
 import { named } from "../objects/meta";
 import { serviceOfSlice } from "../objects/slices";
 
@@ -12,7 +14,7 @@ export function readMember(facts: Facts, cluster: string, serviceName: string) {
     member: {
       cluster,
       record: named(latest(facts.inCluster(HUB, "Cluster")), cluster),
-      unreadable: slices.unknown ?? services.unknown,
+      unreadable: blamingProxy(facts.fleet, cluster, slices.unknown ?? services.unknown, serviceTopic(facts.id)),
       service: services.items && (named(services.items, serviceName) ?? null),
     },
     slices: slices.items?.filter((slice) => serviceOfSlice(slice) === serviceName),

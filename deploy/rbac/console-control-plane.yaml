@@ -49,6 +49,10 @@ rules:
   - apiGroups: [cluster.karmada.io]
     resources: [clusters]
     verbs: [get, list, watch]
+  # Karmada's Leases show which of its parts run. They are in whichever namespace each part was installed in.
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [list, watch]
   # Only for members that are reached through the cluster proxy.
   - apiGroups: [cluster.karmada.io]
     resources: [clusters/proxy]
@@ -72,10 +76,6 @@ metadata:
   name: fairlead-console
   namespace: karmada-system
 rules:
-  - apiGroups: [coordination.k8s.io]
-    resources: [leases]
-    resourceNames: [fairlead-sync, fairlead-gateway, karmada-controller-manager]
-    verbs: [list, watch]
   - apiGroups: [""]
     resources: [configmaps]
     resourceNames: [fairlead-sync, fairlead-gateway]

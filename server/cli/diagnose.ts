@@ -8,6 +8,8 @@ import { serviceTopic } from "@/core/fleet/topics";
 import { inLanguage } from "@/core/language/text";
 import { listed } from "@/core/language/words";
 import type { ServiceName } from "@/core/objects/meta";
+import { problemsOf } from "@/core/problems/problems";
+import { clusterViews } from "@/core/report/clusters";
 import { forConsumer, report } from "@/core/report/report";
 import { renderOrFail } from "../fleet/diagnoses";
 import type { Fleet } from "../fleet/fleet";
@@ -15,6 +17,7 @@ import { diagnoseOnce } from "../fleet/read-diagnoses";
 import { Problem } from "../problem";
 import { openSnapshot } from "../snapshot/open";
 import { Subcommand } from "./environment";
+import { formatProblems } from "./format-problems";
 import { formatReport } from "./format-report";
 import { type ConnectFlags, graceOption, parseKind, parseServiceName, withConnectFlags } from "./options";
 import { notFound, readFleet } from "./read-fleet";
@@ -44,8 +47,14 @@ function survey(fleet: Fleet, name: ServiceName | undefined, { kind, cluster }: 
           : [];
       })
     : found;
+  const clusters = clusterViews(fleet, (each) => fleet.contact(each));
+  const { problems, karmada } = problemsOf({ fleet, now: fleet.now(), diagnoses: chosen, clusters });
+  // An outage that touches none of what was asked about is left out, unless it is Karmada's own or that cluster's.
+  const isRelevant = (problem: (typeof problems)[number]) =>
+    problem.serviceCount > 0 || (!name && (!cluster || (problem.cluster ?? cluster) === cluster));
   return {
     found,
+    fleetWide: inLanguage({ problems: problems.filter(isRelevant), karmada }),
     services: inLanguage(chosen.map((diagnosis) => renderOrFail(diagnosis, report))),
     clusters: fleet.members(),
     takenAt: new Date(fleet.now()).toISOString(),
@@ -55,7 +64,7 @@ function survey(fleet: Fleet, name: ServiceName | undefined, { kind, cluster }: 
 async function run(name: ServiceName | undefined, flags: Flags): Promise<void> {
   const snapshot = flags.snapshot === undefined ? undefined : await openSnapshot(flags.snapshot);
   for (const warning of snapshot?.warnings ?? []) note(warning);
-  const { found, services, clusters, takenAt } = snapshot
+  const { found, fleetWide, services, clusters, takenAt } = snapshot
     ? survey(snapshot, name, flags, 0)
     : await readFleet(flags, name, process.stderr.isTTY, (fleet) => survey(fleet, name, flags, flags.grace));
   if (name && !found[0]) throw notFound(name, flags.kind);
@@ -70,8 +79,12 @@ async function run(name: ServiceName | undefined, flags: Flags): Promise<void> {
       });
   }
   const worstFirst = sortBy(services, [(service) => `${HEALTHS.indexOf(service.health)} ${serviceKey(service)}`]);
-  if (flags.output === "json") console.log(JSON.stringify({ observedAt: takenAt, services: worstFirst }, null, 2));
-  else console.log(`${snapshot ? `Snapshot of ${takenAt}\n\n` : ""}${formatReport(worstFirst)}`);
+  if (flags.output === "json")
+    console.log(JSON.stringify({ observedAt: takenAt, services: worstFirst, ...fleetWide }, null, 2));
+  else
+    console.log(
+      `${snapshot ? `Snapshot of ${takenAt}\n\n` : ""}${name ? "" : formatProblems(fleetWide)}${formatReport(worstFirst)}`,
+    );
   process.exitCode = services.some(({ health }) => HEALTHS.indexOf(health) <= HEALTHS.indexOf(flags.failOn)) ? 1 : 0;
   const undiagnosed = services.filter(hasInternalError).map(serviceTopic);
   if (undiagnosed.length > 0)

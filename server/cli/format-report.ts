@@ -15,7 +15,7 @@ const HEALTH: Record<Health, string> = {
   unknown: dim("? unknown"),
   healthy: green("✓ healthy"),
 };
-const SIGNS: Record<State, string> = {
+export const SIGNS: Record<State, string> = {
   passed: green("✓"),
   failed: red("✗"),
   warning: yellow("!"),

@@ -81,6 +81,7 @@ function fromFleet(routes: Routes, flags: Flags): Source {
       : { sync: new SyncControl(fleet, settings, engine), changes: new Changes(fleet, flags.syncNamespaces) },
   });
   metrics.ofServices(() => active.monitor.all());
+  metrics.ofProblems(() => active.survey());
   if (engine) metrics.ofLease(ENGINE_NAME, engine.elector.mayWrite);
   const stopReporting = reportProblems(fleet);
   const stop = async () => {

@@ -1,10 +1,14 @@
 import type { FleetStatus } from "@/core/api/types";
 import type { Diagnosis } from "@/core/diagnosis/diagnose";
+import { proxyOutage } from "@/core/fleet/cluster-proxy";
 import { isPlainHub } from "@/core/fleet/hub";
 import { HUB } from "@/core/fleet/reader";
 import type { ServiceKind } from "@/core/fleet/service-kinds";
-import { CLUSTER_TOPIC } from "@/core/fleet/topics";
+import { CLUSTER_TOPIC, PART_LEASES_TOPIC, singletonTopic } from "@/core/fleet/topics";
+import { CONTROLLER_LEASE } from "@/core/objects/keys";
 import type { ServiceName } from "@/core/objects/meta";
+import type { Survey } from "@/core/problems/survey";
+import { clusterViews } from "@/core/report/clusters";
 import { Reviews } from "../access/reviews";
 import { Rights } from "../access/rights";
 import type { Viewer } from "../auth/viewer";
@@ -44,8 +48,9 @@ export class Console {
     this.live = fleet instanceof LiveFleet ? fleet : undefined;
     this.graceMs = this.live ? options.graceMs : 0;
     this.monitor = new Monitor(fleet, this.graceMs);
-    // Only the pages read workloads. Watching them from the start means that a visitor never waits for them, or causes a request.
+    // Only the pages read workloads and all of Karmada's Leases. Watching them from the start means that a visitor never waits for them, or causes a request.
     for (const kind of ["Deployment", "StatefulSet"] as const) this.live?.read(HUB, kind, CLUSTER_TOPIC);
+    for (const topic of [singletonTopic(CONTROLLER_LEASE), PART_LEASES_TOPIC]) this.live?.read(HUB, "Lease", topic);
     // A snapshot never changes, so all of it is diagnosed before the first page is served.
     if (!this.live) this.monitor.all(Infinity);
     this.recorder = this.live && new Recorder(this.live, this.monitor);
@@ -55,6 +60,7 @@ export class Console {
 
   status(): FleetStatus {
     const { fleet, live, options } = this;
+    const outage = live && proxyOutage(live);
     return {
       controlPlane: fleet.controlPlane,
       source: live ? "live" : "snapshot",
@@ -65,7 +71,16 @@ export class Console {
       loading: live?.isLoading() ?? false,
       progress: live?.progress(),
       problem: live?.hubProblem(),
+      degraded: outage?.part === "aggregated-apiserver" ? outage.message : undefined,
     };
+  }
+
+  /** By default it is of the whole fleet. */
+  survey(
+    diagnoses = this.monitor.all(),
+    clusters = clusterViews(this.fleet, (cluster) => this.fleet.contact(cluster)),
+  ): Survey {
+    return { fleet: this.fleet, now: this.fleet.now(), diagnoses, clusters, hubProblem: this.live?.hubProblem() };
   }
 
   async diagnosis(name: ServiceName, kinds: ServiceKind[]): Promise<Diagnosis | undefined> {

@@ -1,5 +1,5 @@
 import { uniq } from "es-toolkit";
-import type { ServiceReport, ViewerView } from "@/core/api/types";
+import type { ProblemPage, ServiceReport, ViewerView } from "@/core/api/types";
 import { offerChanges } from "@/core/change/propose";
 import type { Diagnosis } from "@/core/diagnosis/diagnose";
 import { isPlainHub } from "@/core/fleet/hub";
@@ -11,6 +11,7 @@ import { linksOf } from "@/core/flow/links";
 import { msg, type Text } from "@/core/language/text";
 import type { Service } from "@/core/objects/kubernetes";
 import type { ServiceName } from "@/core/objects/meta";
+import { type Choice, problemsOf } from "@/core/problems/problems";
 import { clusterReport } from "@/core/report/cluster-report";
 import { clusterViews, withContextChoice } from "@/core/report/clusters";
 import { formOptions } from "@/core/report/form-options";
@@ -202,6 +203,17 @@ export class View {
     return {
       cluster,
       ...clusterReport(diagnoses, cluster, { scope, loading: loading || this.console.monitor.isCatchingUp() }),
+    };
+  }
+
+  async problems(choice: Choice): Promise<ProblemPage> {
+    const clusters = (await this.rights.may(LIST_CLUSTERS)) ? await this.clusters() : [];
+    const [diagnoses, scope] = await Promise.all([this.diagnoses(), this.scope()]);
+    const { loading, progress } = this.console.status();
+    return {
+      ...problemsOf(this.console.survey(diagnoses, clusters), choice),
+      scope,
+      loading: loading || progress !== undefined || this.console.monitor.isCatchingUp(),
     };
   }
 

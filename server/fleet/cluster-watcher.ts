@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
-import type { Unknown } from "@/core/fleet/reader";
+import { HUB, type Unknown } from "@/core/fleet/reader";
 import { CLUSTER_TOPIC } from "@/core/fleet/topics";
-import type { FleetObject, Kind } from "@/core/objects/kinds";
+import { type FleetObject, KINDS, type Kind } from "@/core/objects/kinds";
 import type { ApiClient } from "../kube/client";
 import type { Query } from "../kube/paths";
 import { listAndWatch, type WatchSink } from "../kube/watch";
@@ -23,6 +23,13 @@ interface Watch {
   query: Query;
   control: AbortController;
 }
+
+/** Another server answers for Clusters, and can hang while the control plane's own apiserver does not. */
+const checkClusterApi = (client: ApiClient, signal: AbortSignal) =>
+  client.request("GET", `/apis/${KINDS.Cluster.apiVersion}`, { signal, timeoutMs: HEARTBEAT_TIMEOUT_MS }).then(
+    () => undefined,
+    (error) => ((statusOf(error) ?? 500) >= 500 ? unknownOf(error) : undefined),
+  );
 
 /** One cluster's watches, and a heartbeat request that notices when its apiserver stops answering. */
 export class ClusterWatcher {
@@ -88,12 +95,21 @@ export class ClusterWatcher {
     this.restart(LOADING);
   }
 
-  /** Marks the data of every watch as unknown, and lists it again. */
-  private restart(unknown: Unknown): void {
-    for (const [key, { kind, topic, query, control }] of [...this.watches]) {
+  /** Cuts short the back-off of the watches that found the cluster unreachable. */
+  retry(): void {
+    this.restart(
+      LOADING,
+      ({ kind, topic }) => this.store.read(this.cluster, kind, topic)?.unknown?.why === "unreachable",
+    );
+  }
+
+  /** Marks the data of the watches as unknown, and lists it again. */
+  private restart(unknown: Unknown, concerns: (watch: Watch) => boolean = () => true): void {
+    for (const [key, watch] of [...this.watches]) {
+      const { kind, topic, query, control } = watch;
       const read = this.store.read(this.cluster, kind, topic);
       // A watch that has failed is already retrying, with its own back-off.
-      if (read?.unknown && unknown.why === "unreachable") continue;
+      if (!concerns(watch) || (read?.unknown && unknown.why === "unreachable")) continue;
       control.abort();
       this.watches.delete(key);
       this.store.setCoverage(this.cluster, kind, topic, unknown, this.heardAt);
@@ -123,10 +139,14 @@ export class ClusterWatcher {
       let client: ApiClient | undefined;
       try {
         client = await this.connect();
+        const clusterApiFailure = this.cluster === HUB ? checkClusterApi(client, signal) : undefined;
         this.version = (
           await client.request<{ gitVersion?: string }>("GET", "/version", { signal, timeoutMs: HEARTBEAT_TIMEOUT_MS })
         ).gitVersion;
         this.heardAt = Date.now();
+        void clusterApiFailure?.then((unknown) => {
+          if (unknown && !signal.aborted) this.restart(unknown, ({ kind }) => kind === "Cluster");
+        });
       } catch (error) {
         logIfUnexpected(`checking that ${this.cluster} answers`, error);
         const unknown = unknownOf(error);

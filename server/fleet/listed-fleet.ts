@@ -31,6 +31,7 @@ export class ListedFleet extends ConnectedFleet {
   private readonly limits = new Map<string, LimitFunction>();
   /** A cluster that did not answer one request is not asked the next. */
   private readonly silent = new Map<string, Unknown>();
+  private readonly startedAt = Date.now();
   private done = 0;
 
   constructor(
@@ -40,6 +41,9 @@ export class ListedFleet extends ConnectedFleet {
     super(routes);
     setMaxListeners(0, this.lifetime.signal);
   }
+
+  /** Time stands still. A Lease that was read at the start would otherwise expire while a slow member is awaited. */
+  override now = () => this.startedAt;
 
   /** Runs `compute` again and again, until everything that it reads has been fetched. */
   async settle<T>(compute: () => T): Promise<T> {
@@ -70,7 +74,8 @@ export class ListedFleet extends ConnectedFleet {
   }
 
   contact(cluster: string) {
-    return { context: this.routes.contextOf(cluster), problem: this.silent.get(cluster) };
+    const problem = this.silent.get(cluster) ?? this.store.read(cluster, "EndpointSlice", CLUSTER_TOPIC)?.unknown;
+    return { context: this.routes.contextOf(cluster), problem };
   }
 
   protected fetch(cluster: string, kind: Kind, wanted: string): void {

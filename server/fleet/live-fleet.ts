@@ -1,3 +1,4 @@
+import { blamingProxy } from "@/core/fleet/cluster-proxy";
 import { HUB } from "@/core/fleet/reader";
 import { SERVICE_KINDS } from "@/core/fleet/service-kinds";
 import { CLUSTER_TOPIC } from "@/core/fleet/topics";
@@ -39,7 +40,9 @@ export class LiveFleet extends ConnectedFleet {
 
   constructor(routes: Routes) {
     super(routes);
-    this.store.subscribe(({ kind, topics }) => {
+    this.store.subscribe(({ cluster, kind, topics }) => {
+      if (cluster === HUB && !topics)
+        queueMicrotask(() => guarded("catching up after an outage", () => this.catchUp(kind)));
       if (!topics || kind === "Cluster") this.allRead = false;
       if (kind === "Cluster")
         queueMicrotask(() => guarded("following the list of members", () => this.followMembers()));
@@ -72,7 +75,7 @@ export class LiveFleet extends ConnectedFleet {
       version,
       context: this.routes.contextOf(cluster),
       heardAt: heardAt ? new Date(heardAt).toISOString() : undefined,
-      problem: (cluster === HUB && (undecided ? LOADING : this.hubProblem())) || unknown,
+      problem: (cluster === HUB && (undecided ? LOADING : this.hubProblem())) || blamingProxy(this, cluster, unknown),
     };
   }
 
@@ -126,6 +129,17 @@ export class LiveFleet extends ConnectedFleet {
         .size >
       2 * MAX_NAMESPACE_WATCHES;
     return this.manyNamespaces;
+  }
+
+  /**
+   * Once a server of the control plane is back, what is read through it is tried again at once. Until its next retry,
+   * each would otherwise be blamed for an outage of its own.
+   */
+  private catchUp(kind: Kind): void {
+    if (this.lifetime.signal.aborted || !this.store.read(HUB, kind, CLUSTER_TOPIC)?.items) return;
+    if (kind === "MultiClusterService") this.watchers.get(HUB)?.retry();
+    if (kind !== "Cluster") return;
+    for (const member of this.members()) if (this.access(member).route === "proxy") this.watchers.get(member)?.retry();
   }
 
   private followMembers(): void {

@@ -1,6 +1,14 @@
-import { CLUSTER_TOPIC, namespaceTopic, parseTopic } from "@/core/fleet/topics";
+import { CLUSTER_TOPIC, namespaceTopic, PART_LEASES_TOPIC, parseTopic } from "@/core/fleet/topics";
 import { CLUSTERNET } from "@/core/objects/clusternet";
-import { CONTROLLER_LEASE, DERIVED_PREFIX, KARMADA_NAMESPACE, LABEL, MAX_NAME_LENGTH } from "@/core/objects/keys";
+import {
+  CONTROLLER_LEASE,
+  DERIVED_PREFIX,
+  ENGINE_NAME,
+  GATEWAY_NAME,
+  KARMADA_NAMESPACE,
+  LABEL,
+  MAX_NAME_LENGTH,
+} from "@/core/objects/keys";
 import { KINDS, type Kind } from "@/core/objects/kinds";
 import { workName } from "@/core/objects/works";
 import { byName, type Query } from "../kube/paths";
@@ -18,15 +26,24 @@ export function widen(kind: Kind, topic: string, confined: boolean): string {
   return PER_NAMESPACE.includes(kind) || topic.startsWith("/") ? topic : CLUSTER_TOPIC;
 }
 
+/** Leaves out the Leases that have watches of their own, and those of Nodes, which can be thousands. */
+const OTHER_LEASES = [
+  ...[CONTROLLER_LEASE, ENGINE_NAME, GATEWAY_NAME].map((name) => `metadata.name!=${name}`),
+  "metadata.namespace!=kube-node-lease",
+].join();
+
 /** The one request that covers a topic which is wider than a service. */
 export function broadQuery(kind: Kind, topic: string, routes: { leaseNamespace: string }): Query {
   const { namespace, name } = parseTopic(topic);
   if (kind === "Event") return { namespace, fieldSelector: "type=Warning" };
+  // Karmada may be installed in any namespace, and each agent may use yet another.
+  if (name === CONTROLLER_LEASE) return { fieldSelector: byName(name), fallbackNamespace: KARMADA_NAMESPACE };
+  if (topic === PART_LEASES_TOPIC) return { fieldSelector: OTHER_LEASES, fallbackNamespace: KARMADA_NAMESPACE };
   if (name)
     return {
       // This is a getter because a watch is set up before the hub answers, and its answer decides the namespace.
       get namespace() {
-        return name === CONTROLLER_LEASE ? KARMADA_NAMESPACE : routes.leaseNamespace;
+        return routes.leaseNamespace;
       },
       fieldSelector: byName(name),
     };

@@ -56,15 +56,16 @@ function explain(client: ApiClient, kind: Kind, error: unknown): unknown {
   );
 }
 
-/** Lists in pages, trimming each before the next is asked for. */
+/** Lists in pages, trimming each before the next is asked for. It also returns the query that was answered. */
 export async function listAll(
   client: ApiClient,
   kind: Kind,
-  query: Query,
+  wanted: Query,
   { signal, timeoutMs = 30_000, pageSize = 500, shrink = (object) => object }: ListOptions = {},
 ) {
   let objects: FleetObject[] = [];
   let next: string | undefined;
+  let query = wanted;
   for (let setbacks = 0; ; ) {
     try {
       const page = await client.request<Page>(
@@ -75,9 +76,13 @@ export async function listAll(
       if (!page?.metadata) throw notAnApiserver(client.target);
       for (const item of page.items ?? []) objects.push(shrink(parseLive(client, kind, item)));
       next = page.metadata.continue;
-      if (!next) return { objects, resourceVersion: page.metadata.resourceVersion ?? "" };
+      if (!next) return { objects, query, resourceVersion: page.metadata.resourceVersion ?? "" };
     } catch (error) {
       const status = statusOf(error);
+      if (status === 403 && query.fallbackNamespace) {
+        query = { ...query, namespace: query.fallbackNamespace, fallbackNamespace: undefined };
+        continue;
+      }
       if ((status !== 410 && status !== 429) || ++setbacks > 3) throw explain(client, kind, error);
       if (status === 429) await pause((error as Problem).details.retryAfterMs ?? 1000, signal);
       // The pages so far belong to a revision that has been compacted.

@@ -4,6 +4,8 @@ export interface Query {
   namespace?: string;
   labelSelector?: string;
   fieldSelector?: string;
+  /** The one namespace to list instead, for credentials that may not list all. */
+  fallbackNamespace?: string;
 }
 
 export function resourcePath(apiVersion: string, plural: string, namespace?: string, name?: string): string {
@@ -18,11 +20,13 @@ export function objectPath(kind: Kind, namespace?: string, name?: string): strin
 
 export function queryPath(
   kind: Kind,
-  { namespace, ...selectors }: Query,
+  { namespace, labelSelector, fieldSelector }: Query,
   parameters: Record<string, string | undefined>,
 ): string {
   const search = new URLSearchParams(
-    Object.entries({ ...selectors, ...parameters }).filter((entry): entry is [string, string] => Boolean(entry[1])),
+    Object.entries({ labelSelector, fieldSelector, ...parameters }).filter((entry): entry is [string, string] =>
+      Boolean(entry[1]),
+    ),
   );
   return `${objectPath(kind, namespace)}?${search}`;
 }

@@ -109,7 +109,7 @@ export async function watchOnce(
 
 /** Lists, then watches, until the signal aborts. While it cannot, the sink is told that its data is unknown. */
 export async function listAndWatch(options: WatchOptions): Promise<void> {
-  const { connect, kind, query, sink, signal, shrink = (object) => object } = options;
+  const { connect, kind, sink, signal, shrink = (object) => object } = options;
   let failures = 0;
   let listFailed = false;
   let cursor: { resourceVersion: string; aliveAt: number } | undefined;
@@ -117,7 +117,7 @@ export async function listAndWatch(options: WatchOptions): Promise<void> {
     let listed = false;
     try {
       const client = await connect();
-      const { objects, resourceVersion } = await listAll(client, kind, query, { signal, shrink });
+      const { objects, query, resourceVersion } = await listAll(client, kind, options.query, { signal, shrink });
       if (signal.aborted) return;
       sink.replace(objects, resourceVersion);
       listed = true;

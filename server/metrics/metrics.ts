@@ -2,6 +2,9 @@ import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom
 import type { Diagnosis } from "@/core/diagnosis/diagnose";
 import { HUB } from "@/core/fleet/reader";
 import type { Counts } from "@/core/flow/types";
+import { karmadaParts } from "@/core/problems/parts";
+import { problemsOf } from "@/core/problems/problems";
+import type { Survey } from "@/core/problems/survey";
 import { groupBy } from "@/core/util/collections";
 import type { LiveFleet } from "../fleet/live-fleet";
 import type { EngineObserver } from "../sync/engine";
@@ -67,6 +70,33 @@ export class Metrics {
           ({ code, severity }) => `${code} ${severity}`,
         ).values(),
       ].map((group) => [{ code: group[0].code, severity: group[0].severity }, group.length]),
+    );
+  }
+
+  ofProblems(survey: () => Survey): void {
+    this.gauge(
+      "problems",
+      "Causes in the fleet, however many services each touches",
+      ["code", "severity", "cluster"],
+      () =>
+        [
+          ...groupBy(
+            problemsOf(survey(), { services: 0 }).problems,
+            ({ code, severity, cluster }) => `${code} ${severity} ${cluster}`,
+          ).values(),
+        ].map((group) => [
+          { code: group[0].code, severity: group[0].severity, cluster: group[0].cluster ?? "" },
+          group.length,
+        ]),
+    );
+    this.gauge(
+      "karmada_up",
+      "1 while a part of Karmada is up, and 0 while it is down. An unknown one has no series",
+      ["part", "cluster"],
+      () =>
+        karmadaParts(survey())
+          .filter(({ status }) => status !== "unknown")
+          .map(({ part, cluster = "", status }) => [{ part, cluster }, Number(status === "up")]),
     );
   }
 

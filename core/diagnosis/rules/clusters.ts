@@ -1,6 +1,8 @@
 import { atMember, inCluster, inNamesake, inSlices } from "../../findings/evidence";
-import { draft, type Rule } from "../../findings/finding";
+import { type Details, draft, type Rule } from "../../findings/finding";
+import { proxyOutage } from "../../fleet/cluster-proxy";
 import { HUB, type Unknown } from "../../fleet/reader";
+import { serviceTopic } from "../../fleet/topics";
 import { isBystander } from "../../flow/backends";
 import { membersOf } from "../../flow/members";
 import { mechanismOf } from "../../mechanisms";
@@ -24,13 +26,18 @@ const clusterNotReady: Rule = (flow) =>
       );
     });
 
-const argsOf = (cluster: string, { message, nextStep }: Unknown) => ({ cluster, reason: message, nextStep });
+const unreadable = (cluster: string, { why, message, nextStep, part }: Unknown, details: Details) =>
+  draft(
+    "cluster-unreadable",
+    { cluster, reason: message, nextStep, behindKarmada: part !== undefined, loading: why === "loading" },
+    { ...details, part },
+  );
 
 const clusterUnreadable: Rule = (flow) => {
   const { facts, id, declaration } = flow;
-  const drafts = membersOf(flow).flatMap(({ cluster, unreadable }) =>
-    unreadable
-      ? draft("cluster-unreadable", argsOf(cluster, unreadable), {
+  const drafts = membersOf(flow).flatMap(({ cluster, unreadable: unknown }) =>
+    unknown
+      ? unreadable(cluster, unknown, {
           ...atMember(flow, cluster),
           hop: declaration.providers.includes(cluster) ? "backends" : "delivered",
           evidence: inSlices(flow, cluster, "endpoints"),
@@ -45,7 +52,7 @@ const clusterUnreadable: Rule = (flow) => {
   if (unknown) {
     const cluster = facts.fleet.controlPlane;
     drafts.push(
-      draft("cluster-unreadable", argsOf(cluster, unknown), {
+      unreadable(cluster, (!own && proxyOutage(facts.fleet, serviceTopic(id))) || unknown, {
         cluster,
         evidence: inNamesake(flow, HUB, id.kind, "spec"),
       }),

@@ -50,12 +50,19 @@ export const clusterEntries = {
       "Restore the cluster's apiserver, or its karmada-agent. If the cluster is gone for good, remove it from the service's providers and consumers.",
     ),
   }),
-  "cluster-unreadable": entry<{ cluster: string; reason: Text; nextStep?: Text }>({
+  "cluster-unreadable": entry<{
+    cluster: string;
+    reason: Text;
+    nextStep?: Text;
+    behindKarmada?: boolean;
+    loading?: boolean;
+  }>({
     title: msg("Cluster cannot be read"),
     hop: "declared",
     severity: "warning",
     inconclusive: true,
-    summary: ({ cluster, reason }) => msg("{cluster} could not be read. {reason}", { cluster, reason }),
+    summary: ({ cluster, reason, behindKarmada }) =>
+      behindKarmada ? reason : msg("{cluster} could not be read. {reason}", { cluster, reason }),
     why: msg(
       "Fairlead treats what it cannot read as unknown, not as empty. For a provider, it shows the EndpointSlices that Karmada last collected into Works, and marks them unverified.",
     ),

@@ -103,7 +103,7 @@ export const declarationEntries = {
     summary: ({ cause }) =>
       ({
         gate: msg(
-          "The MultiClusterService feature gate is off: Karmada's controller manager is up, and has not accepted this service.",
+          "Karmada's controller manager is up, and has not accepted this service: the MultiClusterService feature gate is off, unless the manager only has a backlog.",
         ),
         "probably-gate": msg(
           "Karmada has not accepted this service: the MultiClusterService feature gate is probably off, as it is by default.",

@@ -118,6 +118,7 @@ export const deliveryEntries = {
     freeze?: Freeze;
   }>({
     title: msg("Copies are out of date"),
+    datesItself: true,
     hop: "collected",
     severity: "error",
     transient: true,

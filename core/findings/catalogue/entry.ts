@@ -18,6 +18,8 @@ export interface Entry<Args> extends Wording<Args> {
   transient?: true;
   /** It says only that Fairlead could not check something. So it makes the health unknown, and never degraded. */
   inconclusive?: true;
+  /** Its `since` is a time at which the fault surely stood, and not only the earliest at which it could have begun. */
+  datesItself?: true;
   /** A fix for this very case, where the arguments allow one. */
   advice?(args: Args): Text | undefined;
   /** A group of findings that other entries can name together in `explains`. */

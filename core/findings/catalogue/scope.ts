@@ -4,6 +4,17 @@ export const HOPS = ["declared", "backends", "collected", "dispatched", "deliver
 
 export type Hop = (typeof HOPS)[number];
 
+export const KARMADA_PARTS = [
+  "apiserver",
+  "aggregated-apiserver",
+  "controller-manager",
+  "scheduler",
+  "agent",
+  "feature-gate",
+] as const;
+
+export type KarmadaPartName = (typeof KARMADA_PARTS)[number];
+
 /** A field of a Service's spec that can stop calls, or `validity` where a change makes the member refuse the Service. */
 export type Alteration = "selector" | "ports" | "internalTrafficPolicy" | "ipFamilies" | "clusterIP" | "validity";
 

@@ -58,6 +58,7 @@ export const controllerNotRunning: Rule = (flow) => {
       {
         evidence,
         since: declaredAt(flow),
+        part: down ? "controller-manager" : "feature-gate",
         awaitsController: down,
         // An expired Lease may be left from before leader election was turned off. So it counts only when some work has
         // been left undone.

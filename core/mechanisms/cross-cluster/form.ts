@@ -1,5 +1,7 @@
 import { uniq } from "es-toolkit";
 import type { Facts } from "../../fleet/facts";
+import { acceptanceOf } from "../../flow/acceptance";
+import { controllerLease } from "../../flow/controller";
 import type { CrossCluster } from "../../flow/declaration";
 import { membersOf } from "../../flow/members";
 import type { Flow } from "../../flow/types";
@@ -8,9 +10,6 @@ import type { Check, PreflightContext } from "../../form/proposal";
 import { clustersFrom } from "../../form/service-form";
 import { msg } from "../../language/text";
 import { listed } from "../../language/words";
-import type { MultiClusterService } from "../../objects/karmada";
-import { FINALIZER } from "../../objects/keys";
-import { createdAt } from "../../objects/meta";
 import { targetsOf } from "../../objects/works";
 import { policyOfNamesake } from "../../placement/policies";
 import { memberChecks, permissionCheck } from "../common/karmada-checks";
@@ -19,40 +18,39 @@ import { fleetAfter, registeredAmong } from "../common/karmada-would-be";
 import { clusterTargets, mcsAuthoring, mcsRemoval } from "../common/mcs-form";
 import type { Removal, Repairer } from "../mechanism";
 
-const ACCEPTED_WITHIN_MS = 20_000;
-
-/**
- * No API shows whether the feature gate is on. So this looks at the newest service that Karmada has had time to accept.
- */
-function gateCheck({ now }: Facts, { multiClusterServices, maySee }: PreflightContext, sync: boolean): Check[] {
-  const isAccepted = ({ metadata }: MultiClusterService) => metadata.finalizers.includes(FINALIZER.mcs);
-  const [newest] = multiClusterServices
-    .filter(
-      (mcs) =>
-        mcs.spec.types.includes("CrossCluster") &&
-        (isAccepted(mcs) || now - (createdAt(mcs) ?? 0) > ACCEPTED_WITHIN_MS),
-    )
-    .sort((a, b) => (createdAt(b) ?? 0) - (createdAt(a) ?? 0));
-  if (newest && isAccepted(newest)) return [];
-  const message = newest
-    ? maySee?.(newest.metadata.namespace ?? "") === false
+function gateCheck(facts: Facts, { multiClusterServices, maySee }: PreflightContext, sync: boolean): Check[] {
+  const covered = sync ? msg("Fairlead will deliver the endpoints.") : undefined;
+  const { lease, held } = controllerLease(facts);
+  // Services wait for a controller manager that is down, whatever its gate is set to.
+  if (lease && !held)
+    return [
+      {
+        key: "gate",
+        field: "sync",
+        severity: sync ? "info" : "warning",
+        message: msg("karmada-controller-manager is down: nobody renews its leader Lease."),
+        fix: covered ?? msg("Start it, or let Fairlead sync this service."),
+      },
+    ];
+  const { overdue, lastAccepted } = acceptanceOf(multiClusterServices, facts.now);
+  if (lastAccepted && !overdue) return [];
+  const message = overdue
+    ? maySee?.(overdue.metadata.namespace ?? "") === false
       ? msg(
           "The MultiClusterService feature gate seems to be off: Karmada has not accepted a service of another namespace.",
         )
       : msg("The MultiClusterService feature gate seems to be off: Karmada has not accepted {namespace}/{name}.", {
-          namespace: newest.metadata.namespace,
-          name: newest.metadata.name,
+          namespace: overdue.metadata.namespace,
+          name: overdue.metadata.name,
         })
     : msg("Nothing shows yet whether the MultiClusterService feature gate is on. By default it is off.");
   return [
     {
       key: "gate",
       field: "sync",
-      severity: newest && !sync ? "warning" : "info",
+      severity: overdue && !sync ? "warning" : "info",
       message,
-      fix: sync
-        ? msg("Fairlead will deliver the endpoints.")
-        : msg("Turn the feature gate on, or let Fairlead sync this service."),
+      fix: covered ?? msg("Turn the feature gate on, or let Fairlead sync this service."),
     },
   ];
 }

@@ -1,0 +1,21 @@
+import { failureIn } from "../data/api";
+import { useUrlState } from "../data/use-url-state";
+import { useT } from "../language/use-t";
+import { ProblemHeading, ProblemList } from "./problem-list";
+import { choiceFor, FIRST_PROBLEMS } from "./sizes";
+import { useProblems } from "./use-problems";
+
+/** The problems as a column, which scrolls within its parent. */
+export function ProblemPanel() {
+  const t = useT();
+  const [all] = useUrlState("problems");
+  const { data, error } = useProblems(choiceFor(FIRST_PROBLEMS.panel, all));
+  return (
+    <section aria-label={t("Problems")} className="h-full min-h-0 overflow-y-auto">
+      <div className="px-4 py-3">
+        {error && !data ? <p role="alert">{t.of(failureIn(error).message)}</p> : <ProblemHeading data={data} />}
+      </div>
+      {data && <ProblemList data={data} />}
+    </section>
+  );
+}

@@ -1,0 +1,16 @@
+import type { ProblemView } from "../api/types";
+import type { Onset } from "../findings/finding";
+import type { Text } from "../language/text";
+
+/** A problem, apart from the services that it touches. */
+export interface Cause
+  extends Pick<
+    ProblemView,
+    "key" | "code" | "severity" | "cluster" | "clusterAtFault" | "part" | "title" | "cause" | "fix" | "command"
+  > {
+  onset?: Onset;
+  /** What it does to the fleet even before a service suffers. */
+  outlook?: Text;
+}
+
+export const memberKey = (cluster: string) => `cluster ${cluster}`;

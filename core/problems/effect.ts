@@ -1,0 +1,85 @@
+import { sortBy, sumBy } from "es-toolkit";
+import type { ConsumerSummary } from "../api/types";
+import { HEALTHS } from "../findings/standing";
+import { msg, type Text } from "../language/text";
+import { listed, sentences } from "../language/words";
+import { summarize } from "../report/report";
+import { getOrCreate, sortedUnique } from "../util/collections";
+import type { Cause } from "./cause";
+import type { Touch } from "./touch";
+
+/** The consumers that feel a problem: first the one in which most services are broken, then degraded, and so on. */
+export function consumersHit(touches: Touch[]): string[] {
+  const counts = new Map<string, number[]>();
+  for (const { consumers } of touches)
+    for (const { cluster, health } of consumers) {
+      const byHealth = getOrCreate(counts, cluster, () => HEALTHS.map(() => 0));
+      const place = HEALTHS.indexOf(health);
+      byHealth[place] = (byHealth[place] ?? 0) + 1;
+    }
+  const most = HEALTHS.map((_, place) => (cluster: string) => -(counts.get(cluster)?.[place] ?? 0));
+  return sortBy(
+    [...counts.keys()].sort().map((cluster) => ({ cluster })),
+    most.map(
+      (count) =>
+        ({ cluster }) =>
+          count(cluster),
+    ),
+  ).map(({ cluster }) => cluster);
+}
+
+/** The services in which some consumer passes a test, and those consumers. */
+function where(touches: Touch[], test: (consumer: ConsumerSummary) => unknown) {
+  const services = touches.filter(({ consumers }) => consumers.some(test));
+  const names = sortedUnique(services.flatMap(({ consumers }) => consumers.filter(test).map(({ cluster }) => cluster)));
+  return { services, args: { count: services.length, clusters: listed(names), clusterCount: names.length } };
+}
+
+/** Calls that still go to a member which cannot be read. Karmada's Works tell how many endpoints it had. */
+function blindCalls(cluster: string | undefined, touches: Touch[]): Text | false {
+  const readyIn = ({ diagnosis }: Touch) =>
+    diagnosis.flow.providers.find((provider) => provider.cluster === cluster && !provider.verified)?.ready ?? 0;
+  const { services, args } = where(touches.filter(readyIn), ({ unverified }) => unverified);
+  return (
+    services.length > 0 &&
+    msg(
+      "{clusters} still {clusterCount, plural, =1 {sends} other {send}} calls to {count, plural, one {# endpoint} other {# endpoints}} in {cluster}, which cannot be checked.",
+      { ...args, cluster, count: sumBy(services, readyIn) },
+    )
+  );
+}
+
+function harmOf({ cluster }: Cause, touches: Touch[]): (Text | false)[] {
+  const broken = touches.filter(({ breaks }) => breaks);
+  const others = touches.filter(({ isError, breaks }) => isError && !breaks);
+  const failing = where(others, ({ dead }) => dead);
+  const short = where(
+    others.filter(({ consumers }) => !consumers.some(({ dead }) => dead)),
+    ({ missing }) => missing,
+  );
+  const starved = where(broken, ({ health }) => health === "broken").args;
+  return [
+    broken.length > 0 &&
+      msg(
+        "{count, plural, one {# service has} other {# services have}} no endpoint that is known to be alive{clusterCount, plural, =0 {} other { in {clusters}}}.",
+        { ...starved, count: broken.length },
+      ),
+    failing.args.count > 0 &&
+      msg("Some calls to {count, plural, one {# service} other {# services}} fail in {clusters}.", failing.args),
+    short.args.count > 0 &&
+      msg("{count, plural, one {# service lacks} other {# services lack}} endpoints in {clusters}.", short.args),
+    blindCalls(cluster, touches),
+  ];
+}
+
+/** What a problem does to calls. It comes from the counts, as a service's own headline does. */
+export function effectOf(cause: Cause, touches: Touch[]): Text {
+  const [only] = touches;
+  if (only && touches.length === 1 && !cause.outlook) return summarize(only.diagnosis).verdict.headline;
+  const harm = harmOf(cause, touches).filter(Boolean);
+  if (harm.length > 0 || cause.outlook) return sentences(...harm, cause.outlook);
+  const count = touches.length;
+  return cause.code === "cluster-unreadable" || cause.code === "internal-error"
+    ? msg("{count, plural, one {# service} other {# services}} cannot be fully checked.", { count })
+    : msg("Calls to {count, plural, one {# service} other {# services}} are at risk.", { count });
+}

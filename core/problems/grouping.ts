@@ -1,0 +1,104 @@
+import type { Diagnosis } from "../diagnosis/diagnose";
+import { explains } from "../diagnosis/root-causes";
+import type { Code } from "../findings/catalogue";
+import { draft, type Finding, isCause, type ObjectRef } from "../findings/finding";
+import { serviceKey } from "../fleet/service-id";
+import { selectedWorkloads } from "../flow/backends";
+import type { Flow } from "../flow/types";
+import { conditionOf } from "../objects/meta";
+import { targetsOf } from "../objects/works";
+import { liesInCluster } from "../report/blame";
+import { memo } from "../util/memo";
+import { type Cause, memberKey } from "./cause";
+
+const refKey = ({ cluster, kind, namespace, name }: ObjectRef) => `${cluster}/${kind}/${namespace ?? ""}/${name}`;
+
+/** What findings of one code must have in common for one action to cure them all. Undefined where none would. */
+type Common = (finding: Finding, flow: Flow) => string | undefined;
+
+const fleetWide: Common = () => "";
+const sameCluster: Common = ({ cluster }) => cluster;
+const sameNamespace: Common = ({ cluster }, { id }) => `${cluster} ${id.namespace}`;
+const sameEvidence: Common = ({ evidence }) => refKey(evidence);
+
+/** Findings of other codes are shared only where they name one policy or quota as what has to change. */
+const COMMON: Partial<Record<Code, Common>> = {
+  "engine-not-running": fleetWide,
+  "gateway-not-running": fleetWide,
+  "gateway-failing": fleetWide,
+  "internal-error": fleetWide,
+  "slices-not-dispatched": fleetWide,
+  "cluster-not-found": sameCluster,
+  "endpointslice-api-missing": sameCluster,
+  "crd-missing": sameCluster,
+  "slices-not-collected": sameCluster,
+  "sync-failing": sameCluster,
+  "namespace-missing": sameNamespace,
+  "namespace-terminating": sameNamespace,
+  "network-policy-blocks": sameEvidence,
+  "override-failed": sameEvidence,
+  "address-overlap": ({ cluster, providers }) => `${cluster} ${providers}`,
+  "slices-stale": ({ hop, cluster }) => (hop === "dispatched" ? hop : `${hop} ${cluster}`),
+  "slice-not-applied": ({ cluster, quote }) => (String(quote).includes("already exists") ? undefined : cluster),
+  "service-not-scheduled": ({ evidence, culprit }) =>
+    evidence.kind === "Cluster" ? refKey(evidence) : culprit && refKey(culprit),
+};
+
+const isOfWholeCluster = ({ code }: Finding) => code === "cluster-not-ready" || code === "cluster-unreadable";
+
+/** The key of the problem that a finding belongs to, unless an outage accounts for it. */
+function keyOf(flow: Flow, finding: Finding): string {
+  const { code, cluster = "", part, culprit, hop } = finding;
+  if (part) return part;
+  if (isOfWholeCluster(finding)) return memberKey(cluster);
+  const common = COMMON[code] ? COMMON[code](finding, flow) : culprit && refKey(culprit);
+  if (common !== undefined) return `${code} ${common}`.trim();
+  // What keeps kube-proxy from using endpoints comes from the Service, and is the same in every consumer.
+  const place = hop !== "usable" && liesInCluster(flow, finding) ? cluster : "";
+  return `${code} ${serviceKey(flow.id)} ${place}`.trim();
+}
+
+const isBeingRead = ({ code, args }: Finding) =>
+  code === "cluster-unreadable" && (args as { loading: boolean }).loading;
+
+export const keyedCauses = memo(({ flow, findings }: Diagnosis) =>
+  findings
+    .filter((finding) => isCause(finding) && !isBeingRead(finding))
+    .map((finding) => ({ finding, key: keyOf(flow, finding) })),
+);
+
+const UNPLACED: Code[] = [
+  "service-not-scheduled",
+  "workload-not-placed",
+  "export-not-propagated",
+  "import-not-propagated",
+];
+
+/** A binding of the service has a placement, on which the scheduler has never passed a verdict. */
+const awaitsScheduler = (flow: Flow, { code }: Finding) =>
+  UNPLACED.includes(code) &&
+  [...(flow.bindings ?? []), ...selectedWorkloads(flow).map(({ binding }) => binding)].some(
+    (binding) => binding?.spec.placement && targetsOf(binding).length === 0 && !conditionOf(binding, "Scheduled"),
+  );
+
+/** Karmada takes a while to mark a member not ready. What that would explain already belongs to its outage. */
+const followsFromOutage = (cluster: string, finding: Finding) =>
+  !finding.held &&
+  explains(
+    draft("cluster-not-ready", { cluster, provides: true }, { cluster, consumers: [], evidence: finding.evidence }),
+    finding,
+  );
+
+/** The key of the outage that accounts for a finding, among the outages by their keys. */
+export function outageBehind(outages: ReadonlyMap<string, Cause>, flow: Flow, finding: Finding): string | undefined {
+  const { cluster = "", code, awaitsController } = finding;
+  const { fleet } = flow.facts;
+  const member = outages.get(memberKey(cluster));
+  if (member && finding.part === undefined && isOfWholeCluster(finding)) return member.key;
+  if (member?.severity === "error" && finding.part === undefined && followsFromOutage(cluster, finding))
+    return member.key;
+  const viaHub = () => cluster === fleet.controlPlane || fleet.access(cluster).route === "proxy";
+  if (outages.has("apiserver") && code === "cluster-unreadable" && viaHub()) return "apiserver";
+  if (outages.has("controller-manager") && awaitsController) return "controller-manager";
+  return outages.has("scheduler") && awaitsScheduler(flow, finding) ? "scheduler" : undefined;
+}

@@ -1,0 +1,14 @@
+import type { ClusterView } from "../api/types";
+import type { Diagnosis } from "../diagnosis/diagnose";
+import type { FleetReader, Unknown } from "../fleet/reader";
+
+/** What one user can see of the fleet at one moment. */
+export interface Survey {
+  fleet: FleetReader;
+  now: number;
+  diagnoses: readonly Diagnosis[];
+  /** Empty for a user who may not list Clusters. */
+  clusters: ClusterView[];
+  /** Why the control plane cannot be used at all. */
+  hubProblem?: Unknown;
+}
