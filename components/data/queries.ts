@@ -9,6 +9,7 @@ import type {
   ObjectView,
   SearchResult,
   ServiceReport,
+  WhatIfView,
 } from "@/core/api/types";
 import { type ServiceId, servicePath } from "@/core/fleet/service-id";
 import type { ServiceKind } from "@/core/fleet/service-kinds";
@@ -76,6 +77,14 @@ export const useFeeds = (cluster: string, limit: number) =>
   useRead({
     queryKey: ["services", "feeds", cluster, limit],
     queryFn: () => getJson<FeedPage>(`/feeds?${new URLSearchParams({ cluster, limit: String(limit) })}`),
+    placeholderData: keepPreviousData,
+  });
+
+/** `limit` is how many services of each outcome are wanted. */
+export const useWhatIf = (cluster: string, limit: number) =>
+  useRead({
+    queryKey: ["services", "what-if", cluster, limit],
+    queryFn: () => getJson<Worded<WhatIfView>>(`/clusters/${encodeURIComponent(cluster)}/what-if?limit=${limit}`),
     placeholderData: keepPreviousData,
   });
 

@@ -7,7 +7,7 @@ import { servicePage } from "./list";
 import { problemPage } from "./problems";
 import { searchResult } from "./search";
 import { object, service } from "./service";
-import { feedPage } from "./topology";
+import { feedPage, whatIf } from "./topology";
 
 export interface ApiOperation<Input extends z.ZodObject = z.ZodObject, Output extends z.ZodType = z.ZodType> {
   path: string;
@@ -85,6 +85,12 @@ export const API_OPERATIONS = {
     "What a member provides and consumes, and its problems by root cause",
     { name: z.string() },
     fleet.clusterReport.extend({ cluster: fleet.cluster }),
+  ),
+  whatIf: get(
+    "/clusters/{name}/what-if",
+    "What each service would be left with if this member went down",
+    { name: z.string(), limit: whole.describe("At most this many services of each outcome. By default, all") },
+    whatIf,
   ),
   problems: get(
     "/problems",

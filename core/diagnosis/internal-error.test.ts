@@ -4,9 +4,9 @@ import { watch } from "@/tests/support/watcher";
 import { wrapReader } from "../fleet/wrap-reader";
 import { inLanguage } from "../language/text";
 import { clusterReport } from "../report/cluster-report";
-import { feedsOf } from "../report/feeds";
 import { momentsOf } from "../report/moments";
 import { report } from "../report/report";
+import { feedsOf } from "../topology/feeds";
 import { internalError } from "./internal-error";
 
 const failing = (base, options, fleet = base.fleet()) => internalError(fleet, base.serviceId(), NOW, options);

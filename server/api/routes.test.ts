@@ -49,7 +49,7 @@ test("an unexpected error is logged with its stack and answers 500, without its 
 
 test("a cluster that cannot be read answers 503, and a bad parameter 400, with nothing in the log", async () => {
   const stderr = captureStderr();
-  serving({ feeds: () => Promise.reject(new Problem("No answer.", { why: "unreachable" })) });
+  serving({ diagnoses: () => Promise.reject(new Problem("No answer.", { why: "unreachable" })) });
   expect([(await ask("/feeds")).status, (await ask("/feeds", { query: "?limit=-1" })).status]).toEqual([503, 400]);
   expect(stderr()).toBe("");
 });

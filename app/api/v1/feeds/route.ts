@@ -1,5 +1,5 @@
 import { API_OPERATIONS } from "@/core/api/operations";
-import { feedsOf } from "@/core/report/feeds";
+import { feedsOf } from "@/core/topology/feeds";
 import { handler } from "@/server/api/handler";
 import { currentView } from "@/server/console/runtime";
 

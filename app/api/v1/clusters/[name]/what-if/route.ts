@@ -1,0 +1,8 @@
+import { API_OPERATIONS } from "@/core/api/operations";
+import { handler } from "@/server/api/handler";
+import { currentView } from "@/server/console/runtime";
+import { whatIfDown } from "@/server/console/what-if";
+
+export const GET = handler(API_OPERATIONS.whatIf, ({ name, limit }) => whatIfDown(currentView(), name, limit));
+
+export * from "@/server/api/only-get";

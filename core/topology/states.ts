@@ -1,0 +1,11 @@
+import type { State } from "../api/types";
+
+const RANK: Record<State, number> = { failed: 0, warning: 1, unknown: 2, waiting: 3, passed: 4 };
+
+export const worse = (one: State, other: State) => (RANK[other] < RANK[one] ? other : one);
+
+/** Keeps the order among those of one state. */
+export const worstFirst = <T extends { state: State }>(items: readonly T[]) =>
+  [...items].sort((a, b) => RANK[a.state] - RANK[b.state]);
+
+export const isTrouble = (state: State) => state === "failed" || state === "warning";
