@@ -1,3 +1,4 @@
+import { ProblemCard } from "@/components/problems/problem-card";
 import { choiceFor, FIRST_PROBLEMS } from "@/components/problems/sizes";
 import { filtersFrom, PAGE_SIZES } from "@/components/services/paging";
 import { ServicesPage } from "@/components/services/services-page";
@@ -13,5 +14,5 @@ export default async function Page({ searchParams }: { searchParams: Promise<Rec
     initial((view) => view.services(filtersFrom(parameters, PAGE_SIZES.services))),
     initial((view) => view.problems(choiceFor(FIRST_PROBLEMS.list, parameters.problems))),
   ]);
-  return <ServicesPage initial={services} problems={problems} />;
+  return <ServicesPage initial={services} problems={<ProblemCard initial={problems} />} />;
 }

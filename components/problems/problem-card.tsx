@@ -1,3 +1,5 @@
+"use client";
+
 import { useState } from "react";
 import { useUrlState } from "../data/use-url-state";
 import { useT } from "../language/use-t";

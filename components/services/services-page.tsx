@@ -1,10 +1,9 @@
 "use client";
 
+import type { ReactNode } from "react";
 import { serviceKey } from "@/core/fleet/service-id";
 import { useLive } from "../data/live-provider";
 import { useT } from "../language/use-t";
-import { ProblemCard } from "../problems/problem-card";
-import type { Problems } from "../problems/use-problems";
 import { SnapshotButton } from "../snapshot/snapshot-button";
 import { LinkButton } from "../ui/button";
 import { Guarded } from "../ui/guarded";
@@ -15,7 +14,7 @@ import { ServiceList } from "./service-list";
 import { ServiceRow } from "./service-row";
 import type { Listing } from "./use-service-page";
 
-export function ServicesPage({ initial, problems }: { initial?: Listing; problems?: Problems }) {
+export function ServicesPage({ initial, problems }: { initial?: Listing; problems: ReactNode }) {
   const t = useT();
   const {
     status: { takenAt, readOnly, problem },
@@ -33,7 +32,7 @@ export function ServicesPage({ initial, problems }: { initial?: Listing; problem
           </Guarded>
         )}
       </PageHeader>
-      <ProblemCard initial={problems} />
+      {problems}
       <ServiceList initial={initial} size={PAGE_SIZES.services}>
         {(shown) => (
           <Table

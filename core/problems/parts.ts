@@ -20,7 +20,7 @@ export function apiserver({ fleet, hubProblem, clusters }: Survey): KarmadaPart 
   const unknown = hubProblem ?? (contact?.why === "loading" ? contact : undefined);
   return unknown
     ? { ...known, status: "unknown", evidence: unknown.message }
-    : { ...known, status: "up", evidence: msg("It answered Fairlead's requests.") };
+    : { ...known, status: "up", evidence: msg("It served Karmada's objects.") };
 }
 
 function aggregatedApiserver({ fleet }: Survey): KarmadaPart {

@@ -72,10 +72,12 @@ function worstFirst(groups: Group[]): Group[] {
   return sortBy(ranked, ["minor", "warning", "broken", "touched", "key"]);
 }
 
-function describe(group: Group, gate: KarmadaPart | undefined, services: number | undefined): ProblemView {
+function describe(group: Group, now: number, gate: KarmadaPart | undefined, services: number | undefined): ProblemView {
   const touches = sortBy(group.touches, ["rank"]);
   const described = group.outage ?? causeOfFindings(group.key, touches as [Touch, ...Touch[]], gate);
-  const { outlook: _, onset = earliestOnset(touches), ...cause } = described;
+  const { outlook: _, onset: began = earliestOnset(touches), ...cause } = described;
+  // In a snapshot, "now or earlier" would say nothing.
+  const onset = began?.atLeast && began.at >= now ? undefined : began;
   return {
     ...cause,
     severity: isError(group) ? "error" : "warning",
@@ -104,7 +106,7 @@ export function problemsOf(
   const groups = groupsOf(survey.diagnoses, [...partOutages(survey, karmada), ...memberOutages(survey, karmada)]);
   const chosen = limit === 0 ? [] : worstFirst(groups.filter((group) => key === undefined || group.key === key));
   return {
-    problems: chosen.slice(0, limit).map((group) => describe(group, gate, services)),
+    problems: chosen.slice(0, limit).map((group) => describe(group, survey.now, gate, services)),
     total: groups.length,
     errors: groups.filter(isError).length,
     touched: new Set(groups.flatMap(({ touches }) => touches.map(({ diagnosis }) => diagnosis))).size,
