@@ -20,6 +20,8 @@ export function describeLack(right: Right): Text {
     : msg("You lack the right to {action}.", { action: what });
 }
 
+export const LIST_CLUSTERS: Right = { verb: "list", kind: "Cluster" };
+
 export const proxyTo = (member?: string): Right => ({ verb: "get", kind: "Proxy", name: member });
 
 /** What one user may see and do, by the control plane's RBAC. With no viewer, the user is the operator, who may do anything. */

@@ -19,7 +19,7 @@ import type { Filters } from "@/core/report/list";
 import { objectRows } from "@/core/report/objects";
 import { report } from "@/core/report/report";
 import { memo } from "@/core/util/memo";
-import { describeLack, forbidden, holdsIn, proxyTo, type Right, type Rights } from "../access/rights";
+import { describeLack, forbidden, holdsIn, LIST_CLUSTERS, proxyTo, type Right, type Rights } from "../access/rights";
 import { asSeenWithout, membersIn, withoutMembers } from "../access/visibility";
 import { renderOrFail } from "../fleet/diagnoses";
 import { Problem, problemOf } from "../problem";
@@ -272,5 +272,4 @@ export class View {
 const hubUnread = (problem: Unknown | undefined) =>
   new Problem(problem?.message ?? msg("The control plane is still being read."), { ...problem, status: 503 });
 
-export const LIST_CLUSTERS: Right = { verb: "list", kind: "Cluster" };
 const namespacesOf = (services: Service[]) => uniq(services.map(({ metadata }) => metadata.namespace ?? ""));

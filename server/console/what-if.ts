@@ -1,8 +1,9 @@
 import type { WhatIfView } from "@/core/api/types";
 import { msg } from "@/core/language/text";
 import { whatIf } from "@/core/topology/what-if";
+import { LIST_CLUSTERS } from "../access/rights";
 import { Problem } from "../problem";
-import { LIST_CLUSTERS, type View } from "./view";
+import type { View } from "./view";
 
 export const isLoading = ({ console }: View) => console.status().loading || console.monitor.isCatchingUp();
 
