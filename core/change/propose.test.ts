@@ -4,7 +4,7 @@ import { parseObject } from "@/core/objects/kinds";
 import { apiEnablements } from "@/lab/shapes/cluster";
 import { multiClusterService } from "@/lab/shapes/karmada";
 import { HTTP_PORT, service } from "@/lab/shapes/kubernetes";
-import { ID, NOW, scene } from "@/tests/support/scene";
+import { ago, ID, NOW, scene } from "@/tests/support/scene";
 import { named } from "@/tests/support/scene-edits";
 import { targetOf } from "../form/operations";
 import { inLanguage } from "../language/text";
@@ -36,6 +36,10 @@ const raised = ({ checks }) =>
   checks.filter(({ severity }) => severity !== "info").map(({ severity, key }) => `${severity} ${key}`);
 const writes = ({ operations }) =>
   operations.map((operation) => `${operation.verb} ${targetOf(operation).kind} ${targetOf(operation).metadata.name}`);
+const ACCEPTED_LATE = {
+  ...multiClusterService({ ...ID, name: "earlier", creationTimestamp: ago(3601) }, {}, true),
+  status: { conditions: [{ type: "ServiceApplied", status: "True", lastTransitionTime: ago(2) }] },
+};
 const NODE_PORT = { type: "NodePort", ports: [{ ...HTTP_PORT, nodePort: 30_080 }] };
 
 describe("the preflight", () => {
@@ -51,6 +55,8 @@ describe("the preflight", () => {
     ["no Service", () => unshared().remove(HUB, "Service"), {}, ["error service"]],
     ["an unknown cluster", () => unshared(), { consumers: ["b", "x"] }, ["error cluster-not-found@x"]],
     ["the gate off", () => unshared({}, false), {}, ["warning gate"]],
+    ["a backlog", () => unshared({}, false).add(HUB, ACCEPTED_LATE), {}, []],
+    ["the controller manager down", () => unshared().lease("karmada-controller-manager", 90), {}, ["warning gate"]],
     ["the gate off, with Sync", () => unshared({}, false), { sync: true }, []],
     ["one provider with no Pods", () => unshared(), { providers: ["a", "c"] }, ["warning workload-not-placed@c"]],
     ["no provider with Pods", () => unshared(), { providers: ["c"] }, ["error workload-not-placed@c"]],

@@ -14,3 +14,6 @@ export interface Cause
 }
 
 export const memberKey = (cluster: string) => `cluster ${cluster}`;
+
+/** The key of the services that Karmada has not taken up, whether its gate is off or it has a backlog. */
+export const UNACCEPTED = "feature-gate" satisfies ProblemView["part"];

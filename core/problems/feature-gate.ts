@@ -15,6 +15,9 @@ const declarationsOf = memo((diagnoses: readonly Diagnosis[]) =>
   diagnoses.flatMap(({ flow: { declaration } }) => (declaration.mechanism === "cross-cluster" ? declaration.mcs : [])),
 );
 
+export const fleetAcceptance = ({ diagnoses, everyDiagnosis = diagnoses, now }: Survey) =>
+  acceptanceOf(declarationsOf(everyDiagnosis), now);
+
 /** Only with the gate on does the controller manager collect the slices of a MultiClusterService's Push providers. */
 const collectedSince = ({ flow: { declaration, providers } }: Diagnosis, time: number) =>
   declaration.mechanism === "cross-cluster" &&
@@ -24,15 +27,21 @@ const collectedSince = ({ flow: { declaration, providers } }: Diagnosis, time: n
   );
 
 /** What is known of the MultiClusterService feature gate of karmada-controller-manager. */
-export function featureGate({ fleet, diagnoses, now }: Survey, manager: KarmadaPart, lease?: Lease): KarmadaPart {
+export function featureGate(survey: Survey, manager: KarmadaPart, lease?: Lease): KarmadaPart {
+  const { fleet, diagnoses, everyDiagnosis = diagnoses } = survey;
   const part = "feature-gate";
-  const shownBy = (mcs: MultiClusterService) => ({
-    service: `${mcs.metadata.namespace}/${mcs.metadata.name}`,
-    command: showCommand(fleet, inObject(HUB, mcs, "metadata.finalizers")),
-  });
+  const maySee = ({ metadata }: MultiClusterService) =>
+    diagnoses.some(({ flow: { id } }) => id.kind === "MultiClusterService" && id.namespace === metadata.namespace);
+  const shownBy = (mcs: MultiClusterService) =>
+    maySee(mcs)
+      ? {
+          service: `${mcs.metadata.namespace}/${mcs.metadata.name}`,
+          command: showCommand(fleet, inObject(HUB, mcs, "metadata.finalizers")),
+        }
+      : { service: msg("a service of another namespace") };
   if (manager.status === "down")
     return { part, status: "unknown", evidence: msg("It cannot be told while karmada-controller-manager is down.") };
-  const { overdue, lastAccepted, waiting } = acceptanceOf(declarationsOf(diagnoses), now);
+  const { overdue, lastAccepted, waiting } = fleetAcceptance(survey);
   if (overdue) {
     const { service, command } = shownBy(overdue);
     return manager.status === "up"
@@ -60,7 +69,7 @@ export function featureGate({ fleet, diagnoses, now }: Survey, manager: KarmadaP
   const { service, command } = shownBy(lastAccepted);
   // Objects are dated in whole seconds.
   const startedAt = Math.floor((timeOf(lease?.spec.acquireTime) ?? 0) / 1000) * 1000;
-  if (acceptedAt(lastAccepted) < startedAt && !diagnoses.some((each) => collectedSince(each, startedAt)))
+  if (acceptedAt(lastAccepted) < startedAt && !everyDiagnosis.some((each) => collectedSince(each, startedAt)))
     return {
       part,
       status: "unknown",
@@ -74,9 +83,9 @@ export function featureGate({ fleet, diagnoses, now }: Survey, manager: KarmadaP
     part,
     status: "up",
     command,
-    evidence: msg(
-      "Karmada last accepted {service}{count, plural, =0 {} one {, and # service is waiting} other {, and # services are waiting}}.",
-      { service, count: waiting.length },
-    ),
+    evidence: msg("Karmada last accepted {service}{waiting, select, true {, and others are waiting} other {}}.", {
+      service,
+      waiting,
+    }),
   };
 }

@@ -6,7 +6,7 @@ import { msg, type Text } from "../language/text";
 import { timeOf } from "../objects/meta";
 import { liesInCluster } from "../report/blame";
 import { showCommand } from "../report/commands";
-import type { Cause } from "./cause";
+import { type Cause, UNACCEPTED } from "./cause";
 import { memberTitle } from "./member-outages";
 import type { Touch } from "./touch";
 
@@ -23,7 +23,11 @@ function unaccepted(gate: KarmadaPart): Partial<Cause> {
   if (gate.status === "unknown") return { cause, title: msg("Karmada does not accept MultiClusterServices") };
   return {
     cause,
+    code: "controller-not-running",
     part: "controller-manager",
+    cluster: undefined,
+    clusterAtFault: false,
+    command: gate.command,
     title: msg("karmada-controller-manager is behind on new services"),
     fix: msg("Wait while it works through them. If one stays behind, look for its name in the manager's logs."),
   };
@@ -70,6 +74,6 @@ export function causeOfFindings(key: string, touches: [Touch, ...Touch[]], gate:
       ? seen
       : msg("For example, in {service}: {summary}", { service: serviceTopic(flow.id), summary: seen }),
     command: showCommand(flow.facts.fleet, evidence),
-    ...(part === "feature-gate" && gate && unaccepted(gate)),
+    ...(key === UNACCEPTED && gate && unaccepted(gate)),
   };
 }

@@ -1,8 +1,11 @@
 import type { Diagnosis } from "../diagnosis/diagnose";
 import { explains } from "../diagnosis/root-causes";
 import type { Code } from "../findings/catalogue";
+import { CATALOGUE } from "../findings/catalogue";
+import { SERVICE_FAULTS, SLICE_FAULTS } from "../findings/catalogue/consequences";
 import { draft, type Finding, isCause, type ObjectRef } from "../findings/finding";
 import { serviceKey } from "../fleet/service-id";
+import { isJustTakenUp } from "../flow/acceptance";
 import { selectedWorkloads } from "../flow/backends";
 import type { Flow } from "../flow/types";
 import { conditionOf } from "../objects/meta";
@@ -48,13 +51,14 @@ const isOfWholeCluster = ({ code }: Finding) => code === "cluster-not-ready" || 
 
 /** The key of the problem that a finding belongs to, unless an outage accounts for it. */
 function keyOf(flow: Flow, finding: Finding): string {
-  const { code, cluster = "", part, culprit, hop } = finding;
+  const { code, cluster = "", part, culprit, hop, evidence } = finding;
   if (part) return part;
   if (isOfWholeCluster(finding)) return memberKey(cluster);
   const common = COMMON[code] ? COMMON[code](finding, flow) : culprit && refKey(culprit);
   if (common !== undefined) return `${code} ${common}`.trim();
-  // What keeps kube-proxy from using endpoints comes from the Service, and is the same in every consumer.
-  const place = hop !== "usable" && liesInCluster(flow, finding) ? cluster : "";
+  // What the Service or its binding gets wrong is one fault, in however many clusters it shows.
+  const isDeclared = hop === "usable" || (hop !== "backends" && evidence.kind === "ResourceBinding");
+  const place = !isDeclared && liesInCluster(flow, finding) ? cluster : "";
   return `${code} ${serviceKey(flow.id)} ${place}`.trim();
 }
 
@@ -101,4 +105,15 @@ export function outageBehind(outages: ReadonlyMap<string, Cause>, flow: Flow, fi
   if (outages.has("apiserver") && code === "cluster-unreadable" && viaHub()) return "apiserver";
   if (outages.has("controller-manager") && awaitsController) return "controller-manager";
   return outages.has("scheduler") && awaitsScheduler(flow, finding) ? "scheduler" : undefined;
+}
+
+/** While Karmada works through a backlog, what it has not yet done for a new service is no fault of that service's. */
+export function isInBacklog({ declaration, facts }: Flow, { code, quote }: Finding): boolean {
+  const { family } = CATALOGUE[code];
+  return (
+    (family === SLICE_FAULTS || family === SERVICE_FAULTS) &&
+    !quote &&
+    declaration.mechanism === "cross-cluster" &&
+    isJustTakenUp(declaration.mcs, facts.now)
+  );
 }

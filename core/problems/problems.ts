@@ -4,10 +4,11 @@ import type { Diagnosis } from "../diagnosis/diagnose";
 import { getOrCreate, groupBy } from "../util/collections";
 import { memo } from "../util/memo";
 import { isoTime } from "../util/time";
-import type { Cause } from "./cause";
+import { type Cause, UNACCEPTED } from "./cause";
 import { consumersHit, effectOf } from "./effect";
+import { fleetAcceptance } from "./feature-gate";
 import { causeOfFindings, earliestOnset } from "./finding-cause";
-import { keyedCauses, outageBehind } from "./grouping";
+import { isInBacklog, keyedCauses, outageBehind } from "./grouping";
 import { memberOutages } from "./member-outages";
 import { partOutages } from "./part-outages";
 import { karmadaParts } from "./parts";
@@ -29,24 +30,26 @@ interface Group {
   touches: Touch[];
 }
 
-/** A service's findings are grouped again only when its diagnosis changes, or an outage begins or ends. */
-const groupings = memo((_: Diagnosis): { outages?: string; touches: [string, Touch][] } => ({ touches: [] }));
+/** A service's findings are grouped again only when its diagnosis changes, or an outage or a backlog begins or ends. */
+const groupings = memo((_: Diagnosis): { signature?: string; touches: [string, Touch][] } => ({ touches: [] }));
 
-function groupsOf(diagnoses: readonly Diagnosis[], outages: Cause[]): Group[] {
+function groupsOf(diagnoses: readonly Diagnosis[], outages: Cause[], backlog: boolean): Group[] {
   const byKey = new Map(outages.map((outage) => [outage.key, outage]));
-  const signature = outages.map(({ key, severity }) => `${key} ${severity}`).join();
+  const signature = [backlog, ...outages.map(({ key, severity }) => `${key} ${severity}`)].join();
   const groups = new Map(
     outages.map((outage): [string, Group] => [outage.key, { key: outage.key, outage, touches: [] }]),
   );
   for (const diagnosis of diagnoses) {
     if (diagnosis.findings.length === 0) continue;
     const grouping = groupings(diagnosis);
-    if (grouping.outages !== signature) {
+    if (grouping.signature !== signature) {
       const causes = groupBy(
         keyedCauses(diagnosis),
-        ({ finding, key }) => outageBehind(byKey, diagnosis.flow, finding) ?? key,
+        ({ finding, key }) =>
+          outageBehind(byKey, diagnosis.flow, finding) ??
+          (backlog && isInBacklog(diagnosis.flow, finding) ? UNACCEPTED : key),
       );
-      grouping.outages = signature;
+      grouping.signature = signature;
       grouping.touches = [...causes].map(([key, [first, ...rest]]) => [
         key,
         touchOf(diagnosis, [first.finding, ...rest.map(({ finding }) => finding)]),
@@ -103,7 +106,8 @@ export function problemsOf(
 ): Omit<ProblemPage, "scope" | "loading"> {
   const karmada = karmadaParts(survey);
   const gate = karmada.find(({ part }) => part === "feature-gate");
-  const groups = groupsOf(survey.diagnoses, [...partOutages(survey, karmada), ...memberOutages(survey, karmada)]);
+  const outages = [...partOutages(survey, karmada), ...memberOutages(survey, karmada)];
+  const groups = groupsOf(survey.diagnoses, outages, fleetAcceptance(survey).backlog);
   const chosen = limit === 0 ? [] : worstFirst(groups.filter((group) => key === undefined || group.key === key));
   return {
     problems: chosen.slice(0, limit).map((group) => describe(group, survey.now, gate, services)),

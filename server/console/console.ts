@@ -80,7 +80,14 @@ export class Console {
     diagnoses = this.monitor.all(),
     clusters = clusterViews(this.fleet, (cluster) => this.fleet.contact(cluster)),
   ): Survey {
-    return { fleet: this.fleet, now: this.fleet.now(), diagnoses, clusters, hubProblem: this.live?.hubProblem() };
+    return {
+      fleet: this.fleet,
+      now: this.fleet.now(),
+      diagnoses,
+      everyDiagnosis: this.monitor.all(0),
+      clusters,
+      hubProblem: this.live?.hubProblem(),
+    };
   }
 
   async diagnosis(name: ServiceName, kinds: ServiceKind[]): Promise<Diagnosis | undefined> {
