@@ -5,6 +5,7 @@ import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { LabCredentials } from "./processes/credentials";
 
+const AGGREGATED_PATH = "/apis/cluster.karmada.io/";
 const PROXY_PATH = /^\/apis\/cluster\.karmada\.io\/v1alpha1\/clusters\/([^/]+)\/proxy(\/.*)$/;
 
 export interface PassedRequest {
@@ -36,10 +37,16 @@ export async function startClusterProxy(
   const agent = new Agent({ keepAlive: true, ca: tls.cert });
   const listeners = new Set<(passed: PassedRequest) => void>();
   let answerDelayMs: ((passed: PassedRequest) => number) | undefined;
+  let aggregatedRuns = true;
+  const aggregatedAnswers = new Set<ServerResponse>();
   const server = createServer(tls, (incoming, response) => {
     const [, member, path = incoming.url ?? "/"] = PROXY_PATH.exec(incoming.url ?? "") ?? [];
     const passed = { member, path, method: incoming.method ?? "", bytes: 0 };
     for (const listener of listeners) listener(passed);
+    if (incoming.url?.startsWith(AGGREGATED_PATH)) {
+      if (!aggregatedRuns) return refuse(response, 503, "the server is currently unable to handle the request");
+      aggregatedAnswers.add(response.on("close", () => aggregatedAnswers.delete(response)));
+    }
     const port = member ? memberPort(member) : hubPort;
     if (port === undefined)
       return refuse(response, 404, `clusters.cluster.karmada.io "${member}" not found`, {
@@ -70,6 +77,11 @@ export async function startClusterProxy(
   return {
     port: (server.address() as AddressInfo).port,
     cutConnections: () => server.closeAllConnections(),
+    /** Stops or starts all that karmada-aggregated-apiserver serves: Clusters, and the way to the members. */
+    runAggregatedApiserver(runs: boolean) {
+      aggregatedRuns = runs;
+      if (!runs) for (const answer of aggregatedAnswers) answer.destroy();
+    },
     /** Collects the requests that pass from now on. */
     record() {
       const requests: PassedRequest[] = [];

@@ -7,6 +7,7 @@ import { HTTP_PORT } from "@/lab/shapes/kubernetes";
 import { until } from "@/server/timing";
 import { builtActions, builtRoutes, callOf } from "../support/build";
 import { addressesIn, countsOf, EU, oursIn, US, useLab } from "../support/lab";
+import { grant } from "../support/roles";
 import { bearer, serveTeam } from "../support/team";
 import { Visitor } from "../support/visitor";
 
@@ -27,18 +28,6 @@ const proxyTo = (...resourceNames) => ({
 const NODE_PORT = { type: "NodePort", ports: [{ ...HTTP_PORT, nodePort: 31_222 }] };
 
 let [server, cart, vault, metricsPort] = [];
-
-async function grant(api, user, namespace, ...rules) {
-  const scope = namespace ? "" : "Cluster";
-  const common = { apiVersion: "rbac.authorization.k8s.io/v1", metadata: { name: user, namespace } };
-  await api.put({ ...common, kind: `${scope}Role`, rules });
-  await api.put({
-    ...common,
-    kind: `${scope}RoleBinding`,
-    roleRef: { kind: `${scope}Role`, name: user },
-    subjects: [{ kind: "User", name: user }],
-  });
-}
 
 const headersOf = (user) => bearer(lab.credentials.tokens[user]);
 const get = (user, path, from = server) =>

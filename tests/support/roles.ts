@@ -9,3 +9,16 @@ export async function grantRoles(api, name, user = "guest") {
     await api.put(object.subjects ? { ...object, subjects: [{ kind: "User", name: user }] } : object);
   }
 }
+
+/** Gives a user the rules in one namespace or, without one, in all. */
+export async function grant(api, user, namespace, ...rules) {
+  const scope = namespace ? "" : "Cluster";
+  const common = { apiVersion: "rbac.authorization.k8s.io/v1", metadata: { name: user, namespace } };
+  await api.put({ ...common, kind: `${scope}Role`, rules });
+  await api.put({
+    ...common,
+    kind: `${scope}RoleBinding`,
+    roleRef: { kind: `${scope}Role`, name: user },
+    subjects: [{ kind: "User", name: user }],
+  });
+}
