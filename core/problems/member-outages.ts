@@ -64,12 +64,15 @@ function outageOf(survey: Survey, member: ClusterView, agent: KarmadaPart | unde
       code: "cluster-not-ready",
       severity: "error",
       title: memberTitle(cluster, true),
-      outlook: msg("Karmada sends it no changes."),
+      outlook: msg("Karmada sends no changes to {cluster}.", { cluster }),
       cause: sentences(
         readyMessage
           ? msg("Karmada says: {message}.", { message: readyMessage.replace(/\.$/, "") })
           : msg("Its Ready condition is not True."),
         silence?.message,
+        !problem &&
+          !member.hidden &&
+          msg("Fairlead can read it, so Karmada cannot reach it or has yet to see that it is back."),
       ),
       fix: CATALOGUE["cluster-not-ready"].fix,
       command: showCommand(fleet, inCluster(cluster, "status.conditions[Ready]")),
