@@ -22,7 +22,7 @@ export function proxyOutage(fleet: FleetReader, topic = CLUSTER_TOPIC): Unknown 
         part: "aggregated-apiserver",
         message: msg("karmada-aggregated-apiserver is down, so no member can be read through the cluster proxy."),
         nextStep: msg(
-          "Look at the Pods and logs of karmada-aggregated-apiserver in the host cluster. Until it is back, --member NAME=CONTEXT reaches a member directly.",
+          "Look at the Pods and logs of karmada-aggregated-apiserver in the host cluster. Until it is back, `--member NAME=CONTEXT` reaches a member directly.",
         ),
       };
 }
