@@ -74,7 +74,40 @@ test.describe("for a team", () => {
     await expect(page.getByText("You are signed out.")).toBeVisible();
     await page.goto(`${team.url}/matrix`);
     await expect(page.getByRole("heading", { name: "Sign in" })).toBeVisible();
+    await expect(page.getByRole("status")).toHaveCount(0);
     expect(blocked).toEqual([]);
+  });
+
+  test("a long name is shown whole, and an expired session is explained in the language that the user picks", async ({
+    page,
+    context,
+    lab,
+  }) => {
+    const account = "alexandra.konstantinopoulou@platform-engineering.example.com";
+    lab.oidc.accounts.set(account, {});
+    await page.goto(`${team.url}/matrix?q=cart`);
+    await page.getByRole("link", { name: /^Continue with/ }).click();
+    await page.getByLabel("Account").fill(account);
+    await page.getByRole("button", { name: "Allow" }).click();
+    const name = page.getByRole("banner").getByText(account);
+    for (const width of [1280, 390]) {
+      await page.setViewportSize({ width, height: 800 });
+      await expect(name).toBeInViewport({ ratio: 1 });
+      const isCut = (each) => each.scrollWidth > each.clientWidth || each.scrollHeight > each.clientHeight;
+      expect(await name.evaluate(isCut)).toBe(false);
+    }
+
+    await page.goto("about:blank");
+    // A browser drops the session's cookie when its time is up.
+    await context.clearCookies({ name: /^fairlead_session/ });
+    await page.goto(`${team.url}/matrix?q=cart`);
+    await expect(page.getByRole("status")).toContainText("Your session has expired.");
+    await page.getByRole("group", { name: "Language" }).locator("[lang=zh-CN]").click();
+    await expect(page.getByRole("status")).toBeVisible();
+    await page.getByLabel("Kubernetes 令牌").fill(lab.credentials.tokens.admin);
+    await page.keyboard.press("Enter");
+    await expect(page).toHaveURL(`${team.url}/matrix?q=cart`);
+    await expect(page.locator("html")).toHaveAttribute("lang", "zh-CN");
   });
 
   for (const [colorScheme, language, label, refusal] of [

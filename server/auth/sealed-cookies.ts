@@ -35,6 +35,9 @@ export class SealedCookies {
     );
   }
 
+  /** Whether the browser sent the cookie, valid or not. */
+  has = ({ cookies }: Exchange, name: string) => this.partName(name, 0) in cookies;
+
   async write(exchange: Exchange, name: string, value: unknown, until: number): Promise<void> {
     const sealed = await new EncryptJWT({ value })
       .setProtectedHeader({ alg: "dir", enc: "A256GCM" })

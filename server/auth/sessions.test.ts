@@ -45,7 +45,7 @@ test("a session that was signed out stays so, however many sign-outs follow", as
   // Nothing is encrypted, as ten thousand real cookies would take long.
   const jar = {
     read: async (user) => user.saved,
-    write: async (user, _, saved) => Object.assign(user, { saved }),
+    write: async (user, name, saved) => name === "session" && Object.assign(user, { saved }),
     clear() {},
   };
   const sessions = new Sessions(jar);

@@ -8,6 +8,9 @@ import type { Tokens } from "./tokens";
 
 const COOKIE = "session";
 const SESSION_MS = 12 * 3_600_000;
+/** The browser drops a session's cookie when it ends. This one holds nothing, and stays to tell that there was one. */
+const TRACE_COOKIE = "signed_in";
+const TRACE_MS = 7 * 24 * 3_600_000;
 /** How long a request may still bring the cookie from before a renewal. */
 const OVERLAP_MS = 120_000;
 
@@ -34,9 +37,13 @@ export class Sessions {
     private readonly identityProvider?: IdentityProvider,
   ) {}
 
-  start(exchange: Exchange, tokens: Tokens): Promise<void> {
-    return this.save(exchange, { ...tokens, id: randomUUID(), renewals: 0, endsAt: Date.now() + SESSION_MS });
+  async start(exchange: Exchange, tokens: Tokens): Promise<void> {
+    await this.save(exchange, { ...tokens, id: randomUUID(), renewals: 0, endsAt: Date.now() + SESSION_MS });
+    await this.cookies.write(exchange, TRACE_COOKIE, true, Date.now() + TRACE_MS);
   }
+
+  /** Whether this browser has had a session of late, and did not sign out of it. */
+  wasStarted = (exchange: Exchange) => this.cookies.has(exchange, TRACE_COOKIE);
 
   /** The request's session. Its tokens are renewed if they are about to expire. */
   async resume(exchange: Exchange): Promise<Session | undefined> {
@@ -55,6 +62,7 @@ export class Sessions {
   async end(exchange: Exchange): Promise<void> {
     const saved = await this.cookies.read<Session>(exchange, COOKIE);
     this.cookies.clear(exchange, COOKIE);
+    this.cookies.clear(exchange, TRACE_COOKIE);
     if (!saved || this.isSignedOut(saved)) return;
     this.signedOut.set(saved.id, saved.endsAt);
     const { refreshToken } = await this.latest(saved);

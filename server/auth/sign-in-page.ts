@@ -1,6 +1,7 @@
 import { msg } from "@/core/language/text";
 import type { Exchange } from "../http/exchange";
 import type { HttpError } from "../http/http-error";
+import { languageSwitch } from "../http/language-switch";
 import { html, prose } from "../http/markup";
 import { sendPage } from "../http/page";
 
@@ -9,6 +10,7 @@ export interface SignInView {
   acceptsTokens: boolean;
   identityProvider?: { host: string; link: string };
   signedOut?: boolean;
+  expired?: boolean;
   httpError?: HttpError;
 }
 
@@ -22,7 +24,7 @@ const tokenForm = ({ next, identityProvider, httpError }: SignInView, posted: bo
   </form>`;
 
 export function sendSignInPage(exchange: Exchange, view: SignInView): undefined {
-  const { acceptsTokens, identityProvider, signedOut, httpError } = view;
+  const { acceptsTokens, identityProvider, signedOut, expired, httpError, next } = view;
   const content = html`
     <div>
       <h1>${msg("Sign in")}</h1>
@@ -30,8 +32,10 @@ export function sendSignInPage(exchange: Exchange, view: SignInView): undefined 
     </div>
     ${httpError && html`<p class="notice" role="alert"><strong>${httpError.reason}</strong> ${prose(httpError.nextStep)}</p>`}
     ${signedOut && html`<p class="notice" role="status">${msg("You are signed out.")}</p>`}
+    ${expired && html`<p class="notice" role="status"><strong>${msg("Your session has expired.")}</strong> ${msg("Sign in again to carry on where you were.")}</p>`}
     ${identityProvider && html`<a class="button primary" href="${identityProvider.link}">${msg("Continue with {host}", { host: identityProvider.host })}</a>`}
     ${identityProvider && acceptsTokens && html`<p class="or muted">${msg("or")}</p>`}
-    ${acceptsTokens && tokenForm(view, exchange.request.method === "POST")}`;
+    ${acceptsTokens && tokenForm(view, exchange.request.method === "POST")}
+    ${languageSwitch("/auth/sign-in", { next, ...(signedOut && { "signed-out": "" }) })}`;
   sendPage(exchange, msg("Sign in"), content, httpError);
 }

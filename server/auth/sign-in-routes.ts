@@ -3,6 +3,7 @@ import { msg } from "@/core/language/text";
 import { limitBody } from "../http/body-limit";
 import { type Exchange, redirect, wantsPage } from "../http/exchange";
 import { HttpError } from "../http/http-error";
+import { takeLanguage } from "../http/language-switch";
 import type { Checks, IdentityProvider } from "./identity-provider";
 import { returnPath } from "./return-path";
 import { type SignInView, sendSignInPage } from "./sign-in-page";
@@ -33,8 +34,9 @@ function showPage({ team: { options }, exchange, next }: Visit, view: Partial<Si
 
 async function offer(visit: Visit): Promise<void> {
   const { team, exchange, url, next } = visit;
+  if (takeLanguage(exchange, url)) return;
   if (await team.byCookie(exchange)) redirect(exchange, next);
-  else showPage(visit, { signedOut: url.searchParams.has("signed-out") });
+  else showPage(visit, { signedOut: url.searchParams.has("signed-out"), expired: team.sessions.wasStarted(exchange) });
 }
 
 async function takeToken({ team, exchange, next }: Visit): Promise<void> {

@@ -20,7 +20,7 @@ export const PAGE_STYLE = `
 * { box-sizing: border-box; margin: 0; }
 body {
   min-height: 100vh; padding: 14vh 1rem 2rem; overflow-wrap: anywhere; color: var(--ink);
-  font: 0.875rem/1.5 Inter, system-ui, sans-serif;
+  font: 0.875rem/1.5 Inter, system-ui, sans-serif; font-variant-ligatures: none;
   background: radial-gradient(50rem 26rem at 50% 0, var(--accent-soft), transparent) no-repeat var(--page);
 }
 header { display: flex; gap: 0.625rem; align-items: center; justify-content: center; font-size: 1.25rem; font-weight: 700; }
@@ -47,6 +47,9 @@ form .button { margin-top: 0.5rem; }
 .muted { color: var(--muted); }
 .or { display: flex; gap: 0.75rem; align-items: center; }
 .or::before, .or::after { content: ""; flex: 1; border-top: 1px solid var(--line); }
+.languages { display: flex; flex-wrap: wrap; gap: 0.25rem 1rem; justify-content: center; }
+.languages a { padding: 0.25rem; color: var(--link); }
+.languages [aria-current="true"] { color: inherit; font-weight: 600; text-decoration: none; }
 .notice { padding: 0.75rem 1rem; border-radius: 0.5rem; background: var(--accent-soft); }
 .notice[role="alert"] { background: var(--bad-soft); }
 .notice[role="alert"] strong { color: var(--bad); }

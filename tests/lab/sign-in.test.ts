@@ -56,7 +56,7 @@ describe("by token", () => {
     const token = lab.credentials.tokens.reader;
     const answer = await user.post(location, { token: ` Bearer ${token.slice(0, 9)}\r\n${token.slice(9)}\n` });
     expect(answer.headers.location).toBe("/services/shop/cart?tab=objects&q=a%26b");
-    expect(answer.headers["set-cookie"]).toEqual([expect.stringMatching(/; HttpOnly; SameSite=Lax$/)]);
+    expect(answer.headers["set-cookie"]).toEqual(Array(2).fill(expect.stringMatching(/; HttpOnly; SameSite=Lax$/)));
     expect(JSON.stringify([answer, await user.send("/", PAGE)])).not.toContain(token);
     expect((await user.send(location, PAGE)).location).toBe(answer.location);
     expect((await user.send("/auth/sign-in?next=//elsewhere.test", PAGE)).headers.location).toBe("/");
@@ -113,7 +113,10 @@ describe("by OIDC", () => {
     expect(await user.status(first.replace(/(state=[^&]+)/, "$1x"))).toBe(400);
     expect((await user.send(first)).headers.location).toBe("/clusters");
     expect((await user.send(second)).headers.location).toBe("/");
-    expect([[...user.cookies.keys()], await user.status()]).toEqual([["fairlead_session.0"], 200]);
+    expect([[...user.cookies.keys()], await user.status()]).toEqual([
+      ["fairlead_session.0", "fairlead_signed_in.0"],
+      200,
+    ]);
     expect([await before.status(first), await before.status()]).toEqual([401, 401]);
   });
 
@@ -130,9 +133,9 @@ describe("by OIDC", () => {
     const user = visitor();
     await user.signInAs("joiner");
     expect(issuedTo("joiner")[0].id_token.length).toBeGreaterThan(14_000);
-    expect([user.cookies.size > 4, await user.status()]).toEqual([true, 200]);
+    expect([user.cookies.size > 5, await user.status()]).toEqual([true, 200]);
     await user.signInAs("developer");
-    expect([user.cookies.size, await user.status()]).toEqual([1, 200]);
+    expect([user.cookies.size, await user.status()]).toEqual([2, 200]);
   });
 
   test("an expired token ends its stream, and is renewed once for all requests unless the provider refuses", async () => {
