@@ -14,7 +14,11 @@ export const edge = z
   .object({ state, label: words })
   .describe("What crosses between the cluster and the control plane");
 export const unread = z
-  .object({ reason: words, since: time.optional().describe("Absent if it was never read") })
+  .object({
+    reason: words,
+    since: time.optional().describe("Absent if it was never read"),
+    lack: words.optional().describe("Who lacks which right, in a few words, where that is the reason"),
+  })
   .describe("Set while the cluster cannot be read");
 
 export const finding = z
@@ -130,6 +134,9 @@ export const endpoint = z
     exceptions: z
       .record(z.string(), presence.exclude(["present"]))
       .describe("By consumer. One that is not listed has the endpoint, ready or not as in the provider"),
+    onControlPlane: presence
+      .optional()
+      .describe("For an export that needs no import: its place in the control plane's slices, which its users read"),
   })
   .meta({ id: "Endpoint" });
 

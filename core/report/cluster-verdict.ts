@@ -19,11 +19,14 @@ interface Known {
 /** A member with no route, or one left out of a snapshot, was never expected to answer. */
 export const isFault = ({ why }: Pick<Unknown, "why">) => !["loading", "no-route", "not-captured"].includes(why);
 
+export const isDown = ({ ready, problem }: Pick<ClusterView, "ready" | "problem">) =>
+  ready === false || (problem !== undefined && isFault(problem));
+
 /** What is wrong with the cluster itself comes before anything that its services could say. */
 function outageOf({ name, problem, hidden, ready, readyMessage, recordUnread }: ClusterView): Verdict | undefined {
   if (problem && problem.why !== "loading") {
     return {
-      state: ready === false || isFault(problem) ? "failed" : "unknown",
+      state: isDown({ ready, problem }) ? "failed" : "unknown",
       headline:
         ready === false
           ? msg("{cluster} is not ready and cannot be read, so its endpoints are not known.", { cluster: name })

@@ -1,4 +1,4 @@
-import type { ServiceReport } from "../api/types";
+import type { ServiceReport, State } from "../api/types";
 import { type Finding, hasInternalError, isHubUnread } from "../findings/finding";
 import { HUB } from "../fleet/reader";
 import { isDeclared } from "../flow/declaration";
@@ -6,7 +6,15 @@ import type { Flow } from "../flow/types";
 import { msg } from "../language/text";
 import { mechanismOf } from "../mechanisms";
 import { blamedOn, stateOfBlame } from "./blame";
+import { lackedRight } from "./lacked-right";
 import { unreadView } from "./unread";
+
+/** Where users read the control plane's own slices, its node stands for those, and suffers as a consumer does. */
+function stateOfSlices(flow: Flow, findings: Finding[]): State | undefined {
+  if (!mechanismOf(flow).viewing.hubCopiesOf) return undefined;
+  if (findings.some(({ hop, severity }) => hop === "collected" && severity === "error")) return "failed";
+  return flow.providers.every(({ verified }) => verified) ? undefined : "unknown";
+}
 
 export function controlPlaneView(flow: Flow, findings: Finding[]): ServiceReport["controlPlane"] {
   const { facts, id, declaration, works } = flow;
@@ -20,12 +28,20 @@ export function controlPlaneView(flow: Flow, findings: Finding[]): ServiceReport
   const observed = findings.some(({ converging, hop }) => converging && (hop === "declared" || hop === "collected"))
     ? "waiting"
     : "passed";
+  const lack = viewing.hubKinds
+    .filter((kind) => kind !== "Cluster" && (carries || kind !== "Work"))
+    .map((kind) => lackedRight(facts.ofService(HUB, kind).unknown))
+    .find(Boolean);
+  const lines = isDeclared(declaration) ? viewing.hubLines(flow, findings, blamed[0]) : [msg("No declaration")];
   return {
     name,
     title: viewing.hubTitle(flow, findings),
-    state: stateOfBlame(blamed) ?? (unreadable || (carries && !works) ? "unknown" : observed),
+    state:
+      stateOfBlame(blamed) ??
+      stateOfSlices(flow, findings) ??
+      (unreadable || (carries && !works) ? "unknown" : observed),
     atFault: blamed.length > 0,
     unread: unreadable ? unreadView(facts.ofService(HUB, id.kind).unknown) : undefined,
-    lines: isDeclared(declaration) ? viewing.hubLines(flow, findings, blamed[0]) : [msg("No declaration")],
+    lines: lack ? [...lines, lack] : lines,
   };
 }

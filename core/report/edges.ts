@@ -1,13 +1,18 @@
 import { sum } from "es-toolkit";
 import type { Deliverer, EdgeView } from "../api/types";
+import type { Unknown } from "../fleet/reader";
 import { isWhole, linksFrom } from "../flow/links";
 import type { Consumer, Flow, Link, Provider } from "../flow/types";
 import { msg } from "../language/text";
 import { ratio } from "../language/words";
 import { mechanismOf } from "../mechanisms";
 import { hasReady, readyKeys } from "../objects/slices";
+import { lackedRight } from "./lacked-right";
 
-const NOT_READ: EdgeView = { state: "unknown", label: "?" };
+const unreadEdge = (unreadable: Unknown | undefined): EdgeView => ({
+  state: "unknown",
+  label: lackedRight(unreadable) ? msg("no right") : msg("not read"),
+});
 
 export function deliverers(links: Link[]): Deliverer[] {
   const writers = links
@@ -30,7 +35,7 @@ export function collectedSlices(flow: Flow, provider: Provider) {
 export function outboundEdge(flow: Flow, provider: Provider, alarming: boolean): EdgeView {
   const { ready, verified, endpoints } = provider;
   const links = linksFrom(flow, provider);
-  if (ready === null) return NOT_READ;
+  if (ready === null) return unreadEdge(provider.unreadable);
   if (!verified) return { state: "unknown", label: msg("{count} unverified", { count: ready }) };
   if (links.length === 0 && !mechanismOf(flow).viewing.servesOf) return { state: "waiting", label: "" };
   const crossed: EdgeView = { state: ready > 0 ? "passed" : "waiting", label: String(ready) };
@@ -54,8 +59,8 @@ export const arrivedIn = (links: Link[]) =>
   sum(links.map(({ provider, missing }) => (provider.ready ?? 0) - missing.length));
 
 /** What reaches a consumer. */
-export function inboundEdge({ links, slices, dead, unverified }: Consumer, alarming: boolean): EdgeView {
-  if (!slices) return NOT_READ;
+export function inboundEdge({ links, slices, dead, unverified, unreadable }: Consumer, alarming: boolean): EdgeView {
+  if (!slices) return unreadEdge(unreadable);
   const lost = alarming ? "failed" : "waiting";
   if (dead) return { state: lost, label: msg("{count} dead", { count: dead }) };
   const arrived = arrivedIn(links);

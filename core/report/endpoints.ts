@@ -1,9 +1,11 @@
 import type { EndpointView, Presence } from "../api/types";
 import type { Consumer, Flow, Link, Provider, Route } from "../flow/types";
 import { isHeadless } from "../flow/usable";
+import { mechanismOf } from "../mechanisms";
 import type { EndpointSlice } from "../objects/kubernetes";
 import { type Endpoint, endpointsOf, foreignManager } from "../objects/slices";
 import { getOrCreate } from "../util/collections";
+import { heldOnHub } from "./hub-endpoints";
 import { dnsName } from "./network";
 
 /** One consumer's routes, by the cluster that they lead to and then by address. */
@@ -51,7 +53,13 @@ const rowOf = (
   { address, pod, hostname, stillServing }: Route["endpoint"],
   slice: EndpointSlice,
   provider: string,
-  { dnsName, condition, verified, exceptions }: Pick<EndpointView, "dnsName" | "condition" | "verified" | "exceptions">,
+  {
+    dnsName,
+    condition,
+    verified,
+    exceptions,
+    onControlPlane,
+  }: Pick<EndpointView, "dnsName" | "condition" | "verified" | "exceptions" | "onControlPlane">,
 ): EndpointView => ({
   address,
   pod,
@@ -63,21 +71,36 @@ const rowOf = (
   serving: (stillServing && condition === "terminating") || undefined,
   verified,
   exceptions,
+  onControlPlane,
 });
 
 const conditionOf = ({ ready, terminating }: Route["endpoint"]) =>
   ready ? "ready" : terminating ? "terminating" : "not-ready";
 
-function providerRows(flow: Flow, columns: Column[], { cluster, endpoints, verified }: Provider): EndpointView[] {
+function providerRows(flow: Flow, columns: Column[], provider: Provider): EndpointView[] {
+  const { cluster, endpoints, verified } = provider;
+  const { hubCopiesOf } = mechanismOf(flow).viewing;
+  const hub = hubCopiesOf && heldOnHub(provider, hubCopiesOf(flow, provider));
   const headless = flow.declaration.headless || flow.consumers.some(({ service }) => service && isHeadless(service));
-  return endpoints.map((endpoint) =>
+  const listed = endpoints.map((endpoint) =>
     rowOf(endpoint, endpoint.slice, cluster, {
       dnsName: headless && endpoint.hostname ? `${endpoint.hostname}.${dnsName(flow)}` : undefined,
       condition: conditionOf(endpoint),
       verified,
       exceptions: exceptionsOf(columns, cluster, endpoint.address, endpoint),
+      onControlPlane: hub?.presenceOf(endpoint),
     }),
   );
+  if (!hub) return listed;
+  const unlisted = hub.unlisted.map((endpoint) =>
+    rowOf(endpoint, endpoint.slice, cluster, {
+      condition: verified ? "gone" : "ready",
+      verified,
+      exceptions: {},
+      onControlPlane: hub.presenceOf(endpoint),
+    }),
+  );
+  return [...listed, ...unlisted];
 }
 
 /** Addresses that get calls though no provider lists them: dead ones, a consumer's own, and another system's. */

@@ -3,6 +3,7 @@ import type { HopView } from "../api/types";
 import { CATALOGUE } from "../findings/catalogue";
 import type { Hop } from "../findings/catalogue/scope";
 import { affects, type Finding, hasInternalError, isCause, isHubUnread, lowersHealth } from "../findings/finding";
+import { HUB, type Unknown } from "../fleet/reader";
 import { isWhole } from "../flow/links";
 import type { Break, Consumer, Flow, Provider } from "../flow/types";
 import { isExternalName } from "../flow/usable";
@@ -10,6 +11,7 @@ import { msg, type Text } from "../language/text";
 import { listed } from "../language/words";
 import { mechanismOf } from "../mechanisms";
 import { hasReady } from "../objects/slices";
+import { lackedRight } from "./lacked-right";
 import { consumerTally } from "./tally";
 
 export const HOP_TITLES: Record<Hop, Text> = {
@@ -29,15 +31,31 @@ interface Observation {
   byFairlead?: boolean;
 }
 
+/** Adds the first right whose lack kept one of these reads from being made. */
+function withLack(detail: Text, ...failures: (Unknown | undefined)[]): Text {
+  const lack = failures.map(lackedRight).find(Boolean);
+  return lack ? msg("{detail}. {lack}", { detail, lack }) : detail;
+}
+
+const failuresOf = (providers: Provider[]) => providers.map(({ unreadable }) => unreadable);
+
+const unreadConsumer = ({ cluster, unreadable }: Consumer): Observation => ({
+  ok: null,
+  detail: withLack(msg("{cluster} could not be read", { cluster }), unreadable),
+});
+
 /** A hop does not pass for the providers of which nothing is known. */
 function unlessUnread(unread: Provider[], { ok, detail, byFairlead }: Observation): Observation {
   if (unread.length === 0) return { ok, detail, byFairlead };
   return {
     ok: ok === false ? false : null,
-    detail: msg("{detail}; {clusters} could not be read", {
-      detail,
-      clusters: listed(unread.map(({ cluster }) => cluster)),
-    }),
+    detail: withLack(
+      msg("{detail}; {clusters} could not be read", {
+        detail,
+        clusters: listed(unread.map(({ cluster }) => cluster)),
+      }),
+      ...failuresOf(unread),
+    ),
   };
 }
 
@@ -46,7 +64,7 @@ function inProviders({ providers }: Flow): Observation {
   const unread = providers.filter(({ verified }) => !verified);
   const ready = sum(serving.map((provider) => provider.ready ?? 0));
   if (unread.length > 0 && unread.length === providers.length)
-    return { ok: null, detail: msg("No provider could be read") };
+    return { ok: null, detail: withLack(msg("No provider could be read"), ...failuresOf(unread)) };
   return unlessUnread(unread, {
     ok: ready > 0 || unread.length > 0,
     detail:
@@ -69,7 +87,8 @@ function onControlPlane(flow: Flow, { links }: Consumer, stage: "collected" | "d
   const bridged = links.some((link) => link.missingFromKarmada.length > 0) && links.every(isWhole);
   if (bridged)
     return unlessUnread(unread, { ok: true, detail: msg("Copied straight from the providers"), byFairlead: true });
-  if (!flow.works) return { ok: null, detail: msg("Works were not read") };
+  if (!flow.works)
+    return { ok: null, detail: withLack(msg("Works were not read"), flow.facts.ofService(HUB, "Work").unknown) };
   const carried = links.flatMap((link) => (stage === "collected" ? link.provider.collected : link.dispatched) ?? []);
   const upToHere = (found: Break) => found.stage === "collected" || found.stage === stage;
   const filled = carried.filter(({ slice }) => hasReady(slice)).length;
@@ -84,8 +103,9 @@ function onControlPlane(flow: Flow, { links }: Consumer, stage: "collected" | "d
   });
 }
 
-function inConsumer({ cluster, links, service, slices, expected }: Consumer): Observation {
-  if (!slices || service === undefined) return { ok: null, detail: msg("{cluster} could not be read", { cluster }) };
+function inConsumer(consumer: Consumer): Observation {
+  const { links, service, slices, expected } = consumer;
+  if (!slices || service === undefined) return unreadConsumer(consumer);
   const copies = links.flatMap((link) => link.copies ?? []).filter(({ slice }) => hasReady(slice));
   return unlessUnread(
     links.map(({ provider }) => provider).filter(({ sources }) => !sources),
@@ -100,8 +120,8 @@ function inConsumer({ cluster, links, service, slices, expected }: Consumer): Ob
 }
 
 function atKubeProxy(consumer: Consumer): Observation {
-  const { cluster, supply, dead, unverified, links } = consumer;
-  if (supply === "unread") return { ok: null, detail: msg("{cluster} could not be read", { cluster }) };
+  const { supply, dead, unverified, links } = consumer;
+  if (supply === "unread") return unreadConsumer(consumer);
   const short = supply === "none" || supply === "terminating" || Boolean(dead) || !links.every(isWhole);
   const unsure = Boolean(unverified) || links.some(({ provider }) => !provider.verified);
   return { ok: short ? false : unsure || supply !== "live" ? null : true, detail: consumerTally(consumer) };

@@ -2,11 +2,13 @@ import { readyBackends } from "../flow/backends";
 import type { Consumer, Flow, Provider } from "../flow/types";
 import { msg, type Text } from "../language/text";
 import { commaSeparated } from "../language/words";
+import { notRead } from "./lacked-right";
 
 /** A consumer's counts in words. Every page, the terminal and Markdown show this, and make up none of their own. */
 export function consumerTally(consumer: Consumer): Text {
   const { expected, live, dead, unverified, missing, unexpected, supply, service } = consumer;
-  if (live === null) return supply === "unread" ? msg("Not read") : service ? msg("Alias") : msg("No Service");
+  if (supply === "unread") return notRead(consumer.unreadable);
+  if (live === null) return service ? msg("Alias") : msg("No Service");
   // "3 of 5" claims that the three are among the five.
   const isShare = expected !== null && expected > 0 && unexpected === 0;
   return commaSeparated([
@@ -25,7 +27,7 @@ export function providerTally(flow: Flow, provider: Provider): Text {
     return ready === null
       ? msg("No Service")
       : msg("No Service for {count, plural, one {# Pod} other {# Pods}}", { count: ready });
-  if (ready === null) return msg("Not read");
+  if (ready === null) return notRead(provider.unreadable);
   if (!verified) return msg("{count} unverified", { count: ready });
   return endpoints.length > 0
     ? msg("{ready} of {total} ready", { ready: provider.ready ?? 0, total: endpoints.length })

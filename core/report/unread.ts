@@ -6,9 +6,10 @@ import { mechanismOf } from "../mechanisms";
 import { type Kind, resourceName } from "../objects/kinds";
 import { isoTime } from "../util/time";
 import { kubectl } from "./commands";
+import { lackedRight } from "./lacked-right";
 
 export const unreadView = (unknown: Unknown | undefined): UnreadView | undefined =>
-  unknown && { reason: unknown.message, since: isoTime(unknown.since) };
+  unknown && { reason: unknown.message, since: isoTime(unknown.since), lack: lackedRight(unknown) };
 
 /** The kinds that would have sharpened the diagnosis, and how to fetch them. */
 export function unreadKinds(flow: Flow): ServiceReport["unread"] {

@@ -51,7 +51,12 @@ test("a viewer's controls name the missing right, and an editor's work", async (
         `You lack the right to ${verb} multiclusterservices cart in mine.`,
       );
     }
-    await expect(page.getByRole("main")).toContainText("clusters/proxy");
+    const lack = "No right to get clusters/proxy";
+    await expect(consumer(page, US)).toContainText(lack);
+    await expect(page.getByRole("group", { name: `Provider ${EU}` })).toContainText(lack);
+    await expect(page.getByRole("listitem", { name: "Delivered" })).toContainText(lack);
+    await expect(page.getByRole("tabpanel")).toContainText(`${lack}, so what is in ${EU} and ${US} is not known.`);
+    await expect(page.getByRole("main").getByText(/^(\?|Not read)$/)).toHaveCount(0);
   });
 
   await Promise.all([bind("fairlead-editor", "mine"), bind("fairlead-member-viewer")]);

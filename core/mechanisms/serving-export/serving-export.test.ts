@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { follow } from "@/core/diagnosis/follow";
 import { HUB } from "@/core/fleet/reader";
+import { readyEndpoints } from "@/core/objects/slices";
 import { multiClusterService } from "@/lab/shapes/karmada";
 import { causesOf, ID, NOW, scene } from "@/tests/support/scene";
 import { bindingOf, set, uncarried } from "@/tests/support/scene-edits";
@@ -86,4 +87,32 @@ test("it stays broken while its provider is out of sight, and recovers when the 
   expect(after(10)).toBe("broken");
   base.reveal("a").carry();
   expect(after(20)).toBe("healthy");
+});
+
+const tableOf = (base) =>
+  base.report().endpoints.map(({ address, condition, onControlPlane }) => [address, condition, onControlPlane]);
+const readyAt = (base, cluster) =>
+  readyEndpoints(base.fleet().read(cluster, "EndpointSlice", "shop/cart").items).map(({ address }) => address);
+
+test("in a freeze, the table marks the new Pods as missing and lists the dead addresses, until they are collected", () => {
+  const base = serving().setPods("a", 2, { first: 5 });
+  const [ready, held] = [readyAt(base, "a"), readyAt(base, HUB)];
+  expect(new Set([...ready, ...held]).size).toBe(4);
+  expect(tableOf(base)).toEqual([
+    ...ready.map((address) => [address, "ready", "missing"]),
+    ...held.map((address) => [address, "gone", "stale"]),
+  ]);
+  expect(base.report().controlPlane).toMatchObject({ state: "failed", lines: ["0 of 2 live", "2 dead"] });
+  expect(tableOf(base.carry())).toEqual(ready.map((address) => [address, "ready", "present"]));
+  expect(tableOf(base.hide(HUB, ["EndpointSlice"]))).toEqual(ready.map((address) => [address, "ready", "unknown"]));
+});
+
+test.each([
+  ["holds its endpoints", serving, ["2 unverified"]],
+  ["holds nothing of it", () => uncarried(serving()), ["Sources not read"]],
+])("with the provider out of sight, a control plane that %s claims no live count", (_, build, lines) => {
+  const { controlPlane, endpoints } = build().hide("a").report();
+  expect(controlPlane.lines).toEqual(lines);
+  expect(controlPlane.state).not.toBe("passed");
+  expect(endpoints.filter(({ verified }) => verified)).toEqual([]);
 });

@@ -15,6 +15,7 @@ function totals(flow: Flow) {
       live: sum(all.map(({ live }) => live)),
       dead: sum(all.map(({ dead }) => dead.length)),
       missing: sum(all.map(({ missing }) => missing.length)),
+      unverified: sum(all.map(({ unverified }) => unverified)),
     }
   );
 }
@@ -46,9 +47,13 @@ export const SERVING_EXPORT_VIEW: Viewing<ServingExport> = {
   hubLines(flow) {
     const counts = totals(flow);
     if (!counts) return [msg("Not read")];
-    const { live, dead, missing } = counts;
+    const { live, dead, missing, unverified } = counts;
+    // With a provider out of sight, "0 of 0" would claim that there is nothing to expect.
+    const isUnknown = live + missing === 0 && flow.providers.some(({ verified }) => !verified);
     return [
-      msg("{live} of {expected} live", { live, expected: live + missing }),
+      ...(isUnknown ? [] : [msg("{live} of {expected} live", { live, expected: live + missing })]),
+      ...(unverified > 0 ? [msg("{count} unverified", { count: unverified })] : []),
+      ...(isUnknown && unverified === 0 ? [msg("Sources not read")] : []),
       ...(dead > 0 ? [msg("{count} dead", { count: dead })] : []),
     ];
   },
