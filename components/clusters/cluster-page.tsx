@@ -20,15 +20,19 @@ import { STATE_OF_SEVERITY } from "../ui/tone";
 import { ClusterServices } from "./cluster-services";
 import { ContextChooser } from "./context-chooser";
 import { ReadyBadge } from "./ready-badge";
+import { UnreadBadge } from "./unread-badge";
 
 const OPEN_UP_TO = 3;
 
 function Cause({
   problem: { title, code, cluster, severity, fix, services },
   here,
+  consumed,
 }: {
   problem: Worded<ClusterProblem>;
   here: string;
+  /** The keys of the services that this cluster consumes. */
+  consumed: Set<string>;
 }) {
   const t = useT();
   return (
@@ -51,7 +55,11 @@ function Cause({
           <ul>
             {services.map((service) => (
               <li key={serviceKey(service)}>
-                <ServiceLink id={service} consumer={here} className="mr-2" />
+                <ServiceLink
+                  id={service}
+                  consumer={consumed.has(serviceKey(service)) ? here : undefined}
+                  className="mr-2"
+                />
                 {service.summary}
               </li>
             ))}
@@ -80,11 +88,13 @@ export function ClusterPage({ name }: { name: string }) {
   const badges = (
     <>
       <ReadyBadge cluster={cluster} />
+      <UnreadBadge cluster={cluster} />
       {[cluster.mode, cluster.version, ...cluster.taints].filter(Boolean).map((label) => (
         <Badge key={label}>{label}</Badge>
       ))}
     </>
   );
+  const consumed = new Set(consumes.map(serviceKey));
   const none = scope ? t("None of the services seen.") : t("Nothing.");
   return (
     <>
@@ -102,7 +112,7 @@ export function ClusterPage({ name }: { name: string }) {
         <Card>
           <ul aria-label={t("Causes")} className="divide-y divide-line">
             {problems.map((problem) => (
-              <Cause key={`${problem.code} ${problem.cluster}`} problem={problem} here={name} />
+              <Cause key={`${problem.code} ${problem.cluster}`} problem={problem} here={name} consumed={consumed} />
             ))}
           </ul>
         </Card>

@@ -1,53 +1,55 @@
-import type { ServiceSummary, State } from "@/core/api/types";
+import type { ServiceSummary } from "@/core/api/types";
 import { serviceKey } from "@/core/fleet/service-id";
 import type { Worded } from "@/core/language/text";
+import { type Side, standingsIn } from "@/core/report/cluster-standing";
 import { useT } from "../language/use-t";
 import { ServiceLink } from "../services/service-link";
 import { AsOf } from "../ui/as-of";
-import { HealthBadge } from "../ui/badge";
+import { Badge, HealthBadge } from "../ui/badge";
 import { Card } from "../ui/card";
 import { Sign } from "../ui/sign";
 import { Cell, Table } from "../ui/table";
 
-const TROUBLE_FIRST: State[] = ["failed", "warning", "unknown", "waiting", "passed"];
-
 interface Props {
   title: string;
-  side: "consumers" | "providers";
+  side: Side;
   services: Worded<ServiceSummary>[];
   here: string;
   /** What to say where there are none. */
   none: string;
 }
 
-/** The services that one cluster consumes or provides, each with its entry for that cluster. */
+/** The services that one cluster consumes or provides, each as it fares in that cluster. */
 export function ClusterServices({ title, side, services, here, none }: Props) {
   const t = useT();
-  const rows = services
-    .flatMap((service) => service[side].filter(({ cluster }) => cluster === here).map((entry) => ({ service, entry })))
-    .sort((a, b) => TROUBLE_FIRST.indexOf(a.entry.state) - TROUBLE_FIRST.indexOf(b.entry.state));
+  const rows = standingsIn(services, side, here);
   return (
     <Card aria-label={title}>
-      <h2 className="px-4 pt-3.5 text-base font-semibold">
+      <h2 className="px-4 pt-3.5 text-base font-semibold max-md:pb-2.5">
         {title} <span className="text-sm font-normal text-muted">{rows.length}</span>
       </h2>
       {rows.length === 0 ? (
         <p className="p-4 text-muted">{none}</p>
       ) : (
-        <Table label={title} columns={[t("Service"), t("Endpoints here"), t("Health, in all clusters")]} rows={rows}>
-          {({ service, entry }) => (
+        <Table stacks label={title} columns={[t("Service"), t("Endpoints here"), t("Health here")]} rows={rows}>
+          {({ service, state, tally, health, starting, asOf }) => (
             <tr key={serviceKey(service)}>
-              <Cell>
-                <ServiceLink id={service} consumer={here} />
+              <Cell className="max-md:w-full">
+                <ServiceLink id={service} consumer={side === "consumers" ? here : undefined} />
               </Cell>
-              <Cell>
+              <Cell className="max-md:mr-auto">
                 <span className="flex items-center gap-1.5 tabular-nums">
-                  <Sign state={entry.state} />
-                  {entry.tally}
+                  <Sign state={state} />
+                  {tally}
                 </span>
               </Cell>
               <Cell>
-                <HealthBadge health={service.health} starting={service.starting} /> <AsOf time={service.asOf} />
+                {health ? (
+                  <HealthBadge health={health} starting={starting} />
+                ) : (
+                  <Badge state="waiting">{t("Idle")}</Badge>
+                )}{" "}
+                <AsOf time={asOf} />
               </Cell>
             </tr>
           )}

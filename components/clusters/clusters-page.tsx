@@ -1,9 +1,10 @@
 "use client";
 
+import clsx from "clsx";
 import Link from "next/link";
 import type { ClusterView } from "@/core/api/types";
 import { msg, type Worded } from "@/core/language/text";
-import { isFault } from "@/core/report/cluster-verdict";
+import { isDown } from "@/core/report/cluster-verdict";
 import { failureIn } from "../data/api";
 import { useLive } from "../data/live-provider";
 import { useClusters } from "../data/queries";
@@ -18,6 +19,7 @@ import { Cell, Table } from "../ui/table";
 import { formatUtc, ReadAgo, TimeAgo } from "../ui/time";
 import { ContextChoice } from "./context-chooser";
 import { ReadyBadge } from "./ready-badge";
+import { UnreadBadge } from "./unread-badge";
 
 const routeOf = ({ route, context }: Worded<ClusterView>) =>
   ({
@@ -43,22 +45,15 @@ function Readiness({ cluster }: { cluster: Worded<ClusterView> }) {
   );
 }
 
-function DataAge({
-  cluster: { problem, hidden, heardAt, route },
-  stale,
-}: {
-  cluster: Worded<ClusterView>;
-  stale: boolean;
-}) {
+function DataAge({ cluster, stale }: { cluster: Worded<ClusterView>; stale: boolean }) {
   const t = useT();
-  if (problem?.why === "loading") return <Badge>{t("Loading")}</Badge>;
+  const { problem, hidden, heardAt, route } = cluster;
+  if (problem?.why === "loading") return <UnreadBadge cluster={cluster} />;
   return (
     <>
       <span className="flex flex-wrap items-center gap-2">
-        {problem ? (
-          <Badge state={isFault(problem) ? "failed" : "unknown"}>{t("Cannot be read")}</Badge>
-        ) : hidden ? (
-          <Badge state="unknown">{t("Hidden from you")}</Badge>
+        {problem || hidden ? (
+          <UnreadBadge cluster={cluster} />
         ) : (
           route !== "snapshot" && !stale && <Badge state="passed">{t("Current")}</Badge>
         )}
@@ -88,9 +83,12 @@ function DataAge({
   );
 }
 
-/** The control plane comes first, then the members that are not ready or cannot be read. */
-const urgencyOf = ({ role, ready, problem }: Worded<ClusterView>) =>
-  role === "control-plane" ? 2 : Number(ready === false || (problem !== undefined && isFault(problem)));
+/** The control plane comes first, then the members that are down, then those that are not read for another reason. */
+function urgencyOf(cluster: Worded<ClusterView>): number {
+  const { role, problem, hidden } = cluster;
+  if (role === "control-plane") return 3;
+  return isDown(cluster) ? 2 : Number(Boolean(hidden || (problem && problem.why !== "loading")));
+}
 
 export function ClustersPage({ initial }: { initial?: Worded<ClusterView>[] }) {
   const t = useT();
@@ -110,13 +108,17 @@ export function ClustersPage({ initial }: { initial?: Worded<ClusterView>[] }) {
       <Card>
         {clusters.length > 0 && (
           <Table
+            stacks
             label={t("Clusters")}
             columns={[t("Cluster"), t("Mode"), t("Version"), t("Readiness"), t("Reached by"), t("Data")]}
             rows={clusters}
           >
             {(cluster) => (
-              <tr key={`${cluster.role} ${cluster.name}`} className="align-baseline">
-                <Cell className="font-semibold">
+              <tr
+                key={`${cluster.role} ${cluster.name}`}
+                className={clsx("align-baseline", isDown(cluster) && "bg-bad-soft/50")}
+              >
+                <Cell className="font-semibold max-md:wrap-anywhere">
                   {cluster.role === "member" ? (
                     <Link href={`/clusters/${encodeURIComponent(cluster.name)}`} className="text-link hover:underline">
                       {cluster.name}
@@ -130,18 +132,21 @@ export function ClustersPage({ initial }: { initial?: Worded<ClusterView>[] }) {
                     </p>
                   ))}
                 </Cell>
-                <Cell className="whitespace-nowrap">
+                <Cell className="whitespace-nowrap max-md:text-muted">
                   {cluster.role === "member" ? cluster.mode : t("Control plane")}
                 </Cell>
-                <Cell className="tabular-nums">{cluster.version}</Cell>
+                <Cell className="tabular-nums max-md:mr-auto max-md:text-muted">{cluster.version}</Cell>
                 <Cell>
                   <Readiness cluster={cluster} />
                 </Cell>
-                <Cell className="max-w-80 wrap-break-word">
+                <Cell
+                  label={t("Reached by")}
+                  className="wrap-break-word max-md:order-last max-md:w-full max-md:text-[13px] md:max-w-80"
+                >
                   {t.of(routeOf(cluster))}
                   <ContextChoice cluster={cluster} className="mt-1.5" />
                 </Cell>
-                <Cell className="w-1/3">
+                <Cell className="w-full md:w-1/3">
                   <DataAge cluster={cluster} stale={stale} />
                 </Cell>
               </tr>

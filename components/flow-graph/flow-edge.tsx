@@ -8,6 +8,25 @@ import type { EdgeLook } from "./edge-label";
 /** `spread` moves the end at the control plane up or down, so that edges do not meet in one point. */
 export type FlowEdgeType = Edge<{ look: EdgeLook; spread: number; intoHub: boolean }>;
 
+export function EdgeBadge({ look: { state, label, by } }: { look: EdgeLook }) {
+  const t = useT();
+  return (
+    <span
+      className={clsx(
+        "block rounded-xl px-2 py-0.5 text-center text-xs font-semibold whitespace-nowrap tabular-nums",
+        FILL[state],
+        TEXT[state],
+      )}
+    >
+      <span className="flex items-center justify-center gap-0.5">
+        {state === "failed" && <Sign state={state} className="size-3" />}
+        {t.of(label)}
+      </span>
+      {by && <span className="block text-[10px]/3 font-medium">{by}</span>}
+    </span>
+  );
+}
+
 export function FlowEdge({
   data,
   sourceX,
@@ -17,13 +36,9 @@ export function FlowEdge({
   sourcePosition,
   targetPosition,
 }: EdgeProps<FlowEdgeType>) {
-  const t = useT();
   if (!data) return null;
-  const {
-    look: { state, label, by },
-    spread,
-    intoHub,
-  } = data;
+  const { look, spread, intoHub } = data;
+  const { state, label } = look;
   const [path, x, y] = getBezierPath({
     sourceX,
     targetX,
@@ -45,19 +60,8 @@ export function FlowEdge({
       />
       {label && (
         <EdgeLabelRenderer>
-          <span
-            className={clsx(
-              "absolute rounded-xl px-2 py-0.5 text-center text-xs font-semibold whitespace-nowrap tabular-nums",
-              FILL[state],
-              TEXT[state],
-            )}
-            style={{ transform: `translate(-50%, -50%) translate(${x}px, ${y}px)` }}
-          >
-            <span className="flex items-center justify-center gap-0.5">
-              {state === "failed" && <Sign state={state} className="size-3" />}
-              {t.of(label)}
-            </span>
-            {by && <span className="block text-[10px]/3 font-medium">{by}</span>}
+          <span className="absolute" style={{ transform: `translate(-50%, -50%) translate(${x}px, ${y}px)` }}>
+            <EdgeBadge look={look} />
           </span>
         </EdgeLabelRenderer>
       )}

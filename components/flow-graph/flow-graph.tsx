@@ -1,4 +1,3 @@
-import { useLayoutEffect } from "react";
 import type { ServiceReport } from "@/core/api/types";
 import { msg, type Worded } from "@/core/language/text";
 import { lookOf } from "@/core/mechanisms/looks";
@@ -9,7 +8,8 @@ import { Canvas, ColumnHeading, fixedSize, useWidth } from "./canvas";
 import { edgeLook } from "./edge-label";
 import { FlowEdge, type FlowEdgeType } from "./flow-edge";
 import { FlowNode, type FlowNodeType } from "./flow-node";
-import { HUB_HEIGHT, layOut, MIN_WIDTH, type Placed } from "./layout";
+import { FlowStack } from "./flow-stack";
+import { HUB_HEIGHT, type Item, layOut, MIN_WIDTH, type Placed } from "./layout";
 
 const NODE_TYPES = { flow: FlowNode };
 const EDGE_TYPES = { flow: FlowEdge };
@@ -38,57 +38,64 @@ export function FlowGraph({
   onChoose?(cluster: string): void;
 }) {
   const t = useT();
-  const { frame, width } = useWidth(MIN_WIDTH);
-  // Where the graph is wider than the screen, the consumers are what the user came for.
-  useLayoutEffect(() => {
-    if (width) frame.current?.scrollTo({ left: width });
-  }, [frame, width]);
+  const { frame, width } = useWidth(0);
   const [expanded, setExpanded] = useUrlState("expand");
   const { columns, xs, height } = layOut(service, width ?? MIN_WIDTH, chosen, Boolean(expanded));
   const [left = [], [hub] = [], right = []] = columns;
+  const headings = (lookOf(service).balancesConnections ? BALANCED : HEADINGS).map((heading) => t.of(heading));
+  const dataOf = (item: Item): FlowNodeType["data"] => ({
+    item,
+    chosen: item.role === "consumer" && item.view.cluster === chosen,
+    onChoose: () => (item.role === "consumer" ? onChoose?.(item.view.cluster) : setExpanded("1")),
+  });
   const nodes = columns.flat().map(
     ({ id, item, x, y, ...size }): FlowNodeType => ({
       id,
       type: "flow",
       position: { x, y },
       ...fixedSize(size.width, size.height),
-      data: {
-        item,
-        chosen: item.role === "consumer" && item.view.cluster === chosen,
-        onChoose: () => (item.role === "consumer" ? onChoose?.(item.view.cluster) : setExpanded("1")),
-      },
+      data: dataOf(item),
     }),
   );
   return (
     <Card aria-label={t("Topology")}>
-      <div ref={frame} className="overflow-x-auto">
-        <div className="relative" style={{ width, height }}>
-          {width && hub && (
-            <>
-              {(lookOf(service).balancesConnections ? BALANCED : HEADINGS).map((heading, column) => (
-                <ColumnHeading key={String(heading)} left={xs[column]}>
-                  {t.of(heading)}
-                </ColumnHeading>
-              ))}
-              <Canvas
-                nodes={nodes}
-                edges={[...edgesOf(left, hub.id, true, service), ...edgesOf(right, hub.id, false, service)]}
-                nodeTypes={NODE_TYPES}
-                edgeTypes={EDGE_TYPES}
-              />
-              {expanded && (
-                <button
-                  type="button"
-                  onClick={() => setExpanded("")}
-                  className="absolute bottom-2 left-5 text-xs text-link hover:underline"
-                >
-                  {t("Fold the healthy clusters")}
-                </button>
-              )}
-            </>
-          )}
-        </div>
+      <div ref={frame}>
+        {width !== undefined && width < MIN_WIDTH ? (
+          <FlowStack
+            layers={columns.map((column, index) => ({
+              heading: headings[index] ?? "",
+              nodes: column.map(({ id, item }) => ({ id, data: dataOf(item), edge: edgeLook(item, service) })),
+            }))}
+          />
+        ) : (
+          <div className="relative overflow-hidden" style={{ height }}>
+            {width && hub && (
+              <>
+                {headings.map((heading, column) => (
+                  <ColumnHeading key={heading} left={xs[column]}>
+                    {heading}
+                  </ColumnHeading>
+                ))}
+                <Canvas
+                  nodes={nodes}
+                  edges={[...edgesOf(left, hub.id, true, service), ...edgesOf(right, hub.id, false, service)]}
+                  nodeTypes={NODE_TYPES}
+                  edgeTypes={EDGE_TYPES}
+                />
+              </>
+            )}
+          </div>
+        )}
       </div>
+      {expanded && (
+        <button
+          type="button"
+          onClick={() => setExpanded("")}
+          className="mx-5 mb-2 min-h-6 text-xs text-link hover:underline"
+        >
+          {t("Fold the healthy clusters")}
+        </button>
+      )}
     </Card>
   );
 }

@@ -55,7 +55,7 @@ function providerDots({ ready, total, verified, hasService }: Worded<ProviderVie
   return verified ? { live: ready, missing: (total ?? 0) - (ready ?? 0) } : { unverified: ready };
 }
 
-function Body({ item, chosen, onChoose }: FlowNodeType["data"]) {
+export function NodeBody({ item, chosen, onChoose }: FlowNodeType["data"]) {
   const t = useT();
   switch (item.role) {
     case "provider": {
@@ -66,7 +66,11 @@ function Body({ item, chosen, onChoose }: FlowNodeType["data"]) {
           className={clsx(BOX, "min-w-0", frameOf(item.view))}
         >
           <Title name={cluster} state={state} atFault={atFault} />
-          {unread ? <LastRead unread={unread} /> : <Line text={[mode, workload].filter(Boolean).join(" · ")} />}
+          {unread ? (
+            <LastRead unread={unread} beside={tally} />
+          ) : (
+            <Line text={[mode, workload].filter(Boolean).join(" · ")} />
+          )}
           <Figure>
             <Dots counts={providerDots(item.view)} />
             {tally}
@@ -85,7 +89,7 @@ function Body({ item, chosen, onChoose }: FlowNodeType["data"]) {
           className={clsx(BOX, frameOf(item.view), "hover:brightness-[.98]", chosen && "ring-3 ring-link/30")}
         >
           <Title name={cluster} state={state} atFault={atFault} />
-          {unread ? <LastRead unread={unread} /> : <Line text={dnsName} />}
+          {unread ? <LastRead unread={unread} beside={tally} /> : <Line text={dnsName} />}
           <Figure>
             <Dots counts={item.view} />
             <span className={clsx(state === "failed" && "font-medium text-bad")}>{tally}</span>
@@ -129,7 +133,7 @@ export function FlowNode({ data }: NodeProps<FlowNodeType>) {
   return (
     <>
       <Handle type="target" position={Position.Left} isConnectable={false} className="invisible" />
-      <Body {...data} />
+      <NodeBody {...data} />
       <Handle type="source" position={Position.Right} isConnectable={false} className="invisible" />
     </>
   );

@@ -21,7 +21,7 @@ export function ClustersTable({ service }: { service: Worded<ServiceReport> }) {
   ];
   return (
     <>
-      <p className="flex items-center gap-1.5 border-b border-line px-4 py-2.5 text-[13px]">
+      <p className="flex flex-wrap items-center gap-1.5 border-b border-line px-4 py-2.5 text-[13px]">
         <Sign state={controlPlane.state} />
         <span className="font-medium">{controlPlane.title}</span>
         {controlPlane.atFault && <Badge>{t("Cause")}</Badge>}
@@ -29,6 +29,7 @@ export function ClustersTable({ service }: { service: Worded<ServiceReport> }) {
         <LastRead unread={controlPlane.unread} />
       </p>
       <Table
+        stacks
         label={t("Clusters of the service")}
         columns={[
           t("Cluster"),
@@ -41,7 +42,10 @@ export function ClustersTable({ service }: { service: Worded<ServiceReport> }) {
         rows={rows}
       >
         {(item) => (
-          <tr key={`${item.role} ${item.view.cluster}`} className="text-[13px] whitespace-nowrap">
+          <tr
+            key={`${item.role} ${item.view.cluster}`}
+            className="text-[13px] max-md:wrap-anywhere md:whitespace-nowrap"
+          >
             <Cell>
               <span className="flex items-center gap-1.5 font-medium">
                 <Sign state={item.view.state} />
@@ -52,12 +56,14 @@ export function ClustersTable({ service }: { service: Worded<ServiceReport> }) {
             <Cell>
               {item.role === "provider" ? [t("Provider"), item.view.mode].filter(Boolean).join(", ") : t("Consumer")}
             </Cell>
-            <Cell>
-              {item.view.tally} <LastRead unread={item.view.unread} />
+            <Cell className="max-md:w-full">
+              {item.view.tally} <LastRead unread={item.view.unread} beside={item.view.tally} />
             </Cell>
-            <Cell>{t.of(edgeLook(item, service).label)}</Cell>
-            <Cell>{t.of(listed(item.view.deliveredBy))}</Cell>
-            <Cell>{item.role === "provider" ? item.view.workload : item.view.dnsName}</Cell>
+            <Cell label={t("Between clusters")}>{t.of(edgeLook(item, service).label)}</Cell>
+            <Cell label={t("Delivered by")}>{t.of(listed(item.view.deliveredBy))}</Cell>
+            <Cell className="max-md:w-full max-md:text-muted">
+              {item.role === "provider" ? item.view.workload : item.view.dnsName}
+            </Cell>
           </tr>
         )}
       </Table>

@@ -1,6 +1,6 @@
 import * as Tabs from "@radix-ui/react-tabs";
 import type { ServiceReport } from "@/core/api/types";
-import type { Worded } from "@/core/language/text";
+import { msg, type Worded } from "@/core/language/text";
 import { useUrlState } from "../data/use-url-state";
 import { useT } from "../language/use-t";
 import { Card } from "../ui/card";
@@ -8,35 +8,41 @@ import { EmptyState } from "../ui/empty-state";
 import { ClustersTable } from "./clusters-table";
 import { EndpointsTable } from "./endpoints-table";
 import { FindingCard, findingKey } from "./finding-card";
+import { LackedRights } from "./lacked-rights";
 import { ObjectsTable } from "./objects-table";
 import { Timeline } from "./timeline";
+
+const TABS = {
+  endpoints: msg("Endpoints"),
+  findings: msg("Findings"),
+  clusters: msg("Clusters"),
+  timeline: msg("Timeline"),
+  objects: msg("Objects"),
+};
+
+export const isTab = (name: string) => Object.hasOwn(TABS, name);
 
 export function DetailsTabs({ service, chosen }: { service: Worded<ServiceReport>; chosen?: string }) {
   const t = useT();
   const [tab, setTab] = useUrlState("tab");
   const { endpoints, findings } = service;
-  const tabs = [
-    ["endpoints", t("Endpoints"), endpoints.length],
-    ["findings", t("Findings"), findings.length],
-    ["clusters", t("Clusters"), undefined],
-    ["timeline", t("Timeline"), undefined],
-    ["objects", t("Objects"), undefined],
-  ] as const;
+  const amounts: Record<string, number> = { endpoints: endpoints.length, findings: findings.length };
   return (
     <Card aria-label={t("Details")}>
-      <Tabs.Root value={tabs.find(([value]) => value === tab)?.[0] ?? "endpoints"} onValueChange={setTab}>
-        <Tabs.List className="flex flex-wrap gap-x-5 border-b border-line px-4">
-          {tabs.map(([value, label, amount]) => (
+      <Tabs.Root value={isTab(tab) ? tab : "endpoints"} onValueChange={setTab}>
+        <Tabs.List className="flex flex-wrap gap-x-3 border-b border-line px-4 max-md:text-[13px] md:gap-x-5">
+          {Object.entries(TABS).map(([value, label]) => (
             <Tabs.Trigger
               key={value}
               value={value}
               className="-mb-px border-b-2 border-transparent py-3 text-muted hover:text-ink aria-selected:border-link aria-selected:font-semibold aria-selected:text-ink"
             >
-              {label} <span className="text-xs font-normal text-muted tabular-nums">{amount}</span>
+              {t.of(label)} <span className="text-xs font-normal text-muted tabular-nums">{amounts[value]}</span>
             </Tabs.Trigger>
           ))}
         </Tabs.List>
         <Tabs.Content value="endpoints">
+          <LackedRights service={service} />
           <EndpointsTable service={service} chosen={chosen} />
         </Tabs.Content>
         <Tabs.Content value="findings">

@@ -20,14 +20,16 @@ const PRESENCE: Record<Presence, [State, Text]> = {
   unknown: ["unknown", msg("unknown")],
 };
 
-function PresenceCell({ endpoint, consumer }: { endpoint: EndpointView; consumer: string }) {
+const presenceIn = ({ exceptions }: EndpointView, consumer: string) =>
+  (Object.hasOwn(exceptions, consumer) && exceptions[consumer]) || "present";
+
+function PresenceCell({ endpoint, presence, place }: { endpoint: EndpointView; presence: Presence; place: string }) {
   const t = useT();
-  const presence = Object.hasOwn(endpoint.exceptions, consumer) ? endpoint.exceptions[consumer] : undefined;
-  const [state, word] = PRESENCE[presence ?? "present"];
+  const [state, word] = PRESENCE[presence];
   const answers = endpoint.condition === "ready" || endpoint.serving;
   const shown = state !== "passed" ? state : !endpoint.verified ? "unknown" : answers ? state : "waiting";
   return (
-    <Cell>
+    <Cell label={place} className="max-md:flex">
       <span className={clsx("flex items-center gap-1 whitespace-nowrap", TEXT[shown])}>
         <Sign state={shown} silent className="size-3" />
         {t.of(word)}
@@ -48,7 +50,7 @@ const remarks = ({ condition, verified, managedBy }: EndpointView) =>
   );
 
 export function EndpointsTable({
-  service: { endpoints, consumers, providers },
+  service: { endpoints, consumers, providers, serves },
   chosen,
 }: {
   service: Worded<ServiceReport>;
@@ -77,17 +79,32 @@ export function EndpointsTable({
       : consumers
   ).map(({ cluster }) => cluster);
   return (
-    <Table label={t("Endpoints")} columns={[t("Address"), "Pod", t("From"), ...columns]} rows={endpoints}>
+    <Table
+      stacks
+      label={t("Endpoints")}
+      columns={[t("Address"), "Pod", t("From"), ...(serves ? [t("Control plane")] : []), ...columns]}
+      rows={endpoints}
+    >
       {(endpoint) => (
         <tr key={`${endpoint.provider} ${endpoint.address} ${endpoint.condition}`} className="text-[13px]">
-          <Cell className="font-mono text-xs">{endpoint.address}</Cell>
-          <Cell>
+          <Cell className="font-mono text-xs max-md:font-semibold">{endpoint.address}</Cell>
+          <Cell className="max-md:flex-1 max-md:basis-1/2 max-md:wrap-anywhere">
             {endpoint.pod ?? endpoint.hostname} <span className="text-xs text-muted">{t.of(remarks(endpoint))}</span>
             {endpoint.dnsName && <code className="block text-xs text-muted">{endpoint.dnsName}</code>}
           </Cell>
-          <Cell className="whitespace-nowrap">{endpoint.provider}</Cell>
+          <Cell label={t("From")} className="max-md:w-full md:whitespace-nowrap">
+            {endpoint.provider}
+          </Cell>
+          {endpoint.onControlPlane && (
+            <PresenceCell endpoint={endpoint} presence={endpoint.onControlPlane} place={t("Control plane")} />
+          )}
           {columns.map((consumer) => (
-            <PresenceCell key={consumer} endpoint={endpoint} consumer={consumer} />
+            <PresenceCell
+              key={consumer}
+              endpoint={endpoint}
+              presence={presenceIn(endpoint, consumer)}
+              place={consumer}
+            />
           ))}
         </tr>
       )}

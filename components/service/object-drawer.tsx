@@ -12,6 +12,7 @@ import { Dialog } from "../ui/dialog";
 import { Loading } from "../ui/empty-state";
 import { FailureNotice, Notice } from "../ui/notice";
 import { ReadAgo } from "../ui/time";
+import { UrlNotice } from "../ui/url-notice";
 
 function Yaml({ service, objectKey }: { service: Worded<ServiceReport>; objectKey: string }) {
   const t = useT();
@@ -66,8 +67,18 @@ function ListedObject({
   objectKey: string;
   onClose(): void;
 }) {
-  const object = useObjects(service).data?.find(({ key }) => key === objectKey);
-  return object && <ObjectDrawer service={service} object={object} onClose={onClose} />;
+  const t = useT();
+  const { data: objects } = useObjects(service);
+  const object = objects?.find(({ key }) => key === objectKey);
+  if (object) return <ObjectDrawer service={service} object={object} onClose={onClose} />;
+  return (
+    objects && (
+      <UrlNotice
+        parameter="object"
+        title={t("{object} is not among the objects seen of this service.", { object: objectKey })}
+      />
+    )
+  );
 }
 
 /** The drawer of the object that the URL names. The service's objects are fetched only once there is one. */

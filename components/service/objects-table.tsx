@@ -29,22 +29,23 @@ export function ObjectsTable({ service }: { service: Worded<ServiceReport> }) {
         </div>
       ))}
       <Table
+        stacks
         label={t("Objects")}
         columns={[t("Cluster"), t("Object"), t("Role", { meaning: "what an object is for" }), "kubectl"]}
         rows={objects}
       >
         {({ key, cluster, kind, name, role, note, command }) => (
           <tr key={key} className="text-[13px]">
-            <Cell className="whitespace-nowrap">{cluster}</Cell>
-            <Cell className="wrap-anywhere">
+            <Cell className="max-md:w-full max-md:font-medium md:whitespace-nowrap">{cluster}</Cell>
+            <Cell className="wrap-anywhere max-md:w-full">
               <button type="button" onClick={() => open(key)} className="min-h-6 text-left hover:underline">
                 <span className="text-muted">{kind}</span> <span className="text-link">{name}</span>
               </button>
             </Cell>
-            <Cell className="wrap-anywhere">
+            <Cell className="wrap-anywhere max-md:flex-1">
               {role} <span className="text-xs text-muted">{note}</span>
             </Cell>
-            <Cell className="w-px py-1">
+            <Cell className="py-1 md:w-px">
               <CopyButton
                 text={command}
                 label={t("Copy the command for {kind} {name}", { kind, name })}

@@ -27,6 +27,7 @@ import { GatewayPanel } from "./gateway-panel";
 import { HopsPanel } from "./hops-panel";
 import { OpenedObject } from "./object-drawer";
 import { ServiceHeader } from "./service-header";
+import { UnknownChoices } from "./unknown-choices";
 import { Verdict } from "./verdict";
 
 interface Props {
@@ -105,6 +106,8 @@ export function ServicePage({ id, initial, actions }: Props) {
     <>
       <ServiceHeader service={service} canSync={canSync} onTask={setTask} />
       <Verdict service={service} />
+      <UnknownChoices service={service} shown={consumer?.cluster} />
+      <OpenedObject service={service} />
       <div className="grid grid-cols-1 items-start gap-3.5 xl:grid-cols-[minmax(0,1fr)_27rem] xl:grid-rows-[auto_1fr]">
         <FlowGraph service={service} chosen={consumer?.cluster} onChoose={choose} />
         <div className="flex min-w-0 flex-col gap-3.5 xl:row-span-2">
@@ -115,7 +118,6 @@ export function ServicePage({ id, initial, actions }: Props) {
         </div>
         <DetailsTabs service={service} chosen={consumer?.cluster} />
       </div>
-      <OpenedObject service={service} />
       {task?.type === "change" && (
         <ChangeDialog
           title={task.title}

@@ -45,17 +45,18 @@ export function Timeline({ service, chosen }: { service: Worded<ServiceReport>; 
         </p>
       </div>
       <Table
+        stacks
         label={t("Timeline")}
         columns={[t("Time"), t("Source"), t("What happened")]}
         rows={[...moments.entries()].reverse()}
       >
         {([index, { at, source, state, text }]) => (
           <tr key={index} className="align-baseline text-[13px]">
-            <Cell className="w-px whitespace-nowrap tabular-nums" title={utc(at)}>
+            <Cell className="whitespace-nowrap tabular-nums md:w-px" title={utc(at)}>
               {utc(at).slice(11)}
             </Cell>
-            <Cell className="w-px text-muted">{t.of(SOURCES[source])}</Cell>
-            <Cell>
+            <Cell className="text-muted md:w-px">{t.of(SOURCES[source])}</Cell>
+            <Cell className="max-md:w-full">
               <span className="flex gap-1.5 wrap-anywhere">
                 <Sign state={state} silent={state === "waiting"} className="mt-0.5" />
                 {text}

@@ -1,8 +1,18 @@
 import { LogOut } from "lucide-react";
+import { Fragment } from "react";
 import { useT } from "../language/use-t";
 
 /** Signing out ends the event stream with a 401, which must not redirect to the sign-in page before the form is answered. */
 const leave = () => delete document.body.dataset.signedIn;
+
+/** A long name goes on to a second line, and breaks between its parts where it can. */
+const Breakable = ({ name }: { name: string }) =>
+  [...name.matchAll(/.[^:@#]*[:#]?/gs)].map(({ 0: part, index }) => (
+    <Fragment key={index}>
+      {part}
+      <wbr />
+    </Fragment>
+  ));
 
 export function Account({ name }: { name: string }) {
   const t = useT();
@@ -11,10 +21,10 @@ export function Account({ name }: { name: string }) {
       method="post"
       action="/auth/sign-out"
       onSubmit={leave}
-      className="flex min-w-0 items-center gap-1 border-l border-line pl-3"
+      className="flex min-w-0 items-center justify-between gap-1 border-line max-md:order-4 max-md:w-full max-md:border-t md:border-l md:pl-3"
     >
-      <span className="max-w-24 truncate sm:max-w-48" title={name}>
-        {name}
+      <span className="line-clamp-2 text-[13px]/4 wrap-anywhere md:max-w-72" title={name}>
+        <Breakable name={name} />
       </span>
       <button
         type="submit"

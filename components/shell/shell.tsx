@@ -72,29 +72,39 @@ export function Shell({ children }: { children: ReactNode }) {
   return (
     <>
       <header className="border-b border-line bg-card">
-        <div className="mx-auto flex min-h-13 max-w-[110rem] flex-wrap items-center gap-x-2 sm:gap-x-6 px-3 sm:px-6">
+        <div className="mx-auto flex min-h-13 max-w-[110rem] flex-wrap items-center gap-x-2 px-3 sm:px-6 md:justify-end md:gap-x-3">
           <Link href="/" className="flex items-center gap-2 text-[15px] font-bold">
             <span aria-hidden className="size-5.5 bg-[url(/icon.svg)] bg-contain" />
-            Fairlead
+            <span className="max-sm:sr-only">Fairlead</span>
           </Link>
-          <nav aria-label={t("Main")} className="flex gap-5 max-md:order-last max-md:w-full">
+          <nav aria-label={t("Main")} className="mr-auto flex gap-3.5 max-md:order-2 md:ml-3 md:gap-5">
             {SECTIONS.map((section) => (
               <NavLink key={section[0]} href={section[0]} current={section === current}>
                 {t.of(section[1])}
               </NavLink>
             ))}
           </nav>
-          <div className="ml-auto flex min-w-0 flex-wrap items-center justify-end gap-x-1.5 py-2 sm:gap-x-3">
+          <div className="flex items-center gap-x-0.5 max-md:order-3 md:gap-x-2">
             <Palette />
             <LanguageButton />
             <ThemeButton />
-            {status.readOnly && !status.problem && <Badge>{t("Read-only")}</Badge>}
+          </div>
+          {/* On a phone, this fills the first row beside the logo, and the sections go below it. */}
+          <div className="flex min-w-0 flex-wrap items-center justify-end gap-x-2 gap-y-1 py-2 max-md:grow max-md:basis-3/4 md:gap-x-3">
+            {status.readOnly && !status.problem && (
+              <span className={clsx("flex", status.takenAt && "max-sm:hidden")}>
+                <Badge>{t("Read-only")}</Badge>
+              </span>
+            )}
             <ConnectionBadge outdated={Boolean(stale ?? refusal)} />
-            <span className="max-w-24 truncate sm:max-w-64 text-muted" title={t("The control plane")}>
+            <span
+              className="truncate text-muted max-md:order-first max-md:flex-1 md:max-w-64"
+              title={t("The control plane")}
+            >
               {status.controlPlane}
             </span>
-            {viewer.name && <Account name={viewer.name} />}
           </div>
+          {viewer.name && <Account name={viewer.name} />}
         </div>
         {status.notice && (
           <p className="border-t border-line bg-accent-soft px-6 py-1.5 text-center text-[13px]">{status.notice}</p>

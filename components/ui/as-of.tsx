@@ -1,3 +1,5 @@
+import type { UnreadView } from "@/core/api/types";
+import type { Worded } from "@/core/language/text";
 import { useT } from "../language/use-t";
 import { TimeAgo } from "./time";
 
@@ -12,10 +14,16 @@ export function AsOf({ time }: { time?: string }) {
   );
 }
 
-/** Says of a cluster that cannot be read when it last could. */
-export function LastRead({ unread }: { unread?: { reason: string; since?: string } }) {
+/** Says of a cluster that cannot be read which right is lacking, unless the text `beside` it does, or when it last could. */
+export function LastRead({ unread, beside }: { unread?: Worded<UnreadView>; beside?: string }) {
   const t = useT();
   if (!unread) return null;
+  if (unread.lack && unread.lack !== beside)
+    return (
+      <span title={unread.reason} className="text-xs font-normal text-muted">
+        {unread.lack}
+      </span>
+    );
   return (
     <span title={unread.reason} className="truncate text-xs font-normal text-muted">
       {unread.since ? (

@@ -5,19 +5,36 @@ import { Button } from "./button";
 
 const PAGE_SIZE = 100;
 
+const STACKED = {
+  table: "max-md:block",
+  head: "max-md:sr-only",
+  body: "max-md:block max-md:*:flex max-md:*:flex-wrap max-md:*:items-center max-md:*:gap-x-3 max-md:*:gap-y-1 max-md:*:px-4 max-md:*:py-2.5 max-md:*:*:min-w-0 max-md:*:*:p-0 max-md:*:*:empty:hidden",
+};
+
 interface Props<Row> {
   label: string;
   columns: string[];
   rows: Row[];
   /** The first heading stays in view as the table scrolls sideways. */
   pinFirst?: boolean;
+  /** On a phone, the cells of a row wrap like words, so that none lies off the screen. */
+  stacks?: boolean;
   /** For rows that the server gives a part at a time. */
   total?: number;
   onMore?(): void;
   children(row: Row): ReactNode;
 }
 
-export function Table<Row>({ label, columns, rows, pinFirst, total = rows.length, onMore, children }: Props<Row>) {
+export function Table<Row>({
+  label,
+  columns,
+  rows,
+  pinFirst,
+  stacks,
+  total = rows.length,
+  onMore,
+  children,
+}: Props<Row>) {
   const t = useT();
   const [shown, setShown] = useState(PAGE_SIZE);
   const limit = onMore ? rows.length : shown;
@@ -25,8 +42,8 @@ export function Table<Row>({ label, columns, rows, pinFirst, total = rows.length
     <>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a wide table must scroll by keyboard too */}
       <div tabIndex={0} className="relative overflow-x-auto -outline-offset-2">
-        <table aria-label={label} className="w-full text-left">
-          <thead>
+        <table aria-label={label} className={clsx("w-full text-left", stacks && STACKED.table)}>
+          <thead className={clsx(stacks && STACKED.head)}>
             <tr>
               {columns.map((column) => (
                 <th
@@ -43,7 +60,9 @@ export function Table<Row>({ label, columns, rows, pinFirst, total = rows.length
               ))}
             </tr>
           </thead>
-          <tbody className="*:border-t *:border-line">{rows.slice(0, limit).map(children)}</tbody>
+          <tbody className={clsx("*:border-t *:border-line", stacks && STACKED.body)}>
+            {rows.slice(0, limit).map(children)}
+          </tbody>
         </table>
       </div>
       {total > limit && (
@@ -57,6 +76,15 @@ export function Table<Row>({ label, columns, rows, pinFirst, total = rows.length
   );
 }
 
-export const Cell = ({ className, ...props }: ComponentProps<"td">) => (
-  <td className={clsx("px-4 py-2.5", className)} {...props} />
+/** `label` stands in for the column's heading in a row that is stacked. */
+export const Cell = ({ className, label, ...props }: ComponentProps<"td"> & { label?: string }) => (
+  <td
+    data-label={label}
+    className={clsx(
+      "px-4 py-2.5",
+      label && "max-md:before:mr-1.5 max-md:before:text-muted max-md:before:content-[attr(data-label)]",
+      className,
+    )}
+    {...props}
+  />
 );

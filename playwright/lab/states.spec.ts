@@ -52,3 +52,45 @@ test("a service goes into a ticket as Markdown, and into a snapshot that opens r
   await expect(page.getByRole("banner")).toContainText(/Read-only.*Snapshot of \d{4}-\d\d-\d\d \d\d:\d\d:\d\d UTC/);
   await expect(page.getByRole("button", { name: /Sync/ })).toHaveCount(0);
 });
+
+test("whatever a URL names that is not there gets a message", async ({ page, lab, server }) => {
+  const app = await App.deploy(lab, { namespace: "address", name: "cart", pods: { [EU]: 1 } });
+  await (await app.share({ providers: [EU], consumers: [US] })).carry();
+  await openService(page, server, app.id);
+  const service = "/services/address/cart";
+  for (const [path, ...messages] of [
+    ["/clusters/no%20pe", "No member named no pe is known."],
+    ["/nope/at/all", "Fairlead has nothing at /nope/at/all."],
+    [`${service}?consumer=${EU}`, `${EU} provides this service, and does not consume it. ${US} is shown instead.`],
+    [
+      `${service}?consumer=nope&tab=nope&kind=nope&object=nope`,
+      `nope is not a consumer of this service. ${US} is shown instead.`,
+      "There is no tab named nope.",
+      "nope is not a kind of multi-cluster service.",
+      "nope is not among the objects seen of this service.",
+    ],
+  ]) {
+    await page.goto(`${server.origin}${path}`);
+    for (const message of messages) await expect(page.getByRole("main")).toContainText(message);
+  }
+  await page.getByRole("button", { name: "Dismiss" }).first().click();
+  await expect(page).toHaveURL(`${server.origin}${service}?tab=nope&kind=nope&object=nope`);
+});
+
+test("a name is drawn letter by letter, with no multiplication sign for an x between digits", async ({
+  page,
+  server,
+}) => {
+  await page.goto(server.link);
+  const [drawn, plain, contextual] = await page.evaluate(async () => {
+    await document.fonts.ready;
+    return ["normal", '"calt" 0', '"calt" 1'].map((features) => {
+      const name = document.querySelector("main").appendChild(document.createElement("span"));
+      Object.assign(name.style, { position: "absolute", fontSize: "100px", fontFeatureSettings: features });
+      name.textContent = "bh8x7";
+      return name.getBoundingClientRect().width;
+    });
+  });
+  expect(contextual).not.toBe(plain);
+  expect(drawn).toBe(plain);
+});
