@@ -7,6 +7,7 @@ import { failureIn } from "../data/api";
 import { useCluster } from "../data/queries";
 import { useT } from "../language/use-t";
 import { ServiceLink } from "../services/service-link";
+import { WhatIf } from "../topology/what-if";
 import { Badge } from "../ui/badge";
 import { LinkButton } from "../ui/button";
 import { Card } from "../ui/card";
@@ -121,6 +122,9 @@ export function ClusterPage({ name }: { name: string }) {
         <ClusterServices title={t("Consumes")} side="consumers" services={consumes} here={name} none={none} />
         <ClusterServices title={t("Provides")} side="providers" services={provides} here={name} none={none} />
       </div>
+      <Card>
+        <WhatIf cluster={name} />
+      </Card>
     </>
   );
 }

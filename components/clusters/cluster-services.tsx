@@ -25,7 +25,7 @@ export function ClusterServices({ title, side, services, here, none }: Props) {
   const rows = standingsIn(services, side, here);
   return (
     <Card aria-label={title}>
-      <h2 className="px-4 pt-3.5 text-base font-semibold max-md:pb-2.5">
+      <h2 className="px-4 pt-3.5 text-base font-semibold">
         {title} <span className="text-sm font-normal text-muted">{rows.length}</span>
       </h2>
       {rows.length === 0 ? (

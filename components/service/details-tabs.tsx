@@ -30,7 +30,7 @@ export function DetailsTabs({ service, chosen }: { service: Worded<ServiceReport
   return (
     <Card aria-label={t("Details")}>
       <Tabs.Root value={isTab(tab) ? tab : "endpoints"} onValueChange={setTab}>
-        <Tabs.List className="flex flex-wrap gap-x-3 border-b border-line px-4 max-md:text-[13px] md:gap-x-5">
+        <Tabs.List className="flex flex-wrap gap-x-2.5 border-b border-line px-3 max-sm:justify-between max-sm:text-xs sm:gap-x-5 sm:px-4">
           {Object.entries(TABS).map(([value, label]) => (
             <Tabs.Trigger
               key={value}

@@ -9,6 +9,7 @@ import { failureIn } from "../data/api";
 import { useLive } from "../data/live-provider";
 import { usePageStaleness, useUnshownRefusal } from "../data/use-freshness";
 import { useT } from "../language/use-t";
+import { ProblemCount } from "../problems/problem-count";
 import { Badge } from "../ui/badge";
 import { FailureNotice } from "../ui/notice";
 import { formatUtc } from "../ui/time";
@@ -44,6 +45,12 @@ function ConnectionBadge({ outdated }: { outdated: boolean }) {
   if (interruption) return <Badge state="warning">{t("Reconnecting")}</Badge>;
   if (status.problem) return <Badge state="failed">{t("Not connected")}</Badge>;
   if (outdated) return <Badge state="warning">{t("Not current")}</Badge>;
+  if (status.degraded)
+    return (
+      <Badge state="warning" title={status.degraded}>
+        {t("Partly live")}
+      </Badge>
+    );
   if (status.loading) return <Badge>{t("Loading")}</Badge>;
   if (status.progress)
     return (
@@ -96,6 +103,7 @@ export function Shell({ children }: { children: ReactNode }) {
                 <Badge>{t("Read-only")}</Badge>
               </span>
             )}
+            <ProblemCount />
             <ConnectionBadge outdated={Boolean(stale ?? refusal)} />
             <span
               className="truncate text-muted max-md:order-first max-md:flex-1 md:max-w-64"

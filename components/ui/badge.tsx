@@ -7,9 +7,10 @@ import { useT } from "../language/use-t";
 import { Sign } from "./sign";
 import { FILL, STATE_OF_HEALTH, TEXT } from "./tone";
 
-export function Badge({ state, children }: { state?: State; children: ReactNode }) {
+export function Badge({ state, title, children }: { state?: State; title?: string; children: ReactNode }) {
   return (
     <span
+      title={title}
       className={clsx(
         "inline-flex h-5.5 items-center gap-1 rounded-full px-2.5 text-xs font-medium whitespace-nowrap",
         state ? [FILL[state], TEXT[state]] : "bg-well text-muted",

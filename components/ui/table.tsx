@@ -8,7 +8,7 @@ const PAGE_SIZE = 100;
 const STACKED = {
   table: "max-md:block",
   head: "max-md:sr-only",
-  body: "max-md:block max-md:*:flex max-md:*:flex-wrap max-md:*:items-center max-md:*:gap-x-3 max-md:*:gap-y-1 max-md:*:px-4 max-md:*:py-2.5 max-md:*:*:min-w-0 max-md:*:*:p-0 max-md:*:*:empty:hidden",
+  body: "max-md:block max-md:*:first:border-t-0 max-md:*:flex max-md:*:flex-wrap max-md:*:items-center max-md:*:gap-x-3 max-md:*:gap-y-1 max-md:*:px-4 max-md:*:py-2.5 max-md:*:*:min-w-0 max-md:*:*:p-0 max-md:*:*:empty:hidden",
 };
 
 interface Props<Row> {

@@ -7,7 +7,7 @@ import { Notice } from "./notice";
 export function UrlNotice({ parameter, title, children }: { parameter: string; title: string; children?: ReactNode }) {
   const t = useT();
   return (
-    <Notice state="warning" title={title}>
+    <Notice state="unknown" title={title}>
       {children}{" "}
       <button type="button" onClick={() => setUrlState({ [parameter]: "" })} className="text-link underline">
         {t("Dismiss")}

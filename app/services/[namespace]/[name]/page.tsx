@@ -2,6 +2,7 @@ import { ServicePage } from "@/components/service/service-page";
 import { parseServiceKind } from "@/core/fleet/service-kinds";
 import type { ServiceName } from "@/core/objects/meta";
 import { applySync, commitChange, previewSync, reviewChange } from "../../../actions";
+import { decoded } from "../../../decoded";
 import { initial } from "../../../initial";
 
 interface Props {
@@ -10,12 +11,12 @@ interface Props {
 }
 
 export async function generateMetadata({ params }: Props) {
-  const { namespace, name } = await params;
+  const { namespace, name } = await decoded(params);
   return { title: `${namespace}/${name}` };
 }
 
 export default async function Page({ params, searchParams }: Props) {
-  const { namespace, name } = await params;
+  const { namespace, name } = await decoded(params);
   const kind = parseServiceKind(String((await searchParams).kind));
 
   return (
