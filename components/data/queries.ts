@@ -3,12 +3,13 @@ import { useState } from "react";
 import type {
   ClusterReport,
   ClusterView,
-  FeedPage,
   FormOptions,
   History,
   ObjectView,
   SearchResult,
+  SelectionView,
   ServiceReport,
+  Topology,
   WhatIfView,
 } from "@/core/api/types";
 import { type ServiceId, servicePath } from "@/core/fleet/service-id";
@@ -73,10 +74,21 @@ export const useCluster = (name: string) =>
     refetchInterval: POLL_MS,
   });
 
-export const useFeeds = (cluster: string, limit: number) =>
+/** `choice` holds the filters and the folded regions. */
+export const useTopology = (choice: Record<string, string>) =>
   useRead({
-    queryKey: ["services", "feeds", cluster, limit],
-    queryFn: () => getJson<FeedPage>(`/feeds?${new URLSearchParams({ cluster, limit: String(limit) })}`),
+    queryKey: ["services", "topology", choice],
+    queryFn: () => getJson<Worded<Topology>>(`/topology?${new URLSearchParams(choice)}`),
+    placeholderData: keepPreviousData,
+    refetchInterval: POLL_MS,
+  });
+
+/** `choice` also names a node or an arrow. */
+export const useTopologyServices = (choice: Record<string, string>, limit: number) =>
+  useRead({
+    queryKey: ["services", "topology", choice, limit],
+    queryFn: () =>
+      getJson<Worded<SelectionView>>(`/topology/services?${new URLSearchParams({ ...choice, limit: String(limit) })}`),
     placeholderData: keepPreviousData,
   });
 

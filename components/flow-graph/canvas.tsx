@@ -1,18 +1,27 @@
 import { type Edge, type Node, Position, ReactFlow, type ReactFlowProps } from "@xyflow/react";
 import { useLayoutEffect, useRef, useState } from "react";
 
-/** The width of a frame, which is undefined until it has been measured in the browser. */
-export function useWidth(least: number) {
+/** The size of a frame, which is undefined until it has been measured in the browser. */
+export function useSize() {
   const frame = useRef<HTMLDivElement>(null);
   const [width, setWidth] = useState<number>();
+  const [height, setHeight] = useState<number>();
   useLayoutEffect(() => {
-    const measure = () => setWidth(Math.max(least, frame.current?.clientWidth ?? 0));
+    const measure = () => {
+      setWidth(frame.current?.clientWidth ?? 0);
+      setHeight(frame.current?.clientHeight ?? 0);
+    };
     const observer = new ResizeObserver(measure);
     if (frame.current) observer.observe(frame.current);
     measure();
     return () => observer.disconnect();
-  }, [least]);
-  return { frame, width };
+  }, []);
+  return { frame, width, height };
+}
+
+export function useWidth(least: number) {
+  const { frame, width } = useSize();
+  return { frame, width: width === undefined ? undefined : Math.max(least, width) };
 }
 
 /** With sizes and handles given, edges are drawn at once and never wait for a node to be measured. */

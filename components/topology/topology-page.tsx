@@ -1,103 +1,132 @@
 "use client";
 
-import { useState } from "react";
-import type { Feed } from "@/core/api/types";
-import { serviceKey } from "@/core/fleet/service-id";
+import clsx from "clsx";
+import type { CSSProperties } from "react";
+import type { Topology } from "@/core/api/types";
+import { HEALTHS } from "@/core/findings/standing";
+import type { Worded } from "@/core/language/text";
+import { MANY_NODES } from "@/core/topology/folding";
 import { failureIn } from "../data/api";
 import { useLive } from "../data/live-provider";
-import { useFeeds } from "../data/queries";
-import { useUrlState } from "../data/use-url-state";
+import { useTopology } from "../data/queries";
+import { setUrlState, useUrlState } from "../data/use-url-state";
 import { useT } from "../language/use-t";
-import { ServiceLink } from "../services/service-link";
-import { Button } from "../ui/button";
+import { KarmadaHealth } from "../problems/karmada-health";
+import { ProblemPanel } from "../problems/problem-panel";
 import { Card } from "../ui/card";
 import { EmptyState, Loading } from "../ui/empty-state";
 import { PageHeader } from "../ui/page-header";
-import { Sign } from "../ui/sign";
-import { Cell, Table } from "../ui/table";
-import { TopologyGraph } from "./topology-graph";
+import { TopologyGraph } from "./graph/topology-graph";
+import { SelectionPanel } from "./selection-panel";
+import { Toolbar, VIEWS, type ViewName } from "./toolbar";
+import { TopologyGrid } from "./topology-grid";
+import { TopologyTable } from "./topology-table";
+import { select, useSelection } from "./use-selection";
+import { useTop } from "./use-top";
 
-const SERVICES_SHOWN = 4;
-const PAGE_SIZE = 100;
+const PICTURES = { graph: TopologyGraph, grid: TopologyGrid, table: TopologyTable };
 
-function Services({ feed: { consumer }, services }: { feed: Feed; services: Feed["services"] }) {
+function useChoice() {
+  const [[namespace], [service], [health]] = [useUrlState("namespace"), useUrlState("service"), useUrlState("health")];
+  const filters = { namespace, service, health: HEALTHS.find((each) => each === health) ?? "" };
+  return { choice: { ...filters, fold: useUrlState("fold")[0] }, filtered: Object.values(filters).some(Boolean) };
+}
+
+/** A large fleet that has no regions to fold opens as a grid. */
+function useView(topology: Worded<Topology> | undefined): ViewName {
+  const [view] = useUrlState("view");
+  if (Object.hasOwn(VIEWS, view)) return view as ViewName;
+  return topology && topology.nodes.length > MANY_NODES && topology.regions.length < 2 ? "grid" : "graph";
+}
+
+/** Says what the picture leaves out. */
+function Scope({
+  topology: { scope, services, arrows, loading },
+  filtered,
+}: {
+  topology: Worded<Topology>;
+  filtered: boolean;
+}) {
+  const t = useT();
+  const idle = arrows.length === 0 && !filtered && !loading;
+  if (!scope && !filtered && !loading && !idle) return null;
   return (
-    <ul className="flex flex-wrap gap-x-4 text-[13px]">
-      {services.map((service) => (
-        <li key={serviceKey(service)} className="flex min-h-6 items-center gap-1">
-          <Sign state={service.state} className="size-3" />
-          <ServiceLink id={service} consumer={consumer} />
-        </li>
-      ))}
-    </ul>
+    <p className="border-b border-line px-4 py-1.5 text-xs text-muted wrap-anywhere">
+      {loading && t("Some of the fleet is still being read.")} {idle && t("No cluster is known to feed another.")}{" "}
+      {scope}{" "}
+      {filtered && (
+        <>
+          {t("{count, plural, =0 {No service matches} one {# service matches} other {# services match}} the filters.", {
+            count: services,
+          })}{" "}
+          <button
+            type="button"
+            onClick={() => setUrlState({ namespace: "", service: "", health: "" })}
+            className="text-link underline"
+          >
+            {t("Clear the filters")}
+          </button>
+        </>
+      )}
+    </p>
   );
 }
 
-const FeedRow = ({ feed }: { feed: Feed }) => {
+function Placeholder({ topology, error }: { topology?: Worded<Topology>; error?: Error | null }) {
   const t = useT();
-  return (
-    <tr className="align-baseline">
-      <Cell className="max-w-40 truncate font-semibold" title={feed.provider}>
-        {feed.provider}
-      </Cell>
-      <Cell className="max-w-40 truncate font-semibold" title={feed.consumer}>
-        {feed.consumer}
-      </Cell>
-      <Cell className="tabular-nums">{feed.endpoints}</Cell>
-      <Cell className="w-full min-w-64">
-        <Services feed={feed} services={feed.services.slice(0, SERVICES_SHOWN)} />
-        {feed.services.length > SERVICES_SHOWN && (
-          <details>
-            <summary className="min-h-6 text-[13px] text-link">
-              {t("{count} more", { count: feed.serviceCount - SERVICES_SHOWN })}
-            </summary>
-            <Services feed={feed} services={feed.services.slice(SERVICES_SHOWN)} />
-          </details>
-        )}
-      </Cell>
-    </tr>
-  );
-};
+  const { status } = useLive();
+  if (error || status.problem)
+    return (
+      <EmptyState title={t("The topology cannot be shown")}>
+        {!status.problem && error && t.of(failureIn(error).message)}
+      </EmptyState>
+    );
+  if (!topology || topology.loading) return <Loading>{t("Reading the fleet")}</Loading>;
+  return <EmptyState title={t("No member cluster is known")}>{topology.scope}</EmptyState>;
+}
 
 export function TopologyPage() {
   const t = useT();
-  const { status } = useLive();
-  const [chosen, choose] = useUrlState("cluster");
-  const [limit, setLimit] = useState(PAGE_SIZE);
-  const { data: page, error } = useFeeds(chosen, limit);
+  const { choice, filtered } = useChoice();
+  const { data: topology, error } = useTopology(choice);
+  const view = useView(topology);
+  const { selection } = useSelection();
+  const { element, top } = useTop();
+  const Picture = PICTURES[view];
+  const selected = Object.values(selection).join(" ");
   return (
-    <>
-      <PageHeader title={t("Topology")} badges={<span className="text-muted">{t("Which clusters feed which")}</span>}>
-        {chosen && <Button onClick={() => choose("")}>{t("Show all clusters")}</Button>}
+    <div className="flex flex-col gap-3 min-[110rem]:mx-[calc(50%-50vw+1.5rem)]">
+      <PageHeader title={t("Topology")} badges={<Toolbar topology={topology} view={view} />}>
+        <KarmadaHealth />
       </PageHeader>
-      {page && Object.keys(page.providers).length > 0 ? (
-        <div className="grid grid-cols-1 items-start gap-3.5 xl:grid-cols-[2fr_3fr]">
-          <TopologyGraph page={page} chosen={chosen} onChoose={choose} />
-          <Card>
-            <Table
-              label={t("Feeds")}
-              columns={[t("From"), t("To"), t("Endpoints"), t("Services")]}
-              rows={page.feeds}
-              total={page.total}
-              onMore={() => setLimit(limit + PAGE_SIZE)}
-            >
-              {(feed) => <FeedRow key={`${feed.provider} ${feed.consumer}`} feed={feed} />}
-            </Table>
-          </Card>
-        </div>
-      ) : (
-        <Card>
-          {error || status.problem ? (
-            <EmptyState title={t("The topology cannot be shown")}>
-              {!status.problem && error && t.of(failureIn(error).message)}
-            </EmptyState>
-          ) : page && !status.loading ? (
-            <EmptyState title={t("No cluster feeds another")} />
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys of the buttons within */}
+      <div
+        ref={element}
+        style={{ "--top": `${top}px` } as CSSProperties}
+        onKeyDown={({ key }) => key === "Escape" && select({})}
+        className="grid grid-cols-1 gap-3 lg:h-[calc(100dvh-var(--top)-1.25rem)] lg:min-h-104 lg:grid-cols-[minmax(0,1fr)_clamp(20rem,26vw,26rem)] lg:grid-rows-1"
+      >
+        <Card
+          aria-label={t("Fleet topology")}
+          className={clsx("flex flex-col", { graph: "max-lg:h-168", grid: "max-lg:max-h-[80dvh]", table: "" }[view])}
+        >
+          {topology && topology.nodes.length > 0 ? (
+            <>
+              <Scope topology={topology} filtered={filtered} />
+              <Picture topology={topology} />
+            </>
           ) : (
-            <Loading>{t("Reading the fleet")}</Loading>
+            <Placeholder topology={topology} error={error} />
           )}
         </Card>
-      )}
-    </>
+        <Card className="overflow-hidden">
+          {topology && selected ? (
+            <SelectionPanel key={selected} topology={topology} selection={selection} choice={choice} />
+          ) : (
+            <ProblemPanel />
+          )}
+        </Card>
+      </div>
+    </div>
   );
 }

@@ -7,7 +7,7 @@ import { servicePage } from "./list";
 import { problemPage } from "./problems";
 import { searchResult } from "./search";
 import { object, service } from "./service";
-import { feedPage, whatIf } from "./topology";
+import { feedPage, selection, topology, whatIf } from "./topology";
 
 export interface ApiOperation<Input extends z.ZodObject = z.ZodObject, Output extends z.ZodType = z.ZodType> {
   path: string;
@@ -36,6 +36,12 @@ const kind = z
   .transform(parseServiceKind)
   .optional()
   .describe("MultiClusterService or ServiceImport, where both have the name");
+const topologyChoice = {
+  namespace: text,
+  service: text.describe("NAMESPACE/NAME, or a part of that"),
+  health: health.optional(),
+  fold: text.describe("The regions to fold, with commas between, or - for none. By default, all of a large fleet's"),
+};
 const ONE = "/services/{namespace}/{name}";
 
 /** Every route of `/api/v1`. Each request is validated by these, and the OpenAPI document is made from them. */
@@ -110,6 +116,19 @@ export const API_OPERATIONS = {
       limit: whole.describe("At most this many feeds, the troubled first, and as many services of each"),
     },
     feedPage,
+  ),
+  topology: get("/topology", "Each member or folded region, and the endpoints between them", topologyChoice, topology),
+  topologyServices: get(
+    "/topology/services",
+    "The services of one node of the topology, or of one arrow",
+    {
+      ...topologyChoice,
+      node: text.describe("The id of a node"),
+      from: text.describe("With `to`, the ends of an arrow"),
+      to: text,
+      limit: whole.describe("At most this many rows in each list. By default, all"),
+    },
+    selection,
   ),
   search: get(
     "/search",

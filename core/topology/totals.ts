@@ -51,3 +51,21 @@ export const labelOf = (counted: Counted) => inWords(counted, ratio);
 /** How many endpoints an arrow stands for, whether or not they arrive. */
 export const weightOf = ({ expected, usable, read }: Counted) =>
   Math.max(expected ?? read?.expected ?? 0, usable ?? read?.usable ?? 0);
+
+/** The share of an arrow's endpoints that are not known to be live, from 0 to 1. */
+export function lostShare(counted: Counted): number {
+  const { live, dead, unverified, missing } = counted.read ?? counted;
+  if (!live) return 1;
+  const lost = Math.max(missing ?? 0, dead ?? 0) + (unverified ?? 0);
+  return lost / (live + lost);
+}
+
+/** The counts in two lines, for a narrow cell. */
+export function cellOf(counted: Counted): { share: string; rest?: Text } {
+  const counts = counted.read ?? counted;
+  const rest = [...doubts(counts), ...(counted.read ? [msg("more not read")] : [])];
+  return {
+    share: counts.live === null ? "?" : isShare(counts) ? `${counts.live}/${counts.expected}` : String(counts.live),
+    rest: counts.live === null ? msg("Not read") : rest.length > 0 ? commaSeparated(rest) : undefined,
+  };
+}

@@ -9,6 +9,7 @@ import type { AppOptions } from "../stage";
 
 const [EU, US, AP] = ["eu-west", "us-east", "ap-south"];
 const ALL = [EU, US, AP];
+const REGIONS = { [EU]: "europe", [US]: "americas", [AP]: "asia" };
 type Pods = Record<string, number>;
 const SYNCED = { metadata: { annotations: { [ANNOTATION.sync]: "true" } } };
 
@@ -28,6 +29,8 @@ export async function stageDemoFleet(lab: Lab): Promise<Churning[]> {
   const imported = async (path: string, pods: Pods, consumers: string[], spec?: object, more?: Partial<AppOptions>) =>
     (await deploy(path, pods, more)).exportAndImport({ providers: Object.keys(pods), consumers, spec });
 
+  for (const [cluster, region] of Object.entries(REGIONS))
+    await lab.hub.patch("Cluster", undefined, cluster, { spec: { region } });
   lab.fleet.stop("gate", { service: idOf("shop/checkout") });
   lab.fleet.stop("gate", { service: idOf("geo/tiles"), cluster: AP });
   lab.fleet.stop("dependencies", { service: idOf("search/suggest") });

@@ -1,0 +1,56 @@
+import clsx from "clsx";
+import type { Remark } from "@/core/api/types";
+import type { Worded } from "@/core/language/text";
+import { isTrouble } from "@/core/topology/states";
+import { useLive } from "../data/live-provider";
+import { useLanguages, useT } from "../language/use-t";
+import { Sign } from "../ui/sign";
+import { formatUtc } from "../ui/time";
+import { TEXT } from "../ui/tone";
+
+const HALF_A_DAY_MS = 43_200_000;
+
+/** The time of day, or the day for what began long ago. A snapshot's times are in UTC, like its header's. */
+function ShortTime({ time }: { time: string }) {
+  const t = useT();
+  const { takenAt } = useLive().status;
+  const isRecent = (takenAt ? Date.parse(takenAt) : Date.now()) - Date.parse(time) < HALF_A_DAY_MS;
+  const when = new Date(time).toLocaleString(useLanguages().language.tag, {
+    ...(isRecent ? { hour: "2-digit", minute: "2-digit", hourCycle: "h23" } : { month: "short", day: "numeric" }),
+    timeZone: takenAt && "UTC",
+  });
+  return (
+    <time dateTime={time} title={formatUtc(time)} className="shrink-0 whitespace-nowrap">
+      {t("since {when}", { when })}
+    </time>
+  );
+}
+
+interface Props {
+  remark: Worded<Remark>;
+  /** How many others are not shown. */
+  more?: number;
+  /** It keeps to one line. */
+  brief?: boolean;
+}
+
+export function RemarkLine({ remark: { state, text, detail, since }, more = 0, brief }: Props) {
+  const time = since && <ShortTime time={since} />;
+  return (
+    <span className={clsx("flex w-full gap-1", isTrouble(state) ? TEXT[state] : "text-muted")}>
+      <Sign state={state} silent className="mt-0.75 size-3" />
+      {brief ? (
+        <>
+          <span className="truncate" title={[text, detail].filter(Boolean).join("\n")}>
+            {text}
+          </span>{" "}
+          {time} {more > 0 && <span className="ml-auto shrink-0 font-medium">+{more}</span>}
+        </>
+      ) : (
+        <span className="min-w-0 wrap-anywhere">
+          {text} {time} {detail && <span className="block text-xs text-muted">{detail}</span>}
+        </span>
+      )}
+    </span>
+  );
+}

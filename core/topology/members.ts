@@ -1,0 +1,84 @@
+import type { ClusterView, ProblemView, Remark } from "../api/types";
+import type { Diagnosis } from "../diagnosis/diagnose";
+import type { Unknown } from "../fleet/reader";
+import { membersOf } from "../flow/members";
+import { msg } from "../language/text";
+import { isClusterReady } from "../objects/clusters";
+import type { Cluster } from "../objects/karmada";
+import { conditionOf, named } from "../objects/meta";
+import { sortedUnique } from "../util/collections";
+import { memo } from "../util/memo";
+import { isoTime } from "../util/time";
+import { worse, worstFirst } from "./states";
+import { strandsOf } from "./strands";
+
+/** A member cluster, apart from its services. */
+export interface Member {
+  name: string;
+  region?: string;
+  cause?: Remark["state"];
+  faults: Remark[];
+}
+
+export interface Sightings {
+  diagnoses: readonly Diagnosis[];
+  /** Both are empty for a user who may not list the Clusters. */
+  clusters: ClusterView[];
+  records: readonly Cluster[];
+  problems: Pick<ProblemView, "cluster" | "clusterAtFault" | "code" | "severity" | "title" | "cause" | "since">[];
+}
+
+/** What the services' own reads show of each cluster that they name. */
+const seenByServices = memo((diagnoses: readonly Diagnosis[]) => {
+  const seen = new Map<string, { record?: Cluster; unreadable?: Unknown }>();
+  for (const diagnosis of diagnoses) {
+    for (const member of membersOf(diagnosis.flow))
+      if (!seen.get(member.cluster)?.unreadable) seen.set(member.cluster, member);
+    // Copies can outlast the cluster that they came from.
+    for (const { provider } of strandsOf(diagnosis)) if (!seen.has(provider)) seen.set(provider, {});
+  }
+  return seen;
+});
+
+function notReady(record: Cluster | undefined): Remark | undefined {
+  if (!record || isClusterReady(record)) return undefined;
+  const condition = conditionOf(record, "Ready");
+  return { state: "failed", text: msg("Not ready"), detail: condition?.message, since: condition?.lastTransitionTime };
+}
+
+function unread(unknown: Unknown | undefined): Remark | undefined {
+  if (!unknown) return undefined;
+  const { why, message, since, part } = unknown;
+  if (why === "loading") return { state: "waiting", text: msg("Still being read") };
+  if (why === "forbidden") return { state: "unknown", text: message };
+  const state = part || why === "not-captured" ? "unknown" : "warning";
+  return { state, text: msg("Cannot be read"), detail: message, since: isoTime(since) };
+}
+
+const OUTAGES: string[] = ["cluster-not-ready", "cluster-unreadable"];
+
+/** Every member that the user may know of, by name. */
+export function membersIn({ diagnoses, clusters, records, problems }: Sightings): Member[] {
+  const seen = seenByServices(diagnoses);
+  const views = new Map(clusters.filter(({ role }) => role === "member").map((view) => [view.name, view]));
+  return sortedUnique([...views.keys(), ...seen.keys()]).map((name) => {
+    const [view, record] = [views.get(name), named(records, name)];
+    const outages = [
+      notReady(record ?? seen.get(name)?.record),
+      unread(view?.hidden ? { why: "forbidden", message: view.hidden } : (view?.problem ?? seen.get(name)?.unreadable)),
+    ].filter((remark) => remark !== undefined);
+    const causes = problems
+      .filter(({ cluster, clusterAtFault }) => clusterAtFault && cluster === name)
+      .map(({ code, severity, title, cause, since }) => ({
+        code,
+        remark: { state: severity === "error" ? "failed" : "warning", text: title, detail: cause, since } as Remark,
+      }));
+    const others = causes.filter(({ code }) => outages.length === 0 || !OUTAGES.includes(code));
+    return {
+      name,
+      region: record?.spec.region || record?.spec.provider || undefined,
+      cause: causes.length > 0 ? causes.map(({ remark }) => remark.state).reduce(worse) : undefined,
+      faults: [...outages, ...worstFirst(others.map(({ remark }) => remark))],
+    };
+  });
+}
