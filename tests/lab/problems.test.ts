@@ -1,5 +1,5 @@
 // One outage is one problem, from its start to its cure, in the API, the terminal and the metrics.
-import { beforeAll, expect, onTestFinished, test } from "vitest";
+import { afterEach, beforeAll, expect, onTestFinished, test } from "vitest";
 import { API_OPERATIONS } from "@/core/api/operations";
 import { KARMADA_NAMESPACE } from "@/core/objects/keys";
 import { DeclaredApp } from "@/lab/declared-app";
@@ -9,7 +9,7 @@ import { AP, addressesIn, EU, US, useLab } from "../support/lab";
 import { grant } from "../support/roles";
 import { bearer, serveTeam } from "../support/team";
 
-const lab = useLab({ reacting: { leaseSeconds: 6, notReadyAfterMs: 3000 }, users: ["reader", "console"] });
+const lab = useLab({ reacting: { leaseSeconds: 6 }, users: ["reader", "console"] });
 const DIRECT = ["--member", `${AP}=${AP}`];
 const READ = { apiGroups: ["*"], resources: ["*"], verbs: ["get", "list", "watch"] };
 
@@ -47,6 +47,11 @@ beforeAll(async () => {
   server = await serveFairlead(lab.processes, ["--kubeconfig", lab.kubeconfig, "--grace", "1s", ...DIRECT]);
 });
 
+afterEach(() => {
+  lab.fleet.startAll();
+  lab.proxy.runAggregatedApiserver(true);
+});
+
 test("a stopped controller manager is a problem at once, and gains each service that suffers", async () => {
   await calm();
   lab.fleet.stop("controllers");
@@ -65,7 +70,7 @@ test("a stopped controller manager is a problem at once, and gains each service 
   expect(briefly(JSON.parse(await diagnose("-o", "json")))).toEqual(await problems());
   expect(JSON.parse(await diagnose("geo/tiles", "-o", "json")).problems).toEqual([]);
   const metrics = await (await fetch(`${server.origin}/metrics`, { headers: bearer(server.token) })).text();
-  expect(metrics.match(/^fairlead_(problems|karmada_up.*(manager|scheduler|gate)).*/gm)).toEqual([
+  expect(metrics.match(/^fairlead_(problems|karmada_up.*(manager|scheduler|feature)).*/gm)).toEqual([
     'fairlead_problems{code="controller-not-running",severity="error",cluster=""} 1',
     'fairlead_karmada_up{part="controller-manager",cluster=""} 0',
     'fairlead_karmada_up{part="scheduler",cluster=""} 1',
