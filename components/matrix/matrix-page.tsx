@@ -1,62 +1,56 @@
 "use client";
 
-import clsx from "clsx";
-import Link from "next/link";
-import { memo } from "react";
-import type { ServiceSummary } from "@/core/api/types";
+import type { ClusterTotal } from "@/core/api/list";
 import { serviceKey } from "@/core/fleet/service-id";
 import type { Worded } from "@/core/language/text";
-import { sortedUnique } from "@/core/util/collections";
 import { useT } from "../language/use-t";
 import { PAGE_SIZES } from "../services/paging";
-import { pathForConsumer, ServiceLink } from "../services/service-link";
 import { ServiceList } from "../services/service-list";
 import type { Listing } from "../services/use-service-page";
-import { AsOf } from "../ui/as-of";
 import { PageHeader } from "../ui/page-header";
-import { Sign, STATE_WORDS } from "../ui/sign";
-import { Table } from "../ui/table";
-import { FILL, STATE_OF_HEALTH, TEXT } from "../ui/tone";
 import { troubledFirst } from "../ui/troubled-first";
+import { ClusterHeading } from "./cluster-heading";
+import { MatrixRow } from "./matrix-row";
+import { TotalsRow } from "./totals-row";
 
-const MatrixCell = memo(function MatrixCell({
-  service,
-  cluster,
-}: {
-  service: Worded<ServiceSummary>;
-  cluster: string;
-}) {
+/** A member that is down or unread comes before those that only suffer from it. */
+function inColumnOrder(totals: Worded<ClusterTotal>[]): Worded<ClusterTotal>[] {
+  const byName = new Map(totals.map((total) => [total.cluster, total]));
+  const suffers = (cluster: string) => !["passed", "waiting"].includes(byName.get(cluster)?.state ?? "");
+  const isOut = (cluster: string) => byName.get(cluster)?.outage !== undefined;
+  return troubledFirst(troubledFirst([...byName.keys()], suffers), isOut).flatMap((name) => byName.get(name) ?? []);
+}
+
+function Matrix({ listing }: { listing: Listing }) {
   const t = useT();
-  const consumer = service.consumers.find((each) => each.cluster === cluster);
-  if (!consumer)
-    return (
-      <td className="px-4 text-xs text-muted">
-        {service.providers.some((each) => each.cluster === cluster) && t("provides")}
-      </td>
-    );
-  const { state, tally } = consumer;
+  const columns = inColumnOrder(listing.totals);
+  const clusters = columns.map(({ cluster }) => cluster);
   return (
-    <td className="px-1.5 py-1">
-      <Link
-        href={pathForConsumer(service, cluster)}
-        prefetch={false}
-        aria-label={t("{tally}, {state}: {service} in {cluster}", {
-          tally,
-          state: STATE_WORDS[state],
-          service: service.name,
-          cluster,
-        })}
-        className={clsx(
-          "flex h-8 items-center gap-1.5 rounded-lg px-2.5 whitespace-nowrap tabular-nums hover:ring-1 hover:ring-edge",
-          state !== "passed" && [FILL[state], TEXT[state], "font-medium"],
-        )}
-      >
-        <Sign state={state} silent />
-        {tally}
-      </Link>
-    </td>
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a wide table must scroll by keyboard too
+    <div tabIndex={0} className="relative overflow-x-auto -outline-offset-2">
+      <table aria-label={t("Matrix")} className="w-full text-left">
+        <thead>
+          <tr className="*:px-4 *:py-2.5 *:align-top *:text-xs *:font-medium">
+            <th scope="col" className="sticky left-0 w-80 min-w-64 bg-card text-muted">
+              {t("Service")}
+            </th>
+            {columns.map((total) => (
+              <th key={total.cluster} scope="col" className="min-w-44">
+                <ClusterHeading total={total} />
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody className="*:border-t *:border-line">
+          <TotalsRow listing={listing} columns={columns} />
+          {listing.services.map((service) => (
+            <MatrixRow key={serviceKey(service)} service={service} clusters={clusters} />
+          ))}
+        </tbody>
+      </table>
+    </div>
   );
-});
+}
 
 export function MatrixPage({ initial }: { initial?: Listing }) {
   const t = useT();
@@ -67,38 +61,7 @@ export function MatrixPage({ initial }: { initial?: Listing }) {
         badges={<span className="text-muted">{t("Live endpoints out of those expected, in each consumer")}</span>}
       />
       <ServiceList initial={initial} size={PAGE_SIZES.matrix}>
-        {(shown) => {
-          const troubled = new Set(
-            shown
-              .flatMap(({ consumers }) => consumers)
-              .filter(({ state }) => state !== "passed" && state !== "waiting")
-              .map(({ cluster }) => cluster),
-          );
-          const clusters = troubledFirst(
-            sortedUnique(
-              shown.flatMap(({ providers, consumers }) => [...providers, ...consumers].map(({ cluster }) => cluster)),
-            ),
-            (cluster) => troubled.has(cluster),
-          );
-          return (
-            <Table label={t("Matrix")} columns={[t("Service"), ...clusters]} rows={shown} pinFirst>
-              {(service) => (
-                <tr key={serviceKey(service)}>
-                  <th scope="row" className="sticky left-0 w-72 min-w-44 bg-card px-4 font-normal sm:min-w-64">
-                    <span className="flex items-center gap-2">
-                      <Sign state={STATE_OF_HEALTH[service.health]} />
-                      <ServiceLink id={service} />
-                      <AsOf time={service.asOf} />
-                    </span>
-                  </th>
-                  {clusters.map((cluster) => (
-                    <MatrixCell key={cluster} service={service} cluster={cluster} />
-                  ))}
-                </tr>
-              )}
-            </Table>
-          );
-        }}
+        {(_, listing) => <Matrix listing={listing} />}
       </ServiceList>
     </>
   );

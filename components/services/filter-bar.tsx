@@ -23,7 +23,7 @@ function Choice({ name, label, all, options }: { name: string; label: string; al
       aria-label={label}
       value={value}
       onChange={({ target }) => setValue(target.value)}
-      className={clsx(FIELD, "max-w-48")}
+      className={clsx(FIELD, "max-sm:min-w-0 max-sm:flex-1 sm:max-w-48")}
     >
       <option value="">{all}</option>
       {sortedUnique([...options, value])
@@ -53,10 +53,10 @@ function Search() {
       ref={input}
       type="search"
       aria-label={t("Search")}
-      placeholder={t("Search by name, cluster or finding")}
+      placeholder={t("Name, URL, IP, Pod, cluster or finding")}
       defaultValue={query}
       onChange={({ target }) => setQuery(target.value)}
-      className={clsx(FIELD, "w-72 max-w-full")}
+      className={clsx(FIELD, "w-full sm:w-80")}
     />
   );
 }
@@ -69,7 +69,10 @@ export function FilterBar({ listing: { namespaces, clusters, healths } }: { list
       <Search />
       <Choice name="namespace" label={t("Namespace")} all={t("All namespaces")} options={namespaces} />
       <Choice name="cluster" label={t("Cluster")} all={t("All clusters")} options={clusters} />
-      <fieldset aria-label={t("Health")} className="ml-auto flex flex-wrap gap-2">
+      <fieldset
+        aria-label={t("Health")}
+        className="ml-auto flex flex-wrap gap-2 max-sm:grid max-sm:w-full max-sm:grid-cols-2"
+      >
         {HEALTHS.map((health) => (
           <button
             key={health}

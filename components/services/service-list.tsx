@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { ServiceSummary } from "@/core/api/types";
+import type { ListedService } from "@/core/api/list";
 import type { Worded } from "@/core/language/text";
 import { failureIn } from "../data/api";
 import { useLive } from "../data/live-provider";
@@ -11,7 +11,12 @@ import { EmptyState, Loading } from "../ui/empty-state";
 import { FailureNotice } from "../ui/notice";
 import { Pager } from "../ui/pager";
 import { FilterBar } from "./filter-bar";
+import { NoMatchText } from "./match-note";
 import { type Listing, useServicePage } from "./use-service-page";
+
+/** A phone has no room for columns. Each row lays out its own cells there, and names what the headings would. */
+const STACKED_ON_PHONE =
+  "max-md:[&_table]:block max-md:[&_tbody]:block max-md:[&_thead]:hidden max-md:[&_tr:first-child]:border-t-0";
 
 function NoServices({ loading }: { loading: boolean }) {
   const t = useT();
@@ -52,7 +57,7 @@ export function ServiceList({
 }: {
   initial?: Listing;
   size: number;
-  children(shown: Worded<ServiceSummary>[]): ReactNode;
+  children(shown: Worded<ListedService>[], listing: Listing): ReactNode;
 }) {
   const t = useT();
   const { status, disconnected } = useLive();
@@ -66,7 +71,7 @@ export function ServiceList({
         {!any ? (
           <NoServices loading={listing ? listing.loading : !error} />
         ) : listing.services.length > 0 ? (
-          children(listing.services)
+          <div className={STACKED_ON_PHONE}>{children(listing.services, listing)}</div>
         ) : (
           <EmptyState
             title={t("No service matches")}
@@ -75,7 +80,9 @@ export function ServiceList({
                 {t("Clear the filters")}
               </Button>
             }
-          />
+          >
+            {listing.noMatch && <NoMatchText {...listing.noMatch} />}
+          </EmptyState>
         )}
         {any && <Pager offset={offset} size={size} total={listing.total} />}
       </Card>

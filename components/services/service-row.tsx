@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import Link from "next/link";
 import { memo } from "react";
+import type { ListedService } from "@/core/api/list";
 import type { ServiceSummary, State } from "@/core/api/types";
 import { servicePath } from "@/core/fleet/service-id";
 import type { Worded } from "@/core/language/text";
@@ -13,6 +14,7 @@ import { Dots } from "../ui/dots";
 import { Sign } from "../ui/sign";
 import { Cell } from "../ui/table";
 import { FILL, TEXT } from "../ui/tone";
+import { MatchNote } from "./match-note";
 
 const MAX_CLUSTERS = 4;
 
@@ -57,27 +59,34 @@ function Clusters({ items }: { items: Member[] }) {
   );
 }
 
+const ClustersCell = ({ heading, items }: { heading: string; items: Member[] }) => (
+  <Cell className="col-span-2 items-baseline gap-2 max-md:flex">
+    <span className="w-16 shrink-0 text-xs text-muted md:hidden">{heading}</span>
+    <Clusters items={items} />
+  </Cell>
+);
+
 function Endpoints({ consumers }: Pick<Worded<ServiceSummary>, "consumers">) {
   const t = useT();
   const worst = worstConsumer(consumers);
   if (!worst) return <span className="text-muted">{t("No count")}</span>;
   return (
-    <span className="flex flex-wrap items-center gap-x-2 tabular-nums">
-      <span className="whitespace-nowrap">{worst.tally}</span>
+    <span className="flex flex-wrap items-center gap-x-2 tabular-nums max-md:justify-end max-md:text-right">
+      <span className="md:whitespace-nowrap">{worst.tally}</span>
       <Dots counts={worst} />
     </span>
   );
 }
 
-export const ServiceRow = memo(function ServiceRow({ service }: { service: Worded<ServiceSummary> }) {
+export const ServiceRow = memo(function ServiceRow({ service }: { service: Worded<ListedService> }) {
   const t = useT();
   const { namespace, name, health, verdict, providers, consumers, syncing, converging, starting, asOf } = service;
   return (
-    <tr className="relative hover:bg-page">
-      <Cell className="w-px pr-0">
+    <tr className="relative grid-cols-[auto_1fr] items-center gap-x-3 gap-y-1.5 hover:bg-page max-md:grid max-md:p-3 max-md:*:p-0">
+      <Cell className="pr-0 md:w-px">
         <HealthBadge health={health} starting={starting} />
       </Cell>
-      <Cell className="w-[42%] min-w-56 sm:min-w-72">
+      <Cell className="col-span-2 md:w-[42%] md:min-w-72">
         <span className="flex flex-wrap items-center gap-x-2">
           <Link href={servicePath(service)} prefetch={false} className="wrap-anywhere after:absolute after:inset-0">
             <span className="text-muted">{namespace} / </span>
@@ -93,14 +102,14 @@ export const ServiceRow = memo(function ServiceRow({ service }: { service: Worde
             <span className="text-ink">{verdict.headline}</span> {verdict.reason}
           </span>
         )}
+        <MatchNote match={service.match} />
       </Cell>
-      <Cell>
-        <Clusters items={providers.map((each) => ({ ...each, figure: each.verified ? each.ready : null }))} />
-      </Cell>
-      <Cell>
-        <Clusters items={consumers.map((each) => ({ ...each, figure: each.live }))} />
-      </Cell>
-      <Cell>
+      <ClustersCell
+        heading={t("Providers")}
+        items={providers.map((each) => ({ ...each, figure: each.verified ? each.ready : null }))}
+      />
+      <ClustersCell heading={t("Consumers")} items={consumers.map((each) => ({ ...each, figure: each.live }))} />
+      <Cell className="col-start-2 row-start-1 justify-self-end">
         <Endpoints consumers={consumers} />
       </Cell>
     </tr>

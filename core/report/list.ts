@@ -1,11 +1,18 @@
 import { sortBy, uniq } from "es-toolkit";
-import type { ServicePage, ServiceSummary } from "../api/types";
+import type { NoMatch } from "../api/search";
+import type { ServicePage } from "../api/types";
 import type { Diagnosis } from "../diagnosis/diagnose";
 import { HEALTHS, type Health } from "../findings/standing";
 import { serviceKey } from "../fleet/service-id";
-import { serviceTopic } from "../fleet/topics";
+import type { Language } from "../language/format";
+import { msg } from "../language/text";
+import { findServices } from "../search/find";
+import { matchView } from "../search/match";
+import { type Limits, noMatch } from "../search/no-match";
+import { parseQuery } from "../search/query";
 import { sortedUnique } from "../util/collections";
 import { memo } from "../util/memo";
+import { clusterTotals } from "./cluster-totals";
 import { summarize } from "./report";
 
 export interface Filters {
@@ -17,19 +24,13 @@ export interface Filters {
   limit?: number;
 }
 
-const clustersOf = ({ providers, consumers }: Pick<ServiceSummary, "providers" | "consumers">) =>
-  [...providers, ...consumers].map(({ cluster }) => cluster);
-
 const entryOf = memo((diagnosis: Diagnosis) => {
   const summary = summarize(diagnosis);
-  const clusters = uniq(clustersOf(summary));
   return {
+    diagnosis,
     summary,
-    clusters,
-    health: summary.health,
-    namespace: summary.namespace,
+    clusters: uniq([...summary.providers, ...summary.consumers].map(({ cluster }) => cluster)),
     rank: `${HEALTHS.indexOf(summary.health)} ${serviceKey(summary)}`,
-    text: [serviceTopic(summary), ...clusters, ...summary.codes].join(" ").toLowerCase(),
   };
 });
 
@@ -42,26 +43,42 @@ const indexOf = memo((diagnoses: readonly Diagnosis[]) => {
   };
 });
 
-/** Problems sort first. */
+const filteredOut = (count: number): NoMatch => ({
+  searched: msg("The search finds {count, plural, one {# service} other {# services}}, which the other filters hide.", {
+    count,
+  }),
+});
+
+/** Problems sort first. In a search, that is the order among matches that are equally good. */
 export function listServices(
   diagnoses: readonly Diagnosis[],
   { q = "", namespace, cluster, health, offset = 0, limit = Infinity }: Filters,
+  { languages, ...limits }: Limits & { languages?: Language[] } = {},
 ): ServicePage {
   const { entries, ...facets } = indexOf(diagnoses);
-  const words = q.toLowerCase().split(/\s+/).filter(Boolean);
+  const query = parseQuery(q);
+  const found = query.terms.length > 0 ? findServices(diagnoses, query, languages) : undefined;
   const healths = { broken: 0, degraded: 0, unknown: 0, healthy: 0 };
-  const services: ServiceSummary[] = [];
-  let total = 0;
+  const passing: typeof entries = [];
   for (const entry of entries) {
-    if (
-      (namespace && entry.namespace !== namespace) ||
-      (cluster && !entry.clusters.includes(cluster)) ||
-      !words.every((each) => entry.text.includes(each))
-    )
-      continue;
-    healths[entry.health]++;
-    if (health && entry.health !== health) continue;
-    if (total++ >= offset && services.length < limit) services.push(entry.summary);
+    const { diagnosis, summary, clusters } = entry;
+    if (found && !found.has(diagnosis)) continue;
+    if ((namespace && summary.namespace !== namespace) || (cluster && !clusters.includes(cluster))) continue;
+    healths[summary.health]++;
+    if (!health || summary.health === health) passing.push(entry);
   }
-  return { services, total, healths, ...facets };
+  const ordered = found ? sortBy(passing, [({ diagnosis }) => found.get(diagnosis)?.rank]) : passing;
+  const inVain = found && passing.length === 0;
+  return {
+    services: ordered.slice(offset, offset + limit).map(({ diagnosis, summary }) => {
+      const match = found?.get(diagnosis);
+      return match ? { ...summary, match: matchView(match) } : summary;
+    }),
+    total: passing.length,
+    healths,
+    ...facets,
+    totals: clusterTotals(passing.map(({ diagnosis }) => diagnosis)),
+    scope: limits.scope,
+    noMatch: inVain ? (found.size > 0 ? filteredOut(found.size) : noMatch(diagnoses, query, limits)) : undefined,
+  };
 }

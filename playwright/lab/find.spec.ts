@@ -60,6 +60,37 @@ test("the palette finds a service by a Pod's address, and a cluster, by keyboard
   }
 });
 
+test("the palette and the list take the same pasted text, and tell a dead address from one that only resembles it", async ({
+  page,
+  lab,
+  server,
+}) => {
+  const app = await (await share(lab, "pasted", "cart", EU, [US])).carry();
+  const [, { status }] = await app.pods(EU);
+  await app.scale(EU, 1);
+  const dead = `${status.podIP} came from ${EU} and is dead. ${US} still sends calls to it`;
+  await page.goto(`${server.link}&namespace=pasted`);
+  const row = page.getByRole("table", { name: "Services" }).getByRole("row", { name: "pasted / cart" });
+  const dialog = page.getByRole("dialog");
+  const hit = dialog.getByRole("option", { name: "pasted/cart" });
+  async function expectBoth(text, check) {
+    await page.getByRole("searchbox").fill(text);
+    await check(row, page.getByRole("main"));
+    await page.getByRole("button", { name: "Go to a service" }).click();
+    await dialog.getByRole("combobox").fill(text);
+    await check(hit, dialog);
+    await page.keyboard.press("Escape");
+  }
+
+  await expectBoth(`http://[::ffff:${status.podIP}]:8080/healthz`, async (found) => {
+    await expect(found).toContainText(dead);
+    await expect(found).not.toContainText("Partial match");
+  });
+  await expectBoth(status.podIP.slice(0, -1), (found) => expect(found).toContainText("Partial match"));
+  await expectBoth("192.0.2.9:80", (_, place) => expect(place).toContainText("The address 192.0.2.9 was looked for"));
+  await expectBoth("Cart.Pasted.svc.cluster.local.", (found) => expect(found).toBeVisible());
+});
+
 test("the timeline has changes, findings and Events, and the drawer an object's YAML", async ({
   page,
   lab,

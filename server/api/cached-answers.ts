@@ -22,9 +22,13 @@ function cachedJson(source: object, rest: object, language: Language, write: () 
 
 const translated = memo((summary: ServiceSummary) => memo((language: Language) => inLanguage(summary, language)));
 
+/** Each page has a list of services of its own, so that list stands for all that was worked out with it. */
 export const servicePageResponse = ({ services, ...rest }: Awaited<ReturnType<View["services"]>>, language: Language) =>
-  cachedJson(services, rest, language, () =>
-    JSON.stringify({ services: services.map((summary) => translated(summary)(language)), ...rest }),
+  cachedJson(services, { loading: rest.loading, stale: rest.stale }, language, () =>
+    JSON.stringify({
+      services: services.map((summary) => translated(summary)(language)),
+      ...inLanguage(rest, language),
+    }),
   );
 
 export const serviceResponse = (

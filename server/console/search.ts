@@ -1,9 +1,16 @@
 import type { SearchResult } from "@/core/api/types";
-import { search } from "@/core/report/search";
+import { search } from "@/core/search/hits";
 import { LIST_CLUSTERS } from "../access/rights";
+import { LANGUAGES } from "../language/languages";
 import type { View } from "./view";
 
 export async function searchFleet(view: View, text: string): Promise<SearchResult> {
-  const clusters = (await view.rights.may(LIST_CLUSTERS)) ? view.console.fleet.members() : [];
-  return { hits: search(await view.diagnoses(), clusters, text) };
+  const { fleet, monitor } = view.console;
+  const [diagnoses, scope, seesClusters] = await Promise.all([
+    view.diagnoses(),
+    view.scope(),
+    view.rights.may(LIST_CLUSTERS),
+  ]);
+  const loading = view.console.status().loading || monitor.isCatchingUp();
+  return search(diagnoses, seesClusters ? fleet.members() : [], text, { scope, loading, languages: LANGUAGES });
 }

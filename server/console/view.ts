@@ -80,11 +80,13 @@ export class View {
   }
 
   async services(filters: Filters) {
-    const page = servicePage(await this.diagnoses(), filters);
-    const { problem, loading } = this.console.status();
+    const [diagnoses, scope] = await Promise.all([this.diagnoses(), this.scope()]);
+    const { problem, ...status } = this.console.status();
+    const loading = status.loading || this.console.monitor.isCatchingUp();
+    const page = servicePage(diagnoses, filters, { scope, loading });
     // An empty list would wrongly say that there are no services.
     if (problem && page.namespaces.length === 0) throw new Problem(problem.message, { nextStep: problem.nextStep });
-    return { ...page, loading: loading || this.console.monitor.isCatchingUp(), stale: problem !== undefined };
+    return { ...page, loading, stale: problem !== undefined };
   }
 
   /** The kinds that the user may list there. The error is the same whether or not the service exists. */
