@@ -32,7 +32,7 @@ function Matrix({ listing }: { listing: Listing }) {
         <thead>
           <tr className="*:px-4 *:py-2.5 *:align-top *:text-xs *:font-medium">
             <th scope="col" className="sticky left-0 w-80 min-w-64 bg-card text-muted">
-              {t("Service")}
+              <span className="block py-1 text-[13px]">{t("Service")}</span>
             </th>
             {columns.map((total) => (
               <th key={total.cluster} scope="col" className="min-w-44">

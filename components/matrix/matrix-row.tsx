@@ -78,6 +78,9 @@ export function MatrixRow({ service, clusters }: { service: Service; clusters: s
             <AsOf time={service.asOf} />
           </span>
         </span>
+        {service.consumers.length === 0 && service.health !== "healthy" && (
+          <span className="block pl-5.5 text-xs text-muted">{service.verdict.headline}</span>
+        )}
         <MatchNote match={service.match} />
       </th>
       {clusters.map((cluster) => (

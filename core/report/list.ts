@@ -1,4 +1,4 @@
-import { sortBy, uniq } from "es-toolkit";
+import { groupBy, sortBy } from "es-toolkit";
 import type { NoMatch } from "../api/search";
 import type { ServicePage } from "../api/types";
 import type { Diagnosis } from "../diagnosis/diagnose";
@@ -12,6 +12,7 @@ import { type Limits, noMatch } from "../search/no-match";
 import { parseQuery } from "../search/query";
 import { sortedUnique } from "../util/collections";
 import { memo } from "../util/memo";
+import { contributionOf } from "./cluster-sums";
 import { clusterTotals } from "./cluster-totals";
 import { summarize } from "./report";
 
@@ -29,7 +30,9 @@ const entryOf = memo((diagnosis: Diagnosis) => {
   return {
     diagnosis,
     summary,
-    clusters: uniq([...summary.providers, ...summary.consumers].map(({ cluster }) => cluster)),
+    ...contributionOf(diagnosis),
+    health: summary.health,
+    namespace: summary.namespace,
     rank: `${HEALTHS.indexOf(summary.health)} ${serviceKey(summary)}`,
   };
 });
@@ -38,7 +41,7 @@ const indexOf = memo((diagnoses: readonly Diagnosis[]) => {
   const entries = sortBy(diagnoses.map(entryOf), [({ rank }) => rank]);
   return {
     entries,
-    namespaces: sortedUnique(entries.map(({ summary }) => summary.namespace)),
+    namespaces: sortedUnique(entries.map(({ namespace }) => namespace)),
     clusters: sortedUnique(entries.flatMap(({ clusters }) => clusters)),
   };
 });
@@ -61,13 +64,15 @@ export function listServices(
   const healths = { broken: 0, degraded: 0, unknown: 0, healthy: 0 };
   const passing: typeof entries = [];
   for (const entry of entries) {
-    const { diagnosis, summary, clusters } = entry;
-    if (found && !found.has(diagnosis)) continue;
-    if ((namespace && summary.namespace !== namespace) || (cluster && !clusters.includes(cluster))) continue;
-    healths[summary.health]++;
-    if (!health || summary.health === health) passing.push(entry);
+    if (found && !found.has(entry.diagnosis)) continue;
+    if ((namespace && entry.namespace !== namespace) || (cluster && !entry.clusters.includes(cluster))) continue;
+    healths[entry.health]++;
+    if (!health || entry.health === health) passing.push(entry);
   }
-  const ordered = found ? sortBy(passing, [({ diagnosis }) => found.get(diagnosis)?.rank]) : passing;
+  // An object lists keys that are numbers in ascending order.
+  const ordered = found
+    ? Object.values(groupBy(passing, ({ diagnosis }) => found.get(diagnosis)?.rank ?? 0)).flat()
+    : passing;
   const inVain = found && passing.length === 0;
   return {
     services: ordered.slice(offset, offset + limit).map(({ diagnosis, summary }) => {
@@ -77,7 +82,7 @@ export function listServices(
     total: passing.length,
     healths,
     ...facets,
-    totals: clusterTotals(passing.map(({ diagnosis }) => diagnosis)),
+    totals: clusterTotals(passing),
     scope: limits.scope,
     noMatch: inVain ? (found.size > 0 ? filteredOut(found.size) : noMatch(diagnoses, query, limits)) : undefined,
   };

@@ -1,9 +1,12 @@
-import { uniq } from "es-toolkit";
 import type { NoMatch } from "../api/search";
 import type { Diagnosis } from "../diagnosis/diagnose";
+import type { Unknown } from "../fleet/reader";
 import { msg, type Text } from "../language/text";
 import { listed, sentences } from "../language/words";
+import { memo } from "../util/memo";
 import type { Query } from "./query";
+
+const MAX_REFUSALS = 3;
 
 /** What keeps a user's list of services from being whole. */
 export interface Limits {
@@ -30,27 +33,24 @@ function whatWasSearched({ terms, page }: Query, count: number): Text {
   );
 }
 
-function unreadMembers(diagnoses: readonly Diagnosis[]): Text | undefined {
-  const clusters = new Set<string>();
-  const refusals = new Map<string, Text>();
+const unreadMembers = memo((diagnoses: readonly Diagnosis[]): Text[] => {
+  const unread = new Map<string, Unknown>();
   for (const { flow } of diagnoses)
-    for (const { cluster, unreadable } of [...flow.providers, ...flow.consumers]) {
-      if (!unreadable) continue;
-      clusters.add(cluster);
-      if (unreadable.why === "forbidden") refusals.set(cluster, unreadable.message);
-    }
-  if (clusters.size === 0) return undefined;
-  return sentences(
+    for (const { cluster, unreadable } of [...flow.providers, ...flow.consumers])
+      if (unreadable) unread.set(cluster, unreadable);
+  if (unread.size === 0) return [];
+  const refusals = [...unread.values()].filter(({ why }) => why === "forbidden").map(({ message }) => message);
+  return [
     msg("{clusters} could not be read, so a match there may have been missed.", {
-      clusters: listed([...clusters].sort()),
+      clusters: listed([...unread.keys()].sort()),
     }),
-    ...uniq([...refusals.values()]).slice(0, 3),
-  );
-}
+    ...refusals.slice(0, MAX_REFUSALS),
+  ];
+});
 
 /** Says what was searched in vain, and what could not be searched. */
 export function noMatch(diagnoses: readonly Diagnosis[], query: Query, { scope, loading }: Limits): NoMatch {
-  const gaps = [unreadMembers(diagnoses), loading && msg("Some services are still being read."), scope];
+  const gaps = [...unreadMembers(diagnoses), loading && msg("Some services are still being read."), scope];
   return {
     searched: whatWasSearched(query, diagnoses.length),
     unsearched: gaps.some(Boolean) ? sentences(...gaps) : undefined,

@@ -1,4 +1,4 @@
-import { trim, trimEnd } from "es-toolkit";
+import { trim, trimEnd, uniq } from "es-toolkit";
 import { parseServiceKind, type ServiceKind } from "../fleet/service-kinds";
 import { parseIp } from "../gateway/hosts";
 import { bareHost } from "../objects/addresses";
@@ -26,6 +26,9 @@ export interface Query {
   /** What it shows, if it is the URL of one of Fairlead's own pages. */
   page?: { namespace?: string; name?: string; kind?: ServiceKind; cluster?: string };
 }
+
+/** Each is tried on every service, so a long paste is cut short. */
+const MAX_TERMS = 32;
 
 const QUOTES_AND_COMMAS = [..."\"'`“”‘’()<>,;"];
 const ADDRESS_START = /^\d+\.[\d.]*$|^[\da-f]*:[\da-f:]*$/;
@@ -116,5 +119,9 @@ export function parseQuery(text: string): Query {
     // The pages write a service as `shop / cart`.
     .filter((part) => part !== "" && part !== "/");
   const [only, ...more] = parts;
-  return { terms: parts.map(termOf), words: wordsOf(text), page: only && more.length === 0 ? pageOf(only) : undefined };
+  return {
+    terms: uniq(parts).slice(0, MAX_TERMS).map(termOf),
+    words: wordsOf(text),
+    page: only && more.length === 0 ? pageOf(only) : undefined,
+  };
 }

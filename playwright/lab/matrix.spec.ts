@@ -120,13 +120,9 @@ async function expectOnPhone(page, texts) {
 }
 
 const setReady = (lab, cluster, status) =>
-  lab.hub.patch(
-    "Cluster",
-    undefined,
-    cluster,
-    { status: { conditions: [{ type: "Ready", status, lastTransitionTime: new Date().toISOString() }] } },
-    "status",
-  );
+  lab.hub.patch("Cluster", undefined, cluster, {
+    status: { conditions: [{ type: "Ready", status, lastTransitionTime: new Date().toISOString() }] },
+  });
 
 test("the Matrix and the service pages count what the apiservers hold, before, while and after a member is paused", async ({
   page,
