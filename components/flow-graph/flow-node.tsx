@@ -41,8 +41,8 @@ function Title({ name, state, atFault }: { name: string; state: State; atFault?:
     </span>
   );
 }
-const Line = ({ text }: { text: string }) => (
-  <span className="truncate text-xs text-muted" title={text}>
+const Line = ({ text, wraps }: { text: string; wraps?: boolean }) => (
+  <span className={clsx("text-xs text-muted", wraps ? "line-clamp-2" : "truncate")} title={text}>
     {text}
   </span>
 );
@@ -102,7 +102,11 @@ export function NodeBody({ item, chosen, onChoose }: FlowNodeType["data"]) {
       return (
         <div className={clsx(BOX, frameOf(item.view))}>
           <Title name={title} state={state} atFault={atFault} />
-          {unread ? <LastRead unread={unread} /> : lines.map((line) => <Line key={line} text={line} />)}
+          {unread ? (
+            <LastRead unread={unread} />
+          ) : (
+            lines.map((line) => <Line key={line} text={line} wraps={lines.length <= 3 && line === lines.at(-1)} />)
+          )}
         </div>
       );
     }

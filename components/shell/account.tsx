@@ -5,9 +5,9 @@ import { useT } from "../language/use-t";
 /** Signing out ends the event stream with a 401, which must not redirect to the sign-in page before the form is answered. */
 const leave = () => delete document.body.dataset.signedIn;
 
-/** A long name goes on to a second line, and breaks between its parts where it can. */
+/** A long name goes on to further lines, and breaks between its parts where it can. */
 const Breakable = ({ name }: { name: string }) =>
-  [...name.matchAll(/.[^:@#]*[:#]?/gs)].map(({ 0: part, index }) => (
+  [...name.matchAll(/.[^:@#.]*[:#.]?/gs)].map(({ 0: part, index }) => (
     <Fragment key={index}>
       {part}
       <wbr />
@@ -21,9 +21,9 @@ export function Account({ name }: { name: string }) {
       method="post"
       action="/auth/sign-out"
       onSubmit={leave}
-      className="flex min-w-0 items-center justify-between gap-1 border-line max-md:order-4 max-md:w-full max-md:border-t md:border-l md:pl-3"
+      className="flex min-w-0 items-center justify-between gap-1 border-line max-md:order-4 max-md:w-full max-md:border-t max-md:py-0.5 md:max-w-fit md:grow md:basis-52 md:border-l md:pl-3"
     >
-      <span className="line-clamp-2 text-[13px]/4 wrap-anywhere md:max-w-72" title={name}>
+      <span className="text-xs wrap-anywhere md:max-w-72">
         <Breakable name={name} />
       </span>
       <button

@@ -24,6 +24,7 @@ export function LastRead({ unread, beside }: { unread?: Worded<UnreadView>; besi
         {unread.lack}
       </span>
     );
+  if (unread.lack && !unread.since) return null;
   return (
     <span title={unread.reason} className="truncate text-xs font-normal text-muted">
       {unread.since ? (

@@ -98,3 +98,14 @@ test("a member that stops improves nothing, is marked with its age, and comes ba
   await expect(verdict(page)).toContainText("ap-south has all 2 ready endpoints.");
   await expect(page.getByRole("table", { name: "Timeline" }).getByText("Cleared: slice-missing")).toHaveCount(1);
 });
+
+test("the header is only partly live while the aggregated apiserver is down", async ({ page, lab, server }) => {
+  const badge = (text) => page.getByRole("banner").getByText(text, { exact: true });
+  await page.goto(server.link);
+  await expect(badge("Live")).toBeVisible();
+  lab.proxy.runAggregatedApiserver(false);
+  await expect(badge("Partly live")).toHaveAttribute("title", /aggregated/);
+  await expect(badge("Live")).toHaveCount(0);
+  lab.proxy.runAggregatedApiserver(true);
+  await expect(badge("Live")).toBeVisible();
+});
