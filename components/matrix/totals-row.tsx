@@ -12,7 +12,7 @@ export function TotalsRow({ listing, columns }: { listing: Listing; columns: Wor
   const t = useT();
   const { total: count, scope, loading } = listing;
   return (
-    <tr className="bg-page *:px-4 *:py-2.5 *:align-top max-md:block max-md:*:block max-md:*:px-3">
+    <tr className="bg-page *:px-4 *:py-2.5 *:align-top max-md:block max-md:max-h-[75vh] max-md:overflow-y-auto max-md:*:block max-md:*:px-3">
       <th scope="row" className="left-0 bg-page font-semibold md:sticky">
         {t("Total of {count, plural, one {# service} other {# services}}", { count })}
         <span className="block text-xs font-normal text-muted">
@@ -26,7 +26,8 @@ export function TotalsRow({ listing, columns }: { listing: Listing; columns: Wor
           </span>
           <span
             className={clsx(
-              "flex items-center gap-1.5 font-semibold tabular-nums",
+              "flex items-center gap-1.5 tabular-nums",
+              total.consumes > 0 && "font-semibold",
               total.state !== "passed" && TEXT[total.state],
             )}
           >

@@ -29,7 +29,7 @@ const isTroubled = ({ state }: Member) => state !== "passed" && state !== "waiti
 
 function Clusters({ items }: { items: Member[] }) {
   const t = useT();
-  if (items.length === 0) return <span className="text-muted">{t("None")}</span>;
+  if (items.length === 0) return <span className="text-muted max-md:text-xs/5">{t("None")}</span>;
   const shown =
     items.length > MAX_CLUSTERS
       ? items.toSorted((a, b) => Number(isTroubled(b)) - Number(isTroubled(a))).slice(0, MAX_CLUSTERS)
@@ -48,7 +48,8 @@ function Clusters({ items }: { items: Member[] }) {
           {isTroubled(member) && <Sign state={member.state} className="size-3" />}
           <span className="max-w-36 truncate">{member.cluster}</span>{" "}
           <span className={clsx("tabular-nums", isTroubled(member) ? "font-semibold" : "text-muted")}>
-            {member.figure}
+            {/* A phone cannot show the title. */}
+            {member.figure ?? <span className="md:hidden">{member.tally}</span>}
           </span>
         </li>
       ))}
@@ -60,8 +61,8 @@ function Clusters({ items }: { items: Member[] }) {
 }
 
 const ClustersCell = ({ heading, items }: { heading: string; items: Member[] }) => (
-  <Cell className="col-span-2 items-baseline gap-2 max-md:flex">
-    <span className="w-16 shrink-0 text-xs text-muted md:hidden">{heading}</span>
+  <Cell className="col-span-2 items-start gap-2 max-md:flex">
+    <span className="w-16 shrink-0 py-0.5 text-xs text-muted md:hidden">{heading}</span>
     <Clusters items={items} />
   </Cell>
 );

@@ -56,7 +56,7 @@ test("a member that is not ready is marked, with since when", () => {
     ({ metadata }) => metadata.name === "a",
   );
   expect(totalsOf([down]).a.outage).toEqual({ state: "failed", label: "Not ready", notReadySince: ago(90) });
-  expect(totalsOf([down.hide("a")]).a.outage).toMatchObject({ state: "failed", label: "Not ready, and not read" });
+  expect(totalsOf([down.hide("a")]).a.outage).toMatchObject({ state: "failed", label: "Not ready, cannot be read" });
 });
 
 test("a member that is hidden from the user names the right, and is no fault", () => {

@@ -57,7 +57,7 @@ function outageOf({ record, unreadable, read }: Sums): Outage | undefined {
   return {
     // A right that is lacking says nothing about the cluster.
     state: isDown || (isFault(unreadable) && why !== "forbidden") ? "failed" : "unknown",
-    label: isDown ? msg("Not ready, and not read") : unreadLabel(unreadable, read > 0),
+    label: isDown ? msg("Not ready, cannot be read") : unreadLabel(unreadable, read > 0),
     reason: why === "loading" ? undefined : message,
     lastReadAt: isoTime(since),
     notReadySince,

@@ -18,17 +18,17 @@ export interface Limits {
 function whatWasSearched({ terms, page }: Query, count: number): Text {
   const [first, ...more] = terms;
   if (page?.name)
-    return msg("The service {service} was looked for among {count, plural, one {# service} other {# services}}.", {
+    return msg("Searched {count, plural, one {# service} other {# services}} for {service}.", {
       service: `${page.namespace}/${page.name}`,
       count,
     });
   if (first && more.length === 0 && (first.isAddress || first.addressStart))
     return msg(
-      "The address {address} was looked for among the endpoints, orphaned slices, cluster IPs and load balancers of {count, plural, one {# service} other {# services}}.",
+      "Searched the endpoints, orphaned slices, cluster IPs and load balancers of {count, plural, one {# service} other {# services}} for {address}.",
       { address: first.isAddress ? first.host : first.addressStart, count },
     );
   return msg(
-    "“{text}” was looked for among the names, DNS names, Pods, addresses, clusters and findings of {count, plural, one {# service} other {# services}}.",
+    "Searched the names, DNS names, Pods, addresses, clusters and findings of {count, plural, one {# service} other {# services}} for “{text}”.",
     { text: terms.map(({ text, host }) => (/:\/\/|@/.test(text) && host) || text).join(" "), count },
   );
 }

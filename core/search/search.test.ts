@@ -262,12 +262,10 @@ test("a cluster comes before its services", () => {
 
 test("no match says what was searched, and what could not be", () => {
   expect(find([cart()], "[::ffff:10.9.9.9]:80").noMatch).toEqual({
-    searched:
-      "The address 10.9.9.9 was looked for among the endpoints, orphaned slices, cluster IPs and load balancers of 1 service.",
+    searched: "Searched the endpoints, orphaned slices, cluster IPs and load balancers of 1 service for 10.9.9.9.",
   });
   expect(find([cart().hide("b")], "https://me:secret@no.where/x", { scope: "Only some." }).noMatch).toEqual({
-    searched:
-      "“no.where” was looked for among the names, DNS names, Pods, addresses, clusters and findings of 1 service.",
+    searched: "Searched the names, DNS names, Pods, addresses, clusters and findings of 1 service for “no.where”.",
     unsearched: "b could not be read, so a match there may have been missed. Only some.",
   });
   expect(inLanguage(listServices([cart().diagnose()], { q: "cart", health: "broken" }).noMatch)).toEqual({

@@ -87,7 +87,9 @@ test("the palette and the list take the same pasted text, and tell a dead addres
     await expect(found).not.toContainText("Partial match");
   });
   await expectBoth(status.podIP.slice(0, -1), (found) => expect(found).toContainText("Partial match"));
-  await expectBoth("192.0.2.9:80", (_, place) => expect(place).toContainText("The address 192.0.2.9 was looked for"));
+  await expectBoth("192.0.2.9:80", (_, place) =>
+    expect(place).toContainText(/Searched the endpoints.* for 192.0.2.9\./),
+  );
   await expectBoth("Cart.Pasted.svc.cluster.local.", (found) => expect(found).toBeVisible());
 });
 

@@ -156,10 +156,10 @@ test("the Matrix and the service pages count what the apiservers hold, before, w
     await expectEverywhere(truth);
 
     await setReady(lab, US, "False");
-    await expect(heading).toContainText(/Not ready, and not read.*Turned not ready \d+ s ago.*Last read/);
+    await expect(heading).toContainText(/Not ready, cannot be read.*Turned not ready \d+ s ago.*Last read/);
     const inAp = truth.asConsumer(SERVICES[0], AP);
     await expectOnPhone(page, [
-      page.getByText("Not ready, and not read"),
+      page.getByText("Not ready, cannot be read"),
       matrixRow(page, "/ catalog").getByText(inAp),
     ]);
     await other.goto(server.origin);
