@@ -16,7 +16,7 @@ function OutageNote({ reason, lastReadAt, notReadySince }: Worded<Outage>) {
         <TimeAgo time={notReadySince} wording={(age) => t("Turned not ready {age}.", { age })} />
       )}
       {isLive && lastReadAt && <ReadAgo at={Date.parse(lastReadAt)} />}
-      <span title={reason} className="line-clamp-3">
+      <span title={reason} className="line-clamp-4">
         {reason}
       </span>
     </span>

@@ -49,7 +49,7 @@ function Clusters({ items }: { items: Member[] }) {
           <span className="max-w-36 truncate">{member.cluster}</span>{" "}
           <span className={clsx("tabular-nums", isTroubled(member) ? "font-semibold" : "text-muted")}>
             {/* A phone cannot show the title. */}
-            {member.figure ?? <span className="md:hidden">{member.tally}</span>}
+            {member.figure ?? <span className="whitespace-normal md:hidden">{member.tally}</span>}
           </span>
         </li>
       ))}

@@ -53,10 +53,10 @@ function outageOf({ record, unreadable, read }: Sums): Outage | undefined {
   const notReadySince = isoTime(timeOf(condition?.lastTransitionTime));
   if (!unreadable)
     return isDown ? { state: "failed", label: msg("Not ready"), reason: condition?.message, notReadySince } : undefined;
-  const { why, message, since } = unreadable;
+  const { why, message, since, part } = unreadable;
   return {
-    // A right that is lacking says nothing about the cluster.
-    state: isDown || (isFault(unreadable) && why !== "forbidden") ? "failed" : "unknown",
+    // A right that is lacking, or a fault of Karmada's own, says nothing about the cluster.
+    state: isDown || (isFault(unreadable) && why !== "forbidden" && !part) ? "failed" : "unknown",
     label: isDown ? msg("Not ready, cannot be read") : unreadLabel(unreadable, read > 0),
     reason: why === "loading" ? undefined : message,
     lastReadAt: isoTime(since),

@@ -21,25 +21,31 @@ const ownedIn = (cluster: string, { address, pod }: Pick<Endpoint, "address" | "
     : msg("{address} is an endpoint in {cluster}", { address, cluster });
 
 function inProvider({ cluster, verified }: Provider, endpoint: Endpoint): Text {
-  const owner = ownedIn(cluster, endpoint);
-  if (!verified) return msg("{owner}, as Karmada last collected it", { owner });
-  if (endpoint.ready) return owner;
-  return endpoint.terminating
-    ? msg("{owner}, and is terminating", { owner })
-    : msg("{owner}, and is not ready", { owner });
+  const { address, pod, ready, terminating } = endpoint;
+  const isPod = pod !== undefined;
+  if (!verified)
+    return msg(
+      "{address} is {isPod, select, true {{pod}} other {an endpoint}} in {cluster}, as Karmada last collected it",
+      { address, isPod, pod, cluster },
+    );
+  if (ready) return ownedIn(cluster, endpoint);
+  return msg(
+    "{address} is {isPod, select, true {{pod}} other {an endpoint}} in {cluster}, and is {terminating, select, true {terminating} other {not ready}}",
+    { address, isPod, pod, cluster, terminating },
+  );
 }
 
 function inUse({ endpoint, origin, liveness }: Route, users: string[]): Text {
-  const values = { address: endpoint.address, origin, consumers: listed(users, MAX_CLUSTERS), count: users.length };
   if (liveness === "live") return ownedIn(origin, endpoint);
+  const [address, consumers, count] = [endpoint.address, listed(users, MAX_CLUSTERS), users.length];
   return liveness === "dead"
     ? msg(
         "{address} came from {origin} and is dead. {consumers} still {count, plural, =1 {sends} other {send}} calls to it",
-        values,
+        { address, origin, consumers, count },
       )
     : msg(
         "{address} came from {origin} and cannot be checked. {consumers} {count, plural, =1 {sends} other {send}} calls to it",
-        values,
+        { address, origin, consumers, count },
       );
 }
 

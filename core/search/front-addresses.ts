@@ -45,13 +45,12 @@ function balancers(diagnosis: Diagnosis): Front[] {
   const gateway = report?.listeners.length ? canonical(report.address.toLowerCase()) : undefined;
   return uniq([...(gateway ? [gateway] : []), ...hostsOf(mcs.status.loadBalancer.ingress)]).map((host) => {
     const ports = ((host === gateway && report?.listeners) || mcs.spec.ports).map(({ port }) => port);
-    const values = { address: host, isGateway: host === gateway, count: ports.length, ports: listed(ports, Infinity) };
     return {
       host,
       ports: ports.length > 0 ? ports : undefined,
       owner: msg(
         "{address} is its {isGateway, select, true {gateway} other {load balancer}}{count, plural, =0 {} =1 {, on port {ports}} other {, on ports {ports}}}",
-        values,
+        { address: host, isGateway: host === gateway, count: ports.length, ports: listed(ports, Infinity) },
       ),
     };
   });
@@ -59,12 +58,14 @@ function balancers(diagnosis: Diagnosis): Front[] {
 
 export const frontsOf = (diagnosis: Diagnosis): Front[] => [
   ...balancers(diagnosis),
-  ...amongServices(diagnosis.flow, clusterIpsOf).map((values) => ({
-    host: values.address,
-    owner: msg("{address} is the cluster IP in {cluster}", values),
+  ...amongServices(diagnosis.flow, clusterIpsOf).map(({ address, cluster }) => ({
+    host: address,
+    owner: msg("{address} is the cluster IP in {cluster}", { address, cluster }),
   })),
-  ...amongServices(diagnosis.flow, ({ status }) => hostsOf(status?.loadBalancer.ingress)).map((values) => ({
-    host: values.address,
-    owner: msg("{address} is the load balancer of its Service in {cluster}", values),
-  })),
+  ...amongServices(diagnosis.flow, ({ status }) => hostsOf(status?.loadBalancer.ingress)).map(
+    ({ address, cluster }) => ({
+      host: address,
+      owner: msg("{address} is the load balancer of its Service in {cluster}", { address, cluster }),
+    }),
+  ),
 ];
