@@ -1,8 +1,8 @@
 /** How many problems each place shows until the user asks for more. */
 export const FIRST_PROBLEMS = { list: 4, panel: 20 };
-export const MOST_PROBLEMS = 200;
+const MOST_PROBLEMS = 200;
 
-export const FIRST_SERVICES = 5;
+const FIRST_SERVICES = 5;
 export const MOST_SERVICES = 500;
 
 /** What a page asks for. `all` is the URL's parameter `problems`. */

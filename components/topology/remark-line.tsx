@@ -20,7 +20,7 @@ function ShortTime({ time }: { time: string }) {
     timeZone: takenAt && "UTC",
   });
   return (
-    <time dateTime={time} title={formatUtc(time)} className="shrink-0 whitespace-nowrap">
+    <time dateTime={time} title={formatUtc(time)} className="whitespace-nowrap">
       {t("since {when}", { when })}
     </time>
   );
@@ -30,27 +30,22 @@ interface Props {
   remark: Worded<Remark>;
   /** How many others are not shown. */
   more?: number;
-  /** It keeps to one line. */
-  brief?: boolean;
+  /** It is cut off after this many lines, and shows its detail only to a pointer. */
+  lines?: 1 | 2;
 }
 
-export function RemarkLine({ remark: { state, text, detail, since }, more = 0, brief }: Props) {
-  const time = since && <ShortTime time={since} />;
+export function RemarkLine({ remark: { state, text, detail, since }, more = 0, lines }: Props) {
   return (
     <span className={clsx("flex w-full gap-1", isTrouble(state) ? TEXT[state] : "text-muted")}>
       <Sign state={state} silent className="mt-0.75 size-3" />
-      {brief ? (
-        <>
-          <span className="truncate" title={[text, detail].filter(Boolean).join("\n")}>
-            {text}
-          </span>{" "}
-          {time} {more > 0 && <span className="ml-auto shrink-0 font-medium">+{more}</span>}
-        </>
-      ) : (
-        <span className="min-w-0 wrap-anywhere">
-          {text} {time} {detail && <span className="block text-xs text-muted">{detail}</span>}
-        </span>
-      )}
+      <span
+        title={lines && [text, detail].filter(Boolean).join("\n")}
+        className={clsx("min-w-0 wrap-anywhere", lines === 1 && "truncate", lines === 2 && "line-clamp-2")}
+      >
+        {text} {since && <ShortTime time={since} />}{" "}
+        {detail && !lines && <span className="block text-xs text-muted">{detail}</span>}
+      </span>{" "}
+      {more > 0 && <span className="ml-auto shrink-0 font-medium">+{more}</span>}
     </span>
   );
 }

@@ -15,7 +15,7 @@ import { TEXT } from "../ui/tone";
 import { MoreButton } from "./more-button";
 import type { Selection } from "./use-selection";
 
-const FIRST_SHOWN = { node: 6, arrow: 30 };
+const FIRST_SHOWN = { node: 8, arrow: 30 };
 const PAGE_SIZE = 50;
 
 const LISTS: [keyof SelectionView, Text][] = [

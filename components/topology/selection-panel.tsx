@@ -6,6 +6,7 @@ import type { Topology, TopologyNode } from "@/core/api/types";
 import type { Worded } from "@/core/language/text";
 import { isRegionId } from "@/core/topology/folding";
 import { tallyOf } from "@/core/topology/totals";
+import { useUrlState } from "../data/use-url-state";
 import { useT } from "../language/use-t";
 import { CauseTag } from "./cause-tag";
 import { MoreButton } from "./more-button";
@@ -131,6 +132,8 @@ export function SelectionPanel({ topology, selection, choice }: Props) {
   useEffect(() => {
     panel.current?.firstElementChild?.scrollIntoView({ block: "nearest" });
   }, []);
+  const [tab, setTab] = useUrlState("tab");
+  const asksWhatIf = tab === "what-if";
   const { node: id } = selection;
   const node = topology.nodes.find((each) => each.id === id);
   const isCluster = id !== undefined && topology.nodes.some(({ clusters }) => clusters.includes(id));
@@ -143,8 +146,25 @@ export function SelectionPanel({ topology, selection, choice }: Props) {
       ) : (
         <ArrowHeader topology={topology} selection={selection} />
       )}
-      <SelectedServices selection={selection} choice={choice} />
-      {isCluster && <WhatIf cluster={id} />}
+      {isCluster && (
+        <div className="flex gap-4 px-4">
+          {[
+            ["", t("Services")],
+            ["what-if", t("What if it goes down?")],
+          ].map(([name = "", words]) => (
+            <button
+              key={name}
+              type="button"
+              aria-pressed={asksWhatIf === (name !== "")}
+              onClick={() => setTab(name)}
+              className="-mb-px border-b-2 border-transparent py-2 text-muted hover:text-ink aria-pressed:border-link aria-pressed:font-medium aria-pressed:text-ink"
+            >
+              {words}
+            </button>
+          ))}
+        </div>
+      )}
+      {isCluster && asksWhatIf ? <WhatIf cluster={id} /> : <SelectedServices selection={selection} choice={choice} />}
     </section>
   );
 }

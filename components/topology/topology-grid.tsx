@@ -1,13 +1,15 @@
 import clsx from "clsx";
+import { sortBy } from "es-toolkit";
 import { Layers } from "lucide-react";
 import { type KeyboardEvent, memo, useMemo } from "react";
 import type { Arrow, Topology, TopologyNode } from "@/core/api/types";
 import type { Worded } from "@/core/language/text";
 import { isRegionId, MANY_NODES } from "@/core/topology/folding";
+import { isTrouble } from "@/core/topology/states";
 import { cellOf } from "@/core/topology/totals";
 import { useT } from "../language/use-t";
 import { Sign } from "../ui/sign";
-import { ARROW_LOOKS, useArrowName } from "./arrow-looks";
+import { lookOf, useArrowName } from "./arrow-looks";
 import { CauseTag } from "./cause-tag";
 import { RemarkLine } from "./remark-line";
 import { select, useSelection } from "./use-selection";
@@ -58,31 +60,31 @@ const GridCell = memo(({ arrow, from, to, selected, dense }: CellProps) => {
       onClick={() => select(selected ? {} : { from: arrow.from, to: arrow.to })}
       className={clsx(
         "block w-full rounded-md text-xs whitespace-nowrap tabular-nums -outline-offset-2 hover:outline-1 hover:outline-muted aria-pressed:outline-2 aria-pressed:outline-link",
-        dense ? "h-6.5 px-1" : "h-11 px-1.5",
-        arrow.state === "passed" ? "bg-page" : [ARROW_LOOKS[arrow.state], "border font-semibold"],
+        dense ? "h-6.5 px-1" : "min-h-12 px-1 py-0.5",
+        arrow.state === "passed" ? "bg-well" : [lookOf(arrow), "border font-semibold"],
       )}
     >
       <span className="flex items-center justify-center gap-0.5">
         {arrow.state !== "passed" && <Sign state={arrow.state} silent className="size-3" />}
         {share}
       </span>
-      {!dense && rest && <span className="block text-[11px] font-normal">{t.of(rest)}</span>}
+      {!dense && rest && (
+        <span className="block text-[11px] leading-3.5 font-normal whitespace-normal">{t.of(rest)}</span>
+      )}
     </button>
   );
 });
 
-function Heading({
-  node,
-  selected,
-  upright,
-  dense,
-}: {
+interface HeadingProps {
   node: Node;
   selected: boolean;
-  upright?: boolean;
-  dense: boolean;
-}) {
+  /** A row that is not dense says how its node fares. The others have only a sign. */
+  look: "column" | "upright" | "row" | "dense";
+}
+
+function Heading({ node, selected, look }: HeadingProps) {
   const remark = node.faults[0] ?? node.status;
+  const isRow = look === "row" || look === "dense";
   return (
     <button
       type="button"
@@ -90,23 +92,32 @@ function Heading({
       title={`${node.title}\n${remark.text}`}
       onClick={() => select(selected ? {} : { node: node.id })}
       className={clsx(
-        "min-h-6 min-w-6 rounded-md p-1 text-left text-[13px] -outline-offset-2 hover:bg-well aria-pressed:bg-accent-soft",
-        upright ? "max-h-36 rotate-180 [writing-mode:vertical-rl]" : "max-w-28 sm:max-w-56",
-        dense && !upright && "py-0",
+        "min-h-6 min-w-6 rounded-md px-1 text-left text-[13px] -outline-offset-2 hover:bg-well aria-pressed:bg-accent-soft",
+        look === "upright" ? "max-h-36 rotate-180 py-1 [writing-mode:vertical-rl]" : "max-w-28 sm:max-w-52",
       )}
     >
-      <span className="flex items-center gap-1.5 font-semibold">
-        {isRegionId(node.id) && <Layers aria-hidden className="size-3.5 shrink-0 text-muted" />}
-        <span className="truncate">{node.title}</span> {!upright && <CauseTag state={node.cause} />}
-        {dense && remark.state !== "passed" && <Sign state={remark.state} className="size-3" />}
+      <span className="flex items-center gap-1 font-semibold">
+        {look !== "row" && remark.state !== "passed" && remark.state !== "waiting" && (
+          <Sign state={remark.state} className="size-3" />
+        )}
+        {isRow && isRegionId(node.id) && <Layers aria-hidden className="size-3.5 shrink-0 text-muted" />}
+        <span className="truncate">{node.title}</span>{" "}
+        {isRow && <CauseTag state={node.cause} className="max-sm:hidden" />}
       </span>
-      {!dense && (
+      {look === "row" && (
         <span className="block text-xs leading-4.5 font-normal">
-          <RemarkLine remark={remark} brief />
+          <RemarkLine remark={remark} lines={2} />
         </span>
       )}
     </button>
   );
+}
+
+/** A dense grid is larger than the window, so its trouble is gathered in the corner that is in view. */
+function inOrder(nodes: Node[], arrows: Arrow[], end: "from" | "to"): Node[] {
+  if (nodes.length <= MANY_NODES) return nodes;
+  const troubled = new Set(arrows.filter(({ state }) => isTrouble(state)).map((arrow) => arrow[end]));
+  return sortBy(nodes, [({ out }) => Number(!out), ({ id }) => Number(!troubled.has(id))]);
 }
 
 export function TopologyGrid({ topology: { nodes, arrows } }: { topology: Worded<Topology> }) {
@@ -114,36 +125,41 @@ export function TopologyGrid({ topology: { nodes, arrows } }: { topology: Worded
   const { isSelected } = useSelection();
   const byEnds = useMemo(() => new Map(arrows.map((arrow) => [`${arrow.from} ${arrow.to}`, arrow])), [arrows]);
   const dense = nodes.length > MANY_NODES;
+  const [rows, columns] = [inOrder(nodes, arrows, "from"), inOrder(nodes, arrows, "to")];
   return (
     <>
       <div className="relative min-h-0 grow scroll-pt-36 scroll-pl-56 overflow-auto rounded-t-xl">
         <table
           aria-label={t("Providers by consumers")}
           onKeyDown={moveFocus}
-          className="w-full border-separate border-spacing-0 pr-2 pb-2"
+          className="w-full border-separate border-spacing-0"
         >
           <thead>
             <tr>
-              <td className="sticky top-0 left-0 z-3 w-0 bg-card px-3 py-2 align-bottom text-xs text-muted">
+              <td className="sticky top-0 left-0 z-3 bg-card sm:w-52 px-3 py-2 align-bottom text-xs text-muted">
                 {t("From a row to a column")}
               </td>
-              {nodes.map((node) => (
-                <th key={node.id} scope="col" className="sticky top-0 z-2 bg-card pt-2 text-center align-bottom">
-                  <Heading node={node} selected={isSelected({ node: node.id })} upright={nodes.length > 8} dense />
+              {columns.map((node) => (
+                <th key={node.id} scope="col" className="sticky top-0 z-2 bg-card pt-2 pb-1 text-center align-bottom">
+                  <Heading
+                    node={node}
+                    selected={isSelected({ node: node.id })}
+                    look={nodes.length > 8 ? "upright" : "column"}
+                  />
                 </th>
               ))}
             </tr>
           </thead>
           <tbody>
-            {nodes.map((from) => (
+            {rows.map((from) => (
               <tr key={from.id}>
-                <th scope="row" className="sticky left-0 z-1 bg-card px-2 text-left">
-                  <Heading node={from} selected={isSelected({ node: from.id })} dense={dense} />
+                <th scope="row" className="sticky left-0 z-1 border-t border-line bg-card px-2 py-0.5 text-left">
+                  <Heading node={from} selected={isSelected({ node: from.id })} look={dense ? "dense" : "row"} />
                 </th>
-                {nodes.map((to) => {
+                {columns.map((to) => {
                   const arrow = byEnds.get(`${from.id} ${to.id}`);
                   return (
-                    <td key={to.id} className="min-w-11 p-px">
+                    <td key={to.id} className="min-w-11 border-t border-l border-line p-0.5">
                       {arrow && (
                         <GridCell
                           arrow={arrow}

@@ -1,6 +1,7 @@
 "use client";
 
 import clsx from "clsx";
+import { sumBy } from "es-toolkit";
 import type { CSSProperties } from "react";
 import type { Topology } from "@/core/api/types";
 import { HEALTHS } from "@/core/findings/standing";
@@ -39,34 +40,36 @@ function useView(topology: Worded<Topology> | undefined): ViewName {
   return topology && topology.nodes.length > MANY_NODES && topology.regions.length < 2 ? "grid" : "graph";
 }
 
-/** Says what the picture leaves out. */
-function Scope({
-  topology: { scope, services, arrows, loading },
-  filtered,
-}: {
-  topology: Worded<Topology>;
-  filtered: boolean;
-}) {
+/** Says what the picture counts. It is always there, so that the picture below it does not jump. */
+function Scope({ topology, filtered }: { topology: Worded<Topology>; filtered: boolean }) {
   const t = useT();
-  const idle = arrows.length === 0 && !filtered && !loading;
-  if (!scope && !filtered && !loading && !idle) return null;
+  const { nodes, scope, services, arrows, loading } = topology;
+  const clusters = sumBy(nodes, (node) => node.clusters.length);
   return (
     <p className="border-b border-line px-4 py-1.5 text-xs text-muted wrap-anywhere">
-      {loading && t("Some of the fleet is still being read.")} {idle && t("No cluster is known to feed another.")}{" "}
+      {filtered
+        ? t("{count, plural, =0 {No service matches} one {# service matches} other {# services match}} the filters.", {
+            count: services,
+          })
+        : t(
+            "{services, plural, one {# service} other {# services}} in {clusters, plural, one {# cluster} other {# clusters}}.",
+            {
+              services,
+              clusters,
+            },
+          )}{" "}
+      {loading
+        ? t("Some of the fleet is still being read.")
+        : arrows.length === 0 && services > 0 && t("No cluster is known to feed another.")}{" "}
       {scope}{" "}
       {filtered && (
-        <>
-          {t("{count, plural, =0 {No service matches} one {# service matches} other {# services match}} the filters.", {
-            count: services,
-          })}{" "}
-          <button
-            type="button"
-            onClick={() => setUrlState({ namespace: "", service: "", health: "" })}
-            className="text-link underline"
-          >
-            {t("Clear the filters")}
-          </button>
-        </>
+        <button
+          type="button"
+          onClick={() => setUrlState({ namespace: "", service: "", health: "" })}
+          className="text-link underline"
+        >
+          {t("Clear the filters")}
+        </button>
       )}
     </p>
   );

@@ -14,6 +14,7 @@ import { RemarkLine } from "./remark-line";
 import { titlesIn } from "./titles";
 import { useSelection } from "./use-selection";
 
+const FAULTS_SHOWN = 3;
 const OPENER = "min-h-6 text-left font-semibold hover:underline";
 
 function ArrowRow({ arrow, titleOf }: { arrow: Arrow; titleOf(id: string): string }) {
@@ -23,7 +24,7 @@ function ArrowRow({ arrow, titleOf }: { arrow: Arrow; titleOf(id: string): strin
   const { from, to, state, services, expected, missing } = arrow;
   const count = (amount: number | null) => amount ?? <span className="text-muted">{t("unknown")}</span>;
   return (
-    <tr className={clsx("tabular-nums", isSelected(arrow) && "bg-accent-soft")}>
+    <tr className={clsx(isSelected(arrow) && "bg-accent-soft")}>
       <Cell className="font-semibold wrap-anywhere">{titleOf(from)}</Cell>
       <Cell label="→" className="font-semibold wrap-anywhere">
         {titleOf(to)}
@@ -53,7 +54,7 @@ function NodeRow({ node, region }: { node: Worded<TopologyNode>; region?: string
   const { id, title, cause, faults, status, provides, calls } = node;
   const selected = isSelected({ node: id });
   return (
-    <tr className={clsx("tabular-nums", selected && "bg-accent-soft")}>
+    <tr className={clsx(selected && "bg-accent-soft")}>
       <Cell>
         <span className="flex items-center gap-2">
           <button
@@ -69,10 +70,9 @@ function NodeRow({ node, region }: { node: Worded<TopologyNode>; region?: string
       </Cell>
       <Cell className="text-muted">{region}</Cell>
       <Cell className="text-[13px] leading-4.5 max-md:w-full">
-        {faults[0] && <RemarkLine remark={{ ...faults[0], detail: undefined }} />}
-        {faults.length > 1 && (
-          <span className="pl-4 text-muted">{t("{count} more", { count: faults.length - 1 })}</span>
-        )}
+        {faults.slice(0, FAULTS_SHOWN).map((fault, index, { length }) => (
+          <RemarkLine key={index} remark={fault} lines={2} more={index === length - 1 ? faults.length - length : 0} />
+        ))}
         <RemarkLine remark={status} />
       </Cell>
       <Cell label={t("Provides")}>{provides}</Cell>

@@ -3,7 +3,7 @@ import { amount, health, names, serviceId, state, words } from "./basics";
 
 const feedState = state.extract(["passed", "failed", "unknown"]);
 
-export const counts = z.object({
+const counts = z.object({
   expected: amount.describe("Ready in the provider. Null when it cannot be known"),
   usable: amount,
   live: amount,
@@ -45,6 +45,7 @@ export const node = z
     region: z.string().optional(),
     clusters: names,
     cause: state.optional().describe("Set where the cause of a problem lies in it"),
+    out: z.boolean().describe("One of its clusters is not ready, or cannot be read"),
     faults: z.array(remark).describe("What is wrong with the clusters themselves, the worst first"),
     status: remark.describe("How its services fare"),
     provides: z.number(),
@@ -58,6 +59,7 @@ export const arrow = z
     to: z.string().describe("The same as `from` for what crosses clusters within a folded region"),
     state,
     services: z.number(),
+    unready: z.number().describe("How many of them are in trouble, and have no ready endpoint in a provider"),
     ...counts.shape,
     read: counts.optional().describe("The counts of the part that was read, where only a part was"),
   })

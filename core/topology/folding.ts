@@ -11,7 +11,7 @@ const NONE_FOLDED = "-";
 
 const PREFIX = "region:";
 
-export const regionId = (region: string) => PREFIX + region;
+const regionId = (region: string) => PREFIX + region;
 
 export const isRegionId = (id: string) => id.startsWith(PREFIX);
 

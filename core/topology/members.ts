@@ -1,15 +1,18 @@
+import { compact } from "es-toolkit";
 import type { ClusterView, ProblemView, Remark } from "../api/types";
 import type { Diagnosis } from "../diagnosis/diagnose";
+import { CATALOGUE, type Code } from "../findings/catalogue";
 import type { Unknown } from "../fleet/reader";
 import { membersOf } from "../flow/members";
 import { msg } from "../language/text";
 import { isClusterReady } from "../objects/clusters";
 import type { Cluster } from "../objects/karmada";
 import { conditionOf, named } from "../objects/meta";
-import { sortedUnique } from "../util/collections";
+import { lackedRight } from "../report/lacked-right";
+import { groupBy, sortedUnique } from "../util/collections";
 import { memo } from "../util/memo";
 import { isoTime } from "../util/time";
-import { worse, worstFirst } from "./states";
+import { worstFirst } from "./states";
 import { strandsOf } from "./strands";
 
 /** A member cluster, apart from its services. */
@@ -17,6 +20,7 @@ export interface Member {
   name: string;
   region?: string;
   cause?: Remark["state"];
+  out: boolean;
   faults: Remark[];
 }
 
@@ -25,7 +29,7 @@ export interface Sightings {
   /** Both are empty for a user who may not list the Clusters. */
   clusters: ClusterView[];
   records: readonly Cluster[];
-  problems: Pick<ProblemView, "cluster" | "clusterAtFault" | "code" | "severity" | "title" | "cause" | "since">[];
+  problems: Pick<ProblemView, "cluster" | "clusterAtFault" | "code" | "severity" | "title" | "cause">[];
 }
 
 /** What the services' own reads show of each cluster that they name. */
@@ -50,35 +54,42 @@ function unread(unknown: Unknown | undefined): Remark | undefined {
   if (!unknown) return undefined;
   const { why, message, since, part } = unknown;
   if (why === "loading") return { state: "waiting", text: msg("Still being read") };
-  if (why === "forbidden") return { state: "unknown", text: message };
-  const state = part || why === "not-captured" ? "unknown" : "warning";
+  const right = lackedRight(unknown);
+  if (right) return { state: "unknown", text: right, detail: message };
+  const state = part || why === "not-captured" || why === "forbidden" ? "unknown" : "warning";
   return { state, text: msg("Cannot be read"), detail: message, since: isoTime(since) };
 }
 
 const OUTAGES: string[] = ["cluster-not-ready", "cluster-unreadable"];
 
+/** A problem's own title names the cluster, which its node does already. */
+const causeRemark = ({ code, severity, title, cause }: Sightings["problems"][number]): Remark => ({
+  state: severity === "error" ? "failed" : "warning",
+  text: Object.hasOwn(CATALOGUE, code) ? CATALOGUE[code as Code].title : title,
+  detail: cause,
+});
+
 /** Every member that the user may know of, by name. */
 export function membersIn({ diagnoses, clusters, records, problems }: Sightings): Member[] {
   const seen = seenByServices(diagnoses);
   const views = new Map(clusters.filter(({ role }) => role === "member").map((view) => [view.name, view]));
+  const blamed = groupBy(problems, ({ cluster, clusterAtFault }) => clusterAtFault && cluster);
   return sortedUnique([...views.keys(), ...seen.keys()]).map((name) => {
     const [view, record] = [views.get(name), named(records, name)];
-    const outages = [
-      notReady(record ?? seen.get(name)?.record),
-      unread(view?.hidden ? { why: "forbidden", message: view.hidden } : (view?.problem ?? seen.get(name)?.unreadable)),
-    ].filter((remark) => remark !== undefined);
-    const causes = problems
-      .filter(({ cluster, clusterAtFault }) => clusterAtFault && cluster === name)
-      .map(({ code, severity, title, cause, since }) => ({
-        code,
-        remark: { state: severity === "error" ? "failed" : "warning", text: title, detail: cause, since } as Remark,
-      }));
+    const unknown: Unknown | undefined = view?.hidden
+      ? { why: "forbidden", message: view.hidden }
+      : (view?.problem ?? seen.get(name)?.unreadable);
+    const down = notReady(record ?? seen.get(name)?.record);
+    // That a cluster which is down cannot be read goes without saying, unless a right is lacking or only that is dated.
+    const outages = compact([down, !(down?.since && unknown?.why !== "forbidden") && unread(unknown)]);
+    const causes = blamed.get(name) ?? [];
     const others = causes.filter(({ code }) => outages.length === 0 || !OUTAGES.includes(code));
     return {
       name,
       region: record?.spec.region || record?.spec.provider || undefined,
-      cause: causes.length > 0 ? causes.map(({ remark }) => remark.state).reduce(worse) : undefined,
-      faults: [...outages, ...worstFirst(others.map(({ remark }) => remark))],
+      cause: worstFirst(causes.map(causeRemark))[0]?.state,
+      out: outages.some(({ state }) => state !== "waiting"),
+      faults: [...outages, ...worstFirst(others.map(causeRemark))],
     };
   });
 }

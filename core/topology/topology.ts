@@ -1,3 +1,4 @@
+import { sortBy } from "es-toolkit";
 import { LRUCache } from "lru-cache";
 import type { Arrow, Remark, Topology, TopologyNode } from "../api/types";
 import type { Diagnosis } from "../diagnosis/diagnose";
@@ -37,7 +38,7 @@ function sum(all: readonly Diagnosis[], filters: Filters, { nodeOf }: Folding): 
 /** A folded region hides no fault: it names each, with its cluster. */
 const faultsAmong = (members: Member[]): Remark[] =>
   worstFirst(
-    members.flatMap(({ name, faults }) =>
+    sortBy(members, [({ out }) => Number(!out)]).flatMap(({ name, faults }) =>
       faults.map((fault) => ({ ...fault, text: msg("{cluster}: {fault}", { cluster: name, fault: fault.text }) })),
     ),
   );
@@ -52,6 +53,7 @@ function nodeOf(id: string, members: [Member, ...Member[]], folding: Folding): O
     region,
     clusters: members.map(({ name }) => name),
     cause: causes.length > 0 ? causes.reduce(worse) : undefined,
+    out: members.some(({ out }) => out),
     faults: folded ? faultsAmong(members) : members[0].faults,
   };
 }

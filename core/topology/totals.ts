@@ -1,3 +1,4 @@
+import { compact } from "es-toolkit";
 import type { Arrow } from "../api/types";
 import type { Counts } from "../flow/types";
 import { msg, type Text } from "../language/text";
@@ -18,12 +19,22 @@ export function addTo(total: Counts, counts: Counts): Counts {
   return total;
 }
 
-type Counted = Counts & Pick<Arrow, "read">;
+type Counted = Counts & Partial<Pick<Arrow, "read" | "unready">>;
 
-const doubts = ({ dead, unverified }: Counts) => [
-  ...(dead ? [msg("{count} dead", { count: dead })] : []),
-  ...(unverified ? [msg("{count} unverified", { count: unverified })] : []),
-];
+/** What the live endpoints alone do not tell. */
+function besides({ read, unready, ...whole }: Counted): Text[] {
+  const { live, expected, dead, unverified } = read ?? whole;
+  return compact([
+    dead && msg("{count} dead", { count: dead }),
+    unverified && msg("{count} unverified", { count: unverified }),
+    // A service with no ready endpoint adds to neither number, so the two could look whole.
+    unready &&
+      live &&
+      live === expected &&
+      msg("{count, plural, one {# service} other {# services}} not ready", { count: unready }),
+    read && msg("more not read"),
+  ]);
+}
 
 /** "3 of 5" claims that the three are among the five. */
 const isShare = ({ live, expected, missing }: Counts) =>
@@ -35,9 +46,8 @@ function inWords(counted: Counted, share: (live: number, expected: number) => Te
   if (live === null) return msg("Not read");
   return commaSeparated([
     isShare(counts) ? share(live, expected ?? 0) : msg("{count} live", { count: live }),
-    ...doubts(counts),
     ...(missing && !isShare(counts) ? [msg("{count} missing", { count: missing })] : []),
-    ...(counted.read ? [msg("more not read")] : []),
+    ...besides(counted),
   ]);
 }
 
@@ -63,7 +73,7 @@ export function lostShare(counted: Counted): number {
 /** The counts in two lines, for a narrow cell. */
 export function cellOf(counted: Counted): { share: string; rest?: Text } {
   const counts = counted.read ?? counted;
-  const rest = [...doubts(counts), ...(counted.read ? [msg("more not read")] : [])];
+  const rest = besides(counted);
   return {
     share: counts.live === null ? "?" : isShare(counts) ? `${counts.live}/${counts.expected}` : String(counts.live),
     rest: counts.live === null ? msg("Not read") : rest.length > 0 ? commaSeparated(rest) : undefined,

@@ -71,7 +71,10 @@ const STATUSES: Record<Plight, [Remark["state"], (count: number) => Text]> = {
     "warning",
     (count) => msg("{count, plural, one {# service is} other {# services are}} degraded", { count }),
   ],
-  provided: ["waiting", (count) => msg("Provides {count} with a problem", { count })],
+  provided: [
+    "waiting",
+    (count) => msg("{count, plural, one {# of its services has} other {# of its services have}} a problem", { count }),
+  ],
   unknown: ["unknown", (count) => msg("{count, plural, one {# service is} other {# services are}} unknown", { count })],
   healthy: [
     "passed",

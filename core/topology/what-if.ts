@@ -13,7 +13,7 @@ import { strandsOf } from "./strands";
 type Outcome = Dependant["outcome"];
 type Caller = Dependant["callers"][number];
 
-export const OUTCOMES: Outcome[] = ["lost", "unknown", "kept"];
+const OUTCOMES: Outcome[] = ["lost", "unknown", "kept"];
 
 const rank = ({ outcome }: { outcome: Outcome }) => OUTCOMES.indexOf(outcome);
 

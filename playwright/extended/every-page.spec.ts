@@ -49,6 +49,8 @@ for (const colorScheme of ["light", "dark"]) {
       "/",
       "/matrix",
       "/topology",
+      `/topology?view=grid&from=${EU}&to=${US}`,
+      `/topology?view=table&cluster=${EU}&tab=what-if`,
       "/clusters",
       `/clusters/${US}`,
       form,

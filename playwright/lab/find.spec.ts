@@ -29,11 +29,8 @@ test("one dead agent is one cause, and the matrix and the topology lead to its c
   await expect(consumer(page, US)).toHaveAttribute("aria-pressed", "true");
 
   await page.getByRole("link", { name: "Topology" }).click();
-  await page.getByRole("button", { name: `${AP} as provider, failed` }).click();
-  await page
-    .getByRole("row", { name: new RegExp(`^${AP} ${US}`) })
-    .getByRole("link", { name: "agent / one" })
-    .click();
+  await page.getByRole("button", { name: `${AP} to ${US}: 0 of 6 live, failed` }).click();
+  await page.getByRole("region", { name: "Selection" }).getByRole("link", { name: "agent / one" }).click();
   await expect(page.getByRole("heading", { name: `Why does ${US} lack endpoints?` })).toBeVisible();
 });
 

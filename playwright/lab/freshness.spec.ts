@@ -86,7 +86,7 @@ test("every page marks its data after a failure, and drops it after a refusal", 
   for (const [path, data, refusal] of [
     ["/?namespace=refused", link, 401],
     ["/matrix?namespace=refused", link, 403],
-    ["/topology", page.getByRole("table", { name: "Feeds" }), 403],
+    ["/topology?view=table", page.getByRole("table", { name: "Feeds" }), 403],
     ["/clusters", page.getByRole("link", { name: US }), 401],
     [`/clusters/${US}`, link, 403],
     ["/services/refused/cart?tab=timeline", consumer(page, US), 401],

@@ -38,9 +38,9 @@ export async function servicesOfSelection(view: View, selected: Selected): Promi
 
 export async function whatIfDown(view: View, name: string, limit?: number): Promise<WhatIfView> {
   const { problem, loading } = view.console.status();
-  const isUnknown = !problem && !loading && !view.console.fleet.members().includes(name);
   // A user who may not list the Clusters is not told which exist.
-  if (isUnknown && (await view.rights.may(LIST_CLUSTERS)))
+  const known = problem || loading || !(await view.rights.may(LIST_CLUSTERS)) ? undefined : await view.clusters();
+  if (known && !known.some((each) => each.role === "member" && each.name === name))
     throw new Problem(msg("No member named {name} is known.", { name }), { status: 404 });
   const scope = isLoading(view) ? msg("Some of the fleet is still being read.") : await view.scope();
   return whatIf(await view.diagnoses(), name, { limit, scope });

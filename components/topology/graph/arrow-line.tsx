@@ -6,7 +6,8 @@ import { STROKE } from "../../ui/tone";
 import type { Curve } from "./curves";
 
 const GREY = "color-mix(in srgb, var(--color-muted) 45%, var(--color-edge))";
-const DASH = 16;
+/** The length of a dash and its gap. */
+const DASHES = 28;
 
 interface Props {
   arrow: Pick<Arrow, "state"> & Parameters<typeof lostShare>[0];
@@ -24,14 +25,14 @@ export function ArrowLine({ arrow, curve, width, lit }: Props) {
   const grey = lit ? "var(--color-muted)" : GREY;
   const troubled = isTrouble(arrow.state);
   const lost = lostShare(arrow);
-  const dash = DASH * clamp(lost, 0.25, 0.65);
+  const dashes = lost < 1 ? [DASHES * clamp(lost, 0.15, 0.85), DASHES * clamp(1 - lost, 0.15, 0.85)] : [9, 6];
   const wing = 3.5 + width * 0.7;
   return (
     <g fill="none" strokeWidth={width}>
       {troubled ? (
         <>
-          {lost < 1 && <path d={path} stroke={grey} opacity={0.6} />}
-          <path d={path} stroke={STROKE[arrow.state]} strokeDasharray={`${dash} ${DASH - dash}`} />
+          {lost < 1 && <path d={path} stroke={grey} />}
+          <path d={path} stroke={STROKE[arrow.state]} strokeDasharray={dashes.join(" ")} />
         </>
       ) : arrow.state === "unknown" ? (
         <path d={path} stroke={grey} strokeLinecap="round" strokeDasharray={`0.1 ${width + 4}`} />

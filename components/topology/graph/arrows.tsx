@@ -1,28 +1,27 @@
 import clsx from "clsx";
 import { useMemo, useState } from "react";
 import type { Arrow } from "@/core/api/types";
-import { labelOf } from "@/core/topology/totals";
+import { cellOf, labelOf } from "@/core/topology/totals";
 import { useT } from "../../language/use-t";
 import { Sign } from "../../ui/sign";
-import { ARROW_LOOKS, useArrowName } from "../arrow-looks";
+import { lookOf, useArrowName } from "../arrow-looks";
 import { useSelection } from "../use-selection";
 import { ArrowLine } from "./arrow-line";
 import { curveBetween } from "./curves";
 import { type drawingOf, keyOf } from "./drawing";
-import { type Box, placed } from "./geometry";
-import { placeLabels } from "./labels";
+import { placed } from "./geometry";
+import { placeLabels, type Room } from "./labels";
 import type { Layout } from "./layout";
 
 interface Props {
   drawing: ReturnType<typeof drawingOf>;
   layout: Layout;
-  /** What no label may cover. */
-  obstacles: Box[];
+  room: Room;
   isLit?(arrow: Arrow): boolean;
   titleOf(id: string): string;
 }
 
-export function Arrows({ drawing, layout, obstacles, isLit, titleOf }: Props) {
+export function Arrows({ drawing, layout, room, isLit, titleOf }: Props) {
   const t = useT();
   const nameOf = useArrowName(titleOf);
   const { isSelected, toggle } = useSelection();
@@ -35,13 +34,13 @@ export function Arrows({ drawing, layout, obstacles, isLit, titleOf }: Props) {
         labelled.map((arrow) => ({
           key: keyOf(arrow),
           curve: curveOf(arrow),
-          text: t.of(labelOf(arrow)),
+          texts: [t.of(labelOf(arrow)), cellOf(arrow).share],
           signed: arrow.state !== "passed",
         })),
-        obstacles,
+        room,
         (crowded || isLit ? labelled : drawn).map(curveOf),
       ),
-    [drawing, layout, obstacles],
+    [drawing, layout, room],
   );
   const handlers = (arrow: Arrow) => ({
     onClick: () => toggle({ from: arrow.from, to: arrow.to }),
@@ -51,7 +50,7 @@ export function Arrows({ drawing, layout, obstacles, isLit, titleOf }: Props) {
   const opacityOf = (arrow: Arrow) => {
     if (keyOf(arrow) === pointed) return 1;
     if (isLit) return isLit(arrow) ? 1 : 0.12;
-    return crowded && arrow.state === "passed" ? 0.35 : 1;
+    return crowded && arrow.state === "passed" ? 0.3 : 1;
   };
   return (
     <>
@@ -75,24 +74,24 @@ export function Arrows({ drawing, layout, obstacles, isLit, titleOf }: Props) {
         ))}
       </svg>
       {labelled.map((arrow) => {
-        const box = places.get(keyOf(arrow));
+        const place = places.get(keyOf(arrow));
         return (
-          box && (
+          place && (
             <button
               key={keyOf(arrow)}
               type="button"
               aria-label={nameOf(arrow)}
               title={nameOf(arrow)}
               aria-pressed={isSelected(arrow)}
-              style={placed(box)}
+              style={placed(place.box)}
               className={clsx(
                 "pointer-events-auto absolute flex items-center justify-center gap-1 rounded-full border text-xs font-semibold whitespace-nowrap aria-pressed:outline-2 aria-pressed:outline-link",
-                ARROW_LOOKS[arrow.state],
+                lookOf(arrow),
               )}
               {...handlers(arrow)}
             >
               {arrow.state !== "passed" && <Sign state={arrow.state} silent className="size-3" />}
-              {t.of(labelOf(arrow))}
+              {place.text}
             </button>
           )
         );

@@ -1,7 +1,7 @@
 import { clamp, range, sortBy } from "es-toolkit";
 import { getOrCreate } from "@/core/util/collections";
 import { memo } from "@/core/util/memo";
-import { type Box, between, contains, type Point } from "./geometry";
+import { around, type Box, between, contains, overlap, type Point } from "./geometry";
 import type { Layout } from "./layout";
 
 /** A cubic Bézier curve. */
@@ -10,6 +10,7 @@ export type Curve = [Point, Point, Point, Point];
 /** How far each of the two arrows between a pair of nodes keeps to its own side, at its ends and between them. */
 const APART = { ends: 11, middle: 24 };
 const CLEARANCE = 26;
+const LABEL_ROOM = { width: 100, height: 50 };
 const SAMPLES = range(1, 24).map((step) => step / 24);
 
 const OFFSETS = [0, 45, -45, 90, -90, 140, -140, 200, -200, 260, -260];
@@ -51,24 +52,32 @@ function bent(from: Box, to: Box, first: number, second: number, ends = 0): Curv
   return [beside(0, ends), beside(0.25, first), beside(0.75, second), beside(1, ends)];
 }
 
-/** The gentlest bend that passes clear of the other nodes, or else the one that touches them least. */
+/** What speaks against a way: passing under or near a node, leaving the picture, and having no room for a label. */
+function flawsOf(curve: Curve, ends: Box[], others: Box[], bounds: Box, limit: number): number {
+  let [flaws, roomy] = [0, false];
+  for (const t of SAMPLES) {
+    const point = pointOn(curve, t);
+    const near = others.find((box) => contains(box, point, CLEARANCE));
+    if (near) flaws += contains(near, point, CLEARANCE / 3) ? 6 : 1;
+    else roomy ||= !ends.some((box) => overlap(box, { ...point, ...LABEL_ROOM }));
+    if (!contains(bounds, point)) flaws += 0.3;
+    if (flaws >= limit) break;
+  }
+  return flaws + (roomy ? 0 : 3);
+}
+
+/** The gentlest bend that has no flaw, or else the one with the fewest. */
 function bendBetween(from: Box, to: Box, { nodes, bounds }: Layout) {
-  const others = [...nodes.values()].filter((box) => box !== from && box !== to);
+  const reach = around([from, to], Math.max(...OFFSETS));
+  const others = [...nodes.values()].filter((box) => box !== from && box !== to && overlap(box, reach));
   // Of two mirrored bends, the one away from the crowded middle is tried first.
   const outward = (to.x - from.x) * (from.y - bounds.y) - (to.y - from.y) * (from.x - bounds.x) >= 0 ? 1 : -1;
-  let best = { first: 0, second: 0, hits: Infinity };
+  let best = { first: 0, second: 0, flaws: Infinity };
   for (const bend of BENDS) {
     const [first, second] = [bend.first * outward, bend.second * outward];
-    const curve = bent(from, to, first, second);
-    let hits = 0;
-    for (const t of SAMPLES) {
-      const point = pointOn(curve, t);
-      const near = others.find((box) => contains(box, point, CLEARANCE));
-      if (near) hits += contains(near, point, CLEARANCE / 2) ? 3 : 1;
-      if (hits >= best.hits) break;
-    }
-    if (hits < best.hits) best = { first, second, hits };
-    if (hits === 0) break;
+    const flaws = flawsOf(bent(from, to, first, second), [from, to], others, bounds, best.flaws);
+    if (flaws < best.flaws) best = { first, second, flaws };
+    if (flaws === 0) break;
   }
   return best;
 }

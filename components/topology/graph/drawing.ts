@@ -6,6 +6,7 @@ import { weightOf } from "@/core/topology/totals";
 const MOST_DRAWN = 150;
 /** Past this many, fine arrows fade and lose their labels until they are lit. */
 const CROWD = 32;
+const LABELS_IN_A_CROWD = 16;
 const WIDTHS = { least: 1.25, most: 5 };
 
 export const keyOf = ({ from, to }: Pick<Arrow, "from" | "to">) => `${from} ${to}`;
@@ -24,7 +25,9 @@ export function drawingOf(all: Arrow[], isLit?: (arrow: Arrow) => boolean) {
     crowded,
     /** The last is on top. */
     drawn: [...new Set([...(lit ?? []), ...standing])].reverse(),
-    labelled: lit ?? standing.filter(({ state }) => !crowded || state !== "passed").slice(0, CROWD),
+    labelled:
+      lit ??
+      standing.filter(({ state }) => !crowded || state !== "passed").slice(0, crowded ? LABELS_IN_A_CROWD : CROWD),
     widthOf: (arrow: Arrow) => WIDTHS.least + (WIDTHS.most - WIDTHS.least) * (weightOf(arrow) / heaviest) ** 0.8,
   };
 }

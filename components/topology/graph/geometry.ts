@@ -9,6 +9,8 @@ export interface Box extends Point {
   height: number;
 }
 
+export const NODE = { width: 236, height: 92 };
+
 export const contains = (box: Box, { x, y }: Point, margin = 0) =>
   Math.abs(x - box.x) < box.width / 2 + margin && Math.abs(y - box.y) < box.height / 2 + margin;
 

@@ -3,7 +3,9 @@ import { Layers } from "lucide-react";
 import type { TopologyNode } from "@/core/api/types";
 import type { Worded } from "@/core/language/text";
 import { isRegionId } from "@/core/topology/folding";
+import { worse } from "@/core/topology/states";
 import { useT } from "../../language/use-t";
+import { Sign } from "../../ui/sign";
 import { CauseTag } from "../cause-tag";
 import { RemarkLine } from "../remark-line";
 import { type Box, placed } from "./geometry";
@@ -16,16 +18,18 @@ interface Props {
   onLight(lit: boolean): void;
 }
 
-const CAUSE_LOOKS: Record<string, string> = {
-  failed: "border-bad bg-bad-soft ring-4 ring-bad/20",
-  warning: "border-warn bg-warn-soft ring-4 ring-warn/15",
+const CAUSE_LOOKS: Record<string, { border: string; fill: string }> = {
+  failed: { border: "border-bad ring-3 ring-bad/15", fill: "bg-bad-soft" },
+  warning: { border: "border-warn ring-3 ring-warn/15", fill: "bg-warn-soft" },
 };
 
-/** Only a cause is filled. A cluster that suffers stays plain, and has colour in its words alone. */
+/** A cause has a coloured border, and is filled if the cluster itself is out. One that only suffers stays plain. */
 export function GraphNode({ node, box, selected, onSelect, onLight }: Props) {
   const t = useT();
   const { id, title, clusters, cause, faults, status, provides, calls } = node;
   const [fault] = faults;
+  const look = cause && CAUSE_LOOKS[cause];
+  const worst = worse(status.state, fault?.state ?? "passed");
   const folded = isRegionId(id);
   return (
     <button
@@ -39,8 +43,9 @@ export function GraphNode({ node, box, selected, onSelect, onLight }: Props) {
       onBlur={() => onLight(false)}
       style={placed(box)}
       className={clsx(
-        "pointer-events-auto absolute flex flex-col justify-center rounded-xl border px-3 text-left text-[12.5px] leading-[18px]",
-        cause ? CAUSE_LOOKS[cause] : "border-edge bg-card hover:border-muted",
+        "pointer-events-auto absolute flex flex-col flex-wrap justify-center gap-x-8 overflow-hidden rounded-xl border px-3 text-left text-[12.5px] leading-[18px]",
+        look ? look.border : "border-edge hover:border-muted",
+        look && node.out ? look.fill : "bg-card",
         folded ? "shadow-[5px_5px_0_-1px_var(--color-card),5px_5px_0_0_var(--color-edge)]" : "shadow-xs",
         selected && "outline-2 outline-offset-2 outline-link",
       )}
@@ -50,17 +55,26 @@ export function GraphNode({ node, box, selected, onSelect, onLight }: Props) {
         <span className="truncate" title={title}>
           {title}
         </span>{" "}
+        {folded && (
+          <span className="shrink-0 text-xs font-normal text-muted">
+            {t("{count, plural, one {# cluster} other {# clusters}}", { count: clusters.length })}
+          </span>
+        )}{" "}
         <CauseTag state={cause} className="ml-auto" />
       </span>{" "}
-      {fault && <RemarkLine remark={fault} more={faults.length - 1} brief />} <RemarkLine remark={status} brief />{" "}
+      {fault && <RemarkLine remark={fault} more={faults.length - 1} lines={2} />}{" "}
+      <RemarkLine remark={status} lines={1} />{" "}
+      {/* Below a fault of two lines there is no room, and this wraps out of sight. */}
       <span className="w-full truncate text-muted">
-        {folded
-          ? t("{count, plural, one {# cluster} other {# clusters}} · provides {provides} · calls {calls}", {
-              count: clusters.length,
-              provides,
-              calls,
-            })
-          : t("Provides {provides} · calls {calls}", { provides, calls })}
+        {t("Provides {provides} · calls {calls}", { provides, calls })}
+      </span>
+      {/* From afar, only a name in large letters can be read. */}
+      <span
+        aria-hidden
+        className="absolute inset-0 hidden items-center gap-2 bg-inherit px-3 text-[28px] leading-9 font-semibold group-data-far:flex"
+      >
+        {worst !== "passed" && worst !== "waiting" && <Sign state={worst} silent className="size-7" />}
+        <span className="truncate before:content-[attr(data-title)]" data-title={title} />
       </span>
     </button>
   );

@@ -2,13 +2,14 @@
 import { forceCollide, forceSimulation, forceY } from "d3-force";
 import { clamp, maxBy, range, sum } from "es-toolkit";
 import { groupBy } from "@/core/util/collections";
-import { around, type Box } from "./geometry";
+import { around, type Box, NODE } from "./geometry";
+import { ring } from "./ring";
 
-export const NODE = { width: 236, height: 92 };
 const COLUMN = NODE.width + 116;
 const ROW = NODE.height + 62;
 const LANE = { top: 44, bottom: 26, side: 30, gap: 28 };
-const MOST_IN_A_RING = 12;
+/** With more nodes than the first, arrows find no way through the lanes. With more than the second, a ring is too large. */
+const [MOST_IN_OPEN_LANES, MOST_IN_A_RING] = [6, 16];
 
 /** The room that the layout aims to fill. */
 const FRAMES = { wide: { width: 1040, height: 660 }, tall: { width: 360, height: 560 } };
@@ -22,25 +23,14 @@ export interface Placeable {
 
 export interface Layout {
   nodes: Map<string, Box>;
-  lanes: Map<string, Box>;
+  /** The ground of each open region: one box, or a chain of them along the ring. */
+  lanes: Map<string, Box[]>;
   bounds: Box;
 }
 
 interface Lane {
   name?: string;
   columns: string[][];
-}
-
-/** With every node on the rim, no arrow has to go around one. */
-function ring(ids: string[]): Map<string, Box> {
-  const radius = Math.max(190, (ids.length * ROW) / (2 * Math.PI));
-  const start = ids.length === 2 ? Math.PI : -Math.PI / 2 - (ids.length % 2 ? 0 : Math.PI / ids.length);
-  return new Map(
-    ids.map((id, index) => {
-      const angle = start + (2 * Math.PI * index) / ids.length;
-      return [id, { ...NODE, x: Math.round(1.9 * radius * Math.cos(angle)), y: Math.round(radius * Math.sin(angle)) }];
-    }),
-  );
 }
 
 function columnsOf(ids: string[], rows: number): string[][] {
@@ -107,14 +97,14 @@ function settle(columns: string[][], pitch: number) {
 }
 
 function inLanes(groups: Map<string | undefined, Placeable[]>, shape: Shape): Omit<Layout, "bounds"> {
-  const [nodes, lanes] = [new Map<string, Box>(), new Map<string, Box>()];
+  const [nodes, lanes] = [new Map<string, Box>(), new Map<string, Box[]>()];
   const bands = bestBands(groups, shape);
   const room = FRAMES[shape].height / bands.length - NODE.height - LANE.top - LANE.bottom - LANE.gap;
   let top = 0;
   for (const band of bands) {
     const bodies = settle(
       band.flatMap(({ columns }) => columns),
-      clamp(room / (rowsOf(band) - 0.5), ROW, 4.5 * ROW),
+      clamp(room / (rowsOf(band) - 0.5), ROW, 5.5 * ROW),
     );
     const highest = Math.min(...bodies.map(({ y }) => y));
     const left = -((widthOf(band) - 1) * COLUMN) / 2;
@@ -128,22 +118,30 @@ function inLanes(groups: Map<string | undefined, Placeable[]>, shape: Shape): Om
     const height = around(boxesOf(bodies.map(({ id }) => id))).height + LANE.top + LANE.bottom;
     for (const { name, columns } of band) {
       const { x, width } = around(boxesOf(columns.flat()), LANE.side);
-      if (name !== undefined) lanes.set(name, { x, y: top + height / 2, width, height });
+      if (name !== undefined) lanes.set(name, [{ x, y: top + height / 2, width, height }]);
     }
     top += height + LANE.gap;
   }
   return { nodes, lanes };
 }
 
+function inRing(groups: Map<string | undefined, Placeable[]>): Omit<Layout, "bounds"> {
+  const nodes = ring([...groups.values()].flat());
+  const groundOf = ({ id }: Placeable): Box => {
+    const { x, y } = nodes.get(id) as Box;
+    return { x, y: y - 10, width: NODE.width + 28, height: NODE.height + 48 };
+  };
+  const lanes = [...groups].flatMap(([name, group]) =>
+    name === undefined ? [] : [[name, group.map(groundOf)] as const],
+  );
+  // A region that has the whole ring also has its middle.
+  return { nodes, lanes: new Map(lanes.map(([name, chain]) => [name, groups.size > 1 ? chain : [around(chain, 8)]])) };
+}
+
 export function layOut(placeables: Placeable[], shape: Shape): Layout {
   const groups = groupBy(placeables, ({ lane }) => lane);
-  const ids = placeables.map(({ id }) => id);
-  if (groups.size > 1 || ids.length > MOST_IN_A_RING || shape === "tall") {
-    const { nodes, lanes } = inLanes(groups, shape);
-    return { nodes, lanes, bounds: around([...nodes.values(), ...lanes.values()]) };
-  }
-  const nodes = ring(ids);
-  const lane = placeables[0]?.lane;
-  const bounds = around([...nodes.values()], lane === undefined ? 0 : LANE.top);
-  return { nodes, lanes: new Map(lane === undefined ? [] : [[lane, bounds]]), bounds };
+  const { length } = placeables;
+  const isRing = shape === "wide" && length <= MOST_IN_A_RING && (groups.size === 1 || length > MOST_IN_OPEN_LANES);
+  const { nodes, lanes } = isRing ? inRing(groups) : inLanes(groups, shape);
+  return { nodes, lanes, bounds: around([...nodes.values(), ...[...lanes.values()].flat()]) };
 }

@@ -7,7 +7,7 @@ import { useSize } from "../../flow-graph/canvas";
 import { useT } from "../../language/use-t";
 import type { Box } from "./geometry";
 
-const ZOOM = { least: 0.1, most: 2.5, fitted: 1.15, step: 1.3 };
+const ZOOM = { least: 0.1, most: 2.5, fitted: 1.15, legible: 0.45, step: 1.3 };
 const MARGIN = 18;
 const KEY_STEP = 80;
 const DIRECTIONS: Record<string, [number, number]> = {
@@ -92,7 +92,13 @@ function Frame({ bounds, onBackgroundClick, children }: Props) {
   ];
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys and the focus of the buttons within
-    <div ref={frame} onKeyDown={onKeyDown} onFocus={onFocus} className="relative min-h-0 grow">
+    <div
+      ref={frame}
+      onKeyDown={onKeyDown}
+      onFocus={onFocus}
+      data-far={zoom < ZOOM.legible || undefined}
+      className="group relative min-h-0 grow [--ground:light-dark(var(--color-well),var(--color-page))]"
+    >
       <div className="absolute inset-0">
         <ReactFlow
           minZoom={ZOOM.least}

@@ -1,62 +1,22 @@
-import { FoldVertical } from "lucide-react";
 import { useMemo, useState } from "react";
 import type { Arrow, Topology } from "@/core/api/types";
 import type { Worded } from "@/core/language/text";
-import { isRegionId } from "@/core/topology/folding";
 import { useT } from "../../language/use-t";
 import { titlesIn } from "../titles";
 import { useFolding } from "../use-folding";
-import { useNarrow } from "../use-narrow";
 import { useSelection } from "../use-selection";
 import { Arrows } from "./arrows";
-import { curveBetween, pointOn } from "./curves";
 import { drawingOf } from "./drawing";
-import { around, type Box, placed } from "./geometry";
+import type { Box } from "./geometry";
 import { GraphNode } from "./graph-node";
-import { textWidth } from "./labels";
-import { type Layout, layOut, type Placeable } from "./layout";
+import { LaneGrounds, LaneHeading } from "./lanes";
 import { Legend } from "./legend";
 import { PanZoom } from "./pan-zoom";
-
-const FEW_NODES = 16;
-
-function headingOf(lane: Box, title: string): Box {
-  const width = Math.min(lane.width - 16, textWidth(title) * 1.2 + 44);
-  return { x: lane.x - lane.width / 2 + 8 + width / 2, y: lane.y - lane.height / 2 + 20, width, height: 26 };
-}
-
-/** It has room for every arrow that there could be, so that a new one does not move the picture. */
-function boundsOf(layout: Layout): Box {
-  const ids = layout.nodes.size > FEW_NODES ? [] : [...layout.nodes.keys()];
-  const middles = ids.flatMap((from) =>
-    ids.flatMap((to) =>
-      from === to ? [] : { ...pointOn(curveBetween(layout, from, to), 0.5), width: 60, height: 30 },
-    ),
-  );
-  return around([layout.bounds, ...middles]);
-}
-
-function useLayout({ nodes, regions }: Worded<Topology>) {
-  const shape = useNarrow() ? "tall" : "wide";
-  const plan = JSON.stringify([
-    nodes.map(({ id, region }): Placeable => ({ id, lane: isRegionId(id) ? undefined : region })),
-    regions.map(({ name, title }) => [name, title]),
-  ]);
-  return useMemo(() => {
-    const [placeables, titles] = JSON.parse(plan) as [Placeable[], [string, string][]];
-    const layout = layOut(placeables, shape);
-    const lanes = titles.flatMap(([name, title]) => {
-      const box = layout.lanes.get(name);
-      return box ? { name, title, box, heading: headingOf(box, title) } : [];
-    });
-    const obstacles = [...layout.nodes.values(), ...lanes.map(({ heading }) => heading)];
-    return { layout, lanes, obstacles, bounds: boundsOf(layout) };
-  }, [plan, shape]);
-}
+import { useLayout } from "./use-layout";
 
 export function TopologyGraph({ topology }: { topology: Worded<Topology> }) {
   const t = useT();
-  const { layout, lanes, obstacles, bounds } = useLayout(topology);
+  const { layout, lanes, room } = useLayout(topology);
   const { selection, isSelected, select, toggle } = useSelection();
   const { setFolded } = useFolding(topology);
   const [pointed, point] = useState<string>();
@@ -71,33 +31,20 @@ export function TopologyGraph({ topology }: { topology: Worded<Topology> }) {
   const drawing = useMemo(() => drawingOf(arrows, isLit), [arrows, isLit]);
   const note =
     drawing.standing.length < drawing.total
-      ? t("{drawn} of {total} arrows are drawn, the worst first. Point at a node for its own, or open the grid.", {
+      ? t("{drawn} of {total} are drawn. Point at a node for its own.", {
           drawn: drawing.standing.length,
           total: drawing.total,
         })
       : drawing.crowded
-        ? t("Point at a node for the counts of its arrows.")
+        ? t("Point at a node for its counts.")
         : undefined;
   return (
     <>
-      <PanZoom bounds={bounds} onBackgroundClick={() => select({})}>
-        {lanes.map(({ name, box }) => (
-          <div key={name} style={placed(box)} className="absolute rounded-2xl bg-page" />
-        ))}
-        <Arrows drawing={drawing} layout={layout} obstacles={obstacles} isLit={isLit} titleOf={titlesIn(topology)} />
-        {lanes.map(({ name, title, heading }) => (
-          <button
-            key={name}
-            type="button"
-            aria-label={t("Fold {region}", { region: title })}
-            title={t("Fold {region}", { region: title })}
-            onClick={() => setFolded([name], true)}
-            style={{ ...placed(heading), width: undefined, maxWidth: heading.width }}
-            className="pointer-events-auto absolute flex w-max items-center gap-1.5 rounded-md bg-page px-2 text-[11px] font-semibold tracking-wider text-muted uppercase hover:text-ink"
-          >
-            <span className="truncate">{title}</span>
-            <FoldVertical aria-hidden className="size-3 shrink-0" />
-          </button>
+      <PanZoom bounds={room.bounds} onBackgroundClick={() => select({})}>
+        <LaneGrounds lanes={lanes} />
+        <Arrows drawing={drawing} layout={layout} room={room} isLit={isLit} titleOf={titlesIn(topology)} />
+        {lanes.map((lane) => (
+          <LaneHeading key={lane.name} lane={lane} onFold={() => setFolded([lane.name], true)} />
         ))}
         {topology.nodes.map((node) => (
           <GraphNode
