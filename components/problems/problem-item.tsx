@@ -2,6 +2,7 @@ import clsx from "clsx";
 import { ChevronDown } from "lucide-react";
 import Link from "next/link";
 import type { ProblemView } from "@/core/api/types";
+import { serviceTopic } from "@/core/fleet/topics";
 import type { Worded } from "@/core/language/text";
 import { listed } from "@/core/language/words";
 import { useT } from "../language/use-t";
@@ -14,19 +15,22 @@ import { Since } from "./since";
 
 type Problem = Worded<ProblemView>;
 
-function Extent({ problem: { since, sinceAtLeast, services, serviceCount, consumers } }: { problem: Problem }) {
+function Extent({ problem }: { problem: Problem }) {
   const t = useT();
+  const { since, sinceAtLeast, owner, services, serviceCount, consumers } = problem;
   const [first] = services;
   return (
-    <span className="text-xs text-muted *:not-first:before:px-1.5 *:not-first:before:content-['·']">
+    <span className="flex flex-wrap text-xs text-muted *:not-last:after:px-1.5 *:not-last:after:content-['·']">
       <Since time={since} atLeast={sinceAtLeast} />
-      <span>
-        {first && serviceCount === 1
-          ? `${first.namespace}/${first.name}`
-          : t("{count, plural, =0 {No service is hit yet} one {# service} other {# services}}", {
-              count: serviceCount,
-            })}
-      </span>
+      {!owner && (
+        <span>
+          {first && serviceCount === 1
+            ? serviceTopic(first)
+            : t("{count, plural, =0 {No service is hit yet} one {# service} other {# services}}", {
+                count: serviceCount,
+              })}
+        </span>
+      )}
       {consumers.length > 0 && (
         <span>{t("{count, plural, one {# consumer} other {# consumers}}", { count: consumers.length })}</span>
       )}
@@ -82,7 +86,10 @@ export function ProblemItem({ problem, open, onToggle }: { problem: Problem; ope
         <Sign state={state} className="mt-0.75" />
         <span className="flex min-w-0 grow flex-col gap-0.5">
           <span className="flex flex-col gap-x-4 gap-y-0.5 @3xl:flex-row @3xl:items-baseline @3xl:justify-between">
-            <span className={clsx("font-semibold", TEXT[state])}>{problem.title}</span>
+            <span className="font-semibold">
+              {problem.owner && <span className="mr-1.5">{serviceTopic(problem.owner)} </span>}
+              <span className={TEXT[state]}>{problem.title}</span>
+            </span>
             <Extent problem={problem} />
           </span>
           <span className="text-[13px]">{problem.effect}</span>

@@ -52,13 +52,13 @@ function NodeHeader({ node, topology }: { node: Worded<TopologyNode>; topology: 
   const t = useT();
   const { setFolded } = useFolding(topology);
   const [all, showAll] = useState(false);
-  const { id, title, region = "", cause, status, clusters } = node;
+  const { id, title, region = "", status, clusters } = node;
   const faults = all ? node.faults : node.faults.slice(0, FAULTS_SHOWN);
   return (
     <Header
       title={
         <>
-          {title} <CauseTag state={cause} />
+          {title} <CauseTag node={node} />
         </>
       }
     >

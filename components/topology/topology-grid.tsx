@@ -101,8 +101,7 @@ function Heading({ node, selected, look }: HeadingProps) {
           <Sign state={remark.state} className="size-3" />
         )}
         {isRow && isRegionId(node.id) && <Layers aria-hidden className="size-3.5 shrink-0 text-muted" />}
-        <span className="truncate">{node.title}</span>{" "}
-        {isRow && <CauseTag state={node.cause} className="max-sm:hidden" />}
+        <span className="truncate">{node.title}</span> {isRow && <CauseTag node={node} className="max-sm:hidden" />}
       </span>
       {look === "row" && (
         <span className="block text-xs leading-4.5 font-normal">

@@ -1,4 +1,5 @@
 import clsx from "clsx";
+import { sortBy } from "es-toolkit";
 import { useMemo } from "react";
 import type { Arrow, Topology, TopologyNode } from "@/core/api/types";
 import type { Worded } from "@/core/language/text";
@@ -51,7 +52,7 @@ function ArrowRow({ arrow, titleOf }: { arrow: Arrow; titleOf(id: string): strin
 function NodeRow({ node, region }: { node: Worded<TopologyNode>; region?: string }) {
   const t = useT();
   const { isSelected, toggle } = useSelection();
-  const { id, title, cause, faults, status, provides, calls } = node;
+  const { id, title, faults, status, provides, calls } = node;
   const selected = isSelected({ node: id });
   return (
     <tr className={clsx(selected && "bg-accent-soft")}>
@@ -65,7 +66,7 @@ function NodeRow({ node, region }: { node: Worded<TopologyNode>; region?: string
           >
             {title}
           </button>{" "}
-          <CauseTag state={cause} />
+          <CauseTag node={node} />
         </span>
       </Cell>
       <Cell className="text-muted">{region}</Cell>
@@ -85,9 +86,12 @@ export function TopologyTable({ topology }: { topology: Worded<Topology> }) {
   const t = useT();
   const titleOf = titlesIn(topology);
   const arrows = useMemo(() => worstFirst(topology.arrows), [topology.arrows]);
-  const nodes = worstFirst(
-    topology.nodes.map((node) => ({ node, state: worse(node.status.state, node.faults[0]?.state ?? "passed") })),
-  ).sort((a, b) => Number(!a.node.cause) - Number(!b.node.cause));
+  const nodes = sortBy(
+    worstFirst(
+      topology.nodes.map((node) => ({ node, state: worse(node.status.state, node.faults[0]?.state ?? "passed") })),
+    ),
+    [({ node }) => Number(!node.causeIsShared), ({ node }) => Number(!node.cause)],
+  );
   return (
     <div className="relative min-h-0 grow overflow-y-auto rounded-xl">
       <h2 className="px-4 pt-3 font-semibold">{t("Clusters")}</h2>

@@ -26,6 +26,7 @@ export const problem = z
     cluster: z.string().optional(),
     clusterAtFault: z.boolean().describe("The cause lies in `cluster`, and is not only felt there"),
     part: part.optional().describe("The part of Karmada that is at fault"),
+    owner: serviceId.optional().describe("Set where the fault is this one service's own"),
     title: words.describe("What is wrong"),
     effect: words.describe("What that does to calls"),
     cause: words.describe("What shows it"),

@@ -6,7 +6,17 @@ import type { Text } from "../language/text";
 export interface Cause
   extends Pick<
     ProblemView,
-    "key" | "code" | "severity" | "cluster" | "clusterAtFault" | "part" | "title" | "cause" | "fix" | "command"
+    | "key"
+    | "code"
+    | "severity"
+    | "cluster"
+    | "clusterAtFault"
+    | "part"
+    | "owner"
+    | "title"
+    | "cause"
+    | "fix"
+    | "command"
   > {
   onset?: Onset;
   /** What it does to the fleet even before a service suffers. */

@@ -32,19 +32,19 @@ export function consumersHit(touches: Touch[]): string[] {
 function where(touches: Touch[], test: (consumer: ConsumerSummary) => unknown) {
   const services = touches.filter(({ consumers }) => consumers.some(test));
   const names = sortedUnique(services.flatMap(({ consumers }) => consumers.filter(test).map(({ cluster }) => cluster)));
-  return { services, args: { count: services.length, clusters: listed(names), clusterCount: names.length } };
+  return { services, count: services.length, clusters: listed(names), clusterCount: names.length };
 }
 
 /** Calls that still go to a member which cannot be read. Karmada's Works tell how many endpoints it had. */
 function blindCalls(cluster: string | undefined, touches: Touch[]): Text | false {
   const readyIn = ({ diagnosis }: Touch) =>
     diagnosis.flow.providers.find((provider) => provider.cluster === cluster && !provider.verified)?.ready ?? 0;
-  const { services, args } = where(touches.filter(readyIn), ({ unverified }) => unverified);
+  const { services, clusters, clusterCount } = where(touches.filter(readyIn), ({ unverified }) => unverified);
   return (
     services.length > 0 &&
     msg(
       "{clusters} still {clusterCount, plural, =1 {sends} other {send}} calls to {count, plural, one {# endpoint} other {# endpoints}} in {cluster}, which cannot be checked.",
-      { ...args, cluster, count: sumBy(services, readyIn) },
+      { clusters, clusterCount, cluster, count: sumBy(services, readyIn) },
     )
   );
 }
@@ -57,17 +57,23 @@ function harmOf({ cluster }: Cause, touches: Touch[]): (Text | false)[] {
     others.filter(({ consumers }) => !consumers.some(({ dead }) => dead)),
     ({ missing }) => missing,
   );
-  const starved = where(broken, ({ health }) => health === "broken").args;
+  const { clusters, clusterCount } = where(broken, ({ health }) => health === "broken");
   return [
     broken.length > 0 &&
       msg(
         "{count, plural, one {# service has} other {# services have}} no endpoint that is known to be alive{clusterCount, plural, =0 {} other { in {clusters}}}.",
-        { ...starved, count: broken.length },
+        { clusters, clusterCount, count: broken.length },
       ),
-    failing.args.count > 0 &&
-      msg("Some calls to {count, plural, one {# service} other {# services}} fail in {clusters}.", failing.args),
-    short.args.count > 0 &&
-      msg("{count, plural, one {# service lacks} other {# services lack}} endpoints in {clusters}.", short.args),
+    failing.count > 0 &&
+      msg("Some calls to {count, plural, one {# service} other {# services}} fail in {clusters}.", {
+        count: failing.count,
+        clusters: failing.clusters,
+      }),
+    short.count > 0 &&
+      msg("{count, plural, one {# service lacks} other {# services lack}} endpoints in {clusters}.", {
+        count: short.count,
+        clusters: short.clusters,
+      }),
     blindCalls(cluster, touches),
   ];
 }

@@ -7,6 +7,7 @@ import { timeOf } from "../objects/meta";
 import { liesInCluster } from "../report/blame";
 import { showCommand } from "../report/commands";
 import { type Cause, UNACCEPTED } from "./cause";
+import { sharedKey } from "./grouping";
 import { memberTitle } from "./member-outages";
 import type { Touch } from "./touch";
 
@@ -69,6 +70,7 @@ export function causeOfFindings(key: string, touches: [Touch, ...Touch[]], gate:
     fix,
     severity: finding.severity,
     clusterAtFault: cluster !== undefined && liesInCluster(flow, finding),
+    owner: key === UNACCEPTED || sharedKey(flow, finding) ? undefined : flow.id,
     title: titleOf(lead, cluster),
     cause: isOfOne
       ? seen

@@ -49,13 +49,17 @@ const COMMON: Partial<Record<Code, Common>> = {
 
 const isOfWholeCluster = ({ code }: Finding) => code === "cluster-not-ready" || code === "cluster-unreadable";
 
-/** The key of the problem that a finding belongs to, unless an outage accounts for it. */
-function keyOf(flow: Flow, finding: Finding): string {
-  const { code, cluster = "", part, culprit, hop, evidence } = finding;
+/** The key that findings of other services may have too. Undefined for a fault of the service's own. */
+export function sharedKey(flow: Flow, finding: Finding): string | undefined {
+  const { code, cluster = "", part, culprit } = finding;
   if (part) return part;
   if (isOfWholeCluster(finding)) return memberKey(cluster);
   const common = COMMON[code] ? COMMON[code](finding, flow) : culprit && refKey(culprit);
-  if (common !== undefined) return `${code} ${common}`.trim();
+  return common === undefined ? undefined : `${code} ${common}`.trim();
+}
+
+function ownKey(flow: Flow, finding: Finding): string {
+  const { code, cluster = "", hop, evidence } = finding;
   // What the Service or its binding gets wrong is one fault, in however many clusters it shows.
   const isDeclared = hop === "usable" || (hop !== "backends" && evidence.kind === "ResourceBinding");
   const place = !isDeclared && liesInCluster(flow, finding) ? cluster : "";
@@ -65,10 +69,11 @@ function keyOf(flow: Flow, finding: Finding): string {
 const isBeingRead = ({ code, args }: Finding) =>
   code === "cluster-unreadable" && (args as { loading: boolean }).loading;
 
+/** Each cause with the key of its problem, unless an outage accounts for it. */
 export const keyedCauses = memo(({ flow, findings }: Diagnosis) =>
   findings
     .filter((finding) => isCause(finding) && !isBeingRead(finding))
-    .map((finding) => ({ finding, key: keyOf(flow, finding) })),
+    .map((finding) => ({ finding, key: sharedKey(flow, finding) ?? ownKey(flow, finding) })),
 );
 
 const UNPLACED: Code[] = [

@@ -61,6 +61,12 @@ function losing(fleet, cluster, kinds, since = NOW - 5000) {
 const MEMBER_KINDS = ["Service", "EndpointSlice"];
 const replacePods = (each) => each.setPods("a", 1, { first: 50 });
 
+test("a problem has an owner only where the fault is that service's own", () => {
+  const owners = (fleet) => pageOf(fleet).problems.map(({ owner }) => owner?.name);
+  expect(owners(service("cart").remove("b", "EndpointSlice", isCopy).fleet())).toEqual(["cart"]);
+  expect(owners(losing(service("cart").fleet(), "a", MEMBER_KINDS))).toEqual([undefined]);
+});
+
 describe("findings are one problem", () => {
   test("when their cluster is not ready, with the worst hit service and consumer first", () => {
     const base = three().edit(

@@ -1,8 +1,9 @@
-import { compact } from "es-toolkit";
+import { compact, sortBy } from "es-toolkit";
 import type { ClusterView, ProblemView, Remark } from "../api/types";
 import type { Diagnosis } from "../diagnosis/diagnose";
 import { CATALOGUE, type Code } from "../findings/catalogue";
 import type { Unknown } from "../fleet/reader";
+import { serviceTopic } from "../fleet/topics";
 import { membersOf } from "../flow/members";
 import { msg } from "../language/text";
 import { isClusterReady } from "../objects/clusters";
@@ -20,6 +21,7 @@ export interface Member {
   name: string;
   region?: string;
   cause?: Remark["state"];
+  causeIsShared: boolean;
   out: boolean;
   faults: Remark[];
 }
@@ -29,7 +31,7 @@ export interface Sightings {
   /** Both are empty for a user who may not list the Clusters. */
   clusters: ClusterView[];
   records: readonly Cluster[];
-  problems: Pick<ProblemView, "cluster" | "clusterAtFault" | "code" | "severity" | "title" | "cause">[];
+  problems: Pick<ProblemView, "cluster" | "clusterAtFault" | "owner" | "code" | "severity" | "title" | "cause">[];
 }
 
 /** What the services' own reads show of each cluster that they name. */
@@ -63,11 +65,14 @@ function unread(unknown: Unknown | undefined): Remark | undefined {
 const OUTAGES: string[] = ["cluster-not-ready", "cluster-unreadable"];
 
 /** A problem's own title names the cluster, which its node does already. */
-const causeRemark = ({ code, severity, title, cause }: Sightings["problems"][number]): Remark => ({
-  state: severity === "error" ? "failed" : "warning",
-  text: Object.hasOwn(CATALOGUE, code) ? CATALOGUE[code as Code].title : title,
-  detail: cause,
-});
+function causeRemark({ code, severity, title, cause, owner }: Sightings["problems"][number]): Remark {
+  const fault = Object.hasOwn(CATALOGUE, code) ? CATALOGUE[code as Code].title : title;
+  return {
+    state: severity === "error" ? "failed" : "warning",
+    text: owner ? msg("{service}: {fault}", { service: serviceTopic(owner), fault }) : fault,
+    detail: cause,
+  };
+}
 
 /** Every member that the user may know of, by name. */
 export function membersIn({ diagnoses, clusters, records, problems }: Sightings): Member[] {
@@ -82,12 +87,14 @@ export function membersIn({ diagnoses, clusters, records, problems }: Sightings)
     const down = notReady(record ?? seen.get(name)?.record);
     // That a cluster which is down cannot be read goes without saying, unless a right is lacking or only that is dated.
     const outages = compact([down, !(down?.since && unknown?.why !== "forbidden") && unread(unknown)]);
-    const causes = blamed.get(name) ?? [];
+    const causes = sortBy(blamed.get(name) ?? [], [({ owner }) => Number(owner !== undefined)]);
+    const shared = causes.filter(({ owner }) => !owner);
     const others = causes.filter(({ code }) => outages.length === 0 || !OUTAGES.includes(code));
     return {
       name,
       region: record?.spec.region || record?.spec.provider || undefined,
-      cause: worstFirst(causes.map(causeRemark))[0]?.state,
+      cause: worstFirst((shared.length > 0 ? shared : causes).map(causeRemark))[0]?.state,
+      causeIsShared: shared.length > 0,
       out: outages.some(({ state }) => state !== "waiting"),
       faults: [...outages, ...worstFirst(others.map(causeRemark))],
     };

@@ -155,6 +155,24 @@ describe("a node", () => {
     ]);
   });
 
+  test("tells a fault of the cluster from one service's own, and names that service", () => {
+    const own = {
+      code: "slice-missing",
+      severity: "error",
+      clusterAtFault: true,
+      owner: { namespace: "shop", name: "cart" },
+    };
+    const problems = [
+      { ...own, cluster: "a" },
+      { ...own, cluster: "b" },
+      { code: "address-overlap", severity: "warning", cluster: "b", clusterAtFault: true },
+    ];
+    expect(topology([scene()], {}, { problems }).nodes.slice(0, 2)).toMatchObject([
+      { cause: "failed", causeIsShared: false, faults: [{ text: "shop/cart: Copies are missing" }] },
+      { cause: "warning", causeIsShared: true },
+    ]);
+  });
+
   test("names the right that hides it", () => {
     const clusters = [{ name: "a", role: "member", hidden: "You lack the right to get clusters/proxy a." }];
     expect(inLanguage(membersIn({ diagnoses: [], clusters, records: [], problems: [] }))).toMatchObject([

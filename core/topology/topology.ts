@@ -38,14 +38,16 @@ function sum(all: readonly Diagnosis[], filters: Filters, { nodeOf }: Folding): 
 /** A folded region hides no fault: it names each, with its cluster. */
 const faultsAmong = (members: Member[]): Remark[] =>
   worstFirst(
-    sortBy(members, [({ out }) => Number(!out)]).flatMap(({ name, faults }) =>
-      faults.map((fault) => ({ ...fault, text: msg("{cluster}: {fault}", { cluster: name, fault: fault.text }) })),
+    sortBy(members, [({ out }) => Number(!out), ({ causeIsShared }) => Number(!causeIsShared)]).flatMap(
+      ({ name, faults }) =>
+        faults.map((fault) => ({ ...fault, text: msg("{cluster}: {fault}", { cluster: name, fault: fault.text }) })),
     ),
   );
 
 function nodeOf(id: string, members: [Member, ...Member[]], folding: Folding): Omit<TopologyNode, keyof Used> {
   const region = folding.regionOf(members[0].name);
-  const causes = members.flatMap(({ cause }) => cause ?? []);
+  const causeIsShared = members.some((member) => member.causeIsShared);
+  const causes = members.flatMap((member) => (member.causeIsShared === causeIsShared && member.cause) || []);
   const folded = isRegionId(id) ? folding.regions.find(({ name }) => name === region) : undefined;
   return {
     id,
@@ -53,6 +55,7 @@ function nodeOf(id: string, members: [Member, ...Member[]], folding: Folding): O
     region,
     clusters: members.map(({ name }) => name),
     cause: causes.length > 0 ? causes.reduce(worse) : undefined,
+    causeIsShared,
     out: members.some(({ out }) => out),
     faults: folded ? faultsAmong(members) : members[0].faults,
   };

@@ -23,12 +23,12 @@ const CAUSE_LOOKS: Record<string, { border: string; fill: string }> = {
   warning: { border: "border-warn ring-3 ring-warn/15", fill: "bg-warn-soft" },
 };
 
-/** A cause has a coloured border, and is filled if the cluster itself is out. One that only suffers stays plain. */
+/** A shared cause has a coloured border, and is filled if the cluster itself is out. One that only suffers stays plain. */
 export function GraphNode({ node, box, selected, onSelect, onLight }: Props) {
   const t = useT();
   const { id, title, clusters, cause, faults, status, provides, calls } = node;
   const [fault] = faults;
-  const look = cause && CAUSE_LOOKS[cause];
+  const look = cause && node.causeIsShared && CAUSE_LOOKS[cause];
   const worst = worse(status.state, fault?.state ?? "passed");
   const folded = isRegionId(id);
   return (
@@ -60,7 +60,7 @@ export function GraphNode({ node, box, selected, onSelect, onLight }: Props) {
             {t("{count, plural, one {# cluster} other {# clusters}}", { count: clusters.length })}
           </span>
         )}{" "}
-        <CauseTag state={cause} className="ml-auto" />
+        <CauseTag node={node} className="ml-auto" />
       </span>{" "}
       {fault && <RemarkLine remark={fault} more={faults.length - 1} lines={2} />}{" "}
       <RemarkLine remark={status} lines={1} />{" "}

@@ -32,7 +32,10 @@ export function Legend({ note }: { note?: string }) {
         </span>
       ))}
       <span className="flex items-center gap-1.5">
-        <CauseTag state="failed" /> {t("Where a problem starts")}
+        <CauseTag node={{ cause: "failed", causeIsShared: true }} /> {t("The cluster's fault")}
+      </span>
+      <span className="flex items-center gap-1.5">
+        <CauseTag node={{ cause: "failed", causeIsShared: false }} /> {t("One service's fault")}
       </span>
       <p className="w-full">
         {t("An arrow carries endpoints from a provider to a consumer: live of expected, and thicker for more.")}{" "}
