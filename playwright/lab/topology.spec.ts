@@ -138,7 +138,9 @@ test("a node or an arrow opens its services, and the URL keeps the whole view", 
   await node(page, EU).press("Enter");
   await expect(panel(page).getByRole("list", { name: "Provides" }).getByRole("link")).toHaveCount(2);
   await button(page, "What if it goes down?").click();
-  await expect(panel(page)).toContainText(`1 service would have no live endpoint. Calls would fail in ${AP}.`);
+  // The answer is about the whole fleet, whatever the filters, so other tests' services count too.
+  await expect(panel(page)).toContainText(new RegExp(`would have no live endpoint. Calls would fail in ${AP}`));
+  await expect(panel(page)).toContainText(/view \/ stock.*No other provider has a ready endpoint/);
   await expect(panel(page)).toContainText(`${AP} keeps ${fromUs.live} of ${fromUs.live + fromEu.live}`);
   await page.keyboard.press("Escape");
   await expect(page.getByRole("region", { name: "Problems" })).toBeVisible();

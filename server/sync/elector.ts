@@ -19,6 +19,9 @@ const RENEW_MS = 2000;
 /** No write starts later than this after the last renewal was sent. */
 const RENEW_DEADLINE_MS = 10_000;
 
+/** A Lease that is not given up keeps the next holder waiting for all its duration. */
+const RELEASE_TRIES = 3;
+
 /** A Lease this far past its end has expired even if the clocks disagree. */
 const LONG_EXPIRED_MS = 60_000;
 
@@ -48,6 +51,8 @@ export class Elector {
   private writableUntil = 0;
   private seen = { record: "", at: 0 };
   private wake = new AbortController();
+  /** A write that got no answer may have landed, so this is set before the Lease is taken. */
+  private mayBeHolder = false;
   private stopping = false;
   private draining = false;
   private readonly finished: Promise<void>;
@@ -84,25 +89,29 @@ export class Elector {
         if (!object.spec.holderIdentity) this.wakeUp();
       }
     });
-    let held = false;
-    for (let last = false; !last; ) {
-      last = this.stopping;
+    while (!this.stopping) {
       this.wake = new AbortController();
-      try {
-        const wanted = !last && this.options.wanted();
-        this.idle = !wanted;
-        if (wanted || held) held = await this.step(wanted);
-        this.problem = undefined;
-      } catch (error) {
-        logIfUnexpected(`holding the Lease ${this.leaseName}`, error);
-        const problem = `The Lease ${this.fleet.routes.leaseNamespace}/${this.leaseName} cannot be held. ${messageOf(error)}`;
-        if (statusOf(error) !== 409 && problem !== this.problem) this.options.log(problem);
-        if (statusOf(error) !== 409) this.problem = problem;
-      }
+      await this.attempt(() => this.options.wanted());
       if (!this.stopping) await pause(RENEW_MS, this.wake.signal);
     }
+    for (let tries = 0; this.mayBeHolder && tries < RELEASE_TRIES; tries++) await this.attempt(() => false);
+    this.idle = true;
     this.writableUntil = 0;
     unsubscribe();
+  }
+
+  private async attempt(isWanted: () => boolean): Promise<void> {
+    try {
+      const wanted = isWanted();
+      this.idle = !wanted;
+      if (wanted || this.mayBeHolder) this.mayBeHolder = await this.step(wanted);
+      this.problem = undefined;
+    } catch (error) {
+      logIfUnexpected(`holding the Lease ${this.leaseName}`, error);
+      const problem = `The Lease ${this.fleet.routes.leaseNamespace}/${this.leaseName} cannot be held. ${messageOf(error)}`;
+      if (statusOf(error) !== 409 && problem !== this.problem) this.options.log(problem);
+      if (statusOf(error) !== 409) this.problem = problem;
+    }
   }
 
   /** Expiry is judged by our own clock, from when we saw the record change. */
@@ -146,6 +155,7 @@ export class Elector {
       leaseDurationSeconds: Math.ceil(DURATION_MS / 1000),
       ...(taking ? { acquireTime: now } : {}),
     };
+    this.mayBeHolder = true;
     if (lease)
       await this.send("PATCH", {
         metadata: { resourceVersion: lease.metadata.resourceVersion, annotations: { [ANNOTATION.wantedBy]: null } },
