@@ -9,7 +9,7 @@ import { contextChooserFor } from "@/server/console/context-chooser";
 import { currentView } from "@/server/console/runtime";
 import type { View } from "@/server/console/view";
 import { writerFor } from "@/server/console/writer";
-import { failureOf, isProblem, Problem } from "@/server/problem";
+import { ExpectedError, failureOf, isExpected } from "@/server/expected-error";
 import { worded } from "./language";
 
 const syncRequest = z.object({
@@ -24,7 +24,7 @@ const memberRequest = z.object({ cluster: z.string().min(1) });
 const choiceRequest = memberRequest.extend({ context: z.string().min(1) });
 
 /**
- * Authorises, validates and calls. A Problem is returned as a value, because Next.js hides the message of a thrown error.
+ * Authorises, validates and calls. An ExpectedError is returned as a value, because Next.js hides the message of a thrown error.
  * Any other error is thrown, so that it answers 500 and instrumentation.ts logs it.
  */
 async function act<Powers, Input, Output>(
@@ -37,12 +37,12 @@ async function act<Powers, Input, Output>(
     const powers = authorise(currentView());
     const { data, error } = schema.safeParse(input);
     if (error)
-      throw new Problem(msg("The request is not valid: {reason}", { reason: z.prettifyError(error) }), {
+      throw new ExpectedError(msg("The request is not valid: {reason}", { reason: z.prettifyError(error) }), {
         cause: error,
       });
     return { value: await worded(await call(powers, data)) };
   } catch (error) {
-    if (!isProblem(error)) throw error;
+    if (!isExpected(error)) throw error;
     return { error: await worded(failureOf(error)) };
   }
 }

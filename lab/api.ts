@@ -1,8 +1,8 @@
 import { isKind, KINDS, type Kind, type ObjectOf, parseObject } from "@/core/objects/kinds";
+import { statusOf } from "@/server/expected-error";
 import type { ApiClient } from "@/server/kube/client";
 import { listAll } from "@/server/kube/list";
 import { objectPath, type Query, resourcePath } from "@/server/kube/paths";
-import { statusOf } from "@/server/problem";
 
 export interface Manifest {
   apiVersion?: string;

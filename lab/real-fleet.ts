@@ -1,6 +1,6 @@
 import { KARMADA_NAMESPACE } from "@/core/objects/keys";
+import { ExpectedError } from "@/server/expected-error";
 import { Routes } from "@/server/fleet/routes";
-import { Problem } from "@/server/problem";
 import { Api } from "./api";
 
 /**
@@ -10,7 +10,7 @@ import { Api } from "./api";
 export async function connectToRealFleet() {
   const { FLEET_KUBECONFIG: kubeconfig, FLEET_CONTEXT: context, FLEET_MEMBERS: direct = "" } = process.env;
   if (!kubeconfig)
-    throw new Problem("Set FLEET_KUBECONFIG to the kubeconfig of a Karmada in which a namespace may be made.");
+    throw new ExpectedError("Set FLEET_KUBECONFIG to the kubeconfig of a Karmada in which a namespace may be made.");
   const pairs = direct.split(",").filter(Boolean);
   const connect = {
     kubeconfig,

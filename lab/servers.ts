@@ -1,5 +1,5 @@
+import { ExpectedError } from "@/server/expected-error";
 import { ApiClient } from "@/server/kube/client";
-import { Problem } from "@/server/problem";
 import { until } from "@/server/timing";
 import { Api } from "./api";
 import { ensureKubernetes } from "./binaries/kubernetes";
@@ -76,7 +76,9 @@ export async function startServers<User extends string>({ members, karmada, user
       200,
     );
     if (!settled || !processes.isRunning(name))
-      throw new Problem(`The lab's apiserver ${name} did not start: ${processes.log(name).trim().split("\n").at(-1)}`);
+      throw new ExpectedError(
+        `The lab's apiserver ${name} did not start: ${processes.log(name).trim().split("\n").at(-1)}`,
+      );
   }
 
   return {

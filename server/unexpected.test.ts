@@ -1,7 +1,7 @@
 import { afterEach, expect, test, vi } from "vitest";
 import { captureStderr } from "@/tests/support/stderr";
+import { ExpectedError, failureOf } from "./expected-error";
 import { chooseLogFormat } from "./log";
-import { failureOf, Problem } from "./problem";
 import { logIfUnexpected, logUnexpected } from "./unexpected";
 
 afterEach(() => {
@@ -9,9 +9,9 @@ afterEach(() => {
   chooseLogFormat("text");
 });
 
-test("a Problem keeps its cause, which is not among the things that a user is sent", () => {
+test("an ExpectedError keeps its cause, which is not among the things that a user is sent", () => {
   const cause = new TypeError("inner");
-  const problem = new Problem("It failed.", { cause, status: 503 });
+  const problem = new ExpectedError("It failed.", { cause, status: 503 });
   expect([problem.cause, problem.details]).toEqual([cause, { status: 503 }]);
   expect(JSON.stringify([problem, failureOf(problem)])).not.toContain("inner");
 });
@@ -67,9 +67,9 @@ test("a fault that repeats is logged once in five minutes, with a count, and hid
   ]);
 });
 
-test("a cause that leads back to its error ends, and a Problem is not logged as a fault", () => {
+test("a cause that leads back to its error ends, and an ExpectedError is not logged as a fault", () => {
   const stderr = captureStderr();
-  logIfUnexpected("testing", new Problem("Expected."));
+  logIfUnexpected("testing", new ExpectedError("Expected."));
   expect(stderr()).toBe("");
   const error = new Error("circular");
   logIfUnexpected("testing", Object.assign(error, { cause: error }));

@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
+import { isExpected, messageOf } from "./expected-error";
 import { emit, stamped } from "./log";
-import { isProblem, messageOf } from "./problem";
 
 /** One fault can strike every service at every retry, so its stack is logged this often at most. */
 const REPEAT_MS = 5 * 60_000;
@@ -56,9 +56,9 @@ export function logUnexpected(doing: string, error: unknown): void {
   emit("error", message, { event: "internal-error", stack, repeats }, [stamped(message), ...stack.split("\n")]);
 }
 
-/** For a `catch` that carries on. A Problem is expected there, but a fault in Fairlead must not pass in silence. */
+/** For a `catch` that carries on. An ExpectedError may pass there, but a fault in Fairlead must not pass in silence. */
 export function logIfUnexpected(doing: string, error: unknown): void {
-  if (!isProblem(error)) logUnexpected(doing, error);
+  if (!isExpected(error)) logUnexpected(doing, error);
 }
 
 /** For callbacks and timers, where an error would end the process or stop the work that comes next. */

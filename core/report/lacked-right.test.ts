@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { withoutMembers } from "@/server/access/visibility";
-import { responseProblem } from "@/server/kube/errors";
-import { unknownOf } from "@/server/problem";
+import { unknownOf } from "@/server/expected-error";
+import { responseError } from "@/server/kube/errors";
 import { NOW, scene } from "@/tests/support/scene";
 import { diagnose } from "../diagnosis/diagnose";
 import { HUB } from "../fleet/reader";
@@ -22,7 +22,7 @@ const failing = (where, kinds, unknown) => (fleet) =>
 
 const refusal = (message) =>
   unknownOf(
-    responseProblem({ label: "b", server: "https://b" }, { statusCode: 403, headers: {} }, JSON.stringify({ message })),
+    responseError({ label: "b", server: "https://b" }, { statusCode: 403, headers: {} }, JSON.stringify({ message })),
   );
 const cannot = (verb, resource) =>
   refusal(`${resource} is forbidden: User "fairlead" cannot ${verb} resource "${resource}" in API group "x"`);

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { Problem } from "@/server/problem";
+import { ExpectedError } from "@/server/expected-error";
 import { unpackWithApt } from "./apt";
 import { installFromCondaForge } from "./conda";
 import { cacheFolder, findProgram, pathFolders } from "./find";
@@ -9,7 +9,7 @@ function ensure(name: string, install: (prefix: string) => void): string {
   const find = () => findProgram(name, [...pathFolders(), join(prefix, "bin"), join(prefix, "usr/bin")]);
   if (!find()) install(prefix);
   const found = find();
-  if (!found) throw new Problem(`${name} could not be installed.`, { nextStep: "Put it on the PATH." });
+  if (!found) throw new ExpectedError(`${name} could not be installed.`, { nextStep: "Put it on the PATH." });
   return found;
 }
 

@@ -4,7 +4,7 @@ import { mkdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { extract } from "tar";
-import { messageOf, Problem } from "@/server/problem";
+import { ExpectedError, messageOf } from "@/server/expected-error";
 
 const VERSION = "v1.34.1";
 
@@ -29,7 +29,7 @@ export function envtestArchive(): Archive {
   const platform = `${process.platform}-${process.arch === "x64" ? "amd64" : process.arch}`;
   const sha512 = CHECKSUMS[platform];
   if (!sha512)
-    throw new Problem(`The lab has no etcd and kube-apiserver for ${platform}.`, {
+    throw new ExpectedError(`The lab has no etcd and kube-apiserver for ${platform}.`, {
       nextStep: "Put both in a folder, and name it in KUBEBUILDER_ASSETS.",
     });
   return {
@@ -68,7 +68,7 @@ export async function installArchive(
     if (hash.digest("hex") !== sha512) throw new Error("its checksum is wrong");
     await extract({ file, cwd: folder, strip: 2 });
   } catch (error) {
-    throw new Problem(`${url} could not be installed: ${messageOf(error)}.`, { nextStep });
+    throw new ExpectedError(`${url} could not be installed: ${messageOf(error)}.`, { nextStep });
   } finally {
     await rm(file, { force: true });
   }

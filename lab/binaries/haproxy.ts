@@ -1,5 +1,5 @@
+import { ExpectedError, messageOf } from "@/server/expected-error";
 import { findHaproxy } from "@/server/gateway/haproxy/program";
-import { messageOf, Problem } from "@/server/problem";
 import { installWithApt } from "./apt";
 
 /** Finds HAProxy where the gateway does, and installs it if need be. Returns its path. */
@@ -10,7 +10,7 @@ export async function ensureHaproxy(): Promise<string> {
       return findHaproxy();
     })
     .catch((error) => {
-      throw new Problem(`${messageOf(error)} The lab can install it only as root, with apt.`, {
+      throw new ExpectedError(`${messageOf(error)} The lab can install it only as root, with apt.`, {
         nextStep: "Install HAProxy 2.6 or later: `sudo apt-get install haproxy`, or `brew install haproxy`.",
       });
     });

@@ -1,5 +1,5 @@
 import { complain } from "@/server/cli/terminal";
-import { failureOf } from "@/server/problem";
+import { failureOf } from "@/server/expected-error";
 import { ensureTestBrowser } from "./chromium";
 import { ensureHaproxy } from "./haproxy";
 import { ensureKubernetes } from "./kubernetes";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { Problem } from "@/server/problem";
+import { ExpectedError } from "@/server/expected-error";
 import { installFromCondaForge } from "./conda";
 import { envtestArchive, installArchive } from "./envtest";
 import { cacheFolder, findProgram, pathFolders } from "./find";
@@ -29,7 +29,7 @@ export async function ensureKubernetes() {
   if (!find()) await installFromEnvtest();
   const found = find();
   if (!found)
-    throw new Problem("etcd and kube-apiserver could not be installed.", {
+    throw new ExpectedError("etcd and kube-apiserver could not be installed.", {
       nextStep: "Put both in a folder, and name it in KUBEBUILDER_ASSETS.",
     });
   return found;

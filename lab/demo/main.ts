@@ -3,8 +3,8 @@ import { once } from "node:events";
 import type { DemoFlags } from "@/server/cli/demo";
 import { VARIABLE_PREFIX } from "@/server/cli/environment";
 import { interrupted, note } from "@/server/cli/terminal";
+import { ExpectedError, messageOf } from "@/server/expected-error";
 import { findHaproxy } from "@/server/gateway/haproxy/program";
-import { messageOf, Problem } from "@/server/problem";
 import { pause } from "@/server/timing";
 import { serveFairlead, startFairlead } from "../fairlead";
 import { type Lab, PULL_MEMBER, startLab } from "../lab";
@@ -68,7 +68,7 @@ export async function withDemoLab({ port, withoutKarmada }: DemoFlags, startCons
     void churn(churning, stopping.signal);
     await Promise.race([
       interrupted(),
-      once(server.child, "exit").then(() => Promise.reject(new Problem(`Fairlead ended: ${server.output()}`))),
+      once(server.child, "exit").then(() => Promise.reject(new ExpectedError(`Fairlead ended: ${server.output()}`))),
     ]);
   } finally {
     stopping.abort();
@@ -80,7 +80,7 @@ export const runDemo = (flags: DemoFlags, serveFlags: string[]) =>
   withDemoLab(flags, async (lab, args, notice) => {
     // The usual reason is a wrong flag, which is not a fault in Fairlead.
     const server = await serveFairlead(lab.processes, [...args, ...serveFlags]).catch((error) => {
-      throw new Problem(messageOf(error), { cause: error });
+      throw new ExpectedError(messageOf(error), { cause: error });
     });
     console.log(
       `\n${notice}\n\n  Fairlead is at ${server.link}\n  The lab's kubeconfig is ${lab.kubeconfig}\n\nCtrl-C stops it, and removes it all.`,

@@ -2,7 +2,7 @@ import { LABEL } from "@/core/objects/keys";
 import { conditionOf } from "@/core/objects/meta";
 import { isFairleadWork } from "@/core/objects/ours";
 import { clusterOfWork } from "@/core/objects/works";
-import { messageOf, statusOf } from "@/server/problem";
+import { messageOf, statusOf } from "@/server/expected-error";
 import type { Api } from "../api";
 import { reconcileNamespaces } from "./reconcile";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Problem } from "../problem";
+import { ExpectedError } from "../expected-error";
 import { Reviews } from "./reviews";
 
 const RIGHT = { verb: "list", group: "", resource: "services" };
@@ -27,7 +27,7 @@ test("an answer serves one credential, and for less than a minute", async () => 
 
 test("a review that fails allows nothing, and is asked again", async () => {
   const { state, ask } = setUp();
-  state.answer = () => Promise.reject(new Problem("down"));
+  state.answer = () => Promise.reject(new ExpectedError("down"));
   await expect(ask()).rejects.toMatchObject({ details: { status: 503 } });
   state.answer = async () => true;
   expect(await ask()).toBe(true);

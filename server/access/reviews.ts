@@ -3,8 +3,8 @@ import pLimit, { type LimitFunction } from "p-limit";
 import { msg } from "@/core/language/text";
 import { getOrCreate } from "@/core/util/collections";
 import type { Viewer } from "../auth/viewer";
+import { ExpectedError, isExpected, statusOf, textOf } from "../expected-error";
 import { type Attributes, isAllowed } from "../kube/access-review";
-import { isProblem, Problem, statusOf, textOf } from "../problem";
 
 /** A revoked right stops working within a minute, including the time that a review takes. */
 const FRESH_MS = 50_000;
@@ -31,8 +31,8 @@ export class Reviews {
     return getOrCreate(answers, question, () =>
       limit(() => isAllowed(hub, attributes)).catch((error) => {
         answers.delete(question);
-        if (!isProblem(error)) throw error;
-        throw new Problem(msg("Your rights cannot be checked. {reason}", { reason: textOf(error) }), {
+        if (!isExpected(error)) throw error;
+        throw new ExpectedError(msg("Your rights cannot be checked. {reason}", { reason: textOf(error) }), {
           status: statusOf(error) === 401 ? 401 : 503,
           nextStep: error.details.nextStep,
           cause: error,

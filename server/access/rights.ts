@@ -1,8 +1,8 @@
 import { msg, type Text } from "@/core/language/text";
 import type { Kind } from "@/core/objects/kinds";
 import type { Viewer } from "../auth/viewer";
+import { ExpectedError } from "../expected-error";
 import { attributesOf } from "../kube/access-review";
-import { Problem } from "../problem";
 import type { Reviews } from "./reviews";
 
 export interface Right {
@@ -64,7 +64,7 @@ export class Rights {
 }
 
 export const forbidden = (lack: Text) =>
-  new Problem(lack, {
+  new ExpectedError(lack, {
     status: 403,
     why: "forbidden",
     nextStep: msg("Ask an administrator of the control plane to grant it."),

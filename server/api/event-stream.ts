@@ -3,8 +3,8 @@ import type { Language } from "@/core/language/format";
 import { msg, toJson } from "@/core/language/text";
 import { currentView, runtime } from "../console/runtime";
 import type { View } from "../console/view";
+import { ExpectedError, isExpected } from "../expected-error";
 import { WATCHED_STREAM_HEADER } from "../http/event-stream-path";
-import { isProblem, Problem } from "../problem";
 import { pause } from "../timing";
 import { respond } from "./responses";
 
@@ -47,7 +47,7 @@ async function* messages(view: View | undefined, language: Language, signal: Abo
     }
   } catch (error) {
     // The status has been sent already, so the stream just ends, and the browser connects again.
-    if (!isProblem(error)) runtime().logUnexpected("sending events", error);
+    if (!isExpected(error)) runtime().logUnexpected("sending events", error);
   } finally {
     unsubscribe?.();
     clearInterval(ticker);
@@ -57,7 +57,7 @@ async function* messages(view: View | undefined, language: Language, signal: Abo
 /** Server-sent events that name the services to fetch again. */
 export function eventStream({ headers, signal }: Request, language: Language): Response {
   // Next.js may route other spellings of the path here. Those streams would have no limit, and would outlive a sign-out.
-  if (!headers.has(WATCHED_STREAM_HEADER)) throw new Problem(msg("There is no such page."), { status: 404 });
+  if (!headers.has(WATCHED_STREAM_HEADER)) throw new ExpectedError(msg("There is no such page."), { status: 404 });
   const view = runtime().viewFor && currentView();
   return respond("text/event-stream", ReadableStream.from(messages(view, language, signal)) as BodyInit, 200, {
     "Cache-Control": "no-store, no-transform",

@@ -5,8 +5,8 @@ import type { Language } from "@/core/language/format";
 import { msg } from "@/core/language/text";
 import { readersLanguage } from "@/server/language/languages";
 import { runtime } from "../console/runtime";
+import { ExpectedError, failureOf, isExpected } from "../expected-error";
 import { internalServerError } from "../http/http-error";
-import { failureOf, isProblem, Problem } from "../problem";
 import { json } from "./responses";
 
 export const languageOfRequest = ({ headers }: Request) =>
@@ -21,7 +21,7 @@ function parseInput<Input>(schema: z.ZodType<Input>, { searchParams }: URL, inPa
   const inQuery = Object.fromEntries([...searchParams].filter(([, value]) => value));
   const { data, error } = schema.safeParse({ ...inQuery, ...inPath });
   if (error)
-    throw new Problem(msg("The request is not valid: {reason}", { reason: z.prettifyError(error) }), {
+    throw new ExpectedError(msg("The request is not valid: {reason}", { reason: z.prettifyError(error) }), {
       status: 400,
       cause: error,
     });
@@ -46,9 +46,9 @@ export function handler<Input, Output>(
       const result = await answer(parseInput(operation.input, url, await params), { request, language });
       return result instanceof Response ? result : json(result, language);
     } catch (error) {
-      if (!isProblem(error)) runtime().logUnexpected(`answering ${url.pathname}`, error);
-      const problem = isProblem(error) ? error : internalServerError(error);
-      // A Problem without a status is a cluster that cannot be read.
+      if (!isExpected(error)) runtime().logUnexpected(`answering ${url.pathname}`, error);
+      const problem = isExpected(error) ? error : internalServerError(error);
+      // An ExpectedError without a status is a cluster that cannot be read.
       return json({ error: failureOf(problem) }, language, problem.details.status ?? 503);
     }
   };

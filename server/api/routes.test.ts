@@ -4,8 +4,8 @@ import { expect, test, vi } from "vitest";
 import { openApiDocument } from "@/core/api/openapi";
 import { captureStderr } from "@/tests/support/stderr";
 import { installRuntime } from "../console/runtime";
+import { ExpectedError } from "../expected-error";
 import { WATCHED_STREAM_HEADER } from "../http/event-stream-path";
-import { Problem } from "../problem";
 import { logUnexpected } from "../unexpected";
 
 const paths = Object.keys(openApiDocument("0").paths);
@@ -49,7 +49,7 @@ test("an unexpected error is logged with its stack and answers 500, without its 
 
 test("a cluster that cannot be read answers 503, and a bad parameter 400, with nothing in the log", async () => {
   const stderr = captureStderr();
-  serving({ diagnoses: () => Promise.reject(new Problem("No answer.", { why: "unreachable" })) });
+  serving({ diagnoses: () => Promise.reject(new ExpectedError("No answer.", { why: "unreachable" })) });
   expect([(await ask("/feeds")).status, (await ask("/feeds", { query: "?limit=-1" })).status]).toEqual([503, 400]);
   expect(stderr()).toBe("");
 });

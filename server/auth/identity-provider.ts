@@ -1,7 +1,7 @@
 import * as client from "openid-client";
 import { msg } from "@/core/language/text";
+import { messageOf } from "../expected-error";
 import { HttpError } from "../http/http-error";
-import { messageOf } from "../problem";
 import { oidcFetch } from "./oidc-fetch";
 import type { Tokens } from "./tokens";
 

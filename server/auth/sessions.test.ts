@@ -1,6 +1,6 @@
 import { parseSetCookie } from "cookie";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { Problem } from "../problem";
+import { ExpectedError } from "../expected-error";
 import { CAPACITY } from "./expiring-cache";
 import { SealedCookies } from "./sealed-cookies";
 import { Sessions } from "./sessions";
@@ -74,7 +74,7 @@ test("a cookie does not open under another name", async () => {
 });
 
 test("while the identity provider is down a token serves until it expires, and is renewed when the identity provider is back", async () => {
-  const refresh = vi.fn().mockRejectedValue(new Problem("down"));
+  const refresh = vi.fn().mockRejectedValue(new ExpectedError("down"));
   const { token } = await signedIn(lasting("first"), refresh);
   vi.advanceTimersByTime(4.5 * MINUTE);
   expect(await token()).toBe("first");

@@ -1,5 +1,5 @@
+import { ExpectedError, statusOf } from "../expected-error";
 import type { ApiClient } from "../kube/client";
-import { Problem, statusOf } from "../problem";
 
 const TIMEOUT_MS = 5000;
 
@@ -23,7 +23,7 @@ async function review(client: ApiClient, kind: string, spec?: object): Promise<R
 async function byTokenReview(hub: ApiClient, token: string): Promise<User | undefined> {
   const status = await review(hub, "TokenReview", { token }).catch((error) => {
     if (statusOf(error) !== 403) throw error;
-    throw new Problem(
+    throw new ExpectedError(
       "The control plane answers no SelfSubjectReview, so Fairlead's own user needs the right to create tokenreviews.",
       { cause: error },
     );

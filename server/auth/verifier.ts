@@ -1,8 +1,8 @@
 import { createHmac, randomBytes } from "node:crypto";
 import { msg } from "@/core/language/text";
+import { ExpectedError, isExpected, messageOf } from "../expected-error";
 import { HttpError } from "../http/http-error";
 import type { ApiClient } from "../kube/client";
-import { isProblem, messageOf, Problem } from "../problem";
 import { expiringCache } from "./expiring-cache";
 import { nameOf } from "./token-review";
 import type { Viewer } from "./viewer";
@@ -49,7 +49,7 @@ export class Verifier {
       await this.checkThatWrongTokensFail();
       return { name, key, hub: this.hub.withToken(token) };
     } catch (error) {
-      if (!isProblem(error)) throw error;
+      if (!isExpected(error)) throw error;
       const cause = messageOf(error).replaceAll(token, "[token]");
       if (!this.loggedCauses.get(cause)) {
         this.loggedCauses.set(cause, true);
@@ -70,7 +70,7 @@ export class Verifier {
   private async checkThatWrongTokensFail(): Promise<void> {
     this.refusesWrongTokens ||= (await nameOf(this.hub, randomBytes(24).toString("hex"))) === undefined;
     if (!this.refusesWrongTokens)
-      throw new Problem(
+      throw new ExpectedError(
         `${this.hub.target.server} accepts a made-up token. Connect to the apiserver without that proxy.`,
       );
   }

@@ -1,6 +1,6 @@
 import { AsyncLocalStorage } from "node:async_hooks";
+import { ExpectedError } from "../expected-error";
 import type { ApiClient } from "../kube/client";
-import { Problem } from "../problem";
 
 export interface Viewer {
   name: string;
@@ -28,6 +28,6 @@ export function currentViewer(): Viewer | undefined {
   const storage = registry[KEY];
   const viewer = storage?.getStore();
   // Undefined would mean the operator, who sees everything.
-  if (storage && !viewer) throw new Problem("Nobody is signed in.", { status: 401, nextStep: "Sign in again." });
+  if (storage && !viewer) throw new ExpectedError("Nobody is signed in.", { status: 401, nextStep: "Sign in again." });
   return viewer;
 }

@@ -10,10 +10,10 @@ import { msg, type Text } from "@/core/language/text";
 import { lacksApi } from "@/core/objects/clusters";
 import { named } from "@/core/objects/meta";
 import { withoutMembers } from "../access/visibility";
+import { ExpectedError, errorOf, isExpected } from "../expected-error";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { withReadStatus } from "../fleet/fleet";
 import { internalServerError } from "../http/http-error";
-import { isProblem, Problem, problemOf } from "../problem";
 import { until } from "../timing";
 import { logIfUnexpected } from "../unexpected";
 import type { Author } from "./author";
@@ -32,7 +32,7 @@ const FIELDS: [RegExp, Field][] = [
   [/namespaces "/, "namespace"],
 ];
 
-function dryRunError(operation: Operation, problem: Problem): Check {
+function dryRunError(operation: Operation, problem: ExpectedError): Check {
   const reason = problem.details.body?.message || problem.message;
   return {
     key: `refused@${titleOf(operation)}`,
@@ -89,7 +89,7 @@ export class Changes {
         } catch (error) {
           // Even after a fault in Fairlead, the user must learn which writes were made.
           logIfUnexpected(`writing ${titleOf(operation)}`, error);
-          const { text } = isProblem(error) ? error : internalServerError(error);
+          const { text } = isExpected(error) ? error : internalServerError(error);
           return { status: "partial", done, failed: titleOf(operation), reason: text };
         }
       }
@@ -103,7 +103,7 @@ export class Changes {
     await until(() => !late(), CRD_TIMEOUT_MS, 200);
     const missing = late();
     if (missing)
-      throw new Problem(
+      throw new ExpectedError(
         msg("The {kind} CRD has not reached {cluster} yet.", { kind: missing.kind, cluster: missing.cluster }),
       );
   }
@@ -129,12 +129,12 @@ export class Changes {
       );
     await until(() => !look().loading, LOAD_TIMEOUT_MS);
     const problem = fleet.hubProblem();
-    if (problem) throw problemOf(problem);
+    if (problem) throw errorOf(problem);
     const { operations, manifests = [], checks, awaitedCrds, ...rest } = look().result;
     const refusals: Check[] = [];
     const views = await pLimit(8).map(operations, async (operation) => {
       const { before, after } = await perform(fleet, author, operation, true).catch((error) => {
-        if (!isProblem(error)) throw error;
+        if (!isExpected(error)) throw error;
         refusals.push(dryRunError(operation, error));
         return { before: undefined, after: undefined };
       });

@@ -3,11 +3,11 @@ import { type Operation, targetOf } from "@/core/form/operations";
 import { msg, type Text } from "@/core/language/text";
 import { type FleetObject, parseObject } from "@/core/objects/kinds";
 import { canonicalJson } from "@/core/util/collections";
+import { ExpectedError, statusOf } from "../expected-error";
 import { compact } from "../fleet/compact";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { objectPath } from "../kube/paths";
 import { logWrite } from "../log";
-import { Problem, statusOf } from "../problem";
 import type { Author } from "./author";
 import type { RawObject } from "./yaml";
 
@@ -68,7 +68,7 @@ export async function perform(
   });
   if (!before) return {};
   if (specOf(compact(cluster, parseObject(kind, before))) !== specOf(operation.seen))
-    throw new Problem(msg("{object} has just been changed by someone else.", { object: titleOf(operation) }), {
+    throw new ExpectedError(msg("{object} has just been changed by someone else.", { object: titleOf(operation) }), {
       status: 409,
     });
   const preconditions = { uid: before.metadata.uid, resourceVersion: before.metadata.resourceVersion };

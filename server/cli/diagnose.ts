@@ -11,10 +11,10 @@ import type { ServiceName } from "@/core/objects/meta";
 import { problemsOf } from "@/core/problems/problems";
 import { clusterViews } from "@/core/report/clusters";
 import { forConsumer, report } from "@/core/report/report";
+import { ExpectedError } from "../expected-error";
 import { renderOrFail } from "../fleet/diagnoses";
 import type { Fleet } from "../fleet/fleet";
 import { diagnoseOnce } from "../fleet/read-diagnoses";
-import { Problem } from "../problem";
 import { openSnapshot } from "../snapshot/open";
 import { Subcommand } from "./environment";
 import { formatProblems } from "./format-problems";
@@ -70,11 +70,11 @@ async function run(name: ServiceName | undefined, flags: Flags): Promise<void> {
   if (name && !found[0]) throw notFound(name, flags.kind);
   if (flags.cluster && services.length === 0) {
     if (name)
-      throw new Problem(`${flags.cluster} is not a consumer of ${serviceTopic(name)}.`, {
+      throw new ExpectedError(`${flags.cluster} is not a consumer of ${serviceTopic(name)}.`, {
         nextStep: `Its consumers are ${listed(found[0]?.flow.declaration.consumers ?? [], 12)}.`,
       });
     if (!clusters.includes(flags.cluster))
-      throw new Problem(`There is no cluster named ${flags.cluster}.`, {
+      throw new ExpectedError(`There is no cluster named ${flags.cluster}.`, {
         nextStep: `The clusters are ${listed(clusters, 12)}.`,
       });
   }
@@ -88,7 +88,7 @@ async function run(name: ServiceName | undefined, flags: Flags): Promise<void> {
   process.exitCode = services.some(({ health }) => HEALTHS.indexOf(health) <= HEALTHS.indexOf(flags.failOn)) ? 1 : 0;
   const undiagnosed = services.filter(hasInternalError).map(serviceTopic);
   if (undiagnosed.length > 0)
-    throw new Problem(`An internal error stopped the diagnosis of ${listed(undiagnosed, 12)}.`);
+    throw new ExpectedError(`An internal error stopped the diagnosis of ${listed(undiagnosed, 12)}.`);
 }
 
 export const diagnoseCommand = () =>

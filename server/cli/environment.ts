@@ -1,5 +1,5 @@
 import { Command, type Option } from "commander";
-import { Problem } from "../problem";
+import { ExpectedError } from "../expected-error";
 
 export const VARIABLE_PREFIX = "FAIRLEAD_";
 
@@ -13,7 +13,9 @@ function isSet(option: Option, name: string, value: string): boolean {
   if (option.required || option.optional) return true;
   if (/^(false|0)$/i.test(value)) return false;
   if (/^(true|1)$/i.test(value)) return true;
-  throw new Problem(`${name} is "${value}", which is neither on nor off.`, { nextStep: "Give true, 1, false or 0." });
+  throw new ExpectedError(`${name} is "${value}", which is neither on nor off.`, {
+    nextStep: "Give true, 1, false or 0.",
+  });
 }
 
 /** A command in which each flag has an environment variable, which is used when the flag is not given. */

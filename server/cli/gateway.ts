@@ -3,13 +3,13 @@ import { isHostname, isPort, parseHost, parseIp } from "@/core/gateway/hosts";
 import { formatRange } from "@/core/gateway/ports";
 import type { PortRange } from "@/core/gateway/types";
 import { GATEWAY_NAME } from "@/core/objects/keys";
+import { ExpectedError } from "../expected-error";
 import { LiveFleet } from "../fleet/live-fleet";
 import { Gateway } from "../gateway/gateway";
 import { findHaproxy } from "../gateway/haproxy/program";
 import { whyCannotListen } from "../gateway/port-check";
 import { log } from "../log";
 import { Metrics } from "../metrics/metrics";
-import { Problem } from "../problem";
 import { Subcommand } from "./environment";
 import { type OperateFlags, serveMetrics, withOperateFlags } from "./operate";
 import { type ConnectFlags, routesFrom, syncNamespacesOption, withConnectFlags } from "./options";
@@ -50,11 +50,13 @@ function parsePortRange(text: string): PortRange {
 async function run(flags: Flags): Promise<void> {
   const { bind, portRange, address = parseHost(bind) } = flags;
   if (!address)
-    throw new Problem(`Clients cannot call ${bind}.`, { nextStep: "Give the address to publish with --address." });
+    throw new ExpectedError(`Clients cannot call ${bind}.`, {
+      nextStep: "Give the address to publish with --address.",
+    });
   const { program, version } = await findHaproxy(flags.haproxy);
   const unbindable = await whyCannotListen(bind, 0);
   if (unbindable)
-    throw new Problem(`Nothing can listen on ${bind}: ${unbindable.message}.`, {
+    throw new ExpectedError(`Nothing can listen on ${bind}: ${unbindable.message}.`, {
       nextStep: "Give --bind an address of this machine. An address in front of it belongs in --address.",
     });
   const fleet = new LiveFleet(routesFrom(flags));

@@ -3,10 +3,10 @@ import { createServer } from "node:http";
 import { type Command, Option } from "commander";
 import { bareHost } from "@/core/objects/addresses";
 import { isLoopback } from "../auth/guard";
+import { ExpectedError, messageOf } from "../expected-error";
 import { probes } from "../http/probes";
 import { chooseLogFormat, type LogFormat } from "../log";
 import type { Metrics } from "../metrics/metrics";
-import { messageOf, Problem } from "../problem";
 import { logUnexpected } from "../unexpected";
 import { parsePort } from "./options";
 
@@ -50,7 +50,7 @@ export async function serveMetrics(
     }
   });
   await once(server.listen(port, host), "listening").catch((error) => {
-    throw new Problem(`Metrics cannot be served on ${host}:${port}: ${messageOf(error)}.`, {
+    throw new ExpectedError(`Metrics cannot be served on ${host}:${port}: ${messageOf(error)}.`, {
       nextStep: "Choose another with --metrics-port or --metrics-host.",
       cause: error,
     });

@@ -1,13 +1,13 @@
 import { serviceTopic } from "@/core/fleet/topics";
 import type { ServiceName } from "@/core/objects/meta";
+import { ExpectedError, errorOf } from "../expected-error";
 import type { Fleet } from "../fleet/fleet";
 import { ListedFleet } from "../fleet/listed-fleet";
-import { Problem, problemOf } from "../problem";
 import { type ConnectFlags, routesFrom } from "./options";
 import { progress } from "./terminal";
 
 export const notFound = (name: ServiceName, kind = "multi-cluster service") =>
-  new Problem(`There is no ${kind} ${serviceTopic(name)}.`, {
+  new ExpectedError(`There is no ${kind} ${serviceTopic(name)}.`, {
     nextStep: "`fairlead diagnose` with no name lists them all.",
   });
 
@@ -26,7 +26,7 @@ export async function readFleet<T>(
   });
   try {
     const problem = await fleet.settle(() => fleet.hubProblem(name && serviceTopic(name)));
-    if (problem) throw problemOf(problem);
+    if (problem) throw errorOf(problem);
     return await fleet.settle(() => compute(fleet));
   } finally {
     meter.clear();

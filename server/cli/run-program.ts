@@ -1,5 +1,5 @@
 import { type Command, CommanderError } from "commander";
-import { failureOf, isProblem } from "../problem";
+import { failureOf, isExpected } from "../expected-error";
 import { logUnexpected } from "../unexpected";
 import { complain } from "./terminal";
 
@@ -13,7 +13,7 @@ export async function runProgram(program: Command): Promise<void> {
   try {
     await program.parseAsync();
   } catch (error) {
-    if (isProblem(error)) complain(failureOf(error));
+    if (isExpected(error)) complain(failureOf(error));
     // Commander has printed its own errors already.
     else if (!(error instanceof CommanderError)) logUnexpected("running the command", error);
     process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : COULD_NOT_RUN;

@@ -11,11 +11,11 @@ import { Changes } from "../change/changes";
 import { Console } from "../console/console";
 import { installRuntime, type Runtime } from "../console/runtime";
 import { View } from "../console/view";
+import { ExpectedError, isExpected, unknownOf } from "../expected-error";
 import { LiveFleet } from "../fleet/live-fleet";
 import type { Routes } from "../fleet/routes";
 import { log } from "../log";
 import { Metrics } from "../metrics/metrics";
-import { isProblem, Problem, unknownOf } from "../problem";
 import { openSnapshot } from "../snapshot/open";
 import { SyncControl } from "../sync/control";
 import { Engine } from "../sync/engine";
@@ -98,7 +98,7 @@ function connect(flags: Flags): Source {
   try {
     return fromFleet(routesFrom(flags), flags);
   } catch (error) {
-    if (!isProblem(error)) throw error;
+    if (!isExpected(error)) throw error;
     const problem = unknownOf(error);
     problem.nextStep = `${problem.nextStep ?? ""} Then start Fairlead again.`.trim();
     complain(problem);
@@ -156,9 +156,9 @@ async function run(next: NextOptions, flags: Flags): Promise<void> {
   setFlagsFromString("--heap-growing-percent=30");
   const stopping = interrupted();
   const team = teamOptionsFrom(flags);
-  if (flags.waiveProxyRight && !team) throw new Problem("--waive-proxy-right goes with --sign-in.");
+  if (flags.waiveProxyRight && !team) throw new ExpectedError("--waive-proxy-right goes with --sign-in.");
   if (flags.metricsPort !== undefined && flags.snapshot !== undefined)
-    throw new Problem("A snapshot has no metrics, so --metrics-port does not go with --snapshot.");
+    throw new ExpectedError("A snapshot has no metrics, so --metrics-port does not go with --snapshot.");
   const { source, gate, publicUrl, announce } = team ? teamMode(flags, team) : await localMode(flags);
   installRuntime({ ...source, logUnexpected });
   try {

@@ -4,7 +4,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import { uniq } from "es-toolkit";
 import type { IdentityProviderOptions } from "../auth/identity-provider";
 import type { TeamOptions } from "../auth/team";
-import { messageOf, Problem } from "../problem";
+import { ExpectedError, messageOf } from "../expected-error";
 import { decodeText } from "../text";
 import { collectList } from "./options";
 import { note } from "./terminal";
@@ -65,14 +65,14 @@ function readText(flag: string, path: string): string {
   try {
     return decodeText(readFileSync(path));
   } catch (error) {
-    throw new Problem(`${flag} ${path} cannot be read: ${messageOf(error)}.`, { cause: error });
+    throw new ExpectedError(`${flag} ${path} cannot be read: ${messageOf(error)}.`, { cause: error });
   }
 }
 
 function readSecret(flag: string, path: string | undefined, variable: string): string | undefined {
   if (path === undefined) return process.env[variable]?.trim() || undefined;
   const secret = readText(flag, path).trim();
-  if (!secret) throw new Problem(`${flag} ${path} is empty.`);
+  if (!secret) throw new ExpectedError(`${flag} ${path} is empty.`);
   return secret;
 }
 
@@ -82,7 +82,7 @@ function readCa(path: string): string {
     const blocks = text.match(/-----BEGIN CERTIFICATE-----[^-]*-----END CERTIFICATE-----/g) ?? [text];
     return blocks.map((block) => new X509Certificate(block).toString()).join("");
   } catch (error) {
-    throw new Problem(`--oidc-ca-file ${path} is not a list of certificates in PEM form.`, {
+    throw new ExpectedError(`--oidc-ca-file ${path} is not a list of certificates in PEM form.`, {
       nextStep: "Each starts with -----BEGIN CERTIFICATE-----.",
       cause: error,
     });
@@ -96,9 +96,11 @@ function sessionSecretFrom({ sessionSecretFile }: SignInFlags): string {
     return randomBytes(32).toString("base64");
   }
   if (secret.length < MIN_SECRET_LENGTH)
-    throw new Problem(`The session secret is shorter than ${MIN_SECRET_LENGTH} characters.`, { nextStep: MAKE_SECRET });
+    throw new ExpectedError(`The session secret is shorter than ${MIN_SECRET_LENGTH} characters.`, {
+      nextStep: MAKE_SECRET,
+    });
   // Most bytes of a binary secret would be decoded to the same replacement character, which makes it weak.
-  if (/[\0\ufffd]/.test(secret)) throw new Problem("The session secret is not text.", { nextStep: MAKE_SECRET });
+  if (/[\0\ufffd]/.test(secret)) throw new ExpectedError("The session secret is not text.", { nextStep: MAKE_SECRET });
   return secret;
 }
 
@@ -106,7 +108,7 @@ function identityProviderFrom(flags: SignInFlags): IdentityProviderOptions {
   const { oidcIssuer: issuer, oidcClientId: clientId, publicUrl } = flags;
   if (!issuer || !clientId || !publicUrl) {
     const missing = [!issuer && "--oidc-issuer", !clientId && "--oidc-client-id", !publicUrl && "--public-url"];
-    throw new Problem(`--sign-in oidc needs ${missing.filter(Boolean).join(" and ")}.`);
+    throw new ExpectedError(`--sign-in oidc needs ${missing.filter(Boolean).join(" and ")}.`);
   }
   const clientSecret = readSecret(
     "--oidc-client-secret-file",
@@ -114,14 +116,14 @@ function identityProviderFrom(flags: SignInFlags): IdentityProviderOptions {
     "FAIRLEAD_OIDC_CLIENT_SECRET",
   );
   if (clientSecret?.includes("\n"))
-    throw new Problem("The OIDC client secret has more than one line.", { nextStep: "Give the secret alone." });
+    throw new ExpectedError("The OIDC client secret has more than one line.", { nextStep: "Give the secret alone." });
   const ca = flags.oidcCaFile === undefined ? undefined : readCa(flags.oidcCaFile);
   return { issuer, clientId, clientSecret, publicUrl, ca, scopes: flags.oidcScopes };
 }
 
 function refuseAny(flags: SignInFlags, names: readonly (keyof SignInFlags)[], needed: string): void {
   const given = names.find((name) => flags[name] !== undefined);
-  if (given) throw new Problem(`--${given.replace(/[A-Z]/g, "-$&").toLowerCase()} needs ${needed}.`);
+  if (given) throw new ExpectedError(`--${given.replace(/[A-Z]/g, "-$&").toLowerCase()} needs ${needed}.`);
 }
 
 /** Undefined in local mode. A flag that would have no effect is an error, because whoever gave it relies on it. */
@@ -130,11 +132,14 @@ export function teamOptionsFrom(flags: SignInFlags & { snapshot?: string }): Tea
   if (!methods?.includes("oidc")) refuseAny(flags, OIDC_FLAGS, "--sign-in oidc");
   if (!methods) return void refuseAny(flags, TEAM_FLAGS, "--sign-in");
   if (flags.snapshot !== undefined)
-    throw new Problem("--sign-in cannot be used with --snapshot, which has no control plane to say who a user is.", {
-      nextStep: "Leave out --sign-in, and share the link that Fairlead prints.",
-    });
+    throw new ExpectedError(
+      "--sign-in cannot be used with --snapshot, which has no control plane to say who a user is.",
+      {
+        nextStep: "Leave out --sign-in, and share the link that Fairlead prints.",
+      },
+    );
   if (process.env.FAIRLEAD_TOKEN)
-    throw new Problem("--sign-in cannot be used with FAIRLEAD_TOKEN.", {
+    throw new ExpectedError("--sign-in cannot be used with FAIRLEAD_TOKEN.", {
       nextStep: "Unset it. Users and scripts bring Kubernetes tokens of their own.",
     });
   if (!publicUrl) refuseAny(flags, ["trustProxy"], "--public-url, the address of the proxy");

@@ -4,10 +4,10 @@ import { inLanguage } from "@/core/language/text";
 import { ENGINE_NAME } from "@/core/objects/keys";
 import type { ServiceName } from "@/core/objects/meta";
 import type { Intent } from "@/core/plan/types";
+import { ExpectedError } from "../expected-error";
 import { LiveFleet } from "../fleet/live-fleet";
 import { log } from "../log";
 import { Metrics } from "../metrics/metrics";
-import { Problem } from "../problem";
 import { SyncControl } from "../sync/control";
 import { Engine } from "../sync/engine";
 import { Subcommand } from "./environment";
@@ -68,8 +68,8 @@ async function syncOne(fleet: LiveFleet, name: ServiceName, flags: Flags): Promi
 }
 
 async function run(name: ServiceName | undefined, flags: Flags): Promise<void> {
-  if (Boolean(name) === Boolean(flags.watch)) throw new Problem("Give either NAMESPACE/NAME or --watch.");
-  if (flags.removeServices && !flags.stop) throw new Problem("--remove-services goes with --stop.");
+  if (Boolean(name) === Boolean(flags.watch)) throw new ExpectedError("Give either NAMESPACE/NAME or --watch.");
+  if (flags.removeServices && !flags.stop) throw new ExpectedError("--remove-services goes with --stop.");
   const fleet = new LiveFleet(routesFrom(flags));
   try {
     await (name ? syncOne(fleet, name, flags) : watch(fleet, flags));

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { text } from "@/core/objects/meta";
+import { statusOf } from "../expected-error";
 import type { ApiClient } from "../kube/client";
 import { resourcePath } from "../kube/paths";
 import { watchOnce } from "../kube/watch";
-import { statusOf } from "../problem";
 import { backoffMs, pause } from "../timing";
 import { logIfUnexpected } from "../unexpected";
 

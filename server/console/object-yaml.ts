@@ -7,10 +7,10 @@ import { ANNOTATION } from "@/core/objects/keys";
 import { isKind, KINDS, type Kind } from "@/core/objects/kinds";
 import type { Right } from "../access/rights";
 import { type RawObject, toYaml } from "../change/yaml";
+import { ExpectedError, errorOf, isExpected, unknownOf } from "../expected-error";
 import type { Fleet } from "../fleet/fleet";
 import type { LiveFleet } from "../fleet/live-fleet";
 import { objectPath } from "../kube/paths";
-import { isProblem, Problem, problemOf, unknownOf } from "../problem";
 
 type Raw = RawObject & { kind?: string; spec?: { workload?: { manifests?: Raw[] } } };
 
@@ -33,10 +33,10 @@ function presentable({ metadata: { managedFields: _fields, annotations, ...metad
 }
 
 /** An object is also missing from the list when its cluster cannot be read. That must not be reported as a deletion. */
-function notListed(flow: Flow, cluster: string | undefined): Problem {
+function notListed(flow: Flow, cluster: string | undefined): ExpectedError {
   const unread = membersOf(flow).find((member) => member.cluster === cluster)?.unreadable;
-  if (unread && unread.why !== "forbidden") return problemOf(unread);
-  return new Problem(
+  if (unread && unread.why !== "forbidden") return errorOf(unread);
+  return new ExpectedError(
     unread?.message ?? msg("This object has been deleted, or is no longer among those of this service."),
     { status: 404 },
   );
@@ -46,12 +46,12 @@ async function readLive(live: LiveFleet, cluster: string, kind: Kind, { namespac
   try {
     return await (await live.connect(cluster)).request<Raw>("GET", objectPath(kind, namespace, name));
   } catch (error) {
-    if (!isProblem(error)) throw error;
+    if (!isExpected(error)) throw error;
     const { status, body } = error.details;
     if (status === 404 && body?.details?.name === name && body.details.kind === KINDS[kind].plural)
-      throw new Problem(msg("This object has been deleted."), { status, cause: error });
+      throw new ExpectedError(msg("This object has been deleted."), { status, cause: error });
     // The apiserver's 401 is about Fairlead's credentials, so passing it on would wrongly send the user to sign in again.
-    throw status === 403 ? error : problemOf(unknownOf(error), error);
+    throw status === 403 ? error : errorOf(unknownOf(error), error);
   }
 }
 
@@ -84,7 +84,7 @@ export async function objectYaml(
   if (!view || !isKind(view.kind)) {
     const [cluster] = key.split("/");
     const hubProblem = cluster === HUB && live?.hubProblem();
-    throw hubProblem ? problemOf(hubProblem) : notListed(flow, cluster);
+    throw hubProblem ? errorOf(hubProblem) : notListed(flow, cluster);
   }
   const { kind, namespace, name } = view;
   const cluster = key.startsWith(`${HUB}/`) ? HUB : view.cluster;

@@ -1,8 +1,8 @@
 import type { FleetStatus } from "@/core/api/types";
 import { msg } from "@/core/language/text";
 import { currentViewer, type Viewer } from "../auth/viewer";
+import { ExpectedError } from "../expected-error";
 import type { Metrics } from "../metrics/metrics";
-import { Problem } from "../problem";
 import type { View } from "./view";
 
 /** What `fairlead serve` gives to the pages, actions and routes that Next.js runs. */
@@ -27,7 +27,7 @@ export function installRuntime(runtime: Runtime): void {
 export function runtime(): Runtime {
   const installed = registry[KEY];
   if (!installed)
-    throw new Problem(msg("These pages were started without their server."), {
+    throw new ExpectedError(msg("These pages were started without their server."), {
       status: 503,
       nextStep: msg("Run `fairlead serve`."),
     });
@@ -39,7 +39,7 @@ export function currentView(): View {
   const { viewFor, status } = runtime();
   if (viewFor) return viewFor(currentViewer());
   const { problem } = status();
-  throw new Problem(problem?.message ?? msg("Fairlead is not connected."), {
+  throw new ExpectedError(problem?.message ?? msg("Fairlead is not connected."), {
     status: 503,
     nextStep: problem?.nextStep,
   });

@@ -8,7 +8,7 @@ import { type Selected, selectionOf } from "@/core/topology/selection";
 import { type Choice, topologyOf } from "@/core/topology/topology";
 import { whatIf } from "@/core/topology/what-if";
 import { LIST_CLUSTERS } from "../access/rights";
-import { Problem } from "../problem";
+import { ExpectedError } from "../expected-error";
 import type { View } from "./view";
 
 const isLoading = ({ console }: View) => console.status().loading || console.monitor.isCatchingUp();
@@ -41,7 +41,7 @@ export async function whatIfDown(view: View, name: string, limit?: number): Prom
   // A user who may not list the Clusters is not told which exist.
   const known = problem || loading || !(await view.rights.may(LIST_CLUSTERS)) ? undefined : await view.clusters();
   if (known && !known.some((each) => each.role === "member" && each.name === name))
-    throw new Problem(msg("No member named {name} is known.", { name }), { status: 404 });
+    throw new ExpectedError(msg("No member named {name} is known.", { name }), { status: 404 });
   const scope = isLoading(view) ? msg("Some of the fleet is still being read.") : await view.scope();
   return whatIf(await view.diagnoses(), name, { limit, scope });
 }

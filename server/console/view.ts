@@ -21,8 +21,8 @@ import { report } from "@/core/report/report";
 import { memo } from "@/core/util/memo";
 import { describeLack, forbidden, holdsIn, LIST_CLUSTERS, proxyTo, type Right, type Rights } from "../access/rights";
 import { asSeenWithout, membersIn, withoutMembers } from "../access/visibility";
+import { ExpectedError, errorOf } from "../expected-error";
 import { renderOrFail } from "../fleet/diagnoses";
-import { Problem, problemOf } from "../problem";
 import type { Console } from "./console";
 import { objectYaml, rightsToOpen } from "./object-yaml";
 import { servicePage } from "./service-pages";
@@ -85,7 +85,8 @@ export class View {
     const loading = status.loading || this.console.monitor.isCatchingUp();
     const page = servicePage(diagnoses, filters, { scope, loading });
     // An empty list would wrongly say that there are no services.
-    if (problem && page.namespaces.length === 0) throw new Problem(problem.message, { nextStep: problem.nextStep });
+    if (problem && page.namespaces.length === 0)
+      throw new ExpectedError(problem.message, { nextStep: problem.nextStep });
     return { ...page, loading, stale: problem !== undefined };
   }
 
@@ -103,7 +104,7 @@ export class View {
     if (!shared) {
       const { problem, loading } = this.console.status();
       if (problem || loading) throw hubUnread(problem);
-      throw new Problem(
+      throw new ExpectedError(
         asked.kind
           ? msg("There is no multi-cluster service {service} of kind {kind}.", {
               service: serviceTopic(asked),
@@ -149,7 +150,7 @@ export class View {
   async history(asked: Asked) {
     const { recorder } = this.console;
     const { id, hidden } = await this.find(asked);
-    if (!recorder) throw new Problem(msg("A snapshot is one moment, and has no timeline."), { status: 404 });
+    if (!recorder) throw new ExpectedError(msg("A snapshot is one moment, and has no timeline."), { status: 404 });
     const history = recorder.historyOf(
       id,
       hidden.length === 0 && (await this.rights.may({ verb: "list", kind: "Event", namespace: id.namespace })),
@@ -173,7 +174,7 @@ export class View {
   async snapshot(name?: ServiceName): Promise<Buffer> {
     const problem = this.console.live?.hubProblem();
     const hidden = name ? (await this.find(name)).hidden : await this.hiddenMembers();
-    if (problem) throw problemOf(problem);
+    if (problem) throw errorOf(problem);
     return snapshotArchive(this.console, { hidden, ...(await this.listable()) }, name);
   }
 
@@ -200,7 +201,7 @@ export class View {
     const cluster = (await this.clusters()).find((each) => each.role === "member" && each.name === name);
     const { problem, loading } = this.console.status();
     if (!cluster && (problem || loading)) throw hubUnread(problem);
-    if (!cluster) throw new Problem(msg("No member named {name} is known.", { name }), { status: 404 });
+    if (!cluster) throw new ExpectedError(msg("No member named {name} is known.", { name }), { status: 404 });
     const [diagnoses, scope] = await Promise.all([this.diagnoses(), this.scope()]);
     return {
       cluster,
@@ -272,6 +273,6 @@ export class View {
 }
 
 const hubUnread = (problem: Unknown | undefined) =>
-  new Problem(problem?.message ?? msg("The control plane is still being read."), { ...problem, status: 503 });
+  new ExpectedError(problem?.message ?? msg("The control plane is still being read."), { ...problem, status: 503 });
 
 const namespacesOf = (services: Service[]) => uniq(services.map(({ metadata }) => metadata.namespace ?? ""));

@@ -5,7 +5,7 @@ import type { Intent } from "@/core/plan/types";
 import { forbidden } from "../access/rights";
 import { type Actor, operatorOf } from "../actor";
 import type { Author } from "../change/author";
-import { Problem } from "../problem";
+import { ExpectedError } from "../expected-error";
 import type { Asked, View } from "./view";
 
 /** Every write goes through this, so that --read-only and each user's rights are enforced in one place. */
@@ -18,7 +18,7 @@ export function writerFor(view: View) {
     rights,
   } = view;
   if (!writer || !live)
-    throw new Problem(live ? msg("This console is read-only.") : msg("A snapshot is read-only."), {
+    throw new ExpectedError(live ? msg("This console is read-only.") : msg("A snapshot is read-only."), {
       status: 403,
       nextStep: live && msg("Start it without --read-only to make changes."),
     });

@@ -1,6 +1,6 @@
+import { statusOf } from "../expected-error";
 import type { ApiClient } from "../kube/client";
 import { objectPath } from "../kube/paths";
-import { statusOf } from "../problem";
 
 /** Which cluster answers a client. Karmada knows each by the UID of its `kube-system`, as `spec.id` of the Cluster. */
 export class ClusterIdentity {

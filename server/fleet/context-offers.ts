@@ -1,8 +1,8 @@
 import { sortBy, uniq } from "es-toolkit";
 import type { ContextOffer } from "@/core/api/types";
 import type { Cluster } from "@/core/objects/karmada";
+import { isExpected } from "../expected-error";
 import { addressOf, type Kubeconfig } from "../kube/kubeconfig";
-import { isProblem } from "../problem";
 
 function offer(kubeconfig: Kubeconfig, name: string, { metadata, spec }: Cluster): ContextOffer {
   try {
@@ -10,7 +10,7 @@ function offer(kubeconfig: Kubeconfig, name: string, { metadata, spec }: Cluster
     const hasName = name.split(/[@:/_]/).includes(metadata.name);
     return { name, server, likely: hasName || server === spec.apiEndpoint?.replace(/\/+$/, "") };
   } catch (error) {
-    if (!isProblem(error)) throw error;
+    if (!isExpected(error)) throw error;
     return { name, likely: false, problem: error.text };
   }
 }

@@ -2,9 +2,9 @@ import { memberFlag } from "@/core/fleet/member-flag";
 import { msg, type Text } from "@/core/language/text";
 import type { Cluster } from "@/core/objects/karmada";
 import { named } from "@/core/objects/meta";
+import { ExpectedError, ignoreExpected } from "../expected-error";
 import { ApiClient } from "../kube/client";
 import type { KubeContext } from "../kube/kubeconfig";
-import { ignoreProblem, Problem } from "../problem";
 import { ClusterIdentity } from "./cluster-identity";
 
 type Clusters = readonly Cluster[] | undefined;
@@ -39,7 +39,7 @@ export class DirectRoute {
     return this.client;
   }
 
-  private async mistakenFor(uid: string | undefined, clusters: Clusters): Promise<Problem | undefined> {
+  private async mistakenFor(uid: string | undefined, clusters: Clusters): Promise<ExpectedError | undefined> {
     if (!uid) return undefined;
     const { member: cluster, context } = this;
     const actual = clusters?.find(({ spec }) => spec.id === uid)?.metadata.name;
@@ -49,13 +49,13 @@ export class DirectRoute {
       return this.refusal(
         msg("The context {context} is not {cluster}: it is really {actual}.", { context, cluster, actual }),
       );
-    if (uid !== (await this.hub.uid().catch(ignoreProblem))) return undefined;
+    if (uid !== (await this.hub.uid().catch(ignoreExpected))) return undefined;
     return this.refusal(
       msg("The context {context} is not {cluster}: it is really the control plane.", { context, cluster }),
     );
   }
 
-  private unproven(uid: string | undefined, clusters: Clusters): Problem | undefined {
+  private unproven(uid: string | undefined, clusters: Clusters): ExpectedError | undefined {
     const { member: cluster, context } = this;
     const id = named(clusters, cluster)?.spec.id;
     if (uid && uid === id) return undefined;
@@ -76,11 +76,11 @@ export class DirectRoute {
     );
   }
 
-  private refusal(message: Text, nextStep?: Text): Problem {
+  private refusal(message: Text, nextStep?: Text): ExpectedError {
     const { member: cluster, context } = this;
     const correct = this.chosen
       ? msg("Choose another context.")
       : msg("Correct --member {cluster}={context}.", { cluster, context });
-    return new Problem(message, { why: "wrong-cluster", nextStep: nextStep ?? correct });
+    return new ExpectedError(message, { why: "wrong-cluster", nextStep: nextStep ?? correct });
   }
 }

@@ -8,8 +8,8 @@ import type { Kind } from "@/core/objects/kinds";
 import { managerOf } from "@/core/objects/slices";
 import { clusterOfWork } from "@/core/objects/works";
 import { getOrCreate } from "@/core/util/collections";
+import { errorOf, statusOf, unknownOf } from "../expected-error";
 import { listAll } from "../kube/list";
-import { problemOf, statusOf, unknownOf } from "../problem";
 import { logIfUnexpected } from "../unexpected";
 import { compact } from "./compact";
 import { ConnectedFleet } from "./connected-fleet";
@@ -125,7 +125,7 @@ export class ListedFleet extends ConnectedFleet {
 
   private async unlessSilent<T>(cluster: string, ask: () => Promise<T>): Promise<T> {
     const silence = this.silent.get(cluster);
-    if (silence) throw problemOf(silence);
+    if (silence) throw errorOf(silence);
     return ask().catch((error) => {
       // The control plane is exempt: another apiserver serves its Clusters, and can hang while the rest answers.
       if (statusOf(error) === undefined && unknownOf(error).why === "unreachable" && cluster !== HUB)

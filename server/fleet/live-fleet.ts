@@ -7,7 +7,7 @@ import type { Kind } from "@/core/objects/kinds";
 import { named } from "@/core/objects/meta";
 import type { Contact } from "@/core/report/clusters";
 import { getOrCreate } from "@/core/util/collections";
-import { Problem } from "../problem";
+import { ExpectedError } from "../expected-error";
 import { guarded } from "../unexpected";
 import { ClusterWatcher } from "./cluster-watcher";
 import { ConnectedFleet } from "./connected-fleet";
@@ -120,7 +120,7 @@ export class LiveFleet extends ConnectedFleet {
   private recordOf(name: string) {
     const record = named(this.clusters(), name);
     if (record) return record;
-    throw new Problem(msg("Karmada has no Cluster named {name}.", { name }), { status: 404 });
+    throw new ExpectedError(msg("Karmada has no Cluster named {name}.", { name }), { status: 404 });
   }
 
   private hasManyNamespaces(): boolean {

@@ -3,10 +3,10 @@ import { msg } from "@/core/language/text";
 import type { Cluster } from "@/core/objects/karmada";
 import { KARMADA_NAMESPACE } from "@/core/objects/keys";
 import { named } from "@/core/objects/meta";
+import { errorOf, statusOf } from "../expected-error";
 import { ApiClient } from "../kube/client";
 import { type Kubeconfig, loadKubeconfig } from "../kube/kubeconfig";
 import { objectPath, queryPath } from "../kube/paths";
-import { problemOf, statusOf } from "../problem";
 import { ClusterIdentity } from "./cluster-identity";
 import { contextOffers } from "./context-offers";
 import { DirectRoute } from "./direct-route";
@@ -124,7 +124,7 @@ export class Routes {
     }
     const direct = this.direct.get(cluster);
     if (direct) return direct.connect(clusters);
-    if (this.access(cluster, clusters).route === "none") throw problemOf(noRoute(cluster));
+    if (this.access(cluster, clusters).route === "none") throw errorOf(noRoute(cluster));
     return this.hub.throughProxy(cluster);
   }
 

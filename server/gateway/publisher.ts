@@ -5,9 +5,9 @@ import { publishable } from "@/core/gateway/report";
 import type { GatewayReport } from "@/core/gateway/status";
 import { GATEWAY_NAME, LABEL } from "@/core/objects/keys";
 import { parseObject } from "@/core/objects/kinds";
+import { messageOf, statusOf } from "../expected-error";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { objectPath } from "../kube/paths";
-import { messageOf, statusOf } from "../problem";
 import { pause } from "../timing";
 import { logIfUnexpected } from "../unexpected";
 

@@ -4,11 +4,11 @@ import type { MultiClusterService } from "@/core/objects/karmada";
 import { GATEWAY_NAME } from "@/core/objects/keys";
 import { parseObject } from "@/core/objects/kinds";
 import { canonicalJson } from "@/core/util/collections";
+import { messageOf, statusOf } from "../expected-error";
 import { keyOf } from "../fleet/table";
 import type { ApiClient } from "../kube/client";
 import { objectPath } from "../kube/paths";
 import { logWrite } from "../log";
-import { messageOf, statusOf } from "../problem";
 import { backoffMs, pause } from "../timing";
 import { logIfUnexpected } from "../unexpected";
 

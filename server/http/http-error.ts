@@ -1,8 +1,8 @@
 import { msg, type Text } from "@/core/language/text";
-import { Problem } from "../problem";
+import { ExpectedError } from "../expected-error";
 
 /** An error that may be sent to someone who has not signed in, so it says nothing about the fleet. */
-export class HttpError extends Problem {
+export class HttpError extends ExpectedError {
   readonly headers: Record<string, string>;
 
   constructor(

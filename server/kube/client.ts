@@ -3,10 +3,10 @@ import { setImmediate } from "node:timers/promises";
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import pLimit from "p-limit";
-import { isProblem } from "../problem";
-import { connectionProblem } from "./connection-problem";
+import { isExpected } from "../expected-error";
+import { connectionError } from "./connection-error";
 import { CredentialSource, type Credentials } from "./credentials";
-import { type ApiTarget, parseAnswer, responseProblem } from "./errors";
+import { type ApiTarget, parseAnswer, responseError } from "./errors";
 import { addressOf, type KubeContext } from "./kubeconfig";
 import { Transport } from "./transport";
 
@@ -75,7 +75,7 @@ export class ApiClient {
 
   async request<T = unknown>(method: Method, path: string, options: RequestOptions = {}): Promise<T> {
     const bytes = await readBody(await this.open(method, path, options)).catch((error) => {
-      throw connectionProblem(this.target, error);
+      throw connectionError(this.target, error);
     });
     return parseAnswer<T>(this.target, bytes.toString());
   }
@@ -89,13 +89,13 @@ export class ApiClient {
       const text = (await readBody(response)).toString();
       if (response.statusCode === 401 && !retried && this.credentials.reject(credentials))
         return await this.open(method, path, options, true);
-      throw responseProblem(this.target, response, text);
+      throw responseError(this.target, response, text);
     } catch (error) {
-      if (isProblem(error)) throw error;
+      if (isExpected(error)) throw error;
       // The server closed an idle connection just as we reused it. Only a GET is safe to send again automatically.
       if ((error as { reusedSocket?: boolean }).reusedSocket && method === "GET")
         return this.open(method, path, options, retried);
-      throw connectionProblem(this.target, error);
+      throw connectionError(this.target, error);
     }
   }
 

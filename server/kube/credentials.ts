@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import type { OutgoingHttpHeaders } from "node:http";
 import type { RequestOptions } from "node:https";
 import { msg } from "@/core/language/text";
-import { messageOf, Problem } from "../problem";
+import { ExpectedError, messageOf } from "../expected-error";
 import { type IssuedCredential, runExecPlugin } from "./exec-plugin";
 import { addressOf, isPlainHttp, type KubeContext } from "./kubeconfig";
 
@@ -76,7 +76,7 @@ async function readTokenFile({ user }: KubeContext): Promise<string | undefined>
 /** A user's token is the whole point of asking as that user, so it cannot just be left out as the kubeconfig's is. */
 export function demandTls(cluster: { server: string }): void {
   if (isPlainHttp(cluster))
-    throw new Problem(
+    throw new ExpectedError(
       msg("Users cannot sign in at {server}: Fairlead sends no token over plain HTTP.", { server: addressOf(cluster) }),
       { nextStep: msg("Give the apiserver's https:// address in the kubeconfig.") },
     );
@@ -128,7 +128,7 @@ export class CredentialSource {
       fromLibrary(context),
       readTokenFile(context),
     ]).catch((error) => {
-      throw new Problem(
+      throw new ExpectedError(
         context.name === undefined
           ? msg("The credentials of the service account cannot be loaded: {reason}.", { reason: messageOf(error) })
           : msg("The credentials of {context} cannot be loaded: {reason}.", {

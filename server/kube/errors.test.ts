@@ -58,7 +58,7 @@ test.each(["192.0.2.1:3128", "socks9://user:s3cret@proxy.test", "ftp://proxy.tes
     const cluster = { server: "https://hub.test", "proxy-url": proxy };
     expect(() => ApiClient.forContext({ cluster, user: {} })).toThrow(
       expect.objectContaining({
-        isProblem: true,
+        isExpected: true,
         message: "The proxy for https://hub.test does not have a valid URL.",
       }),
     );

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import { msg } from "@/core/language/text";
-import { Problem } from "../problem";
+import { ExpectedError } from "../expected-error";
 import { isPlainHttp } from "./kubeconfig";
 import type { NetworkProxy } from "./network-proxy";
 
@@ -19,11 +19,11 @@ export const checkMember = (cluster: string) =>
 
 export const notAnApiserver = ({ label: cluster, server, viaProxy }: ApiTarget, cause?: unknown) =>
   viaProxy
-    ? new Problem(msg("{cluster} does not answer as a Kubernetes apiserver does.", { cluster }), {
+    ? new ExpectedError(msg("{cluster} does not answer as a Kubernetes apiserver does.", { cluster }), {
         cause,
         nextStep: msg("Check spec.apiEndpoint of the Cluster {cluster}.", { cluster }),
       })
-    : new Problem(msg("{server} does not answer as a Kubernetes apiserver does.", { server }), {
+    : new ExpectedError(msg("{server} does not answer as a Kubernetes apiserver does.", { server }), {
         cause,
         nextStep: msg("Check the server URL in the kubeconfig."),
       });
@@ -36,7 +36,7 @@ export function parseAnswer<T>(target: ApiTarget, json: string): T {
   }
 }
 
-function parseStatus(text: string): Problem["details"]["body"] {
+function parseStatus(text: string): ExpectedError["details"]["body"] {
   try {
     const body = JSON.parse(text);
     if (typeof body?.message === "string") return body;
@@ -54,11 +54,11 @@ const USE_HTTPS = msg(
   "Like kubectl, Fairlead sends no credentials to an http:// server. Give its https:// address in the kubeconfig.",
 );
 
-export function responseProblem(
+export function responseError(
   { label, server, viaProxy, forwarder }: ApiTarget,
   { statusCode: status = 0, headers }: IncomingMessage,
   text: string,
-): Problem {
+): ExpectedError {
   const parsed = parseStatus(text);
   // An apiserver sends some errors as plain text too, but with an Audit-Id.
   const isProxyError = status === 407 || ([403, 502, 503, 504].includes(status) && !parsed && !headers["audit-id"]);
@@ -68,21 +68,24 @@ export function responseProblem(
   const details = { status, body, retryAfterMs: Number(headers["retry-after"]) * 1000 || undefined };
   // Behind `kubectl proxy` a request over plain HTTP has a user after all, and a 403 is about that user's rights.
   if (isPlainHttp({ server }) && (status === 401 || (status === 403 && said.includes("system:anonymous")))) {
-    return new Problem(msg("{cluster} wants credentials ({status}), and none were sent.", { cluster: label, status }), {
-      ...details,
-      why: "unauthorized",
-      nextStep: USE_HTTPS,
-    });
+    return new ExpectedError(
+      msg("{cluster} wants credentials ({status}), and none were sent.", { cluster: label, status }),
+      {
+        ...details,
+        why: "unauthorized",
+        nextStep: USE_HTTPS,
+      },
+    );
   }
   if (status === 401) {
-    return new Problem(msg("{cluster} does not accept these credentials (401).", { cluster: label }), {
+    return new ExpectedError(msg("{cluster} does not accept these credentials (401).", { cluster: label }), {
       ...details,
       why: "unauthorized",
       nextStep: msg("Sign in again, or renew the token or certificate in the kubeconfig."),
     });
   }
   if (status === 403) {
-    return new Problem(msg("Forbidden (403): {reason}.", { reason: said }), {
+    return new ExpectedError(msg("Forbidden (403): {reason}.", { reason: said }), {
       ...details,
       why: "forbidden",
       nextStep: viaProxy
@@ -91,7 +94,7 @@ export function responseProblem(
     });
   }
   if (status >= 500) {
-    return new Problem(
+    return new ExpectedError(
       viaProxy
         ? msg("Karmada's cluster proxy answered {status} for {cluster}: {reason}.", {
             cluster: label,
@@ -108,5 +111,8 @@ export function responseProblem(
       },
     );
   }
-  return new Problem(msg("{cluster} answered {status}: {reason}.", { cluster: label, status, reason: said }), details);
+  return new ExpectedError(
+    msg("{cluster} answered {status}: {reason}.", { cluster: label, status, reason: said }),
+    details,
+  );
 }

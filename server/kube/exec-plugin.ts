@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { z } from "zod";
 import { msg, type Text } from "@/core/language/text";
 import { text, timeOf } from "@/core/objects/meta";
-import { Problem, rethrowIfBug } from "../problem";
+import { ExpectedError, rethrowIfBug } from "../expected-error";
 import type { ClusterEntry, ExecEntry } from "./kubeconfig-file";
 
 /** Long enough for a sign-in in the browser. */
@@ -65,7 +65,7 @@ export function runExecPlugin(exec: ExecEntry, cluster: ClusterEntry): Promise<I
       message: Text,
       nextStep: Text = msg("Run it by hand to sign in again, or to see why."),
       cause?: Error,
-    ) => reject(new Problem(message, { why: "unauthorized", nextStep, cause }));
+    ) => reject(new ExpectedError(message, { why: "unauthorized", nextStep, cause }));
     const child = spawn(exec.command, exec.args, { env, stdio: [interactive ? "inherit" : "ignore", "pipe", "pipe"] });
     const deadline = setTimeout(() => child.kill(), TIMEOUT_MS).unref();
     let [output, complaints] = ["", ""];

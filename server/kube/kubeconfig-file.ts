@@ -4,7 +4,7 @@ import { parseDocument } from "yaml";
 import { z } from "zod";
 import { msg, type Text } from "@/core/language/text";
 import { list, optional, section, text } from "@/core/objects/meta";
-import { messageOf, Problem, rethrowIfBug } from "../problem";
+import { ExpectedError, messageOf, rethrowIfBug } from "../expected-error";
 import { decodeText } from "../text";
 
 const cluster = section({
@@ -58,7 +58,7 @@ export type KubeconfigFile = z.output<typeof kubeconfig>;
 
 function parse(path: string): KubeconfigFile {
   const broken = (message: Text, cause?: unknown) =>
-    new Problem(message, {
+    new ExpectedError(message, {
       cause,
       nextStep: msg("Correct the file, or choose another with --kubeconfig."),
     });
@@ -67,10 +67,13 @@ function parse(path: string): KubeconfigFile {
     source = decodeText(readFileSync(path));
   } catch (error) {
     rethrowIfBug(error);
-    throw new Problem(msg("The kubeconfig {path} cannot be read: {reason}.", { path, reason: messageOf(error) }), {
-      cause: error,
-      nextStep: msg("Check the path and the file's permissions."),
-    });
+    throw new ExpectedError(
+      msg("The kubeconfig {path} cannot be read: {reason}.", { path, reason: messageOf(error) }),
+      {
+        cause: error,
+        nextStep: msg("Check the path and the file's permissions."),
+      },
+    );
   }
   if (source.includes("\0"))
     throw broken(msg("The kubeconfig {path} is broken: it has a NUL character, so save it as UTF-8 text.", { path }));

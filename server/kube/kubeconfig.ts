@@ -4,7 +4,7 @@ import { delimiter, join, resolve } from "node:path";
 import { uniq } from "es-toolkit";
 import { msg, type Text } from "@/core/language/text";
 import { listed } from "@/core/language/words";
-import { Problem } from "../problem";
+import { ExpectedError } from "../expected-error";
 import { type ClusterEntry, type KubeconfigFile, readKubeconfigFile, type UserEntry } from "./kubeconfig-file";
 
 export interface KubeContext {
@@ -54,15 +54,15 @@ function resolveContext(files: KubeconfigFile[], where: string, wanted: string |
       : msg("Pass the kubeconfig of Karmada's apiserver with --kubeconfig.");
   const name = wanted || files.find((file) => file["current-context"])?.["current-context"];
   if (!name)
-    throw new Problem(msg("{kubeconfig} sets no current context.", { kubeconfig: where }), { nextStep: choices });
+    throw new ExpectedError(msg("{kubeconfig} sets no current context.", { kubeconfig: where }), { nextStep: choices });
   const context = contexts.find((each) => each.name === name)?.context;
   if (!context)
-    throw new Problem(msg("{kubeconfig} has no context named {name}.", { kubeconfig: where, name }), {
+    throw new ExpectedError(msg("{kubeconfig} has no context named {name}.", { kubeconfig: where, name }), {
       nextStep: choices,
     });
 
   const incomplete = (message: Text) =>
-    new Problem(message, {
+    new ExpectedError(message, {
       nextStep: msg("Correct the kubeconfig, or choose another context with --context."),
     });
   const cluster = files.flatMap((file) => file.clusters).find((each) => each.name === context.cluster)?.cluster;
@@ -105,7 +105,7 @@ export function loadKubeconfig(
   const fallback =
     !path && files.every(({ contexts }) => contexts.length === 0) ? inCluster(env, serviceAccount) : undefined;
   if (files.length === 0 && !fallback) {
-    throw new Problem(msg("There is no kubeconfig at {paths}.", { paths: listed(candidates) }), {
+    throw new ExpectedError(msg("There is no kubeconfig at {paths}.", { paths: listed(candidates) }), {
       nextStep: msg("Pass the kubeconfig of Karmada's apiserver with --kubeconfig, or set KUBECONFIG."),
     });
   }

@@ -1,7 +1,7 @@
 import { ZodError } from "zod";
 import { msg } from "@/core/language/text";
 import { type FleetObject, KINDS, type Kind, parseObject } from "@/core/objects/kinds";
-import { isProblem, Problem, statusOf } from "../problem";
+import { ExpectedError, isExpected, statusOf } from "../expected-error";
 import { pause } from "../timing";
 import type { ApiClient } from "./client";
 import { notAnApiserver } from "./errors";
@@ -25,7 +25,7 @@ export function parseLive(client: ApiClient, kind: Kind, raw: object): FleetObje
     return parseObject(kind, raw);
   } catch (cause) {
     if (!(cause instanceof ZodError)) throw cause;
-    throw new Problem(
+    throw new ExpectedError(
       msg("{cluster} sent a {kind} in a shape that Fairlead does not know.", { cluster: client.target.label, kind }),
       {
         cause,
@@ -36,14 +36,14 @@ export function parseLive(client: ApiClient, kind: Kind, raw: object): FleetObje
 }
 
 function explain(client: ApiClient, kind: Kind, error: unknown): unknown {
-  if (!isProblem(error) || error.details.status !== 404) return error;
+  if (!isExpected(error) || error.details.status !== 404) return error;
   const { label } = client.target;
   if (error.details.body?.details?.kind === "clusters")
-    return new Problem(msg("Karmada's cluster proxy does not know {cluster}.", { cluster: label }), {
+    return new ExpectedError(msg("Karmada's cluster proxy does not know {cluster}.", { cluster: label }), {
       why: "unreachable",
       cause: error,
     });
-  return new Problem(
+  return new ExpectedError(
     msg("{cluster} does not serve {resource} ({apiVersion}).", {
       cluster: label,
       resource: KINDS[kind].plural,
@@ -84,7 +84,7 @@ export async function listAll(
         continue;
       }
       if ((status !== 410 && status !== 429) || ++setbacks > 3) throw explain(client, kind, error);
-      if (status === 429) await pause((error as Problem).details.retryAfterMs ?? 1000, signal);
+      if (status === 429) await pause((error as ExpectedError).details.retryAfterMs ?? 1000, signal);
       // The pages so far belong to a revision that has been compacted.
       else [objects, next] = [[], undefined];
     }

@@ -1,6 +1,6 @@
 import { STATUS_CODES } from "node:http";
 import { msg, type Text } from "@/core/language/text";
-import { messageOf, Problem, rethrowIfBug } from "../problem";
+import { ExpectedError, messageOf, rethrowIfBug } from "../expected-error";
 import { proxyFromEnvironment } from "./environment-proxy";
 import type { KubeContext } from "./kubeconfig";
 
@@ -42,12 +42,12 @@ export class NetworkProxy {
     } catch {
       // The error is dropped, because it quotes the URL, which may hold a password.
     }
-    throw new Problem(msg("The proxy for {server} does not have a valid URL.", { server: server.origin }), {
+    throw new ExpectedError(msg("The proxy for {server} does not have a valid URL.", { server: server.origin }), {
       nextStep: msg("Correct proxy-url in the kubeconfig, or HTTPS_PROXY."),
     });
   }
 
-  refused(status: number): Problem {
+  refused(status: number): ExpectedError {
     const { name: proxy, server } = this;
     const answer = `${status} ${STATUS_CODES[status] ?? ""}`.trim();
     if (status === 407)
@@ -62,24 +62,27 @@ export class NetworkProxy {
     );
   }
 
-  failed(cause: unknown): Problem {
+  failed(cause: unknown): ExpectedError {
     rethrowIfBug(cause);
     const { name: proxy, server } = this;
     const reason = messageOf(cause).split(";")[0] || (cause as NodeJS.ErrnoException).code;
     if (isCertificateError(cause))
-      return new Problem(msg("The certificate of the proxy {proxy} is not trusted: {reason}.", { proxy, reason }), {
-        cause,
-        why: "untrusted",
-        nextStep: msg("Give the proxy's CA in NODE_EXTRA_CA_CERTS."),
-      });
+      return new ExpectedError(
+        msg("The certificate of the proxy {proxy} is not trusted: {reason}.", { proxy, reason }),
+        {
+          cause,
+          why: "untrusted",
+          nextStep: msg("Give the proxy's CA in NODE_EXTRA_CA_CERTS."),
+        },
+      );
     const message = msg("No connection to {server} through the proxy {proxy}: {reason}.", { server, proxy, reason });
     return this.problem(message, undefined, cause);
   }
 
-  private problem(message: Text, nextStep?: Text, cause?: unknown): Problem {
+  private problem(message: Text, nextStep?: Text, cause?: unknown): ExpectedError {
     const check = this.fromKubeconfig
       ? msg("Check the proxy, or correct proxy-url in the kubeconfig.")
       : msg("Check the proxy, or add {host} to NO_PROXY.", { host: new URL(this.server).hostname });
-    return new Problem(message, { cause, why: "unreachable", nextStep: nextStep ?? check });
+    return new ExpectedError(message, { cause, why: "unreachable", nextStep: nextStep ?? check });
   }
 }

@@ -3,7 +3,7 @@ import { type ConnectionOptions, checkServerIdentity, type PeerCertificate } fro
 import { HttpsProxyAgent } from "https-proxy-agent";
 import { SocksProxyAgent } from "socks-proxy-agent";
 import { bareHost } from "@/core/objects/addresses";
-import { isProblem } from "../problem";
+import { isExpected } from "../expected-error";
 import { isCertificateError, type NetworkProxy } from "./network-proxy";
 
 /** A request that gives up cannot close a tunnel that is still being opened, so the opening has its own limit. */
@@ -57,7 +57,7 @@ export function tunnellingAgent(proxy: NetworkProxy, host: string, options: Agen
   const check = (_: string, certificate: PeerCertificate) => checkServerIdentity(host, certificate);
   agent.connect = (request, destination) =>
     connect(request, { ...destination, checkServerIdentity: check } as Destination).catch((error) => {
-      throw isProblem(error) ? error : proxy.failed(error);
+      throw isExpected(error) ? error : proxy.failed(error);
     });
   return agent;
 }

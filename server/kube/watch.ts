@@ -3,11 +3,11 @@ import type { Unknown } from "@/core/fleet/reader";
 import { msg } from "@/core/language/text";
 import type { FleetObject, Kind } from "@/core/objects/kinds";
 import { yieldIfBusy } from "../event-loop";
-import { isProblem, Problem, statusOf, unknownOf } from "../problem";
+import { ExpectedError, isExpected, statusOf, unknownOf } from "../expected-error";
 import { backoffMs, pause } from "../timing";
 import { logIfUnexpected } from "../unexpected";
 import type { ApiClient } from "./client";
-import { connectionProblem } from "./connection-problem";
+import { connectionError } from "./connection-error";
 import { type ApiTarget, parseAnswer } from "./errors";
 import { type ListOptions, listAll, parseLive } from "./list";
 import { type Query, queryPath } from "./paths";
@@ -62,7 +62,7 @@ async function* linesOf(target: ApiTarget, response: IncomingMessage): AsyncGene
       yield lines.filter(Boolean);
     }
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== "ECONNRESET") throw connectionProblem(target, error);
+    if ((error as NodeJS.ErrnoException).code !== "ECONNRESET") throw connectionError(target, error);
   }
 }
 
@@ -96,7 +96,7 @@ export async function watchOnce(
       if (signal.aborted) return;
       const { type, object } = parseAnswer<WatchEvent>(client.target, line);
       if (type === "ERROR")
-        throw new Problem(
+        throw new ExpectedError(
           msg("The watch of {cluster} failed: {reason}.", { cluster: client.target.label, reason: object.message }),
           { status: object.code },
         );
@@ -142,7 +142,7 @@ export async function listAndWatch(options: WatchOptions): Promise<void> {
       if (statusOf(error) !== 410 || failures > 1) sink.fail(unknown, cursor?.aliveAt);
       const retry = unknown.why === "forbidden" || unknown.why === "not-served" ? SLOW_RETRY : RETRY;
       await pause(
-        Math.max(backoffMs(++failures, retry), (isProblem(error) && error.details.retryAfterMs) || 0),
+        Math.max(backoffMs(++failures, retry), (isExpected(error) && error.details.retryAfterMs) || 0),
         signal,
       );
     }

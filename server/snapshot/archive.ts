@@ -2,7 +2,7 @@ import { mkdir, mkdtemp, readdir, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { create } from "tar";
-import { Problem, throwAsProblem } from "../problem";
+import { ExpectedError, throwAsExpected } from "../expected-error";
 
 type Files = Record<string, string>;
 
@@ -32,7 +32,9 @@ export async function checkTarget(path: string): Promise<void> {
     (error: NodeJS.ErrnoException) => error.code !== "ENOENT",
   );
   if (taken)
-    throw new Problem(`${path} exists already.`, { nextStep: "Choose a new name, or an empty folder, with --out." });
+    throw new ExpectedError(`${path} exists already.`, {
+      nextStep: "Choose a new name, or an empty folder, with --out.",
+    });
 }
 
 async function writeArchive(path: string, files: Files): Promise<void> {
@@ -41,4 +43,4 @@ async function writeArchive(path: string, files: Files): Promise<void> {
 }
 
 export const saveSnapshot = (path: string, files: Files) =>
-  (/\.(tar\.gz|tgz)$/i.test(path) ? writeArchive : writeFolder)(path, files).catch(throwAsProblem);
+  (/\.(tar\.gz|tgz)$/i.test(path) ? writeArchive : writeFolder)(path, files).catch(throwAsExpected);

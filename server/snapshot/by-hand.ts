@@ -3,7 +3,7 @@ import { listed } from "@/core/language/words";
 import type { FleetObject } from "@/core/objects/kinds";
 import { timeOf } from "@/core/objects/meta";
 import { getOrCreate } from "@/core/util/collections";
-import { Problem } from "../problem";
+import { ExpectedError } from "../expected-error";
 import { coverageOf, namespacesOf } from "./coverage";
 import { type Candidate, controlPlanesAmong } from "./layout";
 import { type Listing, objectsIn } from "./listings";
@@ -36,7 +36,7 @@ function findControlPlane(path: string, candidates: Candidate[]): Candidate {
   const [hub, ...others] = controlPlanesAmong(candidates);
   if (hub && others.length === 0) return hub;
   if (hub)
-    throw new Problem(`${listed([hub, ...others].map(({ name }) => name))} each hold Karmada's objects.`, {
+    throw new ExpectedError(`${listed([hub, ...others].map(({ name }) => name))} each hold Karmada's objects.`, {
       nextStep: "Put the control plane's files in one folder, named after it.",
     });
   // A file that cannot be read may be the control plane's. Beside readable dumps, a note or a picture is not.
@@ -44,7 +44,7 @@ function findControlPlane(path: string, candidates: Candidate[]): Candidate {
   const hasDumps = candidates.some(({ listings }) => listings.length > 0);
   throw (
     likeliestTrouble(files.filter(({ isDump, failures }) => !hasDumps || isDump || failures.length > 0)) ??
-    new Problem(`${path} holds none of Karmada's objects, so its control plane is missing.`, {
+    new ExpectedError(`${path} holds none of Karmada's objects, so its control plane is missing.`, {
       nextStep:
         "Save `kubectl get clusters,multiclusterservices,services,endpointslices,resourcebindings,works -A -o yaml` from Karmada's apiserver as karmada.yaml, put it in one folder with the members' files, and open that folder.",
     })

@@ -2,7 +2,7 @@ import { uniq } from "es-toolkit";
 import { HUB, type Unknown } from "@/core/fleet/reader";
 import { CLUSTER_TOPIC } from "@/core/fleet/topics";
 import { isKind } from "@/core/objects/kinds";
-import { Problem } from "../problem";
+import { ExpectedError } from "../expected-error";
 import type { Candidate } from "./layout";
 import { objectsIn } from "./listings";
 import { fileStem, type SnapshotManifest } from "./manifest";
@@ -18,7 +18,7 @@ function checkComplete(candidate: Candidate): void {
   const trouble = refusalOf(candidate) ?? likeliestTrouble(vouchedFor);
   if (trouble) throw trouble;
   const partial = candidate.listings.find(({ doubt }) => doubt);
-  if (partial) throw new Problem(`${partial.place}: ${partial.doubt}.`, { nextStep: "Save the whole list." });
+  if (partial) throw new ExpectedError(`${partial.place}: ${partial.doubt}.`, { nextStep: "Save the whole list." });
 }
 
 export function openByManifest(manifest: SnapshotManifest, candidates: Candidate[]): SnapshotFleet {
@@ -33,7 +33,7 @@ export function openByManifest(manifest: SnapshotManifest, candidates: Candidate
       checkComplete(candidate);
       fleet.warnings.push(...warningsOfCluster(candidate));
     } else if (cluster === HUB)
-      throw new Problem(`The snapshot has no file for its control plane, ${name}.`, {
+      throw new ExpectedError(`The snapshot has no file for its control plane, ${name}.`, {
         nextStep: `Add ${fileStem(name)}.json, or correct controlPlane in snapshot.json.`,
       });
     // A file that was lost on the way, emptied or overwritten must not read as a cluster with nothing in it.

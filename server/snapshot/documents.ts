@@ -1,4 +1,4 @@
-import type { Problem } from "../problem";
+import type { ExpectedError } from "../expected-error";
 import { readJsonDocument, startsJson } from "./json-document";
 import type { Document, Source } from "./source";
 import { isDescription, isKubectlError, isPromptOrFence, isTableHeader, leavesListsWhole } from "./terminal-text";
@@ -15,7 +15,7 @@ export interface Scan {
   /** The starts of the documents that an error follows, and that may therefore lack objects. */
   interrupted: Set<number>;
   /** Where a command gave an error or a table, and not objects. */
-  failures: Problem[];
+  failures: ExpectedError[];
   /** The first line that was skipped without being recognised. */
   strayTextAt?: number;
 }

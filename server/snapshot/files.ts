@@ -2,7 +2,7 @@ import { open, readdir, readFile, stat } from "node:fs/promises";
 import { basename, join, posix } from "node:path";
 import { constants, gunzipSync } from "node:zlib";
 import { attempt } from "es-toolkit";
-import { messageOf, Problem } from "../problem";
+import { ExpectedError, messageOf } from "../expected-error";
 import { decodeText } from "../text";
 import { type CountSize, sizeCounter } from "./limits";
 import { readTar, readZip } from "./read-archive";
@@ -38,7 +38,7 @@ async function fileInFolder(root: string, path: string, countSize: CountSize): P
   const location = join(root, path);
   const file = { path, bytes: () => readFile(location) };
   const unreadable = (cause: string, nextStep: string) => [
-    unreadableFile(path, new Problem(`${path} ${cause}.`, { nextStep })),
+    unreadableFile(path, new ExpectedError(`${path} ${cause}.`, { nextStep })),
   ];
   if (isNamedAsArchive(path)) return [file];
   let size: number;
@@ -71,14 +71,14 @@ async function readFolder(root: string, countSize: CountSize): Promise<SnapshotF
 
 async function storedFiles(path: string, countSize: CountSize): Promise<SnapshotFile[]> {
   const info = await stat(path).catch((error: NodeJS.ErrnoException) => {
-    throw new Problem(
+    throw new ExpectedError(
       error.code === "ENOENT" ? `There is no snapshot at ${path}.` : `${path} cannot be read: ${error.message}.`,
       { cause: error, nextStep: "Pass a folder, a .tar.gz or .zip archive, or one file of YAML or JSON." },
     );
   });
   if (info.isDirectory()) return readFolder(path, countSize);
   if (!info.isFile())
-    throw new Problem(`${path} is neither a file nor a folder.`, {
+    throw new ExpectedError(`${path} is neither a file nor a folder.`, {
       nextStep: "Save the dump to a file, and open that.",
     });
   const start = await startOf(path);

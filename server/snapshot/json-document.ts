@@ -1,4 +1,4 @@
-import { messageOf } from "../problem";
+import { messageOf } from "../expected-error";
 import { ensureMemoryForItems, ensureMemoryToParse, MAX_NESTING } from "./limits";
 import type { Document, Source, Span } from "./source";
 

@@ -1,6 +1,6 @@
 import { getHeapStatistics, setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
-import { Problem, statusOf } from "../problem";
+import { ExpectedError, statusOf } from "../expected-error";
 
 const MAX_TOTAL_BYTES = 2 ** 30;
 /** A file is read as one string, and Node.js cannot make one of 512 MiB. */
@@ -20,7 +20,7 @@ const DUMP_LESS = "Take a snapshot of one service, or dump one namespace.";
 export const exceedsLimit = (error: unknown) => statusOf(error) === TOO_LARGE;
 
 export const fileTooLarge = (path: string) =>
-  new Problem(`${path} holds more than 500 MiB, which is the limit for one file.`, {
+  new ExpectedError(`${path} holds more than 500 MiB, which is the limit for one file.`, {
     nextStep: `${DUMP_LESS} Or dump each kind to a file of its own, in a folder named after the cluster.`,
     status: TOO_LARGE,
   });
@@ -33,7 +33,7 @@ export function sizeCounter(source: string): CountSize {
   return (path, size) => {
     total += size;
     if (total > MAX_TOTAL_BYTES)
-      throw new Problem(`${source} holds more than 1 GiB unpacked; ${path} takes it past that limit.`, {
+      throw new ExpectedError(`${source} holds more than 1 GiB unpacked; ${path} takes it past that limit.`, {
         nextStep: DUMP_LESS,
         status: TOO_LARGE,
       });
@@ -57,7 +57,7 @@ export function ensureMemory(path: string, bytes: number): void {
   collectGarbage();
   if (shareNeeded() < USABLE_HEAP_SHARE) return;
   const megabytes = Math.round(getHeapStatistics().heap_size_limit / 2 ** 20);
-  throw new Problem(`Reading ${path} needs more than the ${megabytes} MB of memory that Node.js may use here.`, {
+  throw new ExpectedError(`Reading ${path} needs more than the ${megabytes} MB of memory that Node.js may use here.`, {
     nextStep: `${DUMP_LESS} Or allow more, with NODE_OPTIONS=--max-old-space-size=${Math.max(4096, megabytes * 2)}.`,
     status: TOO_LARGE,
   });

@@ -1,6 +1,6 @@
 import type { FleetObject, Kind } from "@/core/objects/kinds";
 import { getOrCreate } from "@/core/util/collections";
-import type { Problem } from "../problem";
+import type { ExpectedError } from "../expected-error";
 import { scanDocuments } from "./documents";
 import { type Fields, isFields, kindOf, readObject } from "./objects";
 import { cachedFrom, noOrigin, noteOrigin, type Origin } from "./origin";
@@ -27,7 +27,7 @@ export const objectsIn = (listings: Listing[]) => listings.flatMap(({ objects })
 export interface FileContent {
   listings: Listing[];
   /** Where a command gave an error or a table, and not objects. */
-  failures: Problem[];
+  failures: ExpectedError[];
   /** The first place with text that was not understood. */
   strayText?: string;
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Problem } from "../problem";
+import { ExpectedError } from "../expected-error";
 import { scanDocuments } from "./documents";
 import { Source } from "./source";
 
@@ -38,18 +38,24 @@ export function readManifest(path: string, text: string): SnapshotManifest {
   });
   const version = (value as { version?: unknown } | null)?.version;
   if (typeof version === "number" && version > SNAPSHOT_VERSION) {
-    throw new Problem(`${path} has format version ${version}, and this Fairlead reads version ${SNAPSHOT_VERSION}.`, {
-      nextStep: "Upgrade Fairlead.",
-    });
+    throw new ExpectedError(
+      `${path} has format version ${version}, and this Fairlead reads version ${SNAPSHOT_VERSION}.`,
+      {
+        nextStep: "Upgrade Fairlead.",
+      },
+    );
   }
   const { data, error } = manifest.safeParse(value);
   if (data && !Object.keys(data.read).some((name) => name.toLowerCase() === data.controlPlane.toLowerCase())) {
-    throw new Problem(`${path} names "${data.controlPlane}" as its controlPlane, and has no such cluster under read.`, {
-      nextStep: "Make the two agree.",
-    });
+    throw new ExpectedError(
+      `${path} names "${data.controlPlane}" as its controlPlane, and has no such cluster under read.`,
+      {
+        nextStep: "Make the two agree.",
+      },
+    );
   }
   if (data) return data;
-  throw new Problem(
+  throw new ExpectedError(
     `${path} is not valid: ${error.issues[0]?.path.join(".") || "its content"}: ${error.issues[0]?.message}.`,
     { nextStep: "Correct it, or remove it to open the files as a dump gathered by hand." },
   );

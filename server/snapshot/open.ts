@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { HUB } from "@/core/fleet/reader";
 import { CLUSTER_TOPIC } from "@/core/fleet/topics";
 import { kubectl } from "@/core/report/commands";
-import { Problem, throwAsProblem } from "../problem";
+import { ExpectedError, throwAsExpected } from "../expected-error";
 import { openByHand } from "./by-hand";
 import { openByManifest } from "./by-manifest";
 import { readSnapshotFiles } from "./files";
@@ -25,7 +25,7 @@ export async function openSnapshot(path: string): Promise<SnapshotFleet> {
       "-o",
       "yaml",
     ]);
-    throw new Problem(`${path} holds no MultiClusterService, ServiceExport or ServiceImport.`, {
+    throw new ExpectedError(`${path} holds no MultiClusterService, ServiceExport or ServiceImport.`, {
       nextStep: `Add the output of \`${command}\` to the file of ${fleet.controlPlane}.`,
     });
   }
@@ -33,7 +33,7 @@ export async function openSnapshot(path: string): Promise<SnapshotFleet> {
 }
 
 async function load(path: string): Promise<SnapshotFleet> {
-  const files = await readSnapshotFiles(path).catch(throwAsProblem);
+  const files = await readSnapshotFiles(path).catch(throwAsExpected);
   const manifestFile = findManifest(files);
   const read = await readFiles(files.filter((file) => file !== manifestFile));
   if (!manifestFile) return openByHand(path, candidatesUnder(findRoot(read), read));

@@ -2,16 +2,16 @@ import { createReadStream } from "node:fs";
 import { crc32 } from "node:zlib";
 import { Parser, type ReadEntry } from "tar";
 import { openPromise } from "yauzl";
-import { isProblem, messageOf, Problem } from "../problem";
+import { ExpectedError, isExpected, messageOf } from "../expected-error";
 import type { CountSize } from "./limits";
 import { isIgnored, type SnapshotFile } from "./snapshot-file";
 
 // An archive is read into memory and never unpacked, so no name in it can write anywhere.
 
 const damaged = (archive: string, format: string, error: unknown) =>
-  isProblem(error)
+  isExpected(error)
     ? error
-    : new Problem(`${archive} is cut short or is no ${format} archive: ${messageOf(error)}.`, {
+    : new ExpectedError(`${archive} is cut short or is no ${format} archive: ${messageOf(error)}.`, {
         cause: error,
         nextStep: "Copy it again, or unpack it and open the folder.",
       });
@@ -20,7 +20,7 @@ const damaged = (archive: string, format: string, error: unknown) =>
 function pathOfEntry(archive: string, name: string): string | undefined {
   const segments = name.split(/[/\\]/).filter((segment) => segment !== "" && segment !== ".");
   if (segments.includes(".."))
-    throw new Problem(`${archive} holds ${name}, which points outside the archive.`, {
+    throw new ExpectedError(`${archive} holds ${name}, which points outside the archive.`, {
       nextStep: "Pack the folder again from inside it.",
     });
   return segments.some(isIgnored) ? undefined : segments.join("/");
@@ -63,13 +63,13 @@ export async function readZip(archive: string, countSize: CountSize): Promise<Sn
       const path = pathOfEntry(archive, entry.fileName);
       if (!path || entry.fileName.endsWith("/")) continue;
       if (!entry.canDecodeFileData())
-        throw new Problem(
+        throw new ExpectedError(
           `${archive} ${entry.isEncrypted() ? "has a password" : "is compressed by a method that Fairlead cannot read"}.`,
           { nextStep: "Unpack it, and open the folder." },
         );
       const bytes = Buffer.concat(await (await zip.openReadStreamPromise(entry)).toArray());
       if (crc32(bytes) !== entry.crc32)
-        throw new Problem(`${archive} is damaged: ${path} does not match its checksum.`, {
+        throw new ExpectedError(`${archive} is damaged: ${path} does not match its checksum.`, {
           nextStep: "Copy it again.",
         });
       files.push({ path, bytes: async () => bytes });

@@ -1,4 +1,4 @@
-import { isProblem, messageOf, Problem, rethrowIfBug } from "../problem";
+import { ExpectedError, isExpected, messageOf, rethrowIfBug } from "../expected-error";
 import { decodeText } from "../text";
 import { logIfUnexpected } from "../unexpected";
 import { ensureMemory, exceedsLimit } from "./limits";
@@ -20,8 +20,8 @@ export interface ReadFile extends FileContent {
 export async function readText(file: SnapshotFile): Promise<string> {
   const bytes = await file.bytes().catch((error) => {
     rethrowIfBug(error);
-    if (isProblem(error)) throw error;
-    throw new Problem(`${file.path} cannot be read: ${messageOf(error)}.`, {
+    if (isExpected(error)) throw error;
+    throw new ExpectedError(`${file.path} cannot be read: ${messageOf(error)}.`, {
       cause: error,
       nextStep: "Check its permissions.",
     });

@@ -1,7 +1,7 @@
 import { CLUSTER_TOPIC, namespaceTopic, topicsOf } from "@/core/fleet/topics";
 import type { FleetObject } from "@/core/objects/kinds";
+import { ExpectedError } from "../expected-error";
 import { keyOf } from "../fleet/table";
-import { Problem } from "../problem";
 import { type Coverage, coverageOfListing } from "./coverage";
 import type { Listing } from "./listings";
 
@@ -37,7 +37,7 @@ export function dropSuperseded(listings: Listing[], warnings: string[]): Listing
       const dropped = goneSince(older, listing);
       const [disputed] = older.path === listing.path ? [] : [...dropped, ...goneSince(listing, older)];
       if (disputed)
-        throw new Problem(
+        throw new ExpectedError(
           `${older.path} and ${listing.path} list the same objects, but only one of them has the ${idOf(disputed)}.`,
           { nextStep: "Keep the newer or fuller of the two files, and remove the other." },
         );

@@ -1,6 +1,6 @@
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
-import { messageOf, Problem } from "../problem";
+import { ExpectedError, messageOf } from "../expected-error";
 import { type CountSize, fileTooLarge, MAX_FILE_BYTES } from "./limits";
 
 export interface SnapshotFile {
@@ -29,7 +29,7 @@ export const stemOf = (name: string) =>
 
 export const isGzip = (bytes: Uint8Array) => bytes[0] === 0x1f && bytes[1] === 0x8b;
 
-export const unreadableFile = (path: string, problem: Problem): SnapshotFile => ({
+export const unreadableFile = (path: string, problem: ExpectedError): SnapshotFile => ({
   path,
   bytes: () => Promise.reject(problem),
 });
@@ -43,7 +43,7 @@ export function unpacked({ path, bytes }: SnapshotFile, countSize: CountSize): S
   if (isNamedAsArchive(path))
     return unreadableFile(
       path,
-      new Problem(`${path} is an archive that Fairlead cannot look into.`, {
+      new ExpectedError(`${path} is an archive that Fairlead cannot look into.`, {
         nextStep: "Unpack it, and open the folder that holds all the clusters' files.",
       }),
     );
@@ -54,7 +54,7 @@ export function unpacked({ path, bytes }: SnapshotFile, countSize: CountSize): S
       if (!isGzip(stored)) return stored;
       const content = await promisify(gunzip)(stored, { maxOutputLength: MAX_FILE_BYTES }).catch((error) => {
         if (error.code === "ERR_BUFFER_TOO_LARGE") throw fileTooLarge(path);
-        throw new Problem(`${path} is cut short or damaged: ${messageOf(error)}.`, {
+        throw new ExpectedError(`${path} is cut short or damaged: ${messageOf(error)}.`, {
           cause: error,
           nextStep: "Copy it again.",
         });

@@ -1,4 +1,4 @@
-import { Problem } from "../problem";
+import { ExpectedError } from "../expected-error";
 
 const SAVE_AGAIN =
   "Save the output of `kubectl get ... -o yaml` again, with `>` and not by copying it from a terminal.";
@@ -26,7 +26,7 @@ export class Source {
   placeOf = (offset: number) => `${this.path}, line ${this.lineAt(offset)}`;
 
   problemAt = (offset: number, cause: string, nextStep = SAVE_AGAIN) =>
-    new Problem(`${this.placeOf(offset)}: ${cause}.`, { nextStep });
+    new ExpectedError(`${this.placeOf(offset)}: ${cause}.`, { nextStep });
 
   /** The offset of the last character before `end` that is not white space. */
   lastBefore = (end: number) => Math.max(0, this.text.slice(0, end).trimEnd().length - 1);

@@ -1,4 +1,4 @@
-import { messageOf } from "../problem";
+import { messageOf } from "../expected-error";
 import type { Candidate } from "./layout";
 import type { ReadFile } from "./read-files";
 import { isNamedAsData } from "./snapshot-file";

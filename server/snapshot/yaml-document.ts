@@ -4,18 +4,18 @@ import type { Document, Source, Span } from "./source";
 
 const ALIAS = /\*[^\s,\]}]{1,40}/;
 
-const aliasProblem = (source: Source, offset: number, alias: string) =>
+const aliasError = (source: Source, offset: number, alias: string) =>
   source.problemAt(
     offset,
     `YAML aliases such as ${alias} are not expanded`,
     "Save kubectl's own output, which has none, or expand them with `yq 'explode(.)'`.",
   );
 
-function syntaxProblem(source: Source, { reason, mark }: YAMLException, start: number) {
+function syntaxError(source: Source, { reason, mark }: YAMLException, start: number) {
   const last = source.lastBefore(source.text.length);
   const offset = Math.min(start + (mark?.position ?? 0), last);
   const alias = /^unidentified alias "(.{1,40})/.exec(reason)?.[1];
-  if (alias) return aliasProblem(source, offset - 1, `*${alias.replace(/"$/, "")}`);
+  if (alias) return aliasError(source, offset - 1, `*${alias.replace(/"$/, "")}`);
   if (reason.includes("maxDepth")) return source.problemAt(offset, `it is nested more than ${MAX_NESTING} levels deep`);
   const isCut = source.lineAt(offset) === source.lineAt(last) && !reason.startsWith("tab");
   return source.problemAt(offset, `${isCut ? "the file is cut short" : "this is not valid YAML"} (${reason})`);
@@ -28,7 +28,7 @@ function refuseAliases(source: Source, start: number): LoadOptions["listener"] {
     if (event === "open") opened = position;
     else if (kind === null && result !== null) {
       const alias = ALIAS.exec(input.slice(opened, position));
-      if (alias) throw aliasProblem(source, start + opened + alias.index, alias[0]);
+      if (alias) throw aliasError(source, start + opened + alias.index, alias[0]);
     }
   };
 }
@@ -42,7 +42,7 @@ function parse(source: Source, { start, end }: Span): unknown {
     // The parser's strings are views of the text, and would keep all of it in memory. These are copies.
     return JSON.parse(JSON.stringify(load(yaml, options) ?? null));
   } catch (error) {
-    throw error instanceof YAMLException ? syntaxProblem(source, error, start) : error;
+    throw error instanceof YAMLException ? syntaxError(source, error, start) : error;
   }
 }
 

@@ -1,10 +1,10 @@
 import { parseObject } from "@/core/objects/kinds";
 import { named } from "@/core/objects/meta";
 import type { Precondition, Write } from "@/core/plan/types";
+import { ExpectedError, isExpected, messageOf } from "../expected-error";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
 import type { ApiClient } from "../kube/client";
 import { objectPath } from "../kube/paths";
-import { isProblem, messageOf, Problem } from "../problem";
 
 const WRITE_TIMEOUT_MS = 10_000;
 /**
@@ -37,7 +37,7 @@ function send(client: ApiClient, write: Write, expect: Precondition | undefined,
 
 /** A 404 proves that an object is gone only if it names that object, and not a namespace or a cluster. */
 const provesAbsence = (error: unknown, name: string) =>
-  isProblem(error) &&
+  isExpected(error) &&
   error.details.status === 404 &&
   error.details.body?.details?.name === name &&
   !["clusters", "namespaces"].includes(error.details.body.details.kind ?? "");
@@ -65,7 +65,7 @@ export async function applyWrites(
     const response = await send(client, write, expect, signal).catch((error) => {
       if (!provesAbsence(error, name)) throw error;
       // Someone deleted it just now. The watch will say so, and the next plan makes it again.
-      if (write.verb !== "delete") throw new Problem(messageOf(error), { status: 409, cause: error });
+      if (write.verb !== "delete") throw new ExpectedError(messageOf(error), { status: 409, cause: error });
     });
     const { metadata } = (response ?? {}) as { metadata?: Precondition & { finalizers?: string[] } };
     if (response && metadata && (write.verb !== "delete" || metadata.finalizers?.length)) {

@@ -15,9 +15,9 @@ import { previewOf, type SyncOutcome, type SyncPreview } from "@/core/plan/previ
 import { resultsOf } from "@/core/plan/results";
 import type { Intent } from "@/core/plan/types";
 import { operatorOf } from "../actor";
+import { ExpectedError, errorOf } from "../expected-error";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { withReadStatus } from "../fleet/fleet";
-import { Problem, problemOf } from "../problem";
 import { until } from "../timing";
 import { annotate } from "./annotate";
 import { deniedRights } from "./denied-rights";
@@ -77,7 +77,7 @@ export class SyncControl {
     const refusal = plan.holds.find(
       ({ cluster, code }) => !cluster && (code === "not-allowed" || code === "no-service"),
     );
-    if (refusal && intent === "sync") throw new Problem(refusal.reason);
+    if (refusal && intent === "sync") throw new ExpectedError(refusal.reason);
     if (agreed && previewOf(plan, intent, []).scope.some((item) => !agreed.includes(item)))
       return { status: "changed", preview: await this.preview(name, intent) };
 
@@ -148,10 +148,10 @@ export class SyncControl {
         .some((member) => this.fleet.read(member, "EndpointSlice", serviceTopic(name)).unknown?.why === "loading");
     await until(() => !this.planNow(name, intent).loading && !searching(), LOAD_TIMEOUT_MS);
     const problem = this.fleet.hubProblem();
-    if (problem) throw problemOf(problem);
+    if (problem) throw errorOf(problem);
     const seen = this.planNow(name, intent);
     if (!seen.flow.declaration.annotated && (intent === "sync" || seen.plan.changes.length === 0)) {
-      throw new Problem(msg("There is no {kind} {service}.", { kind: name.kind, service: serviceTopic(name) }), {
+      throw new ExpectedError(msg("There is no {kind} {service}.", { kind: name.kind, service: serviceTopic(name) }), {
         status: 404,
         nextStep: msg("`fairlead diagnose` lists the services."),
       });

@@ -3,9 +3,9 @@ import { HUB } from "@/core/fleet/reader";
 import { msg, type Text } from "@/core/language/text";
 import { KINDS } from "@/core/objects/kinds";
 import type { Write } from "@/core/plan/types";
+import { ignoreExpected } from "../expected-error";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { attributesOf, isAllowed } from "../kube/access-review";
-import { ignoreProblem } from "../problem";
 
 const VERBS = { create: "create", replace: "update", patch: "patch", delete: "delete" };
 
@@ -34,7 +34,7 @@ export async function deniedRights(fleet: ConnectedFleet, writes: Write[]): Prom
       const allowed = await fleet
         .connect(cluster)
         .then((client) => isAllowed(client, attributes, 3000))
-        .catch(ignoreProblem);
+        .catch(ignoreExpected);
       return allowed === false ? [right] : [];
     }),
   );

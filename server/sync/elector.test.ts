@@ -1,6 +1,6 @@
 import { merge } from "es-toolkit";
 import { expect, test } from "vitest";
-import { Problem } from "../problem";
+import { ExpectedError } from "../expected-error";
 import { Elector } from "./elector";
 
 /** A hub with a free Lease. `fates` tells what becomes of its next writes, after which all succeed. */
@@ -10,7 +10,7 @@ function electing(...fates) {
   async function request(method, _path, { body }) {
     const fate = method === "PATCH" ? fates[writes++] : undefined;
     if (method === "PATCH" && fate !== "lost") merge(lease, { spec: body.spec });
-    if (fate === "lost" || fate === "unanswered") throw new Problem("It timed out.");
+    if (fate === "lost" || fate === "unanswered") throw new ExpectedError("It timed out.");
     return { ...lease, spec: { ...lease.spec, holderIdentity: lease.spec.holderIdentity ?? undefined } };
   }
   const fleet = {

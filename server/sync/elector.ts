@@ -5,9 +5,9 @@ import { ANNOTATION, ENGINE_NAME, LABEL } from "@/core/objects/keys";
 import { KINDS, parseObject } from "@/core/objects/kinds";
 import type { Lease } from "@/core/objects/kubernetes";
 import { timeOf } from "@/core/objects/meta";
+import { messageOf, statusOf } from "../expected-error";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { objectPath } from "../kube/paths";
-import { messageOf, statusOf } from "../problem";
 import { pause } from "../timing";
 import { logIfUnexpected } from "../unexpected";
 

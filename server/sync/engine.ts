@@ -6,9 +6,9 @@ import { parseServiceKey } from "@/core/fleet/service-id";
 import { serviceTopic, singletonTopic } from "@/core/fleet/topics";
 import { ANNOTATION, ENGINE_NAME } from "@/core/objects/keys";
 import { isForLackOfReads, type Plan, type PlannedChange } from "@/core/plan/types";
+import { ExpectedError, isExpected, statusOf } from "../expected-error";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { logWrite } from "../log";
-import { isProblem, Problem, statusOf } from "../problem";
 import { until } from "../timing";
 import { logIfUnexpected } from "../unexpected";
 import { annotate } from "./annotate";
@@ -24,7 +24,7 @@ import { type Lane, laneKey, WorkQueue } from "./work-queue";
 const QUIET_CONFLICTS = 5;
 const DRAIN_MS = 2000;
 const INTERNAL_ERROR = "The engine met an internal error, and will try again. Its log has the details.";
-const UNPROVEN = new Problem("A removal waits, because fresh lists do not confirm it.", { status: 409 });
+const UNPROVEN = new ExpectedError("A removal waits, because fresh lists do not confirm it.", { status: 409 });
 const PAST_TENSE = { create: "Created", update: "Updated", delete: "Deleted", "hand-over": "Handed over" };
 
 const laneOf = ({ cluster, kind }: PlannedChange): Lane => ({ member: cluster, kind });
@@ -80,7 +80,7 @@ export class Engine {
         logIfUnexpected(`syncing ${serviceTopic(parseServiceKey(key))}`, error);
         const lagging = statusOf(error) === 409 || statusOf(error) === 429;
         if (lane.member === HUB || (lagging && failures <= QUIET_CONFLICTS)) return;
-        this.reporter.fail(key, lane, isProblem(error) ? error.message : INTERNAL_ERROR);
+        this.reporter.fail(key, lane, isExpected(error) ? error.message : INTERNAL_ERROR);
         options.observer?.failed(lane.member);
       },
     });

@@ -8,9 +8,9 @@ import { failureKey, type SyncFailure } from "@/core/flow/engine-status";
 import { ENGINE_NAME, LABEL } from "@/core/objects/keys";
 import { KINDS } from "@/core/objects/kinds";
 import { getOrCreate } from "@/core/util/collections";
+import { messageOf, statusOf } from "../expected-error";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { objectPath, resourcePath } from "../kube/paths";
-import { messageOf, statusOf } from "../problem";
 import { logIfUnexpected } from "../unexpected";
 import { type Lane, laneKey } from "./work-queue";
 

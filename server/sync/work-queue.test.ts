@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { Problem } from "../problem";
+import { ExpectedError } from "../expected-error";
 import { WorkQueue } from "./work-queue";
 
 beforeEach(() => vi.useFakeTimers());
@@ -23,7 +23,7 @@ test("a member that hangs takes a bounded number of slots, and none of another's
 test("Retry-After holds back every service of that member", async () => {
   const run = vi
     .fn()
-    .mockRejectedValueOnce(new Problem("busy", { status: 429, retryAfterMs: 5000 }))
+    .mockRejectedValueOnce(new ExpectedError("busy", { status: 429, retryAfterMs: 5000 }))
     .mockReturnValue(new Promise(() => {}));
   const queue = new WorkQueue({ ...quiet, run, onFree: (service) => queue.add(service, lane("a")) });
   queue.add("one", lane("a"));

@@ -1,7 +1,7 @@
 import pLimit, { type LimitFunction } from "p-limit";
 import type { PlannedKind } from "@/core/plan/types";
 import { getOrCreate } from "@/core/util/collections";
-import { isProblem, statusOf } from "../problem";
+import { isExpected, statusOf } from "../expected-error";
 import { backoffMs } from "../timing";
 
 const CONCURRENCY_PER_MEMBER = 32;
@@ -113,7 +113,7 @@ export class WorkQueue {
       unit.costly = false;
       free();
     } catch (error) {
-      const retryAfterMs = (isProblem(error) && error.details.retryAfterMs) || 0;
+      const retryAfterMs = (isExpected(error) && error.details.retryAfterMs) || 0;
       if (statusOf(error) === 429) this.quietUntil.set(member, Date.now() + retryAfterMs);
       unit.costly = this.handlers.isCostly?.(error);
       this.handlers.onFailure(service, lane, error, ++unit.failures);

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
-import { Problem } from "../problem";
+import { ExpectedError } from "../expected-error";
 
 export interface NextOptions {
   /** The folder that has next.config.js. */
@@ -13,7 +13,7 @@ export interface NextOptions {
 /** Starts Next.js as a request handler, so that it runs on our socket and behind our guard. */
 export async function startNext({ dir, dev = false }: NextOptions, hostname: string, port: number) {
   if (!dev && !existsSync(join(dir, ".next", "BUILD_ID")))
-    throw new Problem("The pages are not built.", { nextStep: "Run `npm run build`." });
+    throw new ExpectedError("The pages are not built.", { nextStep: "Run `npm run build`." });
   Object.assign(process.env, { NODE_ENV: dev ? "development" : "production", NEXT_TELEMETRY_DISABLED: "1" });
   // Imported only now, so that it sees NODE_ENV, and so that the other commands do not wait for it.
   // biome-ignore lint/style/noRestrictedImports: This file hosts Next.js.

@@ -3,13 +3,13 @@ import { createServer, ServerResponse } from "node:http";
 import type { AddressInfo, Socket } from "node:net";
 import type { Gate } from "../auth/gate";
 import { guard, isLoopback } from "../auth/guard";
+import { ExpectedError, messageOf } from "../expected-error";
 import { limitBody } from "../http/body-limit";
 import { isEventStream } from "../http/event-stream-path";
 import { type Exchange, exchangeOf } from "../http/exchange";
 import { HttpError, internalServerError } from "../http/http-error";
 import { sendError } from "../http/page";
 import { probes } from "../http/probes";
-import { messageOf, Problem } from "../problem";
 import { logUnexpected } from "../unexpected";
 import { setHeadersForNext, setSecurityHeaders } from "./headers";
 import { type NextOptions, startNext } from "./next-app";
@@ -97,7 +97,7 @@ export async function startWebServer({ host, port, gate, allowedHosts, publicUrl
       upgrade(exchange, socket, head).catch((error) => fail(exchange, error));
     });
   await once(server.listen(port, host), "listening").catch((error: NodeJS.ErrnoException) => {
-    throw new Problem(
+    throw new ExpectedError(
       error.code === "EADDRINUSE"
         ? `Port ${port} is in use on ${host}.`
         : `Cannot listen on ${host}:${port}: ${messageOf(error)}.`,

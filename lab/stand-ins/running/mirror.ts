@@ -1,8 +1,8 @@
 import { KINDS, type Kind } from "@/core/objects/kinds";
+import { statusOf } from "@/server/expected-error";
 import type { ApiClient } from "@/server/kube/client";
 import { queryPath } from "@/server/kube/paths";
 import { watchOnce } from "@/server/kube/watch";
-import { statusOf } from "@/server/problem";
 import { pause } from "@/server/timing";
 import { KARMADA_KINDS, MULTICLUSTER_KINDS } from "../../crds";
 import type { EtcdKeys } from "../../processes/etcd";

@@ -1,6 +1,6 @@
+import { messageOf, statusOf } from "@/server/expected-error";
 import type { ApiClient, Method } from "@/server/kube/client";
 import { objectPath } from "@/server/kube/paths";
-import { messageOf, statusOf } from "@/server/problem";
 import { pause, until } from "@/server/timing";
 import { revisionOf } from "../karmada/execution";
 import { manifestIn } from "../karmada/work";

@@ -2,7 +2,7 @@ import { failed, type PortState } from "@/core/gateway/report";
 import type { Refusal } from "@/core/gateway/status";
 import type { IsUp, Listener } from "@/core/gateway/types";
 import { weigh } from "@/core/gateway/weights";
-import { messageOf } from "../../problem";
+import { messageOf } from "../../expected-error";
 import { logIfUnexpected } from "../../unexpected";
 import { whyCannotListen } from "../port-check";
 import { addressOf, configuration, proxyName, type Server, serverName } from "./config";

@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { messageOf, Problem } from "../../problem";
+import { ExpectedError, messageOf } from "../../expected-error";
 import { until } from "../../timing";
 import { run } from "./program";
 import { send } from "./runtime-api";
@@ -54,7 +54,7 @@ export class Processes {
     const socket = join(this.folder, name);
     writeFileSync(join(this.folder, CONFIG_FILE), configure(name));
     await run(this.program, ["-c", "-f", CONFIG_FILE], { cwd: this.folder, timeout: START_MS }).catch((error) => {
-      throw new Problem(alertsIn(error.stderr ?? "") || messageOf(error), { cause: error });
+      throw new ExpectedError(alertsIn(error.stderr ?? "") || messageOf(error), { cause: error });
     });
     const { child, output } = this.start(socket);
     const answers = () =>
@@ -65,7 +65,7 @@ export class Processes {
     const settled = await until(() => !this.children.has(child) || answers(), START_MS, 10);
     if (!settled || !this.children.has(child)) {
       child.kill("SIGKILL");
-      throw new Problem(alertsIn(output.join("\n")) || output.at(-1) || "It did not start.");
+      throw new ExpectedError(alertsIn(output.join("\n")) || output.at(-1) || "It did not start.");
     }
     this.retire();
     this.current = { child, socket };

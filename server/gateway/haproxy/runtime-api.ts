@@ -2,7 +2,7 @@ import { connect } from "node:net";
 import { text } from "node:stream/consumers";
 import { chunk } from "es-toolkit";
 import { getOrCreate } from "@/core/util/collections";
-import { Problem, throwAsProblem } from "../../problem";
+import { ExpectedError, throwAsExpected } from "../../expected-error";
 import { CHECKS, type Server } from "./config";
 
 const TIMEOUT_MS = 10_000;
@@ -27,14 +27,14 @@ export async function send(socket: string, commands: string[]): Promise<string[]
     const connection = connect(socket).setTimeout(TIMEOUT_MS);
     connection.on("timeout", () => connection.destroy(new Error("HAProxy does not answer.")));
     connection.write(`${line.join(";")}\n`);
-    answers.push(await text(connection).catch(throwAsProblem));
+    answers.push(await text(connection).catch(throwAsExpected));
   }
   return answers.flatMap((answer) => answer.split("\n")).filter(Boolean);
 }
 
 export async function readServers(socket: string): Promise<ServerStates> {
   const [format, , ...rows] = await send(socket, ["show servers state"]);
-  if (format !== "1") throw new Problem(`HAProxy did not list its servers: ${format ?? "no answer"}.`);
+  if (format !== "1") throw new ExpectedError(`HAProxy did not list its servers: ${format ?? "no answer"}.`);
   const states: ServerStates = new Map();
   for (const row of rows) {
     const [, proxy = "", , name = "", , operation, administration, weight] = row.split(" ");

@@ -13,9 +13,9 @@ interface Details {
 }
 
 /** An expected error, whose message is meant for the user. Any other error is a fault in Fairlead. */
-export class Problem extends Error {
+export class ExpectedError extends Error {
   // Next.js loads its own copy of this class, so `instanceof` cannot be used.
-  readonly isProblem = true;
+  readonly isExpected = true;
   readonly details: Details;
 
   /** `cause` is the error that this one explains. It is for the log, and is never sent to a user. */
@@ -28,26 +28,27 @@ export class Problem extends Error {
   }
 }
 
-export const isProblem = (error: unknown): error is Problem => (error as Problem | undefined)?.isProblem === true;
+export const isExpected = (error: unknown): error is ExpectedError =>
+  (error as ExpectedError | undefined)?.isExpected === true;
 
-export const statusOf = (error: unknown) => (isProblem(error) ? error.details.status : undefined);
+export const statusOf = (error: unknown) => (isExpected(error) ? error.details.status : undefined);
 
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
 
 /** The message, in a form that can still be translated. */
-export const textOf = (error: unknown): Text => (isProblem(error) ? error.text : messageOf(error));
+export const textOf = (error: unknown): Text => (isExpected(error) ? error.text : messageOf(error));
 
 export const failureOf = (error: unknown): Failure => ({
   message: textOf(error),
-  nextStep: isProblem(error) ? error.details.nextStep : undefined,
+  nextStep: isExpected(error) ? error.details.nextStep : undefined,
 });
 
 /** Why a read failed. A fault in Fairlead says nothing about the cluster, and the caller must log it. */
 export const unknownOf = (error: unknown): Unknown =>
-  isProblem(error) ? { ...failureOf(error), why: error.details.why ?? "unreachable" } : INTERNAL_ERROR;
+  isExpected(error) ? { ...failureOf(error), why: error.details.why ?? "unreachable" } : INTERNAL_ERROR;
 
-export const problemOf = ({ message, why, nextStep }: Unknown, cause?: unknown) =>
-  new Problem(message, { why, nextStep, cause });
+export const errorOf = ({ message, why, nextStep }: Unknown, cause?: unknown) =>
+  new ExpectedError(message, { why, nextStep, cause });
 
 /** For a `catch` around I/O, which must not explain a mistake in our code as a failure of the I/O. */
 export function rethrowIfBug(error: unknown): void {
@@ -55,12 +56,12 @@ export function rethrowIfBug(error: unknown): void {
 }
 
 /** For a `catch` that can do without the result. It still lets a fault in Fairlead through. */
-export function ignoreProblem(error: unknown): undefined {
-  if (!isProblem(error)) throw error;
+export function ignoreExpected(error: unknown): undefined {
+  if (!isExpected(error)) throw error;
 }
 
 /** For a `catch` around I/O whose own message says enough, such as "EACCES: permission denied, open 'x'". */
-export function throwAsProblem(error: unknown): never {
+export function throwAsExpected(error: unknown): never {
   rethrowIfBug(error);
-  throw isProblem(error) ? error : new Problem(messageOf(error), { cause: error });
+  throw isExpected(error) ? error : new ExpectedError(messageOf(error), { cause: error });
 }

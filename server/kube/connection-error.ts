@@ -1,6 +1,6 @@
 import { msg, type Text } from "@/core/language/text";
 import { sentences } from "@/core/language/words";
-import { messageOf, Problem, rethrowIfBug } from "../problem";
+import { ExpectedError, messageOf, rethrowIfBug } from "../expected-error";
 import { type ApiTarget, checkMember } from "./errors";
 import { isCertificateError } from "./network-proxy";
 
@@ -26,8 +26,9 @@ function noAnswerFrom(server: string, code: string, error: unknown): Text {
 const CHECK_APISERVER = msg("Check that the apiserver runs, and that this machine can reach it.");
 
 /** The request went to the control plane's address, but once that has taken it, the silence may be the member's. */
-function noAnswerFromMember({ label: cluster, server }: ApiTarget, code: string, cause: unknown): Problem {
-  const problem = (message: Text, nextStep: Text) => new Problem(message, { cause, why: "unreachable", nextStep });
+function noAnswerFromMember({ label: cluster, server }: ApiTarget, code: string, cause: unknown): ExpectedError {
+  const problem = (message: Text, nextStep: Text) =>
+    new ExpectedError(message, { cause, why: "unreachable", nextStep });
   const connecting = (cause as NodeJS.ErrnoException).syscall === "connect";
   if (code === "ETIMEDOUT" && !connecting)
     return problem(
@@ -49,12 +50,12 @@ function noAnswerFromMember({ label: cluster, server }: ApiTarget, code: string,
 }
 
 /** Explains why a request got no answer. It throws the error again if that is a mistake in our code. */
-export function connectionProblem(target: ApiTarget, cause: unknown): Problem {
+export function connectionError(target: ApiTarget, cause: unknown): ExpectedError {
   const { label, server, viaProxy, forwarder } = target;
   const { code = "" } = cause as NodeJS.ErrnoException;
   // Node reports this as a TypeError, though the header comes from the kubeconfig.
   if (code === "ERR_INVALID_CHAR") {
-    return new Problem(
+    return new ExpectedError(
       msg("The credentials for {cluster} contain a character that HTTP does not allow.", { cluster: label }),
       {
         cause,
@@ -67,7 +68,7 @@ export function connectionProblem(target: ApiTarget, cause: unknown): Problem {
   // A proxy that forwards is silent for as long as the server is, so a timeout is not held against it.
   if (forwarder && code !== "ETIMEDOUT") return forwarder.failed(cause);
   if (/^ERR_OSSL|ALERT_(BAD_CERT|CERT|UNKNOWN_CA)/.test(code)) {
-    return new Problem(
+    return new ExpectedError(
       msg("The client certificate for {cluster} is not usable: {reason}.", {
         cluster: label,
         reason: messageOf(cause),
@@ -80,7 +81,7 @@ export function connectionProblem(target: ApiTarget, cause: unknown): Problem {
     );
   }
   if (isCertificateError(cause)) {
-    return new Problem(
+    return new ExpectedError(
       msg("The certificate of {cluster} at {server} is not trusted: {reason}.", {
         cluster: label,
         server,
@@ -97,5 +98,5 @@ export function connectionProblem(target: ApiTarget, cause: unknown): Problem {
     );
   }
   if (viaProxy) return noAnswerFromMember(target, code, cause);
-  return new Problem(noAnswerFrom(server, code, cause), { cause, why: "unreachable", nextStep: CHECK_APISERVER });
+  return new ExpectedError(noAnswerFrom(server, code, cause), { cause, why: "unreachable", nextStep: CHECK_APISERVER });
 }
