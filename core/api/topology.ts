@@ -97,7 +97,10 @@ const outcome = z.enum(["lost", "unknown", "kept"]).describe("Whether a live end
 
 export const dependant = serviceId.extend({
   outcome,
-  onlyProvider: z.boolean().nullable().describe("No other provider has a ready endpoint. Null if one was not read"),
+  onlyProvider: z
+    .boolean()
+    .nullable()
+    .describe("No other provider has a live endpoint. Null if one that may be Ready was not read"),
   elsewhere: amount.describe("Ready endpoints in the other providers"),
   summary: words,
   callers: z

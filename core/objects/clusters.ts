@@ -5,6 +5,9 @@ import { conditionOf } from "./meta";
 
 export const isClusterReady = (cluster: Cluster) => conditionOf(cluster, "Ready")?.status === "True";
 
+/** False where the Cluster was not read. */
+export const isKnownNotReady = (cluster: Cluster | undefined) => cluster !== undefined && !isClusterReady(cluster);
+
 export const formatTaint = ({ key, value, effect }: Cluster["spec"]["taints"][number]) =>
   `${key}${value ? `=${value}` : ""}:${effect}`;
 

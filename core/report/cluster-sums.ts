@@ -1,6 +1,6 @@
 import type { Diagnosis } from "../diagnosis/diagnose";
 import type { Consumer, Provider } from "../flow/types";
-import { isClusterReady } from "../objects/clusters";
+import { isKnownNotReady } from "../objects/clusters";
 import { getOrCreate } from "../util/collections";
 import { summarize } from "./report";
 
@@ -74,7 +74,7 @@ export function contributionOf(diagnosis: Diagnosis): Contribution {
   for (const { cluster, state } of summarize(diagnosis).consumers) put(cluster, { consumes: 1, [state]: 1 });
   for (const { cluster, service, unreadable } of members)
     if (!unreadable && service !== undefined) put(cluster, { read: 1 });
-  const troubled = members.filter(({ record, unreadable }) => unreadable || (record && !isClusterReady(record)));
+  const troubled = members.filter(({ record, unreadable }) => unreadable || isKnownNotReady(record));
   return { clusters, counts, troubled: troubled.length > 0 ? troubled : undefined };
 }
 

@@ -4,7 +4,7 @@ import type { State } from "../api/types";
 import type { Unknown } from "../fleet/reader";
 import { msg, type Text } from "../language/text";
 import { commaSeparated } from "../language/words";
-import { isClusterReady } from "../objects/clusters";
+import { isKnownNotReady } from "../objects/clusters";
 import { conditionOf, timeOf } from "../objects/meta";
 import { isoTime } from "../util/time";
 import { addUp, type Contribution, type Sums } from "./cluster-sums";
@@ -48,7 +48,7 @@ function unreadLabel({ why }: Unknown, inPart: boolean): Text {
 }
 
 function outageOf({ record, unreadable, read }: Sums): Outage | undefined {
-  const isDown = record !== undefined && !isClusterReady(record);
+  const isDown = isKnownNotReady(record);
   const condition = isDown ? conditionOf(record, "Ready") : undefined;
   const notReadySince = isoTime(timeOf(condition?.lastTransitionTime));
   if (!unreadable)

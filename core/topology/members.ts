@@ -6,7 +6,7 @@ import type { Unknown } from "../fleet/reader";
 import { serviceTopic } from "../fleet/topics";
 import { membersOf } from "../flow/members";
 import { msg } from "../language/text";
-import { isClusterReady } from "../objects/clusters";
+import { isKnownNotReady } from "../objects/clusters";
 import type { Cluster } from "../objects/karmada";
 import { conditionOf, named } from "../objects/meta";
 import { lackedRight } from "../report/lacked-right";
@@ -47,7 +47,7 @@ const seenByServices = memo((diagnoses: readonly Diagnosis[]) => {
 });
 
 function notReady(record: Cluster | undefined): Remark | undefined {
-  if (!record || isClusterReady(record)) return undefined;
+  if (!isKnownNotReady(record)) return undefined;
   const condition = conditionOf(record, "Ready");
   return { state: "failed", text: msg("Not ready"), detail: condition?.message, since: condition?.lastTransitionTime };
 }

@@ -62,6 +62,15 @@ test("what was not read is never counted on, and never counted as nothing", () =
   expect(ifDown("c", [scene()], { scope: "Only some are counted." }).verdict.state).toBe("unknown");
 });
 
+test("a provider that is not ready is no help, unless its endpoints can still be checked", () => {
+  const notReady = () => scene({ pods: { a: 3, b: 2 }, consumers: ["c"] }).setReady("b", false);
+  expect(ifDown("a", [notReady().hide("b")])).toMatchObject({
+    verdict: { state: "failed" },
+    services: [{ outcome: "lost", onlyProvider: true, elsewhere: null, callers: [{ tally: "keeps 0 of 3" }] }],
+  });
+  expect(ifDown("a", [notReady()]).services).toMatchObject([{ outcome: "kept", callers: [{ keeps: 2 }] }]);
+});
+
 test("the limit shortens the lists, and not the counts", () => {
   const { services, outcomes } = ifDown("a", [named("one"), named("two")], { limit: 1 });
   expect([services.map(({ name }) => name), outcomes.lost]).toEqual([["one"], 2]);

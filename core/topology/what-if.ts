@@ -1,13 +1,14 @@
-import { countBy, sortBy, sum, uniq } from "es-toolkit";
+import { countBy, sortBy, sum, sumBy, uniq } from "es-toolkit";
 import type { Dependant, Remark, WhatIfView } from "../api/types";
 import type { Diagnosis } from "../diagnosis/diagnose";
 import { serviceKey } from "../fleet/service-id";
 import { readyBackends } from "../flow/backends";
-import type { Consumer } from "../flow/types";
+import type { Consumer, Provider } from "../flow/types";
 import { isExternalName } from "../flow/usable";
 import { msg, type Text } from "../language/text";
 import { listed } from "../language/words";
 import { mechanismOf } from "../mechanisms";
+import { isKnownNotReady } from "../objects/clusters";
 import { strandsOf } from "./strands";
 
 type Outcome = Dependant["outcome"];
@@ -17,14 +18,18 @@ const OUTCOMES: Outcome[] = ["lost", "unknown", "kept"];
 
 const rank = ({ outcome }: { outcome: Outcome }) => OUTCOMES.indexOf(outcome);
 
+/** As for health, endpoints that cannot be checked in a cluster that is not ready are nothing to count on. */
+const isWrittenOff = ({ verified, record }: Provider) => !verified && isKnownNotReady(record);
+
 /** A caller keeps only the endpoints that have reached it, however many the other providers have. */
 function callerOf(diagnosis: Diagnosis, consumer: Consumer, down: string, onlyProvider: boolean | null): Caller {
   const { cluster, live, unverified } = consumer;
   if (live === null)
     return { cluster, live, keeps: null, outcome: onlyProvider ? "lost" : "unknown", tally: msg("Not read") };
-  const lost = strandsOf(diagnosis).find((each) => each.provider === down && each.consumer === cluster);
-  const keeps = live - (lost?.live ?? 0);
-  const doubtful = (unverified ?? 0) - (lost?.unverified ?? 0);
+  const gone = [down, ...diagnosis.flow.providers.filter(isWrittenOff).map((each) => each.cluster)];
+  const lost = strandsOf(diagnosis).filter((each) => each.consumer === cluster && gone.includes(each.provider));
+  const keeps = live - sumBy(lost, (each) => each.live ?? 0);
+  const doubtful = (unverified ?? 0) - sumBy(lost, (each) => each.unverified ?? 0);
   return {
     cluster,
     live,
@@ -40,7 +45,10 @@ function callerOf(diagnosis: Diagnosis, consumer: Consumer, down: string, onlyPr
 }
 
 function summaryOf(onlyProvider: boolean | null, elsewhere: number | null, seen: number, outcome: Outcome): Text {
-  if (onlyProvider) return msg("No other provider has a ready endpoint.");
+  if (onlyProvider)
+    return elsewhere === null
+      ? msg("No other provider has an endpoint that is known to be alive.")
+      : msg("No other provider has a ready endpoint.");
   if (onlyProvider === null) return msg("The other providers cannot be read.");
   if (outcome === "lost")
     return msg(
@@ -64,7 +72,7 @@ function dependantOf(diagnosis: Diagnosis, down: string): Dependant | undefined 
   const others = flow.providers.filter((each) => each !== provider);
   const seen = sum(others.map(({ verified, ready }) => (verified && ready) || 0));
   const elsewhere = others.every(({ verified }) => verified) ? seen : null;
-  const onlyProvider = seen > 0 ? false : elsewhere === 0 || null;
+  const onlyProvider = seen > 0 ? false : others.every((each) => each.verified || isWrittenOff(each)) || null;
   const callers = sortBy(
     flow.consumers
       .filter(({ cluster }) => cluster !== down)

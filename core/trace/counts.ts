@@ -1,7 +1,7 @@
 import { sum } from "es-toolkit";
 import { HUB, latest } from "../fleet/reader";
 import type { Consumer, Counts, Route, Supply } from "../flow/types";
-import { isClusterReady } from "../objects/clusters";
+import { isKnownNotReady } from "../objects/clusters";
 import { named } from "../objects/meta";
 import { sumKnown } from "../util/collections";
 import type { Routing } from "./routes";
@@ -24,10 +24,7 @@ function supplyOf({ facts }: Routing, routes: Route[]): Supply {
   const live = routes.find(({ liveness }) => liveness === "live");
   if (live) return live.endpoint.ready ? "live" : "terminating";
   const unverified = routes.filter(({ liveness }) => liveness === "unverified");
-  const mayBeReady = ({ origin }: Route) => {
-    const record = named(latest(facts.inCluster(HUB, "Cluster")), origin);
-    return !record || isClusterReady(record);
-  };
+  const mayBeReady = ({ origin }: Route) => !isKnownNotReady(named(latest(facts.inCluster(HUB, "Cluster")), origin));
 
   if (unverified.some(mayBeReady)) return "unverified";
   return unverified.length > 0 ? "doubted" : "none";

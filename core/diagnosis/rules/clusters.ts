@@ -6,12 +6,12 @@ import { serviceTopic } from "../../fleet/topics";
 import { isBystander } from "../../flow/backends";
 import { membersOf } from "../../flow/members";
 import { mechanismOf } from "../../mechanisms";
-import { isClusterReady, lacksApi } from "../../objects/clusters";
+import { isKnownNotReady, lacksApi } from "../../objects/clusters";
 import { conditionOf } from "../../objects/meta";
 
 const clusterNotReady: Rule = (flow) =>
   membersOf(flow)
-    .filter(({ record }) => record && !isClusterReady(record))
+    .filter(({ record }) => isKnownNotReady(record))
     .map(({ cluster, record }) => {
       const provides = flow.declaration.providers.includes(cluster);
       return draft(
