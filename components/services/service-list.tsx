@@ -3,15 +3,14 @@ import type { ListedService } from "@/core/api/list";
 import type { Worded } from "@/core/language/text";
 import { failureIn } from "../data/api";
 import { useLive } from "../data/live-provider";
-import { setUrlState } from "../data/use-url-state";
 import { useT } from "../language/use-t";
-import { Button, LinkButton } from "../ui/button";
+import { LinkButton } from "../ui/button";
 import { Card } from "../ui/card";
 import { EmptyState, Loading } from "../ui/empty-state";
 import { FailureNotice } from "../ui/notice";
 import { Pager } from "../ui/pager";
 import { FilterBar } from "./filter-bar";
-import { NoMatchText } from "./match-note";
+import { NothingListed } from "./nothing-listed";
 import { type Listing, useServicePage } from "./use-service-page";
 
 /** A phone has no room for columns. Each row lays out its own cells there, and names what the headings would. */
@@ -59,7 +58,6 @@ export function ServiceList({
   size: number;
   children(shown: Worded<ListedService>[], listing: Listing): ReactNode;
 }) {
-  const t = useT();
   const { status, disconnected } = useLive();
   const { listing, offset, error } = useServicePage(initial, size);
   const any = listing && listing.namespaces.length > 0;
@@ -73,18 +71,9 @@ export function ServiceList({
         ) : listing.services.length > 0 ? (
           <div className={STACKED_ON_PHONE}>{children(listing.services, listing)}</div>
         ) : (
-          <EmptyState
-            title={t("No service matches")}
-            action={
-              <Button onClick={() => setUrlState({ q: "", namespace: "", cluster: "", health: "", page: "" })}>
-                {t("Clear the filters")}
-              </Button>
-            }
-          >
-            {listing.noMatch && <NoMatchText {...listing.noMatch} />}
-          </EmptyState>
+          <NothingListed listing={listing} size={size} />
         )}
-        {any && <Pager offset={offset} size={size} total={listing.total} />}
+        {any && listing.services.length > 0 && <Pager offset={offset} size={size} total={listing.total} />}
       </Card>
     </>
   );

@@ -14,9 +14,9 @@ export function Pager({ offset, size, total }: { offset: number; size: number; t
   return (
     <nav aria-label={t("Pages")} className="flex flex-wrap items-center justify-end gap-2 border-t border-line p-3">
       <span className="mr-auto pl-1 text-[13px] text-muted tabular-nums">
-        {t.of(ratio(`${Math.min(offset + 1, total)}–${Math.min(offset + size, total)}`, total))}
+        {t.of(ratio(`${offset + 1}–${Math.min(offset + size, total)}`, total))}
       </span>
-      <Button disabled={page === 1} onClick={() => go(Math.min(page - 1, Math.ceil(total / size)))}>
+      <Button disabled={page === 1} onClick={() => go(page - 1)}>
         {t("Previous")}
       </Button>
       <Button disabled={offset + size >= total} onClick={() => go(page + 1)}>

@@ -60,6 +60,10 @@ test("whatever a URL names that is not there gets a message", async ({ page, lab
   const service = "/services/address/cart";
   for (const [path, ...messages] of [
     ["/clusters/no%20pe", "No member named no pe is known."],
+    ["/?cluster=nope", "No service has a cluster named nope."],
+    ["/matrix?namespace=nope", "No service is in a namespace named nope."],
+    ["/?page=99", "There is no such page", "The list has 1 page."],
+    ["/topology?cluster=nope", "No cluster or folded region of this name is in view."],
     ["/nope/at/all", "Fairlead has nothing at /nope/at/all."],
     [`${service}?consumer=${EU}`, `${EU} provides this service, and does not consume it. ${US} is shown instead.`],
     [
