@@ -23,7 +23,7 @@ function Rows({ services }: Pick<Problem, "services">) {
             <Sign state={STATE_OF_HEALTH[service.health]} />
             <ServiceLink id={service} consumer={worst} />
             <span
-              className="ml-auto text-xs text-muted tabular-nums"
+              className="ml-auto text-xs text-muted"
               title={others.length > 0 ? t.of(listed(service.consumers, 12)) : undefined}
             >
               {worst && `${worst}: ${service.tally}`}

@@ -16,6 +16,8 @@ import { select, useSelection } from "./use-selection";
 
 type Node = Worded<TopologyNode>;
 
+const MOST_THAT_FIT = 8;
+
 const STEPS: Record<string, [number, number]> = {
   ArrowUp: [-1, 0],
   ArrowDown: [1, 0],
@@ -112,9 +114,9 @@ function Heading({ node, selected, look }: HeadingProps) {
   );
 }
 
-/** A dense grid is larger than the window, so its trouble is gathered in the corner that is in view. */
+/** The trouble of a grid that may not fit is gathered in the corner that is in view. */
 function inOrder(nodes: Node[], arrows: Arrow[], end: "from" | "to"): Node[] {
-  if (nodes.length <= MANY_NODES) return nodes;
+  if (nodes.length <= MOST_THAT_FIT) return nodes;
   const troubled = new Set(arrows.filter(({ state }) => isTrouble(state)).map((arrow) => arrow[end]));
   return sortBy(nodes, [({ out }) => Number(!out), ({ id }) => Number(!troubled.has(id))]);
 }
@@ -143,7 +145,7 @@ export function TopologyGrid({ topology: { nodes, arrows } }: { topology: Worded
                   <Heading
                     node={node}
                     selected={isSelected({ node: node.id })}
-                    look={nodes.length > 8 ? "upright" : "column"}
+                    look={nodes.length > MOST_THAT_FIT ? "upright" : "column"}
                   />
                 </th>
               ))}

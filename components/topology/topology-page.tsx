@@ -22,6 +22,7 @@ import { SelectionPanel } from "./selection-panel";
 import { Toolbar, VIEWS, type ViewName } from "./toolbar";
 import { TopologyGrid } from "./topology-grid";
 import { TopologyTable } from "./topology-table";
+import { useNarrow } from "./use-narrow";
 import { select, useSelection } from "./use-selection";
 import { useTop } from "./use-top";
 
@@ -33,10 +34,14 @@ function useChoice() {
   return { choice: { ...filters, fold: useUrlState("fold")[0] }, filtered: Object.values(filters).some(Boolean) };
 }
 
-/** A large fleet that has no regions to fold opens as a grid. */
+const MOST_NODES_ON_A_PHONE = 6;
+
+/** The graph, unless it would be too small to read. */
 function useView(topology: Worded<Topology> | undefined): ViewName {
   const [view] = useUrlState("view");
+  const narrow = useNarrow();
   if (Object.hasOwn(VIEWS, view)) return view as ViewName;
+  if (topology && narrow && topology.nodes.length > MOST_NODES_ON_A_PHONE) return "table";
   return topology && topology.nodes.length > MANY_NODES && topology.regions.length < 2 ? "grid" : "graph";
 }
 

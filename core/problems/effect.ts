@@ -8,6 +8,9 @@ import { getOrCreate, sortedUnique } from "../util/collections";
 import type { Cause } from "./cause";
 import type { Touch } from "./touch";
 
+/** More names would drown the sentence, and the problem lists its consumers anyway. */
+const MOST_NAMED = 2;
+
 /** The consumers that feel a problem: first the one in which most services are broken, then degraded, and so on. */
 export function consumersHit(touches: Touch[]): string[] {
   const counts = new Map<string, number[]>();
@@ -32,7 +35,12 @@ export function consumersHit(touches: Touch[]): string[] {
 function where(touches: Touch[], test: (consumer: ConsumerSummary) => unknown) {
   const services = touches.filter(({ consumers }) => consumers.some(test));
   const names = sortedUnique(services.flatMap(({ consumers }) => consumers.filter(test).map(({ cluster }) => cluster)));
-  return { services, count: services.length, clusters: listed(names), clusterCount: names.length };
+  const clusterCount = names.length;
+  const clusters =
+    clusterCount > MOST_NAMED
+      ? msg("{count, plural, one {# cluster} other {# clusters}}", { count: clusterCount })
+      : listed(names);
+  return { services, count: services.length, clusters, clusterCount };
 }
 
 /** Calls that still go to a member which cannot be read. Karmada's Works tell how many endpoints it had. */

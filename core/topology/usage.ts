@@ -73,7 +73,7 @@ const STATUSES: Record<Plight, [Remark["state"], (count: number) => Text]> = {
   ],
   provided: [
     "waiting",
-    (count) => msg("{count, plural, one {# of its services has} other {# of its services have}} a problem", { count }),
+    (count) => msg("{count, plural, one {# of its services is} other {# of its services are}} hit", { count }),
   ],
   unknown: ["unknown", (count) => msg("{count, plural, one {# service is} other {# services are}} unknown", { count })],
   healthy: [

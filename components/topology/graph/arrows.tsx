@@ -26,7 +26,7 @@ export function Arrows({ drawing, layout, room, isLit, titleOf }: Props) {
   const nameOf = useArrowName(titleOf);
   const { isSelected, toggle } = useSelection();
   const [pointed, point] = useState<string>();
-  const { drawn, labelled, crowded, widthOf } = drawing;
+  const { drawn, labelled, crowded, prominent, widthOf } = drawing;
   const curveOf = ({ from, to }: Arrow) => curveBetween(layout, from, to);
   const places = useMemo(
     () =>
@@ -50,7 +50,7 @@ export function Arrows({ drawing, layout, room, isLit, titleOf }: Props) {
   const opacityOf = (arrow: Arrow) => {
     if (keyOf(arrow) === pointed) return 1;
     if (isLit) return isLit(arrow) ? 1 : 0.12;
-    return crowded && arrow.state === "passed" ? 0.3 : 1;
+    return prominent.has(arrow) ? 1 : 0.22;
   };
   return (
     <>

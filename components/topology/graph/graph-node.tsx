@@ -71,10 +71,10 @@ export function GraphNode({ node, box, selected, onSelect, onLight }: Props) {
       {/* From afar, only a name in large letters can be read. */}
       <span
         aria-hidden
-        className="absolute inset-0 hidden items-center gap-2 bg-inherit px-3 text-[28px] leading-9 font-semibold group-data-far:flex"
+        className="absolute inset-0 hidden items-center gap-2 bg-inherit px-3 text-[27px] leading-8 font-semibold group-data-far:flex"
       >
         {worst !== "passed" && worst !== "waiting" && <Sign state={worst} silent className="size-7" />}
-        <span className="truncate before:content-[attr(data-title)]" data-title={title} />
+        <span className="line-clamp-2 wrap-anywhere before:content-[attr(data-title)]" data-title={title} />
       </span>
     </button>
   );

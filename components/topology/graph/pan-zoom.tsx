@@ -99,7 +99,7 @@ function Frame({ bounds, onBackgroundClick, children }: Props) {
       data-far={zoom < ZOOM.legible || undefined}
       className="group relative min-h-0 grow [--ground:light-dark(var(--color-well),var(--color-page))]"
     >
-      <div className="absolute inset-0">
+      <div className="absolute inset-0 [&_.react-flow\_\_attribution]:translate-x-4">
         <ReactFlow
           minZoom={ZOOM.least}
           maxZoom={ZOOM.most}
