@@ -9,6 +9,8 @@ import type { Planned, planFleet, Source } from "./model";
 
 const RECORDING = fileURLToPath(new URL("../../tests/recordings/healthy-one-way.tar.gz", import.meta.url));
 
+const REGIONS = 8;
+
 // biome-ignore lint/suspicious/noExplicitAny: these are recorded objects of many kinds, edited field by field
 type Raw = any;
 
@@ -164,7 +166,7 @@ export async function objectMaker() {
     const namespaces = uniq(services.map(({ namespace }) => namespace));
     for (const shop of namespaces) yield from(T.hubNamespace, { shop });
     for (const [index, member1] of clusters.entries()) {
-      yield from(T.cluster, { member1 });
+      yield from(T.cluster, { member1 }, ({ spec }) => Object.assign(spec, { region: `region-${index % REGIONS}` }));
       yield from(T.node, { member1 }, (node) => Object.assign(node, { spec: { podCIDR: `10.${index + 1}.0.0/16` } }));
       for (const shop of namespaces)
         yield* [from(T.namespace, { shop, member1 }), from(T.namespaceWork, { shop, member1 })];

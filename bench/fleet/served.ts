@@ -50,7 +50,7 @@ async function latency(server: Server, pathFor: (turn: number) => string, reques
   return quantile(times, 0.95);
 }
 
-/** A page is usable once React has hydrated the table's rows, so that it responds to input. */
+/** A page is usable once React has hydrated the table's rows or the graph's nodes, so that it responds to input. */
 async function usable(browser: Browser, server: Server, path: string) {
   const page = await openTab(browser, server);
   // A user's browser is running already, so its own start is not counted. Its cache is empty.
@@ -58,7 +58,7 @@ async function usable(browser: Browser, server: Server, path: string) {
   const ms = await timed(async () => {
     await page.goto(server.origin + path, { waitUntil: "commit" });
     await page.waitForFunction(() =>
-      Object.keys(document.querySelector("tbody tr") ?? {}).some((key) => key.startsWith("__reactProps")),
+      Object.keys(document.querySelector("tbody tr, [data-node]") ?? {}).some((key) => key.startsWith("__reactProps")),
     );
   });
   await pause(500);
@@ -151,6 +151,11 @@ export async function measureServed(
       await latency(server, (turn) => `/services?limit=100&offset=${(turn * 100) % services.length}`),
       API_UNIT,
     );
+    for (const [title, path] of [
+      ["the worst 20 problems", "/problems?limit=20&services=5"],
+      ["the topology", "/topology"],
+    ] as const)
+      show(`API, ${CLIENTS} clients: ${title} (p95)${when}`, await latency(server, () => path, 400), API_UNIT);
   };
 
   const { server, firstPage, loaded } = await load(async (each) => {
@@ -167,6 +172,7 @@ export async function measureServed(
   for (const [title, path] of [
     ["Services", "/"],
     ["Matrix", "/matrix"],
+    ["Topology", "/topology"],
     [`A service of ${clusters.length} providers and consumers`, "/services/team-0/svc-0"],
   ] as const) {
     const runs = [];
