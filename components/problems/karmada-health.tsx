@@ -13,11 +13,12 @@ import { FILL, TEXT } from "../ui/tone";
 import { Since } from "./since";
 import { useProblemTotals } from "./use-problems";
 
-const SHORT_NAMES: Record<Exclude<KarmadaPart["part"], "agent">, Text> = {
+const SHORT_NAMES: Record<KarmadaPart["part"], Text> = {
   apiserver: msg("API"),
   "aggregated-apiserver": msg("Aggregated API"),
   "controller-manager": msg("Controllers"),
   scheduler: msg("Scheduler"),
+  agent: msg("Agents"),
   "feature-gate": msg("Feature gate"),
 };
 
@@ -55,6 +56,7 @@ export function KarmadaHealth({ initial = [] }: { initial?: Worded<KarmadaPart>[
         const status = worstStatus(group);
         const state = STATE_OF_STATUS[status];
         const up = group.filter((each) => each.status === "up").length;
+        const isCounted = part === "agent" && group.some((each) => each.status !== "unknown");
         return (
           <button
             key={part}
@@ -68,7 +70,7 @@ export function KarmadaHealth({ initial = [] }: { initial?: Worded<KarmadaPart>[
             )}
           >
             <Sign state={state} silent className="size-3" />
-            {part === "agent" ? t("Agents {up} of {total}", { up, total: group.length }) : t.of(SHORT_NAMES[part])}
+            {isCounted ? t("Agents {up} of {total}", { up, total: group.length }) : t.of(SHORT_NAMES[part])}
             <span className="sr-only">: {t.of(statusWord({ part, status }))}</span>
           </button>
         );

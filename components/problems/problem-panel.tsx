@@ -6,7 +6,7 @@ import { choiceFor, FIRST_PROBLEMS } from "./sizes";
 import { useProblems } from "./use-problems";
 
 /** The problems as a column, which scrolls within its parent. */
-export function ProblemPanel() {
+export function ProblemPanel({ whenNone }: { whenNone: string }) {
   const t = useT();
   const [all] = useUrlState("problems");
   const { data, error } = useProblems(choiceFor(FIRST_PROBLEMS.panel, all));
@@ -15,6 +15,7 @@ export function ProblemPanel() {
       <div className="px-4 py-3">
         {error && !data ? <p role="alert">{t.of(failureIn(error).message)}</p> : <ProblemHeading data={data} />}
       </div>
+      {data?.total === 0 && <p className="px-4 text-[13px] text-muted">{whenNone}</p>}
       {data && <ProblemList data={data} />}
     </section>
   );

@@ -131,7 +131,11 @@ export function TopologyPage() {
           {topology && selected ? (
             <SelectionPanel key={selected} topology={topology} selection={selection} choice={choice} />
           ) : (
-            <ProblemPanel />
+            <ProblemPanel
+              whenNone={t(
+                "Choose a cluster or an arrow to see its services, and what the loss of a cluster would cost.",
+              )}
+            />
           )}
         </Card>
       </div>
