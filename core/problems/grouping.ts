@@ -13,6 +13,7 @@ import { targetsOf } from "../objects/works";
 import { liesInCluster } from "../report/blame";
 import { memo } from "../util/memo";
 import { type Cause, memberKey } from "./cause";
+import { isFrozenInPushMode, STALLED } from "./stalled-collection";
 
 const refKey = ({ cluster, kind, namespace, name }: ObjectRef) => `${cluster}/${kind}/${namespace ?? ""}/${name}`;
 
@@ -109,6 +110,7 @@ export function outageBehind(outages: ReadonlyMap<string, Cause>, flow: Flow, fi
   const viaHub = () => cluster === fleet.controlPlane || fleet.access(cluster).route === "proxy";
   if (outages.has("apiserver") && code === "cluster-unreadable" && viaHub()) return "apiserver";
   if (outages.has("controller-manager") && awaitsController) return "controller-manager";
+  if (outages.has(STALLED) && isFrozenInPushMode(flow, finding)) return STALLED;
   return outages.has("scheduler") && awaitsScheduler(flow, finding) ? "scheduler" : undefined;
 }
 

@@ -143,6 +143,23 @@ describe("a part of Karmada that is down", () => {
       ]);
   });
 
+  test("is the controller manager once two Push members have frozen, with or without its Lease", () => {
+    const frozen = (...members) =>
+      together(
+        ...members.map((member) => service(member, { pods: { [member]: 2 } }).setPods(member, 1, { first: 50 })),
+      );
+    const leased = (base) => base.lease("karmada-controller-manager", 1);
+    for (const base of [frozen("a", "c"), leased(frozen("a", "c"))]) {
+      const page = pageOf(base.fleet());
+      expect(briefly(page)).toEqual([["slices-stale", undefined, "a,c"]]);
+      expect([page.problems[0].part, statusOf(page)["controller-manager"]]).toEqual(["controller-manager", "unknown"]);
+    }
+    const one = pageOf(leased(frozen("a")).fleet());
+    expect([briefly(one), statusOf(one)["controller-manager"]]).toEqual([[["slices-stale", "a", "a"]], "up"]);
+    // The agent of a Pull member collects by itself.
+    expect(briefly(pageOf(running(frozen("a", "c")).fleet())).map(([, cluster]) => cluster)).toEqual(["a", "c"]);
+  });
+
   test("is the member, and not its agent, where both are gone", () => {
     const base = running(three(), { "karmada-agent-a": 90 }).setReady("a", false);
     expect(briefly(pageOf(losing(base.fleet(), "a", MEMBER_KINDS)))).toEqual([["cluster-not-ready", "a", "cart,mail"]]);

@@ -12,6 +12,7 @@ import { isInBacklog, keyedCauses, outageBehind } from "./grouping";
 import { memberOutages } from "./member-outages";
 import { partOutages } from "./part-outages";
 import { karmadaParts } from "./parts";
+import { doubtManager, stalledCollection } from "./stalled-collection";
 import type { Survey } from "./survey";
 import { type Touch, touchOf } from "./touch";
 
@@ -107,13 +108,15 @@ export function problemsOf(
   const karmada = karmadaParts(survey);
   const gate = karmada.find(({ part }) => part === "feature-gate");
   const outages = [...partOutages(survey, karmada), ...memberOutages(survey, karmada)];
-  const groups = groupsOf(survey.diagnoses, outages, fleetAcceptance(survey).backlog);
+  const { backlog } = fleetAcceptance(survey);
+  const stall = backlog ? [] : stalledCollection(survey.diagnoses, outages);
+  const groups = groupsOf(survey.diagnoses, [...outages, ...stall], backlog);
   const chosen = limit === 0 ? [] : worstFirst(groups.filter((group) => key === undefined || group.key === key));
   return {
     problems: chosen.slice(0, limit).map((group) => describe(group, survey.now, gate, services)),
     total: groups.length,
     errors: groups.filter(isError).length,
     touched: new Set(groups.flatMap(({ touches }) => touches.map(({ diagnosis }) => diagnosis))).size,
-    karmada,
+    karmada: doubtManager(karmada, stall),
   };
 }
