@@ -112,6 +112,7 @@ export async function listAndWatch(options: WatchOptions): Promise<void> {
   const { connect, kind, sink, signal, shrink = (object) => object } = options;
   let failures = 0;
   let listFailed = false;
+  let lastRetry = RETRY;
   let cursor: { resourceVersion: string; aliveAt: number } | undefined;
   while (!signal.aborted) {
     let listed = false;
@@ -141,6 +142,9 @@ export async function listAndWatch(options: WatchOptions): Promise<void> {
       // An expired revision is routine, and the new list follows at once.
       if (statusOf(error) !== 410 || failures > 1) sink.fail(unknown, cursor?.aliveAt);
       const retry = unknown.why === "forbidden" || unknown.why === "not-served" ? SLOW_RETRY : RETRY;
+      // An apiserver refuses for a moment as it starts, and the outage before must not lengthen the wait after that.
+      if (retry === SLOW_RETRY && lastRetry === RETRY) failures = 0;
+      lastRetry = retry;
       await pause(
         Math.max(backoffMs(++failures, retry), (isExpected(error) && error.details.retryAfterMs) || 0),
         signal,
