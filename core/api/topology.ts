@@ -45,7 +45,7 @@ export const node = z
     region: z.string().optional(),
     clusters: names,
     cause: state.optional().describe("Set where the cause of a problem lies in it"),
-    causeIsShared: z.boolean().describe("One of those causes is more than a single service's own"),
+    causeIsShared: z.boolean().describe("The cause that counts most is more than a single service's own"),
     out: z.boolean().describe("One of its clusters is not ready, or cannot be read"),
     faults: z.array(remark).describe("What is wrong with the clusters themselves, the worst first"),
     status: remark.describe("How its services fare"),

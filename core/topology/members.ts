@@ -88,14 +88,16 @@ export function membersIn({ diagnoses, clusters, records, problems }: Sightings)
     // That a cluster which is down cannot be read goes without saying, unless a right is lacking or only that is dated.
     const outages = compact([down, !(down?.since && unknown?.why !== "forbidden") && unread(unknown)]);
     const causes = sortBy(blamed.get(name) ?? [], [({ owner }) => Number(owner !== undefined)]);
-    const shared = causes.filter(({ owner }) => !owner);
+    const out = outages.some(({ state }) => state !== "waiting");
+    // An outage outranks the faults of single services, even where it is only a warning.
+    const [lead] = out ? causes : sortBy(causes, [({ severity }) => Number(severity !== "error")]);
     const others = causes.filter(({ code }) => outages.length === 0 || !OUTAGES.includes(code));
     return {
       name,
       region: record?.spec.region || record?.spec.provider || undefined,
-      cause: worstFirst((shared.length > 0 ? shared : causes).map(causeRemark))[0]?.state,
-      causeIsShared: shared.length > 0,
-      out: outages.some(({ state }) => state !== "waiting"),
+      cause: lead && causeRemark(lead).state,
+      causeIsShared: lead !== undefined && !lead.owner,
+      out,
       faults: [...outages, ...worstFirst(others.map(causeRemark))],
     };
   });

@@ -165,10 +165,15 @@ describe("a node", () => {
     const problems = [
       { ...own, cluster: "a" },
       { ...own, cluster: "b" },
-      { code: "address-overlap", severity: "warning", cluster: "b", clusterAtFault: true },
+      { code: "address-overlap", severity: "warning", cluster: "a", clusterAtFault: true },
+      { code: "cluster-unreadable", severity: "warning", cluster: "b", clusterAtFault: true },
     ];
-    expect(topology([scene()], {}, { problems }).nodes.slice(0, 2)).toMatchObject([
-      { cause: "failed", causeIsShared: false, faults: [{ text: "shop/cart: Copies are missing" }] },
+    expect(topology([scene().hide("b")], {}, { problems }).nodes.slice(0, 2)).toMatchObject([
+      {
+        cause: "failed",
+        causeIsShared: false,
+        faults: [{ text: "shop/cart: Copies are missing" }, { state: "warning" }],
+      },
       { cause: "warning", causeIsShared: true },
     ]);
   });
