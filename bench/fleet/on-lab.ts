@@ -85,7 +85,9 @@ export async function measureOnLab(browser: Browser): Promise<void> {
 
     const requests = lab.proxy.record();
     // Heartbeats, renewed watches and the Lease cause requests however many tabs are open, so they are not counted.
-    const caused = () => requests.filter(({ path }) => !/^\/version|watch=true|\/leases\//.test(path)).length;
+    const caused = () =>
+      requests.filter(({ path }) => !/^\/version|cluster\.karmada\.io\/v1alpha1$|watch=true|\/leases\//.test(path))
+        .length;
     const paths = ["/", "/matrix", "/topology", "/clusters", `/clusters/${CONSUMER}`];
     const tabs = [];
     for (let index = 0; index < 50; index++) {
