@@ -25,6 +25,7 @@ import { ExpectedError, errorOf } from "../expected-error";
 import { renderOrFail } from "../fleet/diagnoses";
 import type { Console } from "./console";
 import { objectYaml, rightsToOpen } from "./object-yaml";
+import { recentProblems } from "./recent-problems";
 import { servicePage } from "./service-pages";
 import { shareableServices } from "./shareable-services";
 import { snapshotArchive } from "./snapshot";
@@ -210,14 +211,22 @@ export class View {
   }
 
   async problems(choice: Choice): Promise<ProblemPage> {
-    const clusters = (await this.rights.may(LIST_CLUSTERS)) ? await this.clusters() : [];
-    const [diagnoses, scope] = await Promise.all([this.diagnoses(), this.scope()]);
+    const [listsClusters, diagnoses, scope] = await Promise.all([
+      this.rights.may(LIST_CLUSTERS),
+      this.diagnoses(),
+      this.scope(),
+    ]);
+    const [recent, key] = [recentProblems(diagnoses), JSON.stringify([listsClusters, choice])];
+    const kept = recent.get(key);
+    if (kept) return { ...kept, scope };
+    const clusters = listsClusters ? await this.clusters() : [];
     const { loading, progress } = this.console.status();
-    return {
+    const answer = {
       ...problemsOf(this.console.survey(diagnoses, clusters), choice),
-      scope,
       loading: loading || progress !== undefined || this.console.monitor.isCatchingUp(),
     };
+    recent.set(key, answer);
+    return { ...answer, scope };
   }
 
   /** Why this user's list of services may be incomplete. It does not reveal whether any service is really missing. */
