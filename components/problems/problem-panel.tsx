@@ -1,4 +1,5 @@
 import { failureIn } from "../data/api";
+import { useLive } from "../data/live-provider";
 import { useUrlState } from "../data/use-url-state";
 import { useT } from "../language/use-t";
 import { ProblemHeading, ProblemList } from "./problem-list";
@@ -8,12 +9,19 @@ import { useProblems } from "./use-problems";
 /** The problems as a column, which scrolls within its parent. */
 export function ProblemPanel({ whenNone }: { whenNone: string }) {
   const t = useT();
+  const { status } = useLive();
   const [all] = useUrlState("problems");
   const { data, error } = useProblems(choiceFor(FIRST_PROBLEMS.panel, all));
   return (
     <section aria-label={t("Problems")} className="h-full min-h-0 overflow-y-auto">
       <div className="px-4 py-3">
-        {error && !data ? <p role="alert">{t.of(failureIn(error).message)}</p> : <ProblemHeading data={data} />}
+        {error && !data ? (
+          <p>
+            {t("The problems cannot be listed.")} {!status.problem && t.of(failureIn(error).message)}
+          </p>
+        ) : (
+          <ProblemHeading data={data} />
+        )}
       </div>
       {data?.total === 0 && <p className="px-4 text-[13px] text-muted">{whenNone}</p>}
       {data && <ProblemList data={data} />}

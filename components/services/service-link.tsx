@@ -12,7 +12,7 @@ export function ServiceLink({ id, consumer, className }: { id: ServiceId; consum
     <Link
       href={consumer ? pathForConsumer(id, consumer) : servicePath(id)}
       prefetch={false}
-      className={clsx("inline-block py-0.5 wrap-anywhere hover:underline", className)}
+      className={clsx("inline-block min-h-6 py-0.5 wrap-anywhere hover:underline", className)}
     >
       <span className="text-muted">{id.namespace} / </span>
       <span className="font-semibold">{id.name}</span>
