@@ -3,7 +3,7 @@ import { sortBy } from "es-toolkit";
 import { useMemo } from "react";
 import type { Arrow, Topology, TopologyNode } from "@/core/api/types";
 import type { Worded } from "@/core/language/text";
-import { isTrouble, worse, worstFirst } from "@/core/topology/states";
+import { isTrouble, stateOfNode, worstFirst } from "@/core/topology/states";
 import { tallyOf } from "@/core/topology/totals";
 import { useT } from "../language/use-t";
 import { Sign } from "../ui/sign";
@@ -86,12 +86,10 @@ export function TopologyTable({ topology }: { topology: Worded<Topology> }) {
   const t = useT();
   const titleOf = titlesIn(topology);
   const arrows = useMemo(() => worstFirst(topology.arrows), [topology.arrows]);
-  const nodes = sortBy(
-    worstFirst(
-      topology.nodes.map((node) => ({ node, state: worse(node.status.state, node.faults[0]?.state ?? "passed") })),
-    ),
-    [({ node }) => Number(!node.causeIsShared), ({ node }) => Number(!node.cause)],
-  );
+  const nodes = sortBy(worstFirst(topology.nodes.map((node) => ({ node, state: stateOfNode(node) }))), [
+    ({ node }) => Number(!node.causeIsShared),
+    ({ node }) => Number(!node.cause),
+  ]);
   return (
     <div className="relative min-h-0 grow overflow-y-auto rounded-xl">
       <h2 className="px-4 pt-3 font-semibold">{t("Clusters")}</h2>

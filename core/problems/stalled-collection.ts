@@ -15,8 +15,10 @@ export const isFrozenInPushMode = ({ providers }: Flow, { code, hop, cluster }: 
   (code === "slices-not-collected" || (code === "slices-stale" && hop === "collected")) &&
   providers.some((provider) => provider.cluster === cluster && provider.record?.spec.syncMode === "Push");
 
-const freezesOf = memo(({ flow, findings }: Diagnosis) =>
-  findings.filter((finding) => isCause(finding) && isFrozenInPushMode(flow, finding)),
+const freezesIn = memo((diagnoses: readonly Diagnosis[]) =>
+  diagnoses.flatMap(({ flow, findings }) =>
+    findings.filter((finding) => isCause(finding) && isFrozenInPushMode(flow, finding)),
+  ),
 );
 
 /**
@@ -25,7 +27,7 @@ const freezesOf = memo(({ flow, findings }: Diagnosis) =>
  */
 export function stalledCollection(diagnoses: readonly Diagnosis[], outages: Cause[]): Cause[] {
   const explained = new Set(outages.map(({ key }) => key));
-  const freezes = diagnoses.flatMap(freezesOf).filter(({ cluster = "" }) => !explained.has(memberKey(cluster)));
+  const freezes = freezesIn(diagnoses).filter(({ cluster = "" }) => !explained.has(memberKey(cluster)));
   const members = sortedUnique(freezes.flatMap(({ cluster }) => cluster ?? []));
   if (members.length < 2 || explained.has("controller-manager")) return [];
   return [

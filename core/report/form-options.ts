@@ -7,7 +7,7 @@ import { DEFAULT_KIND, SERVICE_KINDS } from "../fleet/service-kinds";
 import { CLUSTER_TOPIC, serviceTopic } from "../fleet/topics";
 import { workloadsSelectedBy } from "../flow/backends";
 import { isHeadless } from "../flow/usable";
-import { isClusterReady } from "../objects/clusters";
+import { isKnownNotReady } from "../objects/clusters";
 import { DERIVED_PREFIX } from "../objects/keys";
 import type { Service } from "../objects/kubernetes";
 import { named } from "../objects/meta";
@@ -80,7 +80,7 @@ export function formOptions(
       const record = named(records, name);
       return {
         name,
-        ready: !record || isClusterReady(record),
+        ready: !isKnownNotReady(record),
         mode: record?.spec.syncMode,
         pods: counts[index]?.pods ?? null,
       };

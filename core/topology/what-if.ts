@@ -22,11 +22,10 @@ const rank = ({ outcome }: { outcome: Outcome }) => OUTCOMES.indexOf(outcome);
 const isWrittenOff = ({ verified, record }: Provider) => !verified && isKnownNotReady(record);
 
 /** A caller keeps only the endpoints that have reached it, however many the other providers have. */
-function callerOf(diagnosis: Diagnosis, consumer: Consumer, down: string, onlyProvider: boolean | null): Caller {
+function callerOf(diagnosis: Diagnosis, consumer: Consumer, gone: string[], onlyProvider: boolean | null): Caller {
   const { cluster, live, unverified } = consumer;
   if (live === null)
     return { cluster, live, keeps: null, outcome: onlyProvider ? "lost" : "unknown", tally: msg("Not read") };
-  const gone = [down, ...diagnosis.flow.providers.filter(isWrittenOff).map((each) => each.cluster)];
   const lost = strandsOf(diagnosis).filter((each) => each.consumer === cluster && gone.includes(each.provider));
   const keeps = live - sumBy(lost, (each) => each.live ?? 0);
   const doubtful = (unverified ?? 0) - sumBy(lost, (each) => each.unverified ?? 0);
@@ -73,10 +72,11 @@ function dependantOf(diagnosis: Diagnosis, down: string): Dependant | undefined 
   const seen = sum(others.map(({ verified, ready }) => (verified && ready) || 0));
   const elsewhere = others.every(({ verified }) => verified) ? seen : null;
   const onlyProvider = seen > 0 ? false : others.every((each) => each.verified || isWrittenOff(each)) || null;
+  const gone = [down, ...others.filter(isWrittenOff).map(({ cluster }) => cluster)];
   const callers = sortBy(
     flow.consumers
       .filter(({ cluster }) => cluster !== down)
-      .map((consumer) => callerOf(diagnosis, consumer, down, onlyProvider)),
+      .map((consumer) => callerOf(diagnosis, consumer, gone, onlyProvider)),
     [rank, "cluster"],
   );
   // A load balancer has no consumers, so only its providers tell.

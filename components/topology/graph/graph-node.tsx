@@ -3,7 +3,7 @@ import { Layers } from "lucide-react";
 import type { TopologyNode } from "@/core/api/types";
 import type { Worded } from "@/core/language/text";
 import { isRegionId } from "@/core/topology/folding";
-import { worse } from "@/core/topology/states";
+import { stateOfNode } from "@/core/topology/states";
 import { useT } from "../../language/use-t";
 import { Sign } from "../../ui/sign";
 import { CauseTag } from "../cause-tag";
@@ -29,7 +29,7 @@ export function GraphNode({ node, box, selected, onSelect, onLight }: Props) {
   const { id, title, clusters, cause, faults, status, provides, calls } = node;
   const [fault] = faults;
   const look = cause && node.causeIsShared && CAUSE_LOOKS[cause];
-  const worst = worse(status.state, fault?.state ?? "passed");
+  const worst = stateOfNode(node);
   const folded = isRegionId(id);
   return (
     <button

@@ -7,7 +7,7 @@ import { reportedReadyReplicas } from "../../flow/backends";
 import { karmadaCopyName, providerOfCopy } from "../../flow/copies";
 import { registeredClusters } from "../../flow/members";
 import type { Flow, Provider, Supply } from "../../flow/types";
-import { clusterNames, isClusterReady } from "../../objects/clusters";
+import { clusterNames, isKnownNotReady } from "../../objects/clusters";
 import { changedAt } from "../../objects/meta";
 import { readyBeyond, readyEndpoints, readyKeys } from "../../objects/slices";
 import { sortedUnique } from "../../util/collections";
@@ -44,7 +44,7 @@ export function collectedSupply(flow: Flow): Supply | undefined {
   if (!collection || collection.length === 0) return undefined;
   if (collection.some(({ live }) => live > 0)) return "live";
   const unsure = collection.filter(({ unverified }) => unverified > 0);
-  if (unsure.some(({ provider: { record } }) => !record || isClusterReady(record))) return "unverified";
+  if (unsure.some(({ provider: { record } }) => !isKnownNotReady(record))) return "unverified";
   return unsure.length > 0 ? "doubted" : "none";
 }
 
