@@ -3,14 +3,15 @@
 import { z } from "zod";
 import { serviceKind } from "@/core/api/basics";
 import type { Result } from "@/core/api/result";
+import { batchCommit, batchIds, batchReview } from "@/core/change/batch";
 import { changeRequest } from "@/core/change/types";
-import { msg, type Worded } from "@/core/language/text";
+import { inLanguage, msg } from "@/core/language/text";
 import { contextChooserFor } from "@/server/console/context-chooser";
 import { currentView } from "@/server/console/runtime";
 import type { View } from "@/server/console/view";
 import { writerFor } from "@/server/console/writer";
 import { ExpectedError, failureOf, isExpected } from "@/server/expected-error";
-import { worded } from "./language";
+import { requestLanguage, worded } from "./language";
 
 const syncRequest = z.object({
   namespace: z.string().min(1),
@@ -27,12 +28,12 @@ const choiceRequest = memberRequest.extend({ context: z.string().min(1) });
  * Authorises, validates and calls. An ExpectedError is returned as a value, because Next.js hides the message of a thrown error.
  * Any other error is thrown, so that it answers 500 and instrumentation.ts logs it.
  */
-async function act<Powers, Input, Output>(
+async function attempt<Powers, Input, Output>(
   authorise: (view: View) => Powers,
   schema: z.ZodType<Input>,
   input: unknown,
   call: (powers: Powers, input: Input) => Promise<Output>,
-): Promise<Result<Worded<Output>>> {
+): Promise<Result<Output>> {
   try {
     const powers = authorise(currentView());
     const { data, error } = schema.safeParse(input);
@@ -40,12 +41,31 @@ async function act<Powers, Input, Output>(
       throw new ExpectedError(msg("The request is not valid: {reason}", { reason: z.prettifyError(error) }), {
         cause: error,
       });
-    return { value: await worded(await call(powers, data)) };
+    return { value: await call(powers, data) };
   } catch (error) {
     if (!isExpected(error)) throw error;
     return { error: await worded(failureOf(error)) };
   }
 }
+
+/** Answers in the reader's language. */
+const act = <Powers, Input, Output>(
+  authorise: (view: View) => Powers,
+  schema: z.ZodType<Input>,
+  input: unknown,
+  call: (powers: Powers, input: Input) => Promise<Output>,
+) => attempt(authorise, schema, input, async (powers, data) => worded(await call(powers, data)));
+
+/** Answers at once with a promise for each service. React streams each to the browser as it settles. */
+const actOnEach = <Input, Output>(
+  schema: z.ZodType<Input>,
+  input: unknown,
+  call: (writer: ReturnType<typeof writerFor>, input: Input) => Promise<Output>[],
+) =>
+  attempt(writerFor, schema, input, async (writer, data) => {
+    const language = await requestLanguage();
+    return call(writer, data).map(async (each) => inLanguage(await each, language));
+  });
 
 export async function reviewChange(input: unknown) {
   return act(writerFor, changeRequest, input, (writer, request) => writer.review(request));
@@ -55,6 +75,18 @@ export async function commitChange(input: unknown) {
   return act(writerFor, commitRequest, input, (writer, { request, signature, ticked }) =>
     writer.commit(request, signature, ticked),
   );
+}
+
+export async function listRepairs(input: unknown) {
+  return act(writerFor, batchIds, input, (writer, ids) => writer.repairOffers(ids));
+}
+
+export async function reviewBatch(input: unknown) {
+  return actOnEach(batchReview, input, (writer, { action, ids }) => writer.batch(action).review(ids));
+}
+
+export async function commitBatch(input: unknown) {
+  return actOnEach(batchCommit, input, (writer, { action, consents }) => writer.batch(action).commit(consents));
 }
 
 export async function previewSync(input: unknown) {

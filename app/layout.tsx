@@ -1,13 +1,16 @@
 import type { Metadata } from "next";
 import { cookies } from "next/headers";
 import type { ReactNode } from "react";
+import { BatchProvider } from "@/components/batch/batch-provider";
 import { LiveProvider } from "@/components/data/live-provider";
 import { LanguageProvider } from "@/components/language/use-t";
 import { Shell } from "@/components/shell/shell";
+import { ToastProvider } from "@/components/ui/toast";
 import { THEME_COOKIE } from "@/core/theme";
 import { currentViewer } from "@/server/auth/viewer";
 import { runtime } from "@/server/console/runtime";
 import { LANGUAGES } from "@/server/language/languages";
+import { commitBatch, listRepairs, reviewBatch } from "./actions";
 import { initial } from "./initial";
 import { requestLanguage, worded } from "./language";
 import "./globals.css";
@@ -26,7 +29,11 @@ export default async function RootLayout({ children }: { children: ReactNode }) 
             initialStatus={await worded(runtime().status())}
             viewer={(await initial((view) => view.viewer())) ?? { name: currentViewer()?.name, denied: {} }}
           >
-            <Shell>{children}</Shell>
+            <ToastProvider>
+              <BatchProvider actions={{ repairs: listRepairs, review: reviewBatch, commit: commitBatch }}>
+                <Shell>{children}</Shell>
+              </BatchProvider>
+            </ToastProvider>
           </LiveProvider>
         </LanguageProvider>
       </body>

@@ -34,6 +34,14 @@ export async function chooseClusters(page, group, clusters) {
   }
 }
 
+export const confirmation = (page) => page.getByRole("region", { name: "Confirmations" });
+
+/** Types a name into a picker, and takes it from the list. */
+export async function pick(page, label, name) {
+  await page.getByRole("combobox", { name: label, exact: true }).fill(name);
+  await page.getByRole("option", { name: new RegExp(`^${name}( |$)`) }).click();
+}
+
 /** Fills the form, and leaves the providers as they are suggested. */
 export async function fillForm(
   page,
@@ -44,8 +52,8 @@ export async function fillForm(
   await page.goto(server.link);
   await page.getByRole("link", { name: "Create service" }).click();
   await page.getByRole("radio", { name: goal }).check();
-  await page.getByLabel("Namespace", { exact: true }).selectOption(namespace);
-  await page.getByLabel("Service", { exact: true }).selectOption(name);
+  await pick(page, "Namespace", namespace);
+  await pick(page, "Service", name);
   await expect(
     page.getByRole("group", { name: "Providers" }).getByRole("checkbox", { checked: true }).first(),
   ).toBeVisible();
@@ -87,4 +95,21 @@ export async function runSync(page, open = "Sync…", confirm = "Apply and keep 
   const lines = (await results.allInnerTexts()).map((text) => text.replace(/\s+/g, " "));
   await dialog.getByRole("button", { name: "Close" }).click();
   return lines;
+}
+
+/** Starts an action on the selected rows that needs a cluster. */
+export async function previewBatch(page, open, action, cluster) {
+  await page.getByRole("button", { name: open }).click();
+  const dialog = page.getByRole("dialog");
+  await dialog.getByLabel("Action").selectOption(action);
+  await pick(dialog, "Cluster", cluster);
+  await dialog.getByRole("button", { name: "Preview" }).click();
+}
+
+export const batchResults = (page) => page.getByRole("list", { name: "Results" }).getByRole("listitem");
+
+/** Applies a previewed action to this many services, and waits for its end. */
+export async function applyBatch(page, count) {
+  await page.getByRole("button", { name: `Apply to ${count} service` }).click();
+  await expect(page.getByRole("button", { name: "Close" })).toBeVisible();
 }

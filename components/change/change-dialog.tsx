@@ -22,7 +22,7 @@ export function ChangeDialog({ title, request, actions, onDone, onClose }: Props
   const footer = (
     <>
       <Button onClick={onClose}>{t("Cancel")}</Button>
-      <Button primary disabled={!change.ready} onClick={change.commit}>
+      <Button primary danger={request.type === "delete"} disabled={!change.ready} onClick={change.commit}>
         {change.busy && <Spinner />}
         {request.type === "delete" ? t("Delete") : t("Apply")}
       </Button>

@@ -4,14 +4,20 @@ import type { Worded } from "@/core/language/text";
 import { listed } from "@/core/language/words";
 import { failureIn } from "../data/api";
 import { useT } from "../language/use-t";
-import { CHECKBOX } from "../ui/field";
 import { FailureNotice, Notice } from "../ui/notice";
 import { Prose } from "../ui/prose";
 import { Sign } from "../ui/sign";
+import { Tick } from "../ui/tick";
 import { BORDER, FILL, STATE_OF_SEVERITY } from "../ui/tone";
 import type { ChangeState } from "./use-change";
 
-export function Checks({ checks, change: { ticked, tick } }: { checks: Worded<Check>[]; change: ChangeState }) {
+export function Checks({
+  checks,
+  change: { ticked, tick },
+}: {
+  checks: Worded<Check>[];
+  change: Pick<ChangeState, "ticked" | "tick">;
+}) {
   const t = useT();
   if (checks.length === 0) return null;
   return (
@@ -36,15 +42,9 @@ export function Checks({ checks, change: { ticked, tick } }: { checks: Worded<Ch
                 </span>
               </p>
               {severity === "warning" && (
-                <label className="mt-1 flex min-h-6 w-fit items-center gap-2">
-                  <input
-                    type="checkbox"
-                    className={CHECKBOX}
-                    checked={ticked.includes(key)}
-                    onChange={({ target }) => tick(key, target.checked)}
-                  />
+                <Tick checked={ticked.includes(key)} onChange={(on) => tick(key, on)}>
                   {t("Go ahead all the same")}
-                </label>
+                </Tick>
               )}
             </div>
           </li>

@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import type { Review } from "@/core/change/types";
 import { msg, type Worded } from "@/core/language/text";
 import { useT } from "../language/use-t";
@@ -28,7 +29,7 @@ export const Operations = ({ operations }: Pick<Worded<Review>, "operations">) =
     <ul aria-label={t("Writes")} className="flex flex-col gap-2.5 wrap-anywhere">
       {operations.map(({ verb, title, diff }) => (
         <li key={title}>
-          <span className="font-medium">{t.of(HEADINGS[verb](title))}</span>
+          <span className={clsx("font-medium", verb === "delete" && "text-bad")}>{t.of(HEADINGS[verb](title))}</span>
           <Diff lines={diff} />
         </li>
       ))}

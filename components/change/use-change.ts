@@ -1,5 +1,5 @@
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
-import { useState } from "react";
+import { useRef, useState } from "react";
 import type { Result } from "@/core/api/result";
 import type { ChangeRequest, Committed, Review } from "@/core/change/types";
 import { mayCommit } from "@/core/form/proposal";
@@ -16,10 +16,14 @@ export function useChange(
   actions: ChangeActions,
   request: ChangeRequest | undefined,
   onDone: (renamedTo?: string) => void,
+  /** What the request is applied to. The dry run is repeated when that changes. */
+  subject?: unknown,
 ) {
+  // The second click of a double click comes before the button is disabled.
+  const committing = useRef(false);
   const [ticked, setTicked] = useState<string[]>([]);
   const query = useQuery({
-    queryKey: ["review", request],
+    queryKey: ["review", request, subject],
     queryFn: () => unwrap(actions.review(request as ChangeRequest)),
     enabled: request !== undefined,
     placeholderData: keepPreviousData,
@@ -29,6 +33,9 @@ export function useChange(
     mutationFn: () =>
       unwrap(actions.commit({ request: request as ChangeRequest, signature: review?.signature ?? "", ticked })),
     onSuccess: (committed) => (committed.status === "done" ? onDone(committed.renamedTo) : query.refetch()),
+    onSettled: (committed) => {
+      committing.current = committed?.status === "done";
+    },
   });
   const busy = mutation.isPending || mutation.data?.status === "done";
   return {
@@ -46,7 +53,10 @@ export function useChange(
       mayCommit(review.checks, ticked),
     tick: (key: string, on: boolean) => setTicked(on ? [...ticked, key] : ticked.filter((each) => each !== key)),
     recheck: () => query.refetch(),
-    commit: () => mutation.mutate(),
+    commit() {
+      if (!committing.current) mutation.mutate();
+      committing.current = true;
+    },
   };
 }
 

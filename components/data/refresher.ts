@@ -6,7 +6,7 @@ const MAX_REST_MS = 1000;
 const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** Events do not refetch these. A dialog must not change while the user reads it, and a slow cluster's YAML must not delay the rest. */
-const APART: unknown[] = ["sync-preview", "review", "contexts", "object"];
+const APART: unknown[] = ["sync-preview", "review", "batch", "repairs", "contexts", "object"];
 
 export const followsEvents = ({ queryKey: [view] }: Query) => !APART.includes(view);
 

@@ -1,8 +1,17 @@
-import type { ReactNode } from "react";
+import clsx from "clsx";
+import { union } from "es-toolkit";
+import { type ReactNode, useState } from "react";
 import type { FormOptions } from "@/core/api/types";
 import type { Clusters } from "@/core/form/service-form";
+import { listed } from "@/core/language/words";
 import { useT } from "../language/use-t";
-import { CHECKBOX, CHOICE } from "../ui/field";
+import { Button } from "../ui/button";
+import { CHECKBOX, CHOICE, FIELD } from "../ui/field";
+import { matching } from "../ui/matching";
+import { Tick } from "../ui/tick";
+
+/** Past this many, the clusters scroll and can be searched. */
+const FEW = 6;
 
 interface Props {
   legend: string;
@@ -15,6 +24,7 @@ interface Props {
 
 export function ClusterPicker({ legend, hint, clusters, value, onChange, children }: Props) {
   const t = useT();
+  const [search, setSearch] = useState("");
   const all = value === "all";
   // Pasted YAML may name a cluster that is not registered. It is listed too, so that the user can untick it.
   const unregistered = all ? [] : value.filter((name) => !clusters.some((cluster) => cluster.name === name));
@@ -27,12 +37,47 @@ export function ClusterPicker({ legend, hint, clusters, value, onChange, childre
     })),
     ...unregistered.map((name) => ({ name, note: t("not registered") })),
   ];
+  const many = choices.length > FEW;
+  const found = many ? matching(choices, search) : choices;
   return (
-    <fieldset className="min-w-0">
+    <fieldset className="flex min-w-0 flex-col gap-2">
       <legend className="font-semibold">{legend}</legend>
       <p className="text-[13px] text-muted">{hint}</p>
-      <div className="mt-2 grid grid-cols-[repeat(auto-fill,minmax(9.5rem,1fr))] gap-2">
-        {choices.map(({ name, note }) => (
+      {many && (
+        <div className="flex gap-2">
+          <input
+            type="search"
+            aria-label={t("Search the clusters")}
+            placeholder={t("Search {count} clusters", { count: choices.length })}
+            value={search}
+            onChange={({ target }) => setSearch(target.value)}
+            // Enter would submit the form around it.
+            onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
+            className={clsx(FIELD, "min-w-0 grow")}
+          />
+          {!all && search && found.length > 1 && (
+            <Button
+              onClick={() =>
+                onChange(
+                  union(
+                    value,
+                    found.map(({ name }) => name),
+                  ),
+                )
+              }
+            >
+              {t("Tick these {count}", { count: found.length })}
+            </Button>
+          )}
+        </div>
+      )}
+      <div
+        className={clsx(
+          "grid grid-cols-[repeat(auto-fill,minmax(9rem,1fr))] gap-2",
+          many && "-m-1 max-h-52 overflow-y-auto p-1",
+        )}
+      >
+        {found.map(({ name, note }) => (
           <label key={name} className={CHOICE} title={name}>
             <input
               type="checkbox"
@@ -50,16 +95,16 @@ export function ClusterPicker({ legend, hint, clusters, value, onChange, childre
           </label>
         ))}
       </div>
-      <label className="mt-2 flex min-h-6 w-fit items-center gap-2 text-[13px]">
-        <input
-          type="checkbox"
-          className={CHECKBOX}
-          checked={all}
-          onChange={({ target }) => onChange(target.checked ? "all" : [])}
-        />
-        {t("All clusters, also future ones")}
-      </label>
-      {children}
+      <div className="text-[13px]">
+        {many && found.length === 0 && <p className="text-muted">{t("Nothing matches.")}</p>}
+        {many && !all && value.length > 0 && (
+          <p className="mb-1 wrap-anywhere">{t("Ticked: {clusters}.", { clusters: listed(value.toSorted(), 20) })}</p>
+        )}
+        <Tick checked={all} onChange={(checked) => onChange(checked ? "all" : [])}>
+          {t("All clusters, also future ones")}
+        </Tick>
+        {children}
+      </div>
     </fieldset>
   );
 }

@@ -59,7 +59,9 @@ export function CreatePage({ initial, actions }: { initial?: FormOptions; action
         <PasteDialog
           onClose={() => setPasting(false)}
           onFill={(filled) => {
-            update({ ...filled, headless: filled.headless === true });
+            // A paste that leaves the providers open asks the user, and must not get a guess.
+            suggestedFor.current = `${filled.namespace}/${filled.name}`;
+            update({ ...filled, headless: filled.headless === true, createService: false });
             setPasting(false);
           }}
         />

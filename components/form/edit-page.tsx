@@ -4,6 +4,7 @@ import { useState } from "react";
 import type { FormOptions } from "@/core/api/types";
 import { servicePath } from "@/core/fleet/service-id";
 import type { ServiceKind } from "@/core/fleet/service-kinds";
+import { amendEdit, mergeEdit } from "@/core/form/merge";
 import { type ServiceForm, serviceForm } from "@/core/form/service-form";
 import type { ServiceName } from "@/core/objects/meta";
 import type { ChangeActions } from "../change/use-change";
@@ -12,9 +13,10 @@ import { useLive } from "../data/live-provider";
 import { useFormOptions, useService } from "../data/queries";
 import { setUrlState, useUrlState } from "../data/use-url-state";
 import { useT } from "../language/use-t";
-import { Button, LinkButton } from "../ui/button";
+import { LinkButton } from "../ui/button";
 import { EmptyState, Loading } from "../ui/empty-state";
 import { PageHeader } from "../ui/page-header";
+import type { Settle } from "./conflict-choice";
 import { ServiceEditor } from "./service-editor";
 import { useDraft } from "./use-draft";
 
@@ -27,32 +29,25 @@ function parseForm(json: string): ServiceForm | undefined {
 }
 
 function Editor({ current, options, actions }: { current: ServiceForm; options: FormOptions; actions: ChangeActions }) {
-  const t = useT();
   const [saved] = useUrlState("from");
   const [baseline, setBaseline] = useState(parseForm(saved) ?? current);
   const { changes, update } = useDraft();
-  const form = { ...baseline, ...changes, namespace: baseline.namespace, name: baseline.name };
-  const edit = (change: Partial<ServiceForm>, from = baseline) => {
-    setBaseline(from);
-    // The URL keeps the values that the edit began from, so that someone else's change is still a conflict after a reload.
-    setUrlState({ from: JSON.stringify(from) });
+  const edit = { baseline, form: { ...baseline, ...changes, namespace: baseline.namespace, name: baseline.name } };
+  const amend = (change: Partial<ServiceForm>) => {
+    const amended = amendEdit(edit, current, change).baseline;
+    setBaseline(amended);
+    // The URL keeps the values that the edit began from, so that it merges the same way after a reload.
+    setUrlState({ from: JSON.stringify(amended) });
     update(change);
   };
-  const { providers, consumers, sync } = current;
-  const resolveConflict = (
-    <div className="flex gap-2">
-      <Button onClick={() => edit({ providers, consumers, sync }, current)}>{t("Take theirs")}</Button>
-      <Button onClick={() => edit({}, current)}>{t("Keep mine, and see the diff")}</Button>
-    </div>
-  );
+  const settle: Settle = (field, side) => amend({ [field]: (side === "mine" ? edit.form : current)[field] });
   return (
     <ServiceEditor
-      form={form}
-      update={edit}
-      baseline={baseline}
+      form={mergeEdit(edit, current).merged}
+      update={amend}
+      editing={{ edit, current, settle }}
       options={options}
       actions={actions}
-      resolveConflict={resolveConflict}
     />
   );
 }

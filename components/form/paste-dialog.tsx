@@ -10,12 +10,18 @@ export function PasteDialog({ onFill, onClose }: { onFill(form: ServiceForm): vo
   const t = useT();
   const [text, setText] = useState("");
   const { value, error } = text.trim() ? formFromYaml(text) : { value: undefined, error: undefined };
+  const serviceName = value?.serviceName;
   const footer = (
     <>
       <Button onClick={onClose}>{t("Cancel")}</Button>
-      <Button primary disabled={!value} onClick={() => value && onFill(value.form)}>
+      <Button primary={!serviceName} disabled={!value} onClick={() => value && onFill(value.form)}>
         {t("Fill the form")}
       </Button>
+      {value && serviceName && (
+        <Button primary onClick={() => onFill({ ...value.form, name: serviceName })}>
+          {t("Fill it as {name}", { name: serviceName })}
+        </Button>
+      )}
     </>
   );
   return (
@@ -29,16 +35,35 @@ export function PasteDialog({ onFill, onClose }: { onFill(form: ServiceForm): vo
     >
       <textarea
         aria-label="YAML"
-        rows={14}
+        rows={10}
         spellCheck={false}
         value={text}
         onChange={({ target }) => setText(target.value)}
         className="shrink-0 rounded-lg border border-edge bg-card p-3 font-mono text-xs/5"
       />
       {error && <FailureNotice failure={error} />}
-      {value?.notes.map((note) => (
-        <Notice key={String(note)} state="waiting" title={t.of(note)} />
-      ))}
+      {value && serviceName && (
+        <Notice
+          state="warning"
+          title={t("It is named {name}, and the Service is named {serviceName}.", {
+            name: value.form.name,
+            serviceName,
+          })}
+        >
+          {t("The multi-cluster service gets the same name as the Service, as Karmada requires.")}
+        </Notice>
+      )}
+      {value && value.notes.length > 0 && (
+        <ul
+          aria-label={t("Notes")}
+          aria-live="polite"
+          className="list-disc rounded-xl bg-well py-3 pr-4 pl-8 wrap-anywhere"
+        >
+          {value.notes.map((note) => (
+            <li key={String(note)}>{t.of(note)}</li>
+          ))}
+        </ul>
+      )}
     </Dialog>
   );
 }

@@ -1,8 +1,10 @@
 import { useRouter } from "next/navigation";
-import type { ReactNode } from "react";
 import type { FormOptions } from "@/core/api/types";
+import type { ChangeRequest } from "@/core/change/types";
 import { servicePath } from "@/core/fleet/service-id";
-import type { Field, ServiceForm } from "@/core/form/service-form";
+import { serviceTopic } from "@/core/fleet/topics";
+import { conflictKey, type Edit } from "@/core/form/merge";
+import type { ClusterField, Field, ServiceForm } from "@/core/form/service-form";
 import { idOfForm, lackOf } from "@/core/mechanisms/complete-form";
 import { formLookFor } from "@/core/mechanisms/looks";
 import { ChangeFailure, Checks } from "../change/checks";
@@ -12,8 +14,10 @@ import { useT } from "../language/use-t";
 import { Button, LinkButton } from "../ui/button";
 import { Card } from "../ui/card";
 import { Spinner } from "../ui/empty-state";
-import { CHECKBOX } from "../ui/field";
+import { Tick } from "../ui/tick";
+import { useConfirm } from "../ui/toast";
 import { ClusterPicker } from "./cluster-picker";
+import { ConflictChoice, type Settle } from "./conflict-choice";
 import { Outcome } from "./outcome";
 import { ServicePicker } from "./service-picker";
 
@@ -21,53 +25,33 @@ interface Props {
   form: ServiceForm;
   update(change: Partial<ServiceForm>): void;
   /** Set when a service is edited. */
-  baseline?: ServiceForm;
+  editing?: { edit: Edit; current: ServiceForm; settle: Settle };
   options: FormOptions;
   actions: ChangeActions;
-  /** Shown with a conflict. */
-  resolveConflict?: ReactNode;
 }
 
 const NAMING: (Field | undefined)[] = ["goal", "namespace", "name"];
 
-const Option = ({
-  checked,
-  onChange,
-  children,
-}: {
-  checked: boolean;
-  onChange(checked: boolean): void;
-  children: string;
-}) => (
-  <label className="flex min-h-6 w-fit items-center gap-2">
-    <input type="checkbox" className={CHECKBOX} checked={checked} onChange={({ target }) => onChange(target.checked)} />
-    {children}
-  </label>
-);
-
-export function ServiceEditor({
-  form,
-  update,
-  baseline,
-  options: { services, clusters },
-  actions,
-  resolveConflict,
-}: Props) {
+export function ServiceEditor({ form, update, editing, options, actions }: Props) {
   const t = useT();
   const { fields, syncLabel } = formLookFor(form.goal, useLive().status);
+  const { clusters } = options;
   const router = useRouter();
+  const confirm = useConfirm();
   const path = servicePath(idOfForm(form));
   const lacking = lackOf(form);
   const lack = lacking && t.of(lacking);
-  const change = useChange(
-    actions,
-    lack ? undefined : baseline ? { type: "edit", form, baseline } : { type: "create", form },
-    () => router.push(path),
-  );
+  const request: ChangeRequest = editing ? { type: "edit", ...editing.edit } : { type: "create", form };
+  const afterCommit = () => {
+    const service = serviceTopic(form);
+    confirm(editing ? t("Saved {service}.", { service }) : t("Created {service}.", { service }));
+    router.push(path);
+  };
+  const change = useChange(actions, lack ? undefined : request, afterCommit, editing?.current);
   const checks = change.review?.checks ?? [];
   // The fields that show their own checks. Those of any other field appear at the end of the form.
   const visible: Field[] = [
-    ...(baseline ? [] : (NAMING as Field[])),
+    ...(editing ? [] : (NAMING as Field[])),
     ...fields.filter((field) => field === "providers" || field === "consumers"),
     "sync",
   ];
@@ -77,9 +61,17 @@ export function ServiceEditor({
       checks={checks.filter(({ field }) => fields.includes(field && visible.includes(field) ? field : undefined))}
     />
   );
+  const atList = (field: ClusterField) => (
+    <>
+      {at(field)}
+      {editing && checks.some(({ key }) => key === conflictKey(field)) && (
+        <ConflictChoice field={field} settle={editing.settle} />
+      )}
+    </>
+  );
   const resuming = change.committed?.status === "partial" && change.committed.done.length > 0;
   return (
-    <div className="grid grid-cols-1 items-start gap-3.5 xl:grid-cols-[36rem_minmax(0,1fr)]">
+    <div className="grid grid-cols-1 items-start gap-3.5 xl:grid-cols-[32rem_minmax(0,1fr)]">
       <Card>
         <form
           className="flex flex-col gap-5 p-5"
@@ -88,8 +80,8 @@ export function ServiceEditor({
             if (change.ready) change.commit();
           }}
         >
-          {!baseline && (
-            <ServicePicker form={form} services={services} update={update}>
+          {!editing && (
+            <ServicePicker form={form} options={options} update={update}>
               {at(...NAMING)}
             </ServicePicker>
           )}
@@ -101,7 +93,7 @@ export function ServiceEditor({
               value={form.providers}
               onChange={(providers) => update({ providers })}
             >
-              {at("providers")}
+              {atList("providers")}
             </ClusterPicker>
           )}
           {visible.includes("consumers") && (
@@ -112,29 +104,28 @@ export function ServiceEditor({
               value={form.consumers}
               onChange={(consumers) => update({ consumers })}
             >
-              {at("consumers")}
+              {atList("consumers")}
             </ClusterPicker>
           )}
           <div>
-            {fields.includes("headless") && !baseline && (
-              <Option checked={form.headless === true} onChange={(headless) => update({ headless })}>
+            {fields.includes("headless") && !editing && (
+              <Tick checked={form.headless === true} onChange={(headless) => update({ headless })}>
                 {t("Headless, with a DNS name for each Pod")}
-              </Option>
+              </Tick>
             )}
-            <Option checked={form.sync} onChange={(sync) => update({ sync })}>
+            <Tick checked={form.sync} onChange={(sync) => update({ sync })}>
               {t.of(syncLabel)}
-            </Option>
+            </Tick>
             {at("sync")}
           </div>
           {at(undefined)}
-          {checks.some(({ key }) => key === "conflict") && resolveConflict}
           <ChangeFailure change={change} />
           <div className="flex flex-wrap items-center gap-2">
             <Button type="submit" primary disabled={!change.ready}>
               {change.busy && <Spinner />}
-              {resuming ? t("Resume") : baseline ? t("Save") : t("Create")}
+              {resuming ? t("Resume") : editing ? t("Save") : t("Create")}
             </Button>
-            <LinkButton href={baseline ? path : "/"}>{t("Cancel")}</LinkButton>
+            <LinkButton href={editing ? path : "/"}>{t("Cancel")}</LinkButton>
             {(change.error || checks.some(({ severity }) => severity === "error")) && (
               <Button onClick={change.recheck}>{t("Check again")}</Button>
             )}

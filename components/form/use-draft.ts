@@ -18,6 +18,8 @@ function changesIn(parameters: URLSearchParams): Partial<ServiceForm> {
     consumers: parseClusters(parameters.get("consumers")),
     headless: flag("headless"),
     sync: flag("sync"),
+    createService: flag("createService"),
+    port: Number(parameters.get("port")) || undefined,
   };
   return Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined));
 }
@@ -36,7 +38,7 @@ export function useDraft() {
       Object.fromEntries(
         Object.entries(change).map(([field, value]) => [
           field,
-          field === "providers" || field === "consumers" ? formatClusters(value as Clusters) : String(value),
+          field === "providers" || field === "consumers" ? formatClusters(value as Clusters) : String(value ?? ""),
         ]),
       ),
     );

@@ -10,6 +10,7 @@ import { CodeBlock } from "../ui/code-block";
 import { Prose } from "../ui/prose";
 import { Sign } from "../ui/sign";
 import { FILL, STATE_OF_SEVERITY, TEXT } from "../ui/tone";
+import { ProblemActions } from "./problem-actions";
 import { ProblemServices } from "./problem-services";
 import { Since } from "./since";
 
@@ -50,6 +51,7 @@ function Details({ problem }: { problem: Problem }) {
         <p>
           <span className="font-semibold">{t("Fix.")}</span> <Prose text={fix} />
         </p>
+        <ProblemActions problem={problem} />
         {command && <CodeBlock code={command} />}
         {cluster && clusterAtFault && (
           <Link

@@ -8,7 +8,7 @@ import { useRead } from "../data/use-freshness";
 
 export type Problems = Worded<ProblemPage>;
 
-const fetchProblems = (choice: Choice) =>
+export const fetchProblems = (choice: Choice) =>
   getJson<Problems>(
     `/problems?${new URLSearchParams(Object.entries(choice).map(([key, value]) => [key, `${value}`]))}`,
   );

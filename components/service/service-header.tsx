@@ -9,6 +9,7 @@ import { useLive } from "../data/live-provider";
 import { useCurrentAt } from "../data/use-freshness";
 import { useLanguages, useT } from "../language/use-t";
 import { SnapshotButton } from "../snapshot/snapshot-button";
+import { optInWords } from "../sync/wording";
 import { Badge, HealthBadge } from "../ui/badge";
 import { Button, LinkButton } from "../ui/button";
 import { Guarded } from "../ui/guarded";
@@ -30,6 +31,7 @@ export function ServiceHeader({ service, canSync, onTask }: Props) {
   const { language } = useLanguages();
   const currentAt = useCurrentAt();
   const { outcome, copy } = useCopy();
+  const words = optInWords(lookOf(service));
   const title = (
     <>
       <Link href={`/?namespace=${encodeURIComponent(namespace)}`} className="font-normal text-muted hover:underline">
@@ -42,11 +44,9 @@ export function ServiceHeader({ service, canSync, onTask }: Props) {
   const badges = (
     <>
       <HealthBadge health={health} starting={service.starting} />
-      {[t.of(lookOf(service).label), ...ports, ...traits, ...(syncing ? [t("Synced by Fairlead")] : [])].map(
-        (label) => (
-          <Badge key={label}>{label}</Badge>
-        ),
-      )}
+      {[t.of(lookOf(service).label), ...ports, ...traits, ...(syncing ? [t.of(words.badge)] : [])].map((label) => (
+        <Badge key={label}>{label}</Badge>
+      ))}
       {otherKind && (
         <Link href={servicePath({ namespace, name, kind: otherKind })} className="text-xs text-link hover:underline">
           {t("See the {kind} of this name", { kind: otherKind })}
@@ -71,6 +71,7 @@ export function ServiceHeader({ service, canSync, onTask }: Props) {
       {!readOnly && service.declared && (
         <Guarded denied={denied.delete} label={t("Delete…")}>
           <Button
+            danger
             onClick={() =>
               onTask({
                 type: "change",
@@ -84,17 +85,17 @@ export function ServiceHeader({ service, canSync, onTask }: Props) {
         </Guarded>
       )}
       {canSync && syncing && (
-        <Guarded denied={denied.sync} label={t("Stop syncing…")}>
-          <Button onClick={() => onTask({ type: "stop" })}>{t("Stop syncing…")}</Button>
+        <Guarded denied={denied.sync} label={t.of(words.stop.open)}>
+          <Button onClick={() => onTask({ type: "stop" })}>{t.of(words.stop.open)}</Button>
         </Guarded>
       )}
       {canSync && (
-        <Guarded denied={denied.sync} label={t("Sync…")}>
+        <Guarded denied={denied.sync} label={t.of(words.start.open)}>
           <Button
             primary={!syncing && service.findings.some((each) => isCause(each) && each.syncCanCure)}
             onClick={() => onTask({ type: "sync" })}
           >
-            {t("Sync…")}
+            {t.of(words.start.open)}
           </Button>
         </Guarded>
       )}

@@ -5,6 +5,7 @@ import { useState } from "react";
 import type { FindingView, ServiceReport } from "@/core/api/types";
 import { servicePath } from "@/core/fleet/service-id";
 import type { ServiceKind } from "@/core/fleet/service-kinds";
+import { serviceTopic } from "@/core/fleet/topics";
 import type { Worded } from "@/core/language/text";
 import { lookOf } from "@/core/mechanisms/looks";
 import type { ServiceName } from "@/core/objects/meta";
@@ -18,9 +19,11 @@ import { useUrlState } from "../data/use-url-state";
 import { FlowGraph } from "../flow-graph/flow-graph";
 import { useT } from "../language/use-t";
 import { SyncDialog } from "../sync/sync-dialog";
+import { optInWords } from "../sync/wording";
 import { Button, LinkButton } from "../ui/button";
 import { EmptyState, Loading } from "../ui/empty-state";
 import { Guarded } from "../ui/guarded";
+import { useConfirm } from "../ui/toast";
 import type { ServiceActions, Task } from "./actions";
 import { DetailsTabs } from "./details-tabs";
 import { GatewayPanel } from "./gateway-panel";
@@ -36,13 +39,51 @@ interface Props {
   actions: ServiceActions;
 }
 
-export function ServicePage({ id, initial, actions }: Props) {
+/** The dialog of a change stands outside the page, which gives way to a notice as soon as its service is deleted. */
+export function ServicePage(props: Props) {
+  const t = useT();
+  const [task, setTask] = useState<Task>();
+  const router = useRouter();
+  const confirm = useConfirm();
+  const { id, actions } = props;
+  const afterChange = ({ title, request }: Extract<Task, { type: "change" }>, renamedTo?: string) => {
+    setTask(undefined);
+    const service = serviceTopic(id);
+    confirm(
+      request.type === "delete"
+        ? t("The control plane has accepted the deletion of {service}.", { service })
+        : t("Applied to {service}: {repair}.", { service, repair: title }),
+    );
+    if (renamedTo) router.push(servicePath({ namespace: id.namespace, name: renamedTo }));
+    else if (request.type === "delete") router.push("/");
+  };
+  return (
+    <>
+      <Content {...props} task={task} setTask={setTask} />
+      {task?.type === "change" && (
+        <ChangeDialog
+          title={task.title}
+          request={task.request}
+          actions={actions}
+          onDone={(renamedTo) => afterChange(task, renamedTo)}
+          onClose={() => setTask(undefined)}
+        />
+      )}
+    </>
+  );
+}
+
+function Content({
+  id,
+  initial,
+  actions,
+  task,
+  setTask,
+}: Props & { task?: Task; setTask(task: Task | undefined): void }) {
   const t = useT();
   const { status } = useLive();
   const { data: service, error } = useService(id, initial);
   const [asked, choose] = useUrlState("consumer");
-  const [task, setTask] = useState<Task>();
-  const router = useRouter();
 
   if (!service || (error instanceof ApiError && (error.status === 404 || error.status === 403))) {
     if (!error || status.loading)
@@ -96,12 +137,6 @@ export function ServicePage({ id, initial, actions }: Props) {
       )
     );
   };
-  const close = () => setTask(undefined);
-  const afterChange = (renamedTo?: string) => {
-    close();
-    if (renamedTo) router.push(servicePath({ namespace: id.namespace, name: renamedTo }));
-    else if (task?.type === "change" && task.request.type === "delete") router.push("/");
-  };
   return (
     <>
       <ServiceHeader service={service} canSync={canSync} onTask={setTask} />
@@ -118,21 +153,13 @@ export function ServicePage({ id, initial, actions }: Props) {
         </div>
         <DetailsTabs service={service} chosen={consumer?.cluster} />
       </div>
-      {task?.type === "change" && (
-        <ChangeDialog
-          title={task.title}
-          request={task.request}
-          actions={actions}
-          onDone={afterChange}
-          onClose={close}
-        />
-      )}
       {task && task.type !== "change" && (
         <SyncDialog
           service={{ kind: service.kind, namespace: id.namespace, name: id.name }}
+          words={optInWords(lookOf(service))}
           stopping={task.type === "stop"}
           actions={actions}
-          onClose={close}
+          onClose={() => setTask(undefined)}
         />
       )}
     </>

@@ -52,10 +52,13 @@ function NoServices({ loading }: { loading: boolean }) {
 export function ServiceList({
   initial,
   size,
+  below,
   children,
 }: {
   initial?: Listing;
   size: number;
+  /** Stands under the list, whatever its state. */
+  below?(listing: Listing | undefined): ReactNode;
   children(shown: Worded<ListedService>[], listing: Listing): ReactNode;
 }) {
   const { status, disconnected } = useLive();
@@ -75,6 +78,7 @@ export function ServiceList({
         )}
         {any && listing.services.length > 0 && <Pager offset={offset} size={size} total={listing.total} />}
       </Card>
+      {below?.(listing)}
     </>
   );
 }

@@ -3,14 +3,17 @@ import Link from "next/link";
 import { memo } from "react";
 import type { ListedService } from "@/core/api/list";
 import type { ServiceSummary, State } from "@/core/api/types";
-import { servicePath } from "@/core/fleet/service-id";
+import { type ServiceId, servicePath } from "@/core/fleet/service-id";
+import { serviceTopic } from "@/core/fleet/topics";
 import type { Worded } from "@/core/language/text";
 import { lookOf } from "@/core/mechanisms/looks";
 import { worstConsumer } from "@/core/report/worst-consumer";
 import { useT } from "../language/use-t";
+import { optInWords } from "../sync/wording";
 import { AsOf } from "../ui/as-of";
 import { Badge, HealthBadge } from "../ui/badge";
 import { Dots } from "../ui/dots";
+import { CHECKBOX } from "../ui/field";
 import { Sign } from "../ui/sign";
 import { Cell } from "../ui/table";
 import { FILL, TEXT } from "../ui/tone";
@@ -79,13 +82,34 @@ function Endpoints({ consumers }: Pick<Worded<ServiceSummary>, "consumers">) {
   );
 }
 
-export const ServiceRow = memo(function ServiceRow({ service }: { service: Worded<ListedService> }) {
+interface Props {
+  service: Worded<ListedService>;
+  selected: boolean;
+  /** Absent where nothing can be changed. */
+  onSelect?(ids: ServiceId[], on: boolean): void;
+}
+
+export const ServiceRow = memo(function ServiceRow({ service, selected, onSelect }: Props) {
   const t = useT();
   const { namespace, name, health, verdict, providers, consumers, syncing, converging, starting, asOf } = service;
   return (
-    <tr className="relative grid-cols-[auto_1fr] items-center gap-x-3 gap-y-1.5 hover:bg-page max-md:grid max-md:p-3 max-md:*:p-0">
+    <tr className="relative grid-cols-[auto_1fr] items-center gap-x-3 gap-y-1.5 hover:bg-page has-checked:bg-accent-soft max-md:grid max-md:p-3 max-md:*:p-0">
       <Cell className="pr-0 md:w-px">
-        <HealthBadge health={health} starting={starting} />
+        <span className="flex items-center gap-3">
+          {onSelect && (
+            // It lies above the link that covers the row, and is wider than its box so that a near miss does not navigate.
+            <label className="relative z-1 -m-3 flex p-3">
+              <input
+                type="checkbox"
+                aria-label={t("Select {service}", { service: serviceTopic(service) })}
+                className={CHECKBOX}
+                checked={selected}
+                onChange={({ target }) => onSelect([service], target.checked)}
+              />
+            </label>
+          )}
+          <HealthBadge health={health} starting={starting} />
+        </span>
       </Cell>
       <Cell className="col-span-2 md:w-[42%] md:min-w-72">
         <span className="flex flex-wrap items-center gap-x-2">
@@ -94,7 +118,7 @@ export const ServiceRow = memo(function ServiceRow({ service }: { service: Worde
             <span className="font-semibold">{name}</span>
           </Link>
           {!lookOf(service).isUsual && <Badge>{t.of(lookOf(service).label)}</Badge>}
-          {syncing && <Badge>{t("Synced by Fairlead")}</Badge>}
+          {syncing && <Badge>{t.of(optInWords(lookOf(service)).badge)}</Badge>}
           {converging && !starting && <span className="text-xs text-muted">{t("Converging")}</span>}
           <AsOf time={asOf} />
         </span>

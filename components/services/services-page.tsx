@@ -1,17 +1,21 @@
 "use client";
 
+import clsx from "clsx";
 import type { ReactNode } from "react";
-import { serviceKey } from "@/core/fleet/service-id";
+import { type ServiceId, serviceKey } from "@/core/fleet/service-id";
 import { useLive } from "../data/live-provider";
 import { useT } from "../language/use-t";
 import { SnapshotButton } from "../snapshot/snapshot-button";
 import { LinkButton } from "../ui/button";
+import { CHECKBOX } from "../ui/field";
 import { Guarded } from "../ui/guarded";
 import { PageHeader } from "../ui/page-header";
 import { Table } from "../ui/table";
 import { PAGE_SIZES } from "./paging";
+import { SelectionBar } from "./selection-bar";
 import { ServiceList } from "./service-list";
 import { ServiceRow } from "./service-row";
+import { useSelected } from "./use-selected";
 import type { Listing } from "./use-service-page";
 
 export function ServicesPage({ initial, problems }: { initial?: Listing; problems: ReactNode }) {
@@ -20,6 +24,17 @@ export function ServicesPage({ initial, problems }: { initial?: Listing; problem
     status: { takenAt, readOnly, problem },
     viewer,
   } = useLive();
+  const selected = useSelected();
+  const selects = !readOnly && !problem;
+  const selectPage = (shown: ServiceId[]) => (
+    <input
+      type="checkbox"
+      aria-label={t("Select all on this page")}
+      className={clsx(CHECKBOX, "mr-3 align-middle")}
+      checked={shown.every(selected.has)}
+      onChange={({ target }) => selected.set(shown, target.checked)}
+    />
+  );
   return (
     <>
       <PageHeader title={t("Services")}>
@@ -33,14 +48,26 @@ export function ServicesPage({ initial, problems }: { initial?: Listing; problem
         )}
       </PageHeader>
       {problems}
-      <ServiceList initial={initial} size={PAGE_SIZES.services}>
+      <ServiceList
+        initial={initial}
+        size={PAGE_SIZES.services}
+        below={(listing) => selects && <SelectionBar selected={selected} listing={listing} />}
+      >
         {(shown) => (
           <Table
             label={t("Services")}
             columns={[t("Health"), t("Service"), t("Providers"), t("Consumers"), t("Live, at worst")]}
+            corner={selects && selectPage(shown)}
             rows={shown}
           >
-            {(service) => <ServiceRow key={serviceKey(service)} service={service} />}
+            {(service) => (
+              <ServiceRow
+                key={serviceKey(service)}
+                service={service}
+                selected={selected.has(service)}
+                onSelect={selects ? selected.set : undefined}
+              />
+            )}
           </Table>
         )}
       </ServiceList>

@@ -1,8 +1,10 @@
+import type { ReactNode } from "react";
 import type { State } from "@/core/api/types";
 import { msg, type Text, type Worded } from "@/core/language/text";
 import type { ClusterResult } from "@/core/plan/preview";
 import { useT } from "../language/use-t";
 import { Badge } from "../ui/badge";
+import { Spinner } from "../ui/empty-state";
 import { Notice } from "../ui/notice";
 import { Prose } from "../ui/prose";
 
@@ -14,6 +16,33 @@ const OUTCOMES: Record<Worded<ClusterResult>["outcome"], [State, Text]> = {
   failed: ["failed", msg("Failed")],
 };
 
+export function ResultRows({ children }: { children: ReactNode }) {
+  const t = useT();
+  return (
+    <ul aria-label={t("Results")} className="divide-y divide-line rounded-xl border border-line">
+      {children}
+    </ul>
+  );
+}
+
+/** Without an outcome it is still under way. `children` say what it is the result of. */
+export function ResultRow({
+  outcome,
+  detail,
+  children,
+}: Partial<Pick<Worded<ClusterResult>, "outcome" | "detail">> & { children: ReactNode }) {
+  const t = useT();
+  return (
+    <li className="grid grid-cols-[7rem_1fr] items-baseline gap-x-2 px-3.5 py-2.5 wrap-anywhere sm:grid-cols-[7rem_11rem_1fr]">
+      <span className="flex h-5.5 items-center self-start">
+        {outcome ? <Badge state={OUTCOMES[outcome][0]}>{t.of(OUTCOMES[outcome][1])}</Badge> : <Spinner />}
+      </span>
+      {children}
+      <span className="text-[13px] max-sm:col-span-2">{detail}</span>
+    </li>
+  );
+}
+
 export function ResultsView({ results, warning }: { results: Worded<ClusterResult>[]; warning?: string }) {
   const t = useT();
   return (
@@ -23,17 +52,13 @@ export function ResultsView({ results, warning }: { results: Worded<ClusterResul
           <Prose text={warning} />
         </Notice>
       )}
-      <ul aria-label={t("Results")} className="divide-y divide-line rounded-xl border border-line">
+      <ResultRows>
         {results.map(({ cluster, outcome, detail }) => (
-          <li key={cluster} className="grid grid-cols-[7rem_9rem_1fr] items-baseline gap-2 px-3.5 py-2.5 wrap-anywhere">
-            <span className="self-start">
-              <Badge state={OUTCOMES[outcome][0]}>{t.of(OUTCOMES[outcome][1])}</Badge>
-            </span>
+          <ResultRow key={cluster} outcome={outcome} detail={detail}>
             <span className="font-semibold">{cluster}</span>
-            <span className="text-[13px]">{detail}</span>
-          </li>
+          </ResultRow>
         ))}
-      </ul>
+      </ResultRows>
     </>
   );
 }

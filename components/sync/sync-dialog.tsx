@@ -2,6 +2,7 @@ import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
 import type { Result } from "@/core/api/result";
 import type { ServiceId } from "@/core/fleet/service-id";
+import { serviceTopic } from "@/core/fleet/topics";
 import type { Worded } from "@/core/language/text";
 import { sentences } from "@/core/language/words";
 import type { SyncOutcome, SyncPreview } from "@/core/plan/preview";
@@ -15,6 +16,7 @@ import { CHECKBOX } from "../ui/field";
 import { FailureNotice, Notice } from "../ui/notice";
 import { PreviewView } from "./preview-view";
 import { ResultsView } from "./results-view";
+import type { OptInWords } from "./wording";
 
 type Request = ServiceId & { intent: Intent };
 
@@ -26,13 +28,14 @@ export interface SyncActions {
 interface Props {
   service: ServiceId;
   stopping: boolean;
+  words: OptInWords;
   actions: SyncActions;
   onClose(): void;
 }
 
-export function SyncDialog({ service, stopping, actions, onClose }: Props) {
+export function SyncDialog({ service, stopping, words, actions, onClose }: Props) {
   const t = useT();
-  const { namespace, name } = service;
+  const { title, effect, confirm } = stopping ? words.stop : words.start;
   const client = useQueryClient();
   const [removeServices, setRemoveServices] = useState(false);
   const request: Request = {
@@ -72,24 +75,18 @@ export function SyncDialog({ service, stopping, actions, onClose }: Props) {
         <Button onClick={onClose}>{apply.isPending ? t("Hide") : t("Cancel")}</Button>
         <Button
           primary
+          danger={stopping}
           disabled={!preview.data || apply.isPending}
           onClick={() => apply.mutate(preview.data?.scope ?? [])}
         >
           {apply.isPending && <Spinner />}
-          {stopping ? t("Stop syncing") : t("Apply and keep in sync")}
+          {t.of(confirm)}
         </Button>
       </>
     );
-  const effect = stopping
-    ? t("Fairlead removes its annotation and its copies.")
-    : t("Fairlead writes this now, then follows every change until you stop it.");
   return (
     <Dialog
-      title={
-        stopping
-          ? t("Stop syncing {namespace}/{name}", { namespace, name })
-          : t("Sync {namespace}/{name}", { namespace, name })
-      }
+      title={t.of(title(serviceTopic(service)))}
       description={
         applied
           ? t("The result in each cluster.")

@@ -14,6 +14,8 @@ const STACKED = {
 interface Props<Row> {
   label: string;
   columns: string[];
+  /** Stands before the first heading. */
+  corner?: ReactNode;
   rows: Row[];
   /** The first heading stays in view as the table scrolls sideways. */
   pinFirst?: boolean;
@@ -28,6 +30,7 @@ interface Props<Row> {
 export function Table<Row>({
   label,
   columns,
+  corner,
   rows,
   pinFirst,
   stacks,
@@ -45,7 +48,7 @@ export function Table<Row>({
         <table aria-label={label} className={clsx("w-full text-left", stacks && STACKED.table)}>
           <thead className={clsx(stacks && STACKED.head)}>
             <tr>
-              {columns.map((column) => (
+              {columns.map((column, index) => (
                 <th
                   key={column}
                   scope="col"
@@ -55,6 +58,7 @@ export function Table<Row>({
                     pinFirst && "first:sticky first:left-0 first:bg-card",
                   )}
                 >
+                  {index === 0 && corner}
                   {column}
                 </th>
               ))}

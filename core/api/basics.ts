@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { CATALOGUE, type Code } from "../findings/catalogue";
-import { HOPS } from "../findings/catalogue/scope";
+import { HOPS, SEVERITIES } from "../findings/catalogue/scope";
 import { HEALTHS } from "../findings/standing";
 import { PROXY_PARTS, WHY_UNKNOWN } from "../fleet/reader";
 import { SERVICE_KINDS } from "../fleet/service-kinds";
@@ -11,7 +11,7 @@ export const words = z.string() as z.ZodType<Text>;
 export const names = z.array(z.string());
 export const amount = z.number().nullable().describe("Null when it cannot be known");
 export const code = z.enum(Object.keys(CATALOGUE) as Code[]).meta({ id: "Code", description: "More may be added" });
-export const severity = z.enum(["error", "warning", "info"]);
+export const severity = z.enum(SEVERITIES);
 export const health = z.enum(HEALTHS);
 export const hop = z.enum(HOPS);
 export const state = z.enum(["passed", "failed", "warning", "waiting", "unknown"]);

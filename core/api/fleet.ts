@@ -80,6 +80,9 @@ export const formOptions = z.object({
       sharedAs: z.array(serviceKind),
     }),
   ),
+  workloads: z
+    .array(z.object({ namespace: z.string(), name: z.string(), kind: z.string(), ports: names }))
+    .describe("Those that no Service selects or is named after. The form can make one for each"),
   clusters: z.array(
     z.object({
       name: z.string(),

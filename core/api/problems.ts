@@ -46,6 +46,8 @@ export const problem = z
       )
       .describe("The worst first"),
     serviceCount: z.number(),
+    syncCanCure: z.boolean().optional().describe("Letting Fairlead sync its services would help some of them"),
+    repair: words.optional().describe("The name of the change that the console can make to mend it"),
   })
   .meta({ id: "Problem", description: "One cause in the fleet, with all the services that it touches" });
 

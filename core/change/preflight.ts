@@ -14,6 +14,10 @@ import { report } from "../report/report";
 import { trace } from "../trace/trace";
 import type { CheckedProposal } from "./types";
 
+/** The errors that a service has already. A warning that a change turns into an error is not among them. */
+export const standingErrors = ({ findings }: Diagnosis) =>
+  findings.filter(({ severity }) => severity === "error").map(({ code, cluster }) => `${code}@${cluster}`);
+
 function fromFindings({ findings }: Diagnosis, existing: string[]): Check[] {
   return findings
     .filter(({ rootCause }) => rootCause)
@@ -22,6 +26,8 @@ function fromFindings({ findings }: Diagnosis, existing: string[]): Check[] {
       const lenient = severity === "error" && (CATALOGUE[code].preflight === "warns" || existing.includes(key));
       return {
         key,
+        code,
+        cluster,
         fix,
         message: summary,
         severity: isInconclusive({ code }) ? "info" : lenient ? "warning" : severity,
@@ -42,13 +48,21 @@ function afterEngine(fleet: FleetReader, { id, now }: Facts, form: ServiceForm, 
   }));
   const checks = plan.holds
     .filter(({ code }) => form.sync && code === "not-allowed")
-    .map(({ reason }): Check => ({ key: "sync", severity: "error", field: "sync", message: reason }));
+    .map(
+      ({ reason }): Check => ({
+        key: "sync",
+        code: "sync-not-allowed",
+        severity: "error",
+        field: "sync",
+        message: reason,
+      }),
+    );
   return { fleet: withWrites(fleet, writes), checks };
 }
 
 /**
- * Diagnoses the service as it would be, by the same rules as one that exists. `existing` are the faults that it has
- * already, as `code@cluster`. They do not block an edit.
+ * Diagnoses the service as it would be, by the same rules as one that exists. `existing` are its standing errors,
+ * which do not block an edit.
  */
 export function preflight(
   facts: Facts,

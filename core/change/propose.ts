@@ -1,24 +1,19 @@
 import type { ServiceReport } from "../api/types";
 import { type Diagnosis, diagnose } from "../diagnosis/diagnose";
-import { factsOf } from "../fleet/facts";
 import type { FleetReader } from "../fleet/reader";
 import type { Flow } from "../flow/types";
 import { targetOf } from "../form/operations";
 import { blocked, type PreflightContext, type Proposal } from "../form/proposal";
-import type { ServiceForm } from "../form/service-form";
 import { msg } from "../language/text";
-import { authoringFor, mechanismOf } from "../mechanisms";
-import { idOfForm } from "../mechanisms/complete-form";
+import { listed } from "../language/words";
+import { mechanismOf } from "../mechanisms";
+import { proposeCreate } from "./create";
 import { formOf, proposeEdit } from "./edit";
+import { proposeOptIn } from "./opt-in";
 import { ownerCheck } from "./owner-check";
-import { preflight } from "./preflight";
 import { repairFor } from "./repairs";
-import type { ChangeRequest, CheckedProposal } from "./types";
-
-function proposeCreate(fleet: FleetReader, form: ServiceForm, context: PreflightContext, now: number): CheckedProposal {
-  const facts = factsOf(fleet, idOfForm(form), now);
-  return preflight(facts, form, context, authoringFor(fleet, form.goal).create(facts, form, context));
-}
+import { proposeRole } from "./role";
+import { type ChangeRequest, type CheckedProposal, idOfRequest } from "./types";
 
 function proposeDelete(flow: Flow): Proposal {
   const { objects, effects } = mechanismOf(flow).removalOf(flow);
@@ -31,24 +26,24 @@ function proposeDelete(flow: Flow): Proposal {
   };
 }
 
-export function propose(
-  fleet: FleetReader,
-  request: ChangeRequest,
-  context: PreflightContext,
-  now: number,
-): CheckedProposal {
-  if (request.type === "create") return proposeCreate(fleet, request.form, context, now);
-  if (request.type === "edit")
-    return proposeEdit(diagnose(fleet, idOfForm(request.form), now), request.form, request.baseline, context);
-  const { flow, findings } = diagnose(fleet, request.id, now);
-  if (request.type === "delete") return proposeDelete(flow);
-  const finding = findings.find(({ code, cluster }) => code === request.code && cluster === request.cluster);
-  const repair = finding && repairFor(flow, finding);
-  if (!repair) return blocked("gone", msg("This finding has cleared, or can no longer be repaired this way."));
-  const { operations, effects = [], renamedTo, awaitedCrds } = repair;
+/** Without a cluster, the finding that names none is meant, or else the first that can be mended. */
+function proposeRepair({ flow, findings }: Diagnosis, asked: { code: string; cluster?: string }): Proposal {
+  const mendable = findings
+    .filter(({ code, cluster }) => code === asked.code && cluster === (asked.cluster ?? cluster))
+    .flatMap((finding) => {
+      const repair = repairFor(flow, finding);
+      return repair ? { finding, repair } : [];
+    });
+  const chosen = mendable.find(({ finding }) => finding.cluster === asked.cluster) ?? mendable[0];
+  if (!chosen) return blocked("gone", msg("It has no such finding now, or none that can be repaired this way."));
+  const { operations, effects = [], renamedTo, awaitedCrds } = chosen.repair;
+  const others = mendable.flatMap(({ finding: { cluster } }) =>
+    cluster && cluster !== chosen.finding.cluster ? cluster : [],
+  );
+  const more = msg("The same finding about {clusters} may need the repair again.", { clusters: listed(others) });
   return {
     operations,
-    effects,
+    effects: others.length > 0 ? [...effects, more] : effects,
     renamedTo,
     awaitedCrds,
     checks: operations
@@ -56,6 +51,21 @@ export function propose(
       .map(targetOf)
       .flatMap(ownerCheck),
   };
+}
+
+export function propose(
+  fleet: FleetReader,
+  request: ChangeRequest,
+  context: PreflightContext,
+  now: number,
+): CheckedProposal {
+  if (request.type === "create") return proposeCreate(fleet, request.form, context, now);
+  const diagnosis = diagnose(fleet, idOfRequest(request), now);
+  if (request.type === "edit") return proposeEdit(diagnosis, request, context);
+  if (request.type === "role") return proposeRole(diagnosis, request, context);
+  const { flow } = diagnosis;
+  if (request.type === "delete") return proposeDelete(flow);
+  return request.type === "opt-in" ? proposeOptIn(flow, request.sync) : proposeRepair(diagnosis, request);
 }
 
 /** Adds to a report what the console can do about the service. */

@@ -1,4 +1,7 @@
+import { orderBy, uniq } from "es-toolkit";
+import type { Diagnosis } from "../diagnosis/diagnose";
 import { findOrphans, holdsOnlyCopy, isBeingDeleted, outlivedWorks } from "../diagnosis/orphans";
+import { CATALOGUE } from "../findings/catalogue";
 import type { Finding } from "../findings/finding";
 import { HUB, latest, type Read } from "../fleet/reader";
 import type { Flow } from "../flow/types";
@@ -13,6 +16,8 @@ import type { Policy } from "../objects/policies";
 import { isFairleadCopy } from "../objects/slices";
 import { clusterOfWork } from "../objects/works";
 import { arePoliciesRead, isBoundByMcs, policiesOf } from "../placement/policies";
+import { groupBy } from "../util/collections";
+import type { RepairOffer } from "./batch";
 
 const deleting = (works: Work[]) =>
   works.filter((work) => !isBeingDeleted(work)).map((seen): Operation => ({ verb: "delete", seen }));
@@ -110,4 +115,17 @@ export function repairFor(flow: Flow, finding: Finding): Repair | undefined {
     ? { ...SHARED_REPAIRS, ...mechanismOf(flow).repairs }[finding.code]?.(flow, finding)
     : undefined;
   return repair?.operations.length ? repair : undefined;
+}
+
+/** The repairs that these services are offered, the most common first. */
+export function repairOffers(diagnoses: Diagnosis[]): RepairOffer[] {
+  const codes = diagnoses.flatMap(({ flow, findings }) =>
+    uniq(findings.filter((finding) => !finding.held && repairFor(flow, finding)).map(({ code }) => code)),
+  );
+  const offers = [...groupBy(codes, (code) => code)].map(([code, { length }]) => ({
+    code,
+    title: CATALOGUE[code].title,
+    count: length,
+  }));
+  return orderBy(offers, ["count", "code"], ["desc", "asc"]);
 }

@@ -1,17 +1,20 @@
 import { z } from "zod";
+import { serviceId } from "../api/basics";
 import type { ServiceReport } from "../api/types";
-import { SERVICE_KINDS } from "../fleet/service-kinds";
 import type { Operation } from "../form/operations";
 import type { Proposal } from "../form/proposal";
-import { serviceForm } from "../form/service-form";
+import { CLUSTER_FIELDS, serviceForm } from "../form/service-form";
 import type { Text } from "../language/text";
-import { completeForm } from "../mechanisms/complete-form";
+import { completeForm, idOfForm } from "../mechanisms/complete-form";
 
-const serviceId = z.object({
-  kind: z.enum(SERVICE_KINDS),
-  namespace: z.string().min(1),
-  name: z.string().min(1),
+export const roleChange = z.object({
+  type: z.literal("role"),
+  verb: z.enum(["add", "remove"]),
+  field: z.enum(CLUSTER_FIELDS),
+  cluster: z.string().min(1),
 });
+
+export type RoleChange = z.output<typeof roleChange>;
 
 /**
  * Something that a user wants changed on the control plane. The server works out the writes; the browser never sends
@@ -21,11 +24,15 @@ export const changeRequest = z.discriminatedUnion("type", [
   z.object({ type: z.literal("create"), form: completeForm }),
   /** `baseline` is the form as it was when the user began. */
   z.object({ type: z.literal("edit"), form: completeForm, baseline: serviceForm }),
+  roleChange.extend({ id: serviceId }),
+  z.object({ type: z.literal("opt-in"), id: serviceId, sync: z.boolean() }),
   z.object({ type: z.literal("delete"), id: serviceId }),
   z.object({ type: z.literal("repair"), id: serviceId, code: z.string(), cluster: z.string().optional() }),
 ]);
 
 export type ChangeRequest = z.output<typeof changeRequest>;
+
+export const idOfRequest = (request: ChangeRequest) => ("form" in request ? idOfForm(request.form) : request.id);
 
 export interface CheckedProposal extends Proposal {
   /** The service as it would be. */

@@ -45,7 +45,7 @@ const ownerOf = ({ metadata: { annotations } }: Service) =>
   annotations[ANNOTATION.kind] && annotations[ANNOTATION.service];
 
 /** The binding of any other kind that runs Pods is known by its replicas. */
-const WORKLOAD_KINDS = ["Deployment", "StatefulSet", "DaemonSet"];
+const POD_RUNNERS = ["Deployment", "StatefulSet", "DaemonSet"];
 const SHARED_KINDS = ["Service", "ServiceExport", "ServiceImport"];
 
 /** An object with no topic is of no use, and is not kept. */
@@ -74,7 +74,7 @@ export function topicsOf(object: FleetObject): string[] {
       return uniq(object.spec.workload.manifests.flatMap(topicsOf)).filter(isServiceTopic);
     case "ResourceBinding": {
       const { resource, replicas } = object.spec;
-      if (replicas || WORKLOAD_KINDS.includes(resource.kind)) return [namespaceTopic(namespace)];
+      if (replicas || POD_RUNNERS.includes(resource.kind)) return [namespaceTopic(namespace)];
       const isOfService = SHARED_KINDS.includes(resource.kind) && refersToKnownKind(resource);
       return isOfService ? serviceTopics(namespace, resource.name) : [];
     }

@@ -2,6 +2,7 @@ import { sortBy, sum } from "es-toolkit";
 import type { Facts } from "../fleet/facts";
 import { HUB, latest } from "../fleet/reader";
 import type { ResourceBinding } from "../objects/karmada";
+import { WORKLOAD_KINDS } from "../objects/kinds";
 import type { Pod, Workload } from "../objects/kubernetes";
 import { isPodReady, isPodRunning } from "../objects/pods";
 import { hasLabels } from "../objects/selectors";
@@ -37,19 +38,20 @@ export const selectedWorkloads = memo((flow: Flow) => {
   return selector ? workloadsSelectedBy(flow.facts, selector) : [];
 });
 
+export const hubWorkloads = ({ inNamespace }: Facts) =>
+  WORKLOAD_KINDS.flatMap((kind) => latest<Workload>(inNamespace(HUB, kind)) ?? []);
+
 /** The control plane's workloads whose Pods a selector would match, each with its binding. */
 export function workloadsSelectedBy(
-  { inNamespace }: Facts,
+  facts: Facts,
   selector: Record<string, string>,
 ): { workload: Workload; binding?: ResourceBinding }[] {
   return sortBy(
-    [...(latest(inNamespace(HUB, "Deployment")) ?? []), ...(latest(inNamespace(HUB, "StatefulSet")) ?? [])].filter(
-      ({ spec }) => hasLabels(spec.template.metadata.labels, selector),
-    ),
+    hubWorkloads(facts).filter(({ spec }) => hasLabels(spec.template.metadata.labels, selector)),
     [({ metadata }) => metadata.name],
   ).map((workload) => ({
     workload,
-    binding: latest(inNamespace(HUB, "ResourceBinding"))?.find((binding) => binds(binding, workload)),
+    binding: latest(facts.inNamespace(HUB, "ResourceBinding"))?.find((binding) => binds(binding, workload)),
   }));
 }
 

@@ -27,5 +27,5 @@ export const newObject = (kind: Kind, metadata: NewObject["metadata"], spec?: ob
 export const syncAnnotations = (sync: boolean) => (sync ? { [ANNOTATION.sync]: "true" } : undefined);
 
 /** The patch that turns the opt-in on or off, if the user changed it. */
-export const syncPatch = (from: ServiceForm, to: ServiceForm) =>
+export const syncPatch = (from: Pick<ServiceForm, "sync">, to: Pick<ServiceForm, "sync">) =>
   from.sync === to.sync ? undefined : { annotations: { [ANNOTATION.sync]: to.sync ? "true" : null } };

@@ -1,3 +1,4 @@
+import type { CheckCode } from "../findings/catalogue/manifests";
 import { msg, type Text } from "../language/text";
 import type { MultiClusterService } from "../objects/karmada";
 import type { Service } from "../objects/kubernetes";
@@ -12,6 +13,9 @@ export interface Check {
   message: Text;
   fix?: Text;
   field?: Field;
+  /** What `fairlead check` reports it as. Every check of a preflight has one. */
+  code?: CheckCode;
+  cluster?: string;
 }
 
 export const mayCommit = (checks: Check[], ticked: readonly string[]) =>
@@ -41,6 +45,13 @@ export const blocked = (key: string, message: Text, field?: Field): Proposal => 
   checks: [{ key, severity: "error", message, field }],
 });
 
+/** A proposal that writes nothing, because there is nothing to do. */
+export const needless = (message: Text): Proposal => ({
+  operations: [],
+  effects: [],
+  checks: [{ key: "needless", severity: "info", message }],
+});
+
 /** What a preflight needs beyond one service's facts. */
 export interface PreflightContext {
   multiClusterServices: readonly MultiClusterService[];
@@ -57,4 +68,7 @@ export interface Repair extends Pick<Proposal, "awaitedCrds"> {
   renamedTo?: string;
 }
 
-export const NOT_EDITABLE = blocked("gone", msg("This service is no longer one that the form can edit."));
+export const NOT_EDITABLE = blocked(
+  "gone",
+  msg("This service is gone, or its clusters are not listed in a way that the form can edit."),
+);

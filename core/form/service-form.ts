@@ -12,6 +12,7 @@ export const LACKING: Partial<Record<PropertyKey, Text>> = {
   name: msg("Choose a Service whose name starts with a letter."),
   providers: msg("Choose at least one provider."),
   consumers: msg("Choose at least one consumer."),
+  port: msg("Give a port from 1 to 65535."),
 };
 
 export const serviceForm = z.object({
@@ -24,11 +25,18 @@ export const serviceForm = z.object({
   sync: z.boolean(),
   /** An import of type Headless. */
   headless: z.boolean().optional(),
+  /** Create the Service too, from the workload of this name. */
+  createService: z.boolean().optional(),
+  /** The new Service's port, where the workload declares none. */
+  port: z.int().min(1).max(65_535).optional(),
 });
 
 export type ServiceForm = z.output<typeof serviceForm>;
 export type Field = keyof ServiceForm;
 export type Clusters = ServiceForm["providers"];
+
+export const CLUSTER_FIELDS = ["providers", "consumers"] as const;
+export type ClusterField = (typeof CLUSTER_FIELDS)[number];
 
 export const EMPTY_FORM: ServiceForm = {
   goal: "cross-cluster",
@@ -45,10 +53,12 @@ export const clustersFrom = (names: readonly string[] | undefined): Clusters =>
 
 export const namesOf = (value: Clusters) => (value === "all" ? undefined : [...new Set(value)].sort());
 
+export const hasCluster = (clusters: Clusters, name: string) => clusters === "all" || clusters.includes(name);
+
 export const sameClusters = (a: Clusters, b: Clusters) => namesOf(a)?.join() === namesOf(b)?.join();
 
 /** The lists of clusters that differ between two forms, as they are in the second. */
 export function changedClusters(from: ServiceForm, to: ServiceForm) {
-  const changed = (field: "providers" | "consumers") => (sameClusters(from[field], to[field]) ? undefined : to[field]);
+  const changed = (field: ClusterField) => (sameClusters(from[field], to[field]) ? undefined : to[field]);
   return { providers: changed("providers"), consumers: changed("consumers") };
 }

@@ -1,100 +1,139 @@
 import { difference } from "es-toolkit";
-import { invalid, type PastedDocument } from "../form/pasted-yaml";
 import { type Clusters, clustersFrom, type ServiceForm } from "../form/service-form";
 import { msg, type Text } from "../language/text";
 import { listed } from "../language/words";
+import { invalid } from "../manifests/documents";
 import { ANNOTATION } from "../objects/keys";
-import type { FleetObject, ObjectOf } from "../objects/kinds";
+import { type FleetObject, isPolicy, type ObjectOf } from "../objects/kinds";
 import type { Policy } from "../objects/policies";
 import { affinitiesOf, selectorKeys } from "../placement/clusters";
 import { choosePolicy } from "../placement/policies";
 import { sortedUnique } from "../util/collections";
 import { consumersNamedBy } from "./plain-import/consumers";
 
-const MCS_FIELDS = [
-  "types",
-  "providerClusters",
-  "consumerClusters",
-  "serviceProvisionClusters",
-  "serviceConsumptionClusters",
-  "range",
-  "ports",
-];
+// A placement is never widened or guessed. Where it is in doubt, no cluster is chosen and the user is asked.
 
-function fromMultiClusterService(
-  { metadata, spec }: ObjectOf<"MultiClusterService">,
-  written: object,
-  notes: Text[],
-): Partial<ServiceForm> {
-  const unknown = Object.keys(written).filter((field) => !MCS_FIELDS.includes(field));
-  // A misspelled list would read as every cluster.
-  if (unknown.length > 0) throw invalid(msg("A MultiClusterService has no field spec.{field}.", { field: unknown[0] }));
+/** What was pasted, as far as it is in the service's namespace. */
+export interface Pasted {
+  namespace: string;
+  objects: FleetObject[];
+  hasUnknownFields(object: FleetObject): boolean;
+}
+
+export interface Taken {
+  values: Partial<ServiceForm>;
+  /** The objects that the values come from. */
+  used: FleetObject[];
+  notes: Text[];
+}
+
+function fromMultiClusterService(mcs: ObjectOf<"MultiClusterService">, pasted: Pasted): Taken {
+  const { metadata, spec } = mcs;
+  const notes: Text[] = [];
   const goals = spec.types.filter((type) => type === "CrossCluster" || type === "LoadBalancer");
   if (goals.length !== spec.types.length)
     throw invalid(
       msg("spec.types must be CrossCluster or LoadBalancer, and not {types}.", { types: listed(spec.types) }),
     );
   if (goals.length !== 1) notes.push(msg("spec.types must name one type, so CrossCluster was taken."));
-  const pick = (current: { name: string }[], ...old: string[][]) => {
-    const converted = current.length === 0 ? old.find((names) => names.length > 0) : undefined;
-    if (converted) notes.push(msg("The old cluster fields, which Karmada ignores, were converted."));
-    return clustersFrom(converted ?? current.map(({ name }) => name));
+  const balanced = goals.join() === "LoadBalancer";
+
+  function pick(field: string, fields: Record<string, string[]>): Clusters {
+    const [[path, names] = [], ...others] = Object.entries(fields).filter(([, each]) => each.length > 0);
+    if (path && path !== Object.keys(fields)[0])
+      notes.push(msg("The old cluster fields, which Karmada ignores, were converted."));
+    if (others.length > 0)
+      notes.push(msg("Karmada ignores {fields}.", { fields: listed(others.map(([other]) => other)) }));
+    if (names) return clustersFrom(names);
+    // A list that is misspelled or misplaced would read as every cluster.
+    const inDoubt = pasted.hasUnknownFields(mcs);
+    notes.push(
+      inDoubt
+        ? msg("Its {field, select, providers {providers} other {consumers}} are in doubt. Choose them.", { field })
+        : msg("It lists no {field, select, providers {providers} other {consumers}}, which means all clusters.", {
+            field,
+          }),
+    );
+    return inDoubt ? [] : "all";
+  }
+  const providers = pick("providers", {
+    "spec.providerClusters": spec.providerClusters.map(({ name }) => name),
+    "spec.serviceProvisionClusters": spec.serviceProvisionClusters,
+    "spec.range": spec.range.clusterNames,
+  });
+  const consumerFields = {
+    "spec.consumerClusters": spec.consumerClusters.map(({ name }) => name),
+    "spec.serviceConsumptionClusters": spec.serviceConsumptionClusters,
   };
-  if (spec.ports.length > 0) notes.push(msg("spec.ports was left out: the ports come from the Service."));
-  return {
-    goal: goals.join() === "LoadBalancer" ? "load-balancer" : "cross-cluster",
-    providers: pick(spec.providerClusters, spec.serviceProvisionClusters, spec.range.clusterNames),
-    consumers: pick(spec.consumerClusters, spec.serviceConsumptionClusters),
+  if (balanced && Object.values(consumerFields).flat().length > 0)
+    notes.push(msg("A load balancer has no consumers, so they are left out."));
+  const values = {
+    goal: balanced ? "load-balancer" : "cross-cluster",
+    providers,
+    consumers: balanced ? [] : pick("consumers", consumerFields),
     sync: metadata.annotations[ANNOTATION.sync] === "true",
-  };
+  } satisfies Partial<ServiceForm>;
+  return { values, used: [mcs], notes };
 }
 
-/** The clusters that a pasted policy names. Where it chooses them in any other way, the user is asked. */
-function clustersOf({ spec: { placement } }: Policy, kind: string, notes: Text[]): Clusters {
+/** The clusters that a pasted policy names. */
+function clustersOf(policy: Policy | undefined, kind: string, pasted: Pasted): { clusters: Clusters; note?: Text } {
+  const ask = (note: Text) => ({ clusters: [], note });
+  if (!policy) return ask(msg("No policy here places the {kind}. Choose its clusters.", { kind }));
+  const inDoubt = msg("A policy is not valid, so the clusters of the {kind} are in doubt. Choose them.", { kind });
+  const { placement } = policy.spec;
+  if (pasted.hasUnknownFields(policy) || (placement.clusterAffinity && placement.clusterAffinities.length > 0))
+    return ask(inDoubt);
   const [affinity, ...fallbacks] = affinitiesOf(placement);
   const { clusterNames = [], exclude = [] } = affinity ?? {};
   const keys = selectorKeys(affinity);
-  if (placement.clusterTolerations.length > 0)
-    notes.push(msg("The tolerations of the {kind} were left out.", { kind }));
   if (keys.length > 0 || placement.spreadConstraints.length > 0 || (exclude.length > 0 && clusterNames.length === 0)) {
     const by = listed(keys.length > 0 ? keys : [exclude.length > 0 ? "exclude" : "spreadConstraints"]);
-    notes.push(msg("The {kind} is placed by {by}, which the form cannot keep. Choose its clusters.", { kind, by }));
-    return [];
+    return ask(msg("The {kind} is placed by {by}, which the form cannot keep. Choose its clusters.", { kind, by }));
   }
-  if (fallbacks.length > 0)
-    notes.push(msg("Only the first of the clusterAffinities of the {kind} was taken.", { kind }));
-  return clusterNames.length > 0 ? difference(sortedUnique(clusterNames), exclude) : "all";
-}
-
-function fromImport({ metadata }: FleetObject, objects: FleetObject[], notes: Text[]): Partial<ServiceForm> {
-  const { name, namespace = "default" } = metadata;
-  const policies = objects
-    .filter((object) => object.kind === "PropagationPolicy" || object.kind === "ClusterPropagationPolicy")
-    .filter((policy) => (policy.metadata.namespace ?? namespace) === namespace);
-  const placementOf = (kind: "ServiceExport" | "ServiceImport") => {
-    const labels =
-      objects.find((object) => object.kind === kind && object.metadata.name === name)?.metadata.labels ?? {};
-    const policy = choosePolicy(policies, { kind, metadata: { name, namespace, labels } });
-    return policy ? clustersOf(policy, kind, notes) : [];
-  };
-  const serviceImport = objects.find((object) => object.kind === "ServiceImport");
-  const annotated = consumersNamedBy(serviceImport);
+  // The policy that was meant may select nothing because of a misspelled field, and leave a catch-all to be chosen.
+  if (clusterNames.length === 0 && pasted.objects.filter(isPolicy).some(pasted.hasUnknownFields)) return ask(inDoubt);
+  if (clusterNames.length === 0)
+    return { clusters: "all", note: msg("The policy of the {kind} names no cluster, which means all.", { kind }) };
   return {
-    goal: "import",
-    providers: placementOf("ServiceExport"),
-    consumers: annotated.length > 0 ? annotated : placementOf("ServiceImport"),
-    sync: serviceImport?.metadata.annotations[ANNOTATION.sync] === "true",
-    headless: serviceImport?.spec.type === "Headless" || undefined,
+    clusters: difference(sortedUnique(clusterNames), exclude),
+    note:
+      fallbacks.length > 0
+        ? msg("Only the first of the clusterAffinities of the {kind} was taken.", { kind })
+        : undefined,
   };
 }
 
-/** The form's fields for the service that `declaring` belongs to. What was changed on the way is added to `notes`. */
-export const formFromPasted = (
-  declaring: FleetObject,
-  objects: FleetObject[],
-  documents: PastedDocument[],
-  notes: Text[],
-) =>
-  declaring.kind === "MultiClusterService"
-    ? fromMultiClusterService(declaring, documents.find((raw) => raw?.kind === declaring.kind)?.spec ?? {}, notes)
-    : fromImport(declaring, objects, notes);
+function fromImport({ metadata: { name } }: FleetObject, pasted: Pasted): Taken {
+  const { namespace, objects } = pasted;
+  const policies = objects.filter(isPolicy);
+  const namesakes = objects.filter(({ metadata }) => metadata.name === name);
+  const serviceExport = namesakes.find((object) => object.kind === "ServiceExport");
+  const serviceImport = namesakes.find((object) => object.kind === "ServiceImport");
+  const placed = (kind: "ServiceExport" | "ServiceImport", object: FleetObject | undefined) => {
+    const policy = choosePolicy(policies, {
+      kind,
+      metadata: { name, namespace, labels: object?.metadata.labels ?? {} },
+    });
+    return { policy, ...clustersOf(policy, kind, pasted) };
+  };
+  const annotated = consumersNamedBy(serviceImport);
+  // The annotation counts only on a hub without Karmada, where there is no policy.
+  const [exporting, importing] = [placed("ServiceExport", serviceExport), placed("ServiceImport", serviceImport)];
+  const isPlain = annotated.length > 0 && !exporting.policy && !importing.policy;
+  return {
+    values: {
+      goal: "import",
+      providers: exporting.clusters,
+      consumers: isPlain ? annotated : importing.clusters,
+      sync: serviceImport?.metadata.annotations[ANNOTATION.sync] === "true",
+      headless: serviceImport?.spec.type === "Headless" || undefined,
+    },
+    used: [serviceExport, serviceImport, exporting.policy, importing.policy].filter((object) => object !== undefined),
+    notes: isPlain ? [] : [exporting.note, importing.note].filter((note) => note !== undefined),
+  };
+}
+
+/** The form's fields for the service that `declaring` belongs to. */
+export const formFromPasted = (declaring: FleetObject, pasted: Pasted): Taken =>
+  declaring.kind === "MultiClusterService" ? fromMultiClusterService(declaring, pasted) : fromImport(declaring, pasted);

@@ -56,6 +56,14 @@ export type Kind = keyof typeof KINDS;
 export type ObjectOf<K extends Kind> = z.output<(typeof KINDS)[K]["schema"]>;
 export type FleetObject = ObjectOf<Kind>;
 
+/** The workloads that are read on the control plane. */
+export const WORKLOAD_KINDS = ["Deployment", "StatefulSet"] as const;
+
+export const POLICY_KINDS = ["PropagationPolicy", "ClusterPropagationPolicy"] as const;
+
+export const isPolicy = (object: FleetObject | undefined): object is policies.Policy =>
+  POLICY_KINDS.some((kind) => kind === object?.kind);
+
 export const isKind = (kind: unknown): kind is Kind => typeof kind === "string" && Object.hasOwn(KINDS, kind);
 
 export const groupOf = (apiVersion: string) =>

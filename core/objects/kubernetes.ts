@@ -67,10 +67,14 @@ const container = z.object({
   ports: list(z.object({ name: text, protocol, containerPort: z.number() })),
 });
 
+const containers = { containers: list(container), initContainers: list(container) };
+
+export const podTemplate = section({ metadata: section({ labels: stringMap }), spec: section(containers) });
+
 export const pod = z.object({
   kind: z.literal("Pod"),
   metadata: briefMetadata,
-  spec: section({ hostNetwork: flag, containers: list(container), initContainers: list(container) }),
+  spec: section({ hostNetwork: flag, ...containers }),
   status: section({
     phase: text,
     podIP: text,
@@ -140,7 +144,11 @@ const workload = <K extends string>(kind: K) =>
   z.object({
     kind: z.literal(kind),
     metadata: briefMetadata,
-    spec: section({ replicas: optional(z.number()), template: section({ metadata: section({ labels: stringMap }) }) }),
+    spec: section({
+      replicas: optional(z.number()),
+      selector: section({ matchLabels: stringMap }),
+      template: podTemplate,
+    }),
   });
 export const deployment = workload("Deployment");
 export const statefulSet = workload("StatefulSet");
@@ -175,6 +183,7 @@ export type ServicePort = z.output<typeof servicePort>;
 export type EndpointSlice = z.output<typeof endpointSlice>;
 export type SlicePort = EndpointSlice["ports"][number];
 export type Pod = z.output<typeof pod>;
+export type PodTemplate = z.output<typeof podTemplate>;
 export type NetworkPolicy = z.output<typeof networkPolicy>;
 export type Workload = z.output<typeof deployment> | z.output<typeof statefulSet>;
 export type Lease = z.output<typeof lease>;

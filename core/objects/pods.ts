@@ -1,5 +1,5 @@
 import { memo } from "../util/memo";
-import type { Pod } from "./kubernetes";
+import type { Pod, PodTemplate } from "./kubernetes";
 
 /** A finished Pod keeps its address in its status, though the address is free again. */
 export const isPodRunning = (pod: Pod) => pod.status.phase !== "Succeeded" && pod.status.phase !== "Failed";
@@ -26,11 +26,14 @@ export function workloadOfPod({ metadata: { name, labels } }: Pod): string {
 
 const MESH_SIDECARS = new Set(["istio-proxy", "linkerd-proxy"]);
 
-/** A mesh's sidecar declares ports of its own, which say nothing of the application. */
-export const declaredPorts = ({ spec }: Pod) => portsIn(spec);
+export const declaredPorts = ({ spec }: Pod) => portsOfContainers(spec);
 
-const portsIn = memo((spec: Pod["spec"]) =>
+/** A mesh's sidecar declares ports of its own, which say nothing of the application. */
+export const portsOfContainers = memo((spec: PodTemplate["spec"]) =>
   [...spec.containers, ...spec.initContainers]
     .filter(({ name }) => !MESH_SIDECARS.has(name ?? ""))
     .flatMap(({ ports }) => ports),
 );
+
+export const portLabel = (port: number, protocol: string) =>
+  protocol === "TCP" ? String(port) : `${port}/${protocol}`;

@@ -7,6 +7,10 @@ export function hasLabels(labels: Labels, wanted: Labels): boolean {
   return true;
 }
 
+/** A Service without a selector selects no Pod. */
+export const selectsPods = ({ spec: { selector } }: { spec: { selector: Labels } }, podLabels: Labels) =>
+  Object.keys(selector).length > 0 && hasLabels(podLabels, selector);
+
 export type Requirement = LabelSelector["matchExpressions"][number];
 
 /** Whether a key with these values meets the requirement. A label has one value at most, and a cluster many zones. */

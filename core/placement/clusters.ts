@@ -29,6 +29,10 @@ export function matchesAffinity(cluster: Cluster, affinity: Affinity | undefined
 export const affinitiesOf = ({ clusterAffinity, clusterAffinities }: Placement): Affinity[] =>
   clusterAffinity ? [clusterAffinity] : clusterAffinities;
 
+/** Whether a placement means the cluster while all is well. Its further affinities are only fallbacks. */
+export const placesIn = (placement: Placement, cluster: Cluster) =>
+  matchesAffinity(cluster, affinitiesOf(placement)[0]);
+
 /** The affinity by which a binding is scheduled now. While it is scheduled nowhere, that is its first choice. */
 export function affinityInForce({ spec, status }: ResourceBinding): Affinity | undefined {
   const all = affinitiesOf(spec.placement);

@@ -12,6 +12,7 @@ import { isInBacklog, keyedCauses, outageBehind } from "./grouping";
 import { memberOutages } from "./member-outages";
 import { partOutages } from "./part-outages";
 import { karmadaParts } from "./parts";
+import { remediesFor } from "./remedies";
 import { doubtManager, stalledCollection } from "./stalled-collection";
 import type { Survey } from "./survey";
 import { type Touch, touchOf } from "./touch";
@@ -90,6 +91,7 @@ function describe(group: Group, now: number, gate: KarmadaPart | undefined, serv
     sinceAtLeast: onset?.atLeast || undefined,
     consumers: consumersHit(touches),
     serviceCount: touches.length,
+    ...remediesFor(cause.code, touches),
     services: touches.slice(0, services).map(({ diagnosis: { flow, health }, findings: [{ summary }], consumers }) => ({
       ...flow.id,
       health,

@@ -7,27 +7,43 @@ import { DEFAULT_KIND, SERVICE_KINDS } from "../fleet/service-kinds";
 import { CLUSTER_TOPIC, serviceTopic } from "../fleet/topics";
 import { workloadsSelectedBy } from "../flow/backends";
 import { isHeadless } from "../flow/usable";
+import { portsFor, selectorFor } from "../form/new-service";
 import { isKnownNotReady } from "../objects/clusters";
 import { DERIVED_PREFIX } from "../objects/keys";
-import type { Service } from "../objects/kubernetes";
-import { named } from "../objects/meta";
+import type { Service, Workload } from "../objects/kubernetes";
+import { named, type ServiceName } from "../objects/meta";
 import { isPodRunning } from "../objects/pods";
-import { hasLabels } from "../objects/selectors";
+import { hasLabels, selectsPods } from "../objects/selectors";
 import { formatPort } from "../report/report";
-import { sortedUnique } from "../util/collections";
+import { groupBy, sortedUnique } from "../util/collections";
 
-const isInfrastructure = ({ metadata: { namespace = "", name } }: Service) =>
+const isInfrastructure = ({ metadata: { namespace = "", name } }: Service | Workload) =>
   /^(kube|karmada)-/.test(namespace) ||
   (namespace === "default" && name === "kubernetes") ||
   name.startsWith(DERIVED_PREFIX);
 
-const nameOf = ({ metadata: { namespace = "", name } }: Service) => ({ namespace, name });
+const nameOf = ({ metadata: { namespace = "", name } }: Service | Workload) => ({ namespace, name });
+
+const byName = <T extends ServiceName>(items: T[]) => sortBy(items, [({ namespace, name }) => `${namespace} ${name}`]);
+
+/** The workloads that no Service is named after or selects. */
+function withoutService(workloads: readonly Workload[], services: readonly Service[]): Workload[] {
+  const byNamespace = groupBy(services, ({ metadata }) => metadata.namespace);
+  return workloads.filter(
+    ({ metadata, spec }) =>
+      !byNamespace
+        .get(metadata.namespace)
+        ?.some(
+          (service) => service.metadata.name === metadata.name || selectsPods(service, spec.template.metadata.labels),
+        ),
+  );
+}
 
 /** Counts the Pods in a member. For one that cannot be read, it takes the count from Karmada's bindings. */
-function podCounter(fleet: FleetReader, service: Service | undefined, now: number) {
-  const selector = service?.spec.selector ?? {};
-  if (!service || Object.keys(selector).length === 0) return () => ({ pods: null, loading: false });
-  const facts = factsOf(fleet, { kind: DEFAULT_KIND, ...nameOf(service) }, now);
+function podCounter(fleet: FleetReader, chosen: Service | Workload | undefined, now: number) {
+  const selector = chosen?.kind === "Service" ? chosen.spec.selector : chosen ? selectorFor(chosen) : {};
+  if (!chosen || Object.keys(selector).length === 0) return () => ({ pods: null, loading: false });
+  const facts = factsOf(fleet, { kind: DEFAULT_KIND, ...nameOf(chosen) }, now);
   const reported = workloadsSelectedBy(facts, selector).flatMap(
     ({ binding }) => binding?.status.aggregatedStatus ?? [],
   );
@@ -45,16 +61,16 @@ function podCounter(fleet: FleetReader, service: Service | undefined, now: numbe
   };
 }
 
-/** `chosen` is `namespace/name` of the Service whose Pods are counted. */
+/** `chosen` is `namespace/name` of the Service or the workload whose Pods are counted. */
 export function formOptions(
   fleet: FleetReader,
-  services: readonly Service[],
+  { services, workloads }: { services: readonly Service[]; workloads: readonly Workload[] },
   chosen: string | undefined,
   now: number,
 ): FormOptions {
   const countIn = podCounter(
     fleet,
-    services.find((service) => serviceTopic(nameOf(service)) === chosen),
+    [...services, ...workloads].find((each) => serviceTopic(nameOf(each)) === chosen),
     now,
   );
   const records = latest(fleet.read(HUB, "Cluster", CLUSTER_TOPIC));
@@ -63,7 +79,7 @@ export function formOptions(
   );
   const counts = names.map(countIn);
   return {
-    services: sortBy(
+    services: byName(
       services
         .filter((service) => !isInfrastructure(service))
         .map((service) => ({
@@ -74,7 +90,11 @@ export function formOptions(
             (kind) => latest<unknown>(fleet.read(HUB, kind, serviceTopic(nameOf(service))))?.length,
           ),
         })),
-      [({ namespace, name }) => `${namespace} ${name}`],
+    ),
+    workloads: byName(
+      withoutService(workloads, services)
+        .filter((workload) => !isInfrastructure(workload))
+        .map((workload) => ({ ...nameOf(workload), kind: workload.kind, ports: portsFor(workload).map(formatPort) })),
     ),
     clusters: names.map((name, index) => {
       const record = named(records, name);

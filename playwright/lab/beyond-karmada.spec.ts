@@ -5,7 +5,7 @@ import { stageExport } from "@/lab/plain-hub";
 import { freePorts } from "@/lab/processes/ports";
 import { HTTP_PORT } from "@/lab/shapes/kubernetes";
 import { App } from "@/lab/stage";
-import { checks, chooseClusters, consumer, createByForm, fillForm, submitForm, verdict } from "../pages";
+import { checks, chooseClusters, consumer, createByForm, fillForm, pick, submitForm, verdict } from "../pages";
 import { AP, EU, test, US } from "./fixtures";
 
 test("a load balancer is created by form, and answers at the address on its page", async ({ page, lab, server }) => {
@@ -57,8 +57,8 @@ test("on a hub that is not Karmada, an import is created, synced and edited by f
   const server = await serve("--kubeconfig", lab.kubeconfig, "--context", AP, "--grace", "1s", ...members);
   await page.goto(`${server.origin}/create?token=${server.token}`).finally(() => lab.processes.signal(AP, "SIGCONT"));
   await expect(page.getByText("These are the Services that members export.")).toBeVisible();
-  await page.getByLabel("Namespace", { exact: true }).selectOption("plain");
-  await page.getByLabel("Service", { exact: true }).selectOption("web");
+  await pick(page, "Namespace", "plain");
+  await pick(page, "Service", "web");
   await chooseClusters(page, "Consumers", [US]);
   await expect(page.getByRole("region", { name: "YAML" })).toContainText(`fairlead.dev/consumers: ${US}`);
   await submitForm(page);

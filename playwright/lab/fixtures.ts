@@ -6,6 +6,22 @@ import { interactive } from "../pages";
 
 export const [EU, US, AP] = ["eu-west", "us-east", "ap-south"];
 
+/** Each navigation waits for hydration, and an error in the page fails the test. */
+async function lend(page, use) {
+  const errors = [];
+  page.on("pageerror", (error) => errors.push(error.message));
+  for (const method of ["goto", "reload"]) {
+    const navigate = page[method].bind(page);
+    page[method] = async (...args) => {
+      const response = await navigate(...args);
+      await interactive(page);
+      return response;
+    };
+  }
+  await use(page);
+  expect(errors).toEqual([]);
+}
+
 export const test = base.extend({
   /** The options of `startSharedLab`. A file or a group sets them with `test.use`. */
   labOptions: [{}, { option: true }],
@@ -48,18 +64,12 @@ export const test = base.extend({
     await Promise.all(servers.map((server) => server.stop()));
   },
 
-  page: async ({ page }, use) => {
-    const errors = [];
-    page.on("pageerror", (error) => errors.push(error.message));
-    for (const method of ["goto", "reload"]) {
-      const navigate = page[method].bind(page);
-      page[method] = async (...args) => {
-        const response = await navigate(...args);
-        await interactive(page);
-        return response;
-      };
-    }
-    await use(page);
-    expect(errors).toEqual([]);
+  page: ({ page }, use) => lend(page, use),
+
+  /** A second person's, in a browser context that shares nothing with the first. */
+  otherPage: async ({ browser }, use) => {
+    const context = await browser.newContext();
+    await lend(await context.newPage(), use);
+    await context.close();
   },
 });

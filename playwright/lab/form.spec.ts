@@ -1,8 +1,22 @@
 import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
+import { clusterObject } from "@/lab/shapes/cluster";
 import { App } from "@/lab/stage";
 import { resourcePath } from "@/server/kube/paths";
-import { alert, checks, chooseClusters, consumer, fillForm, openService, submitForm, verdict } from "../pages";
+import * as written from "@/tests/support/manifests";
+import { refuse } from "@/tests/support/refusal";
+import {
+  alert,
+  checks,
+  chooseClusters,
+  confirmation,
+  consumer,
+  fillForm,
+  openService,
+  pick,
+  submitForm,
+  verdict,
+} from "../pages";
 import { AP, EU, test, US } from "./fixtures";
 
 const deploy = (lab, name, more) =>
@@ -10,22 +24,6 @@ const deploy = (lab, name, more) =>
 const button = (page, name) => page.getByRole("button", { name, exact: true });
 const rawMcs = (lab, name) =>
   lab.hub.client.request("GET", resourcePath("networking.karmada.io/v1alpha1", "multiclusterservices", "form", name));
-
-/** Has the real apiserver refuse a kind, as a webhook would. Returns a function that lifts the refusal. */
-async function refuse(lab, name, resource, expression, message) {
-  const base = { apiVersion: "admissionregistration.k8s.io/v1", metadata: { name } };
-  const path = (plural, each) => resourcePath(base.apiVersion, plural, undefined, each);
-  const matchConstraints = {
-    resourceRules: [{ apiGroups: ["*"], apiVersions: ["*"], operations: ["CREATE"], resources: [resource] }],
-  };
-  await lab.hub.client.request("POST", path("validatingadmissionpolicies"), {
-    body: { ...base, spec: { matchConstraints, validations: [{ expression, message }] } },
-  });
-  await lab.hub.client.request("POST", path("validatingadmissionpolicybindings"), {
-    body: { ...base, spec: { policyName: name, validationActions: ["Deny"] } },
-  });
-  return () => lab.hub.client.request("DELETE", path("validatingadmissionpolicybindings", name));
-}
 
 test("errors block, warnings need a tick, a reload loses nothing and a double click creates one", async ({
   page,
@@ -118,6 +116,9 @@ test("pasted YAML fills the form, which makes a load-balancer service", async ({
   await expect(checks(page)).toContainText(["No provider has given this LoadBalancer service an address."]);
   await submitForm(page);
   await expect(verdict(page)).toContainText("load balancer");
+  await expect(button(page, "Sync…")).toHaveCount(0);
+  await button(page, "Serve through the gateway…").click();
+  await expect(page.getByRole("dialog", { name: "Serve form/front through the gateway" })).toBeVisible();
   expect((await rawMcs(lab, "front")).spec).toEqual({
     types: ["LoadBalancer"],
     ports: [{ name: "http", port: 80 }],
@@ -125,33 +126,80 @@ test("pasted YAML fills the form, which makes a load-balancer service", async ({
   });
 });
 
-test("an edit shows its diff, keeps unknown fields, and overwrites nobody", async ({ page, lab, server }) => {
-  const app = await (await (await deploy(lab, "edited")).share({ providers: [EU], consumers: [US] })).carry();
-  const theirs = (spec) => lab.hub.patch("MultiClusterService", "form", "edited", { spec });
-  await theirs({ future: "kept" });
-  await openService(page, server, app.id);
-  await page.getByRole("link", { name: "Edit" }).click();
-  await expect(page.getByRole("group", { name: "Consumers" })).toBeVisible();
-  await chooseClusters(page, "Consumers", [AP]);
-  await expect(page.getByRole("region", { name: "Diff" })).toContainText(
-    /ap-south becomes a consumer, and gains 2 endpoints.*us-east stops being a consumer.*- +- name: us-east\+ +- name: ap-south/,
-  );
+test("a paste offers the Service's name, and chooses no cluster for a list that is in doubt", async ({
+  page,
+  lab,
+  server,
+}) => {
+  await deploy(lab, "till");
+  await page.goto(`${server.origin}/create?token=${server.token}`);
+  await button(page, "Paste YAML…").click();
+  const { spec, ...declared } = written.mcs({}, { namespace: "form", name: "till-mcs" });
+  const misplaced = { ...declared, spec: { types: spec.types }, providerClusters: [{ name: EU }] };
+  const files = [written.service({}, { namespace: "form", name: "till" }), misplaced];
+  await page
+    .getByRole("dialog")
+    .getByRole("textbox")
+    .fill(`$ cat *.yaml\n${written.yamlOf(files, "")}`);
+  await expect(page.getByRole("list", { name: "Notes" })).toContainText("no field providerClusters at its top level");
+  await button(page, "Fill it as till").click();
+  await expect(page.getByRole("combobox", { name: "Service" })).toHaveValue("till");
+  await expect(page.getByRole("group", { name: "Providers" })).toContainText("2 Pods");
+  await expect(page.getByRole("checkbox", { checked: true })).toHaveCount(0);
+  await expect(button(page, "Create")).toBeDisabled();
+});
 
-  await theirs({ consumerClusters: [{ name: EU }], providerClusters: [] });
+test("a service that exists leads to its Edit, and a deleted import can be made again", async ({
+  page,
+  lab,
+  server,
+}) => {
+  const { id } = await deploy(lab, "again", { pods: { [EU]: 1, [US]: 1 } });
+  await fillForm(page, server, id, { goal: "Export and import", providers: [EU], consumers: [AP] });
+  await submitForm(page);
+  await expect(confirmation(page)).toContainText("Created form/again.");
+
+  await page.goto(
+    `${server.origin}/create?goal=import&namespace=form&name=again&providers=${EU}&consumers=${AP}&sync=true`,
+  );
+  await expect(checks(page)).toContainText(["form/again has a ServiceImport already."]);
+  await expect(page.getByRole("region", { name: "YAML" })).toHaveCount(0);
+  await page.getByRole("link", { name: "Edit the existing service" }).click();
+  await expect(page.getByRole("heading", { name: "Edit form/again" })).toBeVisible();
+  await page.getByRole("link", { name: "Cancel" }).click();
+  await button(page, "Delete…").click();
+  await expect(page.getByRole("dialog")).toContainText("The PropagationPolicy again-export stays");
+  await submitForm(page, "Delete");
+  await expect(confirmation(page)).toContainText("accepted the deletion of form/again.");
+
+  await fillForm(page, server, id, { goal: "Export and import", providers: [EU, US], consumers: [AP] });
+  await expect(page.getByRole("list", { name: "Writes" })).toContainText("Change PropagationPolicy form/again-export");
+  await submitForm(page);
+  await expect(confirmation(page)).toContainText("Created form/again.");
+  const { spec } = await lab.hub.get("PropagationPolicy", "form", "again-export");
+  expect(spec.placement.clusterAffinity.clusterNames).toEqual([EU, US]);
+});
+
+test("a workload gets its Service too, and the preview fits a small laptop", async ({ page, lab, server }) => {
+  await page.setViewportSize({ width: 1280, height: 800 });
+  const { id } = await deploy(lab, "bare");
+  await lab.hub.delete("Service", "form", "bare");
+  await lab.hub.put(written.deployment({ labels: { app: "bare" } }, id));
   await expect
-    .poll(async () => (await (await server.get("/services/form/edited")).json()).form.consumers)
-    .toEqual([EU]);
-  await submitForm(page, "Save");
-  await expect(checks(page)).toContainText(["Someone changed the consumers to eu-west"]);
-  expect((await rawMcs(lab, "edited")).spec.consumerClusters).toEqual([{ name: EU }]);
-  await page.reload();
-  await expect(checks(page)).toContainText(["Someone changed the consumers to eu-west"]);
-  await button(page, "Keep mine, and see the diff").click();
-  await expect(page.getByRole("region", { name: "Diff" })).toContainText("- name: eu-west+");
-  await submitForm(page, "Save");
-  await expect(page.getByRole("region", { name: "Diagnosis" })).toBeVisible();
-  expect((await rawMcs(lab, "edited")).spec).toMatchObject({ future: "kept", consumerClusters: [{ name: AP }] });
-  expect((await rawMcs(lab, "edited")).spec.providerClusters ?? []).toEqual([]);
+    .poll(async () => (await (await server.get("/form-options")).json()).workloads)
+    .toMatchObject([{ ...id, ports: ["web 8080"] }]);
+  await fillForm(page, server, id, { consumers: [US] });
+  await expect(page.getByLabel("Create the Service too")).toBeChecked();
+  await page.evaluate(() => scrollTo(0, 0));
+  await expect(consumer(page, US)).toContainText("2 of 2");
+  for (const node of [page.getByRole("group", { name: `Provider ${EU}` }), consumer(page, US)])
+    await expect(node).toBeInViewport({ ratio: 1 });
+  await submitForm(page);
+  await expect(confirmation(page)).toContainText("Created form/bare.");
+  expect((await lab.hub.get("Service", "form", "bare")).spec).toMatchObject({
+    selector: { app: "bare" },
+    ports: [{ name: "web", port: 8080, targetPort: 8080 }],
+  });
 });
 
 async function repair(page, label, shown) {
@@ -159,6 +207,7 @@ async function repair(page, label, shown) {
   await expect(page.getByRole("dialog")).toContainText(shown);
   await button(page, "Apply").click();
   await expect(page.getByRole("dialog")).toHaveCount(0);
+  await expect(confirmation(page)).toContainText(label);
 }
 
 test("a delete says what stays, its dry run deletes nothing, and the orphans can be removed", async ({
@@ -212,4 +261,33 @@ test("an import gets its missing policy and the Service's port names", async ({ 
   await (await app.exportAndImport({ ...sharing, consumers: [US] })).carry();
   await repair(page, "Copy the Service's ports", "name: http");
   expect((await lab.hub.get("ServiceImport", "form", "pages")).spec.ports).toMatchObject([{ name: "http" }]);
+});
+
+test("among hundreds, a Service and clusters are found by typing", async ({ page, lab, server }) => {
+  const numbers = Array.from({ length: 120 }, (_, index) => index);
+  await deploy(lab, "needle");
+  await Promise.all(
+    numbers.flatMap((number) => [
+      lab.hub.put(clusterObject(`edge-${number}`, {})),
+      lab.hub.put(written.service({ clusterIP: "None" }, { namespace: "form", name: `hay-${number}` })),
+    ]),
+  );
+  await page.goto(`${server.origin}/create?token=${server.token}`);
+  await pick(page, "Namespace", "form");
+  const picker = page.getByRole("combobox", { name: "Service" });
+  await picker.click();
+  await expect(page.getByText(/^\d+ more\. Type to find them\.$/)).toBeVisible();
+  await picker.pressSequentially("eedl");
+  await expect(page.getByRole("option")).toHaveText(["needle"]);
+  await picker.press("Enter");
+  await expect(picker).toHaveValue("needle");
+
+  const consumers = page.getByRole("group", { name: "Consumers" });
+  await consumers.getByPlaceholder("Search 123 clusters").fill("edge-7");
+  await consumers.getByRole("button", { name: "Tick these 11" }).click();
+  await consumers.getByRole("searchbox").fill("east");
+  await consumers.getByRole("checkbox", { name: US }).check();
+  await expect(page.getByRole("region", { name: "YAML" })).toContainText(
+    /name: edge-7\s.*name: edge-79\s+- name: us-east/s,
+  );
 });

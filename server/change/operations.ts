@@ -1,8 +1,9 @@
 import { HUB } from "@/core/fleet/reader";
 import { type Operation, targetOf } from "@/core/form/operations";
 import { msg, type Text } from "@/core/language/text";
+import { ANNOTATION } from "@/core/objects/keys";
 import { type FleetObject, parseObject } from "@/core/objects/kinds";
-import { canonicalJson } from "@/core/util/collections";
+import { canonicalJson, onlyKeys } from "@/core/util/collections";
 import { ExpectedError, statusOf } from "../expected-error";
 import { compact } from "../fleet/compact";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
@@ -11,8 +12,15 @@ import { logWrite } from "../log";
 import type { Author } from "./author";
 import type { RawObject } from "./yaml";
 
-const specOf = (object: FleetObject) =>
-  canonicalJson([object.metadata.uid, "spec" in object ? object.spec : undefined]);
+/** What a write must find as it was: the object's identity, its spec, and the annotations that the form sets. */
+function intentOf(object: FleetObject): string {
+  const annotations = "annotations" in object.metadata ? object.metadata.annotations : {};
+  return canonicalJson([
+    object.metadata.uid,
+    "spec" in object ? object.spec : undefined,
+    onlyKeys(annotations, [ANNOTATION.sync, ANNOTATION.consumers]),
+  ]);
+}
 
 export function titleOf(operation: Operation): Text {
   const {
@@ -67,7 +75,7 @@ export async function perform(
     if (operation.verb !== "delete" || statusOf(error) !== 404) throw error;
   });
   if (!before) return {};
-  if (specOf(compact(cluster, parseObject(kind, before))) !== specOf(operation.seen))
+  if (intentOf(compact(cluster, parseObject(kind, before))) !== intentOf(operation.seen))
     throw new ExpectedError(msg("{object} has just been changed by someone else.", { object: titleOf(operation) }), {
       status: 409,
     });

@@ -66,7 +66,7 @@ async function run(name: ServiceName | undefined, flags: Flags): Promise<void> {
   for (const warning of snapshot?.warnings ?? []) note(warning);
   const { found, fleetWide, services, clusters, takenAt } = snapshot
     ? survey(snapshot, name, flags, 0)
-    : await readFleet(flags, name, process.stderr.isTTY, (fleet) => survey(fleet, name, flags, flags.grace));
+    : await readFleet(flags, { name }, process.stderr.isTTY, (fleet) => survey(fleet, name, flags, flags.grace));
   if (name && !found[0]) throw notFound(name, flags.kind);
   if (flags.cluster && services.length === 0) {
     if (name)

@@ -14,14 +14,14 @@ export const notFound = (name: ServiceName, kind = "multi-cluster service") =>
 /** Reads from the live fleet whatever `compute` asks for, and returns its result once nothing is missing. */
 export async function readFleet<T>(
   flags: ConnectFlags,
-  name: ServiceName | undefined,
+  { name, breadth = name ? "service" : "fleet" }: { name?: ServiceName; breadth?: "service" | "fleet" },
   showProgress: boolean,
   compute: (fleet: Fleet) => T,
 ): Promise<T> {
   const routes = routesFrom(flags);
   const meter = progress("Reading the fleet");
   const fleet = new ListedFleet(routes, {
-    breadth: name ? "service" : "fleet",
+    breadth,
     onProgress: showProgress ? meter.update : undefined,
   });
   try {

@@ -8,6 +8,7 @@ import { localGate } from "../auth/local-gate";
 import { Team, type TeamOptions } from "../auth/team";
 import { teamGate } from "../auth/team-gate";
 import { Changes } from "../change/changes";
+import { writingWith } from "../change/writing";
 import { Console } from "../console/console";
 import { installRuntime, type Runtime } from "../console/runtime";
 import { View } from "../console/view";
@@ -78,7 +79,7 @@ function fromFleet(routes: Routes, flags: Flags): Source {
     notice: flags.notice,
     writer: flags.readOnly
       ? undefined
-      : { sync: new SyncControl(fleet, settings, engine), changes: new Changes(fleet, flags.syncNamespaces) },
+      : writingWith(new SyncControl(fleet, settings, engine), new Changes(fleet, flags.syncNamespaces)),
   });
   metrics.ofServices(() => active.monitor.all());
   metrics.ofProblems(() => active.survey());

@@ -9,7 +9,7 @@ import { note } from "./terminal";
 
 async function run(name: ServiceName | undefined, flags: ConnectFlags & { out: string }): Promise<void> {
   await checkTarget(flags.out);
-  const { services, files, manifest } = await readFleet(flags, name, true, (fleet) => capture(fleet, name));
+  const { services, files, manifest } = await readFleet(flags, { name }, true, (fleet) => capture(fleet, name));
   if (name && services === 0) throw notFound(name);
   await saveSnapshot(flags.out, files);
   for (const [cluster, kinds] of Object.entries(manifest.unread ?? {})) {

@@ -6,18 +6,18 @@ import { HUB } from "@/core/fleet/reader";
 import type { ServiceKind } from "@/core/fleet/service-kinds";
 import { CLUSTER_TOPIC, PART_LEASES_TOPIC, singletonTopic } from "@/core/fleet/topics";
 import { CONTROLLER_LEASE } from "@/core/objects/keys";
+import { WORKLOAD_KINDS } from "@/core/objects/kinds";
 import type { ServiceName } from "@/core/objects/meta";
 import type { Survey } from "@/core/problems/survey";
 import { clusterViews } from "@/core/report/clusters";
 import { Reviews } from "../access/reviews";
 import { Rights } from "../access/rights";
 import type { Viewer } from "../auth/viewer";
-import type { Changes } from "../change/changes";
+import type { Writing } from "../change/writing";
 import { type Fleet, withReadStatus } from "../fleet/fleet";
 import { LiveFleet } from "../fleet/live-fleet";
 import { Monitor } from "../fleet/monitor";
 import { diagnoseOnce } from "../fleet/read-diagnoses";
-import type { SyncControl } from "../sync/control";
 import { until } from "../timing";
 import { Recorder } from "./recorder";
 
@@ -29,7 +29,7 @@ export interface ConsoleOptions {
   /** Shows members' objects to users without the right to `clusters/proxy`. */
   proxyWaived?: boolean;
   /** Absent in a console that may not write. */
-  writer?: { sync: SyncControl; changes: Changes };
+  writer?: Writing;
 }
 
 /** What all users of one fleet share. Pages, routes and actions reach it only through a user's view. */
@@ -49,7 +49,7 @@ export class Console {
     this.graceMs = this.live ? options.graceMs : 0;
     this.monitor = new Monitor(fleet, this.graceMs);
     // Only the pages read workloads and all of Karmada's Leases. Watching them from the start means that a visitor never waits for them, or causes a request.
-    for (const kind of ["Deployment", "StatefulSet"] as const) this.live?.read(HUB, kind, CLUSTER_TOPIC);
+    for (const kind of WORKLOAD_KINDS) this.live?.read(HUB, kind, CLUSTER_TOPIC);
     for (const topic of [singletonTopic(CONTROLLER_LEASE), PART_LEASES_TOPIC]) this.live?.read(HUB, "Lease", topic);
     // A snapshot never changes, so all of it is diagnosed before the first page is served.
     if (!this.live) this.monitor.all(Infinity);

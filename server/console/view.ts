@@ -3,13 +3,14 @@ import type { ProblemPage, ServiceReport, ViewerView } from "@/core/api/types";
 import { offerChanges } from "@/core/change/propose";
 import type { Diagnosis } from "@/core/diagnosis/diagnose";
 import { isPlainHub } from "@/core/fleet/hub";
-import type { Unknown } from "@/core/fleet/reader";
+import { HUB, type Unknown } from "@/core/fleet/reader";
 import type { ServiceId } from "@/core/fleet/service-id";
 import { DEFAULT_KIND, SERVICE_KINDS, type ServiceKind } from "@/core/fleet/service-kinds";
 import { parseTopic, serviceTopic } from "@/core/fleet/topics";
 import { linksOf } from "@/core/flow/links";
 import { msg, type Text } from "@/core/language/text";
-import type { Service } from "@/core/objects/kubernetes";
+import { type FleetObject, type Kind, WORKLOAD_KINDS } from "@/core/objects/kinds";
+import type { Workload } from "@/core/objects/kubernetes";
 import type { ServiceName } from "@/core/objects/meta";
 import { type Choice, problemsOf } from "@/core/problems/problems";
 import { clusterReport } from "@/core/report/cluster-report";
@@ -242,14 +243,25 @@ export class View {
   async formOptions(chosen?: string) {
     const { fleet } = this.console;
     const reader = withoutMembers(fleet, await this.hiddenMembers());
-    const services = shareableServices(fleet, reader);
-    const places = await this.rights.where("list", "Service", () => namespacesOf(services));
+    const services = await this.listableAmong("Service", shareableServices(fleet, reader));
+    // Without Karmada, a Service on the hub reaches no member.
+    const workloads = await Promise.all(
+      (isPlainHub(fleet) ? [] : WORKLOAD_KINDS).map((kind) =>
+        this.listableAmong<Workload>(kind, fleet.store.all(HUB, kind)),
+      ),
+    );
     return formOptions(
       reader,
-      services.filter(({ metadata }) => holdsIn(places, metadata.namespace ?? "")),
+      { services, workloads: await this.listableAmong("Service", workloads.flat()) },
       chosen,
       fleet.now(),
     );
+  }
+
+  /** The objects in whose namespaces the user may list the kind. */
+  private async listableAmong<T extends FleetObject>(kind: Kind, objects: T[]): Promise<T[]> {
+    const places = await this.rights.where("list", kind, () => namespacesOf(objects));
+    return objects.filter(({ metadata }) => holdsIn(places, metadata.namespace ?? ""));
   }
 
   async viewer(): Promise<ViewerView> {
@@ -284,4 +296,4 @@ export class View {
 const hubUnread = (problem: Unknown | undefined) =>
   new ExpectedError(problem?.message ?? msg("The control plane is still being read."), { ...problem, status: 503 });
 
-const namespacesOf = (services: Service[]) => uniq(services.map(({ metadata }) => metadata.namespace ?? ""));
+const namespacesOf = (objects: FleetObject[]) => uniq(objects.map(({ metadata }) => metadata.namespace ?? ""));

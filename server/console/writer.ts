@@ -1,11 +1,14 @@
-import type { ChangeRequest } from "@/core/change/types";
+import type { BatchAction } from "@/core/change/batch";
+import { repairOffers } from "@/core/change/repairs";
+import { type ChangeRequest, idOfRequest } from "@/core/change/types";
+import type { ServiceId } from "@/core/fleet/service-id";
 import { msg } from "@/core/language/text";
-import { idOfForm } from "@/core/mechanisms/complete-form";
+import { WORKLOAD_KINDS } from "@/core/objects/kinds";
 import type { Intent } from "@/core/plan/types";
-import { forbidden } from "../access/rights";
+import { forbidden, type Right } from "../access/rights";
 import { type Actor, operatorOf } from "../actor";
 import type { Author } from "../change/author";
-import { ExpectedError } from "../expected-error";
+import { ExpectedError, ignoreExpected } from "../expected-error";
 import type { Asked, View } from "./view";
 
 /** Every write goes through this, so that --read-only and each user's rights are enforced in one place. */
@@ -25,9 +28,13 @@ export function writerFor(view: View) {
   const actor: Actor = rights.viewer ?? operatorOf(live);
 
   async function authorOf(request: ChangeRequest): Promise<Author> {
-    const id = "form" in request ? idOfForm(request.form) : request.id;
+    const id = idOfRequest(request);
     await view.kindsOf(id);
-    if (request.type === "create") await rights.demand({ verb: "list", kind: "Service", namespace: id.namespace });
+    const sources = request.type === "create" && request.form.createService ? WORKLOAD_KINDS : [];
+    if (request.type === "create")
+      await rights.demand(
+        ...(["Service", ...sources] as const).map((kind): Right => ({ verb: "list", kind, namespace: id.namespace })),
+      );
     // If the service exists, its export may be in a namespace that the user may not see. `find` checks that.
     else if (view.console.monitor.named(id).some(({ flow }) => flow.id.kind === id.kind)) await view.find(id);
     const { all } = await view.listable();
@@ -51,6 +58,11 @@ export function writerFor(view: View) {
     review: async (request: ChangeRequest) => writer.changes.review(request, await authorOf(request)),
     commit: async (request: ChangeRequest, signature: string, ticked: string[]) =>
       writer.changes.commit(request, await authorOf(request), signature, ticked),
+    batch: (action: BatchAction) => writer.batch(action, { authorOf, syncable }),
+    async repairOffers(ids: ServiceId[]) {
+      const found = await Promise.all(ids.map((id) => view.find(id).catch(ignoreExpected)));
+      return repairOffers(found.flatMap((each) => each?.seen ?? []));
+    },
     previewSync: async (asked: Asked, intent: Intent) => writer.sync.preview(await syncable(asked), intent),
     applySync: async (asked: Asked, intent: Intent, agreed: string[]) =>
       writer.sync.apply(await syncable(asked), intent, agreed, actor),

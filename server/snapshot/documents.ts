@@ -1,8 +1,9 @@
+import { isItemLine, isPromptOrFence, topLevelKey } from "@/core/util/terminal-lines";
 import type { ExpectedError } from "../expected-error";
 import { readJsonDocument, startsJson } from "./json-document";
 import type { Document, Source } from "./source";
-import { isDescription, isKubectlError, isPromptOrFence, isTableHeader, leavesListsWhole } from "./terminal-text";
-import { isItemLine, topLevelKey, YamlOutline } from "./yaml-document";
+import { isDescription, isKubectlError, isTableHeader, leavesListsWhole } from "./terminal-text";
+import { YamlOutline } from "./yaml-document";
 
 const USE_YAML = "Run `kubectl get` for the same objects with `-o yaml`.";
 const RUN_AGAIN = "Mend what kubectl complains of and run it again, or remove the file to diagnose without it.";

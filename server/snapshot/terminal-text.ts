@@ -1,16 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
+import { CHATTER, withoutMargin } from "@/core/util/terminal-lines";
 
 // What a terminal, kubectl's stderr or a ticket adds to the objects.
-
-/** A line that may stand anywhere: one of kubectl's log or warnings, or a note that a command found nothing. */
-const CHATTER = /^(?:[EWI]\d{4} \d\d:\d\d:\d\d\.\d+ |Warning: |No resources found).*/gm;
-
-/** Text that was pasted as a block of code may be indented as a whole. */
-function withoutMargin(text: string): string {
-  if (/^[^\s`#]/m.test(text)) return text;
-  const margin = /^[ \t]+(?=[^\s`#])/m.exec(text)?.[0];
-  return margin ? text.replace(new RegExp(`^${margin}`, "gm"), "") : text;
-}
 
 /** Removes colours, a margin, chatter and the byte order marks of joined files. Line numbers stay as they were. */
 export const tidy = (text: string) =>
@@ -28,9 +19,3 @@ export const leavesListsWhole = (error: string) =>
 export const isTableHeader = (line: string) => /^(NAMESPACE|NAME|LAST SEEN)( {2,}|\t+)[A-Z]/.test(line);
 
 export const isDescription = (line: string) => /^Name:( {2,}|\t)/.test(line);
-
-/** A shell's prompt, with or without a command, or a Markdown fence. */
-export const isPromptOrFence = (line: string) =>
-  /^(```|~~~|[$%>+❯➜] )|\b(kubectl|karmadactl|k|oc)(\.exe)? (.* )?get |^\S{0,80}( \S{1,80}){0,2}[$#%>❯]\s*$|^\S+@\S+.{0,80}[$#%] /.test(
-    line.slice(0, 400),
-  );

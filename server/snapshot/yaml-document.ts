@@ -1,4 +1,5 @@
 import { CORE_SCHEMA, type LoadOptions, load, YAMLException } from "js-yaml";
+import { isItemLine } from "@/core/util/terminal-lines";
 import { ensureMemoryForItems, ensureMemoryToParse, MAX_NESTING } from "./limits";
 import type { Document, Source, Span } from "./source";
 
@@ -45,13 +46,6 @@ function parse(source: Source, { start, end }: Span): unknown {
     throw error instanceof YAMLException ? syntaxError(source, error, start) : error;
   }
 }
-
-const KEY = /^["']?([a-z][\w.-]*)["']? *:(?:\s|$)/;
-
-/** The key that a line sets at the top of a document. Those of Kubernetes start in lower case, unlike most prose. */
-export const topLevelKey = (line: string) => KEY.exec(line)?.[1];
-
-export const isItemLine = (line: string) => /^-(\s|$)/.test(line);
 
 /** Takes the lines of one document, and notes where each of its items starts. */
 export class YamlOutline {

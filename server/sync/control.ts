@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import { declaringObject } from "@/core/fleet/hub";
 import { type FleetReader, HUB } from "@/core/fleet/reader";
 import { type ServiceId, serviceKey } from "@/core/fleet/service-id";
@@ -14,7 +15,7 @@ import { holdingsOf } from "@/core/plan/ownership";
 import { previewOf, type SyncOutcome, type SyncPreview } from "@/core/plan/preview";
 import { resultsOf } from "@/core/plan/results";
 import type { Intent } from "@/core/plan/types";
-import { operatorOf } from "../actor";
+import { type Actor, operatorOf } from "../actor";
 import { ExpectedError, errorOf } from "../expected-error";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { withReadStatus } from "../fleet/fleet";
@@ -42,6 +43,9 @@ type Asked = ServiceName & { kind?: ServiceKind };
 
 /** Previews, starts and stops the sync of a service, for the page and the CLI alike. It writes to no member: an engine does. */
 export class SyncControl {
+  /** Where no engine runs, one is started for each service. They take turns, as there is one Lease. */
+  private readonly oneOffs = pLimit(1);
+
   /** `resident` is the engine that runs in this process, if one does. */
   constructor(
     private readonly fleet: ConnectedFleet,
@@ -73,6 +77,18 @@ export class SyncControl {
   /** `agreed` is the scope of the preview that the user saw. If the plan now goes beyond it, nothing is applied. */
   async apply(asked: Asked, intent: Intent, agreed?: string[], actor = operatorOf(this.fleet)): Promise<SyncOutcome> {
     const name = await this.identify(asked);
+    const run = () => this.applyNow(name, intent, agreed, actor);
+    if (this.resident) return run();
+    const { running } = engineStatus((await this.load(name, intent)).flow);
+    return running && this.oneOffs.activeCount === 0 ? run() : this.oneOffs(run);
+  }
+
+  private async applyNow(
+    name: ServiceId,
+    intent: Intent,
+    agreed: string[] | undefined,
+    actor: Actor,
+  ): Promise<SyncOutcome> {
     const { flow, plan } = await this.load(name, intent);
     const refusal = plan.holds.find(
       ({ cluster, code }) => !cluster && (code === "not-allowed" || code === "no-service"),

@@ -148,7 +148,9 @@ class Scene {
 
   place(object, clusters, asDependency = false) {
     this.add(HUB, karmada.binding(object.kind, object.metadata, clusters, asDependency));
-    for (const cluster of clusters) this.add(HUB, karmada.boundWork(cluster, object)).add(cluster, object);
+    const labels = { ...object.metadata.labels, "karmada.io/managed": "true" };
+    const applied = { ...object, metadata: { ...object.metadata, labels } };
+    for (const cluster of clusters) this.add(HUB, karmada.boundWork(cluster, object)).add(cluster, applied);
     return this;
   }
 

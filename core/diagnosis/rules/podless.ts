@@ -3,8 +3,8 @@ import { titleOf } from "../../findings/catalogue/placing";
 import { atMember, inObject, onHub } from "../../findings/evidence";
 import { type Details, type Draft, draft, type Evidence } from "../../findings/finding";
 import { failedOverrideOf, suspensionOf } from "../../findings/obstacles";
-import { HUB, itemsIfServed, latest } from "../../fleet/reader";
-import { selectedWorkloads } from "../../flow/backends";
+import { HUB, itemsIfServed } from "../../fleet/reader";
+import { hubWorkloads, selectedWorkloads } from "../../flow/backends";
 import { declaredAt } from "../../flow/declaration";
 import type { Flow, Provider } from "../../flow/types";
 import type { ResourceBinding } from "../../objects/karmada";
@@ -79,9 +79,7 @@ function explainPlaced(
 
 /** Every binding was read, and each that sends Pods to the cluster is of a workload that the Service does not select. */
 function isProvenUnplaced({ facts }: Flow, cluster: string): boolean {
-  const known = (["Deployment", "StatefulSet"] as const).flatMap(
-    (kind) => latest<Workload>(facts.inNamespace(HUB, kind)) ?? [],
-  );
+  const known = hubWorkloads(facts);
   const bindings = itemsIfServed(facts.inNamespace(HUB, "ResourceBinding"));
   return (
     bindings?.every(

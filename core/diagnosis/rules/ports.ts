@@ -8,7 +8,7 @@ import type { Flow, Provider } from "../../flow/types";
 import { isHeadless } from "../../flow/usable";
 import { msg } from "../../language/text";
 import type { ServicePort, SlicePort } from "../../objects/kubernetes";
-import { declaredPorts } from "../../objects/pods";
+import { declaredPorts, portLabel } from "../../objects/pods";
 import { endpointsOf, foreignManager, samePort } from "../../objects/slices";
 import { sortedUnique } from "../../util/collections";
 import { inProviders } from "./in-providers";
@@ -42,20 +42,18 @@ const targetPortUnresolved: Rule = (flow) =>
     );
   });
 
-const label = (port: number, protocol: string) => (protocol === "TCP" ? String(port) : `${port}/${protocol}`);
-
 const targetPortUndeclared: Rule = (flow) =>
   flow.providers.flatMap((provider) => {
     const { cluster } = provider;
     const declared = sortedUnique(
       (selectedPods(flow, provider) ?? [])
         .flatMap(declaredPorts)
-        .map(({ containerPort, protocol }) => label(containerPort, protocol)),
+        .map(({ containerPort, protocol }) => portLabel(containerPort, protocol)),
     );
     if (declared.length === 0) return [];
     const port = (provider.service ?? flow.declaration.service)?.spec.ports
       .flatMap(({ port, targetPort, protocol }) =>
-        typeof targetPort === "string" ? [] : label(targetPort || port, protocol),
+        typeof targetPort === "string" ? [] : portLabel(targetPort || port, protocol),
       )
       .find((target) => !declared.includes(target));
     return port

@@ -1,4 +1,5 @@
 import { AREAS } from "./index";
+import { MANIFEST_CODES } from "./manifests";
 
 const INTRODUCTION = `# Findings
 
@@ -7,6 +8,8 @@ const INTRODUCTION = `# Findings
 Every code that a diagnosis can report. Codes are stable. [How a diagnosis works](diagnosis.md) explains health, root
 causes and the grace period. The severity given here is the usual one: it is lower where no endpoint is lost.
 `;
+
+const MANIFESTS = "## Manifests\n\nOnly [`fairlead check`](check.md) reports these.\n";
 
 export function findingsDocument(): string {
   const areas = Object.entries(AREAS).map(([area, entries]) =>
@@ -18,5 +21,8 @@ export function findingsDocument(): string {
       ),
     ].join("\n"),
   );
-  return [INTRODUCTION, ...areas].join("\n");
+  const ofManifests = Object.entries(MANIFEST_CODES).map(
+    ([code, { title, severity, why, fix }]) => `### ${code}\n\n**${title}** (${severity}). ${why}\n\nFix: ${fix}\n`,
+  );
+  return [INTRODUCTION, ...areas, MANIFESTS, ...ofManifests].join("\n");
 }

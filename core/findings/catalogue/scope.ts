@@ -1,4 +1,6 @@
-export type Severity = "error" | "warning" | "info";
+/** The worst first. */
+export const SEVERITIES = ["error", "warning", "info"] as const;
+export type Severity = (typeof SEVERITIES)[number];
 
 export const HOPS = ["declared", "backends", "collected", "dispatched", "delivered", "usable", "network"] as const;
 

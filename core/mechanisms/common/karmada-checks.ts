@@ -26,6 +26,8 @@ export function memberChecks(
   ) {
     checks.push({
       key: `overwrite@${cluster}`,
+      code: "service-overwritten",
+      cluster,
       severity: "warning",
       message: msg("{cluster} has a Service {name} of its own, which Karmada would overwrite.", { cluster, name }),
       fix: msg("Compare the two Services first. The member's Service keeps its cluster IP."),
@@ -37,6 +39,8 @@ export function memberChecks(
     if (taken && (metadata.name !== name || metadata.namespace !== namespace)) {
       checks.push({
         key: `node-port@${cluster}`,
+        code: "node-port-taken",
+        cluster,
         severity: "error",
         message:
           context.maySee?.(metadata.namespace ?? "") === false
@@ -57,5 +61,5 @@ export function memberChecks(
 
 export function permissionCheck({ id }: Facts, form: ServiceForm, context: PreflightContext): Check[] {
   const message = form.sync ? whyNotPermitted(id, context.syncNamespaces) : undefined;
-  return message ? [{ key: "sync", severity: "error", field: "sync", message }] : [];
+  return message ? [{ key: "sync", code: "sync-not-allowed", severity: "error", field: "sync", message }] : [];
 }

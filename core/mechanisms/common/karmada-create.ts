@@ -3,6 +3,7 @@ import { HUB, latest } from "../../fleet/reader";
 import type { NewObject } from "../../form/operations";
 import { blocked, type Proposal } from "../../form/proposal";
 import { msg } from "../../language/text";
+import { ANNOTATION } from "../../objects/keys";
 import { type FleetObject, parseObject } from "../../objects/kinds";
 import { named } from "../../objects/meta";
 import { canonicalJson } from "../../util/collections";
@@ -17,18 +18,24 @@ export const noService = ({ id }: Facts) =>
     "name",
   );
 
+/** A service that exists is changed by an edit, which shows the difference and keeps what others changed. */
+export const sharedAlready = ({ id: { namespace, name, kind } }: Facts) =>
+  blocked("exists", msg("{namespace}/{name} has a {kind} already.", { namespace, name, kind }), "name");
+
 function existing(facts: Facts, { kind, metadata }: NewObject): FleetObject | undefined {
   const lookup = kind === "PropagationPolicy" ? facts.inNamespace : facts.ofService;
   return named<FleetObject>(latest(lookup(HUB, kind)), metadata.name);
 }
 
-/** Karmada's webhook fills in a selector's namespace, which changes nothing. */
+/** The opt-in counts, since an object that is kept would not get it. */
 const essence = (object: FleetObject) =>
-  canonicalJson(
-    "spec" in object
-      ? JSON.parse(JSON.stringify(object.spec, (key, value) => (key === "namespace" ? undefined : value)))
-      : {},
-  );
+  canonicalJson([
+    "spec" in object ? object.spec : {},
+    "annotations" in object.metadata && object.metadata.annotations[ANNOTATION.sync] === "true",
+  ]);
+
+export const keptNote = ({ kind, metadata }: Pick<NewObject, "kind" | "metadata">) =>
+  msg("The {kind} {name} is there already, and is kept.", { kind, name: metadata.name });
 
 /** An object that exists already just as it is wanted is passed over, so a second try creates only the rest. */
 export function createMissing(facts: Facts, manifests: NewObject[]): Proposal {
@@ -52,13 +59,9 @@ export function createMissing(facts: Facts, manifests: NewObject[]): Proposal {
           name: metadata.name,
           kind,
         }),
-        fix: msg("Open the existing service and edit it, or delete it first."),
+        fix: msg("It differs from the one that the form would write. Change or delete it first."),
       })),
-    effects: found
-      .filter(({ same }) => same)
-      .map(({ body }) =>
-        msg("The {kind} {name} is there already, and is kept.", { kind: body.kind, name: body.metadata.name }),
-      ),
+    effects: found.filter(({ same }) => same).map(({ body }) => keptNote(body)),
   };
 }
 

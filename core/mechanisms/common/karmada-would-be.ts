@@ -6,7 +6,7 @@ import { serviceTopic } from "../../fleet/topics";
 import { wrapReader } from "../../fleet/wrap-reader";
 import { karmadaCopyName } from "../../flow/copies";
 import { bindingOf } from "../../flow/works";
-import type { Clusters } from "../../form/service-form";
+import { type Clusters, hasCluster } from "../../form/service-form";
 import { msg } from "../../language/text";
 import { clusterNames } from "../../objects/clusters";
 import { ANNOTATION, LABEL } from "../../objects/keys";
@@ -79,7 +79,7 @@ export interface Placement {
 const recordsIn = (facts: Facts) => latest(facts.inCluster(HUB, "Cluster")) ?? [];
 
 export const registeredAmong = (facts: Facts, clusters: Clusters) =>
-  clusterNames(recordsIn(facts)).filter((name) => clusters === "all" || clusters.includes(name));
+  clusterNames(recordsIn(facts)).filter((name) => hasCluster(clusters, name));
 
 /** `policy` is the one whose tolerations count. A MultiClusterService has none. */
 export const isAdmitted = (facts: Facts, cluster: string, policy: Policy | undefined) =>

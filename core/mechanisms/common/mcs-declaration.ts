@@ -22,7 +22,7 @@ export const MCS_DISCOVERY: Discovery = {
   kindsInMembers: [],
 };
 
-function isLegacy(facts: Facts): boolean {
+export function isLegacy(facts: Facts): boolean {
   const fields = latest(facts.fleet.read(HUB, "CustomResourceDefinition", singletonTopic(MCS_CRD)))?.[0]?.spec
     .versions[0]?.schema.openAPIV3Schema.properties.spec.properties;
   if (fields) return !("providerClusters" in fields);

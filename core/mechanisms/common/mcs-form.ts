@@ -16,7 +16,7 @@ import { FINALIZER } from "../../objects/keys";
 import type { Service } from "../../objects/kubernetes";
 import type { Authoring, Removal, WouldBe } from "../mechanism";
 import { hubService } from "./declared";
-import { createMissing, noService } from "./karmada-create";
+import { createMissing, noService, sharedAlready } from "./karmada-create";
 import type { Placement } from "./karmada-would-be";
 import { mcsOf } from "./mcs-declaration";
 
@@ -56,6 +56,7 @@ export function mcsAuthoring({ goal, specOf, foresee }: McsForm): Authoring<Cros
       };
     },
     create(facts, form, context) {
+      if (mcsOf(facts)) return sharedAlready(facts);
       const service = hubService(facts);
       if (!service) return noService(facts);
       const metadata = { name: form.name, namespace: form.namespace, annotations: syncAnnotations(form.sync) };

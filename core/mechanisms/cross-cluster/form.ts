@@ -26,6 +26,7 @@ function gateCheck(facts: Facts, { multiClusterServices, maySee }: PreflightCont
     return [
       {
         key: "gate",
+        code: "controller-not-running",
         field: "sync",
         severity: sync ? "info" : "warning",
         message: msg("karmada-controller-manager is down: nobody renews its leader Lease."),
@@ -47,6 +48,7 @@ function gateCheck(facts: Facts, { multiClusterServices, maySee }: PreflightCont
   return [
     {
       key: "gate",
+      code: "controller-not-running",
       field: "sync",
       severity: overdue && !sync ? "warning" : "info",
       message,
@@ -62,6 +64,7 @@ function lossCheck(facts: Facts, members: string[]): Check[] {
   return [
     {
       key: `policy-loses@${losing}`,
+      code: "policy-overridden",
       severity: "warning",
       field: "consumers",
       message: msg("{kind} {name} would no longer propagate the Service, so it would be removed from {clusters}.", {

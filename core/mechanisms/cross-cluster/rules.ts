@@ -14,23 +14,18 @@ import { namespaceFaults } from "../common/cluster-rules";
 import { controllerNotRunning, serviceNotFound } from "../common/karmada-rules";
 import { deletionStuck, isPlacementRead, loadBalancerUnserved, unregisteredClusters } from "../common/mcs-rules";
 import { explainOwnService } from "../common/service-delivery";
+import { oldFieldsOf, unlistedPorts } from "./ignored-fields";
 
 const deprecatedFieldsIgnored: Rule<CrossCluster> = ({ declaration: { mcs, legacy } }) => {
   if (legacy) return [];
-  const { serviceProvisionClusters, serviceConsumptionClusters, range } = mcs.spec;
-  const fields = Object.entries({ serviceProvisionClusters, serviceConsumptionClusters, range: range.clusterNames })
-    .filter(([, names]) => names.length > 0)
-    .map(([field]) => `spec.${field}`);
+  const fields = oldFieldsOf(mcs).map((field) => `spec.${field}`);
   return fields.length > 0
     ? [draft("deprecated-fields-ignored", { fields }, { evidence: inObject(HUB, mcs, fields.join(", ")) })]
     : [];
 };
 
 const portsNotFiltered: Rule<CrossCluster> = ({ declaration: { mcs, service } }) => {
-  if (!service || mcs.spec.ports.length === 0) return [];
-  const ports = service.spec.ports
-    .filter(({ port }) => !mcs.spec.ports.some((listed) => listed.port === port))
-    .map(portTitle);
+  const ports = service ? unlistedPorts(mcs, service).map(portTitle) : [];
   return ports.length > 0
     ? [draft("ports-not-filtered", { ports }, { evidence: inObject(HUB, mcs, "spec.ports") })]
     : [];

@@ -1,6 +1,5 @@
 import type { Facts } from "../../fleet/facts";
 import { HUB, latest } from "../../fleet/reader";
-import type { Flow } from "../../flow/types";
 import { type NewObject, newObject, type Operation } from "../../form/operations";
 import { type Clusters, clustersFrom, namesOf } from "../../form/service-form";
 import { KINDS, type Kind, refersToKnownKind } from "../../objects/kinds";
@@ -51,7 +50,8 @@ export const moveTo = (policy: Policy, clusters: Clusters): Operation => ({
 });
 
 /** The policies that place only this service, and so are the form's to change. */
-export function ownPolicies({ facts, id }: Flow) {
+export function ownPolicies(facts: Facts) {
+  const { id } = facts;
   const [exporting, importing] = [policyOfNamesake(facts, "ServiceExport"), policyOfNamesake(facts, "ServiceImport")];
   return {
     exporting: exporting && isDedicated(exporting, id.name, ["ServiceExport", "Service"]) ? exporting : undefined,

@@ -23,6 +23,8 @@ function unregisteredChecks(facts: Facts, form: ServiceForm): Check[] {
       .map(
         (name): Check => ({
           key: `cluster-not-found@${name}`,
+          code: "cluster-not-found",
+          cluster: name,
           severity: "error",
           field,
           message: msg("No cluster named {name} is registered.", { name }),

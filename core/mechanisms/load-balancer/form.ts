@@ -32,15 +32,23 @@ function gatewayChecks(flow: Flow, service: Service): Check[] {
     "gateway-no-backend": closed,
   } = CATALOGUE;
   const checks: (Omit<Check, "field"> | false)[] = [
-    running === false && { key: "gateway", severity: "warning", message: idle.summary({}), fix: idle.fix },
+    running === false && {
+      key: "gateway",
+      code: "gateway-not-running",
+      severity: "warning",
+      message: idle.summary({}),
+      fix: idle.fix,
+    },
     ...taken.map(({ port }) => ({
       key: `gateway-port@${port}`,
+      code: "gateway-port-taken" as const,
       severity: "error" as const,
       message: msg("Another service already uses port {port} of the gateway.", { port }),
       fix: clash.fix,
     })),
     ...unserved.map((port) => ({
       key: `gateway-protocol@${port.port}`,
+      code: "gateway-protocol-unsupported" as const,
       severity: unserved.length === service.spec.ports.length ? ("error" as const) : ("warning" as const),
       message: protocol.summary(port),
       fix: protocol.why,
@@ -48,6 +56,7 @@ function gatewayChecks(flow: Flow, service: Service): Check[] {
     type !== "NodePort" &&
       type !== "LoadBalancer" && {
         key: "gateway-backend",
+        code: "gateway-no-backend",
         severity: "warning",
         message: msg("The gateway can reach a {type} Service only through its Pods.", { type }),
         fix: closed.fix,

@@ -1,6 +1,6 @@
 import type { Facts } from "../../fleet/facts";
 import { HUB, latest } from "../../fleet/reader";
-import { withWrites } from "../../fleet/with-writes";
+import { withWrites, written } from "../../fleet/with-writes";
 import type { PlainImport } from "../../flow/declaration";
 import { newObject } from "../../form/operations";
 import { blocked, NOT_EDITABLE } from "../../form/proposal";
@@ -12,10 +12,10 @@ import { ANNOTATION } from "../../objects/keys";
 import { parseObject } from "../../objects/kinds";
 import type { Service } from "../../objects/kubernetes";
 import { named, type ServiceName } from "../../objects/meta";
-import { hasLabels } from "../../objects/selectors";
 import { canonicalJson } from "../../util/collections";
 import { importOf } from "../common/import-declaration";
 import { importFields, importSpec } from "../common/import-form";
+import { sharedAlready } from "../common/karmada-create";
 import type { Authoring, WouldBe } from "../mechanism";
 import { consumersNamedBy } from "./consumers";
 
@@ -39,9 +39,7 @@ const annotationsOf = ({ consumers, sync }: ServiceForm) => ({
 
 /** The hub delivers nothing, so all that follows from the import is what our engine writes. */
 const foresee = ({ fleet }: Facts, serviceImport: ServiceImport): WouldBe => ({
-  fleet: withWrites(fleet, [
-    { cluster: HUB, kind: "ServiceImport", name: serviceImport.metadata.name, object: serviceImport },
-  ]),
+  fleet: withWrites(fleet, [written(HUB, serviceImport)]),
   leftToEngine: true,
   checks: (_, ofFindings) => ofFindings,
 });
@@ -56,6 +54,7 @@ export const PLAIN_IMPORT_AUTHORING: Authoring<PlainImport> = {
   create(facts, form) {
     const { namespace, name } = form;
     if (form.goal !== "import") return blocked("goal", msg("A hub without Karmada can only import."), "goal");
+    if (importOf(facts)) return sharedAlready(facts);
     const exported = exportedService(facts);
     if (!exported)
       return blocked("service", msg("No member exports a Service {namespace}/{name}.", { namespace, name }), "name");
@@ -67,20 +66,12 @@ export const PLAIN_IMPORT_AUTHORING: Authoring<PlainImport> = {
       { name, namespace, labels, annotations: annotationsOf(form) },
       importSpec(form, exported.service),
     );
-    const wanted = parseObject("ServiceImport", body);
-    const existing = importOf(facts);
-    if (existing && !hasLabels(existing.metadata.annotations, wanted.metadata.annotations))
-      return blocked(
-        "exists@ServiceImport",
-        msg("{namespace}/{name} has a {kind} already.", { namespace, name, kind: "ServiceImport" }),
-        "name",
-      );
     return {
-      wouldBe: foresee(facts, wanted),
+      wouldBe: foresee(facts, parseObject("ServiceImport", body)),
       checks: [],
       effects: [],
       manifests: [body],
-      operations: existing ? [] : [{ verb: "create", body }],
+      operations: [{ verb: "create", body }],
     };
   },
 

@@ -1,0 +1,53 @@
+import { useMutation } from "@tanstack/react-query";
+import type { ProblemView } from "@/core/api/types";
+import { MAX_BATCH } from "@/core/change/batch";
+import type { Worded } from "@/core/language/text";
+import { useOpenBatch } from "../batch/batch-provider";
+import type { Chosen } from "../batch/choices";
+import { failureIn } from "../data/api";
+import { useLive } from "../data/live-provider";
+import { useT } from "../language/use-t";
+import { Button } from "../ui/button";
+import { FailureNotice } from "../ui/notice";
+import { fetchProblems } from "./use-problems";
+
+/** Starts a change of all the services that a problem touches. */
+export function ProblemActions({ problem }: { problem: Worded<ProblemView> }) {
+  const t = useT();
+  const open = useOpenBatch();
+  const { status } = useLive();
+  const { key, code, cluster, serviceCount, syncCanCure, repair } = problem;
+  // The page holds only the first few of the services.
+  const start = useMutation({
+    async mutationFn(chosen: Chosen) {
+      const { services } = (await fetchProblems({ key, services: MAX_BATCH })).problems[0] ?? problem;
+      open({ ...chosen, ids: services.map(({ kind, namespace, name }) => ({ kind, namespace, name })) });
+    },
+  });
+  if (status.readOnly || status.problem || serviceCount === 0) return null;
+  const count = Math.min(serviceCount, MAX_BATCH);
+  const button = (label: string, chosen: Chosen, primary = false) => (
+    <Button
+      primary={primary}
+      className="h-auto min-h-9 max-w-full whitespace-normal!"
+      onClick={() => start.mutate(chosen)}
+    >
+      {label}
+    </Button>
+  );
+  return (
+    <>
+      <div className="flex flex-wrap gap-2">
+        {repair && button(`${repair}…`, { choice: "repair", code, cluster }, true)}
+        {syncCanCure &&
+          button(
+            t("Sync {count, plural, one {# service} other {# services}}…", { count }),
+            { choice: "sync" },
+            !repair,
+          )}
+        {serviceCount > 1 && button(t("Change {count} services…", { count }), { cluster })}
+      </div>
+      {start.error && <FailureNotice failure={failureIn(start.error)} />}
+    </>
+  );
+}

@@ -1,0 +1,52 @@
+import { z } from "zod";
+import { serviceId } from "../api/basics";
+import type { ServiceId } from "../fleet/service-id";
+import type { Text } from "../language/text";
+import type { ClusterResult, SyncPreview } from "../plan/preview";
+import { type Review, roleChange } from "./types";
+
+// One action on many services.
+
+export const MAX_BATCH = 500;
+
+const batchAction = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("opt-in"), sync: z.boolean() }),
+  /** Without a cluster, it mends each service's first finding of the code. */
+  z.object({ type: z.literal("repair"), code: z.string(), cluster: z.string().optional() }),
+  roleChange,
+]);
+
+export const batchIds = z.array(serviceId).max(MAX_BATCH);
+
+export const batchReview = z.object({ action: batchAction, ids: batchIds });
+
+/** What the user saw of one service, and the warnings that they accepted. */
+const consent = z.object({
+  id: serviceId,
+  signature: z.string(),
+  scope: z.array(z.string()),
+  ticked: z.array(z.string()),
+});
+
+export const batchCommit = z.object({ action: batchAction, consents: z.array(consent).max(MAX_BATCH) });
+
+export type BatchAction = z.output<typeof batchAction>;
+export type Consent = z.output<typeof consent>;
+
+export type BatchPreview = { id: ServiceId } & (
+  | { skipped: Text /** It needs no change, as against being refused one. */; needless: boolean }
+  | ({ skipped?: undefined; plan?: SyncPreview } & Pick<Review, "operations" | "effects" | "checks" | "signature">)
+);
+
+export interface BatchResult {
+  id: ServiceId;
+  outcome: ClusterResult["outcome"];
+  detail: Text;
+}
+
+/** A repair that some of the services are offered. */
+export interface RepairOffer {
+  code: string;
+  title: Text;
+  count: number;
+}

@@ -1,0 +1,18 @@
+import type { ProblemView } from "../api/types";
+import { repairFor } from "../change/repairs";
+import type { Touch } from "./touch";
+
+/** A repair takes time to work out, and the services of one problem nearly always share theirs. */
+const TRIED = 5;
+
+/** What the console can do for all of a problem's services at once. */
+export function remediesFor(code: string, touches: Touch[]): Pick<ProblemView, "syncCanCure" | "repair"> {
+  const wantsSync = ({ diagnosis: { flow }, findings }: Touch) =>
+    !flow.declaration.optedIn && flow.consumers.length > 0 && findings.some(({ syncCanCure }) => syncCanCure);
+  const [repair] = touches
+    .slice(0, TRIED)
+    .flatMap(({ diagnosis: { flow }, findings }) =>
+      findings.flatMap((finding) => (finding.code === code && !finding.held && repairFor(flow, finding)) || []),
+    );
+  return { syncCanCure: touches.some(wantsSync) || undefined, repair: repair?.label };
+}
