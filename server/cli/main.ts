@@ -1,6 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { Command } from "commander";
 import manifest from "@/package.json" with { type: "json" };
+import { checkCommand } from "./check";
 import { demoCommand } from "./demo";
 import { diagnoseCommand } from "./diagnose";
 import { ignoringUnsetVariables } from "./environment";
@@ -14,6 +15,7 @@ const program = new Command("fairlead").description(manifest.description).versio
 for (const command of [
   serveCommand({ dir: fileURLToPath(new URL("web", import.meta.url)) }),
   diagnoseCommand(),
+  checkCommand(),
   syncCommand(),
   gatewayCommand(),
   snapshotCommand(),
