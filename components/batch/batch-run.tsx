@@ -24,10 +24,10 @@ interface Props {
 }
 
 function tally(results: Results, total: number): Text {
-  const { done = 0, failed = 0, pending = 0 } = countBy(Object.values(results), ({ outcome }) => outcome);
-  const rest = total - done - failed - pending;
+  const { written = 0, done = 0, failed = 0, pending = 0 } = countBy(Object.values(results), ({ outcome }) => outcome);
+  const rest = total - written - done - failed - pending;
   return commaSeparated([
-    msg("{count} done", { count: done }),
+    msg("{count} done", { count: written + done }),
     ...(pending > 0 ? [msg("{count} pending", { count: pending })] : []),
     ...(failed > 0 ? [msg("{count} failed", { count: failed })] : []),
     ...(rest > 0 ? [msg("{count} left as they were", { count: rest })] : []),

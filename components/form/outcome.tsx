@@ -33,10 +33,18 @@ export function Outcome({
   return (
     <div
       aria-busy={checking}
-      className={clsx("flex min-w-0 flex-col gap-3.5 motion-safe:transition-opacity", checking && "opacity-90")}
+      // The graph stays in view while the user scrolls down to the consumers, and the YAML scrolls under it.
+      className={clsx(
+        "flex min-w-0 flex-col gap-3.5 motion-safe:transition-opacity xl:sticky xl:top-3.5 xl:max-h-[calc(100vh-1.75rem)]",
+        checking && "opacity-90",
+      )}
     >
       {outcome && <FlowGraph service={outcome} />}
-      <Card aria-label={yaml ? "YAML" : t("Diff")} className="flex flex-col gap-3 p-4.5">
+      <Card
+        aria-label={yaml ? "YAML" : t("Diff")}
+        tabIndex={0}
+        className={clsx("flex flex-col gap-3 p-4.5 *:shrink-0 xl:overflow-y-auto", outcome && "xl:min-h-40")}
+      >
         <div className="flex items-center justify-between gap-2">
           <h2 className="text-base font-semibold">
             {yaml

@@ -71,7 +71,7 @@ export function ServiceEditor({ form, update, editing, options, actions }: Props
   );
   const resuming = change.committed?.status === "partial" && change.committed.done.length > 0;
   return (
-    <div className="grid grid-cols-1 items-start gap-3.5 xl:grid-cols-[32rem_minmax(0,1fr)]">
+    <div className="grid grid-cols-1 items-start gap-3.5 xl:grid-cols-[31rem_minmax(0,1fr)]">
       <Card>
         <form
           className="flex flex-col gap-5 p-5"

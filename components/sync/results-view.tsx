@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import type { State } from "@/core/api/types";
+import type { BatchResult } from "@/core/change/batch";
 import { msg, type Text, type Worded } from "@/core/language/text";
 import type { ClusterResult } from "@/core/plan/preview";
 import { useT } from "../language/use-t";
@@ -8,7 +9,9 @@ import { Spinner } from "../ui/empty-state";
 import { Notice } from "../ui/notice";
 import { Prose } from "../ui/prose";
 
-const OUTCOMES: Record<Worded<ClusterResult>["outcome"], [State, Text]> = {
+const OUTCOMES: Record<BatchResult["outcome"], [State | undefined, Text]> = {
+  // A write to the control plane is no evidence that anything works, so it is not green.
+  written: [undefined, msg("Written")],
   done: ["passed", msg("Done")],
   unchanged: ["waiting", msg("Unchanged")],
   pending: ["unknown", msg("Pending")],
@@ -30,7 +33,7 @@ export function ResultRow({
   outcome,
   detail,
   children,
-}: Partial<Pick<Worded<ClusterResult>, "outcome" | "detail">> & { children: ReactNode }) {
+}: Partial<Pick<Worded<BatchResult>, "outcome" | "detail">> & { children: ReactNode }) {
   const t = useT();
   return (
     <li className="grid grid-cols-[7rem_1fr] items-baseline gap-x-2 px-3.5 py-2.5 wrap-anywhere sm:grid-cols-[7rem_11rem_1fr]">

@@ -34,8 +34,8 @@ export function resultOfCommit(committed: Committed, { operations }: Review): Wi
   if (committed.status === "done")
     return operations.length > 0
       ? {
-          outcome: "done",
-          detail: msg("Written: {objects}.", { objects: listed(operations.map(({ title }) => title)) }),
+          outcome: "written",
+          detail: listed(operations.map(({ title }) => title)),
         }
       : { outcome: "unchanged", detail: msg("Someone else has made the same change.") };
   const { failed, reason, done } = committed;

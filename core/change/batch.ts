@@ -40,7 +40,8 @@ export type BatchPreview = { id: ServiceId } & (
 
 export interface BatchResult {
   id: ServiceId;
-  outcome: ClusterResult["outcome"];
+  /** `written` says only that the control plane took the change, and `done` that the members have it. */
+  outcome: ClusterResult["outcome"] | "written";
   detail: Text;
 }
 

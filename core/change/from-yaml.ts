@@ -6,7 +6,7 @@ import { msg, type Text } from "../language/text";
 import { listed, sentences } from "../language/words";
 import { formatPath, invalid, isInvalid, type ManifestDocument, readDocuments } from "../manifests/documents";
 import { unknownFields } from "../manifests/fields";
-import { kindOf, nameOf, parseManifest } from "../manifests/objects";
+import { kindOf, parseManifest, titleOfDocument } from "../manifests/objects";
 import { likeliestService } from "../mechanisms/common/likely-service";
 import { formFromPasted } from "../mechanisms/paste";
 import { type FleetObject, isPolicy, type Kind, POLICY_KINDS } from "../objects/kinds";
@@ -43,15 +43,10 @@ function objectsIn(documents: ManifestDocument[]): Map<FleetObject, ManifestDocu
   return new Map(entries);
 }
 
-function titleOf(document: ManifestDocument): string {
-  const { namespace, name } = nameOf(document);
-  return `${document.raw.kind} ${namespace ? `${namespace}/` : ""}${name}`;
-}
-
 /** Names every pasted object that the form takes nothing from. */
 function unusedNotes(unused: ManifestDocument[]): Text[] {
   const declares = (document: ManifestDocument) => serviceKindDeclaredBy(kindOf(document) ?? "") !== undefined;
-  const titles = (wanted: boolean) => uniq(unused.filter((each) => declares(each) === wanted).map(titleOf));
+  const titles = (wanted: boolean) => uniq(unused.filter((each) => declares(each) === wanted).map(titleOfDocument));
   const [services, others] = [titles(true), titles(false)];
   return [
     services.length > 0 &&

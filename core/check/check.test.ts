@@ -104,6 +104,16 @@ describe("the files alone", () => {
       ["warning service-not-found | name: cart"],
     ],
     ["another namespace", [service({}, { namespace: "test" }), mcs()], ["error service-not-found | namespace: shop"]],
+    [
+      "a misspelled kind",
+      [{ ...mcs(), kind: "MulticlusterService" }],
+      ["error manifest-invalid | kind: MulticlusterService"],
+    ],
+    [
+      "a misspelled group",
+      [{ ...mcs(), apiVersion: "network.karmada.io/v1alpha1" }],
+      ["error manifest-invalid | apiVersion: network.karmada.io/v1alpha1"],
+    ],
     ["no Service at all", [mcs()], ["info service-not-found | name: cart"]],
     ["two types", app({ mcs: mcs({ types: ["CrossCluster", "LoadBalancer"] }) }), ["error types-conflict | types:"]],
     ["no type", app({ mcs: mcs({ types: [] }) }), ["error type-missing | types: []"]],
@@ -139,7 +149,7 @@ describe("the files alone", () => {
       yamlOf([service(), mcs()], ""),
       ["error separator-missing | apiVersion: networking.karmada.io/v1alpha1"],
     ],
-    ["a prompt", `$ cat a.yaml\n${yamlOf(app())}`, ["warning stray-text | $ cat a.yaml"]],
+    ["a prompt", `$ cat a.yaml\n${yamlOf(app())}`, ["info stray-text | $ cat a.yaml"]],
     [
       "a port that is not listed",
       app({ mcs: mcs({ ports: [{ port: 81 }] }) }),
@@ -158,6 +168,18 @@ describe("the files alone", () => {
     [
       "the same with a DaemonSet",
       app({ deployment: { ...deployment({ labels: { name: "cart" } }), kind: "DaemonSet" } }),
+      ["error selector-matches-nothing | selector:"],
+    ],
+    [
+      "the same beside a chart's test Pod",
+      app({
+        deployment: deployment({ labels: { app: "kart" } }),
+        test: {
+          ...deployment().spec.template,
+          kind: "Pod",
+          metadata: { name: "test", labels: { app: "cart" }, annotations: { "helm.sh/hook": "test" } },
+        },
+      }),
       ["error selector-matches-nothing | selector:"],
     ],
     [

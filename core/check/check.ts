@@ -11,6 +11,7 @@ import { preflightFindings } from "./over-fleet";
 import { writesOf } from "./overlay";
 import { DECLARATION_RULES } from "./rules/declaration";
 import { IMPORT_RULES } from "./rules/imports";
+import { misnamedFindings } from "./rules/misnamed";
 import { NAME_RULES } from "./rules/names";
 import { PLACEMENT_RULES } from "./rules/placement";
 import { objectFindings, textFindings } from "./rules/syntax";
@@ -39,6 +40,7 @@ export function checkManifests(
   const checked = manifests.filter(({ kind, source }) => ALWAYS_CHECKED.includes(kind) || shared.has(source));
   const findings = [
     ...files.filter(({ file }) => checked.some(({ source }) => source.file === file)).flatMap(textFindings),
+    ...files.flatMap(({ file, documents }) => documents.flatMap((document) => misnamedFindings({ ...document, file }))),
     ...checked.flatMap(({ source }) => objectFindings(source)),
     ...sharings.flatMap((sharing) => {
       const found = RULES.flatMap((rule) => rule(sharing));

@@ -3,7 +3,7 @@ import { type CheckCode, MANIFEST_CODES } from "../findings/catalogue/manifests"
 import type { Severity } from "../findings/catalogue/scope";
 import type { Text } from "../language/text";
 import type { Path } from "../manifests/documents";
-import { nameOf } from "../manifests/objects";
+import { titleOfDocument } from "../manifests/objects";
 import type { Source } from "./manifest";
 
 export interface ManifestFinding {
@@ -32,7 +32,6 @@ const ENTRIES = { ...CATALOGUE, ...MANIFEST_CODES };
 /** The severity and the fix are the code's usual ones, unless they are given. */
 export function findingAt(source: Source, code: CheckCode, summary: Text, details: Details = {}): ManifestFinding {
   const { path, cluster, severity = ENTRIES[code].severity, fix = ENTRIES[code].fix } = details;
-  const { namespace, name } = nameOf(source);
   return {
     code,
     severity,
@@ -40,7 +39,7 @@ export function findingAt(source: Source, code: CheckCode, summary: Text, detail
     line: source.lineOf(path),
     summary: String(summary),
     fix: String(fix),
-    object: `${source.raw.kind} ${namespace ? `${namespace}/` : ""}${name}`,
+    object: titleOfDocument(source),
     cluster,
     template: source.template,
   };

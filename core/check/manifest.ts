@@ -1,9 +1,10 @@
-import { uniq } from "es-toolkit";
+import { maxBy } from "es-toolkit";
 import { z } from "zod";
 import type { ManifestDocument } from "../manifests/documents";
 import { kindOf, nameOf, parseManifest, withoutNulls } from "../manifests/objects";
 import { type FleetObject, KINDS, type Kind } from "../objects/kinds";
 import { type PodTemplate, podTemplate } from "../objects/kubernetes";
+import { groupBy } from "../util/collections";
 
 export interface ManifestFile {
   file: string;
@@ -42,10 +43,13 @@ const READ: Kind[] = [
   "StatefulSet",
 ];
 
+const isHelmHook = z.object({ metadata: z.object({ annotations: z.object({ "helm.sh/hook": z.string() }) }) });
 const runsPods = z.object({ spec: z.object({ template: podTemplate }) });
 
-/** Any kind with a Pod template counts, such as a DaemonSet or Argo's Rollout. */
+/** Any kind with a Pod template counts, such as a DaemonSet or Argo's Rollout, unless it only runs to an end. */
 function podsOf({ raw }: ManifestDocument): PodTemplate | undefined {
+  // The test Pod of a chart often has the labels of its application, and would hide a fault in those.
+  if (raw.kind === "Job" || isHelmHook.safeParse(raw).success) return undefined;
   if (raw.kind === "Pod") return podTemplate.safeParse(withoutNulls(raw)).data;
   const hasTemplate = typeof raw.spec === "object" && raw.spec !== null && "template" in raw.spec;
   const template = hasTemplate ? runsPods.safeParse(withoutNulls(raw)).data?.spec.template : undefined;
@@ -53,8 +57,8 @@ function podsOf({ raw }: ManifestDocument): PodTemplate | undefined {
 }
 
 /**
- * The objects that a check reads. Those with no namespace are taken to be in `given`, or else in the only one that the
- * others name, as a chart often sets it on some of its objects alone.
+ * The objects that a check reads. Those with no namespace are taken to be in `given`, or else in the one that most
+ * of the others name, as a chart often sets it on some of its objects alone.
  */
 export function manifestsIn(files: ManifestFile[], given: string | undefined) {
   const read = files.flatMap(({ file, documents }) =>
@@ -65,8 +69,9 @@ export function manifestsIn(files: ManifestFile[], given: string | undefined) {
     }),
   );
   const isNamespaced = (kind: Kind | undefined) => !kind || KINDS[kind].namespaced;
-  const [only, another] = uniq(read.flatMap(({ kind, namespace }) => (isNamespaced(kind) && namespace) || []));
-  const assumed = given ?? (only && !another ? only : "default");
+  const named = read.flatMap(({ kind, namespace }) => (kind && isNamespaced(kind) && namespace) || []);
+  const commonest = maxBy([...groupBy(named, String).values()], ({ length }) => length)?.[0];
+  const assumed = given ?? commonest ?? "default";
   const manifests = read.map(({ kind, pods, source, name, namespace = assumed }): Located => {
     const object = kind && parseManifest(kind, source).object;
     const place = isNamespaced(kind) ? namespace : undefined;

@@ -14,6 +14,11 @@ export function nameOf({ raw }: ManifestDocument): { name: string; namespace?: s
   return { name: String(name), namespace: namespace ? String(namespace) : undefined };
 }
 
+export function titleOfDocument(document: ManifestDocument): string {
+  const { namespace, name } = nameOf(document);
+  return `${document.raw.kind ?? ""} ${namespace ? `${namespace}/` : ""}${name}`.trim();
+}
+
 /** An apiserver takes a field with no value for one that is absent. */
 export const withoutNulls = (raw: object): Record<string, unknown> =>
   JSON.parse(JSON.stringify(raw, (_, value) => value ?? undefined));

@@ -63,7 +63,7 @@ test("a consumer is added to many, with a result for each, and those that failed
   await expect(batchResults(page)).toHaveText([
     /Failed.*raced.*nothing was written/i,
     /Failed.*refused.*not today.*Nothing was written/,
-    /Done.*plain/,
+    /Written.*plain/,
   ]);
   await expect(section(page, "Skipped")).toContainText(/Its warnings were not accepted.*many \/ owned/);
 
@@ -74,7 +74,7 @@ test("a consumer is added to many, with a result for each, and those that failed
     .toEqual([EU, US]);
   await button(dialog(page), "Retry the 2 that failed").click();
   await applyBatch(page, 2);
-  await expect(batchResults(page)).toHaveText([/Done/, /Done/, /Done/]);
+  await expect(batchResults(page)).toHaveText([/^Written/, /^Written/, /^Written/]);
   const consumers = await Promise.all(Object.values(apps).map((app) => listIn(lab, app, "consumerClusters")));
   expect(consumers).toEqual([[AP, US], [US], [AP, US], [AP, EU, US]]);
   for (const app of [apps.plain, apps.refused, apps.raced])

@@ -190,7 +190,7 @@ test("a workload gets its Service too, and the preview fits a small laptop", asy
     .toMatchObject([{ ...id, ports: ["web 8080"] }]);
   await fillForm(page, server, id, { consumers: [US] });
   await expect(page.getByLabel("Create the Service too")).toBeChecked();
-  await page.evaluate(() => scrollTo(0, 0));
+  await button(page, "Create").scrollIntoViewIfNeeded();
   await expect(consumer(page, US)).toContainText("2 of 2");
   for (const node of [page.getByRole("group", { name: `Provider ${EU}` }), consumer(page, US)])
     await expect(node).toBeInViewport({ ratio: 1 });

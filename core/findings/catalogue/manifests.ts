@@ -23,7 +23,7 @@ export const MANIFEST_CODES = {
   },
   "stray-text": {
     title: "A line is no YAML",
-    severity: "warning",
+    severity: "info",
     why: "The check reads past a shell's prompt or a Markdown fence, and kubectl does not.",
     fix: "Remove the line before the file is applied.",
   },
