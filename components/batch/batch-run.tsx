@@ -74,7 +74,7 @@ export function BatchRun({ action, ids, actions, onClose }: Props) {
     ? t("It goes on if you hide this.")
     : sent
       ? t("{tally}. The list shows how each service fares now.", { tally: tally(results, ids.length) })
-      : t("Each write was tried as a dry run. None of these has been made yet.");
+      : t("Writes to the control plane were tried as a dry run. None of these has been made yet.");
   return (
     <Dialog
       title={title}

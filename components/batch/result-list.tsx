@@ -1,7 +1,7 @@
 import { sortBy, uniqBy } from "es-toolkit";
 import { serviceKey } from "@/core/fleet/service-id";
 import { useT } from "../language/use-t";
-import { ResultRow, ResultRows } from "../sync/results-view";
+import { EngineWarning, ResultRow, ResultRows } from "../sync/results-view";
 import { ServiceTitle } from "./service-title";
 import { SkippedList } from "./skipped-list";
 import type { BatchState } from "./use-batch";
@@ -22,6 +22,7 @@ export function ResultList({ batch: { sent = [], planned, skipped, results, runn
     .map(({ id }) => ({ id, skipped: t("Its warnings were not accepted."), needless: false }));
   return (
     <>
+      <EngineWarning warning={Object.values(results).find(({ warning }) => warning)?.warning} />
       <ResultRows>
         {sortBy(rows, [rank]).map(({ id, result }) => (
           <ResultRow key={serviceKey(id)} outcome={result?.outcome} detail={result?.detail}>

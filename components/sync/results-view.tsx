@@ -46,22 +46,26 @@ export function ResultRow({
   );
 }
 
-export function ResultsView({ results, warning }: { results: Worded<ClusterResult>[]; warning?: string }) {
+export function EngineWarning({ warning }: { warning?: string }) {
   const t = useT();
   return (
-    <>
-      {warning && (
-        <Notice state="warning" title={t("Note:")}>
-          <Prose text={warning} />
-        </Notice>
-      )}
-      <ResultRows>
-        {results.map(({ cluster, outcome, detail }) => (
-          <ResultRow key={cluster} outcome={outcome} detail={detail}>
-            <span className="font-semibold">{cluster}</span>
-          </ResultRow>
-        ))}
-      </ResultRows>
-    </>
+    warning && (
+      <Notice state="warning" title={t("Note:")}>
+        <Prose text={warning} />
+      </Notice>
+    )
   );
 }
+
+export const ResultsView = ({ results, warning }: { results: Worded<ClusterResult>[]; warning?: string }) => (
+  <>
+    <EngineWarning warning={warning} />
+    <ResultRows>
+      {results.map(({ cluster, outcome, detail }) => (
+        <ResultRow key={cluster} outcome={outcome} detail={detail}>
+          <span className="font-semibold">{cluster}</span>
+        </ResultRow>
+      ))}
+    </ResultRows>
+  </>
+);

@@ -140,7 +140,7 @@ export const API_OPERATIONS = {
   viewer: get("/viewer", "Who is signed in, and what they may not do", {}, fleet.viewer),
   formOptions: get(
     "/form-options",
-    "The Services and clusters that the form offers",
+    "The Services, workloads and clusters that the form offers",
     { service: text.describe("NAMESPACE/NAME of the Service whose Pods are counted") },
     fleet.formOptions,
   ),

@@ -57,6 +57,7 @@ export function resultOfSync(outcome: SyncOutcome): Without<BatchResult> {
   return {
     // The annotation was written, so the service as a whole was not skipped.
     outcome: worst === "skipped" ? "pending" : (worst ?? "done"),
-    detail: sentences(...(details.length > 0 ? details : [msg("Nothing had to change in the members.")]), warning),
+    detail: sentences(...(details.length > 0 ? details : [msg("Nothing had to change in the members.")])),
+    warning,
   };
 }

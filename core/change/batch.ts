@@ -43,6 +43,8 @@ export interface BatchResult {
   /** `written` says only that the control plane took the change, and `done` that the members have it. */
   outcome: ClusterResult["outcome"] | "written";
   detail: Text;
+  /** It is about the engine, and so the same for every service. */
+  warning?: Text;
 }
 
 /** A repair that some of the services are offered. */

@@ -38,8 +38,9 @@ export function checkManifests(
   const fleets = over && { ...over, before: over.fleet, laidOver: withWrites(over.fleet, writesOf(manifests)) };
   const shared = new Set(sharings.map(({ service }) => service?.source));
   const checked = manifests.filter(({ kind, source }) => ALWAYS_CHECKED.includes(kind) || shared.has(source));
+  const checkedFiles = new Set(checked.map(({ source }) => source.file));
   const findings = [
-    ...files.filter(({ file }) => checked.some(({ source }) => source.file === file)).flatMap(textFindings),
+    ...files.filter(({ file }) => checkedFiles.has(file)).flatMap(textFindings),
     ...files.flatMap(({ file, documents }) => documents.flatMap((document) => misnamedFindings({ ...document, file }))),
     ...checked.flatMap(({ source }) => objectFindings(source)),
     ...sharings.flatMap((sharing) => {

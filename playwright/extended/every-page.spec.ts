@@ -3,7 +3,7 @@ import { expect } from "@playwright/test";
 import { CONTROL_PLANE } from "@/lab/lab";
 import { App } from "@/lab/stage";
 import { EU, test, US } from "../lab/fixtures";
-import { alert, openService, verdict } from "../pages";
+import { alert, openService, previewBatch, verdict } from "../pages";
 
 test("what keeps Fairlead from the control plane is on every page", async ({ page, lab, serve }) => {
   for (const [args, message] of [
@@ -64,6 +64,15 @@ for (const colorScheme of ["light", "dark"]) {
       await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth), path).toBe(390);
       await page.setViewportSize({ width: 1440, height: 950 });
     }
+    await page.goto(`${server.origin}${form}`);
+    await page.getByRole("combobox", { name: "Service" }).click();
+    await check();
+    await page.goto(server.origin);
+    await page.getByLabel(`Select axe/${colorScheme}`).check();
+    await check();
+    await previewBatch(page, "Add a cluster…", "Add a consumer", EU);
+    await expect(page.getByRole("region", { name: "To change" })).toBeVisible();
+    await check();
     await page.goto(server.origin);
     await page.getByRole("button", { name: "Go to a service" }).click();
     await expect(page.getByRole("option").first()).toBeVisible();

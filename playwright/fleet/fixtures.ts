@@ -1,11 +1,14 @@
 import { test as base, expect } from "@playwright/test";
+import { FINALIZER } from "@/core/objects/keys";
 import { KINDS } from "@/core/objects/kinds";
 import { isFairleadWork } from "@/core/objects/ours";
 import { isPodReady } from "@/core/objects/pods";
 import { serveFairlead } from "@/lab/fairlead";
 import { Supervisor } from "@/lab/processes/supervisor";
 import { connectToRealFleet } from "@/lab/real-fleet";
+import { multiClusterService, targets } from "@/lab/shapes/karmada";
 import { service } from "@/lab/shapes/kubernetes";
+import { until } from "@/server/timing";
 
 /** A namespace on a real Karmada, with a console that may sync it. */
 class Site {
@@ -99,3 +102,16 @@ export const test = base.extend({
     { scope: "worker", timeout: 180_000 },
   ],
 });
+
+/** With the feature gate off, nothing can make a MultiClusterService work without sync. */
+export async function skipWithoutGate(site) {
+  const [provider, consumer] = site.fleet.reachable;
+  const stored = () => site.hub.get("MultiClusterService", site.namespace, "gate");
+  if (!(await stored())) {
+    await site.deploy("gate", [provider]);
+    const lists = { providerClusters: targets([provider]), consumerClusters: targets([consumer]) };
+    await site.hub.put(multiClusterService(site.id("gate"), lists, false));
+  }
+  const isAccepted = async () => (await stored()).metadata.finalizers.includes(FINALIZER.mcs);
+  test.skip(!(await until(isAccepted, 20_000, 200)), "The feature gate is off.");
+}

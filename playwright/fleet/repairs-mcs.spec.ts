@@ -1,11 +1,10 @@
 // Every repair of a MultiClusterService, on a real Karmada with the feature gate on.
 
 import { expect } from "@playwright/test";
-import { FINALIZER, LABEL } from "@/core/objects/keys";
+import { LABEL } from "@/core/objects/keys";
 import { isBoundByMcs } from "@/core/placement/policies";
 import { multiClusterService, targets } from "@/lab/shapes/karmada";
-import { until } from "@/server/timing";
-import { test } from "./fixtures";
+import { skipWithoutGate, test } from "./fixtures";
 import { addressesIn, expectWorking, leftBehind, outlived, repair, sliceWork } from "./repairing";
 
 function share(site, name, spec = {}) {
@@ -22,14 +21,7 @@ async function working(site, name) {
 
 const culpritOf = async (site, name) => (await site.report(name)).findings?.[0]?.objects[0]?.kind;
 
-test.beforeAll(async ({ site }) => {
-  await site.deploy("gate", site.fleet.reachable.slice(0, 1));
-  await share(site, "gate");
-  const isAccepted = async () =>
-    (await site.hub.get("MultiClusterService", site.namespace, "gate")).metadata.finalizers.includes(FINALIZER.mcs);
-  await until(isAccepted, 20_000, 200);
-  test.skip(!(await isAccepted()), "With the feature gate off, no repair can make a MultiClusterService work.");
-});
+test.beforeAll(({ site }) => skipWithoutGate(site));
 
 test("a misspelled cluster is corrected", async ({ page, site }) => {
   const [provider, consumer] = site.fleet.reachable;

@@ -2,7 +2,7 @@ import { expect } from "@playwright/test";
 import { App } from "@/lab/stage";
 import { grantRoles } from "@/tests/support/roles";
 import { serveTeam } from "@/tests/support/team";
-import { consumer, interactive, runSync } from "../pages";
+import { consumer, interactive, previewBatch, runSync } from "../pages";
 import { EU, test, US } from "./fixtures";
 
 test("a viewer's controls name the missing right, and an editor's work", async ({ page, lab, server: _engine }) => {
@@ -57,6 +57,12 @@ test("a viewer's controls name the missing right, and an editor's work", async (
     await expect(page.getByRole("listitem", { name: "Delivered" })).toContainText(lack);
     await expect(page.getByRole("tabpanel")).toContainText(`${lack}, so what is in ${EU} and ${US} is not known.`);
     await expect(page.getByRole("main").getByText(/^(\?|Not read)$/)).toHaveCount(0);
+
+    // The console's own credentials may write, and must not be used.
+    await page.getByRole("navigation").getByRole("link", { name: "Services" }).click();
+    await page.getByLabel("Select mine/cart").check();
+    await previewBatch(page, "Add a cluster…", "Add a consumer", EU);
+    await expect(page.getByRole("region", { name: "Skipped" })).toContainText(/"guest" cannot patch.*mine \/ cart/);
   });
 
   await Promise.all([bind("fairlead-editor", "mine"), bind("fairlead-member-viewer")]);

@@ -69,8 +69,8 @@ const counterpartMissing: SharingRule = (sharing) => {
   if (serviceImport && !serviceExport && !sharing.isPlain) {
     const isProven = inventory.isComplete(["ServiceExport"], id);
     const similar = inventory
-      .inFiles(id.namespace, ({ kind, name }) => kind === "ServiceExport" && kinship(id.name, name) > 0)
-      .find((each) => !inventory.named("ServiceImport", each));
+      .all("ServiceExport", id.namespace)
+      .find((each) => kinship(id.name, each.name) > 0 && !inventory.named("ServiceImport", each));
     const lack = isProven
       ? "There is no ServiceExport of the import's name"
       : "The files have no ServiceExport of the import's name";
