@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import type { ProblemView } from "@/core/api/types";
-import { MAX_BATCH } from "@/core/change/batch";
+import { MAX_BATCH } from "@/core/change/batch-limit";
 import type { Worded } from "@/core/language/text";
 import { useOpenBatch } from "../batch/batch-provider";
 import type { Chosen } from "../batch/choices";

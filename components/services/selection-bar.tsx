@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { useSearchParams } from "next/navigation";
-import { MAX_BATCH } from "@/core/change/batch";
+import { MAX_BATCH } from "@/core/change/batch-limit";
 import { useOpenBatch } from "../batch/batch-provider";
 import type { Choice } from "../batch/choices";
 import { failureIn } from "../data/api";
@@ -42,7 +42,7 @@ export function SelectionBar({ selected, listing }: { selected: Selected; listin
         {tooMany && (
           <span className="text-bad">{t("At most {count} can be changed at once.", { count: MAX_BATCH })}</span>
         )}
-        {total > services.length && ids.length < Math.min(total, MAX_BATCH) && (
+        {(!services.every(selected.has) || (total > services.length && ids.length < Math.min(total, MAX_BATCH))) && (
           <button type="button" className={LINK} onClick={() => selectAll.mutate()}>
             {total > MAX_BATCH
               ? t("Select the first {count}", { count: MAX_BATCH })

@@ -1,5 +1,5 @@
 import { useCallback, useState } from "react";
-import { MAX_BATCH } from "@/core/change/batch";
+import { MAX_BATCH } from "@/core/change/batch-limit";
 import { parseServiceKey, type ServiceId, serviceKey } from "@/core/fleet/service-id";
 
 /** The rows that are ticked. They stay ticked on another page or under another filter. */

@@ -3,11 +3,10 @@ import { serviceId } from "../api/basics";
 import type { ServiceId } from "../fleet/service-id";
 import type { Text } from "../language/text";
 import type { ClusterResult, SyncPreview } from "../plan/preview";
+import { MAX_BATCH } from "./batch-limit";
 import { type Review, roleChange } from "./types";
 
 // One action on many services.
-
-export const MAX_BATCH = 500;
 
 const batchAction = z.discriminatedUnion("type", [
   z.object({ type: z.literal("opt-in"), sync: z.boolean() }),

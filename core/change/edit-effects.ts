@@ -4,6 +4,7 @@ import { clusterChanges } from "../form/merge";
 import { msg, type Text } from "../language/text";
 import { listed, sentences } from "../language/words";
 import { mechanismOf } from "../mechanisms";
+import { isKnownNotReady } from "../objects/clusters";
 import { groupBy, sortedUnique, sumKnown } from "../util/collections";
 
 interface Roles {
@@ -76,8 +77,23 @@ function serviceLosses(flow: Flow, outcome: ServiceReport): Text[] {
     : [];
 }
 
+/** Karmada withdraws an export's endpoints only once it has removed the export from the member. */
+function lingering({ declaration, providers }: Flow, outcome: ServiceReport): Text[] {
+  const down = providers.filter(
+    ({ cluster, record }) => isKnownNotReady(record) && !namesIn(outcome.providers).includes(cluster),
+  );
+  return declaration.mechanism === "karmada-import" && down.length > 0
+    ? [
+        msg("Karmada cannot withdraw the endpoints of {clusters} while that is not ready, so they stay for now.", {
+          clusters: listed(namesIn(down)),
+        }),
+      ]
+    : [];
+}
+
 /** What an edit of the cluster lists does, given the service as it is and as it would be. */
 export const effectsOfEdit = (flow: Flow, outcome: ServiceReport): Text[] => [
   ...consumerEffects(flow, outcome),
   ...serviceLosses(flow, outcome),
+  ...lingering(flow, outcome),
 ];

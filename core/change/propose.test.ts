@@ -266,6 +266,19 @@ describe("an edit", () => {
     ]);
   });
 
+  test("does not promise that an import loses the endpoints of a provider that is down", () => {
+    const base = scene({ mechanism: "import", pods: { a: 1, c: 1 } }).add(
+      HUB,
+      policy("ServiceExport", ["a", "c"]),
+      policy("ServiceImport", ["b"]),
+    );
+    const last = () =>
+      edit(base, { providers: ["a"] }, { ...FORM, goal: "import", providers: ["a", "c"] }).effects.at(-1);
+    expect(last()).toBe("b loses 1 endpoint of c.");
+    base.setReady("c", false);
+    expect(last()).toContain("cannot withdraw the endpoints of c");
+  });
+
   test("waits for a CRD only in a cluster that it adds", () => {
     const baseline = { ...FORM, goal: "import" };
     const awaited = (form) => edit(withoutCrds(placedImport(), "b", "c"), form, baseline).awaitedCrds;

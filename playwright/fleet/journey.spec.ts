@@ -13,7 +13,11 @@ test("create, diagnose, sync, follow, stop and delete", async ({ page, site }, i
   const { namespace, name } = id;
   const members = fleet.reachable.slice(0, 3);
   const consumers = [...members, ...fleet.unreachable.slice(0, 1)];
-  const slicesIn = async (cluster) => (await fleet.member(cluster)).list("EndpointSlice", { namespace });
+  const slicesIn = async (cluster) =>
+    (await fleet.member(cluster)).list("EndpointSlice", {
+      namespace,
+      labelSelector: `kubernetes.io/service-name=${name}`,
+    });
   const ourCopies = async () => (await Promise.all(members.map(slicesIn))).flat().filter(isFairleadCopy);
   const scale = (replicas) => fleet.hub.patch("Deployment", namespace, name, { spec: { replicas } });
 

@@ -2,8 +2,8 @@ import { expect } from "@playwright/test";
 import { DeclaredApp } from "@/lab/declared-app";
 import { addressesIn } from "@/tests/support/lab";
 import { refuse } from "@/tests/support/refusal";
-import { applyBatch, batchResults, previewBatch } from "../pages";
-import { AP, EU, test, US } from "./fixtures";
+import { applyBatch, batchResults, confirmation, previewBatch } from "../pages";
+import { AP, EU, serveKinds, test, US } from "./fixtures";
 
 test.use({ labOptions: { reacting: true } });
 
@@ -120,6 +120,33 @@ test("one repair mends every service with the same mistake, from the list or fro
   await button(page, "Change it to us-east…").click();
   await applyBatch(page, 2);
   expect(await Promise.all(apps.map((app) => listIn(lab, app, "consumerClusters")))).toEqual([[US], [US], [US]]);
+});
+
+test("imports share the write that brings a CRD, and wait for it without holding up the rest", async ({
+  page,
+  lab,
+  server,
+}) => {
+  const sharing = { providers: [EU], consumers: [US] };
+  for (const name of ["one", "two"])
+    await (await DeclaredApp.deploy(lab, { namespace: "mixed", name, pods: { [EU]: 1 } })).exportAndImport(sharing);
+  await share(lab, "mixed", "quick");
+  lab.fleet.stop("cluster-status");
+  await serveKinds(lab, server, AP, ["Service", "EndpointSlice"]);
+  await selectAll(page, server, "mixed", 3);
+  await previewBatch(page, "Add a cluster…", "Add a consumer", AP);
+  await button(dialog(page), "Apply to 3 services").click();
+  await expect(dialog(page).getByRole("progressbar")).toHaveAttribute("value", "1");
+  await expect(batchResults(page).filter({ hasText: "quick" })).toContainText("Written");
+
+  await button(dialog(page), "Hide").click();
+  await serveKinds(lab, server, AP);
+  lab.fleet.start("cluster-status");
+  await expect(confirmation(page)).toContainText("Add ap-south to the consumers of 3 services: 3 done.");
+  for (const name of ["one", "two"]) {
+    const { spec } = await lab.hub.get("PropagationPolicy", "mixed", `${name}-serviceimport`);
+    expect(spec.placement.clusterAffinity.clusterNames).toEqual([AP, US]);
+  }
 });
 
 test("with the gate off, the problem syncs all of its services, and stopping says what they lose", async ({

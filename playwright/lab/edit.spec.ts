@@ -1,9 +1,8 @@
 import { expect } from "@playwright/test";
-import { apiEnablements } from "@/lab/shapes/cluster";
 import { App } from "@/lab/stage";
 import { resourcePath } from "@/server/kube/paths";
 import { checks, chooseClusters, confirmation, fillForm, interactive, submitForm } from "../pages";
-import { AP, EU, test, US } from "./fixtures";
+import { AP, EU, serveKinds, test, US } from "./fixtures";
 
 const SYNC = "fairlead.dev/sync";
 
@@ -109,19 +108,12 @@ test("a change that waits for a CRD holds up no other, and turning Sync on waits
   lab,
   server,
 }) => {
-  // The version only marks the change, so that the test can see when the console has it.
-  async function serve(kinds, kubernetesVersion) {
-    await lab.hub.patch("Cluster", undefined, AP, {
-      status: { apiEnablements: apiEnablements(kinds), kubernetesVersion },
-    });
-    await expect.poll(async () => (await server.get("/clusters")).text()).toContain(kubernetesVersion);
-  }
   const imported = (name) => lab.hub.get("ServiceImport", "edit", name);
   await fillForm(otherPage, server, (await deploy(lab, "quick")).id, { goal: "Export and import", consumers: [AP] });
   await submitForm(otherPage);
   await expect(confirmation(otherPage)).toContainText("Created edit/quick.");
 
-  await serve(["Service", "EndpointSlice"], "without-crds");
+  await serveKinds(lab, server, AP, ["Service", "EndpointSlice"]);
   await fillForm(page, server, (await deploy(lab, "slow")).id, { goal: "Export and import", consumers: [AP] });
   await expect(page.getByRole("region", { name: "YAML" })).toContainText("The CRDs are propagated first");
   await submitForm(page);
@@ -132,7 +124,7 @@ test("a change that waits for a CRD holds up no other, and turning Sync on waits
   await save(otherPage, "quick");
   expect([(await imported("quick")).metadata.annotations[SYNC], await imported("slow")]).toEqual(["true", undefined]);
 
-  await serve(undefined, "with-crds");
+  await serveKinds(lab, server, AP);
   await expect(confirmation(page)).toContainText("Created edit/slow.");
   expect(await imported("slow")).toBeDefined();
 });

@@ -1,10 +1,21 @@
 import { test as base, expect } from "@playwright/test";
 import { serveFairlead } from "@/lab/fairlead";
 import { PULL_MEMBER } from "@/lab/lab";
+import { apiEnablements } from "@/lab/shapes/cluster";
 import { startSharedLab } from "@/lab/shared";
 import { interactive } from "../pages";
 
 export const [EU, US, AP] = ["eu-west", "us-east", "ap-south"];
+
+/** Sets the kinds that Karmada reports for a member, by default all, and waits until the console has seen that. */
+export async function serveKinds(lab, server, cluster, kinds) {
+  // The console shows no kinds, so the version marks the change.
+  const kubernetesVersion = kinds ? "with-some-kinds" : "with-all-kinds";
+  await lab.hub.patch("Cluster", undefined, cluster, {
+    status: { apiEnablements: apiEnablements(kinds), kubernetesVersion },
+  });
+  await expect.poll(async () => (await server.get("/clusters")).text()).toContain(kubernetesVersion);
+}
 
 /** Each navigation waits for hydration, and an error in the page fails the test. */
 async function lend(page, use) {

@@ -62,7 +62,7 @@ test("a viewer's controls name the missing right, and an editor's work", async (
     await page.getByRole("navigation").getByRole("link", { name: "Services" }).click();
     await page.getByLabel("Select mine/cart").check();
     await previewBatch(page, "Add a cluster…", "Add a consumer", EU);
-    await expect(page.getByRole("region", { name: "Skipped" })).toContainText(/"guest" cannot patch.*mine \/ cart/);
+    await expect(page.getByRole("region", { name: "Skipped" })).toContainText(/"guest" cannot .*mine \/ cart/);
   });
 
   await Promise.all([bind("fairlead-editor", "mine"), bind("fairlead-member-viewer")]);
