@@ -102,6 +102,9 @@ export async function previewBatch(page, open, action, cluster) {
   await page.getByRole("button", { name: open }).click();
   const dialog = page.getByRole("dialog");
   await dialog.getByLabel("Action").selectOption(action);
+  await dialog.getByRole("combobox", { name: "Cluster" }).click();
+  await page.keyboard.press("Escape");
+  await expect(dialog.getByRole("listbox")).toBeHidden();
   await pick(dialog, "Cluster", cluster);
   await dialog.getByRole("button", { name: "Preview" }).click();
 }

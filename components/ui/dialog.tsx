@@ -23,6 +23,10 @@ export function Dialog({ title, description, footer, drawer, children, onClose }
       <Radix.Portal>
         <Radix.Overlay className="fixed inset-0 z-20 bg-slate-950/40" />
         <Radix.Content
+          // In a picker whose list is open, Escape closes only the list.
+          onEscapeKeyDown={(event) =>
+            (event.target as Element).matches("[role=combobox][aria-expanded=true]") && event.preventDefault()
+          }
           onCloseAutoFocus={() => opener?.focus()}
           className={clsx(
             "fixed z-20 flex flex-col border border-line bg-card shadow-2xl",

@@ -32,7 +32,6 @@ export type Located = Manifest & { source: Source };
 /** Other kinds could not change the outcome, or are Karmada's to write. */
 const READ: Kind[] = [
   "MultiClusterService",
-  "MultiClusterIngress",
   "ServiceExport",
   "ServiceImport",
   "PropagationPolicy",

@@ -29,14 +29,13 @@ const byName = <T extends ServiceName>(items: T[]) => sortBy(items, [({ namespac
 /** The workloads that no Service is named after or selects. */
 function withoutService(workloads: readonly Workload[], services: readonly Service[]): Workload[] {
   const byNamespace = groupBy(services, ({ metadata }) => metadata.namespace);
-  return workloads.filter(
-    ({ metadata, spec }) =>
-      !byNamespace
-        .get(metadata.namespace)
-        ?.some(
-          (service) => service.metadata.name === metadata.name || selectsPods(service, spec.template.metadata.labels),
-        ),
-  );
+  const taken = new Set(services.map((service) => serviceTopic(nameOf(service))));
+  return workloads
+    .filter((workload) => !taken.has(serviceTopic(nameOf(workload))))
+    .filter(
+      ({ metadata, spec }) =>
+        !byNamespace.get(metadata.namespace)?.some((service) => selectsPods(service, spec.template.metadata.labels)),
+    );
 }
 
 /** Counts the Pods in a member. For one that cannot be read, it takes the count from Karmada's bindings. */
