@@ -91,7 +91,7 @@ test("every page marks its data after a failure, and drops it after a refusal", 
     [`/clusters/${US}`, link, 403],
     ["/services/refused/cart?tab=timeline", consumer(page, US), 401],
     ["/services/refused/cart/edit", page.getByRole("group", { name: "Providers" }), 404],
-    ["/create", page.getByLabel("Namespace", { exact: true }), 403],
+    ["/create", page.getByRole("combobox", { name: "Namespace" }), 403],
   ])
     await test.step(path, async () => {
       let status = 0;
