@@ -13,25 +13,28 @@ import {
   yamlOf,
 } from "@/tests/support/manifests";
 import { NOW, scene } from "@/tests/support/scene";
-import { named } from "@/tests/support/scene-edits";
+import { legacyCrd, named } from "@/tests/support/scene-edits";
 import { HUB } from "../fleet/reader";
 import { readDocuments } from "../manifests/documents";
 import { checkManifests } from "./check";
 import { manifestsIn } from "./manifest";
 
-/** Each finding as its severity, its code, and the text of the line that it points at. */
-function check(given, base) {
+/** Each finding, with the text of the line that it points at. */
+function findingsOf(given, base) {
   const texts = Object.entries(Array.isArray(given) || typeof given === "string" ? { "a.yaml": given } : given).map(
     ([file, content]) => [file, typeof content === "string" ? content : yamlOf(content)],
   );
   const files = texts.map(([file, text]) => ({ file, ...readDocuments(text) }));
   const fleet = base?.fleet();
   const over = fleet && { fleet, context: preflightContext(fleet, {}), now: NOW };
-  return checkManifests(files, manifestsIn(files).manifests, over).findings.map(({ severity, code, file, line }) => {
-    const text = Object.fromEntries(texts)[file].split("\n")[line - 1].trim();
-    return `${severity} ${code} ${texts.length > 1 ? `${file} ` : ""}| ${text}`;
+  return checkManifests(files, manifestsIn(files).manifests, over).findings.map((finding) => {
+    const text = Object.fromEntries(texts)[finding.file].split("\n")[finding.line - 1].trim();
+    return { ...finding, place: `${texts.length > 1 ? `${finding.file} ` : ""}| ${text}` };
   });
 }
+
+const check = (given, base) =>
+  findingsOf(given, base).map(({ severity, code, place }) => `${severity} ${code} ${place}`);
 
 const POLICY = policy("Deployment", ["a"]);
 const app = (parts) =>
@@ -361,5 +364,13 @@ describe("laid over a fleet", () => {
     ],
   ])("with %s", (_, build, files, expected) => {
     expect(check(files, build())).toEqual(expected);
+  });
+
+  test("Karmada v1.8 lacks the new fields, and no right would let the preflight run", () => {
+    expect(findingsOf([mcs()], scene().add(HUB, legacyCrd()))).toMatchObject([
+      { code: "not-checked", fix: expect.stringContaining("upgrade Karmada") },
+      { code: "unknown-field", place: "| providerClusters:" },
+      { code: "unknown-field", place: "| consumerClusters:" },
+    ]);
   });
 });

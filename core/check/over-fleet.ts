@@ -87,14 +87,18 @@ function placeOf(sharing: Sharing, { code, field, cluster }: Check) {
   return policy?.source ? { at: policy, path: PLACEMENT } : { at: mcs ?? serviceImport };
 }
 
-function whyNotChecked(sharing: Sharing, facts: Facts): string | undefined {
-  if (isLegacyHub(sharing) && sharing.mcs) return "The preflight does not know Karmada v1.8.";
+function whyNotChecked(sharing: Sharing, facts: Facts): { reason: string; fix?: string } | undefined {
+  if (isLegacyHub(sharing) && sharing.mcs)
+    return {
+      reason: "The preflight does not know Karmada v1.8.",
+      fix: "Run `fairlead diagnose` once it is applied, or upgrade Karmada.",
+    };
   const kinds = [sharing.id.kind, ...(sharing.isPlain ? [] : (["Service"] as const))];
   const unread = [
     ...kinds.map((kind) => facts.ofService(HUB, kind).unknown),
     sharing.isPlain ? undefined : facts.inCluster(HUB, "Cluster").unknown,
   ].find(Boolean);
-  return unread && String(unread.message);
+  return unread && { reason: String(unread.message) };
 }
 
 /** The form's preflight of a service as the files would leave it. `found` is what the rules for files have reported. */
@@ -102,9 +106,11 @@ export function preflightFindings(sharing: Sharing, fleets: Fleets, found: Manif
   const { id, mcs, serviceImport } = sharing;
   const { before, laidOver, context, now } = fleets;
   const facts = factsOf(withWrites(laidOver, writesFor(sharing, before, now)), id, now);
-  const reason = whyNotChecked(sharing, facts);
-  if (reason)
-    return [findingIn(sharing, mcs ?? serviceImport, "not-checked", `It was not checked against the fleet. ${reason}`)];
+  const obstacle = whyNotChecked(sharing, facts);
+  if (obstacle) {
+    const summary = `It was not checked against the fleet. ${obstacle.reason}`;
+    return [findingIn(sharing, mcs ?? serviceImport, "not-checked", summary, { fix: obstacle.fix })];
+  }
 
   // Without a form or a Service there is nothing to foresee, and a rule for files has said why.
   const flow = trace(facts);

@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { HUB } from "@/core/fleet/reader";
 import { handWrittenSlice } from "@/lab/shapes/kubernetes";
 import { causesOf, ID, scene } from "@/tests/support/scene";
+import { legacyCrd } from "@/tests/support/scene-edits";
 import { synced } from "@/tests/support/scene-sync";
 
 const countsOf = (base) => {
@@ -122,19 +123,10 @@ describe("older Karmada", () => {
     });
 
   test("v1.8 honours the old fields, and needs no binding", () => {
-    const crd = {
-      kind: "CustomResourceDefinition",
-      metadata: { name: "multiclusterservices.networking.karmada.io" },
-      spec: {
-        versions: [
-          { schema: { openAPIV3Schema: { properties: { spec: { properties: { serviceProvisionClusters: {} } } } } } },
-        ],
-      },
-    };
     expect(
       countsOf(
         oldFields()
-          .add(HUB, crd)
+          .add(HUB, legacyCrd())
           .remove(HUB, "ResourceBinding", ({ spec }) => spec.resource.kind === "Service"),
       ),
     ).toEqual(["healthy", "b 2/2"]);

@@ -77,3 +77,14 @@ export const unsent = (base, cluster) =>
 
 export const suspending = (base, kind, suspension) =>
   base.edit(HUB, "ResourceBinding", set("spec", { suspension }), bindingOf(kind));
+
+/** The MultiClusterService CRD of Karmada v1.8, which has only the old cluster fields. */
+export const legacyCrd = () => ({
+  kind: "CustomResourceDefinition",
+  metadata: { name: "multiclusterservices.networking.karmada.io" },
+  spec: {
+    versions: [
+      { schema: { openAPIV3Schema: { properties: { spec: { properties: { serviceProvisionClusters: {} } } } } } },
+    ],
+  },
+});

@@ -54,7 +54,7 @@ export const MANIFEST_CODES = {
   "not-checked": {
     title: "A service was not checked against the fleet",
     severity: "warning",
-    why: "What the preflight needs could not be read, so only the rules for files were applied.",
+    why: "What the preflight needs could not be read, or the fleet runs Karmada v1.8. So only the rules for files were applied.",
     fix: "Let the credentials read it, or take a snapshot that holds it.",
   },
 } satisfies Record<string, { title: string; severity: Severity; why: string; fix: string }>;
