@@ -4,16 +4,11 @@ import type { ServiceId } from "../fleet/service-id";
 import type { Text } from "../language/text";
 import type { ClusterResult, SyncPreview } from "../plan/preview";
 import { MAX_BATCH } from "./batch-limit";
-import { type Review, roleChange } from "./types";
+import { optInChange, type Review, repairChange, roleChange } from "./types";
 
 // One action on many services.
 
-const batchAction = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("opt-in"), sync: z.boolean() }),
-  /** Without a cluster, it mends each service's first finding of the code. */
-  z.object({ type: z.literal("repair"), code: z.string(), cluster: z.string().optional() }),
-  roleChange,
-]);
+const batchAction = z.discriminatedUnion("type", [optInChange, repairChange, roleChange]);
 
 export const batchIds = z.array(serviceId).max(MAX_BATCH);
 

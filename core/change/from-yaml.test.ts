@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { importSet, mcs, policy, service, serviceImport, targets, yamlOf } from "@/tests/support/manifests";
+import { targets } from "@/lab/shapes/karmada";
+import { importSet, mcs, policy, service, serviceImport, yamlOf } from "@/tests/support/manifests";
 import { inLanguage } from "../language/text";
 import { formFromYaml } from "./from-yaml";
 

@@ -14,6 +14,11 @@ export const roleChange = z.object({
   cluster: z.string().min(1),
 });
 
+export const optInChange = z.object({ type: z.literal("opt-in"), sync: z.boolean() });
+
+/** Without a cluster, it mends the service's first finding of the code. */
+export const repairChange = z.object({ type: z.literal("repair"), code: z.string(), cluster: z.string().optional() });
+
 export type RoleChange = z.output<typeof roleChange>;
 
 /**
@@ -25,9 +30,9 @@ export const changeRequest = z.discriminatedUnion("type", [
   /** `baseline` is the form as it was when the user began. */
   z.object({ type: z.literal("edit"), form: completeForm, baseline: serviceForm }),
   roleChange.extend({ id: serviceId }),
-  z.object({ type: z.literal("opt-in"), id: serviceId, sync: z.boolean() }),
+  optInChange.extend({ id: serviceId }),
   z.object({ type: z.literal("delete"), id: serviceId }),
-  z.object({ type: z.literal("repair"), id: serviceId, code: z.string(), cluster: z.string().optional() }),
+  repairChange.extend({ id: serviceId }),
 ]);
 
 export type ChangeRequest = z.output<typeof changeRequest>;

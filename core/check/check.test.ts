@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { apiEnablements } from "@/lab/shapes/cluster";
+import { targets } from "@/lab/shapes/karmada";
 import { preflightContext } from "@/server/change/preflight-context";
 import {
   deployment,
@@ -9,7 +10,6 @@ import {
   service,
   serviceExport,
   serviceImport,
-  targets,
   yamlOf,
 } from "@/tests/support/manifests";
 import { NOW, scene } from "@/tests/support/scene";

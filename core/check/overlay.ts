@@ -8,7 +8,7 @@ import type { Service } from "../objects/kubernetes";
 import { isSource } from "../objects/slices";
 import { canonicalJson } from "../util/collections";
 import type { Manifest } from "./manifest";
-import { clustersOf, policyOf, type Sharing } from "./sharing";
+import { clustersOf, isPlacedByMcs, policyOf, type Sharing } from "./sharing";
 
 export const writesOf = (manifests: (Manifest | undefined)[]) =>
   manifests.flatMap((each) => (each?.source && each.object ? written(HUB, each.object) : []));
@@ -22,7 +22,7 @@ const backendsOf = ({ spec }: Service) =>
 
 /** The service's own objects from the files, and what Karmada would do with them that the preflight takes as given. */
 export function writesFor(sharing: Sharing, before: FleetReader, now: number): Written[] {
-  const { id, inventory, mcs, serviceExport, serviceImport, service } = sharing;
+  const { id, mcs, serviceExport, serviceImport, service } = sharing;
   const facts = factsOf(before, id, now);
   const { namespace, name } = id;
   const members = before.members();
@@ -41,9 +41,7 @@ export function writesFor(sharing: Sharing, before: FleetReader, now: number): W
       for (const { metadata } of facts.ofService(cluster, "EndpointSlice").items?.filter(isSource) ?? [])
         writes.push({ cluster, kind: "EndpointSlice", namespace, name: metadata.name });
 
-  // A MultiClusterService of type CrossCluster takes its Service from any policy.
-  const isTaken = inventory.named("MultiClusterService", id)?.object?.spec.types.includes("CrossCluster");
-  const policy = isTaken ? undefined : policyOf(sharing, service)?.object;
+  const policy = isPlacedByMcs(sharing) ? undefined : policyOf(sharing, service)?.object;
   const placed = clustersOf(sharing, policy);
   if (placed) {
     const clusters = members.filter((cluster) => hasCluster(placed, cluster)).map((cluster) => ({ name: cluster }));

@@ -7,6 +7,7 @@ import { NAMING, SERVICE_KINDS, serviceKindDeclaredBy } from "../fleet/service-k
 import { CLUSTER_TOPIC } from "../fleet/topics";
 import { type Clusters, clustersFrom } from "../form/service-form";
 import type { Text } from "../language/text";
+import { typeOf } from "../mechanisms/common/mcs-declaration";
 import type { MultiClusterService, ServiceExport, ServiceImport } from "../objects/karmada";
 import { ANNOTATION } from "../objects/keys";
 import { isPolicy } from "../objects/kinds";
@@ -113,6 +114,10 @@ export function sharingsIn(manifests: Located[], inventory: Inventory): Sharing[
       .filter(({ mcs, serviceExport, serviceImport }) => mcs ?? serviceExport ?? serviceImport),
   ];
 }
+
+/** A MultiClusterService of type CrossCluster places its Service by itself, and takes it from any policy. */
+export const isPlacedByMcs = ({ inventory, id }: Sharing) =>
+  typeOf(inventory.named("MultiClusterService", id)?.object) === "CrossCluster";
 
 /** The policy that would place an object of the service. */
 export const policyOf = ({ inventory }: Sharing, manifest: Manifest | undefined) =>

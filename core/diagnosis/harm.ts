@@ -1,10 +1,8 @@
 import { sum } from "es-toolkit";
-import { HOPS } from "../findings/catalogue/scope";
+import { HOPS, SEVERITIES } from "../findings/catalogue/scope";
 import { affects, type Finding, isInconclusive } from "../findings/finding";
 import type { Flow } from "../flow/types";
 import { reachesNothing } from "./outlets";
-
-const SEVERITIES = ["error", "warning", "info"];
 
 /** Ranks are compared number by number, and the lower one sorts first. */
 function rankOf({ consumers }: Flow, finding: Finding): number[] {

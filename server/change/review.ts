@@ -70,10 +70,15 @@ export async function examine(
   const context = () => preflightContext(fleet, { syncNamespaces, maySee: author.maySee }, author.hidden);
   const look = () =>
     withReadStatus(withoutMembers(fleet, author.hidden), (reader) => propose(reader, request, context(), Date.now()));
-  await until(() => !look().loading, LOAD_TIMEOUT_MS);
+  let seen = look();
+  if (seen.loading)
+    await until(() => {
+      seen = look();
+      return !seen.loading;
+    }, LOAD_TIMEOUT_MS);
   const problem = fleet.hubProblem();
   if (problem) throw errorOf(problem);
-  const { operations, manifests = [], checks, awaitedCrds, ...rest } = look().result;
+  const { operations, manifests = [], checks, awaitedCrds, ...rest } = seen.result;
   const refusals: Check[] = [];
   const views = await pLimit(8).map(operations, async (operation) => {
     const { before, after } = await perform(fleet, author, operation, true).catch((error) => {

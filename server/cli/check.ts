@@ -4,12 +4,11 @@ import { manifestsIn } from "@/core/check/manifest";
 import { SEVERITIES, type Severity } from "@/core/findings/catalogue/scope";
 import { preflightContext } from "../change/preflight-context";
 import type { Fleet } from "../fleet/fleet";
-import { openSnapshot } from "../snapshot/open";
 import { Subcommand } from "./environment";
 import { CHECK_FORMATS } from "./format-check";
 import { readManifestFiles } from "./manifest-files";
 import { type ConnectFlags, syncNamespacesOption, withConnectFlags } from "./options";
-import { readFleet } from "./read-fleet";
+import { readFleet, readSnapshot } from "./read-fleet";
 import { note } from "./terminal";
 
 /** Past this many objects, listing whole kinds takes fewer requests than asking for each service. */
@@ -48,9 +47,7 @@ async function examine(flags: Flags) {
       process.stderr.isTTY,
       over,
     );
-  const snapshot = await openSnapshot(flags.snapshot);
-  for (const warning of snapshot.warnings) note(warning);
-  return over(snapshot);
+  return over(await readSnapshot(flags.snapshot));
 }
 
 async function run(flags: Flags): Promise<void> {

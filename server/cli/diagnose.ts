@@ -15,13 +15,11 @@ import { ExpectedError } from "../expected-error";
 import { renderOrFail } from "../fleet/diagnoses";
 import type { Fleet } from "../fleet/fleet";
 import { diagnoseOnce } from "../fleet/read-diagnoses";
-import { openSnapshot } from "../snapshot/open";
 import { Subcommand } from "./environment";
 import { formatProblems } from "./format-problems";
 import { formatReport } from "./format-report";
 import { type ConnectFlags, graceOption, parseKind, parseServiceName, withConnectFlags } from "./options";
-import { notFound, readFleet } from "./read-fleet";
-import { note } from "./terminal";
+import { notFound, readFleet, readSnapshot } from "./read-fleet";
 
 interface Flags extends ConnectFlags {
   cluster?: string;
@@ -62,8 +60,7 @@ function survey(fleet: Fleet, name: ServiceName | undefined, { kind, cluster }: 
 }
 
 async function run(name: ServiceName | undefined, flags: Flags): Promise<void> {
-  const snapshot = flags.snapshot === undefined ? undefined : await openSnapshot(flags.snapshot);
-  for (const warning of snapshot?.warnings ?? []) note(warning);
+  const snapshot = flags.snapshot === undefined ? undefined : await readSnapshot(flags.snapshot);
   const { found, fleetWide, services, clusters, takenAt } = snapshot
     ? survey(snapshot, name, flags, 0)
     : await readFleet(flags, { name }, process.stderr.isTTY, (fleet) => survey(fleet, name, flags, flags.grace));

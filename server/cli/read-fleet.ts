@@ -3,13 +3,21 @@ import type { ServiceName } from "@/core/objects/meta";
 import { ExpectedError, errorOf } from "../expected-error";
 import type { Fleet } from "../fleet/fleet";
 import { ListedFleet } from "../fleet/listed-fleet";
+import { openSnapshot } from "../snapshot/open";
 import { type ConnectFlags, routesFrom } from "./options";
-import { progress } from "./terminal";
+import { note, progress } from "./terminal";
 
 export const notFound = (name: ServiceName, kind = "multi-cluster service") =>
   new ExpectedError(`There is no ${kind} ${serviceTopic(name)}.`, {
     nextStep: "`fairlead diagnose` with no name lists them all.",
   });
+
+/** Opens a snapshot, and prints its warnings. */
+export async function readSnapshot(path: string) {
+  const snapshot = await openSnapshot(path);
+  for (const warning of snapshot.warnings) note(warning);
+  return snapshot;
+}
 
 /** Reads from the live fleet whatever `compute` asks for, and returns its result once nothing is missing. */
 export async function readFleet<T>(

@@ -17,7 +17,6 @@ import { LiveFleet } from "../fleet/live-fleet";
 import type { Routes } from "../fleet/routes";
 import { log } from "../log";
 import { Metrics } from "../metrics/metrics";
-import { openSnapshot } from "../snapshot/open";
 import { SyncControl } from "../sync/control";
 import { Engine } from "../sync/engine";
 import { logUnexpected } from "../unexpected";
@@ -34,6 +33,7 @@ import {
   syncNamespacesOption,
   withConnectFlags,
 } from "./options";
+import { readSnapshot } from "./read-fleet";
 import { reportProblems } from "./report-problems";
 import { type SignInFlags, teamOptionsFrom, withSignInFlags } from "./sign-in-options";
 import { complain, interrupted, note } from "./terminal";
@@ -59,8 +59,7 @@ const sourceOf = (active: Console): Source => ({
 });
 
 async function fromSnapshot(path: string, { notice }: Flags): Promise<Source> {
-  const fleet = await openSnapshot(path);
-  for (const warning of fleet.warnings) note(warning);
+  const fleet = await readSnapshot(path);
   const active = new Console(fleet, { graceMs: 0, notice: notice ?? (fleet.warnings.join(" ") || undefined) });
   return sourceOf(active);
 }

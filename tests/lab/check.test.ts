@@ -4,9 +4,10 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { CLI, runFairlead } from "@/lab/fairlead";
 import { CONTROL_PLANE } from "@/lab/lab";
+import { targets } from "@/lab/shapes/karmada";
 import { folderWith } from "../support/folder";
 import { EU, US, useLab } from "../support/lab";
-import { mcs, service, targets, yamlOf } from "../support/manifests";
+import { mcs, service, yamlOf } from "../support/manifests";
 import { grant } from "../support/roles";
 
 const lab = useLab({ users: ["reader"] });

@@ -1,5 +1,6 @@
 import { stringify } from "yaml";
 import { KINDS } from "@/core/objects/kinds";
+import { targets } from "@/lab/shapes/karmada";
 
 // Manifests as people write them, for the tests of Paste YAML and of `fairlead check`.
 
@@ -9,8 +10,6 @@ const object = (kind, spec, metadata) => ({
   metadata: { name: "cart", namespace: "shop", ...metadata },
   ...(spec && { spec }),
 });
-
-export const targets = (names) => names.map((name) => ({ name }));
 
 export const service = (spec, metadata) =>
   object(

@@ -2,11 +2,19 @@ import type { CheckCode } from "../../findings/catalogue/manifests";
 import { serviceTopic } from "../../fleet/topics";
 import { hasCluster } from "../../form/service-form";
 import { listed } from "../../language/words";
-import { typeOf } from "../../mechanisms/common/mcs-declaration";
 import { POLICY_KINDS } from "../../objects/kinds";
 import { named } from "../../objects/meta";
 import type { Manifest } from "../manifest";
-import { clustersOf, findingIn, policyOf, providersOf, type Sharing, type SharingRule, titleOf } from "../sharing";
+import {
+  clustersOf,
+  findingIn,
+  isPlacedByMcs,
+  policyOf,
+  providersOf,
+  type Sharing,
+  type SharingRule,
+  titleOf,
+} from "../sharing";
 
 export const PLACEMENT = ["spec", "placement"];
 
@@ -43,16 +51,14 @@ function unplaced(sharing: Sharing, manifest: Manifest | undefined, code: CheckC
 }
 
 const exportAndImport: SharingRule = (sharing) => {
-  const { id, inventory, serviceExport, serviceImport, service, isPlain } = sharing;
+  const { serviceExport, serviceImport, service, isPlain } = sharing;
   if (isPlain) return [];
   const providers = "the clusters where the Pods run";
   const findings = [
     ...unplaced(sharing, serviceExport, "export-not-propagated", providers),
     ...unplaced(sharing, serviceImport, "import-not-propagated", "the clusters that call the service"),
   ];
-  // A MultiClusterService places its Service by itself.
-  const isPlaced = typeOf(inventory.named("MultiClusterService", id)?.object) === "CrossCluster";
-  if (!serviceExport || !service || isPlaced) return findings;
+  if (!serviceExport || !service || isPlacedByMcs(sharing)) return findings;
   const policy = policyOf(sharing, service);
   if (!policy)
     return isServiceInProviders(sharing)

@@ -1,7 +1,7 @@
 import type { Facts } from "../../fleet/facts";
 import { HUB } from "../../fleet/reader";
 import type { Check, PreflightContext } from "../../form/proposal";
-import type { ServiceForm } from "../../form/service-form";
+import { CLUSTER_FIELDS, type ServiceForm } from "../../form/service-form";
 import { msg } from "../../language/text";
 import { DERIVED_PREFIX } from "../../objects/keys";
 import type { Service } from "../../objects/kubernetes";
@@ -17,7 +17,7 @@ import { exportPlacesService } from "./policies";
 /** A policy may name any cluster, so no rule would find these. */
 function unregisteredChecks(facts: Facts, form: ServiceForm): Check[] {
   const registered = facts.inCluster(HUB, "Cluster").items;
-  return (["providers", "consumers"] as const).flatMap((field) =>
+  return CLUSTER_FIELDS.flatMap((field) =>
     (form[field] === "all" ? [] : form[field])
       .filter((name) => registered && !named(registered, name))
       .map(
