@@ -29,13 +29,11 @@ export function proposeEdit(diagnosis: Diagnosis, edit: Edit, context: Preflight
   const meanwhile = changesMeanwhile(edit, current, conflicts);
   if (conflicts.length > 0) return { operations: [], effects: [], checks: meanwhile };
   const authored = authoring.edit(flow, current, merged, context);
-  const { outcome, ...proposal } = preflight(flow.facts, merged, context, authored, standingErrors(diagnosis));
+  const proposal = preflight(flow.facts, merged, context, authored, standingErrors(diagnosis));
   const syncLoss = current.sync && !merged.sync ? syncLossCheck(flow) : [];
   return {
     ...proposal,
-    // The preflight assumes that Karmada delivers, so its graph would be green where that is known to be untrue.
-    outcome: syncLoss.length > 0 ? undefined : outcome,
     checks: [...meanwhile, ...syncLoss, ...proposal.checks, ...proposal.operations.map(targetOf).flatMap(ownerCheck)],
-    effects: outcome ? effectsOfEdit(flow, outcome) : [],
+    effects: proposal.outcome ? effectsOfEdit(flow, proposal.outcome) : [],
   };
 }

@@ -259,6 +259,26 @@ describe("an edit", () => {
     expect(raised(stop(scene().optIn()))).toEqual([]);
   });
 
+  test.each([
+    ["the gate is off", () => scene({ gate: false }), () => unshared({}, false)],
+    [
+      "the controller manager is down",
+      () => scene().lease("karmada-controller-manager", 90),
+      () => unshared().lease("karmada-controller-manager", 90),
+    ],
+  ])("like a creation, promises no endpoint while %s, unless Fairlead syncs it", (_, shared, notShared) => {
+    const both = (sync) => [edit(shared(), { consumers: ["b", "c"], sync }), create(notShared(), { sync })];
+    const gain = "c becomes a consumer. c gains 2 endpoints of a.";
+    expect(both(false)).toMatchObject([
+      { outcome: undefined, effects: [expect.stringContaining("holds only once it does"), gain] },
+      { outcome: undefined, effects: [] },
+    ]);
+    expect(both(true)).toMatchObject([
+      { outcome: { health: "healthy" }, effects: [gain] },
+      { outcome: { health: "healthy" } },
+    ]);
+  });
+
   test("is refused where it leaves only a provider that had a mere warning", () => {
     const baseline = { ...FORM, providers: ["a", "c"] };
     expect(raised(edit(scene({ providers: ["a", "c"] }), { providers: ["c"] }, baseline))).toEqual([

@@ -53,7 +53,7 @@ function proposeRepair({ flow, findings }: Diagnosis, asked: { code: string; clu
   };
 }
 
-export function propose(
+function proposeByType(
   fleet: FleetReader,
   request: ChangeRequest,
   context: PreflightContext,
@@ -66,6 +66,20 @@ export function propose(
   const { flow } = diagnosis;
   if (request.type === "delete") return proposeDelete(flow);
   return request.type === "opt-in" ? proposeOptIn(flow, request.sync) : proposeRepair(diagnosis, request);
+}
+
+/** Where a check says that nothing will deliver the endpoints, the graph would be green and untrue, so it is left out. */
+export function propose(
+  fleet: FleetReader,
+  request: ChangeRequest,
+  context: PreflightContext,
+  now: number,
+): CheckedProposal {
+  const proposal = proposeByType(fleet, request, context, now);
+  const { checks, effects } = proposal;
+  if (!checks.some(({ undelivered }) => undelivered)) return proposal;
+  const caveat = msg("Karmada does not deliver this service now. What follows holds only once it does.");
+  return { ...proposal, outcome: undefined, effects: effects.length > 0 ? [caveat, ...effects] : [] };
 }
 
 /** Adds to a report what the console can do about the service. */

@@ -10,7 +10,7 @@ const onlyByFairlead = ({ provider, viaOurWork, missing, missingFromKarmada }: L
 
 /** Warns of what stops working when a service opts out. */
 export function syncLossCheck(flow: Flow): Check[] {
-  const warning = { key: "sync-loss", severity: "warning", field: "sync" } as const;
+  const warning = { key: "sync-loss", severity: "warning", field: "sync", undelivered: true } as const;
   if (mechanismOf(flow).look.balancesConnections)
     return [{ ...warning, message: msg("Its ports on the gateway will be closed. Calls to them will fail.") }];
   const losses = flow.consumers.flatMap(({ cluster, links }) => {

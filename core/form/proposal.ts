@@ -16,6 +16,8 @@ export interface Check {
   /** What `fairlead check` reports it as. Every check of a preflight has one. */
   code?: CheckCode;
   cluster?: string;
+  /** It says that endpoints will not be delivered, though the preflight assumes that they are. */
+  undelivered?: boolean;
 }
 
 export const mayCommit = (checks: Check[], ticked: readonly string[]) =>

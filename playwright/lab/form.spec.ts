@@ -182,6 +182,8 @@ test("a service that exists leads to its Edit, and a deleted import can be made 
 
 test("a workload gets its Service too, and the preview fits a small laptop", async ({ page, lab, server }) => {
   await page.setViewportSize({ width: 1280, height: 800 });
+  // Nothing accepts the services of the earlier tests, and the form draws no graph while the gate seems to be off.
+  await (await deploy(lab, "accepted")).share({ providers: [EU], consumers: [US] });
   const { id } = await deploy(lab, "bare");
   await lab.hub.delete("Service", "form", "bare");
   await lab.hub.put(written.deployment({ labels: { app: "bare" } }, id));
