@@ -27,6 +27,8 @@ export const ANNOTATION = {
   removeServices: "fairlead.dev/remove-services",
   /** On an import, where the hub is not Karmada: the members that call it. */
   consumers: "fairlead.dev/consumers",
+  /** On a MultiClusterService or an export's policy: the clusters that were drained, and what to put back. */
+  drained: "fairlead.dev/drained",
   owner: "fairlead.dev/owner",
   /** On an object that was made for a ServiceImport. One without it is a MultiClusterService's. */
   kind: "fairlead.dev/kind",

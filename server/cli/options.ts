@@ -15,7 +15,7 @@ export interface ConnectFlags {
 
 const UNITS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
 
-function parseDuration(text: string): number {
+export function parseDuration(text: string): number {
   const [, amount, unit = "s"] = /^(\d+(?:\.\d+)?)(ms|s|m|h)?$/.exec(text) ?? [];
   const ms = Number(amount) * (UNITS[unit] ?? 0);
   if (!(ms <= 24 * 3_600_000)) throw new InvalidArgumentError("Give a time of at most 24h, such as 20s, 2m or 0.");
