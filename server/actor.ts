@@ -1,3 +1,4 @@
+import { ignoreExpected } from "./expected-error";
 import type { ConnectedFleet } from "./fleet/connected-fleet";
 import type { ApiClient } from "./kube/client";
 
@@ -9,3 +10,14 @@ export interface Actor {
 
 /** Whoever runs Fairlead, with the rights of its kubeconfig. */
 export const operatorOf = ({ routes }: ConnectedFleet): Actor => ({ name: "operator", hub: routes.hub });
+
+/** The user that the control plane takes a client for, as in its audit log. Kubernetes before 1.28 does not tell. */
+export async function userOf(hub: ApiClient): Promise<string | undefined> {
+  const body = { apiVersion: "authentication.k8s.io/v1", kind: "SelfSubjectReview" };
+  const review = await hub
+    .request<{ status?: { userInfo?: { username?: string } } }>("POST", `/apis/${body.apiVersion}/selfsubjectreviews`, {
+      body,
+    })
+    .catch(ignoreExpected);
+  return review?.status?.userInfo?.username;
+}

@@ -70,6 +70,23 @@ export const clusterReport = z.object({
   problems: z.array(clusterProblem),
 });
 
+export const drainList = z.object({
+  drains: z.array(
+    z.object({
+      cluster: z.string(),
+      by: names.describe("Who drained it"),
+      at: z.string().describe("RFC 3339. When it was first drained"),
+      services: z.number().describe("How many services it is drained from"),
+      inUse: z.number().describe("Of those, how many still use its endpoints"),
+      unconfirmed: z.number().describe("Of those, how many have a consumer that cannot be read"),
+      undone: z.number().describe("How many others have a drain on record that another edit has undone"),
+      provides: z.number().describe("How many services it provides now"),
+      headline: words,
+      detail: words,
+    }),
+  ),
+});
+
 export const formOptions = z.object({
   services: z.array(
     z.object({

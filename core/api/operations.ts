@@ -98,6 +98,7 @@ export const API_OPERATIONS = {
     { name: z.string(), limit: whole.describe("At most this many services of each outcome. By default, all") },
     whatIf,
   ),
+  drains: get("/drains", "Each drained cluster, with who drained it, when, and how far it is out", {}, fleet.drainList),
   problems: get(
     "/problems",
     "Each cause in the fleet with the services that it touches, and the health of Karmada's own parts",

@@ -10,18 +10,18 @@ type Without<T> = T extends unknown ? Omit<T, "id"> : never;
 
 /** `plan` is what the engine would write, where the action starts or stops a sync. */
 export function previewItem(review: Review, plan?: SyncPreview): Without<BatchPreview> {
-  const { operations, effects, checks, signature } = review;
+  const { operations, effects, checks, signature, unfinished, caveat } = review;
   const errors = checks.filter(({ severity }) => severity === "error").map(({ message }) => message);
   if (errors.length > 0) return { skipped: sentences(...errors), needless: false };
   // A service that has opted in may still have writes left, as when they failed.
-  if (operations.length === 0 && !plan?.clusters.some(({ changes }) => changes.length > 0))
+  if (operations.length === 0 && !unfinished && !plan?.clusters.some(({ changes }) => changes.length > 0))
     return { skipped: checks[0]?.message ?? msg("Nothing to change."), needless: true };
   if (plan?.futile) {
     const holds = [...plan.holds, ...plan.clusters.flatMap((cluster) => cluster.holds)];
     const why = holds.map(({ reason }) => reason);
     return { skipped: sentences(msg("Sync cannot help here, so nothing is written."), ...why), needless: false };
   }
-  return { operations, effects, checks, signature, plan };
+  return { operations, effects, checks, signature, plan, caveat };
 }
 
 export const CHANGED_SINCE: Without<BatchResult> = {

@@ -4,11 +4,11 @@ import type { ServiceId } from "../fleet/service-id";
 import type { Text } from "../language/text";
 import type { ClusterResult, SyncPreview } from "../plan/preview";
 import { MAX_BATCH } from "./batch-limit";
-import { optInChange, type Review, repairChange, roleChange } from "./types";
+import { drainChange, optInChange, type Review, repairChange, roleChange } from "./types";
 
 // One action on many services.
 
-const batchAction = z.discriminatedUnion("type", [optInChange, repairChange, roleChange]);
+const batchAction = z.discriminatedUnion("type", [optInChange, repairChange, roleChange, drainChange]);
 
 export const batchIds = z.array(serviceId).max(MAX_BATCH);
 
@@ -29,7 +29,10 @@ export type Consent = z.output<typeof consent>;
 
 export type BatchPreview = { id: ServiceId } & (
   | { skipped: Text /** It needs no change, as against being refused one. */; needless: boolean }
-  | ({ skipped?: undefined; plan?: SyncPreview } & Pick<Review, "operations" | "effects" | "checks" | "signature">)
+  | ({ skipped?: undefined; plan?: SyncPreview } & Pick<
+      Review,
+      "operations" | "effects" | "checks" | "signature" | "caveat"
+    >)
 );
 
 export interface BatchResult {
@@ -39,6 +42,12 @@ export interface BatchResult {
   detail: Text;
   /** It is about the engine, and so the same for every service. */
   warning?: Text;
+}
+
+/** The services of an action that chooses them by itself. `scope` says why there may be more. */
+export interface BatchTargets {
+  ids: ServiceId[];
+  scope?: Text;
 }
 
 /** A repair that some of the services are offered. */

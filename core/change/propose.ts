@@ -8,6 +8,7 @@ import { msg } from "../language/text";
 import { listed } from "../language/words";
 import { mechanismOf } from "../mechanisms";
 import { proposeCreate } from "./create";
+import { proposeDrainChange } from "./drain";
 import { formOf, proposeEdit } from "./edit";
 import { proposeOptIn } from "./opt-in";
 import { ownerCheck } from "./owner-check";
@@ -65,7 +66,8 @@ function proposeByType(
   if (request.type === "role") return proposeRole(diagnosis, request, context);
   const { flow } = diagnosis;
   if (request.type === "delete") return proposeDelete(flow);
-  return request.type === "opt-in" ? proposeOptIn(flow, request.sync) : proposeRepair(diagnosis, request);
+  if (request.type === "opt-in") return proposeOptIn(flow, request.sync);
+  return request.type === "repair" ? proposeRepair(diagnosis, request) : proposeDrainChange(flow, request, context);
 }
 
 /** Where a check says that nothing will deliver the endpoints, the graph would be green and untrue, so it is left out. */

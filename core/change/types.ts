@@ -19,6 +19,9 @@ export const optInChange = z.object({ type: z.literal("opt-in"), sync: z.boolean
 /** Without a cluster, it mends the service's first finding of the code. */
 export const repairChange = z.object({ type: z.literal("repair"), code: z.string(), cluster: z.string().optional() });
 
+export const drainChange = z.object({ type: z.enum(["drain", "restore"]), cluster: z.string().min(1) });
+
+export type DrainChange = z.output<typeof drainChange>;
 export type RoleChange = z.output<typeof roleChange>;
 
 /**
@@ -33,6 +36,7 @@ export const changeRequest = z.discriminatedUnion("type", [
   optInChange.extend({ id: serviceId }),
   z.object({ type: z.literal("delete"), id: serviceId }),
   repairChange.extend({ id: serviceId }),
+  drainChange.extend({ id: serviceId }),
 ]);
 
 export type ChangeRequest = z.output<typeof changeRequest>;

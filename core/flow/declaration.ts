@@ -2,6 +2,7 @@ import type { Unknown } from "../fleet/reader";
 import type { MultiClusterService, ServiceExport, ServiceImport } from "../objects/karmada";
 import type { Service } from "../objects/kubernetes";
 import { createdAt, type ServiceName } from "../objects/meta";
+import type { Drains } from "./drains";
 
 /** What every mechanism tells about a service. Shared code can read no more than this. */
 export interface Declared {
@@ -25,10 +26,12 @@ export interface Declared {
   exported: ServiceName;
   providers: string[];
   consumers: string[];
+  /** The list of providers is empty, or was until a drain spelled it out. */
   allProviders: boolean;
   allConsumers: boolean;
   /** Names in the lists that no cluster has, with the field that holds each. */
   unknownClusters: { name: string; field: string; provides: boolean }[];
+  drains: Drains;
   /** Karmada's controller has taken the service on. */
   accepted: boolean;
   deleting: boolean;

@@ -9,7 +9,10 @@ export interface NewObject {
   spec?: object;
 }
 
-/** `seen` is the object as the change was worked out from it. `cluster` is set only for one in a member. */
+/**
+ * `seen` is the object as the change was worked out from it. `cluster` is set only for one in a member. A patch is a
+ * merge patch, in which a list may also be given as patches of its items, by their indexes.
+ */
 export type Operation =
   | { verb: "create"; body: NewObject }
   | { verb: "patch"; seen: FleetObject; body: { metadata?: object; spec?: object } }

@@ -1,4 +1,5 @@
 import type { CheckCode } from "../findings/catalogue/manifests";
+import type { Flow } from "../flow/types";
 import { msg, type Text } from "../language/text";
 import type { MultiClusterService } from "../objects/karmada";
 import type { Service } from "../objects/kubernetes";
@@ -38,6 +39,10 @@ export interface Proposal {
   awaitedCrds?: { kind: "ServiceExport" | "ServiceImport"; cluster: string }[];
   /** The service's name afterwards, if it changes. */
   renamedTo?: string;
+  /** Even without operations there is something to wait for, as an earlier run has made the writes. */
+  unfinished?: boolean;
+  /** Why it cannot take effect yet. It is about Karmada or the engine, and so the same for many services. */
+  caveat?: Text;
 }
 
 /** A proposal that writes nothing, for one reason. */
@@ -59,6 +64,10 @@ export interface PreflightContext {
   multiClusterServices: readonly MultiClusterService[];
   servicesIn(cluster: string): readonly Service[];
   syncNamespaces?: readonly string[];
+  /** Who asks for the change, as a drain records it. */
+  author?: string;
+  /** Every service as it was last traced, for a change that reaches beyond its own. */
+  flows?(): readonly Flow[];
   /** Whether the user may be told names in a namespace. By default they may. */
   maySee?(namespace: string): boolean;
 }

@@ -31,6 +31,8 @@ export interface Mechanism<D extends Declaration = Declaration> {
   viewing: Viewing<D>;
   /** Null where the form can neither create nor edit such a service. */
   authoring: Authoring<D> | null;
+  /** Null where Fairlead can take no provider out. */
+  draining: Draining<D> | null;
   removalOf(flow: Flow<D>): Removal;
   repairs: Repairs<D>;
 }
@@ -148,6 +150,23 @@ export interface Authoring<D extends Declaration = Declaration> {
   describe(flow: Flow<D>): ServiceForm | undefined;
   create(facts: Facts, form: ServiceForm, context: PreflightContext): Authored;
   edit(flow: Flow<D>, from: ServiceForm, to: ServiceForm, context: PreflightContext): Authored;
+}
+
+/** Something other than a consumer that uses a service's endpoints. */
+export interface OutsideUser {
+  name: Text;
+  /** How many endpoints of a cluster it uses. Null where that cannot be read now. */
+  endpointsOf(cluster: string): number | null;
+}
+
+/** Neither edit is asked for while the record of drains is invalid. */
+export interface Draining<D extends Declaration = Declaration> {
+  /** It has no operations where the cluster is out already. */
+  drain(flow: Flow<D>, cluster: string, mark: { by: string; at: string }): Proposal;
+  /** It is asked for only where the cluster's drain is recorded. */
+  restore(flow: Flow<D>, cluster: string): Proposal;
+  /** For a mechanism that has no consumers. Undefined where Fairlead cannot see into what uses the service. */
+  outsideUserOf?(flow: Flow<D>): OutsideUser | undefined;
 }
 
 export interface Removal {

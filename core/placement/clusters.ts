@@ -29,6 +29,12 @@ export function matchesAffinity(cluster: Cluster, affinity: Affinity | undefined
 export const affinitiesOf = ({ clusterAffinity, clusterAffinities }: Placement): Affinity[] =>
   clusterAffinity ? [clusterAffinity] : clusterAffinities;
 
+/** Whether every affinity has the cluster in its `exclude`, so that no fallback can choose it. */
+export function excludes(placement: Placement | undefined, cluster: string): boolean {
+  const affinities = placement ? affinitiesOf(placement) : [];
+  return affinities.length > 0 && affinities.every(({ exclude }) => exclude.includes(cluster));
+}
+
 /** Whether a placement means the cluster while all is well. Its further affinities are only fallbacks. */
 export const placesIn = (placement: Placement, cluster: Cluster) =>
   matchesAffinity(cluster, affinitiesOf(placement)[0]);

@@ -91,7 +91,7 @@ function describe(group: Group, now: number, gate: KarmadaPart | undefined, serv
     sinceAtLeast: onset?.atLeast || undefined,
     consumers: consumersHit(touches),
     serviceCount: touches.length,
-    ...remediesFor(cause.code, touches),
+    ...remediesFor(cause, touches),
     services: touches.slice(0, services).map(({ diagnosis: { flow, health }, findings: [{ summary }], consumers }) => ({
       ...flow.id,
       health,

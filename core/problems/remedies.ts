@@ -1,12 +1,19 @@
 import type { ProblemView } from "../api/types";
 import { repairFor } from "../change/repairs";
+import { mechanismOf } from "../mechanisms";
+import { memberKey } from "./cause";
 import type { Touch } from "./touch";
 
 /** A repair takes time to work out, and the services of one problem nearly always share theirs. */
 const TRIED = 5;
 
 /** What the console can do for all of a problem's services at once. */
-export function remediesFor(code: string, touches: Touch[]): Pick<ProblemView, "syncCanCure" | "repair"> {
+export function remediesFor(
+  { key, code, cluster = "" }: Pick<ProblemView, "key" | "code" | "cluster">,
+  touches: Touch[],
+): Pick<ProblemView, "syncCanCure" | "drainCanCure" | "repair"> {
+  const drainable = ({ diagnosis: { flow } }: Touch) =>
+    mechanismOf(flow).draining !== null && flow.declaration.providers.includes(cluster);
   const wantsSync = ({ diagnosis: { flow }, findings }: Touch) =>
     !flow.declaration.optedIn && flow.consumers.length > 0 && findings.some(({ syncCanCure }) => syncCanCure);
   const [repair] = touches
@@ -14,5 +21,9 @@ export function remediesFor(code: string, touches: Touch[]): Pick<ProblemView, "
     .flatMap(({ diagnosis: { flow }, findings }) =>
       findings.flatMap((finding) => (finding.code === code && !finding.held && repairFor(flow, finding)) || []),
     );
-  return { syncCanCure: touches.some(wantsSync) || undefined, repair: repair?.label };
+  return {
+    syncCanCure: touches.some(wantsSync) || undefined,
+    drainCanCure: (key === memberKey(cluster) && touches.some(drainable)) || undefined,
+    repair: repair?.label,
+  };
 }

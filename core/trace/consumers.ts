@@ -116,7 +116,8 @@ function traceLink(
 export function traceConsumer(context: Context, cluster: string, inbound: Carried[] | undefined): Consumer {
   const { facts, declaration, mechanism, providers } = context;
   const { id } = facts;
-  const clusters = providers.map((provider) => provider.cluster);
+  // The copies of a drained cluster may be there still, and must not be taken for another's.
+  const clusters = [...providers, ...declaration.drains.all].map((each) => each.cluster);
   const { member, slices: found } = readMember(facts, cluster, declaration.consumerServiceName);
   const slices = found?.map((slice) => classifySlice(id, slice, clusters));
   if (isExternalName(mechanism.wantedService(declaration)))

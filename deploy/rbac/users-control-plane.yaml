@@ -1,4 +1,4 @@
-# Roles to bind your users to. Bind the first two in a namespace or everywhere, and the third everywhere.
+# Roles to bind your users to. Bind the first two in a namespace or everywhere, and the others everywhere.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -44,3 +44,17 @@ rules:
   - apiGroups: [cluster.karmada.io]
     resources: [clusters/proxy]
     verbs: [get]
+---
+# Beside fairlead-editor, for a drain of exports: their cluster-wide policies, and the Works that were collected from a
+# member that is down. Bind it everywhere. Deleting a Work removes what it delivered, so give it to operators only.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: fairlead-drainer
+rules:
+  - apiGroups: [policy.karmada.io]
+    resources: [clusterpropagationpolicies]
+    verbs: [get, patch]
+  - apiGroups: [work.karmada.io]
+    resources: [works]
+    verbs: [get, delete]

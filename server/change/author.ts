@@ -1,3 +1,4 @@
+import type { Flow } from "@/core/flow/types";
 import type { Actor } from "../actor";
 
 /** The user who asks for a change, with what they may see. */
@@ -7,4 +8,8 @@ export interface Author extends Actor {
   /** The member clusters whose objects they may not see. */
   hidden: string[];
   maySee(namespace: string): boolean;
+  /** Their name in the record of a drain. */
+  recordedAs?: string;
+  /** Every service, seen or not: a change must not harm one that its author may not see. */
+  flows(): readonly Flow[];
 }

@@ -1,12 +1,14 @@
 import pLimit from "p-limit";
 import type { BatchAction, BatchPreview, BatchResult, Consent } from "@/core/change/batch";
 import { CHANGED_SINCE, previewItem, resultOfCommit, resultOfSync } from "@/core/change/batch-results";
-import type { ChangeRequest } from "@/core/change/types";
+import { isDrainChange } from "@/core/change/drain-change";
+import type { ChangeRequest, DrainChange } from "@/core/change/types";
 import { type ServiceId, serviceKey } from "@/core/fleet/service-id";
 import { getOrCreate } from "@/core/util/collections";
 import type { SyncControl } from "../sync/control";
 import type { Author } from "./author";
 import type { Changes, Dispatch } from "./changes";
+import { Follower, type Sighting } from "./follow";
 import { reasonFor } from "./reason";
 import { signatureOf } from "./review";
 
@@ -16,6 +18,7 @@ const AT_ONCE = 8;
 export interface Powers {
   authorOf(request: ChangeRequest): Promise<Author>;
   syncable(id: ServiceId): Promise<unknown>;
+  sightDrain(change: DrainChange, id: ServiceId): Promise<Sighting>;
 }
 
 const syncIntent = (sync: boolean) => (sync ? "sync" : "stop");
@@ -42,7 +45,9 @@ export class Batch {
       })),
     );
 
-  commit(consents: Consent[]): Promise<BatchResult>[] {
+  /** `patienceMs` is how long a drain or a restore is awaited while no service takes effect. */
+  commit(consents: Consent[], patienceMs?: number): Promise<BatchResult>[] {
+    const follower = new Follower(patienceMs);
     const approvals = consents.map((consent) => ({ consent, approval: this.paced(() => this.approve(consent)) }));
     // Services may share a write, such as that of a CRD's policy. So all are approved before the first is made.
     const allApproved = Promise.allSettled(approvals.map(({ approval }) => approval));
@@ -53,12 +58,14 @@ export class Batch {
         const { approved, author } = await allApproved.then(() => approval);
         if (!approved) return { id, ...CHANGED_SINCE };
         const { action, writer } = this;
-        if (action.type !== "opt-in")
-          return { id, ...resultOfCommit(await writer.changes.write(approved, author, once), approved.review) };
-        return {
-          id,
-          ...resultOfSync(await this.paced(() => writer.sync.apply(id, syncIntent(action.sync), scope, author))),
-        };
+        if (action.type === "opt-in")
+          return {
+            id,
+            ...resultOfSync(await this.paced(() => writer.sync.apply(id, syncIntent(action.sync), scope, author))),
+          };
+        const result = resultOfCommit(await writer.changes.write(approved, author, once), approved.review);
+        if (!isDrainChange(action) || result.outcome === "failed") return { id, ...result };
+        return { id, ...(await follower.follow(() => this.powers.sightDrain(action, id))) };
       } catch (error) {
         return { id, outcome: "failed", detail: reasonFor(`changing ${serviceKey(id)}`, error) };
       }

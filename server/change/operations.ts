@@ -10,15 +10,16 @@ import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { objectPath } from "../kube/paths";
 import { logWrite } from "../log";
 import type { Author } from "./author";
+import { withWholeLists } from "./list-patch";
 import type { RawObject } from "./yaml";
 
-/** What a write must find as it was: the object's identity, its spec, and the annotations that the form sets. */
+/** What a write must find as it was: the object's identity, its spec, and the annotations that changes set. */
 function intentOf(object: FleetObject): string {
   const annotations = "annotations" in object.metadata ? object.metadata.annotations : {};
   return canonicalJson([
     object.metadata.uid,
     "spec" in object ? object.spec : undefined,
-    onlyKeys(annotations, [ANNOTATION.sync, ANNOTATION.consumers]),
+    onlyKeys(annotations, [ANNOTATION.sync, ANNOTATION.consumers, ANNOTATION.drained]),
   ]);
 }
 
@@ -89,7 +90,7 @@ export async function perform(
     return { before };
   }
   const after = await client.request<RawObject>("PATCH", path + query, {
-    body: { ...operation.body, metadata: { ...operation.body.metadata, ...preconditions } },
+    body: withWholeLists({ ...operation.body, metadata: { ...operation.body.metadata, ...preconditions } }, before),
   });
   record(after);
   return { before, after };

@@ -6,7 +6,7 @@ import type { Fleet } from "../fleet/fleet";
 /** What a preflight needs of the whole fleet. Nothing is told of the `hidden` members. */
 export function preflightContext(
   fleet: Fleet,
-  settings: Pick<PreflightContext, "syncNamespaces" | "maySee">,
+  settings: Pick<PreflightContext, "syncNamespaces" | "maySee" | "flows" | "author">,
   hidden: string[] = [],
 ): PreflightContext {
   const all = <K extends "MultiClusterService" | "Service">(cluster: string, kind: K) => {

@@ -8,6 +8,8 @@ import { type Operation, targetOf } from "@/core/form/operations";
 import type { Check, Proposal } from "@/core/form/proposal";
 import type { Field } from "@/core/form/service-form";
 import { msg } from "@/core/language/text";
+import { withoutDrainTimes } from "@/core/objects/drains";
+import { ANNOTATION } from "@/core/objects/keys";
 import { withoutMembers } from "../access/visibility";
 import { type ExpectedError, errorOf, isExpected } from "../expected-error";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
@@ -38,8 +40,11 @@ function dryRunError(operation: Operation, refusal: ExpectedError): Check {
   };
 }
 
-/** `rescheduleTriggeredAt` holds the current time, which differs between the review and the commit. */
-const timeless = (key: string, value: unknown) => (key === "rescheduleTriggeredAt" ? "now" : value);
+/** These fields hold the current time, which differs between the review and the commit. */
+function timeless(key: string, value: unknown) {
+  if (key === ANNOTATION.drained && typeof value === "string") return withoutDrainTimes(value);
+  return key === "rescheduleTriggeredAt" ? "now" : value;
+}
 
 export const signatureOf = (operations: Operation[]) =>
   createHash("sha256")
@@ -67,7 +72,8 @@ export async function examine(
   author: Author,
   syncNamespaces: readonly string[] | undefined,
 ): Promise<Examined> {
-  const context = () => preflightContext(fleet, { syncNamespaces, maySee: author.maySee }, author.hidden);
+  const { maySee, flows, recordedAs } = author;
+  const context = () => preflightContext(fleet, { syncNamespaces, maySee, flows, author: recordedAs }, author.hidden);
   const look = () =>
     withReadStatus(withoutMembers(fleet, author.hidden), (reader) => propose(reader, request, context(), Date.now()));
   let seen = look();

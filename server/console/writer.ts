@@ -1,14 +1,16 @@
+import { once } from "es-toolkit";
 import type { BatchAction } from "@/core/change/batch";
 import { repairOffers } from "@/core/change/repairs";
-import { type ChangeRequest, idOfRequest } from "@/core/change/types";
+import { type ChangeRequest, type DrainChange, idOfRequest } from "@/core/change/types";
 import type { ServiceId } from "@/core/fleet/service-id";
 import { msg } from "@/core/language/text";
 import { WORKLOAD_KINDS } from "@/core/objects/kinds";
 import type { Intent } from "@/core/plan/types";
 import { forbidden, type Right } from "../access/rights";
-import { type Actor, operatorOf } from "../actor";
+import { type Actor, operatorOf, userOf } from "../actor";
 import type { Author } from "../change/author";
 import { ExpectedError, ignoreExpected } from "../expected-error";
+import { drainTargets, sightDrain } from "./drains";
 import type { Asked, View } from "./view";
 
 /** Every write goes through this, so that --read-only and each user's rights are enforced in one place. */
@@ -26,6 +28,7 @@ export function writerFor(view: View) {
       nextStep: live && msg("Start it without --read-only to make changes."),
     });
   const actor: Actor = rights.viewer ?? operatorOf(live);
+  const recordedName = once(async () => rights.viewer?.name ?? (await userOf(actor.hub)) ?? actor.name);
 
   async function authorOf(request: ChangeRequest): Promise<Author> {
     const id = idOfRequest(request);
@@ -43,6 +46,8 @@ export function writerFor(view: View) {
       ownRights: rights.viewer !== undefined,
       hidden: await view.hiddenMembers(),
       maySee: (namespace) => all || namespace === id.namespace,
+      recordedAs: request.type === "drain" ? await recordedName() : undefined,
+      flows: () => view.console.monitor.all().map(({ flow }) => flow),
     };
   }
 
@@ -58,7 +63,9 @@ export function writerFor(view: View) {
     review: async (request: ChangeRequest) => writer.changes.review(request, await authorOf(request)),
     commit: async (request: ChangeRequest, signature: string, ticked: string[]) =>
       writer.changes.commit(request, await authorOf(request), signature, ticked),
-    batch: (action: BatchAction) => writer.batch(action, { authorOf, syncable }),
+    batch: (action: BatchAction) =>
+      writer.batch(action, { authorOf, syncable, sightDrain: (change, id) => sightDrain(view, change, id) }),
+    drainTargets: (change: DrainChange) => drainTargets(view, change),
     async repairOffers(ids: ServiceId[]) {
       const found = await Promise.all(ids.map((id) => view.find(id).catch(ignoreExpected)));
       return repairOffers(found.flatMap((each) => each?.seen ?? []));

@@ -25,6 +25,10 @@ import { CATALOGUE } from "../../findings/catalogue";
 import { findingsDocument } from "../../findings/catalogue/document";
 
 const mcs = (spec, options) => scene(options).edit(HUB, "MultiClusterService", set("spec", spec));
+function withDrainOf(name) {
+  const record = JSON.stringify({ version: 1, clusters: [{ name, by: "on-call", at: ago(60) }] });
+  return scene().edit(HUB, "MultiClusterService", set("metadata", { annotations: { "fairlead.dev/drained": record } }));
+}
 const cluster = (name, field, values, base = scene()) => base.edit(HUB, "Cluster", set(field, values), named(name));
 const imported = (options) => scene({ mechanism: "import", ...options });
 const withImport = (spec) => imported().edit(HUB, "ServiceImport", set("spec", spec));
@@ -224,6 +228,9 @@ const CASES = {
         spec: { selector: undefined, type: "ExternalName", externalName: "example.com" },
       }),
   ],
+  "provider-drained": ["c", () => withDrainOf("c"), () => withDrainOf("a")],
+  "drain-undone": ["a", () => withDrainOf("a"), () => withDrainOf("c")],
+  "drain-record-invalid": [undefined, () => withDrainOf(undefined), () => withDrainOf("c")],
   "backends-not-shared": ["b", () => scene().setPods("b", 1), () => scene().setPods("b", 1, { ready: false })],
   "target-port-unresolved": [
     "a",

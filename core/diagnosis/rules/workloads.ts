@@ -2,6 +2,7 @@ import { atMember, inObject, inSlices } from "../../findings/evidence";
 import { type Draft, draft, type Rule } from "../../findings/finding";
 import { readyBackends, runningPods, selectedPods, selectedWorkloads, selectorIn } from "../../flow/backends";
 import { declaredAt } from "../../flow/declaration";
+import { isDrained } from "../../flow/drains";
 import type { Flow, Provider } from "../../flow/types";
 import type { Pod } from "../../objects/kubernetes";
 import { workloadOfPod } from "../../objects/pods";
@@ -68,7 +69,8 @@ const noBackends: Rule = (flow) => {
 const backendsNotShared: Rule = (flow) =>
   flow.consumers.flatMap(({ cluster, slices = [] }) => {
     const ready = readyEndpoints(slices.filter(({ writer }) => writer === "local").map(({ slice }) => slice)).length;
-    if (ready === 0 || flow.declaration.providers.includes(cluster)) return [];
+    const { providers, drains } = flow.declaration;
+    if (ready === 0 || providers.includes(cluster) || isDrained(drains, cluster)) return [];
     return draft(
       "backends-not-shared",
       { cluster, ready },

@@ -2,6 +2,7 @@ import { backendEntries } from "./backends";
 import { clusterEntries } from "./cluster";
 import { declarationEntries } from "./declaration";
 import { deliveryEntries } from "./delivery";
+import { drainEntries } from "./drains";
 import { engineEntries } from "./engine";
 import type { Entry } from "./entry";
 import { gatewayEntries } from "./gateway";
@@ -12,7 +13,7 @@ import { useEntries } from "./use";
 
 export const AREAS = {
   Declaration: declarationEntries,
-  Cluster: clusterEntries,
+  Cluster: { ...clusterEntries, ...drainEntries },
   Backends: backendEntries,
   Delivery: { ...serviceEntries, ...deliveryEntries },
   "Overrides and suspension": policyEntries,
@@ -25,6 +26,7 @@ export const AREAS = {
 export const CATALOGUE = {
   ...declarationEntries,
   ...clusterEntries,
+  ...drainEntries,
   ...backendEntries,
   ...serviceEntries,
   ...deliveryEntries,

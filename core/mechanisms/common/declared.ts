@@ -2,6 +2,7 @@ import type { Facts } from "../../fleet/facts";
 import { HUB, latest } from "../../fleet/reader";
 import { NAMING } from "../../fleet/service-kinds";
 import type { Declared } from "../../flow/declaration";
+import { UNDRAINED } from "../../flow/drains";
 import type { MultiClusterService, ServiceImport } from "../../objects/karmada";
 import { ANNOTATION } from "../../objects/keys";
 import { named } from "../../objects/meta";
@@ -19,6 +20,7 @@ export const undeclared = ({ id }: Facts): Declared => ({
   allProviders: false,
   allConsumers: false,
   unknownClusters: [],
+  drains: UNDRAINED,
   accepted: false,
   deleting: false,
   optedIn: false,

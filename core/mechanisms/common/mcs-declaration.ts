@@ -2,7 +2,9 @@ import type { Facts } from "../../fleet/facts";
 import { HUB, latest } from "../../fleet/reader";
 import { singletonTopic } from "../../fleet/topics";
 import type { McsDeclared } from "../../flow/declaration";
+import { drainsOn } from "../../flow/drains";
 import { clusterNames } from "../../objects/clusters";
+import { drainRecordOf } from "../../objects/drains";
 import type { MultiClusterService } from "../../objects/karmada";
 import { FINALIZER, LABEL, MCS_CRD } from "../../objects/keys";
 import { changedAt, named } from "../../objects/meta";
@@ -34,7 +36,7 @@ export function isLegacy(facts: Facts): boolean {
   );
 }
 
-function clusterLists({ spec }: MultiClusterService, legacy: boolean) {
+export function clusterLists({ spec }: MultiClusterService, legacy: boolean) {
   if (legacy) {
     return [
       { field: "spec.serviceProvisionClusters", names: spec.serviceProvisionClusters },
@@ -69,11 +71,12 @@ export function readMcs(facts: Facts, mcs: MultiClusterService): McsDeclared {
     legacy,
     providers: resolve(providers.names),
     consumers: resolve(consumers.names),
-    allProviders: providers.names.length === 0,
+    allProviders: providers.names.length === 0 || drainRecordOf(mcs)?.wasEmpty === true,
     allConsumers: consumers.names.length === 0,
     unknownClusters: [providers, consumers].flatMap(({ field, names }) =>
       names.filter((name) => !isRegistered(name)).map((name) => ({ name, field, provides: field === providers.field })),
     ),
+    drains: drainsOn(mcs, (cluster) => providers.names.length > 0 && !providers.names.includes(cluster)),
     accepted: mcs.metadata.finalizers.includes(FINALIZER.mcs),
   };
 }

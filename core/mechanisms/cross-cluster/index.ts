@@ -3,6 +3,7 @@ import { msg } from "../../language/text";
 import { findBreaks, stagesOf } from "../common/karmada-breaks";
 import { MCS_VIEW } from "../common/karmada-view";
 import { MCS_DISCOVERY, mcsOf, readMcs, typeOf } from "../common/mcs-declaration";
+import { MCS_DRAINING } from "../common/mcs-drain";
 import { MCS_REPAIRS } from "../common/mcs-repairs";
 import { MCS_DIAGNOSING } from "../common/mcs-rules";
 import { MCS_SYNCING } from "../common/mcs-sync";
@@ -47,6 +48,7 @@ export const CROSS_CLUSTER: Mechanism<CrossCluster> = {
   },
   viewing: MCS_VIEW,
   authoring: CROSS_CLUSTER_AUTHORING,
+  draining: MCS_DRAINING,
   removalOf: crossClusterRemoval,
   repairs: { ...MCS_REPAIRS, "deprecated-fields-ignored": convertOldFields },
 };

@@ -3,8 +3,11 @@ import type { Facts } from "../../fleet/facts";
 import { HUB, isTemporary, latest } from "../../fleet/reader";
 import { serviceTopic } from "../../fleet/topics";
 import type { KarmadaImport } from "../../flow/declaration";
+import { drainsOn, isDrained } from "../../flow/drains";
 import { bindingOf } from "../../flow/works";
 import { clusterOfWork, isSuspended, manifestOf, targetsOf } from "../../objects/works";
+import { excludes } from "../../placement/clusters";
+import { policyOfNamesake } from "../../placement/policies";
 import { sortedUnique } from "../../util/collections";
 import { hubService, undeclared } from "../common/declared";
 import { importOf, readImport } from "../common/import-declaration";
@@ -32,16 +35,20 @@ export function declareKarmadaImport(facts: Facts): KarmadaImport {
   const stillExports = (cluster: string) => facts.ofService(cluster, "ServiceExport").items?.length !== 0;
   const ingresses = serviceImport ? undefined : facts.inNamespace(HUB, "MultiClusterIngress");
   const exporters = placesOf(facts, "ServiceExport");
+  const policy = serviceExport && policyOfNamesake(facts, "ServiceExport");
+  const drains = drainsOn(policy, (cluster) => excludes(policy?.spec.placement, cluster));
   return {
     ...common,
     ...readImport(serviceImport),
     inEffect: true,
     objects: [serviceExport, serviceImport].filter((object) => object !== undefined),
     serviceExport,
+    // The Work of an export cannot be removed from a cluster that is down, so it outlasts a drain.
     providers: sortedUnique([
       ...exporters,
       ...collectedFrom.filter((cluster) => exporters.includes(cluster) || stillExports(cluster)),
-    ]),
+    ]).filter((cluster) => !isDrained(drains, cluster)),
+    drains,
     consumers: sortedUnique(placesOf(facts, "ServiceImport")),
     accepted: true,
     usersUnknown: isTemporary(ingresses?.unknown) ? ingresses?.unknown : undefined,

@@ -11,6 +11,7 @@ import { KARMADA_VIEW } from "../common/karmada-view";
 import { supplyThroughConsumers } from "../common/through-consumers";
 import type { Mechanism } from "../mechanism";
 import { declareKarmadaImport } from "./declare";
+import { EXPORT_DRAINING } from "./drain";
 import { KARMADA_IMPORT_AUTHORING, karmadaImportRemoval } from "./form";
 import { KARMADA_IMPORT_LOOK } from "./look";
 import { KARMADA_IMPORT_REPAIRS } from "./repairs";
@@ -66,6 +67,7 @@ export const KARMADA_IMPORT: Mechanism<KarmadaImport> = {
     traitsOf: () => [],
   },
   authoring: KARMADA_IMPORT_AUTHORING,
+  draining: EXPORT_DRAINING,
   removalOf: karmadaImportRemoval,
   repairs: KARMADA_IMPORT_REPAIRS,
 };

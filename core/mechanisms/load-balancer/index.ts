@@ -1,12 +1,14 @@
 import type { LoadBalancer } from "../../flow/declaration";
 import { isOurService } from "../../objects/ours";
 import { MCS_DISCOVERY } from "../common/mcs-declaration";
+import { MCS_DRAINING } from "../common/mcs-drain";
 import { MCS_REPAIRS } from "../common/mcs-repairs";
 import { MCS_DIAGNOSING } from "../common/mcs-rules";
 import { MCS_SYNCING } from "../common/mcs-sync";
 import type { Mechanism } from "../mechanism";
 import { declareLoadBalancer } from "./declare";
 import { LOAD_BALANCER_AUTHORING, loadBalancerRemoval } from "./form";
+import { gatewayAsUser } from "./gateway-use";
 import { LOAD_BALANCER_LOOK } from "./look";
 import { LOAD_BALANCER_RULES } from "./rules";
 import { balancerSupply } from "./supply";
@@ -32,6 +34,7 @@ export const LOAD_BALANCER: Mechanism<LoadBalancer> = {
   syncing: MCS_SYNCING,
   viewing: LOAD_BALANCER_VIEW,
   authoring: LOAD_BALANCER_AUTHORING,
+  draining: { ...MCS_DRAINING, outsideUserOf: gatewayAsUser },
   removalOf: loadBalancerRemoval,
   repairs: MCS_REPAIRS,
 };

@@ -68,6 +68,7 @@ export const PLAIN_IMPORT: Mechanism<PlainImport> = {
     whyConsumer: (_, cluster) => msg("{cluster} is a consumer", { cluster }),
   },
   authoring: PLAIN_IMPORT_AUTHORING,
+  draining: null,
   removalOf: ({ declaration }) => ({
     objects: declaration.objects,
     effects: [

@@ -12,15 +12,28 @@ import { changedAt } from "../../objects/meta";
 import { readyBeyond, readyEndpoints, readyKeys } from "../../objects/slices";
 import { sortedUnique } from "../../util/collections";
 import { memo } from "../../util/memo";
+import type { OutsideUser } from "../mechanism";
 
 // An ingress provider reads the control plane's slices, so those are compared with the providers' own.
 
-function compare(flow: Flow, provider: Provider) {
+function copiesFrom(flow: Flow, cluster: string) {
   const { id, facts, declaration } = flow;
-  const clusters = [...declaration.providers, ...clusterNames(registeredClusters(flow))];
-  const copies = (facts.ofService(HUB, "EndpointSlice").items ?? []).filter(
-    (slice) => isCopyFor(id, slice) && providerOfCopy(id, slice, clusters) === provider.cluster,
-  );
+  const clusters = [cluster, ...declaration.providers, ...clusterNames(registeredClusters(flow))];
+  return facts
+    .ofService(HUB, "EndpointSlice")
+    .items?.filter((slice) => isCopyFor(id, slice) && providerOfCopy(id, slice, clusters) === cluster);
+}
+
+export const controlPlaneAsUser = (flow: Flow): OutsideUser => ({
+  name: flow.facts.fleet.controlPlane,
+  endpointsOf(cluster) {
+    const copies = copiesFrom(flow, cluster);
+    return copies ? readyEndpoints(copies).length : null;
+  },
+});
+
+function compare(flow: Flow, provider: Provider) {
+  const copies = copiesFrom(flow, provider.cluster) ?? [];
   const held = readyKeys(copies);
   const { verified, endpoints, sources = [] } = provider;
   const dead = verified ? readyBeyond(copies, readyKeys(sources)) : [];

@@ -4,10 +4,11 @@ import { msg } from "../../language/text";
 import { derivedNameTooLong } from "../common/import-rules";
 import { STAYS_IN_KARMADA } from "../common/karmada-create";
 import { KARMADA_IMPORT } from "../karmada-import";
+import { EXPORT_DRAINING } from "../karmada-import/drain";
 import { EXPORT_REPAIRS } from "../karmada-import/repairs";
 import { EXPORT_RULES } from "../karmada-import/rules";
 import type { Mechanism, Syncing } from "../mechanism";
-import { collectedSupply, collectionFaults } from "./collection";
+import { collectedSupply, collectionFaults, controlPlaneAsUser } from "./collection";
 import { declareServingExport } from "./declare";
 import { SERVING_EXPORT_LOOK } from "./look";
 import { SERVING_EXPORT_VIEW } from "./view";
@@ -37,6 +38,7 @@ export const SERVING_EXPORT: Mechanism<ServingExport> = {
   },
   viewing: SERVING_EXPORT_VIEW,
   authoring: null,
+  draining: { ...EXPORT_DRAINING, outsideUserOf: controlPlaneAsUser },
   removalOf: ({ declaration }) => ({
     objects: declaration.objects,
     effects: [msg("The ingress or load balancer that it serves loses these endpoints."), STAYS_IN_KARMADA],

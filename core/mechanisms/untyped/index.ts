@@ -45,6 +45,7 @@ export const UNTYPED: Mechanism<Untyped> = {
   },
   viewing: { ...MCS_VIEW, hubLines: () => [msg("spec.types is not set")] },
   authoring: null,
+  draining: null,
   removalOf: ({ declaration }) => mcsRemoval(declaration.mcs, [STAYS_IN_KARMADA]),
   repairs: MCS_REPAIRS,
 };
