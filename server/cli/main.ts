@@ -4,6 +4,7 @@ import manifest from "@/package.json" with { type: "json" };
 import { checkCommand } from "./check";
 import { demoCommand } from "./demo";
 import { diagnoseCommand } from "./diagnose";
+import { drainCommand, restoreCommand } from "./drain";
 import { ignoringUnsetVariables } from "./environment";
 import { gatewayCommand } from "./gateway";
 import { runProgram } from "./run-program";
@@ -17,6 +18,8 @@ for (const command of [
   diagnoseCommand(),
   checkCommand(),
   syncCommand(),
+  drainCommand(),
+  restoreCommand(),
   gatewayCommand(),
   snapshotCommand(),
   demoCommand(new URL("demo.js", import.meta.url).href),

@@ -1,5 +1,7 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
+import type { DrainMark } from "@/core/api/types";
 import type { Diagnosis } from "@/core/diagnosis/diagnose";
+import { drainMarks } from "@/core/drain/marks";
 import { HUB } from "@/core/fleet/reader";
 import type { Counts } from "@/core/flow/types";
 import { karmadaParts } from "@/core/problems/parts";
@@ -63,6 +65,13 @@ export class Metrics {
       "Ready endpoints of the providers that the consumer cannot use",
       "missing",
     );
+    const perDrain = (name: string, help: string, value: (mark: DrainMark) => number) =>
+      this.gauge(name, `${help}. A cluster with no drain on record has no series`, ["cluster"], () =>
+        drainMarks(diagnoses()).map((mark) => [{ cluster: mark.cluster }, value(mark)]),
+      );
+    perDrain("drained_services", "Services that the cluster is drained from", ({ services }) => services);
+    perDrain("drained_services_in_use", "Of those, the ones that still use its endpoints", ({ inUse }) => inUse);
+    perDrain("drained_since_timestamp_seconds", "When the cluster was drained", ({ at }) => Date.parse(at) / 1000);
     this.gauge("findings", "Current findings that are root causes", ["code", "severity"], () =>
       [
         ...groupBy(
