@@ -4,7 +4,7 @@ import { z } from "zod";
 import { serviceKind } from "@/core/api/basics";
 import type { Result } from "@/core/api/result";
 import { batchCommit, batchIds, batchReview } from "@/core/change/batch";
-import { changeRequest } from "@/core/change/types";
+import { changeRequest, drainChange } from "@/core/change/types";
 import { inLanguage, msg } from "@/core/language/text";
 import { contextChooserFor } from "@/server/console/context-chooser";
 import { currentView } from "@/server/console/runtime";
@@ -79,6 +79,10 @@ export async function commitChange(input: unknown) {
 
 export async function listRepairs(input: unknown) {
   return act(writerFor, batchIds, input, (writer, ids) => writer.repairOffers(ids));
+}
+
+export async function listDrainTargets(input: unknown) {
+  return act(writerFor, drainChange, input, (writer, change) => writer.drainTargets(change));
 }
 
 export async function reviewBatch(input: unknown) {

@@ -10,7 +10,7 @@ import { THEME_COOKIE } from "@/core/theme";
 import { currentViewer } from "@/server/auth/viewer";
 import { runtime } from "@/server/console/runtime";
 import { LANGUAGES } from "@/server/language/languages";
-import { commitBatch, listRepairs, reviewBatch } from "./actions";
+import { commitBatch, listDrainTargets, listRepairs, reviewBatch } from "./actions";
 import { initial } from "./initial";
 import { requestLanguage, worded } from "./language";
 import "./globals.css";
@@ -30,7 +30,9 @@ export default async function RootLayout({ children }: { children: ReactNode }) 
             viewer={(await initial((view) => view.viewer())) ?? { name: currentViewer()?.name, denied: {} }}
           >
             <ToastProvider>
-              <BatchProvider actions={{ repairs: listRepairs, review: reviewBatch, commit: commitBatch }}>
+              <BatchProvider
+                actions={{ repairs: listRepairs, targets: listDrainTargets, review: reviewBatch, commit: commitBatch }}
+              >
                 <Shell>{children}</Shell>
               </BatchProvider>
             </ToastProvider>

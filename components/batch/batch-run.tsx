@@ -1,6 +1,7 @@
-import { countBy } from "es-toolkit";
+import { compact, countBy, uniq } from "es-toolkit";
 import { useRef } from "react";
 import type { BatchAction } from "@/core/change/batch";
+import { isDrainChange } from "@/core/change/drain-change";
 import { type ServiceId, serviceKey } from "@/core/fleet/service-id";
 import { msg, type Text } from "@/core/language/text";
 import { commaSeparated } from "@/core/language/words";
@@ -8,7 +9,7 @@ import { failureIn } from "../data/api";
 import { useT } from "../language/use-t";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
-import { FailureNotice } from "../ui/notice";
+import { FailureNotice, Notice } from "../ui/notice";
 import { useConfirm } from "../ui/toast";
 import { titleOf } from "./choices";
 import { PreviewList } from "./preview-list";
@@ -19,6 +20,8 @@ import { type BatchActions, type Results, useBatch } from "./use-batch";
 interface Props {
   action: BatchAction;
   ids: ServiceId[];
+  /** Why there may be more services than these. */
+  scope?: string;
   actions: BatchActions;
   onClose(): void;
 }
@@ -27,7 +30,8 @@ function tally(results: Results, total: number): Text {
   const { written = 0, done = 0, failed = 0, pending = 0 } = countBy(Object.values(results), ({ outcome }) => outcome);
   const rest = total - written - done - failed - pending;
   return commaSeparated([
-    msg("{count} done", { count: written + done }),
+    ...(done > 0 || written === 0 ? [msg("{count} done", { count: done })] : []),
+    ...(written > 0 ? [msg("{count} written", { count: written })] : []),
     ...(pending > 0 ? [msg("{count} pending", { count: pending })] : []),
     ...(failed > 0 ? [msg("{count} failed", { count: failed })] : []),
     ...(rest > 0 ? [msg("{count} left as they were", { count: rest })] : []),
@@ -35,7 +39,7 @@ function tally(results: Results, total: number): Text {
 }
 
 /** The preview of one action on many services, and then its progress and results. */
-export function BatchRun({ action, ids, actions, onClose }: Props) {
+export function BatchRun({ action, ids, scope, actions, onClose }: Props) {
   const t = useT();
   const confirm = useConfirm();
   const title = t.of(titleOf(action, ids.length));
@@ -45,6 +49,8 @@ export function BatchRun({ action, ids, actions, onClose }: Props) {
   });
   const { sent, running, ready, results, error } = batch;
   const failed = Object.values(results).filter(({ outcome }) => outcome === "failed");
+  const isDrain = isDrainChange(action);
+  const caveats = compact(uniq([scope, ...(sent ? [] : batch.planned.map(({ caveat }) => caveat))]));
   const close = () => {
     hidden.current = true;
     onClose();
@@ -71,7 +77,9 @@ export function BatchRun({ action, ids, actions, onClose }: Props) {
     </>
   );
   const description = running
-    ? t("It goes on if you hide this.")
+    ? isDrain
+      ? t("A service is done once its consumers are seen to have followed. It goes on if you hide this.")
+      : t("It goes on if you hide this.")
     : sent
       ? t("{tally}. The list shows how each service fares now.", { tally: tally(results, ids.length) })
       : t("Writes to the control plane were tried as a dry run. None of these has been made yet.");
@@ -83,6 +91,9 @@ export function BatchRun({ action, ids, actions, onClose }: Props) {
       onClose={close}
     >
       {error && <FailureNotice failure={failureIn(error)} />}
+      {caveats.map((caveat) => (
+        <Notice key={caveat} state="warning" title={caveat} />
+      ))}
       {sent && running && (
         <Progress done={sent.filter(({ id }) => results[serviceKey(id)]).length} total={sent.length} />
       )}

@@ -44,6 +44,10 @@ export function titleOf(action: BatchAction | undefined, count: number): Text {
   if (action.type === "repair") return msg("Repair {services}", { services });
   if (action.type === "opt-in")
     return action.sync ? msg("Sync {services}", { services }) : msg("Stop syncing {services}", { services });
+  if (action.type !== "role")
+    return action.type === "drain"
+      ? msg("Drain {cluster}", { cluster: action.cluster })
+      : msg("Restore {cluster}", { cluster: action.cluster });
   const { cluster, field } = action;
   return action.verb === "add"
     ? msg("Add {cluster} to the {field, select, providers {providers} other {consumers}} of {services}", {

@@ -1,7 +1,10 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
+import { chunk } from "es-toolkit";
 import { useId, useState } from "react";
 import type { Result } from "@/core/api/result";
-import type { BatchAction, BatchPreview, BatchResult, Consent, RepairOffer } from "@/core/change/batch";
+import type { BatchAction, BatchPreview, BatchResult, BatchTargets, Consent, RepairOffer } from "@/core/change/batch";
+import { MAX_BATCH } from "@/core/change/batch-limit";
+import type { DrainChange } from "@/core/change/types";
 import { type ServiceId, serviceKey } from "@/core/fleet/service-id";
 import { mayCommit } from "@/core/form/proposal";
 import type { Worded } from "@/core/language/text";
@@ -10,6 +13,7 @@ import { useT } from "../language/use-t";
 
 export interface BatchActions {
   repairs(ids: ServiceId[]): Promise<Result<Worded<RepairOffer>[]>>;
+  targets(change: DrainChange): Promise<Result<Worded<BatchTargets>>>;
   review(input: { action: BatchAction; ids: ServiceId[] }): Promise<Result<Promise<Worded<BatchPreview>>[]>>;
   commit(input: { action: BatchAction; consents: Consent[] }): Promise<Result<Promise<Worded<BatchResult>>[]>>;
 }
@@ -17,6 +21,12 @@ export interface BatchActions {
 export type Planned = Extract<Worded<BatchPreview>, { signature: string }>;
 export type Skipped = Extract<Worded<BatchPreview>, { skipped: string }>;
 export type Results = Record<string, Worded<BatchResult>>;
+
+/** A drain may be about more services than one request can hold. */
+async function inParts<Item, Answer>(items: Item[], ask: (part: Item[]) => Promise<Result<Answer[]>>) {
+  const answers = await Promise.all(chunk(items, MAX_BATCH).map((part) => unwrap(ask(part))));
+  return answers.flat();
+}
 
 /** Previews an action, keeps each service's accepted warnings, applies it, and previews the failures again. */
 export function useBatch(
@@ -37,7 +47,7 @@ export function useBatch(
     queryKey: ["batch", instance, round.number],
     async queryFn(): Promise<Worded<BatchPreview>[]> {
       setReviewed(0);
-      const each = await unwrap(actions.review({ action, ids: round.ids }));
+      const each = await inParts(round.ids, (ids) => actions.review({ action, ids }));
       const counted = each.map(async (item) => {
         const value = await item;
         setReviewed((count) => count + 1);
@@ -61,7 +71,7 @@ export function useBatch(
         scope: item.plan?.scope ?? [],
         ticked: tickedFor(item),
       }));
-      const each = await unwrap(actions.commit({ action, consents }));
+      const each = await inParts(consents, (part) => actions.commit({ action, consents: part }));
       const unanswered = t("No answer came, so it may or may not have been written.");
       const settled = items.map(async ({ id }, index) => {
         const answer = await Promise.resolve(each[index]).catch(() => undefined);

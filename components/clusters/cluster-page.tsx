@@ -3,8 +3,12 @@
 import type { ClusterProblem } from "@/core/api/types";
 import { serviceKey } from "@/core/fleet/service-id";
 import type { Worded } from "@/core/language/text";
+import { isDown } from "@/core/report/cluster-verdict";
 import { failureIn } from "../data/api";
-import { useCluster } from "../data/queries";
+import { useLive } from "../data/live-provider";
+import { useCluster, useDrains } from "../data/queries";
+import { DrainButton } from "../drain/drain-button";
+import { DrainedBadge } from "../drain/drained-badge";
 import { useT } from "../language/use-t";
 import { ServiceLink } from "../services/service-link";
 import { WhatIf } from "../topology/what-if";
@@ -74,6 +78,8 @@ function Cause({
 export function ClusterPage({ name }: { name: string }) {
   const t = useT();
   const { data, error } = useCluster(name);
+  const drain = useDrains().find(({ cluster }) => cluster === name);
+  const { plainHub } = useLive().status;
   if (!data)
     return error ? (
       <EmptyState
@@ -90,6 +96,7 @@ export function ClusterPage({ name }: { name: string }) {
     <>
       <ReadyBadge cluster={cluster} />
       <UnreadBadge cluster={cluster} />
+      <DrainedBadge cluster={name} />
       {[cluster.mode, cluster.version, ...cluster.taints].filter(Boolean).map((label) => (
         <Badge key={label}>{label}</Badge>
       ))}
@@ -99,7 +106,12 @@ export function ClusterPage({ name }: { name: string }) {
   const none = scope ? t("None of the services seen.") : t("Nothing.");
   return (
     <>
-      <PageHeader title={name} badges={badges} />
+      <PageHeader title={name} badges={badges}>
+        {!plainHub && (provides.length > 0 || Boolean(drain?.inUse)) && (
+          <DrainButton change={{ type: "drain", cluster: name }} primary={isDown(cluster)} className="max-w-[80vw]" />
+        )}
+        {drain && <DrainButton change={{ type: "restore", cluster: name }} className="max-w-[80vw]" />}
+      </PageHeader>
       <Notice state={verdict.state} className="text-[15px]" title={verdict.headline}>
         {verdict.since !== undefined && (
           <>

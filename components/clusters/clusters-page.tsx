@@ -9,6 +9,7 @@ import { failureIn } from "../data/api";
 import { useLive } from "../data/live-provider";
 import { useClusters } from "../data/queries";
 import { usePageStaleness } from "../data/use-freshness";
+import { DrainedBadge } from "../drain/drained-badge";
 import { useT } from "../language/use-t";
 import { Badge } from "../ui/badge";
 import { Card } from "../ui/card";
@@ -34,7 +35,10 @@ function Readiness({ cluster }: { cluster: Worded<ClusterView> }) {
   const t = useT();
   return (
     <>
-      <ReadyBadge cluster={cluster} />
+      <span className="inline-flex flex-wrap gap-1.5">
+        <ReadyBadge cluster={cluster} />
+        {cluster.role === "member" && <DrainedBadge cluster={cluster.name} />}
+      </span>
       {ready === false && <p className="mt-1 text-[13px] text-muted">{readyMessage}</p>}
       {taints.map((taint) => (
         <p key={taint} className="mt-1 text-xs text-muted">

@@ -3,6 +3,7 @@ import { useState } from "react";
 import type {
   ClusterReport,
   ClusterView,
+  DrainList,
   FormOptions,
   History,
   ObjectView,
@@ -73,6 +74,13 @@ export const useCluster = (name: string) =>
       getJson<Worded<ClusterReport> & { cluster: Worded<ClusterView> }>(`/clusters/${encodeURIComponent(name)}`),
     refetchInterval: POLL_MS,
   });
+
+export const useDrains = () =>
+  useQuery({
+    queryKey: ["services", "drains"],
+    queryFn: () => getJson<Worded<DrainList>>("/drains"),
+    refetchOnMount: false,
+  }).data?.drains ?? [];
 
 /** `choice` holds the filters and the folded regions. */
 export const useTopology = (choice: Record<string, string>) =>

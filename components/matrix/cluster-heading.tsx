@@ -2,6 +2,7 @@ import Link from "next/link";
 import type { ClusterTotal, Outage } from "@/core/api/list";
 import type { Worded } from "@/core/language/text";
 import { useLive } from "../data/live-provider";
+import { DrainedBadge } from "../drain/drained-badge";
 import { useT } from "../language/use-t";
 import { Badge } from "../ui/badge";
 import { ReadAgo, TimeAgo } from "../ui/time";
@@ -44,6 +45,7 @@ export function ClusterHeading({ total: { cluster, outage } }: { total: Worded<C
           </Link>
         )}
         {outage && <Badge state={outage.state}>{outage.label}</Badge>}
+        <DrainedBadge cluster={cluster} />
       </span>
       {outage && <OutageNote {...outage} />}
     </span>

@@ -6,6 +6,7 @@ import { useOpenBatch } from "../batch/batch-provider";
 import type { Chosen } from "../batch/choices";
 import { failureIn } from "../data/api";
 import { useLive } from "../data/live-provider";
+import { DrainButton } from "../drain/drain-button";
 import { useT } from "../language/use-t";
 import { Button } from "../ui/button";
 import { FailureNotice } from "../ui/notice";
@@ -16,7 +17,7 @@ export function ProblemActions({ problem }: { problem: Worded<ProblemView> }) {
   const t = useT();
   const open = useOpenBatch();
   const { status } = useLive();
-  const { key, code, cluster, serviceCount, syncCanCure, repair } = problem;
+  const { key, code, cluster, serviceCount, syncCanCure, drainCanCure, repair } = problem;
   // The page holds only the first few of the services.
   const start = useMutation({
     async mutationFn(chosen: Chosen) {
@@ -38,12 +39,13 @@ export function ProblemActions({ problem }: { problem: Worded<ProblemView> }) {
   return (
     <>
       <div className="flex flex-wrap gap-2">
+        {drainCanCure && cluster && <DrainButton change={{ type: "drain", cluster }} primary className="max-w-full" />}
         {repair && button(`${repair}…`, { choice: "repair", code, cluster }, true)}
         {syncCanCure &&
           button(
             t("Sync {count, plural, one {# service} other {# services}}…", { count }),
             { choice: "sync" },
-            !repair,
+            !repair && !drainCanCure,
           )}
         {serviceCount > 1 && button(t("Change {count} services…", { count }), { cluster })}
       </div>

@@ -8,6 +8,7 @@ import { msg } from "@/core/language/text";
 import { failureIn } from "../data/api";
 import { useLive } from "../data/live-provider";
 import { usePageStaleness, useUnshownRefusal } from "../data/use-freshness";
+import { DrainBanner } from "../drain/drain-banner";
 import { useT } from "../language/use-t";
 import { ProblemCount } from "../problems/problem-count";
 import { Badge } from "../ui/badge";
@@ -117,6 +118,7 @@ export function Shell({ children }: { children: ReactNode }) {
         {status.notice && (
           <p className="border-t border-line bg-accent-soft px-6 py-1.5 text-center text-[13px]">{status.notice}</p>
         )}
+        <DrainBanner />
       </header>
       <main className={clsx("mx-auto flex max-w-[110rem] flex-col gap-3.5 px-3 sm:px-6 py-5", stale && NO_GREEN)}>
         {stale && !refusal && <StaleNotice stale={stale} className="sticky top-2 z-10" />}

@@ -7,6 +7,7 @@ import type { Worded } from "@/core/language/text";
 import { isRegionId } from "@/core/topology/folding";
 import { tallyOf } from "@/core/topology/totals";
 import { useUrlState } from "../data/use-url-state";
+import { DrainedBadge } from "../drain/drained-badge";
 import { useT } from "../language/use-t";
 import { CauseTag } from "./cause-tag";
 import { MoreButton } from "./more-button";
@@ -58,7 +59,7 @@ function NodeHeader({ node, topology }: { node: Worded<TopologyNode>; topology: 
     <Header
       title={
         <>
-          {title} <CauseTag node={node} />
+          {title} <CauseTag node={node} /> <DrainedBadge cluster={id} />
         </>
       }
     >

@@ -4,6 +4,7 @@ import type { TopologyNode } from "@/core/api/types";
 import type { Worded } from "@/core/language/text";
 import { isRegionId } from "@/core/topology/folding";
 import { stateOfNode } from "@/core/topology/states";
+import { DrainedBadge } from "../../drain/drained-badge";
 import { useT } from "../../language/use-t";
 import { Sign } from "../../ui/sign";
 import { CauseTag } from "../cause-tag";
@@ -60,7 +61,13 @@ export function GraphNode({ node, box, selected, onSelect, onLight }: Props) {
             {t("{count, plural, one {# cluster} other {# clusters}}", { count: clusters.length })}
           </span>
         )}{" "}
-        <CauseTag node={node} className="ml-auto" />
+        {cause ? (
+          <CauseTag node={node} className="ml-auto" />
+        ) : (
+          <span className="ml-auto flex">
+            <DrainedBadge cluster={id} />
+          </span>
+        )}
       </span>{" "}
       {fault && <RemarkLine remark={fault} more={faults.length - 1} lines={2} />}{" "}
       <RemarkLine remark={status} lines={1} />{" "}
