@@ -100,7 +100,8 @@ export function BatchRun({ action, ids, scope, actions, onClose }: Props) {
       {sent ? (
         <ResultList batch={batch} />
       ) : batch.loaded ? (
-        <PreviewList batch={batch} />
+        // A drain is decided by what each consumer keeps and by the warnings, which a diff would push out of sight.
+        <PreviewList batch={batch} sample={!isDrain} />
       ) : (
         !error && <Progress done={batch.reviewed} total={batch.ids.length} />
       )}

@@ -47,8 +47,8 @@ function Item({ item, batch, open }: { item: Planned; batch: BatchState; open: b
   );
 }
 
-/** Each service's diff and warnings, with those that need a decision first. */
-export function PreviewList({ batch }: { batch: BatchState }) {
+/** Each service's diff and warnings, with those that need a decision first. A `sample` diff is open. */
+export function PreviewList({ batch, sample }: { batch: BatchState; sample: boolean }) {
   const t = useT();
   const { planned, skipped, ready } = batch;
   const warned = planned.filter((item) => warningsOf(item).length > 0);
@@ -73,7 +73,12 @@ export function PreviewList({ batch }: { batch: BatchState }) {
           )}
           <ul className="divide-y divide-line rounded-xl border border-line">
             {sortBy(planned, [(item) => Number(!warned.includes(item))]).map((item, index) => (
-              <Item key={serviceKey(item.id)} item={item} batch={batch} open={index === 0 || planned.length <= FEW} />
+              <Item
+                key={serviceKey(item.id)}
+                item={item}
+                batch={batch}
+                open={sample && (index === 0 || planned.length <= FEW)}
+              />
             ))}
           </ul>
         </section>

@@ -20,7 +20,7 @@ export function DrainBanner() {
       className={clsx("max-h-40 overflow-y-auto border-t border-line text-[13px]", FILL.warning)}
     >
       {drains.map(({ cluster, headline, detail, by, at }) => {
-        const byLine = (when: string) => t("By {by}, {when}.", { by: listed(by), when });
+        const byLine = (when: string) => t("Drained by {by}, {when}.", { by: listed(by), when });
         return (
           <li key={cluster} className="mx-auto flex max-w-[110rem] items-center gap-2 px-3 py-1 sm:px-6">
             <Sign state="warning" silent />

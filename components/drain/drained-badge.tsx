@@ -11,7 +11,7 @@ export function DrainedBadge({ cluster }: { cluster: string }) {
   if (!mark?.services) return null;
   const { by, at, inUse, provides } = mark;
   return (
-    <Badge state="warning" title={t("By {by}, {when}.", { by: listed(by), when: formatUtc(at) })}>
+    <Badge state="warning" title={t("Drained by {by}, {when}.", { by: listed(by), when: formatUtc(at) })}>
       {inUse + provides > 0 ? t("Partly drained") : t("Drained")}
     </Badge>
   );

@@ -40,7 +40,7 @@ export function ProblemActions({ problem }: { problem: Worded<ProblemView> }) {
     <>
       <div className="flex flex-wrap gap-2">
         {drainCanCure && cluster && <DrainButton change={{ type: "drain", cluster }} primary className="max-w-full" />}
-        {repair && button(`${repair}…`, { choice: "repair", code, cluster }, true)}
+        {repair && button(`${repair}…`, { choice: "repair", code, cluster }, !drainCanCure)}
         {syncCanCure &&
           button(
             t("Sync {count, plural, one {# service} other {# services}}…", { count }),

@@ -47,7 +47,7 @@ export const problem = z
       .describe("The worst first"),
     serviceCount: z.number(),
     syncCanCure: z.boolean().optional().describe("Letting Fairlead sync its services would help some of them"),
-    drainCanCure: z.boolean().optional().describe("`cluster` is out of order, and provides some of its services"),
+    drainCanCure: z.boolean().optional().describe("A drain of `cluster` would take its endpoints out of some of them"),
     repair: words.optional().describe("The name of the change that the console can make to mend it"),
   })
   .meta({ id: "Problem", description: "One cause in the fleet, with all the services that it touches" });

@@ -102,6 +102,7 @@ const resumeDispatch: Repairer = (flow, finding) => {
 const SHARED_REPAIRS: Repairs = {
   // With a cluster, the finding is about a slice that is gone from a provider which is still there.
   "orphaned-objects": (flow, finding) => (finding.cluster ? removeOutlivedWorks : removeOrphans)(flow, finding),
+  "drain-pending": removeOrphans,
   "deletion-stuck": releaseOrphans,
   "dispatch-suspended": resumeDispatch,
 };

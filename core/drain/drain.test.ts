@@ -1,12 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { HUB } from "@/core/fleet/reader";
 import { inLanguage } from "@/core/language/text";
+import { drainMarks } from "@/core/report/drain-marks";
 import { clusterObject } from "@/lab/shapes/cluster";
 import { targets } from "@/lab/shapes/karmada";
 import { ago, causesOf, isCopy, scene } from "@/tests/support/scene";
 import { carryOut, drainable, edited, proposal, withdraw } from "@/tests/support/scene-drain";
 import { legacyCrd, selecting, set } from "@/tests/support/scene-edits";
-import { drainMarks } from "./marks";
 import { drainProgress, restoreProgress } from "./progress";
 
 const KEY = "fairlead.dev/drained";
@@ -80,7 +80,7 @@ describe("a drain's writes", () => {
     const base = drained(drainable().edit(HUB, "MultiClusterService", set("spec", { types: ["LoadBalancer"] })));
     expect(edited(base).spec.consumerClusters).toEqual(targets(["c"]));
     expect(progress(drainProgress, base)).toMatch(/^written: Fairlead cannot see/);
-    expect(marks(base)).toEqual(["a is drained from 1 service. That is not confirmed for 1."]);
+    expect(marks(base)).toEqual(["a is drained from 1 service. 1 of them could not be checked."]);
   });
 
   test("an export's collected Works are deleted only where the cluster is down, or a drain has left them", () => {
@@ -93,6 +93,12 @@ describe("a drain's writes", () => {
     expect(writes(imported())).toEqual([patch]);
     expect(writes(stop(imported(), "a"))).toEqual([patch, deletion]);
     expect(writes(drained(imported()))).toEqual([deletion]);
+
+    const shared = imported().edit(HUB, "Work", ({ metadata }) => {
+      metadata.labels = { ...metadata.labels, "multiclusterservice.karmada.io/name": "cart" };
+    });
+    expect(writes(drained(shared))).toEqual([]);
+    expect(raised(stop(shared, "a"), "drain", "a")).toEqual([expect.stringMatching(/^warning: .* shares the Works/)]);
   });
 });
 
@@ -164,12 +170,15 @@ describe.each(MECHANISMS)("over time, for $mechanism", (options) => {
     const base = drained(stop(drainable(options), "a"));
     expect(progress(drainProgress, base)).toBe("pending: Endpoints of a are still in use: 2 in c.");
     expect(marks(base)).toEqual(["a is drained from 1 service. 1 of them still uses its endpoints."]);
-    expect(base.diagnose().health).not.toBe("healthy");
+    expect(base.diagnose().findings).toContainEqual(
+      expect.objectContaining({ code: "drain-pending", severity: "error" }),
+    );
+    expect(causesOf(base.diagnose())).not.toContain("orphaned-objects");
     expect(proposal(base, "drain", "a")).toMatchObject({ operations: [], unfinished: true });
 
     withdraw(base, "a").hide("c");
     expect(progress(drainProgress, base)).toBe("pending: It is not confirmed in c, which cannot be read.");
-    expect(marks(base)).toEqual(["a is drained from 1 service. That is not confirmed for 1."]);
+    expect(marks(base)).toEqual(["a is drained from 1 service. 1 of them could not be checked."]);
 
     base.reveal("c");
     expect(progress(drainProgress, base)).toBe("done: No endpoint of a is left in c.");

@@ -40,6 +40,7 @@ function titleOf({ findings: [{ code, part, hop }] }: Touch, cluster: string | u
   if (!cluster) return title;
   if (code === "cluster-not-ready" || code === "cluster-unreadable")
     return memberTitle(cluster, code === "cluster-not-ready");
+  if (code === "drain-pending") return msg("The drain of {cluster} has not taken effect", { cluster });
   if (code === "slices-not-collected") return msg("Karmada does not collect the endpoints of {cluster}", { cluster });
   if (code === "slices-stale" && hop === "collected")
     return msg("Karmada's record of {cluster} is out of date", { cluster });

@@ -35,6 +35,7 @@ const COMMON: Partial<Record<Code, Common>> = {
   "cluster-not-found": sameCluster,
   "endpointslice-api-missing": sameCluster,
   "crd-missing": sameCluster,
+  "drain-pending": sameCluster,
   "slices-not-collected": sameCluster,
   "sync-failing": sameCluster,
   "namespace-missing": sameNamespace,

@@ -23,7 +23,7 @@ export function remediesFor(
     );
   return {
     syncCanCure: touches.some(wantsSync) || undefined,
-    drainCanCure: (key === memberKey(cluster) && touches.some(drainable)) || undefined,
+    drainCanCure: code === "drain-pending" || (key === memberKey(cluster) && touches.some(drainable)) || undefined,
     repair: repair?.label,
   };
 }

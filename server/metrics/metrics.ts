@@ -1,12 +1,12 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import type { DrainMark } from "@/core/api/types";
 import type { Diagnosis } from "@/core/diagnosis/diagnose";
-import { drainMarks } from "@/core/drain/marks";
 import { HUB } from "@/core/fleet/reader";
 import type { Counts } from "@/core/flow/types";
 import { karmadaParts } from "@/core/problems/parts";
 import { problemsOf } from "@/core/problems/problems";
 import type { Survey } from "@/core/problems/survey";
+import { drainMarks } from "@/core/report/drain-marks";
 import { groupBy } from "@/core/util/collections";
 import type { LiveFleet } from "../fleet/live-fleet";
 import type { EngineObserver } from "../sync/engine";

@@ -25,9 +25,13 @@ import { CATALOGUE } from "../../findings/catalogue";
 import { findingsDocument } from "../../findings/catalogue/document";
 
 const mcs = (spec, options) => scene(options).edit(HUB, "MultiClusterService", set("spec", spec));
-function withDrainOf(name) {
+function withDrainOf(name, options) {
   const record = JSON.stringify({ version: 1, clusters: [{ name, by: "on-call", at: ago(60) }] });
-  return scene().edit(HUB, "MultiClusterService", set("metadata", { annotations: { "fairlead.dev/drained": record } }));
+  return scene(options).edit(
+    HUB,
+    "MultiClusterService",
+    set("metadata", { annotations: { "fairlead.dev/drained": record } }),
+  );
 }
 const cluster = (name, field, values, base = scene()) => base.edit(HUB, "Cluster", set(field, values), named(name));
 const imported = (options) => scene({ mechanism: "import", ...options });
@@ -229,6 +233,16 @@ const CASES = {
       }),
   ],
   "provider-drained": ["c", () => withDrainOf("c"), () => withDrainOf("a")],
+  "drain-pending": [
+    "c",
+    () =>
+      withDrainOf("c", { pods: { a: 2, c: 1 } }).edit(
+        HUB,
+        "MultiClusterService",
+        set("spec", { providerClusters: [{ name: "a" }] }),
+      ),
+    () => withDrainOf("c"),
+  ],
   "drain-undone": ["a", () => withDrainOf("a"), () => withDrainOf("c")],
   "drain-record-invalid": [undefined, () => withDrainOf(undefined), () => withDrainOf("c")],
   "backends-not-shared": ["b", () => scene().setPods("b", 1), () => scene().setPods("b", 1, { ready: false })],

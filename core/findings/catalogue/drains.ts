@@ -1,4 +1,6 @@
-import { msg } from "../../language/text";
+import { msg, type Text } from "../../language/text";
+import { listed } from "../../language/words";
+import { inSameCluster } from "./consequences";
 import { entry } from "./entry";
 
 export const drainEntries = {
@@ -10,6 +12,20 @@ export const drainEntries = {
       msg("{cluster} is no provider for now: {by} drained it at {at}.", { cluster, by, at }),
     why: msg("A drain takes a cluster out of the providers until it is restored. Its own clients still use its Pods."),
     fix: msg("Restore the cluster on its page, or with `fairlead restore CLUSTER`."),
+  }),
+  "drain-pending": entry<{ cluster: string; users: Text[] }>({
+    title: msg("A drain has not taken effect"),
+    hop: "declared",
+    severity: "warning",
+    transient: true,
+    explains: [
+      { effects: ["orphaned-objects"], when: (_, { cluster }) => cluster === undefined },
+      { effects: ["deletion-stuck"], when: inSameCluster },
+    ],
+    summary: ({ cluster, users }) =>
+      msg("{cluster} is drained, and its endpoints are still in use in {users}.", { cluster, users: listed(users) }),
+    why: msg("A drain edits the declaration. Karmada, or Fairlead's engine or gateway, then has to follow."),
+    fix: msg("Check that those run, and drain the cluster again. If the copies still stay, remove them as orphans."),
   }),
   "drain-undone": entry<{ cluster: string; by: string; at: string }>({
     title: msg("A drain was undone"),

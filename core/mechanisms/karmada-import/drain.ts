@@ -11,6 +11,7 @@ import { msg } from "../../language/text";
 import { listed } from "../../language/words";
 import { isKnownNotReady } from "../../objects/clusters";
 import { type DrainRecord, drainRecordOf, entriesBut, entryOf, recording } from "../../objects/drains";
+import type { Work } from "../../objects/karmada";
 import { LABEL } from "../../objects/keys";
 import { named } from "../../objects/meta";
 import type { Affinity, Policy } from "../../objects/policies";
@@ -89,6 +90,9 @@ const collectedIn = (flow: Flow, cluster: string) =>
       !work.metadata.deletionTimestamp,
   );
 
+/** A MultiClusterService of the same Service has its slices collected in the same Works. */
+const isShared = ({ metadata }: Work) => LABEL.mcsName in metadata.labels;
+
 const drain: Draining<Exporting>["drain"] = (flow, cluster, mark) => {
   const { facts } = flow;
   if (!arePoliciesRead(facts)) return blocked("policies", msg("The policies that place its export cannot be read."));
@@ -100,19 +104,18 @@ const drain: Draining<Exporting>["drain"] = (flow, cluster, mark) => {
     );
   const isOut = excludes(policy.spec.placement, cluster);
   // Karmada gives up a collected Work only once it sees the export go from the member, and can miss that for good.
-  const stuck = isOut || isDown(flow, cluster) ? collectedIn(flow, cluster) : [];
+  const stuck = collectedIn(flow, cluster).filter((work) => isDown(flow, cluster) || (isOut && !isShared(work)));
   const sharedWork: Check = {
     key: "shared-work",
     severity: "warning",
     message: msg("The MultiClusterService of this name shares the Works to delete, and loses these endpoints too."),
   };
-  const isShared = stuck.some(({ metadata }) => LABEL.mcsName in metadata.labels);
   return {
     operations: [
       ...(isOut ? [] : [exclusion(policy, cluster, mark)]),
       ...stuck.map((seen): Operation => ({ verb: "delete", seen })),
     ],
-    checks: [...(isOut ? [] : otherObjects(flow, policy, cluster)), ...(isShared ? [sharedWork] : [])],
+    checks: [...(isOut ? [] : otherObjects(flow, policy, cluster)), ...(stuck.some(isShared) ? [sharedWork] : [])],
     effects: [],
   };
 };

@@ -1,12 +1,12 @@
 import { countBy } from "es-toolkit";
 import type { DrainMark } from "../api/types";
 import type { Diagnosis } from "../diagnosis/diagnose";
+import { drainProgress } from "../drain/progress";
 import { msg } from "../language/text";
 import { sentences } from "../language/words";
 import { groupBy, sortedUnique } from "../util/collections";
 import { memo } from "../util/memo";
 import { isoTime } from "../util/time";
-import { drainProgress } from "./progress";
 
 const drainsIn = memo(({ flow }: Diagnosis) =>
   flow.declaration.drains.all.map((drain) => {
@@ -46,7 +46,7 @@ export const drainMarks = memo((diagnoses: readonly Diagnosis[]): DrainMark[] =>
           msg("{count, plural, one {# of them still uses} other {# of them still use}} its endpoints.", {
             count: inUse,
           }),
-        unconfirmed > 0 && msg("That is not confirmed for {count}.", { count: unconfirmed }),
+        unconfirmed > 0 && msg("{count} of them could not be checked.", { count: unconfirmed }),
         provides > 0 &&
           msg("It still provides {count, plural, one {# service} other {# services}}.", { count: provides }),
       ),
