@@ -40,7 +40,7 @@ test("a dead cluster is drained from its problem, marked on every page, and rest
   for (const path of ["/matrix", "/topology", "/services/shop/cart", "/clusters", `/clusters/${EU}`]) {
     await page.goto(server.origin + path);
     await expect(banner).toContainText(
-      /eu-west is drained from 1 service\. It still provides 1 service\. By admin, \d+ s ago/,
+      /eu-west is drained from 1 service\. It still provides 1 service\. Drained by admin, \d+ s ago/,
     );
   }
   await expect(page.getByRole("main").getByText("Partly drained")).toBeVisible();
