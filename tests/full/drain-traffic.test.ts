@@ -75,6 +75,5 @@ test.runIf(CAN_ROUTE).each(Object.entries(SHARED_BY))(
     expect(await answerers()).toEqual(everyone);
     const tally = await consumer();
     expect(Object.keys(tally).sort()).toEqual(everyone);
-    console.log(namespace, tally);
   },
 );
