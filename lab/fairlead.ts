@@ -1,7 +1,10 @@
 import { execFile } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { until } from "@/server/timing";
-import type { Supervisor } from "./processes/supervisor";
+import { type Supervisor, stateIn } from "./processes/supervisor";
 
 /** The relative path is right both from lab/ and from the demo's bundle in dist/. */
 export const CLI = fileURLToPath(new URL("../dist/cli.js", import.meta.url));
@@ -11,11 +14,15 @@ let started = 0;
 /** Runs the built CLI to its end. */
 export const runFairlead = (args: string[], env: NodeJS.Dict<string> = {}) =>
   new Promise<{ code: number; stdout: string; stderr: string }>((resolve) => {
+    const state = mkdtempSync(join(tmpdir(), "fairlead-state-"));
     execFile(
       process.execPath,
       [CLI, ...args],
-      { env: { ...process.env, FORCE_COLOR: "0", ...env }, maxBuffer: 2 ** 28 },
-      (error, stdout, stderr) => resolve({ code: error ? Number(error.code) : 0, stdout, stderr }),
+      { env: { ...process.env, FORCE_COLOR: "0", ...stateIn(state), ...env }, maxBuffer: 2 ** 28 },
+      (error, stdout, stderr) => {
+        rmSync(state, { recursive: true });
+        resolve({ code: error ? Number(error.code) : 0, stdout, stderr });
+      },
     );
   });
 

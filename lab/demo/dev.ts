@@ -6,6 +6,7 @@ import { Command } from "commander";
 import { type DemoFlags, withDemoFlags } from "@/server/cli/demo";
 import { runProgram } from "@/server/cli/run-program";
 import { freePorts } from "../processes/ports";
+import { stateIn } from "../processes/supervisor";
 import { withDemoLab } from "./main";
 
 const SERVER = fileURLToPath(new URL("dev-server.ts", import.meta.url));
@@ -19,7 +20,7 @@ async function run(serveFlags: string[], flags: DemoFlags): Promise<void> {
     // Next.js reloads what the pages import. `tsx watch` restarts the console for the rest, while the lab keeps running.
     const child = spawn("tsx", ["watch", "--clear-screen=false", SERVER, ...args, ...serveFlags], {
       stdio: ["ignore", "inherit", "inherit"],
-      env: { ...process.env, FAIRLEAD_TOKEN },
+      env: { ...process.env, ...stateIn(lab.folder), FAIRLEAD_TOKEN },
     });
     process.once("exit", () => child.kill());
     return { child, output: () => "Its output is above." };

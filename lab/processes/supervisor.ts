@@ -5,6 +5,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
+/** Variables that keep a process of the lab out of the user's own state folder. */
+export const stateIn = (folder: string) => ({ XDG_STATE_HOME: folder, FAIRLEAD_STATE_DIR: undefined });
+
 /** A temporary folder and the processes that work in it. Both are gone when this process is. */
 export class Supervisor {
   readonly folder = mkdtempSync(join(tmpdir(), "fairlead-lab-"));
@@ -22,7 +25,7 @@ export class Supervisor {
     const child = spawn(program, args, {
       detached: true,
       stdio: ["ignore", log, log],
-      env: { ...process.env, ...env },
+      env: { ...process.env, ...stateIn(join(this.folder, `${name}.state`)), ...env },
     });
     closeSync(log);
     this.children.set(name, child);
