@@ -17,6 +17,10 @@ export function allocatePorts(plans: readonly ServicePlan[], previous: Holders):
   return holders;
 }
 
+/** The listeners of a plan that got their port. */
+export const heldBy = ({ listeners }: Pick<ServicePlan, "listeners">, holders: Holders) =>
+  listeners.filter(({ port, service }) => holders.get(port) === service);
+
 /** Which service had each port under the previous gateway, read from its ConfigMap. */
 export const publishedHolders = (data: Record<string, string>): Holders =>
   new Map(

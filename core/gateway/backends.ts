@@ -37,6 +37,16 @@ const readyOn = ({ endpoints }: Provider, port: ServicePort) =>
     ({ pod, address }) => pod ?? address,
   );
 
+/** The targets that the listener on `listening` may have, each once and in order. */
+export function usableTargets(targets: Target[], listening: number, { address, bind }: GatewaySettings): Target[] {
+  // As its own backend, the gateway would loop until it had no connections left.
+  const isGateway = ({ host, port }: Target) => port === listening && [address, bind].includes(host);
+  return sortBy(
+    uniqBy(targets, hostPort).filter((target) => isPort(target.port) && !isGateway(target)),
+    [hostPort],
+  );
+}
+
 /** How one port reaches one provider: by its Pods where that is allowed, its load balancer, or else its Nodes. */
 export function findBackends(flow: Flow, provider: Provider, wanted: ServicePort, options: BackendOptions): Found {
   const { cluster, service, unreadable } = provider;
@@ -46,13 +56,7 @@ export function findBackends(flow: Flow, provider: Provider, wanted: ServicePort
   if (!port) return { refusal };
 
   const endpoints = readyOn(provider, port);
-  // As its own backend, the gateway would loop until it had no connections left.
-  const isGateway = ({ host, port }: Target) => port === wanted.port && [options.address, options.bind].includes(host);
-  const usable = (targets: Target[]) =>
-    sortBy(
-      uniqBy(targets, hostPort).filter((target) => isPort(target.port) && !isGateway(target)),
-      [hostPort],
-    );
+  const usable = (targets: Target[]) => usableTargets(targets, wanted.port, options);
   const through = (kind: BackendKind, targets: Target[], count = endpoints.length): Found => ({
     backends: { cluster, kind, endpoints: count, targets: count > 0 ? targets : [] },
   });

@@ -79,6 +79,18 @@ describe("backends", () => {
     expect(planOf(blind).refusals).toEqual([{ reason: "failed", message: expect.stringContaining("cannot read a.") }]);
   });
 
+  test("of a provider that cannot be read go when it is no longer named, but not because the Clusters are unlisted", () => {
+    const providing = (providerClusters) =>
+      balanced()
+        .hide("a")
+        .edit(HUB, "MultiClusterService", ({ spec }) => Object.assign(spec, { providerClusters }));
+    const previous = planOf(balanced());
+    expect(targetsOf(providing([{ name: "b" }]), {}, previous)).toEqual([]);
+    previous.listeners[0].clusters[0].cluster = "unlisted";
+    expect(targetsOf(providing([]), {}, previous)).toEqual([]);
+    expect(targetsOf(providing([]).hide(HUB, ["Cluster"]), {}, previous)).toEqual(["192.0.2.1:30080"]);
+  });
+
   test("follow a load balancer's name once it is looked up, unless it is the gateway's", () => {
     const status = { loadBalancer: { ingress: [{ hostname: "balancer.test" }] } };
     const staged = balanced({ type: "LoadBalancer" }).edit("a", "Service", (each) => Object.assign(each, { status }));

@@ -29,4 +29,6 @@ export function requestedPorts(
   return { ports, refusals };
 }
 
+export const isInRange = (port: number, { first, last }: PortRange) => port >= first && port <= last;
+
 export const formatRange = ({ first, last }: PortRange) => `${first}-${last}`;

@@ -36,7 +36,7 @@ const describe = ({ port, name, clusters }: Listener, isUp: IsUp) => ({
 });
 
 export function gatewayReport(
-  plan: ServicePlan,
+  plan: Omit<ServicePlan, "mcs">,
   address: string,
   holders: Holders,
   states: ReadonlyMap<number, PortState>,

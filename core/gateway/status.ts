@@ -5,9 +5,11 @@ import { GATEWAY_NAME } from "../objects/keys";
 
 const port = z.number();
 
+export const backendKind = z.enum(["node-port", "load-balancer", "pod"]);
+
 const clusterBackends = z.object({
   cluster: z.string(),
-  kind: z.enum(["node-port", "load-balancer", "pod"]),
+  kind: backendKind,
   /** The cluster's ready endpoints, which are its weight. */
   endpoints: z.number(),
   /** HAProxy's servers for the cluster, and how many of them pass its health checks. */
@@ -39,7 +41,7 @@ const report = z.object({
 /** What the gateway publishes about one service. */
 export type GatewayReport = z.output<typeof report>;
 export type Refusal = z.output<typeof refusal>;
-export type BackendKind = z.output<typeof clusterBackends>["kind"];
+export type BackendKind = z.output<typeof backendKind>;
 
 export function parseReport(json: string | undefined): GatewayReport | undefined {
   try {

@@ -14,9 +14,10 @@ import { Subcommand } from "./environment";
 import { type OperateFlags, serveMetrics, withOperateFlags } from "./operate";
 import { type ConnectFlags, routesFrom, syncNamespacesOption, withConnectFlags } from "./options";
 import { reportProblems } from "./report-problems";
+import { type StateFlags, stateDirOption, stateFrom } from "./state-option";
 import { interrupted } from "./terminal";
 
-interface Flags extends ConnectFlags, OperateFlags {
+interface Flags extends ConnectFlags, OperateFlags, StateFlags {
   address?: string;
   bind: string;
   portRange: PortRange;
@@ -62,17 +63,22 @@ async function run(flags: Flags): Promise<void> {
   const fleet = new LiveFleet(routesFrom(flags));
   const stopped = interrupted();
   const metrics = new Metrics(fleet);
-  const stopMetrics = await serveMetrics(flags, metrics, () => !fleet.isLoading());
-  const gateway = new Gateway(fleet, {
+  let gateway: Gateway | undefined;
+  // A control plane that hangs keeps the first reads open, and must not keep traffic from what is remembered.
+  const isReady = () => !fleet.isLoading() || gateway?.restart.servedAgeMs() !== undefined;
+  const stopMetrics = await serveMetrics(flags, metrics, isReady);
+  gateway = new Gateway(fleet, {
     address,
     bind,
     portRange,
     podBackends: flags.podBackends === true,
     namespaces: flags.syncNamespaces,
     haproxy: program,
+    state: stateFrom(flags, fleet.routes),
     log,
   });
   metrics.ofLease(GATEWAY_NAME, gateway.elector.mayWrite);
+  metrics.ofRememberedState(gateway.restart.servedAgeMs);
   const stopReporting = reportProblems(fleet);
   log(`The gateway of ${fleet.controlPlane} is at ${address}, on HAProxy ${version}, as ${gateway.elector.identity}.`);
   await stopped;
@@ -96,5 +102,6 @@ export const gatewayCommand = () =>
       )
       .option("--pod-backends", "send traffic straight to Pods, where their networks are joined to this machine's")
       .option("--haproxy <path>", "the HAProxy program, of version 2.6 or later")
-      .addOption(syncNamespacesOption()),
+      .addOption(syncNamespacesOption())
+      .addOption(stateDirOption()),
   ).action(run);

@@ -30,7 +30,7 @@ const balanced = (name, port) =>
     .edit(HUB, "MultiClusterService", (mcs) => Object.assign(mcs.spec, { types: ["LoadBalancer"] }))
     .optIn();
 
-function planning() {
+function planning(remembered) {
   const stderr = captureStderr();
   const both = balanced("cart", 80);
   for (const [cluster, objects] of balanced("other", 81).objects) both.add(cluster, ...objects);
@@ -39,7 +39,7 @@ function planning() {
     conditions: [{ type: "Ready", status: "True" }],
   };
   const fleet = both.add("a", { kind: "Node", metadata: { name: "a-node" }, status }).fleet();
-  const plans = new GatewayPlans(fleet, SETTINGS, () => {});
+  const plans = new GatewayPlans(fleet, SETTINGS, () => {}, remembered?.(fleet));
   onTestFinished(() => plans.close());
   const describe = ({ service, listeners, refusals }) =>
     [
@@ -70,6 +70,30 @@ test("a plan that throws keeps its listeners, holds up no other, and catches up 
   faulty.clear();
   vi.advanceTimersByTime(30_000);
   expect(served()).toEqual(["shop/cart 80 192.0.2.2", "shop/other 81 192.0.2.2"]);
+});
+
+test("a plan that throws still follows a drain", () => {
+  const { served, edit } = planning();
+  served();
+  faulty.add("cart");
+  edit(HUB, "MultiClusterService", "cart", ({ spec }) => Object.assign(spec, { providerClusters: [{ name: "b" }] }));
+  expect(served()[0]).toBe("shop/cart 80 internal error");
+});
+
+test("remembered backends stand in for a first plan, unless the service has been made anew", () => {
+  faulty.add("cart").add("other");
+  const clusters = [{ cluster: "a", targets: [{ host: "192.0.2.9" }] }];
+  const { served } = planning(({ store }) => [
+    {
+      service: "shop/cart",
+      uid: store.read(HUB, "MultiClusterService", "shop/cart").items[0].metadata.uid,
+      port: 80,
+      clusters,
+    },
+    { service: "shop/other", uid: "of one that was deleted", port: 81, clusters },
+  ]);
+  for (const _pass of [1, 2])
+    expect(served()).toEqual(["shop/cart 80 192.0.2.9 internal error", "shop/other internal error"]);
 });
 
 test("a service that never had a plan here keeps the port that it was given, until it opts out", () => {

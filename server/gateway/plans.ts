@@ -2,6 +2,7 @@ import { factsOf } from "@/core/fleet/facts";
 import { type FleetReader, HUB, latest } from "@/core/fleet/reader";
 import { CLUSTER_TOPIC, parseTopic } from "@/core/fleet/topics";
 import type { Holders } from "@/core/gateway/allocate";
+import type { RememberedListener } from "@/core/gateway/remembered";
 import { failed } from "@/core/gateway/report";
 import type { GatewaySettings, ServicePlan } from "@/core/gateway/types";
 import { planListeners } from "@/core/mechanisms/load-balancer/listeners";
@@ -20,6 +21,8 @@ interface Planned {
   failed?: boolean;
 }
 
+type LastPlan = Pick<ServicePlan, "listeners" | "refusals">;
+
 const INTERNAL_ERROR = failed(
   "The gateway met an internal error, so the backends no longer follow changes. Its log has the details.",
 );
@@ -34,6 +37,8 @@ export class GatewayPlans {
     private readonly fleet: ConnectedFleet,
     private readonly settings: GatewaySettings,
     onStale: () => void,
+    /** What an earlier run served. It stands in for each service's last plan until this run has made one. */
+    private remembered: RememberedListener[] = [],
   ) {
     this.loop = new ServiceLoop<Planned>(fleet, {
       describe: (service) => `planning the gateway's listeners for ${service}`,
@@ -60,11 +65,16 @@ export class GatewayPlans {
     if (!known || fleet.read(HUB, "Cluster", CLUSTER_TOPIC).unknown?.why === "loading") return undefined;
     const declared = new Map(this.declared().map((mcs) => [keyOf(mcs), mcs]));
     for (const service of loop.keys()) if (!declared.has(service)) loop.forget(service);
-    return [...declared].flatMap(([service, mcs]) => {
+    const plans = [...declared].flatMap(([service, mcs]) => {
       if (!loop.has(service)) loop.invalidate(service);
       const planned = loop.current(service);
-      return (planned?.failed ? whilePlannerFails(mcs, planned.plan, holders) : planned?.plan) ?? [];
+      return (
+        (planned?.failed ? whilePlannerFails(mcs, planned.plan ?? this.recalled(service), holders) : planned?.plan) ??
+        []
+      );
     });
+    this.remembered = this.remembered.filter(({ service }) => loop.last(service)?.failed);
+    return plans;
   }
 
   close(): void {
@@ -74,7 +84,18 @@ export class GatewayPlans {
 
   private compute(service: string, reader: FleetReader, previous: ServicePlan | undefined) {
     const flow = trace(factsOf(reader, { kind: "MultiClusterService", ...parseTopic(service) }, Date.now()));
-    return planListeners(flow, { ...this.settings, resolve: this.hostnames.resolve }, previous);
+    return planListeners(
+      flow,
+      { ...this.settings, resolve: this.hostnames.resolve },
+      previous ?? this.recalled(service),
+    );
+  }
+
+  private recalled(service: string): LastPlan | undefined {
+    const ofName = this.remembered.filter((each) => each.service === service);
+    const mcs = ofName[0] && latest(this.fleet.read(HUB, "MultiClusterService", service))?.[0];
+    const listeners = ofName.filter(({ uid }) => uid === mcs?.metadata.uid);
+    return listeners.length > 0 ? { listeners, refusals: [] } : undefined;
   }
 
   private invalidateAll(): void {
@@ -84,19 +105,25 @@ export class GatewayPlans {
 }
 
 /**
- * The service keeps its last listeners until it opts out. If this gateway never had a plan for it, it keeps the ports
- * that the previous gateway gave it, with no backends, so that its clients cannot reach another service there.
+ * The service keeps its last listeners until it opts out, without the providers that it no longer names. If this
+ * gateway never had a plan for it, it keeps the ports that the previous gateway gave it, with no backends, so that its
+ * clients cannot reach another service there.
  */
-function whilePlannerFails(mcs: MultiClusterService, last: ServicePlan | undefined, holders: Holders) {
+function whilePlannerFails(mcs: MultiClusterService, last: LastPlan | undefined, holders: Holders) {
   if (mcs.metadata.annotations[ANNOTATION.sync] !== "true" || mcs.metadata.deletionTimestamp) return undefined;
   const service = keyOf(mcs);
   const reserved = [...holders].flatMap(([port, holder]) =>
     holder === service ? { service, port, clusters: [] } : [],
   );
+  const named = mcs.spec.providerClusters.map(({ name }) => name);
+  const kept = last?.listeners.map((listener) => ({
+    ...listener,
+    clusters: listener.clusters.filter(({ cluster }) => named.length === 0 || named.includes(cluster)),
+  }));
   return {
     service,
     mcs,
-    listeners: last?.listeners ?? reserved,
+    listeners: kept ?? reserved,
     refusals: [...(last?.refusals ?? []), INTERNAL_ERROR],
   };
 }

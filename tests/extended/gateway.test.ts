@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { get } from "node:http";
 import { connect } from "node:net";
 import { join } from "node:path";
@@ -125,6 +125,18 @@ async function failuresDuring(app, work) {
   return answers.filter((answer) => !answer.includes("-node"));
 }
 
+/** Returns a function that sends a request on one connection, which stays open. */
+function keptConnection({ port }) {
+  const open = connect(port, HOST);
+  const close = () => void open.destroy();
+  onTestFinished(close);
+  const ask = async () => {
+    open.write("GET / HTTP/1.1\r\nHost: cart\r\n\r\n");
+    return String((await once(open, "data"))[0]);
+  };
+  return Object.assign(ask, { close });
+}
+
 /** A process that has ended may wait as a zombie for a parent that never asks. */
 function isAlive(pid) {
   try {
@@ -200,12 +212,7 @@ describe("traffic", () => {
     const [app, other] = await Promise.all([balanced(), balanced({ optIn: false })]);
     const gateway = startGateway();
     await isServed(app);
-    const open = connect(app.port, HOST);
-    onTestFinished(() => void open.destroy());
-    const ask = async () => {
-      open.write("GET / HTTP/1.1\r\nHost: cart\r\n\r\n");
-      return String((await once(open, "data"))[0]);
-    };
+    const ask = keptConnection(app);
     expect(await ask()).toContain(EU_NODE);
     const failures = await failuresDuring(app, async () => {
       for (let round = 0; round < 5; round++) {
@@ -218,7 +225,7 @@ describe("traffic", () => {
     expect(failures).toEqual([]);
     expect(await ask()).toContain(EU_NODE);
     expect(gateway.pids()).toHaveLength(11);
-    open.destroy();
+    ask.close();
     await expect.poll(() => gateway.pids().filter(isAlive)).toHaveLength(1);
   });
 
@@ -283,6 +290,154 @@ describe("traffic", () => {
     }
     await expect.poll(() => backendsOf(app)).toEqual([`${EU} node-port x0 0/0`, `${US} node-port x1 3/3`]);
     expect(gateway.pids()).toHaveLength(1);
+  });
+});
+
+describe("with a state folder", () => {
+  const provide = ({ id }, providers) =>
+    lab.hub.patch("MultiClusterService", id.namespace, id.name, { spec: { providerClusters: targets(providers) } });
+
+  async function whileStopped(cluster, work) {
+    await lab.stopApiserver(cluster);
+    try {
+      await work();
+    } finally {
+      await lab.startApiserver(cluster);
+    }
+  }
+
+  /** Starts gateways that share one folder, each with a port for its probes and metrics. */
+  async function restartable() {
+    const [folder, port] = [folderWith(), await freePort()];
+    const probe = (path) => fetch(`http://127.0.0.1:${port}${path}`);
+    return {
+      start: (...args) => startGateway("--state-dir", folder, "--metrics-port", String(port), ...args),
+      file: () => join(folder, readdirSync(folder)[0], "gateway.json"),
+      readiness: async () => (await probe("/readyz")).status,
+      metric: async (name) =>
+        Number(new RegExp(`^fairlead_${name} (.*)`, "m").exec(await (await probe("/metrics")).text())[1]),
+    };
+  }
+
+  test("a restart during an outage serves what was served, and the truth then takes over with no request lost", async () => {
+    const [app, doomed] = await Promise.all([balanced({ pods: { [EU]: 1, [US]: 1 } }), balanced()]);
+    const { start, metric, readiness } = await restartable();
+    const startedAt = Date.now();
+    const first = start();
+    await expect.poll(() => answerers(app)).toEqual([EU_NODE, ...US_NODES]);
+    await isServed(doomed);
+    // It is killed, so the Lease still names it when the control plane is back.
+    await first.stop("SIGKILL");
+    await expect.poll(() => call(app)).toBe("ECONNREFUSED");
+    await lab.hub.delete("MultiClusterService", doomed.id.namespace, doomed.id.name);
+    await lab.stopApiserver(CONTROL_PLANE);
+
+    const second = start();
+    await Promise.all([isServed(app), isServed(doomed)]);
+    expect(second.output()).toMatch(/Serving remembered state from \S+, \d+ s old/);
+    expect([await readiness(), await metric("gateway_remembered")]).toEqual([200, 1]);
+    const age = await metric("gateway_remembered_age_seconds");
+    expect(age > 0 && age <= (Date.now() - startedAt) / 1000).toBe(true);
+    app.nodes[0].stop();
+    await expect.poll(second.output).toContain(`Port ${app.port} cannot reach ${EU}`);
+    expect(await answerers(app)).toEqual(US_NODES);
+    await app.nodes[0].start();
+    await expect.poll(() => answerers(app)).toContain(EU_NODE);
+
+    const ask = keptConnection(app);
+    expect(await ask()).toContain("-node");
+    const failures = await failuresDuring(app, async () => {
+      await lab.startApiserver(CONTROL_PLANE);
+      await expect.poll(() => call(doomed)).toBe("ECONNREFUSED");
+      await expect.poll(second.output).toContain("Holding the Lease");
+    });
+    expect([failures, await metric("gateway_remembered")]).toEqual([[], 0]);
+    expect(await ask()).toContain("-node");
+    await app.scale(EU, 0);
+    await expect.poll(() => answerers(app)).toEqual(US_NODES);
+  });
+
+  test("a control plane that hangs holds up nothing, the new flags apply, and a damaged file stops nothing", async () => {
+    const [app, barred] = await Promise.all([balanced(), balanced()]);
+    const { start, readiness, file } = await restartable();
+    const first = start();
+    await Promise.all([isServed(app), isServed(barred)]);
+    await first.stop();
+    lab.processes.signal(CONTROL_PLANE, "SIGSTOP");
+    try {
+      const second = start("--sync-namespaces", app.id.namespace);
+      await isServed(app);
+      expect([await readiness(), await call(barred)]).toEqual([200, "ECONNREFUSED"]);
+      expect(second.output()).toContain(`${barred.id.namespace} is outside --sync-namespaces`);
+      await second.stop();
+    } finally {
+      lab.processes.signal(CONTROL_PLANE, "SIGCONT");
+    }
+    writeFileSync(file(), readFileSync(file()).subarray(0, 50));
+    const third = start();
+    await isServed(barred);
+    expect(third.output()).toMatch(/gateway\.json is damaged: .* It is set aside as /);
+  });
+
+  test("one that serves from memory gives way to a gateway that is alive, and forgets", async () => {
+    const app = await balanced();
+    const { start, file } = await restartable();
+    const first = start();
+    await isServed(app);
+    await first.stop();
+    startGateway("--bind", ELSEWHERE);
+    await expect.poll(() => call(app, ELSEWHERE)).toBe(EU_NODE);
+    await whileStopped(CONTROL_PLANE, async () => {
+      start();
+      await isServed(app);
+    });
+    // Either may get the Lease, if it has lapsed meanwhile.
+    const both = () => Promise.all([call(app), call(app, ELSEWHERE)]);
+    await expect.poll(async () => (await both()).sort()).toEqual(["ECONNREFUSED", EU_NODE]);
+    await expect.poll(async () => existsSync(file()) === ((await call(app)) === EU_NODE)).toBe(true);
+  });
+
+  test("a drain and a restore fail no request, and a drain holds while the provider is down and over restarts", async () => {
+    const app = await balanced({ pods: { [EU]: 1, [US]: 1 } });
+    const { start } = await restartable();
+    let gateway = start();
+    const reaches = (nodes) => expect.poll(() => answerers(app)).toEqual(nodes);
+    await reaches([EU_NODE, ...US_NODES]);
+    // Under load, 24 calls in a row need not reach every Node.
+    const reachesEu = () => expect.poll(async () => (await answerers(app)).includes(EU_NODE));
+    const drain = async () => {
+      await provide(app, [US]);
+      await expect.poll(() => backendsOf(app)).toEqual([`${US} node-port x1 3/3`]);
+      await reachesEu().toBe(false);
+    };
+    const drainAndRestore = async () => {
+      await drain();
+      await provide(app, [EU, US]);
+      await expect.poll(() => backendsOf(app)).toHaveLength(2);
+      await reachesEu().toBe(true);
+    };
+    expect(await failuresDuring(app, () => drainAndRestore().then(drainAndRestore))).toEqual([]);
+
+    const restart = async () => {
+      await gateway.stop();
+      gateway = start();
+      await isServed(app);
+    };
+    // Its Node still answers, so no health check takes it out.
+    await whileStopped(EU, async () => {
+      await restart();
+      await expect.poll(gateway.output).toMatch(new RegExp(`cluster proxy answered 503 for ${EU}`));
+      await reaches([EU_NODE, ...US_NODES]);
+      expect(await failuresDuring(app, drain)).toEqual([]);
+      await restart();
+      await reaches(US_NODES);
+      await whileStopped(CONTROL_PLANE, async () => {
+        await restart();
+        expect(Object.keys(await tally(app, 100)).sort()).toEqual(US_NODES);
+      });
+      await provide(app, [EU, US]);
+    });
+    await reaches([EU_NODE, ...US_NODES]);
   });
 });
 
