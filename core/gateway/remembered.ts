@@ -29,7 +29,7 @@ const listener = z.object({
 /** What a gateway last served. This checks only the shape: `allowedListeners` checks the addresses. */
 export const rememberedState = z.object({
   /** When the control plane could last be read. */
-  confirmedAt: z.iso.datetime(),
+  confirmedAt: z.iso.datetime({ offset: true }),
   /** Who held the Lease then. */
   holder: z.string().optional(),
   listeners: z.array(listener),
