@@ -46,7 +46,8 @@ function useStale(stale: Stale | undefined): Stale | undefined {
   const { status, interruption } = useLive();
   // A snapshot does not age.
   if (status.takenAt) return undefined;
-  if (interruption?.lost) return { currentAt: stale?.currentAt ?? interruption.heardAt, lost: true };
+  if (interruption?.lost)
+    return { currentAt: stale?.currentAt ?? interruption.heardAt, lost: true, failure: stale?.failure };
   // A tab that has just come back gets a moment to catch up.
   return interruption ? undefined : stale;
 }

@@ -1,4 +1,4 @@
-import { failureIn } from "../data/api";
+import { ApiError, failureIn } from "../data/api";
 import type { Stale } from "../data/use-freshness";
 import { useT } from "../language/use-t";
 import { Notice } from "../ui/notice";
@@ -8,8 +8,11 @@ import { ReadAgo } from "../ui/time";
 export const NO_GREEN = "[--color-good:var(--color-muted)] [--color-good-soft:var(--color-well)]";
 
 /** Says that what is shown is stale, how old it is, and why. */
-export function StaleNotice({ stale: { currentAt, lost, failure }, className }: { stale: Stale; className?: string }) {
+export function StaleNotice({ stale, className }: { stale: Stale; className?: string }) {
   const t = useT();
+  const { currentAt, failure } = stale;
+  // A console that cannot check its users refuses their streams, but it does answer, and says why.
+  const lost = stale.lost && !(failure instanceof ApiError && failure.status === 503);
   const cause = failure ? t.of(failureIn(failure).message) : t("The server is slow to send newer data.");
   return (
     <Notice

@@ -12,9 +12,13 @@ export interface Right {
   name?: string;
 }
 
+function actionOf(right: Right): string {
+  const { verb, resource, subresource, name } = attributesOf(right);
+  return [verb, subresource ? `${resource}/${subresource}` : resource, name].filter(Boolean).join(" ");
+}
+
 export function describeLack(right: Right): Text {
-  const { verb, resource, subresource, namespace, name } = attributesOf(right);
-  const what = [verb, subresource ? `${resource}/${subresource}` : resource, name].filter(Boolean).join(" ");
+  const [what, { namespace }] = [actionOf(right), right];
   return namespace
     ? msg("You lack the right to {action} in {namespace}.", { action: what, namespace })
     : msg("You lack the right to {action}.", { action: what });
@@ -32,18 +36,26 @@ export class Rights {
     private readonly proxyWaived: boolean,
   ) {}
 
-  may = async (right: Right) => !this.viewer || this.reviews.allowed(this.viewer, attributesOf(right));
+  /** A right that cannot be checked counts as lacking. */
+  may = async (right: Right) => (await this.answer(right)) === true;
 
   /** Describes the first of the rights that the user lacks, if there is one. */
   async lack(...rights: Right[]): Promise<Text | undefined> {
-    const answers = await Promise.all(rights.map(this.may));
-    const missing = rights[answers.indexOf(false)];
-    return missing && describeLack(missing);
+    return (await this.refusal(rights))?.text;
   }
 
   async demand(...rights: Right[]): Promise<void> {
-    const lack = await this.lack(...rights);
-    if (lack) throw forbidden(lack);
+    const refusal = await this.refusal(rights);
+    if (refusal) throw refusal;
+  }
+
+  /** What is remembered of a user through an outage lets them read, and no more. */
+  demandConfirmed(): void {
+    if (this.viewer?.remembered)
+      throw new ExpectedError(msg("Nothing can be changed now, because Karmada's control plane does not answer."), {
+        status: 503,
+        nextStep: WHEN_BACK,
+      });
   }
 
   /** The namespaces, among those given, in which the user has the right. */
@@ -61,7 +73,25 @@ export class Rights {
     const answers = await Promise.all(candidates.map((member) => this.may(proxyTo(member))));
     return candidates.filter((_, index) => !answers[index]);
   }
+
+  private answer = async (right: Right) => !this.viewer || this.reviews.allowed(this.viewer, attributesOf(right));
+
+  private async refusal(rights: Right[]): Promise<ExpectedError | undefined> {
+    const answers = await Promise.all(rights.map(this.answer));
+    const [missing, unknown] = [rights[answers.indexOf(false)], rights[answers.indexOf(undefined)]];
+    return missing ? forbidden(describeLack(missing)) : unknown && unchecked(unknown);
+  }
 }
+
+const WHEN_BACK = msg("Try again when the control plane is back.");
+
+const unchecked = (right: Right) =>
+  new ExpectedError(
+    msg("Your right to {action} cannot be checked, because Karmada's control plane does not answer.", {
+      action: actionOf(right),
+    }),
+    { status: 503, nextStep: WHEN_BACK },
+  );
 
 export const forbidden = (lack: Text) =>
   new ExpectedError(lack, {

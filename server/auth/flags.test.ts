@@ -29,6 +29,8 @@ test.each([
   ["--sign-in token --snapshot dump", "cannot be used with --snapshot"],
   ["--public-url https://console.test", "--public-url needs --sign-in."],
   ["--session-secret-file FILE", "--session-secret-file needs --sign-in."],
+  ["--outage-access 1h", "--outage-access needs --sign-in."],
+  ["--sign-in token --outage-access 2d", "Give a time of at most 24h"],
   ["--trust-proxy", "--trust-proxy needs --sign-in."],
   ["--sign-in token --trust-proxy", "--trust-proxy needs --public-url"],
   ["--sign-in token --oidc-client-id console", "--oidc-client-id needs --sign-in oidc."],

@@ -4,10 +4,10 @@ import { logIfUnexpected } from "../unexpected";
 import { expiringCache } from "./expiring-cache";
 import type { IdentityProvider } from "./identity-provider";
 import type { SealedCookies } from "./sealed-cookies";
+import { SESSION_MS, SignOuts } from "./sign-outs";
 import type { Tokens } from "./tokens";
 
 const COOKIE = "session";
-const SESSION_MS = 12 * 3_600_000;
 /** The browser drops a session's cookie when it ends. This one holds nothing, and stays to tell that there was one. */
 const TRACE_COOKIE = "signed_in";
 const TRACE_MS = 7 * 24 * 3_600_000;
@@ -22,19 +22,14 @@ export interface Session extends Tokens {
 
 const hasPassed = (time = Infinity) => time <= Date.now();
 
-/** A session lives in its cookie. Memory holds only what the cookie cannot: recent renewals and sign-outs. */
+/** A session lives in its cookie. The server holds only what the cookie cannot: recent renewals and sign-outs. */
 export class Sessions {
   private readonly renewals = expiringCache<Promise<Session | undefined>>(OVERLAP_MS);
-  /** The `endsAt` of each session that was signed out, by its id. */
-  private readonly signedOut = expiringCache<number>(SESSION_MS, (endsAt) => {
-    this.forgottenUpTo = Math.max(this.forgottenUpTo, endsAt);
-  });
-  /** A full cache forgets a sign-out. Every session that is at least as old then ends, so that none becomes valid again. */
-  private forgottenUpTo = 0;
 
   constructor(
     private readonly cookies: SealedCookies,
     private readonly identityProvider?: IdentityProvider,
+    private readonly signOuts = new SignOuts(),
   ) {}
 
   async start(exchange: Exchange, tokens: Tokens): Promise<void> {
@@ -64,12 +59,12 @@ export class Sessions {
     this.cookies.clear(exchange, COOKIE);
     this.cookies.clear(exchange, TRACE_COOKIE);
     if (!saved || this.isSignedOut(saved)) return;
-    this.signedOut.set(saved.id, saved.endsAt);
+    this.signOuts.add(saved);
     const { refreshToken } = await this.latest(saved);
     if (refreshToken) await this.identityProvider?.revoke(refreshToken);
   }
 
-  private isSignedOut = ({ id, endsAt }: Session) => endsAt <= this.forgottenUpTo || this.signedOut.has(id);
+  private isSignedOut = (session: Session) => this.signOuts.has(session);
 
   private save = (exchange: Exchange, session: Session) =>
     this.cookies.write(exchange, COOKIE, session, session.endsAt);

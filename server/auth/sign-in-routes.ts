@@ -44,8 +44,7 @@ async function takeToken({ team, exchange, next }: Visit): Promise<void> {
   const pasted = new URLSearchParams(await text(exchange.request)).get("token") ?? "";
   // A token that is copied from a terminal or a header often comes with "Bearer" or with line breaks.
   const token = pasted.replace(/^\s*Bearer\s+|\s/gi, "");
-  await team.byToken(exchange, token);
-  await team.sessions.start(exchange, { token });
+  await team.signInByToken(exchange, token);
   redirect(exchange, next);
 }
 

@@ -6,8 +6,10 @@ import { demandTls } from "../kube/credentials";
 import { logIfUnexpected } from "../unexpected";
 import { Attempts } from "./attempts";
 import { IdentityProvider, type IdentityProviderOptions } from "./identity-provider";
+import type { OutageAccess } from "./outage-access";
 import { SealedCookies } from "./sealed-cookies";
 import { Sessions } from "./sessions";
+import type { SignOuts } from "./sign-outs";
 import { Verifier } from "./verifier";
 import type { Viewer } from "./viewer";
 
@@ -17,6 +19,12 @@ export interface TeamOptions {
   publicUrl?: URL;
   sessionSecret: string;
   trustProxy: boolean;
+}
+
+/** What lets sign-in outlast a restart of the console, and an outage of the control plane. */
+interface Lasting {
+  signOuts?: SignOuts;
+  outageAccess?: OutageAccess;
 }
 
 export interface SignedIn {
@@ -36,18 +44,41 @@ export class Team {
     readonly options: TeamOptions,
     hub: ApiClient,
     log: (line: string) => void,
+    private readonly lasting: Lasting = {},
   ) {
     demandTls(hub.target);
     this.verifier = new Verifier(hub, log);
     this.attempts = new Attempts(options.trustProxy);
     this.cookies = new SealedCookies(options.sessionSecret, options.publicUrl?.protocol === "https:");
     this.identityProvider = options.oidc && new IdentityProvider(options.oidc, log);
-    this.sessions = new Sessions(this.cookies, this.identityProvider);
+    this.sessions = new Sessions(this.cookies, this.identityProvider, lasting.signOuts);
     // Discovery logs its own failure, so a wrong issuer or CA is reported before the first user signs in.
     this.identityProvider?.discover().catch(() => undefined);
   }
 
-  async byToken({ request }: Exchange, token: string): Promise<SignedIn> {
+  async byToken(exchange: Exchange, token: string): Promise<SignedIn> {
+    const holder = this.verifier.keyOf(token);
+    const viewer = await this.check(exchange, token, holder);
+    return { viewer, isStillGood: () => this.isGood(viewer, token, holder) };
+  }
+
+  async signInByToken(exchange: Exchange, token: string): Promise<void> {
+    await this.check(exchange, token);
+    await this.sessions.start(exchange, { token });
+  }
+
+  async byCookie(exchange: Exchange): Promise<SignedIn | undefined> {
+    const session = await this.sessions.resume(exchange);
+    // A cookie outlives a restart, and its sign-in method may have been turned off since.
+    if (!session || !(session.expiresAt ? this.identityProvider : this.options.acceptsTokens)) return undefined;
+    const { token, id } = session;
+    const viewer = await this.viewerOf(token, id);
+    return (
+      viewer && { viewer, isStillGood: async () => this.sessions.isLive(session) && this.isGood(viewer, token, id) }
+    );
+  }
+
+  private async check({ request }: Exchange, token: string, holder?: string): Promise<Viewer> {
     if (!this.options.acceptsTokens)
       throw new HttpError(
         401,
@@ -55,7 +86,7 @@ export class Team {
         msg("Sign in with a browser, or start Fairlead with `--sign-in token,oidc`."),
       );
     const verify = async () => {
-      const viewer = await this.verifier.viewerOf(token);
+      const viewer = await this.viewerOf(token, holder);
       if (viewer) return viewer;
       throw new HttpError(
         401,
@@ -65,21 +96,21 @@ export class Team {
         ),
       );
     };
-    const viewer = await (this.verifier.knows(token) ? verify() : this.attempts.make(request, verify));
-    return { viewer, isStillGood: () => this.isGood(token) };
+    const known = this.verifier.knows(token) || (holder && this.lasting.outageAccess?.remembers(holder));
+    return known ? verify() : this.attempts.make(request, verify);
   }
 
-  async byCookie(exchange: Exchange): Promise<SignedIn | undefined> {
-    const session = await this.sessions.resume(exchange);
-    // A cookie outlives a restart, and its sign-in method may have been turned off since.
-    if (!session || !(session.expiresAt ? this.identityProvider : this.options.acceptsTokens)) return undefined;
-    const viewer = await this.verifier.viewerOf(session.token);
-    return viewer && { viewer, isStillGood: async () => this.sessions.isLive(session) && this.isGood(session.token) };
+  private viewerOf(token: string, holder?: string): Promise<Viewer | undefined> {
+    return this.lasting.outageAccess?.viewerOf(this.verifier, token, holder) ?? this.verifier.viewerOf(token);
   }
 
-  private isGood = (token: string) =>
-    this.verifier.viewerOf(token).then(Boolean, (error) => {
-      logIfUnexpected("checking a token", error);
-      return false;
-    });
+  /** A stream keeps the viewer that it began with, so it has to begin again when an outage starts or ends. */
+  private isGood = (began: Viewer, token: string, holder: string) =>
+    this.viewerOf(token, holder).then(
+      (now) => now !== undefined && !now.remembered === !began.remembered,
+      (error) => {
+        logIfUnexpected("checking a token", error);
+        return false;
+      },
+    );
 }

@@ -39,7 +39,13 @@ export class Verifier {
     return verdict;
   }
 
-  private keyOf = (token: string) => createHmac("sha256", this.salt).update(token).digest("base64url");
+  /** The same, whatever is remembered. */
+  askAgain(token: string): Promise<Viewer | undefined> {
+    this.verdicts.delete(this.keyOf(token));
+    return this.viewerOf(token);
+  }
+
+  keyOf = (token: string) => createHmac("sha256", this.salt).update(token).digest("base64url");
 
   private async ask(token: string, key: string): Promise<Viewer | undefined> {
     if (!HEADER_SAFE.test(token)) return undefined;
@@ -47,7 +53,7 @@ export class Verifier {
       const name = await nameOf(this.hub, token);
       if (name === undefined) return undefined;
       await this.checkThatWrongTokensFail();
-      return { name, key, hub: this.hub.withToken(token) };
+      return { name, key, hub: this.hub.withToken(token), confirmedAt: Date.now() };
     } catch (error) {
       if (!isExpected(error)) throw error;
       const cause = messageOf(error).replaceAll(token, "[token]");

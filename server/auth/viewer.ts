@@ -8,6 +8,10 @@ export interface Viewer {
   key: string;
   /** A client of the control plane that sends the viewer's own token. */
   hub: ApiClient;
+  /** When the control plane last said who this is. */
+  confirmedAt: number;
+  /** Set in an outage, where only those of its answers count that it has given since `answersFrom`. */
+  remembered?: { answersFrom: number };
 }
 
 // Next.js loads each module several times over, so the one storage lives on the global object.

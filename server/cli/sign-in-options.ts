@@ -6,7 +6,7 @@ import type { IdentityProviderOptions } from "../auth/identity-provider";
 import type { TeamOptions } from "../auth/team";
 import { ExpectedError, messageOf } from "../expected-error";
 import { decodeText } from "../text";
-import { collectList } from "./options";
+import { collectList, parseDuration } from "./options";
 import { note } from "./terminal";
 
 export interface SignInFlags {
@@ -14,6 +14,7 @@ export interface SignInFlags {
   publicUrl?: URL;
   sessionSecretFile?: string;
   trustProxy?: true;
+  outageAccess?: number;
   oidcIssuer?: URL;
   oidcClientId?: string;
   oidcClientSecretFile?: string;
@@ -21,7 +22,7 @@ export interface SignInFlags {
   oidcCaFile?: string;
 }
 
-const TEAM_FLAGS = ["publicUrl", "sessionSecretFile", "trustProxy"] as const;
+const TEAM_FLAGS = ["publicUrl", "sessionSecretFile", "trustProxy", "outageAccess"] as const;
 const OIDC_FLAGS = ["oidcIssuer", "oidcClientId", "oidcClientSecretFile", "oidcScopes", "oidcCaFile"] as const;
 const MIN_SECRET_LENGTH = 32;
 const MAKE_SECRET = "Make one with `openssl rand -base64 32`, and give every replica the same.";
@@ -55,6 +56,11 @@ export const withSignInFlags = (command: Command) =>
     .option("--public-url <url>", "the address at which users open the console", parsePublicUrl)
     .option("--session-secret-file <path>", "the secret that encrypts cookies; or set FAIRLEAD_SESSION_SECRET")
     .option("--trust-proxy", "take a client's address from the last entry of X-Forwarded-For")
+    .option(
+      "--outage-access <time>",
+      "how long signed-in users may still read while the control plane is down",
+      parseDuration,
+    )
     .option("--oidc-issuer <url>", "the OpenID Connect provider that Karmada's apiserver trusts", parseIssuer)
     .option("--oidc-client-id <id>", "the client whose ID tokens Karmada's apiserver accepts")
     .option("--oidc-client-secret-file <path>", "that client's secret, if any; or set FAIRLEAD_OIDC_CLIENT_SECRET")

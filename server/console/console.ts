@@ -10,8 +10,10 @@ import { WORKLOAD_KINDS } from "@/core/objects/kinds";
 import type { ServiceName } from "@/core/objects/meta";
 import type { Survey } from "@/core/problems/survey";
 import { clusterViews } from "@/core/report/clusters";
+import { LastAnswers } from "../access/last-answers";
 import { Reviews } from "../access/reviews";
 import { Rights } from "../access/rights";
+import type { OutageAccess } from "../auth/outage-access";
 import type { Viewer } from "../auth/viewer";
 import type { Writing } from "../change/writing";
 import { type Fleet, withReadStatus } from "../fleet/fleet";
@@ -30,6 +32,7 @@ export interface ConsoleOptions {
   proxyWaived?: boolean;
   /** Absent in a console that may not write. */
   writer?: Writing;
+  outageAccess?: OutageAccess;
 }
 
 /** What all users of one fleet share. Pages, routes and actions reach it only through a user's view. */
@@ -38,13 +41,14 @@ export class Console {
   readonly live?: LiveFleet;
   readonly recorder?: Recorder;
   readonly graceMs: number;
-  private readonly reviews = new Reviews();
+  private readonly reviews: Reviews;
   private readonly warmBy = Date.now() + WARM_UP_MS;
 
   constructor(
     readonly fleet: Fleet,
     readonly options: ConsoleOptions,
   ) {
+    this.reviews = new Reviews(undefined, options.outageAccess && new LastAnswers(options.outageAccess.keepMs));
     this.live = fleet instanceof LiveFleet ? fleet : undefined;
     this.graceMs = this.live ? options.graceMs : 0;
     this.monitor = new Monitor(fleet, this.graceMs);
@@ -61,12 +65,17 @@ export class Console {
   status(): FleetStatus {
     const { fleet, live, options } = this;
     const outage = live && proxyOutage(live);
+    const access = options.outageAccess?.inForce();
     return {
       controlPlane: fleet.controlPlane,
       source: live ? "live" : "snapshot",
       takenAt: live ? undefined : new Date(fleet.now()).toISOString(),
       plainHub: isPlainHub(fleet) || undefined,
-      readOnly: !options.writer,
+      readOnly: !options.writer || access !== undefined,
+      outageAccess: access && {
+        since: new Date(access.since).toISOString(),
+        until: new Date(access.until).toISOString(),
+      },
       notice: options.notice,
       loading: live?.isLoading() ?? false,
       progress: live?.progress(),

@@ -103,6 +103,19 @@ describe("by token", () => {
   });
 });
 
+test("a sign-out outlasts a crash, and reaches a console that shares the state folder", async () => {
+  const args = ["--state-dir", folderWith()];
+  const [first, second] = await Promise.all([another({ args }), another({ args })]);
+  const [user, other] = [(await signedIn("reader")).copy(first.origin), await signedIn("reader")];
+  const stolen = user.copy(second.origin);
+  expect(await stolen.status()).toBe(200);
+  await user.post("/auth/sign-out");
+  await first.stop("SIGKILL");
+  const { origin } = await another({ args });
+  expect([await stolen.copy(origin).status(), await other.copy(origin).status()]).toEqual([401, 200]);
+  await expect.poll(() => stolen.status()).toBe(401);
+});
+
 describe("by OIDC", () => {
   test("the provider's answer counts once, and only in the browser that asked", async () => {
     const user = visitor();
