@@ -13,6 +13,9 @@ syncNamespaces: []
 # Members to reach directly, as NAME: CONTEXT. Every part's kubeconfig must have these contexts.
 members: {}
 
+# Members that Fairlead cannot reach though they have an API endpoint, such as Pull members behind NAT. They get Works.
+viaWorks: []
+
 # For a scraper that finds Pods by the port named `metrics`. It has no sign-in, and names every service.
 metrics:
   enabled: false
@@ -25,6 +28,9 @@ console:
   extraArgs: []
   # Any flag can be given here as its FAIRLEAD_ variable.
   env: []
+  # The volume of --state-dir. By default an emptyDir, which outlasts a restart of the container but not the Pod.
+  # To outlast that too, give one such as { persistentVolumeClaim: { claimName: NAME } }. Replicas may share it.
+  stateVolume: {}
   volumes: []
   volumeMounts: []
   resources:
@@ -41,6 +47,8 @@ console:
   publicUrl: ""
   # Only where no client can get round that proxy.
   trustProxy: false
+  # How long signed-in users may still read while the control plane is down, such as 2h. By default not at all.
+  outageAccess: ""
   # A Secret with the key `session-secret` and, for a confidential OIDC client, `oidc-client-secret`.
   signInSecret: fairlead-sign-in
   oidc:
@@ -58,6 +66,7 @@ engine:
   kubeconfigSecret: fairlead-engine
   extraArgs: []
   env: []
+  stateVolume: {}
   volumes: []
   volumeMounts: []
   resources:
@@ -74,6 +83,7 @@ gateway:
   kubeconfigSecret: fairlead-gateway
   extraArgs: []
   env: []
+  stateVolume: {}
   volumes: []
   volumeMounts: []
   resources:

@@ -7,7 +7,8 @@ import { ensureHelm, ensurePromtool } from "@/lab/binaries/deploy-tools";
 import { startFairlead } from "@/lab/fairlead";
 import { freePorts } from "@/lab/processes/ports";
 import { objectPath, resourcePath } from "@/server/kube/paths";
-import { addressesIn, EU, US, useLab } from "../support/lab";
+import { folderWith } from "../support/folder";
+import { AP, addressesIn, EU, US, useLab } from "../support/lab";
 
 const lab = useLab();
 const run = (program, args, input = "") => execFileSync(program, args, { encoding: "utf8", stdio: "pipe", input });
@@ -21,6 +22,8 @@ describe("the chart", () => {
     "gateway.enabled": "true",
     "gateway.address": "gateway.example.com",
     [`members.${EU}`]: EU,
+    viaWorks: `{${US},${AP}}`,
+    "console.outageAccess": "2h",
   };
   const withValues = (changes) =>
     Object.entries({ ...VALUES, ...changes }).flatMap(([key, value]) => ["--set", `${key}=${value}`]);
@@ -43,6 +46,26 @@ describe("the chart", () => {
     ["engine.kubeconfigSecret", "fairlead-console"],
   ])("names %s when it is %j", (key, value) => {
     expect(() => render({ [key]: value })).toThrow(new RegExp(`(Set|Give) ${key}`));
+  });
+
+  test("gives each part a state folder and the members that get Works", () => {
+    const claim = { persistentVolumeClaim: { claimName: "kept" } };
+    const pods = render({ "gateway.stateVolume.persistentVolumeClaim.claimName": "kept" })
+      .filter(({ kind }) => kind === "Deployment")
+      .map(({ spec }) => spec.template.spec);
+    for (const [{ args, volumeMounts }] of pods.map(({ containers }) => containers)) {
+      const { mountPath } = volumeMounts.find(({ name }) => name === "state");
+      expect(args).toEqual(
+        expect.arrayContaining([`--state-dir=${mountPath}`, `--via-works=${US}`, `--via-works=${AP}`]),
+      );
+    }
+    expect(pods.map(({ volumes }) => volumes.find(({ name }) => name === "state"))).toEqual(
+      [{ emptyDir: { sizeLimit: "512Mi" } }, { emptyDir: { sizeLimit: "512Mi" } }, claim].map((source) => ({
+        name: "state",
+        ...source,
+      })),
+    );
+    expect(pods[0].containers[0].args).toContain("--outage-access=2h");
   });
 
   test("is accepted by an apiserver, and its Pods by the restricted standard", async () => {
@@ -69,6 +92,7 @@ describe("the chart", () => {
       const here = args.map((arg) =>
         arg
           .replace("0.0.0.0", "127.0.0.1")
+          .replace("/var/lib/fairlead", folderWith())
           .replace("/etc/fairlead/kubeconfig", lab.kubeconfig)
           .replace(/=(3000|9464)$/, `=${port}`),
       );

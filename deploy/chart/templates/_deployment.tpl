@@ -8,9 +8,12 @@
   {{- fail "Set syncNamespaces to the namespaces whose services may opt in, such as --set 'syncNamespaces={shop}'." }}
 {{- end }}
 {{- $args := append .args (printf "--sync-namespaces=%s" (join "," $all.syncNamespaces)) }}
-{{- $args = concat $args (list "--kubeconfig=/etc/fairlead/kubeconfig" "--log-format=json") }}
+{{- $args = concat $args (list "--kubeconfig=/etc/fairlead/kubeconfig" "--state-dir=/var/lib/fairlead" "--log-format=json") }}
 {{- range $name, $context := $all.members }}
   {{- $args = append $args (printf "--member=%s=%s" $name $context) }}
+{{- end }}
+{{- range $all.viaWorks }}
+  {{- $args = append $args (printf "--via-works=%s" .) }}
 {{- end }}
 {{- if $metered }}
   {{- $args = concat $args (list "--metrics-host=0.0.0.0" "--metrics-port=9464") }}
@@ -74,6 +77,7 @@ spec:
           volumeMounts:
             - { name: kubeconfig, mountPath: /etc/fairlead, readOnly: true }
             - { name: tmp, mountPath: /tmp }
+            - { name: state, mountPath: /var/lib/fairlead }
             {{- range $own.volumeMounts }}
             - {{ toJson . }}
             {{- end }}
@@ -82,6 +86,7 @@ spec:
           secret: { secretName: {{ $own.kubeconfigSecret | quote }}, defaultMode: 288 }
         - name: tmp
           emptyDir: { sizeLimit: 512Mi }
+        - {{ toJson (merge (dict "name" "state") ($own.stateVolume | default (dict "emptyDir" (dict "sizeLimit" "512Mi")))) }}
         {{- range $own.volumes }}
         - {{ toJson . }}
         {{- end }}

@@ -6,6 +6,9 @@
 {{- if $own.trustProxy }}
   {{- $args = append $args "--trust-proxy" }}
 {{- end }}
+{{- with $own.outageAccess }}
+  {{- $args = append $args (printf "--outage-access=%v" .) }}
+{{- end }}
 {{- if has "oidc" $own.signIn }}
   {{- $args = append $args (printf "--oidc-issuer=%s" (required "Set console.oidc.issuer." $own.oidc.issuer)) }}
   {{- $args = append $args (printf "--oidc-client-id=%s" (required "Set console.oidc.clientId." $own.oidc.clientId)) }}
