@@ -43,9 +43,9 @@ test("access lasts for its duration, and only for whoever had it", async () => {
   fail();
   vi.advanceTimersByTime(10 * MINUTE - 1);
   expect([await visit(), await visit("another session")]).toEqual(["remembered", 503]);
-  expect(access.inForce().until).toBe(Date.now() + 1);
+  expect(access.granted().until).toBe(Date.now() + 1);
   vi.advanceTimersByTime(1);
-  expect([await visit(), access.inForce()]).toEqual([503, undefined]);
+  expect([await visit(), access.granted().until]).toEqual([503, Date.now()]);
 });
 
 test("a control plane that hangs is an outage too", async () => {
@@ -60,7 +60,7 @@ test("it ends with the control plane's first answer, though the watches are stil
   await visit();
   plane.status = 201;
   await expect.poll(visit).toBe("confirmed");
-  expect(access.inForce()).toBeUndefined();
+  expect(access.granted()).toBeUndefined();
 });
 
 test("a token that was refused stays out, in every session", async () => {

@@ -54,8 +54,8 @@ export class OutageAccess {
     this.confirmed = expiringCache(this.keepMs);
   }
 
-  /** The time for which users are let in on what is remembered, if that is now. */
-  inForce(): OutageWindow | undefined {
+  /** The time for which users were let in unchecked in this outage. It stays once it is over, for the open pages. */
+  granted(): OutageWindow | undefined {
     const window = this.window();
     return window?.since === this.unansweredSince ? window : undefined;
   }
@@ -85,7 +85,7 @@ export class OutageAccess {
 
   private window(): OutageWindow | undefined {
     const { why, since } = this.hubProblem() ?? {};
-    if (why !== "unreachable" || since === undefined || Date.now() >= since + this.durationMs) return undefined;
+    if (why !== "unreachable" || since === undefined) return undefined;
     return { since, until: since + this.durationMs };
   }
 
@@ -111,7 +111,7 @@ export class OutageAccess {
 
   private recall(holder: string, token: string): Viewer | undefined {
     const [window, last] = [this.window(), this.confirmed.get(holder)];
-    if (!window || !last || hasExpired(token)) return undefined;
+    if (!window || Date.now() >= window.until || !last || hasExpired(token)) return undefined;
     // Whoever has been away for long may have lost their rights meanwhile.
     const answersFrom = window.since - this.durationMs - CACHED_MS;
     if (last.confirmedAt < answersFrom) return undefined;

@@ -65,7 +65,7 @@ export class Console {
   status(): FleetStatus {
     const { fleet, live, options } = this;
     const outage = live && proxyOutage(live);
-    const access = options.outageAccess?.inForce();
+    const access = options.outageAccess?.granted();
     return {
       controlPlane: fleet.controlPlane,
       source: live ? "live" : "snapshot",
