@@ -435,6 +435,8 @@ describe("with a state folder", () => {
         await restart();
         expect(Object.keys(await tally(app, 100)).sort()).toEqual(US_NODES);
       });
+      // The run that was stopped in the outage could not give it up, and the next test would wait for it.
+      await lab.hub.delete("Lease", KARMADA_NAMESPACE, GATEWAY_NAME);
       await provide(app, [EU, US]);
     });
     await reaches([EU_NODE, ...US_NODES]);
