@@ -16,6 +16,7 @@ import { FailureNotice } from "../ui/notice";
 import { formatUtc } from "../ui/time";
 import { Account } from "./account";
 import { LanguageButton } from "./language-button";
+import { OutageNotice } from "./outage-notice";
 import { Palette } from "./palette";
 import { NO_GREEN, StaleNotice } from "./stale-notice";
 import { ThemeButton } from "./theme-button";
@@ -120,7 +121,13 @@ export function Shell({ children }: { children: ReactNode }) {
         )}
         <DrainBanner />
       </header>
-      <main className={clsx("mx-auto flex max-w-[110rem] flex-col gap-3.5 px-3 sm:px-6 py-5", stale && NO_GREEN)}>
+      <main
+        className={clsx(
+          "mx-auto flex max-w-[110rem] flex-col gap-3.5 px-3 sm:px-6 py-5",
+          (stale || status.outageAccess) && NO_GREEN,
+        )}
+      >
+        {status.outageAccess && <OutageNotice access={status.outageAccess} />}
         {stale && !refusal && <StaleNotice stale={stale} className="sticky top-2 z-10" />}
         {status.problem && <FailureNotice failure={status.problem} />}
         {refusal && <FailureNotice failure={failureIn(refusal)} />}

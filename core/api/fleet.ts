@@ -9,6 +9,10 @@ export const status = z
     plainHub: z.boolean().optional().describe("The hub is a Kubernetes cluster without Karmada"),
     takenAt: z.string().optional(),
     readOnly: z.boolean(),
+    outageAccess: z
+      .object({ since: z.string(), until: z.string() })
+      .optional()
+      .describe("While the control plane is down, and signed-in users may read what they last could"),
     notice: z.string().optional().describe("A line shown on every page"),
     loading: z.boolean().describe("The control plane is yet to give its first answers"),
     progress: z

@@ -27,6 +27,7 @@ export function writerFor(view: View) {
       status: 403,
       nextStep: live && msg("Start it without --read-only to make changes."),
     });
+  rights.demandConfirmed();
   const actor: Actor = rights.viewer ?? operatorOf(live);
   const recordedName = once(async () => rights.viewer?.name ?? (await userOf(actor.hub)) ?? actor.name);
 

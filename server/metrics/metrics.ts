@@ -115,6 +115,15 @@ export class Metrics {
     ]);
   }
 
+  ofRememberedState(ageMs: () => number | undefined): void {
+    this.gauge("gateway_remembered", "1 while the gateway serves what its last run saved", [], () => [
+      [{}, Number(ageMs() !== undefined)],
+    ]);
+    this.gauge("gateway_remembered_age_seconds", "The age of that state, and 0 while none is served", [], () => [
+      [{}, (ageMs() ?? 0) / 1000],
+    ]);
+  }
+
   ofEngine(): EngineObserver {
     const registers = [this.registry];
     const latency = new Histogram({
