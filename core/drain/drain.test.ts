@@ -4,7 +4,7 @@ import { inLanguage } from "@/core/language/text";
 import { drainMarks } from "@/core/report/drain-marks";
 import { clusterObject } from "@/lab/shapes/cluster";
 import { targets } from "@/lab/shapes/karmada";
-import { ago, causesOf, isCopy, scene } from "@/tests/support/scene";
+import { ago, causesOf, ID, isCopy, scene } from "@/tests/support/scene";
 import { carryOut, drainable, edited, proposal, withdraw } from "@/tests/support/scene-drain";
 import { legacyCrd, selecting, set } from "@/tests/support/scene-edits";
 import { drainProgress, restoreProgress } from "./progress";
@@ -117,8 +117,10 @@ describe("what a drain skips", () => {
 
   test.each(MECHANISMS)("$mechanism: a consumer that the other provider does not reach", (options) => {
     const cutOff = () => withdraw(drainable(options), "b");
-    expect(raised(cutOff(), "drain", "a")).toEqual([expect.stringMatching(/^error: c would be left with no endpoint/)]);
-    expect(raised(stop(cutOff(), "a"), "drain", "a")).toEqual([expect.stringMatching(/^warning: c might be left/)]);
+    expect(raised(cutOff(), "drain", "a")).toEqual([
+      expect.stringMatching(/^error: It would leave c with no endpoint/),
+    ]);
+    expect(raised(stop(cutOff(), "a"), "drain", "a")).toEqual([expect.stringMatching(/^warning: It might leave c/)]);
   });
 
   test("a consumer that cannot be read is judged by the Works that are sent to it", () => {
@@ -126,7 +128,7 @@ describe("what a drain skips", () => {
     expect(raised(base, "drain", "a")).toEqual([]);
     expect(proposal(base, "drain", "a").effects).toEqual(["c cannot be read, so what remains there is not known."]);
     base.remove(HUB, "Work", ({ spec }) => spec.workload.manifests[0].metadata.name === "b-cart-bx");
-    expect(raised(base, "drain", "a")).toEqual([expect.stringMatching(/^warning: c might be left/)]);
+    expect(raised(base, "drain", "a")).toEqual([expect.stringMatching(/^warning: It might leave c/)]);
   });
 
   test("an object that a deployment tool owns, or a policy that places more, needs a tick", () => {
@@ -232,4 +234,45 @@ test("the copies of a drained cluster are not taken for those of one with a shor
   expect(flow.consumers[0]).toMatchObject({ live: 3, dead: 0 });
   expect(base.find("c", "EndpointSlice", isCopy)).toHaveLength(2);
   expect(String(drainProgress(flow, "eu-west").detail)).toMatch(/2 in c/);
+});
+
+test("a load balancer is drained once our gateway says so, and not while it has no other backend that answers", () => {
+  const base = drainable()
+    .edit(HUB, "MultiClusterService", set("spec", { types: ["LoadBalancer"] }))
+    .optIn();
+  function reporting(upByCluster, secondsAgo = 1) {
+    const clusters = Object.entries(upByCluster).map(([cluster, up]) => ({
+      cluster,
+      kind: "pod",
+      endpoints: 2,
+      up,
+      total: 2,
+      addresses: [],
+    }));
+    const report = { address: "192.0.2.1", listeners: [{ port: 80, clusters }], refusals: [] };
+    return base.lease("fairlead-gateway", secondsAgo).add(HUB, {
+      kind: "ConfigMap",
+      metadata: { name: "fairlead-gateway", namespace: "karmada-system" },
+      data: { shop_cart: JSON.stringify(report) },
+    });
+  }
+  expect(raised(reporting({ a: 2, b: 0 }), "drain", "a")).toEqual([
+    expect.stringMatching(/^error: It would leave the gateway with no/),
+  ]);
+  drained(reporting({ a: 2, b: 2 }));
+  expect(progress(drainProgress, base)).toBe("pending: Endpoints of a are still in use: 2 in the gateway.");
+  expect(progress(drainProgress, reporting({ b: 2 }, 600))).toMatch(/^pending: It is not confirmed/);
+  expect(progress(drainProgress, reporting({ b: 2 }))).toBe("done: No endpoint of a is left in the gateway.");
+});
+
+test("an export that serves an ingress is drained once the control plane has none of its slices", () => {
+  const base = drainable({ mechanism: "import", consumers: [] })
+    .remove(HUB, "ServiceImport")
+    .add(HUB, {
+      kind: "MultiClusterIngress",
+      metadata: { ...ID, name: "front" },
+      spec: { defaultBackend: { service: { name: "cart" } } },
+    });
+  expect(progress(drainProgress, drained(base))).toBe("pending: Endpoints of a are still in use: 2 in karmada.");
+  expect(progress(drainProgress, withdraw(base, "a"))).toBe("done: No endpoint of a is left in karmada.");
 });

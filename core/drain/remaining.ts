@@ -71,7 +71,7 @@ export function lossChecks(flow: Flow, cluster: string, gone: string[] = []): Ch
     .map((each) => each.cluster);
   const message = (clusters: Text[], known: boolean) =>
     msg(
-      "{clusters} {known, select, true {would} other {might}} be left with no endpoint, as no other provider is seen to reach it.",
+      "It {known, select, true {would} other {might}} leave {clusters} with no endpoint, as none of another provider is seen there.",
       { clusters: listed(clusters), known },
     );
   if (sure.length > 0) return [{ key: "last-endpoint", severity: "error", message: message(sure, true) }];

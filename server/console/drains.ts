@@ -11,6 +11,7 @@ import { msg } from "@/core/language/text";
 import { policiesOf } from "@/core/placement/policies";
 import { drainMarks } from "@/core/report/drain-marks";
 import { isMisspelling } from "@/core/util/misspelling";
+import { LIST_CLUSTERS } from "../access/rights";
 import type { Sighting } from "../change/follow";
 import { ExpectedError, errorOf, isExpected } from "../expected-error";
 import { withReadStatus } from "../fleet/fleet";
@@ -40,8 +41,9 @@ export async function drainTargets(view: View, change: DrainChange): Promise<Bat
   if (isUnlisted()) throw new ExpectedError(msg("The control plane is still being read."));
   const ids = concernedBy(await view.diagnoses(), change);
   const members = fleet.members();
-  if (ids.length === 0 && !members.includes(change.cluster)) {
-    const meant = !view.rights.viewer && members.find((name) => isMisspelling(change.cluster, name));
+  // A user who may not list the Clusters is not told which exist.
+  if (ids.length === 0 && !members.includes(change.cluster) && (await view.rights.may(LIST_CLUSTERS))) {
+    const meant = members.find((name) => isMisspelling(change.cluster, name));
     throw new ExpectedError(msg("No member named {name} is known.", { name: change.cluster }), {
       status: 404,
       nextStep: meant ? msg("Did you mean {name}?", { name: meant }) : undefined,

@@ -96,7 +96,12 @@ export class View {
   async kindsOf({ kind, namespace }: Asked): Promise<ServiceKind[]> {
     const kinds = kind ? [kind] : SERVICE_KINDS;
     const answers = await Promise.all(kinds.map((each) => this.rights.may({ verb: "list", kind: each, namespace })));
-    if (!answers.includes(true)) throw forbidden(describeLack({ verb: "list", kind: kind ?? DEFAULT_KIND, namespace }));
+    if (!answers.includes(true)) {
+      const right = { verb: "list", kind: kind ?? DEFAULT_KIND, namespace } as const;
+      // In an outage this says that the right cannot be checked, which is not the same as lacking it.
+      await this.rights.demand(right);
+      throw forbidden(describeLack(right));
+    }
     return kinds.filter((_, index) => answers[index]);
   }
 

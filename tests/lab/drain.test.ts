@@ -1,13 +1,16 @@
 // `fairlead drain` and `restore`, judged by what the apiservers hold.
+
 import { execFile } from "node:child_process";
 import { afterEach, expect, test } from "vitest";
 import { ANNOTATION } from "@/core/objects/keys";
 import { readyEndpoints } from "@/core/objects/slices";
 import { DeclaredApp } from "@/lab/declared-app";
 import { CLI } from "@/lab/fairlead";
+import { CONTROL_PLANE } from "@/lab/lab";
 import { AP, EU, US, useLab } from "../support/lab";
+import { grantRoles } from "../support/roles";
 
-const lab = useLab({ reacting: { leaseSeconds: 2, notReadyAfterMs: 2000 } });
+const lab = useLab({ reacting: { leaseSeconds: 2, notReadyAfterMs: 2000 }, users: ["editor"] });
 const DIRECT = ["--member", `${AP}=${AP}`];
 const PODS = { [EU]: 2, [AP]: 1 };
 const SHARING = { providers: [EU, AP], consumers: [US] };
@@ -104,6 +107,33 @@ test("a drain that cannot take effect fails, and running it again sees it throug
   }
   lab.fleet.start("controllers");
   expect([(await run("drain", ...confined)).code, await heldOfEu("late")]).toEqual([0, []]);
+});
+
+test("the shipped roles let a user drain, and delete the Works that Karmada has left of an export", async () => {
+  await (await deploy("left", "cart")).exportAndImport(SHARING);
+  await grantRoles(lab.hub, "console-control-plane", "editor");
+  await grantRoles(lab.hub, "users-control-plane");
+  const bind = (name) =>
+    lab.hub.put({
+      apiVersion: "rbac.authorization.k8s.io/v1",
+      kind: "ClusterRoleBinding",
+      metadata: { name },
+      roleRef: { kind: "ClusterRole", name },
+      subjects: [{ kind: "User", name: "editor" }],
+    });
+  const asEditor = ["--context", `editor@${CONTROL_PLANE}`, "--member", `${EU}=${EU},${US}=${US}`];
+  const drain = async (...args) => (await run("drain", "--yes", "--namespace", "left", ...asEditor, ...args)).stdout;
+  lab.fleet.stop("collection");
+
+  expect(await drain()).toMatch(/skipped .*refuses PropagationPolicy left\/cart-serviceexport/);
+  await bind("fairlead-editor");
+  await expect.poll(() => drain("--timeout", "0")).toContain("1 pending.");
+  expect((await declarationsIn("left")).map(({ drained }) => drained).join()).toContain('"by":"editor"');
+  expect(await drain()).toMatch(/skipped .*refuses Work karmada-es-eu-west/);
+  expect(await heldOfEu("left")).toHaveLength(2);
+  await bind("fairlead-drainer");
+  await expect.poll(drain).toContain("1 done.");
+  expect(await heldOfEu("left")).toEqual([]);
 });
 
 test("a name that no member has is an error", async () => {

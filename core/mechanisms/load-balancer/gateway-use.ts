@@ -11,7 +11,7 @@ export function gatewayAsUser(flow: Flow<LoadBalancer>): OutsideUser | undefined
   if (!wantsGateway(flow) || report?.refusals.some(({ reason }) => reason === "other-provider")) return undefined;
   const backends = report?.listeners.flatMap(({ clusters }) => clusters).filter(({ up }) => up > 0) ?? [];
   return {
-    name: msg("The gateway"),
+    name: msg("the gateway"),
     endpointsOf: (cluster) =>
       running && report ? (backends.find((each) => each.cluster === cluster)?.endpoints ?? 0) : null,
   };
