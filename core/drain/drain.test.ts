@@ -4,7 +4,7 @@ import { inLanguage } from "@/core/language/text";
 import { drainMarks } from "@/core/report/drain-marks";
 import { clusterObject } from "@/lab/shapes/cluster";
 import { targets } from "@/lab/shapes/karmada";
-import { ago, causesOf, ID, isCopy, scene } from "@/tests/support/scene";
+import { ago, causesOf, ID, isCopy, isWork, scene } from "@/tests/support/scene";
 import { carryOut, drainable, edited, proposal, withdraw } from "@/tests/support/scene-drain";
 import { legacyCrd, selecting, set } from "@/tests/support/scene-edits";
 import { drainProgress, restoreProgress } from "./progress";
@@ -16,6 +16,7 @@ const drained = (base, cluster = "a") => {
   expect(carryOut(base, "drain", cluster)).toBe(true);
   return base;
 };
+const unexported = (base) => base.remove(HUB, "Work", isWork("a", "ServiceExport"));
 const stop = (base, cluster) => base.hide(cluster).setReady(cluster, false);
 const raised = (...args) =>
   proposal(...args)
@@ -92,12 +93,13 @@ describe("a drain's writes", () => {
     const imported = () => drainable({ mechanism: "import", consumers: ["a", "c"] });
     expect(writes(imported())).toEqual([patch]);
     expect(writes(stop(imported(), "a"))).toEqual([patch, deletion]);
-    expect(writes(drained(imported()))).toEqual([deletion]);
+    expect(writes(drained(imported()))).toEqual([]);
+    expect(writes(unexported(drained(imported())))).toEqual([deletion]);
 
     const shared = imported().edit(HUB, "Work", ({ metadata }) => {
       metadata.labels = { ...metadata.labels, "multiclusterservice.karmada.io/name": "cart" };
     });
-    expect(writes(drained(shared))).toEqual([]);
+    expect(writes(unexported(drained(shared)))).toEqual([]);
     expect(raised(stop(shared, "a"), "drain", "a")).toEqual([expect.stringMatching(/^warning: .* shares the Works/)]);
   });
 });
@@ -275,4 +277,12 @@ test("an export that serves an ingress is drained once the control plane has non
     });
   expect(progress(drainProgress, drained(base))).toBe("pending: Endpoints of a are still in use: 2 in karmada.");
   expect(progress(drainProgress, withdraw(base, "a"))).toBe("done: No endpoint of a is left in karmada.");
+});
+
+test("an import is not drained while a cluster that is up has the export, though no consumer has its endpoints", () => {
+  const base = drained(drainable({ mechanism: "import" }));
+  const [exportWork] = base.find(HUB, "Work", isWork("a", "ServiceExport"));
+  withdraw(base, "a").add(HUB, exportWork);
+  expect(progress(drainProgress, base)).toMatch(/^pending: Karmada still collects/);
+  expect(progress(drainProgress, stop(base, "a"))).toMatch(/^done/);
 });

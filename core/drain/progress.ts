@@ -34,6 +34,8 @@ export function drainProgress(flow: Flow, cluster: string): Progress {
   if (flow.declaration.providers.includes(cluster)) return pending(msg("{cluster} is still a provider.", { cluster }));
   const use = useOf(flow, cluster);
   const using = use.filter(({ count }) => count);
+  if (using.length === 0 && mechanismOf(flow).draining?.mayReturn?.(flow, cluster))
+    return pending(msg("Karmada still collects the endpoints of {cluster}, so they may come back.", { cluster }));
   const starved = consumersBeside(flow, cluster).filter(({ live }) => live === 0);
   return judge(
     flow,

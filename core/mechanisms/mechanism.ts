@@ -165,6 +165,8 @@ export interface Draining<D extends Declaration = Declaration> {
   drain(flow: Flow<D>, cluster: string, mark: { by: string; at: string }): Proposal;
   /** It is asked for only where the cluster's drain is recorded. */
   restore(flow: Flow<D>, cluster: string): Proposal;
+  /** Whether the hub could still send the drained cluster's endpoints out again. */
+  mayReturn?(flow: Flow<D>, cluster: string): boolean;
   /** For a mechanism that has no consumers. Undefined where Fairlead cannot see into what uses the service. */
   outsideUserOf?(flow: Flow<D>): OutsideUser | undefined;
 }

@@ -6,7 +6,7 @@ import { mayCommit } from "@/core/form/proposal";
 import { inLanguage } from "@/core/language/text";
 import { withWholeLists } from "@/server/change/list-patch";
 import { policy } from "./manifests";
-import { isCopy, NOW, scene } from "./scene";
+import { isCopy, isWork, NOW, scene } from "./scene";
 
 // Drains in a scene, whose writes are applied as an apiserver would.
 
@@ -58,5 +58,9 @@ export function carryOut(base, type, cluster) {
 export function withdraw(base, provider) {
   const isTheirs = (slice) => isCopy(slice) && slice.metadata.name.includes(`${provider}-cart`);
   for (const cluster of [HUB, ...base.clusters]) base.remove(cluster, "EndpointSlice", isTheirs);
-  return base;
+  return base.remove(
+    HUB,
+    "Work",
+    (work) => isWork(provider, "ServiceExport")(work) || (isWork(provider)(work) && work.spec.suspendDispatching),
+  );
 }

@@ -93,6 +93,13 @@ const collectedIn = (flow: Flow, cluster: string) =>
 /** A MultiClusterService of the same Service has its slices collected in the same Works. */
 const isShared = ({ metadata }: Work) => LABEL.mcsName in metadata.labels;
 
+const isStillExported = ({ works }: Flow, cluster: string) =>
+  worksIn(works, cluster).some((work) => manifestOf(work, "ServiceExport"));
+
+/** While a cluster that is up has the export, Karmada collects again whatever is deleted. */
+const mayReturn = (flow: Flow, cluster: string) =>
+  collectedIn(flow, cluster).length > 0 || (isStillExported(flow, cluster) && !isDown(flow, cluster));
+
 const drain: Draining<Exporting>["drain"] = (flow, cluster, mark) => {
   const { facts } = flow;
   if (!arePoliciesRead(facts)) return blocked("policies", msg("The policies that place its export cannot be read."));
@@ -104,7 +111,8 @@ const drain: Draining<Exporting>["drain"] = (flow, cluster, mark) => {
     );
   const isOut = excludes(policy.spec.placement, cluster);
   // Karmada gives up a collected Work only once it sees the export go from the member, and can miss that for good.
-  const stuck = collectedIn(flow, cluster).filter((work) => isDown(flow, cluster) || (isOut && !isShared(work)));
+  const isLeftOver = (work: Work) => isOut && !isStillExported(flow, cluster) && !isShared(work);
+  const stuck = collectedIn(flow, cluster).filter((work) => isDown(flow, cluster) || isLeftOver(work));
   const sharedWork: Check = {
     key: "shared-work",
     severity: "warning",
@@ -142,4 +150,4 @@ function restore({ facts }: Flow<Exporting>, cluster: string): Proposal {
   };
 }
 
-export const EXPORT_DRAINING = { drain, restore };
+export const EXPORT_DRAINING = { drain, restore, mayReturn };
