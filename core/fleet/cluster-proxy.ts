@@ -1,4 +1,6 @@
 import { msg } from "../language/text";
+import { isClusterReady } from "../objects/clusters";
+import { named } from "../objects/meta";
 import { type FleetReader, HUB, type Unknown } from "./reader";
 import { CLUSTER_TOPIC } from "./topics";
 
@@ -31,5 +33,13 @@ export function proxyOutage(fleet: FleetReader, topic = CLUSTER_TOPIC): Unknown 
 export function blamingProxy(fleet: FleetReader, member: string, unknown: Unknown | undefined, topic?: string) {
   if (unknown?.why !== "unreachable" || fleet.access(member).route === "context") return unknown;
   const outage = proxyOutage(fleet, topic);
-  return outage ? { ...outage, since: unknown.since } : unknown;
+  if (outage) return { ...outage, since: unknown.since };
+  // Its agent reports, so the cluster is up. Only the way to its apiserver is missing.
+  const record = named(fleet.read(HUB, "Cluster", CLUSTER_TOPIC).items, member);
+  if (record?.spec.syncMode !== "Pull" || !isClusterReady(record)) return unknown;
+  const nextStep = msg(
+    "If the control plane cannot reach this Pull member, as behind NAT, pass --via-works {cluster} to sync it through Works, or --member {cluster}=CONTEXT to reach it directly.",
+    { cluster: member },
+  );
+  return { ...unknown, nextStep };
 }

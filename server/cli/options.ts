@@ -9,6 +9,7 @@ export interface ConnectFlags {
   kubeconfig?: string;
   context?: string;
   member?: Record<string, string>;
+  viaWorks?: string[];
   leaseNamespace?: string;
   namespace?: string[];
 }
@@ -54,6 +55,13 @@ function collectNamespaces(text: string, previous: string[] = []): string[] {
   return uniq([...previous, ...names]);
 }
 
+function collectClusters(text: string, previous: string[] = []): string[] {
+  const names = collectList(text);
+  if (names.length === 0 || !names.every((name) => /^[a-z0-9][-a-z0-9.]*$/.test(name)))
+    throw new InvalidArgumentError("Give a member's name in lower case, or several apart by commas.");
+  return uniq([...previous, ...names]);
+}
+
 const collectMembers = (text: string, previous: Record<string, string> = {}) =>
   splitMembers(text).reduce(addMember, previous);
 
@@ -74,6 +82,11 @@ export const withConnectFlags = (command: Command) =>
       "reach a member directly, and not through the cluster proxy; repeatable",
       collectMembers,
     )
+    .option(
+      "--via-works <name>",
+      "never contact a member, such as one behind NAT, and deliver to it through Works; repeatable",
+      collectClusters,
+    )
     .option("--namespace <name>", "read only there, for credentials that cover no more; repeatable", collectNamespaces)
     .option(
       "--lease-namespace <name>",
@@ -91,5 +104,7 @@ export const syncNamespacesOption = () =>
     "where services may opt in, such as shop,team-*; by default all but kube-* and karmada-*",
   ).argParser(collectList);
 
-export const routesFrom = ({ kubeconfig, context, member, leaseNamespace, namespace }: ConnectFlags, shared = false) =>
-  new Routes({ kubeconfig, context, members: member, leaseNamespace, namespaces: namespace, shared });
+export const routesFrom = (
+  { kubeconfig, context, member, viaWorks, leaseNamespace, namespace }: ConnectFlags,
+  shared = false,
+) => new Routes({ kubeconfig, context, members: member, viaWorks, leaseNamespace, namespaces: namespace, shared });

@@ -35,6 +35,8 @@ export async function readFleet<T>(
   try {
     const problem = await fleet.settle(() => fleet.hubProblem(name && serviceTopic(name)));
     if (problem) throw errorOf(problem);
+    const misnamed = await fleet.settle(() => fleet.flagProblem());
+    if (misnamed) throw misnamed;
     return await fleet.settle(() => compute(fleet));
   } finally {
     meter.clear();

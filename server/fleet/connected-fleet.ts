@@ -1,12 +1,15 @@
 import { uniq } from "es-toolkit";
-import { HUB, latest, type Read, type Unknown } from "@/core/fleet/reader";
+import { HUB, itemsIfServed, latest, type Read, type Unknown } from "@/core/fleet/reader";
 import { CLUSTER_TOPIC, namespaceTopic, parseTopic } from "@/core/fleet/topics";
 import { msg } from "@/core/language/text";
+import { listed } from "@/core/language/words";
 import { clusterNames } from "@/core/objects/clusters";
 import type { Cluster } from "@/core/objects/karmada";
 import type { Kind, ObjectOf } from "@/core/objects/kinds";
+import { named } from "@/core/objects/meta";
 import type { Contact } from "@/core/report/clusters";
 import { memo } from "@/core/util/memo";
+import { ExpectedError } from "../expected-error";
 import type { ApiClient } from "../kube/client";
 import { until } from "../timing";
 import { type Fleet, LOADING } from "./fleet";
@@ -103,6 +106,20 @@ export abstract class ConnectedFleet implements Fleet {
    * our Lease in the cluster that only hosts Karmada.
    */
   isHub = () => latest<unknown>(this.read(HUB, this.declaringKind(CLUSTER_TOPIC), CLUSTER_TOPIC)) !== undefined;
+
+  /** A name in --via-works that no Cluster has. It may be misspelt, or be that of a member which has left. */
+  flagProblem(): ExpectedError | undefined {
+    if (this.routes.viaWorks.length === 0) return undefined;
+    const clusters = itemsIfServed(this.read(HUB, "Cluster", CLUSTER_TOPIC));
+    const name = clusters && this.routes.viaWorks.find((member) => !named(clusters, member));
+    if (!name) return undefined;
+    return new ExpectedError(`--via-works names ${name}, but the control plane has no such Cluster.`, {
+      nextStep:
+        clusters.length > 0
+          ? `Its Clusters are ${listed(clusterNames(clusters), 10)}.`
+          : "Works reach only the members of a Karmada control plane.",
+    });
+  }
 
   private declaringKind(topic: string) {
     const plain = this.read(HUB, "MultiClusterService", topic).unknown?.why === "not-served" && this.routes.plainHub;

@@ -3,7 +3,7 @@ import { msg } from "@/core/language/text";
 import type { Cluster } from "@/core/objects/karmada";
 import { KARMADA_NAMESPACE } from "@/core/objects/keys";
 import { named } from "@/core/objects/meta";
-import { errorOf, statusOf } from "../expected-error";
+import { ExpectedError, errorOf, statusOf } from "../expected-error";
 import { ApiClient } from "../kube/client";
 import { type Kubeconfig, loadKubeconfig } from "../kube/kubeconfig";
 import { objectPath, queryPath } from "../kube/paths";
@@ -17,6 +17,8 @@ export interface ConnectOptions {
   context?: string;
   /** Member names, with the context that reaches each directly. */
   members?: Record<string, string>;
+  /** Members that are never contacted, and get their objects through Karmada's Works. */
+  viaWorks?: string[];
   /** By default `karmada-system`, or `kube-system` on a hub that is not Karmada. */
   leaseNamespace?: string;
   /** The only namespaces to read, for credentials that cover no more. */
@@ -39,10 +41,17 @@ export class Routes {
   private readonly hubIdentity: ClusterIdentity;
   private readonly direct: Map<string, DirectRoute>;
   private readonly flagged: string[];
+  readonly viaWorks: readonly string[];
   readonly namespaces?: string[];
   private readonly shared: boolean;
 
   constructor(options: ConnectOptions) {
+    this.viaWorks = options.viaWorks ?? [];
+    const both = this.viaWorks.find((member) => Object.hasOwn(options.members ?? {}, member));
+    if (both)
+      throw new ExpectedError(`${both} is given to both --member and --via-works.`, {
+        nextStep: "Keep --member if Fairlead can reach the cluster, and --via-works if it cannot.",
+      });
     this.namespaces = options.namespaces;
     this.shared = options.shared === true;
     this.kubeconfig = loadKubeconfig(options.kubeconfig);
@@ -112,7 +121,8 @@ export class Routes {
     if (cluster === HUB || this.direct.has(cluster))
       return { route: "context", kubectlFlags: flags(this.contextOf(cluster)) };
     const spec = named(clusters, cluster)?.spec;
-    if (spec?.syncMode === "Pull" && !spec.apiEndpoint) return { route: "none", kubectlFlags: ["--context", cluster] };
+    if (this.viaWorks.includes(cluster) || (spec?.syncMode === "Pull" && !spec.apiEndpoint))
+      return { route: "none", kubectlFlags: ["--context", cluster] };
     const server = `${this.hub.target.server}/apis/cluster.karmada.io/v1alpha1/clusters/${cluster}/proxy`;
     return { route: "proxy", kubectlFlags: [...flags(this.hubContext), "--server", server] };
   }
@@ -124,7 +134,8 @@ export class Routes {
     }
     const direct = this.direct.get(cluster);
     if (direct) return direct.connect(clusters);
-    if (this.access(cluster, clusters).route === "none") throw errorOf(noRoute(cluster));
+    if (this.access(cluster, clusters).route === "none")
+      throw errorOf(this.viaWorks.includes(cluster) ? leftToWorks(cluster) : noRoute(cluster));
     return this.hub.throughProxy(cluster);
   }
 
@@ -155,6 +166,12 @@ export class Routes {
     return this.hubKnown;
   }
 }
+
+const leftToWorks = (cluster: string): Unknown => ({
+  why: "no-route",
+  message: msg("It is named in --via-works, so Fairlead does not contact it."),
+  nextStep: msg("To read it, leave out --via-works {cluster}.", { cluster }),
+});
 
 const noRoute = (cluster: string): Unknown => ({
   why: "no-route",

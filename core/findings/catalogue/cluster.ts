@@ -66,7 +66,9 @@ export const clusterEntries = {
     why: msg(
       "Fairlead treats what it cannot read as unknown, not as empty. For a provider, it shows the EndpointSlices that Karmada last collected into Works, and marks them unverified.",
     ),
-    fix: msg("Restore access, or reach the member directly with --member NAME=CONTEXT."),
+    fix: msg(
+      "Restore access, or reach the member directly with --member NAME=CONTEXT. For a Pull member that nothing can reach, pass --via-works NAME.",
+    ),
     advice: ({ nextStep }) => nextStep,
   }),
   "endpointslice-api-missing": entry<{ cluster: string; version?: string }>({
