@@ -12,6 +12,7 @@ const HEADINGS: Record<Worded<PlannedChangeView>["action"], (object: string) => 
   update: (object) => msg("Update {object}", { object }),
   delete: (object) => msg("Delete {object}", { object }),
   "hand-over": (object) => msg("Hand over {object}", { object }),
+  adopt: (object) => msg("Adopt {object}", { object }),
 };
 
 function PlannedWrite({
@@ -33,8 +34,13 @@ function PlannedWrite({
   );
 }
 
-function Cluster({ preview: { cluster, changes, holds, denied } }: { preview: Worded<ClusterPreview> }) {
+function Cluster({ preview: { cluster, changes, holds, denied, failures } }: { preview: Worded<ClusterPreview> }) {
   const t = useT();
+  const faults = [
+    ...failures.map((reason) => t("Sync is failing here. {reason}", { reason })),
+    ...denied.map((right) => t("These credentials lack a right: {right}.", { right })),
+    ...holds.filter(({ code }) => code === "other-owner").map(({ reason }) => reason),
+  ];
   return (
     <section aria-label={cluster} className="rounded-xl border border-line wrap-anywhere">
       <h3 className="flex justify-between px-3.5 py-2 font-semibold">
@@ -46,21 +52,23 @@ function Cluster({ preview: { cluster, changes, holds, denied } }: { preview: Wo
         </span>
       </h3>
       <ul className="*:border-t *:border-line">
-        {denied.map((right) => (
-          <li key={right} className="flex gap-2 px-3.5 py-2.5 text-[13px]">
+        {faults.map((fault) => (
+          <li key={fault} className="flex gap-2 px-3.5 py-2.5 text-[13px]">
             <Sign state="failed" className="mt-0.5" />
-            {t("These credentials lack a right: {right}.", { right })}
+            {fault}
           </li>
         ))}
         {changes.map((change) => (
           <PlannedWrite key={`${change.kind} ${change.name} ${change.reason}`} change={change} />
         ))}
-        {holds.map(({ reason }) => (
-          <li key={reason} className="flex gap-2 px-3.5 py-2.5 text-[13px]">
-            <Sign state="waiting" silent className="mt-0.5" />
-            {reason}
-          </li>
-        ))}
+        {holds
+          .filter(({ code }) => code !== "other-owner")
+          .map(({ reason }) => (
+            <li key={reason} className="flex gap-2 px-3.5 py-2.5 text-[13px]">
+              <Sign state="waiting" silent className="mt-0.5" />
+              {reason}
+            </li>
+          ))}
       </ul>
     </section>
   );

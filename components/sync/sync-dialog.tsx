@@ -18,7 +18,7 @@ import { PreviewView } from "./preview-view";
 import { ResultsView } from "./results-view";
 import type { OptInWords } from "./wording";
 
-type Request = ServiceId & { intent: Intent };
+type Request = ServiceId & { intent: Intent; adopt: boolean };
 
 export interface SyncActions {
   preview(request: Request): Promise<Result<Worded<SyncPreview>>>;
@@ -38,8 +38,10 @@ export function SyncDialog({ service, stopping, words, actions, onClose }: Props
   const { title, effect, confirm } = stopping ? words.stop : words.start;
   const client = useQueryClient();
   const [removeServices, setRemoveServices] = useState(false);
+  const [adopt, setAdopt] = useState(false);
   const request: Request = {
     ...service,
+    adopt,
     intent: !stopping ? "sync" : removeServices ? "stop-and-remove-services" : "stop",
   };
   const queryKey = ["sync-preview", request];
@@ -102,6 +104,18 @@ export function SyncDialog({ service, stopping, words, actions, onClose }: Props
         <Notice state="warning" role="alert" title={t("The plan has changed since you saw it.")}>
           {t("Nothing was written. Look it over again.")}
         </Notice>
+      )}
+      {!applied && (adopt || preview.data?.adoptable) && (
+        <label className="flex items-center gap-2">
+          <input
+            type="checkbox"
+            className={CHECKBOX}
+            checked={adopt}
+            disabled={apply.isPending}
+            onChange={({ target }) => setAdopt(target.checked)}
+          />
+          {t("Adopt what Fairlead wrote for another control plane")}
+        </label>
       )}
       {applied ? (
         <ResultsView {...applied} />

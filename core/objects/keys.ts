@@ -25,6 +25,8 @@ export const ANNOTATION = {
   sync: "fairlead.dev/sync",
   /** Asks the engine, once, to remove its Services along with its copies. */
   removeServices: "fairlead.dev/remove-services",
+  /** Asks the engine, once, to adopt the objects of these other owners, which are UIDs apart by commas. */
+  adopt: "fairlead.dev/adopt",
   /** On an import, where the hub is not Karmada: the members that call it. */
   consumers: "fairlead.dev/consumers",
   /** On a MultiClusterService or an export's policy: the clusters that were drained, and what to put back. */

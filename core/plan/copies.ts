@@ -1,61 +1,68 @@
 import { copyName } from "../flow/copies";
+import { isBlocked } from "../flow/engine-status";
+import { hasNoRoute } from "../flow/members";
 import { localClaims } from "../flow/overlap";
 import type { Consumer } from "../flow/types";
 import { msg } from "../language/text";
 import { ANNOTATION } from "../objects/keys";
 import { named } from "../objects/meta";
-import { readyEndpoints } from "../objects/slices";
-import { type Copy, diffCopies, isUpToDate, portable, samePorts } from "./copy";
-import { type Owned, ownedIn } from "./ownership";
-import { planPair, type Unwanted, type Wanted } from "./pairs";
+import { emptied } from "./copy";
+import { type Step, writeCopies } from "./copy-writes";
+import { foreignIn, type Owned, ownedIn } from "./ownership";
+import { karmadaCopies, planPair, type Unwanted, type Wanted } from "./pairs";
 import type { PlanContext } from "./types";
-import { hold, put, remove } from "./writes";
-
-const MAX_ENDPOINTS_PER_SLICE = 1000;
+import { hold } from "./writes";
 
 type OwnedCopy = Owned<"EndpointSlice">;
 
-export function removeCopy(context: PlanContext, cluster: string, { owned, reason }: Unwanted): void {
-  remove(context, cluster, owned, {
-    reason,
-    provider: owned.object.metadata.annotations[ANNOTATION.provider],
-    ...diffCopies(owned.object, undefined),
-  });
+const STAND_IN_SUFFIX = "-w";
+
+const copyNamed = (copies: OwnedCopy[], name: string) => copies.find(({ object }) => object.metadata.name === name);
+
+/**
+ * A copy that was written directly, before the member lost its route, keeps a Work of the same name from being applied.
+ * Until someone deletes it, the endpoints also go out under another name.
+ */
+function standInsFor(wanted: Wanted[], ours: OwnedCopy[]): Wanted[] {
+  return wanted
+    .filter(({ copy }) => isBlocked(copyNamed(ours, copy.metadata.name)?.work))
+    .map(({ copy, provider }) => ({
+      provider,
+      copy: { ...copy, metadata: { ...copy.metadata, name: copy.metadata.name + STAND_IN_SUFFIX } },
+      reason: msg("It stands in for {name}, which Karmada cannot apply.", { name: copy.metadata.name }),
+    }));
 }
 
-/** Orders the writes so that an endpoint which moves between slices is always in at least one of them. */
-function writeCopies(context: PlanContext, cluster: string, wanted: Wanted[], ours: OwnedCopy[]): void {
-  const current = new Map(ours.map((owned) => [owned.object.metadata.name, owned]));
-  const pending = wanted
-    .map((each) => ({ ...each, owned: current.get(each.copy.metadata.name) }))
-    .filter(({ copy, owned }) => !owned || !isUpToDate(owned.object, copy));
-  const readyAddresses = ({ endpoints }: Copy) =>
-    endpoints.filter(({ conditions }) => conditions.ready !== false).map(({ addresses }) => addresses[0]);
-  const alive = new Set(pending.length > 1 ? wanted.flatMap(({ copy }) => readyAddresses(copy)) : []);
-  const steps = pending.map((step) => {
-    const kept = new Set(readyAddresses(step.copy));
-    const leaving = readyEndpoints(step.owned ? [step.owned.object] : []).filter(
-      ({ address }) => alive.has(address) && !kept.has(address),
-    );
-    return { ...step, leaving: new Set(leaving.map(({ address }) => address)) };
-  });
-  const write = ({ copy, owned, reason, provider }: (typeof steps)[number]) =>
-    put(context, cluster, copy, owned, { reason, provider, ...diffCopies(owned?.object, copy) });
+function stepTowards(context: PlanContext, cluster: string, wanted: Wanted, ours: OwnedCopy[]): Step {
+  const { name } = wanted.copy.metadata;
+  const owned = copyNamed(ours, name);
+  if (owned) return { ...wanted, owned };
+  if (copyNamed(foreignIn(context, cluster, "EndpointSlice"), name)) return { ...wanted, taken: true };
+  if (!named(context.flow.facts.ofService(cluster, "EndpointSlice").items, name)) return wanted;
+  hold(
+    context,
+    cluster,
+    "name-taken",
+    msg("An EndpointSlice named {name} already exists, and Fairlead does not own it.", { name }),
+  );
+  return { ...wanted, taken: true };
+}
 
-  const givers = steps.filter(({ leaving }) => leaving.size > 0);
-  for (const step of steps.filter(({ leaving }) => leaving.size === 0)) write(step);
-  // Where slices exchange endpoints, each first holds both its old and its new ones.
-  for (const step of givers.slice(1)) {
-    const { copy, owned, leaving } = step;
-    if (!owned || !samePorts(owned.object, copy)) continue;
-    const staying = owned.object.endpoints.filter(({ addresses }) => leaving.has(addresses[0] ?? "")).map(portable);
-    write({
-      ...step,
-      copy: { ...copy, endpoints: [...staying, ...copy.endpoints].slice(0, MAX_ENDPOINTS_PER_SLICE) },
-      reason: msg("Endpoints are moving between slices."),
-    });
-  }
-  for (const step of givers) write(step);
+function stepAwayFrom(context: PlanContext, cluster: string, { owned, reason, ...proof }: Unwanted): Step[] {
+  // Its provider shows that the endpoints are gone, whatever the control plane cannot tell.
+  if (context.listsUnknown && !proof.sourceGone) return [];
+  const { name, annotations } = owned.object.metadata;
+  // A Work that is blocked is the only sign of the old copy, which may hold dead endpoints.
+  const stays = context.listsUnknown || (isBlocked(owned.work) && hasNoRoute(context.flow, cluster));
+  return [
+    {
+      owned,
+      copy: emptied(context, owned.object),
+      provider: annotations[ANNOTATION.provider],
+      reason: name.endsWith(STAND_IN_SUFFIX) ? msg("It stood in for another copy, and is no longer needed.") : reason,
+      deletion: stays ? undefined : proof,
+    },
+  ];
 }
 
 export function planCopies(context: PlanContext, { cluster, links }: Consumer): void {
@@ -89,34 +96,16 @@ export function planCopies(context: PlanContext, { cluster, links }: Consumer): 
     return planPair(context, link, mine, link.provider.cluster === cluster ? () => false : isLocal);
   });
 
-  const present = facts.ofService(cluster, "EndpointSlice").items;
-  const wanted = pairs
-    .flatMap((pair) => pair.wanted)
-    .filter(
-      ({
-        copy: {
-          metadata: { name },
-        },
-      }) => {
-        const taken = named(present, name) && !ours.some(({ object }) => object.metadata.name === name);
-        if (taken)
-          hold(
-            context,
-            cluster,
-            "name-taken",
-            msg("An EndpointSlice named {name} already exists, and Fairlead does not own it.", { name }),
-          );
-        return !taken;
-      },
-    );
-  writeCopies(context, cluster, wanted, ours);
-
+  const asked = pairs.flatMap((pair) => pair.wanted);
+  const wanted = [...asked, ...(hasNoRoute(context.flow, cluster) ? standInsFor(asked, ours) : [])];
   const isWanted = ({ object }: OwnedCopy) => wanted.some(({ copy }) => copy.metadata.name === object.metadata.name);
   const strays = ours
     .filter((owned) => !claimed.has(owned))
     .map((owned) => ({ owned, reason: msg("The cluster that it was copied from is no longer a provider.") }));
-  if (context.listsUnknown) return;
-  for (const unwanted of [...pairs.flatMap((pair) => pair.unwanted), ...strays]) {
-    if (!isWanted(unwanted.owned)) removeCopy(context, cluster, unwanted);
-  }
+  const unwanted = [...pairs.flatMap((pair) => pair.unwanted), ...strays].filter(({ owned }) => !isWanted(owned));
+  writeCopies(context, cluster, {
+    wanted: wanted.map((each) => stepTowards(context, cluster, each, ours)),
+    unwanted: unwanted.flatMap((each) => stepAwayFrom(context, cluster, each)),
+    karmadas: () => links.flatMap(karmadaCopies),
+  });
 }

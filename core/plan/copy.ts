@@ -6,24 +6,37 @@ import { KINDS } from "../objects/kinds";
 import type { EndpointSlice } from "../objects/kubernetes";
 import { hasLabels } from "../objects/selectors";
 import { ownMarks } from "./ownership";
-import type { PlanContext } from "./types";
+import type { PlanContext, WireObject } from "./types";
 
 type SliceEndpoint = EndpointSlice["endpoints"][number];
 
-/** Node names, Pod references and hints mean something only in the provider. */
+export type Copy = WireObject &
+  Pick<EndpointSlice, "kind" | "addressType" | "ports"> & { endpoints: ReturnType<typeof portable>[] };
+
+/**
+ * Node names, hints for Nodes and Pod references mean something only in the provider. Hints for zones stay, because one
+ * endpoint without them turns zone routing off for the whole Service.
+ */
 export const portable = ({
   addresses,
   conditions: { ready, serving, terminating },
   hostname,
   zone,
-}: SliceEndpoint) => ({ addresses, conditions: { ready, serving, terminating }, hostname, zone });
+  hints,
+}: SliceEndpoint) => ({
+  addresses,
+  conditions: { ready, serving, terminating },
+  hostname,
+  zone,
+  hints: hints?.forZones.length ? { forZones: hints.forZones } : undefined,
+});
 
 export function copyOf(
   context: PlanContext,
   provider: string,
   source: EndpointSlice,
   isLocal: (address: string) => boolean,
-) {
+): Copy {
   const {
     id,
     facts,
@@ -58,10 +71,26 @@ export function copyOf(
   };
 }
 
-export type Copy = ReturnType<typeof copyOf>;
+/** A copy that has to stay for now, without its endpoints. */
+export function emptied(context: PlanContext, { metadata, addressType, ports }: EndpointSlice): Copy {
+  const { id, facts } = context.flow;
+  const syncedAt = { [ANNOTATION.syncedAt]: new Date(facts.now).toISOString() };
+  const annotations = { ...metadata.annotations, ...ownMarks(context).annotations, ...syncedAt };
+  return {
+    apiVersion: KINDS.EndpointSlice.apiVersion,
+    kind: "EndpointSlice",
+    metadata: { name: metadata.name, namespace: id.namespace, labels: metadata.labels, annotations },
+    addressType,
+    ports,
+    endpoints: [],
+  };
+}
 
-export const samePorts = (a: Pick<Copy, "ports">, b: Pick<Copy, "ports">) =>
-  JSON.stringify(a.ports) === JSON.stringify(b.ports);
+/** The order of a list means nothing to kube-proxy, so a webhook that sorts one makes no difference. */
+function sameItems(a: readonly object[], b: readonly object[]): boolean {
+  const sorted = (items: readonly object[]) => items.map((item) => JSON.stringify(item)).sort();
+  return a.length === b.length && (JSON.stringify(a) === JSON.stringify(b) || sorted(a).join() === sorted(b).join());
+}
 
 /** Labels and annotations that others have added are no difference, so that we never fight a webhook. */
 export function isUpToDate(current: EndpointSlice, wanted: Copy): boolean {
@@ -70,9 +99,9 @@ export function isUpToDate(current: EndpointSlice, wanted: Copy): boolean {
     hasLabels(current.metadata.labels, wanted.metadata.labels) &&
     (LABEL.headless in wanted.metadata.labels || !(LABEL.headless in current.metadata.labels)) &&
     hasLabels(current.metadata.annotations, annotations) &&
-    samePorts(current, wanted) &&
+    sameItems(current.ports, wanted.ports) &&
     current.endpoints.every(({ nodeName, targetRef }) => !nodeName && !targetRef) &&
-    JSON.stringify(current.endpoints.map(portable)) === JSON.stringify(wanted.endpoints)
+    sameItems(current.endpoints.map(portable), wanted.endpoints)
   );
 }
 

@@ -10,7 +10,7 @@ import { readyBeyond, readyKeys } from "../objects/slices";
 import { applyFailure } from "../objects/works";
 import { type Copy, copyOf } from "./copy";
 import type { Owned } from "./ownership";
-import type { PlanContext } from "./types";
+import type { PlanContext, PlannedChange } from "./types";
 import { hold, holdCodeOf } from "./writes";
 
 export interface Wanted {
@@ -19,13 +19,13 @@ export interface Wanted {
   reason: Text;
 }
 
-export interface Unwanted {
+export interface Unwanted extends Pick<PlannedChange, "provenIn" | "sourceGone"> {
   owned: Owned<"EndpointSlice">;
   reason: Text;
 }
 
 /** Karmada's copies: in the consumer, or for one with no route, in the Works that have not failed. */
-const karmadaCopies = ({ copies, dispatched = [] }: Link): EndpointSlice[] =>
+export const karmadaCopies = ({ copies, dispatched = [] }: Link): EndpointSlice[] =>
   copies?.filter(({ writer }) => writer === "karmada").map(({ slice }) => slice) ??
   dispatched.filter(({ work }) => !applyFailure(work)).map(({ slice }) => slice);
 
@@ -110,9 +110,19 @@ export function planPair(
       ),
     );
   const matches = ours.length > 0 && theirs.length > 0 && gaps.length === 0 && dead.length === 0;
-  const handedBack = matches && !ages.isYoung(`match ${pair}`, flow.facts.now);
-
+  // A copy that may not be deleted now must go on following its source.
+  const handedBack = matches && !ages.isYoung(`match ${pair}`, flow.facts.now) && !context.listsUnknown;
   if (handedBack) plan.handedBack.push(pair);
+  else if (matches)
+    hold(
+      context,
+      consumer,
+      "handing-back",
+      msg(
+        "Karmada's copies of {provider} are up to date. Fairlead deletes its own once they have been so for the grace period.",
+        { provider },
+      ),
+    );
 
   const left = new Map(ours.map((owned) => [owned.object.metadata.name, owned]));
   for (const source of sources) {
@@ -121,7 +131,11 @@ export function planPair(
     left.delete(name);
     const missing = gaps.filter(({ slice }) => slice === source).length;
     if (owned && handedBack)
-      unwanted.push({ owned, reason: msg("Karmada's own copy has been up to date for the whole grace period.") });
+      unwanted.push({
+        owned,
+        provenIn: provider,
+        reason: msg("Karmada's own copy has been up to date for the whole grace period."),
+      });
     else if (owned || (due && missing > 0)) {
       const reason = owned
         ? msg("It differs from {name} in {provider}.", { name: source.metadata.name, provider })
@@ -138,6 +152,8 @@ export function planPair(
   for (const owned of left.values())
     unwanted.push({
       owned,
+      provenIn: provider,
+      sourceGone: true,
       reason: msg("The EndpointSlice that it was copied from is gone from {provider}.", { provider }),
     });
   return { wanted, unwanted };

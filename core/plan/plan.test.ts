@@ -25,7 +25,12 @@ describe("what it writes", () => {
       .optIn()
       .edit("a", "EndpointSlice", (slice) => {
         slice.metadata.labels.team = "shop";
-        Object.assign(slice.endpoints[0], { hostname: "cart-0", zone: "z1", hints: { forZones: [{ name: "z1" }] } });
+        Object.assign(slice.endpoints[0], {
+          hostname: "cart-0",
+          zone: "z1",
+          hints: { forZones: [{ name: "z1" }], forNodes: [{ name: "a-node" }] },
+        });
+        slice.endpoints[1].hints = { forNodes: [{ name: "a-node" }] };
       });
     expect(JSON.parse(JSON.stringify(bodyOf(planOf(source), "EndpointSlice")))).toEqual({
       apiVersion: "discovery.k8s.io/v1",
@@ -49,7 +54,13 @@ describe("what it writes", () => {
       addressType: "IPv4",
       ports: [{ name: "http", protocol: "TCP", port: 8080 }],
       endpoints: [
-        { addresses: ["10.10.0.1"], conditions: { ready: true }, hostname: "cart-0", zone: "z1" },
+        {
+          addresses: ["10.10.0.1"],
+          conditions: { ready: true },
+          hostname: "cart-0",
+          zone: "z1",
+          hints: { forZones: [{ name: "z1" }] },
+        },
         { addresses: ["10.10.0.2"], conditions: { ready: true } },
       ],
     });

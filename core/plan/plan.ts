@@ -1,6 +1,5 @@
 import { whyNotPermitted } from "../fleet/permitted";
 import { HUB } from "../fleet/reader";
-import { serviceTopic } from "../fleet/topics";
 import { hasNoRoute, membersOf, namespaceIsMissing } from "../flow/members";
 import type { Flow } from "../flow/types";
 import { isExternalName } from "../flow/usable";
@@ -9,13 +8,14 @@ import { sentences } from "../language/words";
 import { mechanismOf, wantedServiceOf } from "../mechanisms";
 import { ANNOTATION } from "../objects/keys";
 import type { Service } from "../objects/kubernetes";
-import { clusterOfWork } from "../objects/works";
-import { sortedUnique } from "../util/collections";
-import { planCopies, removeCopy } from "./copies";
-import { ownedIn, ownerOf } from "./ownership";
+import { adopterOf, planAdoption } from "./adoption";
+import { planCopies } from "./copies";
+import { removeCopy } from "./copy-writes";
+import { CUT_OFF, planThroughOutage } from "./outage";
+import { holdersOf, ownedIn, ownerOf, supersededIn } from "./ownership";
 import { serviceLines } from "./service";
 import { handOver, hubClaim, planService } from "./services";
-import type { Intent, Plan, PlanContext, PlanOptions } from "./types";
+import { type Intent, PLANNED_KINDS, type Plan, type PlanContext, type PlanOptions } from "./types";
 import { hold, holdCodeOf, remove } from "./writes";
 
 function intentOf(flow: Flow): Intent {
@@ -26,7 +26,7 @@ function intentOf(flow: Flow): Intent {
 }
 
 function withdrawCopies(context: PlanContext, cluster: string, reason: Text): void {
-  for (const owned of ownedIn(context, cluster, "EndpointSlice")) removeCopy(context, cluster, { owned, reason });
+  for (const owned of ownedIn(context, cluster, "EndpointSlice")) removeCopy(context, cluster, owned, { reason });
 }
 
 function withdrawService(context: PlanContext, cluster: string, reason: Text | undefined): void {
@@ -46,16 +46,6 @@ function withdrawService(context: PlanContext, cluster: string, reason: Text | u
   }
 }
 
-/** Every cluster that holds anything under the service's name. */
-function holders({ facts, id, works = [] }: Flow): string[] {
-  const topic = serviceTopic(id);
-  return sortedUnique([
-    ...facts.fleet.holders("EndpointSlice", topic),
-    ...facts.fleet.holders("Service", topic),
-    ...works.map(clusterOfWork),
-  ]);
-}
-
 function isWritable(context: PlanContext, { cluster, unreadable }: ReturnType<typeof membersOf>[number]): boolean {
   const { flow } = context;
   if (hasNoRoute(context.flow, cluster)) {
@@ -69,7 +59,7 @@ function isWritable(context: PlanContext, { cluster, unreadable }: ReturnType<ty
       context,
       cluster,
       holdCodeOf(unreadable),
-      msg("Nothing is written here. {reason}", { reason: unreadable.message }),
+      sentences(msg("Nothing is written here. {reason}", { reason: unreadable.message }), unreadable.nextStep),
     );
   else if (namespaceIsMissing(flow, cluster))
     hold(
@@ -94,7 +84,7 @@ function withdraw(context: PlanContext, template: Service | undefined): void {
   for (const member of membersOf(flow)) {
     if (member.unreadable && intent !== "sync") isWritable(context, member);
   }
-  for (const cluster of holders(flow)) {
+  for (const cluster of holdersOf(flow)) {
     withdrawCopies(
       context,
       cluster,
@@ -129,16 +119,24 @@ function deliver(context: PlanContext, template: Service): void {
     hold(context, undefined, holdCodeOf(listsUnknown), words.listsUnknown);
     return;
   }
-  for (const cluster of holders(flow).filter((name) => !consumers.includes(name))) {
+  for (const cluster of holdersOf(flow).filter((name) => !consumers.includes(name))) {
     withdrawCopies(context, cluster, msg("This cluster is no longer a consumer."));
     if (!receivers.some((member) => member.cluster === cluster))
       withdrawService(context, cluster, words.noLongerReceiver);
   }
 }
 
+function removeSupersededWorks(context: PlanContext): void {
+  const reason = msg("Fairlead now writes it directly, so only its Work is deleted.");
+  for (const cluster of holdersOf(context.flow))
+    for (const kind of PLANNED_KINDS)
+      for (const owned of supersededIn(context, cluster, kind))
+        if (kind !== "Service" || !hubClaim(context, cluster)) remove(context, cluster, owned, { reason });
+}
+
 /** What the engine would write for one service, and what it would not. The preview shows this very plan. */
 export function planSync(flow: Flow, options: PlanOptions): Plan {
-  const plan: Plan = { changes: [], holds: [], covered: [], handedBack: [] };
+  const plan: Plan = { changes: [], holds: [], covered: [], handedBack: [], otherOwners: [] };
   const { facts, id, declaration } = flow;
   const intent = options.intent ?? intentOf(flow);
   const refusal =
@@ -148,18 +146,27 @@ export function planSync(flow: Flow, options: PlanOptions): Plan {
 
   const { syncing } = mechanismOf(flow);
   const { owner, unknown: ownerUnknown } = ownerOf(flow);
-  const unknown = facts.ofService(HUB, id.kind).unknown ?? syncing.whyServiceUnknown(flow) ?? ownerUnknown;
+  const unknown =
+    facts.ofService(HUB, id.kind).unknown ??
+    syncing.whyServiceUnknown(flow) ??
+    ownerUnknown ??
+    (options.cutOff ? CUT_OFF : undefined);
+  const template = wantedServiceOf(flow);
+  const delivering = template && intent === "sync" && declaration.inEffect && !syncing.whyIdle(declaration);
   if (unknown || !owner) {
     const reason = sentences(
       msg("The control plane cannot be read."),
       unknown?.message ?? msg("It has no kube-system namespace, whose UID Fairlead uses to mark its own objects."),
     );
+    if (owner && delivering && !isExternalName(template) && (options.cutOff || unknown?.why === "unreachable"))
+      planThroughOutage({ ...options, flow, owner, plan, intent, adopts: () => false, listsUnknown: unknown });
     return { ...plan, holds: [{ code: holdCodeOf(unknown), reason }] };
   }
-  const context = { ...options, flow, owner, plan, intent, listsUnknown: syncing.whyListsUnknown(flow) };
-  const template = wantedServiceOf(flow);
-  if (template && intent === "sync" && declaration.inEffect && !syncing.whyIdle(declaration))
-    deliver(context, template);
+  const adopts = adopterOf(flow, options);
+  const context = { ...options, flow, owner, plan, intent, adopts, listsUnknown: syncing.whyListsUnknown(flow) };
+  if (delivering) deliver(context, template);
   else withdraw(context, template);
+  if (!context.listsUnknown) removeSupersededWorks(context);
+  planAdoption(context);
   return plan;
 }

@@ -51,6 +51,11 @@ export const serviceLines = ({ spec }: Service) => [
 
 const outline = memo((service: Service) => serviceLines(service).join());
 
-export const isServiceUpToDate = (current: Service, template: Service) =>
-  current.metadata.annotations[ANNOTATION.specHash] === shareable(template).hash &&
+/** Whether the template was as it is now when we last wrote the Service. */
+export const wasMadeFrom = (current: Service, template: Service) =>
+  current.metadata.annotations[ANNOTATION.specHash] === shareable(template).hash;
+
+export const isServiceUpToDate = ({ owner }: PlanContext, current: Service, template: Service) =>
+  current.metadata.annotations[ANNOTATION.owner] === owner &&
+  wasMadeFrom(current, template) &&
   outline(current) === outline(template);

@@ -13,8 +13,8 @@ import { manifestOf } from "../objects/works";
 import { excludingTaint } from "../placement/clusters";
 import { overrideReads, overridesFor } from "../placement/overrides";
 import { onlyKeys } from "../util/collections";
-import { type Owned, ownedIn } from "./ownership";
-import { isServiceUpToDate, serviceFor, serviceLines } from "./service";
+import { foreignIn, type Owned, ownedIn } from "./ownership";
+import { isServiceUpToDate, serviceFor, serviceLines, wasMadeFrom } from "./service";
 import type { HoldCode, PlanContext } from "./types";
 import { expecting, hold, holdCodeOf, put, remove, workMarks } from "./writes";
 
@@ -119,9 +119,11 @@ export function planService(context: PlanContext, member: Provider | Consumer, t
   const { cluster, service } = member;
   const { words } = mechanismOf(context.flow).syncing;
   const [owned] = ownedIn(context, cluster, "Service");
+  // If we sent this very spec, it was a webhook that changed whether it is headless, and it would do so again.
   const renamed =
     owned &&
-    (owned.object.metadata.name !== template.metadata.name || isHeadless(owned.object) !== isHeadless(template));
+    (owned.object.metadata.name !== template.metadata.name ||
+      (isHeadless(owned.object) !== isHeadless(template) && !wasMadeFrom(owned.object, template)));
   if (renamed && !(owned.work && hubClaim(context, cluster))) {
     remove(context, cluster, owned, {
       reason: msg(
@@ -132,7 +134,11 @@ export function planService(context: PlanContext, member: Provider | Consumer, t
     return;
   }
   if (owned) {
-    if (handOver(context, cluster, owned) || isServiceUpToDate(owned.object, template) || hubClaim(context, cluster))
+    if (
+      handOver(context, cluster, owned) ||
+      isServiceUpToDate(context, owned.object, template) ||
+      hubClaim(context, cluster)
+    )
       return;
     const [before, lines] = [serviceLines(owned.object), serviceLines(template)];
     put(context, cluster, serviceFor(context, template), owned, {
@@ -144,6 +150,7 @@ export function planService(context: PlanContext, member: Provider | Consumer, t
   }
   const { consumers, providers } = context.flow.declaration;
   if (hasNoRoute(context.flow, cluster) ? !consumers.includes(cluster) : service !== null) return;
+  if (foreignIn(context, cluster, "Service").length > 0) return;
   const obstacle = whyNotCreate(context, member, template);
   if (obstacle) {
     hold(context, cluster, ...obstacle);

@@ -8,7 +8,8 @@ import { executionNamespace, workName } from "../objects/works";
 import { type Owned, ownMarks } from "./ownership";
 import type { HoldCode, PlanContext, PlannedChange, PlannedKind, Precondition, WireObject, Write } from "./types";
 
-type Description = Pick<PlannedChange, "reason" | "provider"> & Partial<Pick<PlannedChange, "added" | "removed">>;
+type Description = Pick<PlannedChange, "reason" | "provider" | "waits" | "provenIn" | "sourceGone" | "instead"> &
+  Partial<Pick<PlannedChange, "added" | "removed">>;
 
 export const expecting = ({ uid = "", resourceVersion = "" }: Metadata): Precondition => ({ uid, resourceVersion });
 
@@ -70,13 +71,14 @@ function throughWork(
   return { ...target, verb: "create", body };
 }
 
-export function put(
+/** The change that creates or updates an object, unless its Work is still being removed. */
+export function putting(
   context: PlanContext,
   cluster: string,
   body: WireObject & { kind: PlannedKind },
   current: Owned<PlannedKind> | undefined,
   description: Description,
-): void {
+): PlannedChange | undefined {
   const {
     kind,
     metadata: { name, namespace },
@@ -88,7 +90,7 @@ export function put(
       "removal-pending",
       msg("The Work for {name} is being removed, and is made again once it is gone.", { name }),
     );
-    return;
+    return undefined;
   }
   const via = (current ? current.work : hasNoRoute(context.flow, cluster)) ? "work" : "direct";
   const target = { cluster, kind, namespace, name };
@@ -96,7 +98,7 @@ export function put(
     ? { ...target, verb: "replace", body, expect: expecting(current.object.metadata) }
     : { ...target, verb: "create", body };
   const write = via === "work" ? throughWork(context, cluster, body, current) : direct;
-  context.plan.changes.push({
+  return {
     cluster,
     via,
     action: current ? "update" : "create",
@@ -106,7 +108,12 @@ export function put(
     removed: [],
     ...description,
     write,
-  });
+  };
+}
+
+export function put(...args: Parameters<typeof putting>): void {
+  const change = putting(...args);
+  if (change) args[0].plan.changes.push(change);
 }
 
 export function remove(

@@ -27,16 +27,19 @@ function diffLines(added: string[], removed: string[]): string[] {
 export const formatPreview = ({ holds, clusters }: Worded<SyncPreview>) =>
   [
     ...holds.map(({ reason }) => safe(reason)),
-    ...clusters.flatMap(({ cluster, changes, holds: held, denied }) => [
+    ...clusters.flatMap(({ cluster, changes, holds: held, denied, failures }) => [
       bold(safe(cluster)),
+      ...failures.map((reason) => `  ${red("failing")} ${safe(reason)}`),
       ...changes.flatMap(({ action, kind, name, via, reason, added, removed }) => [
         `  ${action} ${kind} ${safe(name)}${via === "work" ? " through a Work" : ""}`,
         dim(`    ${safe(reason)}`),
         ...diffLines(added, removed),
       ]),
-      ...held.map(({ reason }) => `  ${yellow("note")} ${safe(reason)}`),
+      ...held.map(
+        ({ code, reason }) => `  ${code === "other-owner" ? red("blocked") : yellow("note")} ${safe(reason)}`,
+      ),
       ...denied.map((right) => `  ${red("denied")} These credentials may not ${safe(right)}.`),
-      ...(changes.length + held.length === 0 ? [dim("  Nothing to change.")] : []),
+      ...(changes.length + held.length + failures.length === 0 ? [dim("  Nothing to change.")] : []),
     ]),
   ].join("\n");
 

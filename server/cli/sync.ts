@@ -30,6 +30,7 @@ interface Flags extends ConnectFlags, OperateFlags {
   dryRun?: true;
   stop?: true;
   removeServices?: true;
+  adopt?: true;
   kind?: ServiceKind;
   syncNamespaces?: string[];
   grace: number;
@@ -57,11 +58,16 @@ async function watch(fleet: LiveFleet, flags: Flags): Promise<void> {
 async function syncOne(fleet: LiveFleet, name: ServiceName, flags: Flags): Promise<void> {
   const control = new SyncControl(fleet, { graceMs: flags.grace, namespaces: flags.syncNamespaces });
   const intent: Intent = flags.stop ? (flags.removeServices ? "stop-and-remove-services" : "stop") : "sync";
-  const preview = await control.preview({ ...name, kind: flags.kind }, intent);
+  const preview = await control.preview({ ...name, kind: flags.kind }, intent, flags.adopt);
   console.log(formatPreview(inLanguage(preview)));
   if (flags.dryRun) return note("This was a dry run: nothing was written.");
-  const outcome = await control.apply({ ...name, kind: flags.kind }, intent);
-  if (outcome.status !== "applied") return;
+  // An adoption covers only the owners that the preview has just named.
+  const agreed = flags.adopt ? preview.scope : undefined;
+  const outcome = await control.apply({ ...name, kind: flags.kind }, intent, agreed, undefined, flags.adopt);
+  if (outcome.status !== "applied")
+    throw new ExpectedError("The plan changed after it was shown, so nothing was written.", {
+      nextStep: "Run the command again.",
+    });
   console.log(`\n${formatResults(inLanguage(outcome.results))}`);
   if (outcome.warning) note(`Warning: ${outcome.warning}`);
   process.exitCode = outcome.results.some((result) => result.outcome === "failed" || result.unwritten) ? 1 : 0;
@@ -85,10 +91,13 @@ export const syncCommand = () =>
       .description("copy endpoints where Karmada does not; exits 1 if a write fails")
       .argument("[namespace/name]", "the service to opt in", parseServiceName)
       .option("--kind <kind>", "MultiClusterService or ServiceImport, where both have the name", parseKind)
-      .addOption(new Option("--watch", "run the engine for every service that opts in").conflicts(["dryRun", "stop"]))
+      .addOption(
+        new Option("--watch", "run the engine for every service that opts in").conflicts(["dryRun", "stop", "adopt"]),
+      )
       .option("--dry-run", "show the plan, and write nothing")
       .option("--stop", "opt out, and remove our copies")
       .option("--remove-services", "with --stop, also remove the Services that Fairlead made")
+      .option("--adopt", "take over what Fairlead wrote for another control plane, as after a restore")
       .addOption(syncNamespacesOption())
       .addOption(graceOption()),
   ).action(run);

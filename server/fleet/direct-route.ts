@@ -19,6 +19,8 @@ export class DirectRoute {
   readonly identity: ClusterIdentity;
   /** Whether the last check of its identity failed. */
   refused = false;
+  /** The member's UID, once the control plane has shown another. Asking again would hang each write in its outage. */
+  private distinctUid?: string;
 
   constructor(
     private readonly member: string,
@@ -49,7 +51,12 @@ export class DirectRoute {
       return this.refusal(
         msg("The context {context} is not {cluster}: it is really {actual}.", { context, cluster, actual }),
       );
-    if (uid !== (await this.hub.uid().catch(ignoreExpected))) return undefined;
+    if (uid === this.distinctUid) return undefined;
+    const hubUid = await this.hub.uid().catch(ignoreExpected);
+    if (uid !== hubUid) {
+      if (hubUid) this.distinctUid = uid;
+      return undefined;
+    }
     return this.refusal(
       msg("The context {context} is not {cluster}: it is really the control plane.", { context, cluster }),
     );

@@ -10,6 +10,7 @@ import { clusterOfWork } from "@/core/objects/works";
 import { getOrCreate } from "@/core/util/collections";
 import { errorOf, statusOf, unknownOf } from "../expected-error";
 import { listAll } from "../kube/list";
+import type { Query } from "../kube/paths";
 import { logIfUnexpected } from "../unexpected";
 import { compact } from "./compact";
 import { ConnectedFleet } from "./connected-fleet";
@@ -22,6 +23,8 @@ interface Options {
   /** `service` asks for one service's objects; `fleet` lists whole kinds. */
   breadth: "service" | "fleet";
   timeoutMs?: number;
+  /** The only requests to make for Works. */
+  workQueries?: Query[];
   onProgress?(done: number, total: number): void;
 }
 
@@ -104,9 +107,7 @@ export class ListedFleet extends ConnectedFleet {
   private async list(cluster: string, kind: Kind, topic: string): Promise<void> {
     if (cluster !== HUB) await this.request(HUB, "Cluster", CLUSTER_TOPIC);
     const client = await this.unlessSilent(cluster, () => this.connect(cluster));
-    const queries = isServiceTopic(topic)
-      ? serviceQueries(kind, topic, kind === "Work" ? await this.importedSlices(topic) : [], this.routes.plainHub)
-      : [broadQuery(kind, topic, this.routes)];
+    const queries = await this.queriesFor(kind, topic);
     const { timeoutMs = 10_000 } = this.options;
     const limit = getOrCreate(this.limits, cluster, () => pLimit(REQUESTS_PER_CLUSTER));
     const lists = await limit.map(queries, (query) =>
@@ -121,6 +122,13 @@ export class ListedFleet extends ConnectedFleet {
     // Nothing is replaced, as an object that another list found may belong to this topic too.
     for (const object of lists.flatMap(({ objects }) => objects)) this.store.put(cluster, object, true);
     this.store.setCoverage(cluster, kind, topic, undefined);
+  }
+
+  private async queriesFor(kind: Kind, topic: string): Promise<Query[]> {
+    if (kind === "Work" && this.options.workQueries) return this.options.workQueries;
+    return isServiceTopic(topic)
+      ? serviceQueries(kind, topic, kind === "Work" ? await this.importedSlices(topic) : [], this.routes.plainHub)
+      : [broadQuery(kind, topic, this.routes)];
   }
 
   private async unlessSilent<T>(cluster: string, ask: () => Promise<T>): Promise<T> {

@@ -50,6 +50,13 @@ export function broadQuery(kind: Kind, topic: string, routes: { leaseNamespace: 
   return KINDS[kind].namespaced || !namespace ? { namespace } : { fieldSelector: byName(namespace) };
 }
 
+/** The requests for the Works in which Karmada collects and dispatches a service's slices. */
+export function chainQueries(topic: string): Query[] {
+  const { namespace, name } = parseTopic(topic);
+  const labels = name.length <= MAX_NAME_LENGTH ? [LABEL.mcsName, LABEL.exportName] : [];
+  return labels.map((label) => ({ labelSelector: `${label}=${name},${label}space=${namespace}` }));
+}
+
 /** The requests that find one service's objects of a kind, and little else. */
 export function serviceQueries(kind: Kind, topic: string, importedSlices: string[], plainHub: boolean): Query[] {
   const { namespace, name } = parseTopic(topic);
@@ -74,12 +81,9 @@ export function serviceQueries(kind: Kind, topic: string, importedSlices: string
         ...["ServiceExport", "ServiceImport"].map((each) => workName(each, namespace, name)),
         ...importedSlices.map((slice) => workName("EndpointSlice", namespace, slice)),
       ];
-      const labelled =
-        names.length > 0
-          ? [LABEL.mcsName, LABEL.exportName].map((label) => `${label}=${name},${label}space=${namespace}`)
-          : [];
       return [
-        ...[...labelled, `${LABEL.appManager}=fairlead`].map((labelSelector) => ({ labelSelector })),
+        ...chainQueries(topic),
+        { labelSelector: `${LABEL.appManager}=fairlead` },
         ...conventional.map((each) => ({ fieldSelector: byName(each) })),
       ];
     }

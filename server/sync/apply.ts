@@ -1,5 +1,4 @@
-import { parseObject } from "@/core/objects/kinds";
-import { named } from "@/core/objects/meta";
+import { type FleetObject, parseObject } from "@/core/objects/kinds";
 import type { Precondition, Write } from "@/core/plan/types";
 import { ExpectedError, isExpected, messageOf } from "../expected-error";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
@@ -13,7 +12,7 @@ const WRITE_TIMEOUT_MS = 10_000;
  */
 const UNTRACKED = { managedFields: [{}] };
 
-function send(client: ApiClient, write: Write, expect: Precondition | undefined, signal: AbortSignal): Promise<object> {
+function send(client: ApiClient, write: Write, signal: AbortSignal): Promise<object> {
   const path = objectPath(write.kind, write.namespace, write.verb === "create" ? undefined : write.name);
   const options = { signal, timeoutMs: WRITE_TIMEOUT_MS };
   switch (write.verb) {
@@ -22,14 +21,14 @@ function send(client: ApiClient, write: Write, expect: Precondition | undefined,
     case "delete":
       return client.request("DELETE", path, {
         ...options,
-        body: { apiVersion: "v1", kind: "DeleteOptions", preconditions: expect },
+        body: { apiVersion: "v1", kind: "DeleteOptions", preconditions: write.expect },
       });
     default:
       return client.request(write.verb === "patch" ? "PATCH" : "PUT", path, {
         ...options,
         body: {
           ...write.body,
-          metadata: { ...write.body.metadata, ...expect, ...(write.kind === "EndpointSlice" ? UNTRACKED : {}) },
+          metadata: { ...write.body.metadata, ...write.expect, ...(write.kind === "EndpointSlice" ? UNTRACKED : {}) },
         },
       });
   }
@@ -42,43 +41,45 @@ const provesAbsence = (error: unknown, name: string) =>
   error.details.body?.details?.name === name &&
   !["clusters", "namespaces"].includes(error.details.body.details.kind ?? "");
 
-interface Batch {
+/** The object that a write is aimed at, as the store has it. */
+export const targetOf = (fleet: ConnectedFleet, topic: string, { cluster, kind, namespace, name }: Write) =>
+  fleet.store
+    .read(cluster, kind, topic)
+    ?.items?.find(({ metadata }) => metadata.name === name && metadata.namespace === namespace);
+
+interface Occasion {
   fleet: ConnectedFleet;
   topic: string;
   signal: AbortSignal;
-  /** Checked before each write starts. */
+  /** Checked just before the write starts. */
   mayWrite(): boolean;
-  onWritten(index: number): void;
 }
 
-/** Applies writes in order, each on the condition that its object is as it was planned. Stops at the first failure. */
-export async function applyWrites(
-  { fleet, topic, signal, mayWrite, onWritten }: Batch,
-  writes: Write[],
-): Promise<void> {
-  const written = new Map<string, Precondition>();
-  for (const [index, write] of writes.entries()) {
-    const { cluster, kind, name } = write;
-    const client = await fleet.connect(cluster);
-    if (!mayWrite()) return;
-    const expect = write.verb === "create" ? undefined : (written.get(`${kind} ${name}`) ?? write.expect);
-    const response = await send(client, write, expect, signal).catch((error) => {
-      if (!provesAbsence(error, name)) throw error;
-      // Someone deleted it just now. The watch will say so, and the next plan makes it again.
-      if (write.verb !== "delete") throw new ExpectedError(messageOf(error), { status: 409, cause: error });
-    });
-    const { metadata } = (response ?? {}) as { metadata?: Precondition & { finalizers?: string[] } };
-    if (response && metadata && (write.verb !== "delete" || metadata.finalizers?.length)) {
-      written.set(`${kind} ${name}`, { uid: metadata.uid, resourceVersion: metadata.resourceVersion });
-      if (!fleet.store.hasRevision(cluster, kind, metadata))
-        fleet.store.recordWrite(cluster, parseObject(kind, response));
-    } else {
-      const gone = named(
-        fleet.store.read(cluster, kind, topic)?.items?.filter((object) => object.metadata.uid === expect?.uid),
-        name,
-      );
-      if (gone) fleet.store.put(cluster, gone, false);
-    }
-    onWritten(index);
+/**
+ * Makes a write, on the condition that its object is as it was planned. Returns what the apiserver has stored, or
+ * undefined if the write was not started.
+ */
+export async function applyWrite(
+  { fleet, topic, signal, mayWrite }: Occasion,
+  write: Write,
+): Promise<{ stored?: FleetObject } | undefined> {
+  const { cluster, kind, name } = write;
+  const client = await fleet.connect(cluster);
+  if (!mayWrite()) return undefined;
+  const response = await send(client, write, signal).catch((error) => {
+    if (!provesAbsence(error, name)) throw error;
+    // Someone deleted it just now. The watch will say so, and the next plan makes it again.
+    if (write.verb !== "delete") throw new ExpectedError(messageOf(error), { status: 409, cause: error });
+  });
+  const { metadata } = (response ?? {}) as { metadata?: Precondition & { finalizers?: string[] } };
+  const known = targetOf(fleet, topic, write);
+  if (response && metadata && (write.verb !== "delete" || metadata.finalizers?.length)) {
+    if (known?.metadata.resourceVersion === metadata.resourceVersion) return { stored: known };
+    const stored = parseObject(kind, response);
+    fleet.store.recordWrite(cluster, stored);
+    return { stored };
   }
+  if (known && write.verb === "delete" && known.metadata.uid === write.expect.uid)
+    fleet.store.put(cluster, known, false);
+  return {};
 }

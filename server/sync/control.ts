@@ -5,15 +5,16 @@ import { type ServiceId, serviceKey } from "@/core/fleet/service-id";
 import { DEFAULT_KIND, SERVICE_KINDS, type ServiceKind } from "@/core/fleet/service-kinds";
 import { CLUSTER_TOPIC, serviceTopic } from "@/core/fleet/topics";
 import { ageing } from "@/core/flow/ages";
-import { engineStatus } from "@/core/flow/engine-status";
-import { membersOf } from "@/core/flow/members";
+import { engineStatus, failedWorks } from "@/core/flow/engine-status";
+import { hasNoRoute, membersOf } from "@/core/flow/members";
+import type { Flow } from "@/core/flow/types";
 import { msg } from "@/core/language/text";
 import { servicesNamed } from "@/core/mechanisms/discover";
 import { ANNOTATION } from "@/core/objects/keys";
 import type { ServiceName } from "@/core/objects/meta";
 import { holdingsOf } from "@/core/plan/ownership";
 import { previewOf, type SyncOutcome, type SyncPreview } from "@/core/plan/preview";
-import { resultsOf } from "@/core/plan/results";
+import { hasWorkLeft, resultsOf } from "@/core/plan/results";
 import type { Intent } from "@/core/plan/types";
 import { type Actor, operatorOf } from "../actor";
 import { ExpectedError, errorOf } from "../expected-error";
@@ -41,6 +42,17 @@ const ANNOTATIONS: Record<Intent, Record<string, string | null>> = {
 
 type Asked = ServiceName & { kind?: ServiceKind };
 
+type Goal = { intent: Intent; adopt: boolean };
+
+/** What the ConfigMap holds is out of date once its engine has gone, and a moment behind an engine in this process. */
+function failuresOf(flow: Flow, engine: Engine | undefined) {
+  const { running, failures } = engineStatus(flow);
+  const published = running ? failures : [];
+  // Where there is a route, the engine goes round a Work that fails.
+  const unapplied = failedWorks(flow).filter(({ cluster }) => hasNoRoute(flow, cluster));
+  return [...(engine?.elector.mayWrite() ? engine.failuresOf(serviceKey(flow.id)) : published), ...unapplied];
+}
+
 /** Previews, starts and stops the sync of a service, for the page and the CLI alike. It writes to no member: an engine does. */
 export class SyncControl {
   /** Where no engine runs, one is started for each service. They take turns, as there is one Lease. */
@@ -53,13 +65,16 @@ export class SyncControl {
     private readonly resident?: Engine,
   ) {}
 
-  async preview(asked: Asked, intent: Intent): Promise<SyncPreview> {
+  /** With `adopt`, what the engine of another control plane wrote becomes ours. */
+  async preview(asked: Asked, intent: Intent, adopt = false): Promise<SyncPreview> {
+    const goal = { intent, adopt };
     const name = await this.identify(asked);
-    const { flow, plan } = await this.load(name, intent);
+    const { flow, plan } = await this.load(name, goal);
     const preview = previewOf(
       plan,
       intent,
       membersOf(flow).map(({ cluster }) => cluster),
+      failuresOf(flow, this.resident),
     );
     // An engine in another process has its own credentials, so checking our rights would show nothing.
     const ours = !engineStatus(flow).running || this.resident?.elector.mayWrite();
@@ -75,33 +90,41 @@ export class SyncControl {
   }
 
   /** `agreed` is the scope of the preview that the user saw. If the plan now goes beyond it, nothing is applied. */
-  async apply(asked: Asked, intent: Intent, agreed?: string[], actor = operatorOf(this.fleet)): Promise<SyncOutcome> {
+  async apply(
+    asked: Asked,
+    intent: Intent,
+    agreed?: string[],
+    actor = operatorOf(this.fleet),
+    adopt = false,
+  ): Promise<SyncOutcome> {
+    const goal = { intent, adopt };
     const name = await this.identify(asked);
-    const run = () => this.applyNow(name, intent, agreed, actor);
+    const run = () => this.applyNow(name, goal, agreed, actor);
     if (this.resident) return run();
-    const { running } = engineStatus((await this.load(name, intent)).flow);
+    const { running } = engineStatus((await this.load(name, goal)).flow);
     return running && this.oneOffs.activeCount === 0 ? run() : this.oneOffs(run);
   }
 
   private async applyNow(
     name: ServiceId,
-    intent: Intent,
+    goal: Goal,
     agreed: string[] | undefined,
     actor: Actor,
   ): Promise<SyncOutcome> {
-    const { flow, plan } = await this.load(name, intent);
+    const { intent, adopt } = goal;
+    const { flow, plan } = await this.load(name, goal);
     const refusal = plan.holds.find(
       ({ cluster, code }) => !cluster && (code === "not-allowed" || code === "no-service"),
     );
     if (refusal && intent === "sync") throw new ExpectedError(refusal.reason);
     if (agreed && previewOf(plan, intent, []).scope.some((item) => !agreed.includes(item)))
-      return { status: "changed", preview: await this.preview(name, intent) };
+      return { status: "changed", preview: await this.preview(name, intent, adopt) };
 
     // Recording starts before the annotation is set, because a running engine may act before our request returns.
     const planned = new PlannedChanges(
       this.fleet,
       (reader) => {
-        const seen = this.planNow(name, intent, reader);
+        const seen = this.planNow(name, goal, reader);
         return { changes: seen.plan.changes, holdings: holdingsOf(seen.flow), dueAt: seen.dueAt };
       },
       plan.changes,
@@ -109,7 +132,8 @@ export class SyncControl {
     let oneOff: Engine | undefined;
     try {
       const declared = flow.declaration.annotated;
-      if (declared) await annotate(this.fleet, actor, declared, ANNOTATIONS[intent]);
+      const adoption = { [ANNOTATION.adopt]: (adopt && plan.otherOwners.join()) || null };
+      if (declared) await annotate(this.fleet, actor, declared, { ...ANNOTATIONS[intent], ...adoption });
       if (!this.resident && !engineStatus(flow).running && !refusal)
         oneOff = new Engine(this.fleet, {
           ...this.settings,
@@ -118,7 +142,7 @@ export class SyncControl {
           log: () => undefined,
           quiet: true,
         });
-      const results = await this.awaitResults(name, intent, planned, oneOff ?? this.resident);
+      const results = await this.awaitResults(name, goal, planned, oneOff ?? this.resident);
       const unfollowed =
         oneOff && intent === "sync"
           ? msg("No engine is running, so later changes will not be synced. Start `fairlead sync --watch`.")
@@ -143,30 +167,34 @@ export class SyncControl {
     return { namespace, name, kind: kind ?? find().result?.kind ?? DEFAULT_KIND };
   }
 
-  private planNow(name: ServiceId, intent: Intent, fleet: FleetReader = this.fleet) {
+  private planNow(name: ServiceId, goal: Goal, fleet: FleetReader = this.fleet) {
     const { graceMs, namespaces } = this.settings;
     const now = Date.now();
     const ages = ageing({ now, graceMs, watched: false });
     const { result, loading } = withReadStatus(fleet, (reader) => {
-      const planned = planFor(reader, name, now, { intent, namespaces, ages });
+      const planned = planFor(reader, name, now, { ...goal, namespaces, ages });
       reader.read(HUB, "Cluster", CLUSTER_TOPIC);
-      return { ...planned, engine: engineStatus(planned.flow) };
+      engineStatus(planned.flow);
+      return planned;
     });
     return { ...result, loading, dueAt: ages.dueAt() };
   }
 
-  private async load(name: ServiceId, intent: Intent) {
+  private async load(name: ServiceId, goal: Goal) {
     // What is left of a deleted service may be in any member.
     const searching = () =>
-      intent !== "sync" &&
+      goal.intent !== "sync" &&
       this.fleet
         .members()
         .some((member) => this.fleet.read(member, "EndpointSlice", serviceTopic(name)).unknown?.why === "loading");
-    await until(() => !this.planNow(name, intent).loading && !searching(), LOAD_TIMEOUT_MS);
+    await until(() => !this.planNow(name, goal).loading && !searching(), LOAD_TIMEOUT_MS);
     const problem = this.fleet.hubProblem();
     if (problem) throw errorOf(problem);
-    const seen = this.planNow(name, intent);
-    if (!seen.flow.declaration.annotated && (intent === "sync" || seen.plan.changes.length === 0)) {
+    const misnamed = this.fleet.flagProblem();
+    if (misnamed) throw misnamed;
+    const seen = this.planNow(name, goal);
+    // An adoption is asked for on the declaration, so it needs one.
+    if (!seen.flow.declaration.annotated && (goal.intent === "sync" || goal.adopt || seen.plan.changes.length === 0)) {
       throw new ExpectedError(msg("There is no {kind} {service}.", { kind: name.kind, service: serviceTopic(name) }), {
         status: 404,
         nextStep: msg("`fairlead diagnose` lists the services."),
@@ -175,37 +203,35 @@ export class SyncControl {
     return seen;
   }
 
-  private async awaitResults(name: ServiceId, intent: Intent, planned: PlannedChanges, engine: Engine | undefined) {
+  private async awaitResults(name: ServiceId, goal: Goal, planned: PlannedChanges, engine: Engine | undefined) {
     const createsServiceIn = (member: string) =>
       planned
         .all()
         .some(({ cluster, kind, action }) => cluster === member && kind === "Service" && action === "create");
-    const failuresIn = (seen: ReturnType<SyncControl["planNow"]>) =>
-      engine?.elector.mayWrite() ? engine.reporter.failuresOf(serviceKey(name)) : seen.engine.failures;
     let busyAt = Date.now();
     await until(() => {
-      const seen = this.planNow(name, intent);
-      const failures = failuresIn(seen);
-      const working = seen.plan.changes.some(({ cluster }) => !failures.some((failure) => failure.cluster === cluster));
+      const seen = this.planNow(name, goal);
+      const working = hasWorkLeft(seen.plan, failuresOf(seen.flow, engine));
       if (working) busyAt = Date.now();
       // A derived Service selects no Pods, so it brings no endpoints to wait for.
       const makesEndpoints = seen.flow.declaration.consumerServiceName === name.name;
       const awaitingSlices = seen.flow.providers.some(
         ({ cluster, ready }) => makesEndpoints && !ready && createsServiceIn(cluster),
       );
-      const removing = seen.flow.declaration.annotated?.metadata.annotations[ANNOTATION.removeServices] !== undefined;
+      const annotations = seen.flow.declaration.annotated?.metadata.annotations ?? {};
+      const requested = ANNOTATION.removeServices in annotations || ANNOTATION.adopt in annotations;
       const loading = seen.plan.holds.some(({ code }) => code === "loading");
       return (
         engine?.elector.problem !== undefined ||
-        (!working && (!(awaitingSlices || removing || loading) || Date.now() - busyAt > SLICES_FOLLOW_MS))
+        (!working && (!(awaitingSlices || requested || loading) || Date.now() - busyAt > SLICES_FOLLOW_MS))
       );
     }, RESULT_TIMEOUT_MS);
-    const seen = this.planNow(name, intent);
+    const seen = this.planNow(name, goal);
     return resultsOf(
       membersOf(seen.flow).map(({ cluster }) => cluster),
       planned.all(),
       seen.plan,
-      failuresIn(seen),
+      failuresOf(seen.flow, engine),
     );
   }
 }

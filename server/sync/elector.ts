@@ -5,7 +5,7 @@ import { ANNOTATION, ENGINE_NAME, LABEL } from "@/core/objects/keys";
 import { KINDS, parseObject } from "@/core/objects/kinds";
 import type { Lease } from "@/core/objects/kubernetes";
 import { timeOf } from "@/core/objects/meta";
-import { messageOf, statusOf } from "../expected-error";
+import { messageOf, statusOf, unknownOf } from "../expected-error";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { objectPath } from "../kube/paths";
 import { pause } from "../timing";
@@ -22,6 +22,9 @@ const RENEW_DEADLINE_MS = 10_000;
 /** A Lease that is not given up keeps the next holder waiting for all its duration. */
 const RELEASE_TRIES = 3;
 
+/** One request that times out shows no outage: this process may have been frozen, and another may hold the Lease by now. */
+const UNANSWERED_IN_OUTAGE = 2;
+
 /** A Lease this far past its end has expired even if the clocks disagree. */
 const LONG_EXPIRED_MS = 60_000;
 
@@ -33,10 +36,16 @@ interface Options {
   duty?: string;
   wanted(): boolean;
   onLeading(): void;
+  /** `isCutOff` has changed. */
+  onCutOff?(): void;
   /** Resolves once no write is in flight. */
   drain(): Promise<void>;
   log(line: string): void;
 }
+
+const revisionOf = ({ metadata }: Lease) => Number(metadata.resourceVersion) || 0;
+
+const isOutage = (error: unknown) => unknownOf(error).why === "unreachable" && (statusOf(error) ?? 500) >= 500;
 
 const microTime = (time: number) => new Date(time).toISOString().replace("Z", "000Z");
 
@@ -47,6 +56,11 @@ export class Elector {
   problem?: string;
   /** The Lease was not wanted when that was last checked. */
   idle = true;
+  /** We were the last to hold the Lease, and the control plane has not answered since it ran out. */
+  isCutOff = false;
+  /** The revision at which the Lease last named us, unless it has named another since. */
+  private heldAt?: number;
+  private unanswered = 0;
   private readonly leaseName: string;
   private writableUntil = 0;
   private seen = { record: "", at: 0 };
@@ -78,6 +92,7 @@ export class Elector {
 
   stop(): Promise<void> {
     this.stopping = true;
+    this.isCutOff = false;
     this.wake.abort();
     return this.finished;
   }
@@ -86,6 +101,8 @@ export class Elector {
     const unsubscribe = this.fleet.store.subscribe(({ cluster, object }) => {
       if (cluster === HUB && object?.kind === "Lease" && object.metadata.name === this.leaseName) {
         this.observe(object);
+        if (object.spec.holderIdentity !== this.identity && revisionOf(object) > (this.heldAt ?? Infinity))
+          this.resign();
         if (!object.spec.holderIdentity) this.wakeUp();
       }
     });
@@ -106,12 +123,27 @@ export class Elector {
       this.idle = !wanted;
       if (wanted || this.mayBeHolder) this.mayBeHolder = await this.step(wanted);
       this.problem = undefined;
+      this.unanswered = 0;
     } catch (error) {
+      this.unanswered = isOutage(error) ? this.unanswered + 1 : 0;
       logIfUnexpected(`holding the Lease ${this.leaseName}`, error);
       const problem = `The Lease ${this.fleet.routes.leaseNamespace}/${this.leaseName} cannot be held. ${messageOf(error)}`;
       if (statusOf(error) !== 409 && problem !== this.problem) this.options.log(problem);
       if (statusOf(error) !== 409) this.problem = problem;
     }
+    this.setCutOff(this.heldAt !== undefined && !this.holdsLease() && this.unanswered >= UNANSWERED_IN_OUTAGE);
+  }
+
+  private setCutOff(cutOff: boolean): void {
+    if (cutOff === this.isCutOff || this.stopping) return;
+    this.isCutOff = cutOff;
+    this.options.onCutOff?.();
+  }
+
+  private resign(): void {
+    this.heldAt = undefined;
+    this.writableUntil = 0;
+    this.setCutOff(false);
   }
 
   /** Expiry is judged by our own clock, from when we saw the record change. */
@@ -133,7 +165,7 @@ export class Elector {
     const unchangedMs = this.observe(lease);
     if (holder === this.identity) return wanted && !requested ? this.hold(lease) : this.release(lease);
 
-    this.writableUntil = 0;
+    this.resign();
     if (!wanted) return false;
     const durationMs = (lease.spec.leaseDurationSeconds ?? 0) * 1000 || DURATION_MS;
     const lapsed =
@@ -156,18 +188,18 @@ export class Elector {
       ...(taking ? { acquireTime: now } : {}),
     };
     this.mayBeHolder = true;
-    if (lease)
-      await this.send("PATCH", {
-        metadata: { resourceVersion: lease.metadata.resourceVersion, annotations: { [ANNOTATION.wantedBy]: null } },
-        spec,
-      });
-    else
-      await this.send("POST", {
-        apiVersion: KINDS.Lease.apiVersion,
-        kind: "Lease",
-        metadata: { name: this.leaseName, labels: { [LABEL.appManager]: "fairlead" } },
-        spec,
-      });
+    const held = lease
+      ? await this.send("PATCH", {
+          metadata: { resourceVersion: lease.metadata.resourceVersion, annotations: { [ANNOTATION.wantedBy]: null } },
+          spec,
+        })
+      : await this.send("POST", {
+          apiVersion: KINDS.Lease.apiVersion,
+          kind: "Lease",
+          metadata: { name: this.leaseName, labels: { [LABEL.appManager]: "fairlead" } },
+          spec,
+        });
+    this.heldAt = revisionOf(held);
     const resumed = !this.mayWrite();
     this.writableUntil = sent + RENEW_DEADLINE_MS;
     if (taking) log(`Holding the Lease: ${duty}.`);
@@ -178,7 +210,7 @@ export class Elector {
   private async release(lease: Lease): Promise<boolean> {
     this.draining = true;
     await this.options.drain().finally(() => {
-      this.writableUntil = 0;
+      this.resign();
       this.draining = false;
     });
     await this.send("PATCH", {

@@ -15,9 +15,12 @@ vi.mock("./planning", async (original) => {
       const planned = planFor(fleet, id, ...rest);
       return faulty.has(id.name) ? null.plan : planned;
     },
-    provenDeletions: async (_fleet, _id, deletions) => deletions,
   };
 });
+
+vi.mock("./proof", () => ({
+  proveDeletions: async (_fleet, _id, deletions) => deletions.map((change) => ({ change })),
+}));
 
 vi.mock("./elector", () => ({
   Elector: class {

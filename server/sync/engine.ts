@@ -1,34 +1,33 @@
 import { setMaxListeners } from "node:events";
 import { declaredClusters } from "@/core/diagnosis/internal-error";
-import { declaringObject } from "@/core/fleet/hub";
 import { HUB } from "@/core/fleet/reader";
 import { parseServiceKey } from "@/core/fleet/service-id";
 import { serviceTopic, singletonTopic } from "@/core/fleet/topics";
-import { ANNOTATION, ENGINE_NAME } from "@/core/objects/keys";
-import { isForLackOfReads, type Plan, type PlannedChange } from "@/core/plan/types";
-import { ExpectedError, isExpected, statusOf } from "../expected-error";
+import type { SyncFailure } from "@/core/flow/engine-status";
+import { ENGINE_NAME } from "@/core/objects/keys";
+import { isAllowedInOutage } from "@/core/plan/outage";
+import type { PlannedChange } from "@/core/plan/types";
+import { groupBy } from "@/core/util/collections";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
-import { logWrite } from "../log";
 import { until } from "../timing";
 import { logIfUnexpected } from "../unexpected";
-import { annotate } from "./annotate";
-import { applyWrites } from "./apply";
+import { announceWrite } from "./announce";
 import { Elector, type LeaseRole } from "./elector";
-import { provenDeletions } from "./planning";
 import { type PlanSettings, SyncPlans } from "./plans";
+import { proveDeletions } from "./proof";
 import { Reporter } from "./reporter";
+import { clearFinishedRequests, finishedRequests } from "./requests";
 import { Scheduler } from "./scheduler";
 import { type Lane, laneKey, WorkQueue } from "./work-queue";
+import { INTERNAL_ERROR, Writer } from "./writer";
 
-/** A conflict usually means that a watch is a moment behind, so this many in a row are not reported as a failure. */
-const QUIET_CONFLICTS = 5;
 const DRAIN_MS = 2000;
-const INTERNAL_ERROR = "The engine met an internal error, and will try again. Its log has the details.";
-const UNPROVEN = new ExpectedError("A removal waits, because fresh lists do not confirm it.", { status: 409 });
-const PAST_TENSE = { create: "Created", update: "Updated", delete: "Deleted", "hand-over": "Handed over" };
+const REQUESTS_LANE: Lane = { member: HUB, kind: "Service" };
+const CUT_OFF =
+  "The control plane cannot be reached. Until it is back, this engine only updates the copies that exist, between the members that it reaches directly.";
 
 const laneOf = ({ cluster, kind }: PlannedChange): Lane => ({ member: cluster, kind });
-const isAddition = ({ action }: PlannedChange) => action !== "delete";
+const isRemoval = ({ action }: PlannedChange) => action === "delete";
 
 export interface EngineObserver {
   wrote(change: PlannedChange, seconds: number): void;
@@ -43,12 +42,13 @@ export interface EngineOptions extends PlanSettings {
   log(line: string): void;
 }
 
-/** Keeps the fleet in step with the plans, for as long as it holds the Lease. */
+/** Keeps the fleet in step with the plans, for as long as it holds the Lease or was cut off while it did. */
 export class Engine {
   readonly elector: Elector;
   readonly reporter: Reporter;
   private readonly plans: SyncPlans;
   private readonly queue: WorkQueue;
+  private readonly writer: Writer;
   private readonly scheduler = new Scheduler(
     (key) => this.enqueue(key),
     () => this.queue.isBusy(),
@@ -68,26 +68,39 @@ export class Engine {
       log,
       wanted: () => (role === "serve" ? this.plans.anyActive() : fleet.isHub()),
       onLeading: () => this.lead(),
+      onCutOff: () => {
+        if (this.elector.isCutOff) log(CUT_OFF);
+        this.plans.invalidateAll();
+      },
       drain: () => this.drain(),
     });
     this.reporter = new Reporter(fleet, this.elector.holdsLease, log);
-    this.queue = new WorkQueue({
-      run: (key, lane) => (lane.member === HUB ? this.finishRemoval(key) : this.apply(key, lane)),
-      // A proof opens many connections and has a deadline. On a slow machine, many at once would all miss it for ever.
-      isCostly: (error) => error === UNPROVEN,
-      onFree: (key, urgent) => this.scheduler.add(key, urgent),
-      onFailure: (key, lane, error, failures) => {
-        logIfUnexpected(`syncing ${serviceTopic(parseServiceKey(key))}`, error);
-        const lagging = statusOf(error) === 409 || statusOf(error) === 429;
-        if (lane.member === HUB || (lagging && failures <= QUIET_CONFLICTS)) return;
-        this.reporter.fail(key, lane, isExpected(error) ? error.message : INTERNAL_ERROR);
-        options.observer?.failed(lane.member);
+    this.writer = new Writer(fleet, {
+      mayMake: (change) => this.elector.mayWrite() || (this.elector.isCutOff && isAllowedInOutage(fleet, change)),
+      signal: () => this.writes.signal,
+      onDue: (key) => this.scheduler.add(key, true),
+      onFailed: ({ cluster }) => options.observer?.failed(cluster),
+      onWritten: (key, change) => {
+        options.observer?.wrote(change, (performance.now() - (this.dueSince.get(key) ?? performance.now())) / 1000);
+        announceWrite(fleet, this.reporter, key, change, options.quiet);
       },
     });
-    this.plans = new SyncPlans(fleet, options, (key, urgent) => {
+    this.queue = new WorkQueue({
+      run: (key, lane) => (lane.member === HUB ? this.clearRequests(key) : this.apply(key, lane)),
+      onFree: (key, urgent) => this.scheduler.add(key, urgent),
+      onFailure: (key, _, error) => logIfUnexpected(`syncing ${serviceTopic(parseServiceKey(key))}`, error),
+    });
+    const onStale = (key: string, urgent: boolean) => {
       if (urgent && !this.dueSince.has(key)) this.dueSince.set(key, performance.now());
       this.scheduler.add(key, urgent);
-    });
+    };
+    this.plans = new SyncPlans(fleet, options, onStale, () => this.elector.isCutOff);
+  }
+
+  /** The failures as they are now. The reporter has them only from the next plan on. */
+  failuresOf(key: string): SyncFailure[] {
+    const current = [...this.writer.setbacks.failuresOf(key).values()].map((failure) => ({ ...failure, since: "" }));
+    return this.plans.hasFailed(key) ? this.reporter.failuresOf(key) : current;
   }
 
   async stop(): Promise<void> {
@@ -109,100 +122,78 @@ export class Engine {
 
   private enqueue(key: string): void {
     const plan = this.plans.current(key);
-    const lanes = plan?.changes.map(laneOf) ?? [];
-    if (lanes.length === 0) this.dueSince.delete(key);
-    if (this.plans.hasFailed(key)) this.reportFailedPlan(key);
-    else this.reporter.retain(key, lanes);
-    if (plan && this.hasFinishedRemoval(key, plan)) lanes.push({ member: HUB, kind: "Service" });
-    this.queue.retain(key, lanes);
-    if (this.elector.mayWrite()) {
-      // An addition needs no proof, so it must not wait for the proofs of other services.
-      const adding = new Set(plan?.changes.filter(isAddition).map(laneOf).map(laneKey));
-      for (const lane of lanes) this.queue.add(key, lane, { cheap: adding.has(laneKey(lane)) });
-    } else if (this.elector.idle && this.plans.anyActive()) this.elector.wakeUp();
+    if (this.plans.hasFailed(key)) {
+      this.reportFailedPlan(key);
+      return;
+    }
+    const changes = plan?.changes ?? [];
+    const { setbacks } = this.writer;
+    setbacks.retain(key, changes);
+    const due = this.writer.due(key, changes);
+    this.reporter.report(key, setbacks.failuresOf(key));
+    if (due.length === 0) this.dueSince.delete(key);
+    const requests = plan && finishedRequests(this.fleet, parseServiceKey(key), plan).length > 0 ? [REQUESTS_LANE] : [];
+    this.queue.retain(key, [...changes.map(laneOf), ...requests]);
+    for (const group of groupBy(due, (change) => laneKey(laneOf(change))).values()) {
+      // A proof opens many connections and has a deadline. On a slow machine, many at once would all miss it for ever.
+      const costly = group.every((change) => setbacks.of(key, change)?.cause === "unproven");
+      this.queue.add(key, laneOf(group[0]), { costly });
+    }
+    if (this.elector.mayWrite()) for (const lane of requests) this.queue.add(key, lane);
+    else if (this.elector.idle && this.plans.anyActive()) this.elector.wakeUp();
   }
 
   /** The failures that the service already has stay, because nothing shows that they have ended. */
   private reportFailedPlan(key: string): void {
-    if (!this.elector.mayWrite()) return;
-    const { providers, consumers } = declaredClusters(this.fleet, parseServiceKey(key), Date.now());
-    for (const member of consumers.length > 0 ? consumers : providers) {
-      this.reporter.fail(key, { member, kind: "EndpointSlice" }, INTERNAL_ERROR);
-      this.options.observer?.failed(member);
+    this.dueSince.delete(key);
+    this.queue.retain(key, []);
+    if (!this.elector.mayWrite()) {
+      if (this.elector.idle) this.elector.wakeUp();
+      return;
     }
+    const { providers, consumers } = declaredClusters(this.fleet, parseServiceKey(key), Date.now());
+    const failures = this.writer.setbacks.failuresOf(key);
+    for (const cluster of consumers.length > 0 ? consumers : providers) {
+      failures.set(cluster, { cluster, cause: "internal", reason: INTERNAL_ERROR });
+      this.options.observer?.failed(cluster);
+    }
+    this.reporter.report(key, failures);
   }
 
   private async apply(key: string, { member, kind }: Lane): Promise<void> {
-    const changes =
-      this.plans.current(key)?.changes.filter((change) => change.cluster === member && change.kind === kind) ?? [];
-    if (changes.length === 0 || !this.elector.mayWrite()) return;
-    // Additions go first. The removals are left for the next plan, which sees them done.
-    const additions = changes.filter(isAddition);
-    await (additions.length > 0 ? this.write(key, additions) : this.remove(key, changes));
-  }
-
-  private async remove(key: string, changes: PlannedChange[]): Promise<void> {
-    const proven = await provenDeletions(this.fleet, parseServiceKey(key), changes, () => this.plans.optionsFor(key));
-    if (proven.length === 0) throw UNPROVEN;
-    await this.write(key, proven);
-  }
-
-  private async write(key: string, changes: PlannedChange[]): Promise<void> {
-    const service = serviceTopic(parseServiceKey(key));
-    const since = this.dueSince.get(key) ?? performance.now();
-    const onWritten = (index: number) => {
-      const change = changes[index] as PlannedChange;
-      const { verb, cluster, kind, namespace, name } = change.write;
-      this.options.observer?.wrote(change, (performance.now() - since) / 1000);
-      // Endpoints change all day, and would drown out the rest.
-      const routine = change.action === "update" && change.kind === "EndpointSlice";
-      const message = `${PAST_TENSE[change.action]} ${change.kind} ${change.name} in ${change.cluster}. ${change.reason}`;
-      logWrite(
-        {
-          by: "engine",
-          service,
-          verb,
-          cluster: cluster === HUB ? this.fleet.controlPlane : cluster,
-          kind,
-          namespace,
-          name,
-        },
-        { line: `${service}: ${message}`, routine: routine || this.options.quiet },
+    const due = () =>
+      this.writer.due(
+        key,
+        this.plans.current(key)?.changes.filter((change) => change.cluster === member && change.kind === kind) ?? [],
       );
-      if (!routine) this.reporter.event(key, "Normal", "Synced", message);
-    };
-    await applyWrites(
-      {
-        fleet: this.fleet,
-        topic: service,
-        signal: this.writes.signal,
-        mayWrite: this.elector.mayWrite,
-        onWritten,
-      },
-      changes.map(({ write }) => write),
-    );
+    const changes = due();
+    for (const change of changes) if (!isRemoval(change)) await this.writer.make(key, change);
+    // Additions go first. The removals come from a new plan, which sees what became of them.
+    if (changes.some(isRemoval)) await this.remove(key, due().filter(isRemoval));
   }
 
-  private hasFinishedRemoval(key: string, { changes, holds }: Plan): boolean {
-    const declared = declaringObject(this.fleet, parseServiceKey(key));
-    return (
-      declared !== undefined &&
-      ANNOTATION.removeServices in declared.metadata.annotations &&
-      changes.length === 0 &&
-      !holds.some(isForLackOfReads)
-    );
+  private async remove(key: string, removals: PlannedChange[]): Promise<void> {
+    // What the control plane alone can prove goes first, so that it waits for no provider.
+    const independent = removals.filter(({ provenIn }) => !provenIn);
+    const deletions = independent.length > 0 ? independent : removals;
+    if (deletions.length === 0) return;
+    const verdicts = await proveDeletions(this.fleet, parseServiceKey(key), deletions, () =>
+      this.plans.optionsFor(key),
+    ).catch((error) => {
+      for (const change of deletions) this.writer.failWith(key, change, error);
+      return [];
+    });
+    for (const { change, doubt } of verdicts) {
+      if (!doubt) await this.writer.make(key, change);
+      else {
+        const allowsInstead = doubt.unread && change.sourceGone;
+        this.writer.fail(key, change, { cause: "unproven", reason: doubt.reason, passing: true, allowsInstead });
+      }
+    }
   }
 
-  /** Clears the annotation that asked to remove our Services, so that it does not apply to a later sync. */
-  private async finishRemoval(key: string): Promise<void> {
-    const declared = declaringObject(this.fleet, parseServiceKey(key));
-    if (declared && this.plans.current(key) && this.elector.mayWrite())
-      await annotate(
-        this.fleet,
-        { name: "engine", hub: this.fleet.routes.hub },
-        declared,
-        { [ANNOTATION.removeServices]: null },
-        { resourceVersion: declared.metadata.resourceVersion },
-      );
+  private async clearRequests(key: string): Promise<void> {
+    const plan = this.plans.current(key);
+    if (plan && this.elector.mayWrite()) await clearFinishedRequests(this.fleet, parseServiceKey(key), plan);
   }
 }

@@ -38,7 +38,7 @@ interface Planned {
 const isEcho = (change: StoreChange | undefined) =>
   change?.object?.kind === "EndpointSlice" && isFairleadCopy(change.object);
 
-const MARKS = [ANNOTATION.sync, ANNOTATION.removeServices, ANNOTATION.owner];
+const MARKS = [ANNOTATION.sync, ANNOTATION.removeServices, ANNOTATION.adopt, ANNOTATION.owner];
 /** The services that an object opts in, or was made for. */
 function servicesOf(object: FleetObject): ServiceId[] {
   const { kind, metadata } = object;
@@ -60,6 +60,7 @@ export class SyncPlans {
     fleet: ConnectedFleet,
     private readonly settings: PlanSettings,
     onStale: (key: string, urgent: boolean) => void,
+    private readonly isCutOff: () => boolean,
   ) {
     this.loop = new ServiceLoop<Planned>(fleet, {
       describe: (key) => `planning the sync of ${serviceTopic(parseServiceKey(key))}`,
@@ -97,6 +98,7 @@ export class SyncPlans {
     const recent = [...(planned?.coveredAt ?? [])].filter(([, at]) => now - at < graceMs).map(([pair]) => pair);
     return {
       namespaces,
+      cutOff: this.isCutOff(),
       recentlyCovered: new Set(recent),
       ages: ageing({ now, graceMs, previous: planned?.firstSeen, watched: planned?.watched === true }),
     };
@@ -109,7 +111,8 @@ export class SyncPlans {
     const options = this.optionsFor(key);
     const { flow, plan } = planFor(reader, parseServiceKey(key), now, options);
     const { optedIn } = flow.declaration;
-    const asked = optedIn || ANNOTATION.removeServices in (flow.declaration.annotated?.metadata.annotations ?? {});
+    const annotations = flow.declaration.annotated?.metadata.annotations ?? {};
+    const asked = optedIn || ANNOTATION.removeServices in annotations || ANNOTATION.adopt in annotations;
     const active = plan.changes.length > 0 || (asked && !whyNotPermitted(flow.id, options.namespaces));
     if (!active && plan.holds.length === 0) return { value: undefined };
 

@@ -1,4 +1,5 @@
 import { isEqual } from "es-toolkit";
+import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
 import { declaringObject } from "@/core/fleet/hub";
 import { HUB } from "@/core/fleet/reader";
@@ -7,19 +8,20 @@ import { serviceTopic, singletonTopic } from "@/core/fleet/topics";
 import { failureKey, type SyncFailure } from "@/core/flow/engine-status";
 import { ENGINE_NAME, LABEL } from "@/core/objects/keys";
 import { KINDS } from "@/core/objects/kinds";
-import { getOrCreate } from "@/core/util/collections";
 import { messageOf, statusOf } from "../expected-error";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { objectPath, resourcePath } from "../kube/paths";
 import { logIfUnexpected } from "../unexpected";
-import { type Lane, laneKey } from "./work-queue";
 
 const PUBLISH_DELAY_MS = 200;
 const PUBLISH_RETRY_MS = 5000;
 const MAX_QUEUED_EVENTS = 100;
-/** Together these keep the ConfigMap under its limit of 1 MiB. */
+const EVENTS_PER_SUBJECT = 5;
+const EVENT_WINDOW_MS = 600_000;
 const MAX_REASON_LENGTH = 400;
-const MAX_PUBLISHED_FAILURES = 1500;
+const MAX_NAMES = 10;
+/** A ConfigMap holds 1 MiB at most. */
+const MAX_PUBLISHED_BYTES = 950_000;
 
 /**
  * Publishes the engine's failures in a ConfigMap, and its writes and failures as Events, for other processes to read.
@@ -27,6 +29,7 @@ const MAX_PUBLISHED_FAILURES = 1500;
 export class Reporter {
   private readonly failures = new Map<string, Map<string, SyncFailure>>();
   private readonly events = pLimit(1);
+  private readonly sent = new LRUCache<string, number>({ max: 10_000, ttl: EVENT_WINDOW_MS, noUpdateTTL: true });
   private timer?: NodeJS.Timeout;
   private complained = false;
 
@@ -38,32 +41,35 @@ export class Reporter {
 
   failuresOf = (key: string) => [...(this.failures.get(key)?.values() ?? [])];
 
-  fail(key: string, lane: Lane, message: string): void {
-    const cluster = lane.member;
-    const failures = getOrCreate(this.failures, key, () => new Map<string, SyncFailure>());
-    const reason = message.slice(0, MAX_REASON_LENGTH);
-    const previous = failures.get(laneKey(lane));
-    if (previous?.reason === reason) return;
-    failures.set(laneKey(lane), { cluster, reason, since: previous?.since ?? new Date().toISOString() });
-    this.log(`${serviceTopic(parseServiceKey(key))} in ${cluster}: ${message}`);
-    if (!previous) this.event(key, "Warning", "SyncFailed", `Cannot write to ${cluster}: ${reason}`);
-    this.publishSoon();
+  /** Takes all the current failures of a service, each by a name that lasts as long as it does. */
+  report(key: string, current: Map<string, Omit<SyncFailure, "since">>): void {
+    const before = this.failures.get(key);
+    if (!before && current.size === 0) return;
+    const failures = new Map<string, SyncFailure>();
+    for (const [id, failure] of current) {
+      const { cluster, names = [] } = failure;
+      const reason = failure.reason.slice(0, MAX_REASON_LENGTH);
+      const previous = before?.get(id);
+      const since = previous?.since ?? new Date().toISOString();
+      failures.set(id, { ...failure, reason, since, names: names.length > MAX_NAMES ? undefined : failure.names });
+      if (previous?.reason !== reason)
+        this.log(`${serviceTopic(parseServiceKey(key))} in ${cluster}: ${failure.reason}`);
+      if (!previous) this.event(key, id, "Warning", "SyncFailed", `Cannot write to ${cluster}: ${reason}`);
+    }
+    if (failures.size > 0) this.failures.set(key, failures);
+    else this.failures.delete(key);
+    if (!isEqual(before, failures)) this.publishSoon();
   }
 
-  /** A failure ends when its lane has nothing left to write. */
-  retain(key: string, lanes: Lane[]): void {
-    const failures = this.failures.get(key);
-    const ended = [...(failures?.keys() ?? [])].filter((each) => !lanes.some((lane) => laneKey(lane) === each));
-    if (!failures || ended.length === 0) return;
-    for (const each of ended) failures.delete(each);
-    if (failures.size === 0) this.failures.delete(key);
-    this.publishSoon();
-  }
-
-  /** Events are best effort: they are dropped under load, and one that the apiserver refuses is not retried. */
-  event(key: string, type: "Normal" | "Warning", reason: string, message: string): void {
+  /**
+   * Events are best effort: they are dropped under load, and one that the apiserver refuses is not retried. Each
+   * `subject` has only a few in a while, however often it changes.
+   */
+  event(key: string, subject: string, type: "Normal" | "Warning", reason: string, message: string): void {
     const declared = declaringObject(this.fleet, parseServiceKey(key));
-    if (!declared || this.events.pendingCount >= MAX_QUEUED_EVENTS) return;
+    const sent = this.sent.get(`${key} ${subject}`) ?? 0;
+    if (!declared || this.events.pendingCount >= MAX_QUEUED_EVENTS || sent >= EVENTS_PER_SUBJECT) return;
+    this.sent.set(`${key} ${subject}`, sent + 1);
     const { name, namespace, uid } = declared.metadata;
     const time = new Date().toISOString();
     const body = {
@@ -103,11 +109,12 @@ export class Reporter {
   private async publish(): Promise<void> {
     if (!this.holdsLease()) return;
     const { hub, leaseNamespace } = this.fleet.routes;
-    let room = MAX_PUBLISHED_FAILURES;
+    let room = MAX_PUBLISHED_BYTES;
     const data = Object.fromEntries(
       [...this.failures].flatMap(([key, failures]) => {
-        room -= failures.size;
-        return room >= 0 ? [[failureKey(parseServiceKey(key)), JSON.stringify([...failures.values()])]] : [];
+        const entry = [failureKey(parseServiceKey(key)), JSON.stringify([...failures.values()])];
+        room -= Buffer.byteLength(entry.join(""));
+        return room >= 0 ? [entry] : [];
       }),
     );
     const known = this.fleet.read(HUB, "ConfigMap", singletonTopic(ENGINE_NAME)).items;

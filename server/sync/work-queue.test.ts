@@ -60,8 +60,8 @@ test("units that time out when they run together are retried a few at a time, an
     if (crowded) throw timedOut;
     done.push(service);
   };
-  const onFree = (service) => done.includes(service) || queue.add(service, lane("a"));
-  const queue = new WorkQueue({ ...quiet, run, onFree, isCostly: (error) => error === timedOut });
+  const onFree = (service) => done.includes(service) || queue.add(service, lane("a"), { costly: true });
+  const queue = new WorkQueue({ ...quiet, run, onFree });
   for (let index = 0; index < 20; index++) queue.add(`service-${index}`, lane("a"));
   await vi.advanceTimersByTimeAsync(6000);
   queue.add("cheap", lane("a"));
@@ -79,14 +79,14 @@ test("cheap work leaves the queue of costly retries, and runs once", async () =>
     if (cheap && service === "service-19") return void cheapRuns.push(service);
     await new Promise((_, reject) => setTimeout(reject, 5000, timedOut));
   };
-  const onFree = (service) => cheapRuns.includes(service) || queue.add(service, lane("a"));
-  const queue = new WorkQueue({ ...quiet, run, onFree, isCostly: (error) => error === timedOut });
+  const onFree = (service) => cheapRuns.includes(service) || queue.add(service, lane("a"), { costly: true });
+  const queue = new WorkQueue({ ...quiet, run, onFree });
   for (let index = 0; index < 19; index++) queue.add(`service-${index}`, lane("a"));
   await vi.advanceTimersByTimeAsync(1000);
   queue.add("service-19", lane("a"));
   await vi.advanceTimersByTimeAsync(6000);
   cheap = true;
-  queue.add("service-19", lane("a"), { cheap });
+  queue.add("service-19", lane("a"));
   await vi.advanceTimersByTimeAsync(0);
   expect(cheapRuns).toHaveLength(1);
   await vi.advanceTimersByTimeAsync(120_000);

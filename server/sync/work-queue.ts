@@ -24,7 +24,7 @@ interface Unit {
   failures: number;
   /** It was added while it ran, so there is more to do. */
   again?: boolean;
-  /** Its last failure was a costly one. */
+  /** It is queued among the costly work. */
   costly?: boolean;
   /** How often it has been queued. If it is in both queues of its member, only the later entry runs it. */
   timesQueued: number;
@@ -33,9 +33,7 @@ interface Unit {
 
 interface Handlers {
   run(service: string, lane: Lane): Promise<void>;
-  onFailure(service: string, lane: Lane, error: unknown, failures: number): void;
-  /** Whether the failure may have come from too many such units running at once. They are retried a few at a time. */
-  isCostly?(error: unknown): boolean;
+  onFailure(service: string, lane: Lane, error: unknown): void;
   /** A unit has finished or its back-off has ended, so it may be added again. */
   onFree(service: string, urgent: boolean): void;
 }
@@ -56,19 +54,20 @@ export class WorkQueue {
   isBusy = () => this.running > 0;
 
   /**
-   * Adding a unit that is already under way changes nothing: it looks at the newest state when it starts. But if its
-   * next work is `cheap`, it does not wait among the costly retries.
+   * Adding a unit that is already under way changes nothing: it looks at the newest state when it starts. Work is
+   * `costly` if it may fail from too many such units running at once, and runs a few at a time. A unit that gets other
+   * work leaves that queue.
    */
-  add(service: string, lane: Lane, { cheap = false } = {}): void {
+  add(service: string, lane: Lane, { costly = false } = {}): void {
     const unit = getOrCreate(
       getOrCreate(this.units, service, () => new Map<string, Unit>()),
       laneKey(lane),
       (): Unit => ({ state: "idle", failures: 0, timesQueued: 0 }),
     );
     unit.again = unit.state === "running";
-    const changesQueue = cheap && unit.costly && unit.state === "queued";
+    const changesQueue = !costly && unit.costly && unit.state === "queued";
     if (unit.state !== "idle" && !changesQueue) return;
-    if (cheap) unit.costly = false;
+    unit.costly = costly;
     unit.state = "queued";
     const entry = ++unit.timesQueued;
     const limits = getOrCreate(this.limits, lane.member, () => ({
@@ -110,14 +109,12 @@ export class WorkQueue {
     try {
       await this.handlers.run(service, lane);
       unit.failures = 0;
-      unit.costly = false;
       free();
     } catch (error) {
       const retryAfterMs = (isExpected(error) && error.details.retryAfterMs) || 0;
       if (statusOf(error) === 429) this.quietUntil.set(member, Date.now() + retryAfterMs);
-      unit.costly = this.handlers.isCostly?.(error);
-      this.handlers.onFailure(service, lane, error, ++unit.failures);
-      wait(Math.max(backoffMs(unit.failures, RETRY), retryAfterMs));
+      this.handlers.onFailure(service, lane, error);
+      wait(Math.max(backoffMs(++unit.failures, RETRY), retryAfterMs));
     } finally {
       this.running--;
     }

@@ -7,8 +7,9 @@ import { HTTP_PORT, handWrittenSlice } from "@/lab/shapes/kubernetes";
 import { LiveFleet } from "@/server/fleet/live-fleet";
 import { Routes } from "@/server/fleet/routes";
 import { resourcePath } from "@/server/kube/paths";
-import { applyWrites } from "@/server/sync/apply";
-import { planFor, provenDeletions } from "@/server/sync/planning";
+import { applyWrite } from "@/server/sync/apply";
+import { planFor } from "@/server/sync/planning";
+import { proveDeletions } from "@/server/sync/proof";
 import { AP, addressesIn, countsOf, EU, oursIn, pathOf, reportFrom, US, useLab } from "../support/lab";
 
 const lab = useLab();
@@ -307,13 +308,10 @@ describe("a cache that is wrong", () => {
     const { app, fleet, plan, options } = await staleView();
     fleet.store.put(EU, (await app.slices(EU))[0], false);
     expect(plan().changes).toMatchObject([{ action: "delete" }]);
-    expect(await provenDeletions(fleet, { ...app.id, kind: "MultiClusterService" }, plan().changes, options)).toEqual(
-      [],
-    );
+    const prove = () => proveDeletions(fleet, { ...app.id, kind: "MultiClusterService" }, plan().changes, options);
+    expect(await prove()).toMatchObject([{ doubt: { unread: false } }]);
     await lab.api(EU).delete("EndpointSlice", app.id.namespace, (await app.slices(EU))[0].metadata.name);
-    expect(
-      await provenDeletions(fleet, { ...app.id, kind: "MultiClusterService" }, plan().changes, options),
-    ).toHaveLength(1);
+    expect(await prove()).toEqual([{ change: expect.objectContaining({ action: "delete" }) }]);
   });
 
   test("neither updates nor deletes an object that another has taken since", async () => {
@@ -325,12 +323,11 @@ describe("a cache that is wrong", () => {
       parseObject("EndpointSlice", handWrittenSlice(app.id, (await app.slices(EU))[0].metadata.name, ["10.10.9.9"])),
       true,
     );
-    const batch = {
+    const occasion = {
       fleet,
       topic: pathOf(app),
       signal: new AbortController().signal,
       mayWrite: () => true,
-      onWritten() {},
     };
     for (const [intent, verb] of [
       ["sync", "replace"],
@@ -338,7 +335,7 @@ describe("a cache that is wrong", () => {
     ]) {
       const writes = plan(intent).changes.map(({ write }) => write);
       expect(writes).toMatchObject([{ verb }]);
-      await expect(applyWrites(batch, writes)).rejects.toMatchObject({ details: { status: 409 } });
+      await expect(applyWrite(occasion, writes[0])).rejects.toMatchObject({ details: { status: 409 } });
     }
     expect(await addressesIn(app, US)).toEqual(await addressesIn(app, EU));
   });
