@@ -37,12 +37,14 @@ export async function startClusterProxy(
   const agent = new Agent({ keepAlive: true, ca: tls.cert });
   const listeners = new Set<(passed: PassedRequest) => void>();
   let answerDelayMs: ((passed: PassedRequest) => number) | undefined;
+  let isRefused: ((passed: PassedRequest) => boolean) | undefined;
   let aggregatedRuns = true;
   const aggregatedAnswers = new Set<ServerResponse>();
   const server = createServer(tls, (incoming, response) => {
     const [, member, path = incoming.url ?? "/"] = PROXY_PATH.exec(incoming.url ?? "") ?? [];
     const passed = { member, path, method: incoming.method ?? "", bytes: 0 };
     for (const listener of listeners) listener(passed);
+    if (isRefused?.(passed)) return refuse(response, 503, "the server is currently unable to handle the request");
     if (incoming.url?.startsWith(AGGREGATED_PATH)) {
       if (!aggregatedRuns) return refuse(response, 503, "the server is currently unable to handle the request");
       aggregatedAnswers.add(response.on("close", () => aggregatedAnswers.delete(response)));
@@ -91,6 +93,10 @@ export async function startClusterProxy(
     /** Delays answers but not the requests themselves, so a watch can report a write before the writer hears back. */
     delayAnswers(delayMs: typeof answerDelayMs) {
       answerDelayMs = delayMs;
+    },
+    /** Answers 503 to some requests, and passes the others on. */
+    refuseRequests(which: typeof isRefused) {
+      isRefused = which;
     },
     close() {
       server.close().closeAllConnections();

@@ -28,7 +28,7 @@ export interface Destination {
  * on a write to another, and any of them may be refused.
  */
 export class Moves {
-  private readonly destinations = new Map<string, Destination>();
+  private readonly destinations = new Map<string, Destination[]>();
   /** Addresses that an old copy keeps, so that no second one has to. */
   private readonly kept = new Set<string>();
   private readonly addresses = new Map<EndpointSlice, Set<string>>();
@@ -39,7 +39,7 @@ export class Moves {
   ) {
     for (const destination of wanted)
       for (const endpoint of destination.copy.endpoints.filter(isReady))
-        this.destinations.set(addressOf(endpoint), destination);
+        getOrCreate(this.destinations, addressOf(endpoint), () => []).push(destination);
   }
 
   /**
@@ -63,12 +63,12 @@ export class Moves {
   }
 
   private mustStay(address: string, current: EndpointSlice, next: Copy): boolean {
-    const destination = this.destinations.get(address);
-    if (!destination || this.kept.has(address) || !sharePort(next, destination.copy)) return false;
-    const { copy, held } = destination;
-    // Two full slices that exchange endpoints would wait for each other for ever.
-    if (held && isFull(held) && isFull(current)) return false;
-    return ![held, ...this.karmadas].some((slice) => slice && this.has(slice, address) && sharePort(slice, copy));
+    const destinations = this.destinations.get(address)?.filter(({ copy }) => sharePort(next, copy)) ?? [];
+    const isServed = ({ copy, held }: Destination) =>
+      // Two full slices that exchange endpoints would wait for each other for ever.
+      (held && isFull(held) && isFull(current)) ||
+      [held, ...this.karmadas].some((slice) => slice && this.has(slice, address) && sharePort(slice, copy));
+    return destinations.length > 0 && !this.kept.has(address) && !destinations.some(isServed);
   }
 
   private has(slice: EndpointSlice, address: string): boolean {

@@ -11,7 +11,8 @@ import { ANNOTATION, LABEL } from "../objects/keys";
 import type { ObjectOf } from "../objects/kinds";
 import { type Metadata, named } from "../objects/meta";
 import { clusterOfWork, manifestOf } from "../objects/works";
-import { sortedUnique } from "../util/collections";
+import { getOrCreate, sortedUnique } from "../util/collections";
+import { memo } from "../util/memo";
 import { PLANNED_KINDS, type PlanContext, type PlannedKind } from "./types";
 
 /** An object of ours in a member, with the Work that delivers it if one does. */
@@ -50,8 +51,7 @@ function followsWork({ works }: Flow, cluster: string, { annotations }: Metadata
   return name !== undefined && (!works || named(worksIn(works, cluster), name) !== undefined);
 }
 
-/** What the engine of any control plane has made for the service in a member. */
-export function markedIn<K extends PlannedKind>(flow: Flow, cluster: string, kind: K): Owned<K>[] {
+function findMarked<K extends PlannedKind>(flow: Flow, cluster: string, kind: K): Owned<K>[] {
   const direct = (flow.facts.ofService(cluster, kind).items ?? [])
     .filter(({ metadata }) => isMarkedFor(flow, metadata) && !followsWork(flow, cluster, metadata))
     .map((object) => ({ object }));
@@ -72,6 +72,12 @@ export const ownMarks = ({ owner, flow }: PlanContext) => ({
     ...(flow.id.kind !== DEFAULT_KIND && { [ANNOTATION.kind]: flow.id.kind }),
   },
 });
+
+const markedOf = memo((_: Flow) => new Map<string, Owned<PlannedKind>[]>());
+
+/** What the engine of any control plane has made for the service in a member. */
+export const markedIn = <K extends PlannedKind>(flow: Flow, cluster: string, kind: K) =>
+  getOrCreate(markedOf(flow), `${cluster} ${kind}`, () => findMarked(flow, cluster, kind)) as Owned<K>[];
 
 /** An object as it will be once it is adopted. The manifest in a Work changes only with the next update. */
 function asAdopted<K extends PlannedKind>(owned: Owned<K>, owner: string): Owned<K> {

@@ -8,8 +8,9 @@ import { ExpectedError } from "../expected-error";
 import { LiveFleet } from "../fleet/live-fleet";
 import { log } from "../log";
 import { Metrics } from "../metrics/metrics";
-import { SyncControl } from "../sync/control";
+import { LOAD_TIMEOUT_MS, SyncControl } from "../sync/control";
 import { Engine } from "../sync/engine";
+import { until } from "../timing";
 import { Subcommand } from "./environment";
 import { formatPreview, formatResults } from "./format-sync";
 import { type OperateFlags, serveMetrics, withOperateFlags } from "./operate";
@@ -56,6 +57,9 @@ async function watch(fleet: LiveFleet, flags: Flags): Promise<void> {
 }
 
 async function syncOne(fleet: LiveFleet, name: ServiceName, flags: Flags): Promise<void> {
+  if (flags.viaWorks) await until(() => !fleet.isLoading(), LOAD_TIMEOUT_MS);
+  const misnamed = fleet.flagProblem();
+  if (misnamed) throw misnamed;
   const control = new SyncControl(fleet, { graceMs: flags.grace, namespaces: flags.syncNamespaces });
   const intent: Intent = flags.stop ? (flags.removeServices ? "stop-and-remove-services" : "stop") : "sync";
   const preview = await control.preview({ ...name, kind: flags.kind }, intent, flags.adopt);

@@ -5,16 +5,14 @@ import { type ServiceId, serviceKey } from "@/core/fleet/service-id";
 import { DEFAULT_KIND, SERVICE_KINDS, type ServiceKind } from "@/core/fleet/service-kinds";
 import { CLUSTER_TOPIC, serviceTopic } from "@/core/fleet/topics";
 import { ageing } from "@/core/flow/ages";
-import { engineStatus, failedWorks } from "@/core/flow/engine-status";
-import { hasNoRoute, membersOf } from "@/core/flow/members";
-import type { Flow } from "@/core/flow/types";
+import { engineStatus } from "@/core/flow/engine-status";
+import { membersOf } from "@/core/flow/members";
 import { msg } from "@/core/language/text";
 import { servicesNamed } from "@/core/mechanisms/discover";
 import { ANNOTATION } from "@/core/objects/keys";
 import type { ServiceName } from "@/core/objects/meta";
 import { holdingsOf } from "@/core/plan/ownership";
 import { previewOf, type SyncOutcome, type SyncPreview } from "@/core/plan/preview";
-import { hasWorkLeft, resultsOf } from "@/core/plan/results";
 import type { Intent } from "@/core/plan/types";
 import { type Actor, operatorOf } from "../actor";
 import { ExpectedError, errorOf } from "../expected-error";
@@ -27,12 +25,9 @@ import { Engine } from "./engine";
 import { PlannedChanges } from "./planned-changes";
 import { planFor } from "./planning";
 import type { PlanSettings } from "./plans";
+import { awaitResults, failuresOf } from "./progress";
 
-const LOAD_TIMEOUT_MS = 12_000;
-/** This is longer than the Lease of a crashed engine takes to expire. */
-const RESULT_TIMEOUT_MS = 25_000;
-/** How long a provider's own controller is given to make the slices of a Service that we just created. */
-const SLICES_FOLLOW_MS = 3000;
+export const LOAD_TIMEOUT_MS = 12_000;
 
 const ANNOTATIONS: Record<Intent, Record<string, string | null>> = {
   sync: { [ANNOTATION.sync]: "true", [ANNOTATION.removeServices]: null },
@@ -43,15 +38,6 @@ const ANNOTATIONS: Record<Intent, Record<string, string | null>> = {
 type Asked = ServiceName & { kind?: ServiceKind };
 
 type Goal = { intent: Intent; adopt: boolean };
-
-/** What the ConfigMap holds is out of date once its engine has gone, and a moment behind an engine in this process. */
-function failuresOf(flow: Flow, engine: Engine | undefined) {
-  const { running, failures } = engineStatus(flow);
-  const published = running ? failures : [];
-  // Where there is a route, the engine goes round a Work that fails.
-  const unapplied = failedWorks(flow).filter(({ cluster }) => hasNoRoute(flow, cluster));
-  return [...(engine?.elector.mayWrite() ? engine.failuresOf(serviceKey(flow.id)) : published), ...unapplied];
-}
 
 /** Previews, starts and stops the sync of a service, for the page and the CLI alike. It writes to no member: an engine does. */
 export class SyncControl {
@@ -101,7 +87,7 @@ export class SyncControl {
     const name = await this.identify(asked);
     const run = () => this.applyNow(name, goal, agreed, actor);
     if (this.resident) return run();
-    const { running } = engineStatus((await this.load(name, goal)).flow);
+    const { running } = await this.load(name, goal);
     return running && this.oneOffs.activeCount === 0 ? run() : this.oneOffs(run);
   }
 
@@ -142,7 +128,7 @@ export class SyncControl {
           log: () => undefined,
           quiet: true,
         });
-      const results = await this.awaitResults(name, goal, planned, oneOff ?? this.resident);
+      const results = await awaitResults(() => this.planNow(name, goal), planned, oneOff ?? this.resident);
       const unfollowed =
         oneOff && intent === "sync"
           ? msg("No engine is running, so later changes will not be synced. Start `fairlead sync --watch`.")
@@ -174,8 +160,7 @@ export class SyncControl {
     const { result, loading } = withReadStatus(fleet, (reader) => {
       const planned = planFor(reader, name, now, { ...goal, namespaces, ages });
       reader.read(HUB, "Cluster", CLUSTER_TOPIC);
-      engineStatus(planned.flow);
-      return planned;
+      return { ...planned, running: engineStatus(planned.flow).running };
     });
     return { ...result, loading, dueAt: ages.dueAt() };
   }
@@ -190,8 +175,6 @@ export class SyncControl {
     await until(() => !this.planNow(name, goal).loading && !searching(), LOAD_TIMEOUT_MS);
     const problem = this.fleet.hubProblem();
     if (problem) throw errorOf(problem);
-    const misnamed = this.fleet.flagProblem();
-    if (misnamed) throw misnamed;
     const seen = this.planNow(name, goal);
     // An adoption is asked for on the declaration, so it needs one.
     if (!seen.flow.declaration.annotated && (goal.intent === "sync" || goal.adopt || seen.plan.changes.length === 0)) {
@@ -201,37 +184,5 @@ export class SyncControl {
       });
     }
     return seen;
-  }
-
-  private async awaitResults(name: ServiceId, goal: Goal, planned: PlannedChanges, engine: Engine | undefined) {
-    const createsServiceIn = (member: string) =>
-      planned
-        .all()
-        .some(({ cluster, kind, action }) => cluster === member && kind === "Service" && action === "create");
-    let busyAt = Date.now();
-    await until(() => {
-      const seen = this.planNow(name, goal);
-      const working = hasWorkLeft(seen.plan, failuresOf(seen.flow, engine));
-      if (working) busyAt = Date.now();
-      // A derived Service selects no Pods, so it brings no endpoints to wait for.
-      const makesEndpoints = seen.flow.declaration.consumerServiceName === name.name;
-      const awaitingSlices = seen.flow.providers.some(
-        ({ cluster, ready }) => makesEndpoints && !ready && createsServiceIn(cluster),
-      );
-      const annotations = seen.flow.declaration.annotated?.metadata.annotations ?? {};
-      const requested = ANNOTATION.removeServices in annotations || ANNOTATION.adopt in annotations;
-      const loading = seen.plan.holds.some(({ code }) => code === "loading");
-      return (
-        engine?.elector.problem !== undefined ||
-        (!working && (!(awaitingSlices || requested || loading) || Date.now() - busyAt > SLICES_FOLLOW_MS))
-      );
-    }, RESULT_TIMEOUT_MS);
-    const seen = this.planNow(name, goal);
-    return resultsOf(
-      membersOf(seen.flow).map(({ cluster }) => cluster),
-      planned.all(),
-      seen.plan,
-      failuresOf(seen.flow, engine),
-    );
   }
 }

@@ -1,20 +1,18 @@
 import { randomBytes } from "node:crypto";
 import { hostname } from "node:os";
 import { HUB } from "@/core/fleet/reader";
-import { ANNOTATION, ENGINE_NAME, LABEL } from "@/core/objects/keys";
-import { KINDS, parseObject } from "@/core/objects/kinds";
+import { ANNOTATION, ENGINE_NAME } from "@/core/objects/keys";
 import type { Lease } from "@/core/objects/kubernetes";
 import { timeOf } from "@/core/objects/meta";
 import { messageOf, statusOf, unknownOf } from "../expected-error";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
-import { objectPath } from "../kube/paths";
 import { pause } from "../timing";
 import { logIfUnexpected } from "../unexpected";
+import { DURATION_MS, LeaseRecord } from "./lease-record";
 
 /** `serve` gives the Lease up to `watch`. `once` holds it for a single pass. */
 export type LeaseRole = "serve" | "watch" | "once";
 
-const DURATION_MS = 15_000;
 const RENEW_MS = 2000;
 /** No write starts later than this after the last renewal was sent. */
 const RENEW_DEADLINE_MS = 10_000;
@@ -47,8 +45,6 @@ const revisionOf = ({ metadata }: Lease) => Number(metadata.resourceVersion) || 
 
 const isOutage = (error: unknown) => unknownOf(error).why === "unreachable" && (statusOf(error) ?? 500) >= 500;
 
-const microTime = (time: number) => new Date(time).toISOString().replace("Z", "000Z");
-
 /** Takes, renews and gives up the Lease that makes one process the only writer. */
 export class Elector {
   readonly identity: string;
@@ -61,7 +57,7 @@ export class Elector {
   /** The revision at which the Lease last named us, unless it has named another since. */
   private heldAt?: number;
   private unanswered = 0;
-  private readonly leaseName: string;
+  private readonly record: LeaseRecord;
   private writableUntil = 0;
   private seen = { record: "", at: 0 };
   private wake = new AbortController();
@@ -76,7 +72,7 @@ export class Elector {
     private readonly options: Options,
   ) {
     this.identity = `${options.role}/${hostname()}_${randomBytes(4).toString("hex")}`;
-    this.leaseName = options.leaseName ?? ENGINE_NAME;
+    this.record = new LeaseRecord(fleet.routes, options.leaseName ?? ENGINE_NAME);
     this.finished = Promise.resolve().then(() => this.run());
   }
 
@@ -99,7 +95,7 @@ export class Elector {
 
   private async run(): Promise<void> {
     const unsubscribe = this.fleet.store.subscribe(({ cluster, object }) => {
-      if (cluster === HUB && object?.kind === "Lease" && object.metadata.name === this.leaseName) {
+      if (cluster === HUB && object?.kind === "Lease" && object.metadata.name === this.record.name) {
         this.observe(object);
         if (object.spec.holderIdentity !== this.identity && revisionOf(object) > (this.heldAt ?? Infinity))
           this.resign();
@@ -126,8 +122,8 @@ export class Elector {
       this.unanswered = 0;
     } catch (error) {
       this.unanswered = isOutage(error) ? this.unanswered + 1 : 0;
-      logIfUnexpected(`holding the Lease ${this.leaseName}`, error);
-      const problem = `The Lease ${this.fleet.routes.leaseNamespace}/${this.leaseName} cannot be held. ${messageOf(error)}`;
+      logIfUnexpected(`holding the Lease ${this.record.name}`, error);
+      const problem = `The Lease ${this.fleet.routes.leaseNamespace}/${this.record.name} cannot be held. ${messageOf(error)}`;
       if (statusOf(error) !== 409 && problem !== this.problem) this.options.log(problem);
       if (statusOf(error) !== 409) this.problem = problem;
     }
@@ -156,9 +152,7 @@ export class Elector {
   /** Returns whether the Lease names us afterwards. */
   private async step(wanted: boolean): Promise<boolean> {
     const { role } = this.options;
-    const lease = await this.send("GET").catch((error) => {
-      if (statusOf(error) !== 404) throw error;
-    });
+    const lease = await this.record.read();
     if (!lease) return wanted && this.hold(undefined);
     const holder = lease.spec.holderIdentity;
     const requested = role === "serve" && ANNOTATION.wantedBy in lease.metadata.annotations;
@@ -172,7 +166,7 @@ export class Elector {
       unchangedMs >= durationMs || Date.now() > (timeOf(lease.spec.renewTime) ?? 0) + durationMs + LONG_EXPIRED_MS;
     if (lapsed || (!holder && !requested)) return this.hold(lease);
     if (role === "watch" && holder?.startsWith("serve/") && !(ANNOTATION.wantedBy in lease.metadata.annotations)) {
-      await this.send("PATCH", { metadata: { annotations: { [ANNOTATION.wantedBy]: this.identity } } });
+      await this.record.askFor(this.identity);
     }
     return false;
   }
@@ -180,25 +174,9 @@ export class Elector {
   private async hold(lease: Lease | undefined): Promise<boolean> {
     const { log, onLeading, duty = "this engine now writes" } = this.options;
     const taking = lease?.spec.holderIdentity !== this.identity;
-    const [sent, now] = [performance.now(), microTime(Date.now())];
-    const spec = {
-      holderIdentity: this.identity,
-      renewTime: now,
-      leaseDurationSeconds: Math.ceil(DURATION_MS / 1000),
-      ...(taking ? { acquireTime: now } : {}),
-    };
+    const sent = performance.now();
     this.mayBeHolder = true;
-    const held = lease
-      ? await this.send("PATCH", {
-          metadata: { resourceVersion: lease.metadata.resourceVersion, annotations: { [ANNOTATION.wantedBy]: null } },
-          spec,
-        })
-      : await this.send("POST", {
-          apiVersion: KINDS.Lease.apiVersion,
-          kind: "Lease",
-          metadata: { name: this.leaseName, labels: { [LABEL.appManager]: "fairlead" } },
-          spec,
-        });
+    const held = await this.record.hold(lease, this.identity);
     this.heldAt = revisionOf(held);
     const resumed = !this.mayWrite();
     this.writableUntil = sent + RENEW_DEADLINE_MS;
@@ -213,17 +191,8 @@ export class Elector {
       this.resign();
       this.draining = false;
     });
-    await this.send("PATCH", {
-      metadata: { resourceVersion: lease.metadata.resourceVersion },
-      spec: { holderIdentity: null },
-    });
+    await this.record.release(lease);
     this.options.log("Gave up the Lease.");
     return false;
-  }
-
-  private async send(method: "GET" | "POST" | "PATCH", body?: object): Promise<Lease> {
-    const { hub, leaseNamespace } = this.fleet.routes;
-    const path = objectPath("Lease", leaseNamespace, method === "POST" ? undefined : this.leaseName);
-    return parseObject("Lease", await hub.request<object>(method, path, { body, timeoutMs: 2 * RENEW_MS }));
   }
 }

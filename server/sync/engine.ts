@@ -70,6 +70,10 @@ export class Engine {
       onLeading: () => this.lead(),
       onCutOff: () => {
         if (this.elector.isCutOff) log(CUT_OFF);
+        else
+          log(
+            this.elector.mayWrite() ? "The control plane is back." : "This engine no longer writes without the Lease.",
+          );
         this.plans.invalidateAll();
       },
       drain: () => this.drain(),
@@ -102,6 +106,8 @@ export class Engine {
     const current = [...this.writer.setbacks.failuresOf(key).values()].map((failure) => ({ ...failure, since: "" }));
     return this.plans.hasFailed(key) ? this.reporter.failuresOf(key) : current;
   }
+
+  isWriting = (key: string) => this.queue.isBusyWith(key);
 
   async stop(): Promise<void> {
     await this.elector.stop();

@@ -53,6 +53,9 @@ export class WorkQueue {
 
   isBusy = () => this.running > 0;
 
+  isBusyWith = (service: string) =>
+    [...(this.units.get(service)?.values() ?? [])].some(({ state }) => state === "running");
+
   /**
    * Adding a unit that is already under way changes nothing: it looks at the newest state when it starts. Work is
    * `costly` if it may fail from too many such units running at once, and runs a few at a time. A unit that gets other

@@ -1,92 +1,31 @@
 import fc from "fast-check";
-import { expect, onTestFailed, onTestFinished, test } from "vitest";
-import { isFairleadCopy, readyEndpoints } from "@/core/objects/slices";
+import { expect, onTestFailed, test } from "vitest";
 import { CONTROL_PLANE } from "@/lab/lab";
 import { podPrefix } from "@/lab/shapes/cluster";
-import { karmadaCopy, targets } from "@/lab/shapes/karmada";
+import { targets } from "@/lab/shapes/karmada";
 import { handWrittenSlice } from "@/lab/shapes/kubernetes";
-import { Store } from "@/server/fleet/store";
-import { listAndWatch } from "@/server/kube/watch";
 import { pause, until } from "@/server/timing";
+import { CONSUMERS, meddle, NAMESPACE, observeWithdrawals, PROVIDERS, plantForeign, retrying } from "../support/chaos";
 import { AP, addressesIn, EU, US, useLab } from "../support/lab";
 
 const SEED = Number(process.env.CHAOS_SEED ?? 1);
 const CHANGES = Number(process.env.CHAOS_CHANGES ?? 1000);
-const NAMESPACE = "chaos";
-const PROVIDERS = [EU, US];
-/** Fairlead cannot reach the last one, and delivers to it through Works. */
-const CONSUMERS = [EU, US, AP];
+/** For each of the two spells in which the engine can only update. */
+const CHANGES_IN_SPELL = 80;
+/** Each new engine may repeat an altered write once, and so may one whose write met a conflict or got no answer. */
+const MAX_REPEATS = 20;
+const PATIENCE = { timeout: 120_000, interval: 1000 };
 
 const lab = useLab();
-const draws = fc.sample(fc.noBias(fc.nat()), { seed: SEED, numRuns: 20 * CHANGES });
-const pick = (items) => items[draws.pop() % items.length];
+const drawing = (seed) => {
+  const draws = fc.sample(fc.noBias(fc.nat()), { seed, numRuns: 20 * (CHANGES + 2 * CHANGES_IN_SPELL) });
+  let drawn = 0;
+  return () => draws[drawn++ % draws.length];
+};
+const draw = drawing(SEED);
+const pick = (items) => items[draw() % items.length];
 
-async function retrying(action) {
-  for (let attempt = 0; ; attempt++) {
-    try {
-      return await action();
-    } catch (error) {
-      if (attempt > 600) throw error;
-      await pause(100);
-    }
-  }
-}
-
-/**
- * Records each live address that is withdrawn from a consumer. No address is used twice, so one that is live now has
- * been live since it appeared.
- */
-function observeWithdrawals(consumer, services, live, withdrawn) {
-  const store = new Store();
-  const held = new Map();
-  const compare = () => {
-    for (const { app } of services) {
-      const now = new Set(
-        readyEndpoints(
-          store.read(consumer, "EndpointSlice", `${NAMESPACE}/${app.id.name}`).items.filter(isFairleadCopy),
-        ).map(({ address }) => address),
-      );
-      for (const address of held.get(app) ?? [])
-        if (!now.has(address) && live.has(address)) withdrawn.push(`${address} of ${app.id.name} in ${consumer}`);
-      held.set(app, now);
-    }
-  };
-  const control = new AbortController();
-  onTestFinished(() => control.abort());
-  const sink = {
-    replace: (objects, version) => compare(store.replace(consumer, "EndpointSlice", "/", objects, version)),
-    upsert: (object) => compare(store.observe(consumer, object, true)),
-    remove: (object) => compare(store.observe(consumer, object, false)),
-    fail() {},
-  };
-  void listAndWatch({
-    connect: async () => lab.api(consumer).client,
-    kind: "EndpointSlice",
-    query: { namespace: NAMESPACE },
-    sink,
-    signal: control.signal,
-  });
-  return () => [...held.values()].flatMap((addresses) => [...addresses]).length;
-}
-
-/** Creates slices that look like Fairlead's and are not, which it must leave alone. */
-async function plantForeign({ id }) {
-  const dead = handWrittenSlice(id, "dead", ["10.99.0.1"]);
-  dead.endpoints[0].conditions.ready = false;
-  const lookalike = karmadaCopy("mcs", id, EU, { ...dead, metadata: { name: "lookalike" } });
-  Object.assign(lookalike.metadata, {
-    labels: { ...lookalike.metadata.labels, "app.kubernetes.io/managed-by": "fairlead" },
-    annotations: { "fairlead.dev/owner": "another", "fairlead.dev/service": id.name, "fairlead.dev/provider": EU },
-  });
-  const objects = CONSUMERS.flatMap((cluster) => [
-    [cluster, karmadaCopy("mcs", id, US, dead)],
-    [cluster, lookalike],
-  ]);
-  for (const [cluster, object] of objects) await lab.api(cluster).put(object);
-  return objects.map(([cluster, { kind, metadata }]) => [cluster, kind, metadata.name]);
-}
-
-test(`${CHANGES} changes, while apiservers and engines die and watches are cut`, async () => {
+test(`${CHANGES} changes, while writes are refused and altered, apiservers and engines die and watches are cut`, async () => {
   const services = [];
   for (let index = 0; index < 10; index++) {
     const app = await lab.deploy({
@@ -106,24 +45,20 @@ test(`${CHANGES} changes, while apiservers and engines die and watches are cut`,
     });
   }
   const foreign = [
-    ...(await plantForeign(services[0].app)),
-    ...(await plantForeign(services[9].app)),
+    ...(await plantForeign(lab, services[0].app)),
+    ...(await plantForeign(lab, services[9].app)),
     ...services.flatMap(({ app }) => PROVIDERS.map((cluster) => [cluster, "Service", app.id.name])),
   ];
   const readForeign = () =>
     Promise.all(foreign.map(([cluster, kind, name]) => lab.api(cluster).get(kind, NAMESPACE, name)));
   const foreignBefore = await readForeign();
 
+  const steadyServices = services.filter(({ steady }) => steady);
   const [live, withdrawn] = [new Set(), []];
   // Works are applied in no order, so an endpoint that moves between slices is safe only on a direct route.
-  const observed = PROVIDERS.map((consumer) =>
-    observeWithdrawals(
-      consumer,
-      services.filter(({ steady }) => steady),
-      live,
-      withdrawn,
-    ),
-  );
+  const observed = PROVIDERS.map((consumer) => observeWithdrawals(lab, consumer, steadyServices, live, withdrawn));
+  // The webhooks draw in an order of their own, which must not change the changes.
+  const meddling = await meddle(lab, drawing(SEED + 1));
   let serial = 0;
   const write = ({ app, slices }, provider, slice) =>
     retrying(() =>
@@ -173,7 +108,7 @@ test(`${CHANGES} changes, while apiservers and engines die and watches are cut`,
   onTestFailed(() =>
     console.error(everStarted.map((engine, index) => `Engine ${index}:\n${engine.output()}`).join("\n")),
   );
-  const startEngine = () => everStarted[everStarted.push(lab.engine()) - 1];
+  const startEngine = (...flags) => everStarted[everStarted.push(lab.engine(...flags)) - 1];
   const engines = [startEngine(), startEngine()];
   const holding = () =>
     engines.findIndex((engine) => engine.output().lastIndexOf("Holding") > engine.output().lastIndexOf("Gave up"));
@@ -198,39 +133,82 @@ test(`${CHANGES} changes, while apiservers and engines die and watches are cut`,
     restart(AP),
   ];
 
+  const changeOneOf = async (candidates) => {
+    const service = pick(candidates);
+    const action = pick([add, add, add, retire, retire, move, ...(service.steady ? [] : [relist, toggle, vandalise])]);
+    await action(service, pick(PROVIDERS), pick(["a", "b", "c"]));
+    await pause(pick([0, 0, 50, 300]));
+  };
+
   // Even a short run has every disaster once.
   const gap = Math.min(65, Math.floor(CHANGES / disasters.length));
   let disaster = Promise.resolve();
   for (let change = 1; change <= CHANGES; change++) {
     if (change % 23 === 0) lab.proxy.cutConnections();
     if (change % gap === 0) disaster = disaster.then(disasters[(change / gap) % disasters.length]);
-    const service = pick(services);
-    await pick([add, add, add, retire, retire, move, ...(service.steady ? [] : [relist, toggle, vandalise])])(
-      service,
-      pick(PROVIDERS),
-      pick(["a", "b", "c"]),
-    );
-    await pause(pick([0, 0, 50, 300]));
+    await changeOneOf(services);
   }
   await disaster;
 
-  const expected = services.flatMap(({ app, consumers, optedIn, slices }) =>
-    CONSUMERS.map((cluster) => {
-      const sources = PROVIDERS.filter((provider) => provider === cluster || (optedIn && consumers.includes(cluster)));
-      return [app.id.name, cluster, sources.flatMap((provider) => Object.values(slices[provider]).flat()).sort()];
-    }),
-  );
+  const deadIn = async (clusters) => {
+    const held = await Promise.all(steadyServices.flatMap(({ app }) => clusters.map((each) => addressesIn(app, each))));
+    return held.flat().filter((address) => !live.has(address));
+  };
+  /** Replaces a slice of each service with one of a new name, so that every consumer needs a create and a deletion. */
+  const spell = async (newSlice, clusters) => {
+    for (let change = 0; change < CHANGES_IN_SPELL; change++) await changeOneOf(steadyServices);
+    for (const service of steadyServices) {
+      const [provider, old] = [pick(PROVIDERS), pick(["a", "b", "c"])];
+      const [kept, ...retired] = service.slices[provider][old].splice(0);
+      for (const address of retired) live.delete(address);
+      service.slices[provider][newSlice] = kept ? [kept] : [];
+      await add(service, provider, newSlice);
+      await write(service, provider, old);
+    }
+    await expect.poll(() => deadIn(clusters), { ...PATIENCE, message: `Dead after ${newSlice}` }).toEqual([]);
+  };
+
+  meddling.forbidden = ["CREATE", "DELETE"];
+  await spell("refusals", CONSUMERS);
+  meddling.forbidden = [];
+
+  // Without the control plane, only an engine that reaches the members directly can go on.
+  await Promise.all(engines.map((engine) => engine.stop()));
+  const direct = ["--member", PROVIDERS.map((cluster) => `${cluster}=${cluster}`).join()];
+  engines.splice(0, 2, startEngine(...direct), startEngine(...direct));
+
+  const expected = () =>
+    services.flatMap(({ app, consumers, optedIn, slices }) =>
+      CONSUMERS.map((cluster) => {
+        const sources = PROVIDERS.filter(
+          (provider) => provider === cluster || (optedIn && consumers.includes(cluster)),
+        );
+        return [app.id.name, cluster, sources.flatMap((provider) => Object.values(slices[provider]).flat()).sort()];
+      }),
+    );
   const actual = () =>
     Promise.all(
       services.flatMap(({ app }) =>
         CONSUMERS.map(async (cluster) => [app.id.name, cluster, await addressesIn(app, cluster)]),
       ),
     );
-  await expect.poll(actual, { timeout: 120_000, interval: 1000 }).toEqual(expected);
+  await expect.poll(actual, PATIENCE).toEqual(expected());
+  await expect.poll(holding, PATIENCE).not.toBe(-1);
+
+  await lab.stopApiserver(CONTROL_PLANE);
+  try {
+    await spell("outage", PROVIDERS);
+  } finally {
+    await lab.startApiserver(CONTROL_PLANE);
+  }
+
+  await expect.poll(actual, PATIENCE).toEqual(expected());
+  expect(meddling.mostRepeats).toBeLessThanOrEqual(MAX_REPEATS);
   expect(withdrawn).toEqual([]);
   expect(await readForeign()).toEqual(foreignBefore);
 
-  // These show that the run was a real test: the observers saw copies, the Lease changed hands, and the last engines live.
+  // These show that the run was a real test: the webhooks meddled, the observers saw copies, the Lease changed hands, and the last engines live.
+  expect(Math.min(meddling.refused, meddling.altered)).toBeGreaterThan(20);
   for (const count of observed) expect(count()).toBeGreaterThan(20);
   await expect
     .poll(() => everStarted.filter((engine) => engine.output().includes("Holding")).length)
