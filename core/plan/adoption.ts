@@ -4,8 +4,16 @@ import { msg } from "../language/text";
 import { listed } from "../language/words";
 import { ANNOTATION } from "../objects/keys";
 import { sortedUnique } from "../util/collections";
+import { emptied } from "./copy";
 import { holdersOf, markedIn, type Owned, ownerIn } from "./ownership";
-import { PLANNED_KINDS, type PlanContext, type PlannedChange, type PlannedKind, type PlanOptions } from "./types";
+import {
+  PLANNED_KINDS,
+  type PlanContext,
+  type PlannedChange,
+  type PlannedKind,
+  type PlanOptions,
+  type Write,
+} from "./types";
 import { expecting, hold } from "./writes";
 
 /** The annotation names the owners that the user saw in the preview, so it never covers one that turns up later. */
@@ -14,29 +22,27 @@ export function adopterOf({ declaration }: Flow, { adopt }: PlanOptions): PlanCo
   return (owner) => adopt ?? asked.includes(owner);
 }
 
-function adoption({ owner }: PlanContext, cluster: string, other: Owned<PlannedKind>): PlannedChange {
-  const { object, work } = other;
+function adoptingWrite(context: PlanContext, cluster: string, { object, work }: Owned<PlannedKind>): Write {
   const { kind, metadata } = work ?? object;
-  return {
-    cluster,
-    via: work ? "work" : "direct",
-    action: "adopt",
-    kind: object.kind,
-    name: object.metadata.name,
-    reason: msg("It was written for another control plane, and belongs to this one from now on."),
-    added: [`annotation ${ANNOTATION.owner}=${owner}`],
-    removed: [`annotation ${ANNOTATION.owner}=${ownerIn(other)}`],
-    write: {
-      cluster: work ? HUB : cluster,
-      kind,
-      namespace: metadata.namespace ?? "",
-      name: metadata.name,
-      verb: "patch",
-      body: { metadata: { annotations: { [ANNOTATION.owner]: owner } } },
-      expect: expecting(metadata),
-    },
-  };
+  const { name, namespace = "" } = metadata;
+  const target = { cluster: work ? HUB : cluster, kind, namespace, name, expect: expecting(metadata) };
+  // The engine's role may update slices, and may not patch them.
+  if (!work && object.kind === "EndpointSlice")
+    return { ...target, verb: "replace", body: { ...emptied(context, object), endpoints: object.endpoints } };
+  return { ...target, verb: "patch", body: { metadata: { annotations: { [ANNOTATION.owner]: context.owner } } } };
 }
+
+const adoption = (context: PlanContext, cluster: string, other: Owned<PlannedKind>): PlannedChange => ({
+  cluster,
+  via: other.work ? "work" : "direct",
+  action: "adopt",
+  kind: other.object.kind,
+  name: other.object.metadata.name,
+  reason: msg("It was written for another control plane, and belongs to this one from now on."),
+  added: [`annotation ${ANNOTATION.owner}=${context.owner}`],
+  removed: [`annotation ${ANNOTATION.owner}=${ownerIn(other)}`],
+  write: adoptingWrite(context, cluster, other),
+});
 
 /** Adopts what the user asked for, ahead of every other change to it, and names what stays another owner's. */
 export function planAdoption(context: PlanContext): void {

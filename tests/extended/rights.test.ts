@@ -25,6 +25,10 @@ test("the roles in deploy/ are enough for all that the engine does", async () =>
     await app.scale(EU, pods);
     for (const consumer of [US, AP]) await expect.poll(() => addressesIn(app, consumer)).toHaveLength(pods);
   }
+  const [{ metadata: copy }] = await oursIn(app, US);
+  const anotherOwner = { metadata: { annotations: { "fairlead.dev/owner": "another" } } };
+  await lab.api(US).patch("EndpointSlice", copy.namespace, copy.name, anotherOwner);
+  expect((await lab.run("sync", pathOf(app), "--adopt")).code).toBe(0);
   await lab.hub.put(boundWork(EU, app.service()));
   await expect.poll(async () => (await serviceIn(EU)).metadata.labels).toHaveProperty(["karmada.io/managed"]);
   expect((await lab.run("sync", pathOf(app), "--stop", "--remove-services")).code).toBe(0);
