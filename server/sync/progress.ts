@@ -1,5 +1,5 @@
 import { serviceKey } from "@/core/fleet/service-id";
-import { engineStatus, failedWorks } from "@/core/flow/engine-status";
+import { engineStatus, failedWorks, type SyncFailure } from "@/core/flow/engine-status";
 import { hasNoRoute, membersOf } from "@/core/flow/members";
 import type { Flow } from "@/core/flow/types";
 import { ANNOTATION } from "@/core/objects/keys";
@@ -14,12 +14,21 @@ const RESULT_TIMEOUT_MS = 25_000;
 /** How long a provider's own controller is given to make the slices of a Service that we just created. */
 const SLICES_FOLLOW_MS = 3000;
 
+/** Karmada's message points to its conflict resolution, which is not the fix. */
+function explained(failure: SyncFailure): SyncFailure {
+  if (failure.cause !== "blocked") return failure;
+  const reason = `The copy ${failure.names} already exists from when Fairlead had a route here, and may hold dead endpoints. Delete it in the member, or give Fairlead that route again.`;
+  return { ...failure, reason };
+}
+
 /** What the ConfigMap holds is out of date once its engine has gone, and a moment behind an engine in this process. */
 export function failuresOf(flow: Flow, engine: Engine | undefined) {
   const { running, failures } = engineStatus(flow);
   const published = running ? failures : [];
   // Where there is a route, the engine goes round a Work that fails.
-  const unapplied = failedWorks(flow).filter(({ cluster }) => hasNoRoute(flow, cluster));
+  const unapplied = failedWorks(flow)
+    .filter(({ cluster }) => hasNoRoute(flow, cluster))
+    .map(explained);
   return [...(engine?.elector.mayWrite() ? engine.failuresOf(serviceKey(flow.id)) : published), ...unapplied];
 }
 
