@@ -19,6 +19,7 @@ const syncRequest = z.object({
   kind: serviceKind.optional(),
   intent: z.enum(["sync", "stop", "stop-and-remove-services"]),
   agreed: z.array(z.string()).default([]),
+  adopt: z.boolean().default(false),
 });
 const commitRequest = z.object({ request: changeRequest, signature: z.string(), ticked: z.array(z.string()) });
 const memberRequest = z.object({ cluster: z.string().min(1) });
@@ -94,12 +95,14 @@ export async function commitBatch(input: unknown) {
 }
 
 export async function previewSync(input: unknown) {
-  return act(writerFor, syncRequest, input, (writer, request) => writer.previewSync(request, request.intent));
+  return act(writerFor, syncRequest, input, (writer, request) =>
+    writer.previewSync(request, request.intent, request.adopt),
+  );
 }
 
 export async function applySync(input: unknown) {
   return act(writerFor, syncRequest, input, (writer, request) =>
-    writer.applySync(request, request.intent, request.agreed),
+    writer.applySync(request, request.intent, request.agreed, request.adopt),
   );
 }
 

@@ -71,8 +71,9 @@ export function writerFor(view: View) {
       const found = await Promise.all(ids.map((id) => view.find(id).catch(ignoreExpected)));
       return repairOffers(found.flatMap((each) => each?.seen ?? []));
     },
-    previewSync: async (asked: Asked, intent: Intent) => writer.sync.preview(await syncable(asked), intent),
-    applySync: async (asked: Asked, intent: Intent, agreed: string[]) =>
-      writer.sync.apply(await syncable(asked), intent, agreed, actor),
+    previewSync: async (asked: Asked, intent: Intent, adopt: boolean) =>
+      writer.sync.preview(await syncable(asked), intent, adopt),
+    applySync: async (asked: Asked, intent: Intent, agreed: string[], adopt: boolean) =>
+      writer.sync.apply(await syncable(asked), intent, agreed, actor, adopt),
   };
 }

@@ -82,14 +82,15 @@ const echo = (manager) => {
   slice.metadata.labels["endpointslice.kubernetes.io/managed-by"] = manager;
   return slice;
 };
-const failures = (key) =>
+const failures = (key, cause) =>
   scene()
     .lease("fairlead-sync", 1)
     .add(HUB, {
       kind: "ConfigMap",
       metadata: { name: "fairlead-sync", namespace: "karmada-system" },
-      data: { [key]: JSON.stringify([{ cluster: "b", reason: "quota", since: ago(5) }]) },
+      data: { [key]: JSON.stringify([{ cluster: "b", reason: "quota", cause, since: ago(5) }]) },
     });
+const covered = () => synced(scene({ gate: false })).lease("fairlead-sync", 1);
 const lacking = (kinds) => ({
   apiEnablements: apiEnablements(
     ["Service", "EndpointSlice", "ServiceExport", "ServiceImport"].filter((kind) => !kinds.includes(kind)),
@@ -403,6 +404,12 @@ const CASES = {
     () => scene().optIn().lease("fairlead-sync", 10),
   ],
   "sync-failing": ["b", () => failures("shop_cart"), () => failures("shop_other")],
+  "sync-altered": ["b", () => failures("shop_cart", "altered"), () => failures("shop_other", "altered")],
+  "sync-owner-differs": [
+    "b",
+    () => covered().edit(HUB, "Namespace", set("metadata", { uid: "restored" })),
+    () => covered(),
+  ],
   "gateway-not-running": [undefined, () => served([], undefined, 60), () => served()],
   "gateway-port-taken": refused({ reason: "port-taken", port: 81 }),
   "gateway-port-out-of-range": refused({ reason: "port-out-of-range", port: 81, range: "80-80" }),
