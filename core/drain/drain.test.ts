@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { HUB } from "@/core/fleet/reader";
+import { wrapReader } from "@/core/fleet/wrap-reader";
 import { inLanguage } from "@/core/language/text";
 import { drainMarks } from "@/core/report/drain-marks";
 import { clusterObject } from "@/lab/shapes/cluster";
@@ -7,6 +8,7 @@ import { targets } from "@/lab/shapes/karmada";
 import { ago, causesOf, ID, isCopy, isWork, scene } from "@/tests/support/scene";
 import { carryOut, drainable, edited, proposal, withdraw } from "@/tests/support/scene-drain";
 import { legacyCrd, selecting, set } from "@/tests/support/scene-edits";
+import { applyPlan, holdsOf, planOf, synced } from "@/tests/support/scene-sync";
 import { drainProgress, restoreProgress } from "./progress";
 
 const KEY = "fairlead.dev/drained";
@@ -285,4 +287,31 @@ test("an import is not drained while a cluster that is up has the export, though
   withdraw(base, "a").add(HUB, exportWork);
   expect(progress(drainProgress, base)).toMatch(/^pending: Karmada still collects/);
   expect(progress(drainProgress, stop(base, "a"))).toMatch(/^done/);
+});
+
+test("the Service that the engine made for a load balancer stays in a drained provider, and not in a removed one", () => {
+  function servicesInA(takeOut) {
+    const base = drainable({ gate: false, consumers: [] }).edit(
+      HUB,
+      "MultiClusterService",
+      set("spec", { types: ["LoadBalancer"] }),
+    );
+    synced(base.unplace("Service", "cart", "a"));
+    expect(base.find("a", "Service")).toHaveLength(1);
+    takeOut(base);
+    return applyPlan(base, planOf(base)).find("a", "Service").length;
+  }
+  const remove = (base) => base.edit(HUB, "MultiClusterService", set("spec", { providerClusters: targets(["b"]) }));
+  expect([servicesInA(drained), servicesInA(remove)]).toEqual([1, 0]);
+});
+
+test("an engine that has yet to read the policies copies nothing, as they may say that a provider is drained", () => {
+  const base = drained(drainable({ mechanism: "import", gate: false })).optIn();
+  const providersCopied = () => planOf(base).changes.flatMap(({ provider }) => provider ?? []);
+  expect(providersCopied()).toEqual(["b"]);
+  const fleet = base.fleet();
+  const loading = { unknown: { why: "loading", message: "It is still being read." } };
+  base.fleet = () =>
+    wrapReader(fleet, { read: (...what) => (what[1] === "PropagationPolicy" ? loading : fleet.read(...what)) });
+  expect([providersCopied(), holdsOf(planOf(base))]).toEqual([[], ["loading"]]);
 });

@@ -68,6 +68,9 @@ export const policiesOf = (facts: Facts): Policy[] => policyReads(facts).flatMap
 /** Only then does finding no policy show that there is none. */
 export const arePoliciesRead = (facts: Facts) => policyReads(facts).every((read) => itemsIfServed<Policy>(read));
 
+export const policiesLoading = (facts: Facts) =>
+  policyReads(facts).find(({ unknown }) => unknown?.why === "loading")?.unknown;
+
 const policyFor = (facts: Facts, subject: Subject) => choosePolicy(policiesOf(facts), subject);
 
 /** The service's own object of a kind, as it is on the control plane or as the form would create it. */

@@ -1,5 +1,6 @@
 import { whyNotPermitted } from "../fleet/permitted";
 import { HUB } from "../fleet/reader";
+import { isDrained } from "../flow/drains";
 import { hasNoRoute, membersOf, namespaceIsMissing } from "../flow/members";
 import type { Flow } from "../flow/types";
 import { isExternalName } from "../flow/usable";
@@ -121,7 +122,8 @@ function deliver(context: PlanContext, template: Service): void {
   }
   for (const cluster of holdersOf(flow).filter((name) => !consumers.includes(name))) {
     withdrawCopies(context, cluster, msg("This cluster is no longer a consumer."));
-    if (!receivers.some((member) => member.cluster === cluster))
+    // A drained provider will be back, and its NodePort may still have the gateway's open connections.
+    if (!receivers.some((member) => member.cluster === cluster) && !isDrained(flow.declaration.drains, cluster))
       withdrawService(context, cluster, words.noLongerReceiver);
   }
 }

@@ -54,8 +54,14 @@ test("a dead provider leaves every service that has another, and a restore gives
   lab.fleet.stop("gate", { service: synced.id });
   await synced.share(SHARING);
   await lab.annotate(synced);
+  const delivered = await deploy("shop", "delivered");
+  lab.fleet.stop("dependencies", { service: delivered.id });
+  await delivered.exportAndImport(SHARING);
+  await lab.hub.patch("ServiceImport", "shop", "delivered", {
+    metadata: { annotations: { [ANNOTATION.sync]: "true" } },
+  });
   const server = await lab.serve(...DIRECT, "--grace", "1s");
-  await expect.poll(() => heldOfEu("shop")).toHaveLength(11);
+  await expect.poll(() => heldOfEu("shop")).toHaveLength(13);
   const [original, held] = [await declarationsIn("shop"), await heldOfEu("shop")];
 
   await lab.stopApiserver(EU);
@@ -69,18 +75,18 @@ test("a dead provider leaves every service that has another, and a restore gives
   expect(preview.stdout).toMatch(/skipped +shop\/owned +Helm owns .* --include shop\/owned/);
   expect(await answering("n\n", "drain", EU)).toMatchObject({
     code: 1,
-    stderr: expect.stringContaining("from 4 services?"),
+    stderr: expect.stringContaining("from 5 services?"),
   });
   expect(await answering("", "drain", EU)).toMatchObject({ code: 2, stderr: expect.stringContaining("--yes") });
   expect(await declarationsIn("shop")).toEqual(original);
 
   const drained = await run("drain", "--yes", "--include", "shop/owned");
   expect(await heldOfEu("shop")).toEqual(["alone"]);
-  expect(drained).toMatchObject({ code: 1, stdout: expect.stringContaining("5 done, 1 skipped.") });
+  expect(drained).toMatchObject({ code: 1, stdout: expect.stringContaining("6 done, 1 skipped.") });
   const drains = async () => (await (await server.get("/drains")).json()).drains;
-  await expect.poll(drains).toMatchObject([{ cluster: EU, by: ["admin"], services: 5, inUse: 0, provides: 1 }]);
+  await expect.poll(drains).toMatchObject([{ cluster: EU, by: ["admin"], services: 6, inUse: 0, provides: 1 }]);
   const metrics = await fetch(`${server.origin}/metrics`, { headers: { Authorization: `Bearer ${server.token}` } });
-  expect(await metrics.text()).toContain(`fairlead_drained_services{cluster="${EU}"} 5`);
+  expect(await metrics.text()).toContain(`fairlead_drained_services{cluster="${EU}"} 6`);
   expect((await run("restore", "--dry-run")).stdout).toContain("warning eu-west is not ready");
 
   await lab.startApiserver(EU);

@@ -1,4 +1,3 @@
-import { isPlainObject } from "es-toolkit";
 import { propose } from "@/core/change/propose";
 import { diagnose } from "@/core/diagnosis/diagnose";
 import { HUB } from "@/core/fleet/reader";
@@ -7,6 +6,7 @@ import { inLanguage } from "@/core/language/text";
 import { withWholeLists } from "@/server/change/list-patch";
 import { policy } from "./manifests";
 import { isCopy, isWork, NOW, scene } from "./scene";
+import { merge } from "./scene-sync";
 
 // Drains in a scene, whose writes are applied as an apiserver would.
 
@@ -19,15 +19,6 @@ export function drainable({ placement, ...options } = {}) {
 /** The object that a drain edits. */
 export const edited = (base) =>
   base.find(HUB, base.mechanism === "mcs" ? "MultiClusterService" : "PropagationPolicy")[0];
-
-function mergePatch(target, patch) {
-  for (const [key, value] of Object.entries(patch)) {
-    if (value === null) delete target[key];
-    else if (isPlainObject(value)) target[key] = mergePatch(target[key] ?? {}, value);
-    else target[key] = value;
-  }
-  return target;
-}
 
 /** `siblings` are the names of the scene's other imports. */
 export function proposal(base, type, cluster, siblings = []) {
@@ -47,7 +38,7 @@ export function carryOut(base, type, cluster) {
       base.edit(
         HUB,
         seen.kind,
-        (object) => mergePatch(object, withWholeLists(JSON.parse(JSON.stringify(body)), object)),
+        (object) => Object.assign(object, merge(object, withWholeLists(JSON.parse(JSON.stringify(body)), object))),
         isSeen,
       );
   }

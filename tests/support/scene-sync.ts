@@ -21,7 +21,7 @@ export const stepsOf = ({ changes }) =>
 
 export const holdsOf = ({ holds }) => holds.map(({ code, cluster }) => (cluster ? `${code}@${cluster}` : code));
 
-function merge(target, patch) {
+export function merge(target, patch) {
   if (typeof patch !== "object" || Array.isArray(patch)) return patch;
   const merged = { ...target };
   for (const [key, value] of Object.entries(patch)) {

@@ -3,6 +3,7 @@ import { HUB } from "../../fleet/reader";
 import { serviceTopic } from "../../fleet/topics";
 import type { KarmadaImport } from "../../flow/declaration";
 import { msg } from "../../language/text";
+import { policiesLoading } from "../../placement/policies";
 import { derivedService } from "../common/import-declaration";
 import { IMPORT_SYNC_WORDS, IMPORT_SYNCING } from "../common/import-sync";
 import { findBreaks, stagesOf } from "../common/karmada-breaks";
@@ -48,6 +49,8 @@ export const KARMADA_IMPORT: Mechanism<KarmadaImport> = {
   },
   syncing: {
     ...IMPORT_SYNCING,
+    // The export's policy may say that a provider is drained, and its copies must not come back for a moment.
+    whyServiceUnknown: ({ declaration, facts }) => declaration.serviceExport && policiesLoading(facts),
     whyListsUnknown({ facts }) {
       const placement = facts.ofService(HUB, "ResourceBinding").unknown ?? facts.ofService(HUB, "Work").unknown;
       return facts.inCluster(HUB, "Cluster").unknown ?? placement;
