@@ -13,6 +13,7 @@ import { writerFor } from "../console/writer";
 import { ExpectedError } from "../expected-error";
 import { LiveFleet } from "../fleet/live-fleet";
 import { SyncControl } from "../sync/control";
+import { checkViaWorks } from "./check-via-works";
 import { confirm } from "./confirm";
 import { Subcommand } from "./environment";
 import { formatPlanned, formatResult, formatSkipped, type Planned } from "./format-drain";
@@ -113,6 +114,7 @@ async function run(change: DrainChange, flags: Flags): Promise<void> {
   const writing = writingWith(new SyncControl(fleet, { graceMs: 0 }), new Changes(fleet));
   const active = new Console(fleet, { graceMs: 0, writer: writing });
   try {
+    await checkViaWorks(fleet, flags);
     const succeeded = await carryOut(writerFor(new View(active, active.rightsOf(undefined))), change, flags);
     process.exitCode = succeeded ? 0 : 1;
   } finally {

@@ -8,9 +8,9 @@ import { ExpectedError } from "../expected-error";
 import { LiveFleet } from "../fleet/live-fleet";
 import { log } from "../log";
 import { Metrics } from "../metrics/metrics";
-import { LOAD_TIMEOUT_MS, SyncControl } from "../sync/control";
+import { SyncControl } from "../sync/control";
 import { Engine } from "../sync/engine";
-import { until } from "../timing";
+import { checkViaWorks } from "./check-via-works";
 import { Subcommand } from "./environment";
 import { formatPreview, formatResults } from "./format-sync";
 import { type OperateFlags, serveMetrics, withOperateFlags } from "./operate";
@@ -24,6 +24,7 @@ import {
   withConnectFlags,
 } from "./options";
 import { reportProblems } from "./report-problems";
+import { stateDirOption } from "./state-option";
 import { interrupted, note } from "./terminal";
 
 interface Flags extends ConnectFlags, OperateFlags {
@@ -57,9 +58,7 @@ async function watch(fleet: LiveFleet, flags: Flags): Promise<void> {
 }
 
 async function syncOne(fleet: LiveFleet, name: ServiceName, flags: Flags): Promise<void> {
-  if (flags.viaWorks) await until(() => !fleet.isLoading(), LOAD_TIMEOUT_MS);
-  const misnamed = fleet.flagProblem();
-  if (misnamed) throw misnamed;
+  await checkViaWorks(fleet, flags);
   const control = new SyncControl(fleet, { graceMs: flags.grace, namespaces: flags.syncNamespaces });
   const intent: Intent = flags.stop ? (flags.removeServices ? "stop-and-remove-services" : "stop") : "sync";
   const preview = await control.preview({ ...name, kind: flags.kind }, intent, flags.adopt);
@@ -103,5 +102,6 @@ export const syncCommand = () =>
       .option("--remove-services", "with --stop, also remove the Services that Fairlead made")
       .option("--adopt", "take over what Fairlead wrote for another control plane, as after a restore")
       .addOption(syncNamespacesOption())
-      .addOption(graceOption()),
+      .addOption(graceOption())
+      .addOption(stateDirOption()),
   ).action(run);

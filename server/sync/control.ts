@@ -27,7 +27,7 @@ import { planFor } from "./planning";
 import type { PlanSettings } from "./plans";
 import { awaitResults, failuresOf } from "./progress";
 
-export const LOAD_TIMEOUT_MS = 12_000;
+const LOAD_TIMEOUT_MS = 12_000;
 
 const ANNOTATIONS: Record<Intent, Record<string, string | null>> = {
   sync: { [ANNOTATION.sync]: "true", [ANNOTATION.removeServices]: null },
