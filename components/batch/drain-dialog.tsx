@@ -25,7 +25,8 @@ export function DrainDialog({ change, actions, onClose }: Props) {
     queryFn: () => unwrap(actions.targets(change)),
     staleTime: Infinity,
   });
-  if (data?.ids.length) return <BatchRun action={change} {...data} actions={actions} onClose={onClose} />;
+  if (data?.ids.length)
+    return <BatchRun action={change} ids={data.ids} scope={data.scope} actions={actions} onClose={onClose} />;
   const { type, cluster } = change;
   return (
     <Dialog

@@ -48,6 +48,8 @@ export interface BatchResult {
 export interface BatchTargets {
   ids: ServiceId[];
   scope?: Text;
+  /** A list that would name more of them cannot be read. */
+  incomplete: boolean;
 }
 
 /** A repair that some of the services are offered. */

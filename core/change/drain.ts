@@ -13,11 +13,16 @@ import { msg, type Text } from "../language/text";
 import { mechanismOf } from "../mechanisms";
 import { isClusterReady } from "../objects/clusters";
 import { named } from "../objects/meta";
+import { arePoliciesRead } from "../placement/policies";
 import { answeringAmong } from "../trace/answering";
 import { ownerCheck } from "./owner-check";
 import type { DrainChange } from "./types";
 
 const patchedBy = ({ operations }: Proposal) => operations.flatMap((each) => (each.verb === "patch" ? each.seen : []));
+
+/** An export's drains are recorded on its policy. */
+const isRecordUnread = ({ facts, declaration }: Flow) =>
+  declaration.objects.some(({ kind }) => kind === "ServiceExport") && !arePoliciesRead(facts);
 
 /** The services to review: for a drain, also those that an earlier run left unfinished. */
 export const concernedBy = (diagnoses: readonly Diagnosis[], { type, cluster }: DrainChange) =>
@@ -26,7 +31,9 @@ export const concernedBy = (diagnoses: readonly Diagnosis[], { type, cluster }: 
     .filter((flow) => {
       const { drains, providers, inEffect } = flow.declaration;
       if (drainOf(drains, cluster)) return true;
-      return type === "restore" ? drains.invalid : providers.includes(cluster) || (inEffect && isInUse(flow, cluster));
+      return type === "restore"
+        ? drains.invalid || isRecordUnread(flow)
+        : providers.includes(cluster) || (inEffect && isInUse(flow, cluster));
     })
     .map(({ id }) => id);
 
@@ -103,6 +110,7 @@ function proposeRestore(flow: Flow, cluster: string): Proposal {
 /** Takes one cluster out of a service's providers, or puts it back. */
 export function proposeDrainChange(flow: Flow, { type, cluster }: DrainChange, context: PreflightContext): Proposal {
   const { recordedOn, invalid } = flow.declaration.drains;
+  if (isRecordUnread(flow)) return blocked("policies", msg("The policies that place its export cannot be read."));
   if (invalid && recordedOn)
     return blocked(
       "record",

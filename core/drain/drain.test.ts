@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { concernedBy } from "@/core/change/drain";
 import { HUB } from "@/core/fleet/reader";
 import { wrapReader } from "@/core/fleet/wrap-reader";
 import { inLanguage } from "@/core/language/text";
@@ -159,6 +160,13 @@ describe("what a drain skips", () => {
     };
     expect(beside({ a: 1, b: 1 })).toEqual([]);
     expect(beside({ a: 1 })).toEqual([expect.stringMatching(/also places what shop\/pay needs/)]);
+  });
+
+  test("an export whose policy cannot be read is not passed over by a restore, as it may be drained", () => {
+    const base = drained(drainable({ mechanism: "import" })).hide(HUB, ["PropagationPolicy"]);
+    expect(concernedBy([base.diagnose()], { type: "restore", cluster: "a" })).toHaveLength(1);
+    for (const type of ["drain", "restore"])
+      expect(raised(base, type, "a")).toEqual(["error: The policies that place its export cannot be read."]);
   });
 
   test.each(["{", '{"version":2,"clusters":[]}', "true"])("a record that reads %s is named and left alone", (text) => {

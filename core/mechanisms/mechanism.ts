@@ -159,7 +159,7 @@ export interface OutsideUser {
   endpointsOf(cluster: string): number | null;
 }
 
-/** Neither edit is asked for while the record of drains is invalid. */
+/** Neither edit is asked for while the record of drains is invalid or cannot be read. */
 export interface Draining<D extends Declaration = Declaration> {
   /** It has no operations where the cluster is out already. */
   drain(flow: Flow<D>, cluster: string, mark: { by: string; at: string }): Proposal;

@@ -142,7 +142,7 @@ test("imports share the write that brings a CRD, and wait for it without holding
   await button(dialog(page), "Hide").click();
   await serveKinds(lab, server, AP);
   lab.fleet.start("cluster-status");
-  await expect(confirmation(page)).toContainText("Add ap-south to the consumers of 3 services: 3 done.");
+  await expect(confirmation(page)).toContainText("Add ap-south to the consumers of 3 services: 3 written.");
   for (const name of ["one", "two"]) {
     const { spec } = await lab.hub.get("PropagationPolicy", "mixed", `${name}-serviceimport`);
     expect(spec.placement.clusterAffinity.clusterNames).toEqual([AP, US]);

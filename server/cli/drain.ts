@@ -43,7 +43,7 @@ const services = (count: number) => (count === 1 ? "1 service" : `${count} servi
 
 /** Prints the preview. It gives the services to change, and how many others need a change that they will not get. */
 async function preview(writer: Writer, change: DrainChange, { include = [], includeAll, dryRun }: Flags) {
-  const { ids, scope } = await writer.drainTargets(change);
+  const { ids, scope, incomplete } = await writer.drainTargets(change);
   const stranger = include.find((name) => !ids.some((id) => serviceTopic(id) === name));
   if (stranger) throw new ExpectedError(`--include names ${stranger}, which ${change.cluster} does not provide.`);
   const items = inLanguage(await Promise.all(writer.batch(change).review(ids)));
@@ -69,19 +69,20 @@ async function preview(writer: Writer, change: DrainChange, { include = [], incl
   for (const item of planned) console.log(formatPlanned(item, dryRun === true));
   for (const { id, skipped: reason, needless } of skipped) console.log(formatSkipped(id, reason, needless));
   for (const caveat of uniq([scope, ...planned.map((item) => item.caveat)])) if (caveat) note(`Warning: ${caveat}`);
-  return { planned, refused: skipped.filter(({ needless }) => !needless).length };
+  return { planned, incomplete, refused: skipped.filter(({ needless }) => !needless).length };
 }
 
 /** Returns whether all that was asked for has taken effect. */
 async function carryOut(writer: Writer, change: DrainChange, flags: Flags): Promise<boolean> {
-  const { planned, refused } = await preview(writer, change, flags);
+  const { planned, incomplete, refused } = await preview(writer, change, flags);
+  const coversAll = refused === 0 && !incomplete;
   const cluster = printable(change.cluster);
   if (flags.dryRun) note("This was a dry run: nothing was written.");
   if (planned.length === 0)
     console.log(
       `There is nothing to ${change.type} for ${cluster}${refused > 0 ? ` but the ${refused} skipped` : ""}.`,
     );
-  if (flags.dryRun || planned.length === 0) return flags.dryRun === true || refused === 0;
+  if (flags.dryRun || planned.length === 0) return flags.dryRun === true || coversAll;
   const question =
     change.type === "drain"
       ? `Drain ${cluster} from ${services(planned.length)}?`
@@ -105,7 +106,7 @@ async function carryOut(writer: Writer, change: DrainChange, flags: Flags): Prom
   const counts = { ...countBy(results, (outcome) => outcome), ...(refused > 0 && { skipped: refused }) };
   const tally = Object.entries(counts).map(([outcome, count]) => `${count} ${outcome}`);
   console.log(`\n${tally.join(", ")}.`);
-  return refused === 0 && results.every((outcome) => outcome === "done" || outcome === "written");
+  return coversAll && results.every((outcome) => outcome === "done" || outcome === "written");
 }
 
 /** It runs a console without pages, so that the command and the button share every step. */

@@ -6,8 +6,12 @@ import type { DrainChange } from "@/core/change/types";
 import { drainProgress, restoreProgress } from "@/core/drain/progress";
 import { whyStalled } from "@/core/drain/stall";
 import { factsOf } from "@/core/fleet/facts";
+import { HUB } from "@/core/fleet/reader";
 import { type ServiceId, serviceKey } from "@/core/fleet/service-id";
+import { CLUSTER_TOPIC } from "@/core/fleet/topics";
 import { msg } from "@/core/language/text";
+import { sentences } from "@/core/language/words";
+import type { Kind } from "@/core/objects/kinds";
 import { policiesOf } from "@/core/placement/policies";
 import { drainMarks } from "@/core/report/drain-marks";
 import { isMisspelling } from "@/core/util/misspelling";
@@ -20,6 +24,9 @@ import type { View } from "./view";
 
 /** A member that hangs is given up on after this time, as it may be the very one to drain. */
 const LOAD_TIMEOUT_MS = 12_000;
+
+/** With the MultiClusterServices, these tell which services there are and which clusters provide them. */
+const TELLING_KINDS: Kind[] = ["Cluster", "ServiceExport", "ServiceImport", "ResourceBinding", "Work"];
 
 export const drainList = async (view: View): Promise<DrainList> => ({ drains: drainMarks(await view.diagnoses()) });
 
@@ -40,16 +47,20 @@ export async function drainTargets(view: View, change: DrainChange): Promise<Bat
   if (problem) throw errorOf(problem);
   if (isUnlisted()) throw new ExpectedError(msg("The control plane is still being read."));
   const ids = concernedBy(await view.diagnoses(), change);
+  const unread = TELLING_KINDS.map((kind) => fleet.read(HUB, kind, CLUSTER_TOPIC).unknown).find(
+    (unknown) => unknown && unknown.why !== "not-served",
+  );
   const members = fleet.members();
   // A user who may not list the Clusters is not told which exist.
-  if (ids.length === 0 && !members.includes(change.cluster) && (await view.rights.may(LIST_CLUSTERS))) {
+  if (ids.length === 0 && !unread && !members.includes(change.cluster) && (await view.rights.may(LIST_CLUSTERS))) {
     const meant = members.find((name) => isMisspelling(change.cluster, name));
     throw new ExpectedError(msg("No member named {name} is known.", { name: change.cluster }), {
       status: 404,
       nextStep: meant ? msg("Did you mean {name}?", { name: meant }) : undefined,
     });
   }
-  return { ids: sortBy(ids, [serviceKey]), scope: await view.scope() };
+  const scope = unread ? sentences(msg("Some services may be left out."), unread.message) : await view.scope();
+  return { ids: sortBy(ids, [serviceKey]), scope, incomplete: unread !== undefined };
 }
 
 /** How far it has got in one service, as this user may see it. */

@@ -40,7 +40,10 @@ async function declarationsIn(namespace) {
     .map(({ metadata, spec }) => ({ name: metadata.name, spec, drained: metadata.annotations[ANNOTATION.drained] }));
 }
 
-afterEach(() => lab.fleet.startAll());
+afterEach(() => {
+  lab.fleet.startAll();
+  lab.proxy.runAggregatedApiserver(true);
+});
 
 test("a dead provider leaves every service that has another, and a restore gives all back", async () => {
   await (await deploy("shop", "listed", { serviceIn: [] })).share(SHARING);
@@ -140,6 +143,34 @@ test("the shipped roles let a user drain, and delete the Works that Karmada has 
   await bind("fairlead-drainer");
   await expect.poll(drain).toContain("1 done.");
   expect(await heldOfEu("left")).toEqual([]);
+});
+
+test("a policy that places two exports is written once, and only with their ticks", async () => {
+  const resourceSelectors = [{ apiVersion: "multicluster.x-k8s.io/v1alpha1", kind: "ServiceExport" }];
+  const apps = [await deploy("both", "cart"), await deploy("both", "pay")];
+  const placement = { clusterAffinity: { clusterNames: [EU, AP] } };
+  await lab.hub.put({
+    kind: "PropagationPolicy",
+    metadata: { namespace: "both", name: "exports" },
+    spec: { resourceSelectors, placement, priority: 1 },
+  });
+  for (const app of apps) {
+    await app.exportAndImport(SHARING);
+    await lab.hub.delete("PropagationPolicy", "both", `${app.id.name}-serviceexport`);
+  }
+  await lab.fleet.settled();
+  const drain = (...args) => run("drain", "--yes", "--namespace", "both", ...args);
+  expect([(await drain()).code, await heldOfEu("both")]).toEqual([1, expect.objectContaining({ length: 4 })]);
+  const { code, stderr } = await drain("--include-all");
+  expect([code, stderr.match(/patch PropagationPolicy/g).length, await heldOfEu("both")]).toEqual([0, 1, []]);
+});
+
+test("without the list of Clusters a drain fails, as it cannot tell which services it has missed", async () => {
+  lab.proxy.runAggregatedApiserver(false);
+  expect(await run("drain", "--yes", "--namespace", "none")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("Some services may be left out."),
+  });
 });
 
 test("a name that no member has is an error", async () => {

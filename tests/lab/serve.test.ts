@@ -185,7 +185,7 @@ describe("diagnose and snapshot", () => {
       .map(({ path }) => path)
       .filter((path) => !/Selector=|\/namespaces\/team-/.test(path))
       .map((path) => /(\w+)\?/.exec(path)[1]);
-    expect(unscoped.sort()).toEqual(["clusters", "nodes"]);
+    expect(unscoped.sort()).toEqual(["clusterpropagationpolicies", "clusters", "nodes"]);
     const server = await lab.serve("--no-engine", "--grace", "0");
     await expect.poll(() => reportFrom(server, app)).toMatchObject(report);
   });

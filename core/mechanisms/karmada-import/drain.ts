@@ -17,7 +17,7 @@ import { named } from "../../objects/meta";
 import type { Affinity, Policy } from "../../objects/policies";
 import { isSuspended, manifestOf } from "../../objects/works";
 import { affinitiesOf, excludes, selectorKeys } from "../../placement/clusters";
-import { arePoliciesRead, policyOfNamesake } from "../../placement/policies";
+import { policyOfNamesake } from "../../placement/policies";
 import type { Draining } from "../mechanism";
 
 const groupOf = ({ affinityName = "" }: Pick<Affinity, "affinityName">) => affinityName;
@@ -102,7 +102,6 @@ const mayReturn = (flow: Flow, cluster: string) =>
 
 const drain: Draining<Exporting>["drain"] = (flow, cluster, mark) => {
   const { facts } = flow;
-  if (!arePoliciesRead(facts)) return blocked("policies", msg("The policies that place its export cannot be read."));
   const policy = policyOfNamesake(facts, "ServiceExport");
   if (!policy)
     return blocked(
