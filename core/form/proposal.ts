@@ -41,6 +41,8 @@ export interface Proposal {
   renamedTo?: string;
   /** Even without operations there is something to wait for, as an earlier run has made the writes. */
   unfinished?: boolean;
+  /** A restore takes the cluster off the consumers, and deletes the copies that Karmada then leaves there. */
+  sweeps?: boolean;
   /** Why it cannot take effect yet. It is about Karmada or the engine, and so the same for many services. */
   caveat?: Text;
 }

@@ -4,13 +4,15 @@ import { CHANGED_SINCE, previewItem, resultOfCommit, resultOfSync } from "@/core
 import { isDrainChange } from "@/core/change/drain-change";
 import type { ChangeRequest, DrainChange } from "@/core/change/types";
 import { type ServiceId, serviceKey } from "@/core/fleet/service-id";
+import { msg } from "@/core/language/text";
+import { sentences } from "@/core/language/words";
 import { getOrCreate } from "@/core/util/collections";
 import type { SyncControl } from "../sync/control";
 import type { Author } from "./author";
 import type { Changes, Dispatch } from "./changes";
 import { Follower, type Sighting } from "./follow";
 import { reasonFor } from "./reason";
-import { signatureOf } from "./review";
+import { type Examined, signatureOf } from "./review";
 
 const AT_ONCE = 8;
 
@@ -65,11 +67,38 @@ export class Batch {
           };
         const result = resultOfCommit(await writer.changes.write(approved, author, once), approved.review);
         if (!isDrainChange(action) || result.outcome === "failed") return { id, ...result };
-        return { id, ...(await follower.follow(() => this.powers.sightDrain(action, id))) };
+        const look = () => this.powers.sightDrain(action, id);
+        const sweep = async () => this.swept(await look(), action, approved, author);
+        return { id, ...(await follower.follow(approved.review.sweeps ? sweep : look)) };
       } catch (error) {
         return { id, outcome: "failed", detail: reasonFor(`changing ${serviceKey(id)}`, error) };
       }
     });
+  }
+
+  /** A restore is not done while the cluster holds copies from its time as a consumer. */
+  private async swept(
+    sighting: Sighting,
+    { cluster }: DrainChange,
+    approved: Examined,
+    author: Author,
+  ): Promise<Sighting> {
+    const { leftovers, outcome } = sighting;
+    if (!leftovers?.count) return sighting;
+    const written = await this.paced(() =>
+      this.writer.changes.write({ ...approved, operations: leftovers.removals }, author),
+    );
+    const detail = sentences(
+      sighting.detail,
+      msg("{cluster} still holds copies from its time as a consumer, which will go stale.", { cluster }),
+      written.status === "partial" && written.reason,
+    );
+    return {
+      ...sighting,
+      outcome: "pending",
+      detail,
+      blind: outcome === "pending" ? sighting.blind : written.status === "partial",
+    };
   }
 
   private async authorise(id: ServiceId) {

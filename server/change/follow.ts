@@ -1,4 +1,5 @@
 import type { BatchResult } from "@/core/change/batch";
+import type { leftoversIn } from "@/core/drain/leftovers";
 import type { Progress } from "@/core/drain/progress";
 import type { Text } from "@/core/language/text";
 import { sentences } from "@/core/language/words";
@@ -9,8 +10,11 @@ export const DEFAULT_PATIENCE_MS = 45_000;
 /** Where nothing is expected to move, this allows for a Lease that is only left over, and for a watch that reconnects. */
 const BRIEF_MS = 8000;
 
-/** `stall` says why nothing is expected to move. */
-export type Sighting = Progress & { stall?: Text };
+export interface Sighting extends Progress {
+  /** Why nothing is expected to move. */
+  stall?: Text;
+  leftovers?: ReturnType<typeof leftoversIn>;
+}
 
 /** Waits for many services to take effect. Karmada works through them one by one, so each that does renews the wait. */
 export class Follower {

@@ -3,6 +3,7 @@ import type { DrainList } from "@/core/api/types";
 import type { BatchTargets } from "@/core/change/batch";
 import { concernedBy } from "@/core/change/drain";
 import type { DrainChange } from "@/core/change/types";
+import { leftoversIn } from "@/core/drain/leftovers";
 import { drainProgress, restoreProgress } from "@/core/drain/progress";
 import { whyStalled } from "@/core/drain/stall";
 import { factsOf } from "@/core/fleet/facts";
@@ -69,7 +70,11 @@ export async function sightDrain(view: View, { type, cluster }: DrainChange, id:
   try {
     const { flow } = (await view.find(id)).seen;
     const progress = (type === "drain" ? drainProgress : restoreProgress)(flow, cluster);
-    return { ...progress, stall: whyStalled(flow, factsOf(fleet, id, fleet.now())) };
+    return {
+      ...progress,
+      leftovers: leftoversIn(flow, cluster),
+      stall: whyStalled(flow, factsOf(fleet, id, fleet.now())),
+    };
   } catch (error) {
     if (!isExpected(error)) throw error;
     // The write was made, so this is no failure of it.

@@ -3,7 +3,7 @@
 import { execFile } from "node:child_process";
 import { afterEach, expect, test } from "vitest";
 import { ANNOTATION } from "@/core/objects/keys";
-import { readyEndpoints } from "@/core/objects/slices";
+import { isSource, readyEndpoints } from "@/core/objects/slices";
 import { DeclaredApp } from "@/lab/declared-app";
 import { CLI } from "@/lab/fairlead";
 import { CONTROL_PLANE } from "@/lab/lab";
@@ -96,7 +96,18 @@ test("a dead provider leaves every service that has another, and a restore gives
   await expect.poll(async () => (await lab.hub.get("Cluster", undefined, EU)).status.conditions[0].status).toBe("True");
   await lab.fleet.settled();
   expect(await heldOfEu("shop")).toEqual(["alone"]);
+  // Real Karmada leaves such a copy when it deletes the Work soon after the member's return.
+  const copiesInEu = async () =>
+    (
+      await lab.api(EU).list("EndpointSlice", { namespace: "shop", labelSelector: "kubernetes.io/service-name=listed" })
+    ).filter((slice) => !isSource(slice));
+  const [{ metadata, ...copy }] = await copiesInEu();
+  const { labels, annotations: marks } = metadata;
+  await lab
+    .api(EU)
+    .put({ ...copy, metadata: { namespace: "shop", name: `${AP}-listed-left`, labels, annotations: marks } });
   expect(await answering("yes\n", "restore", EU)).toMatchObject({ code: 0 });
+  expect(await copiesInEu()).toEqual([]);
   expect(await heldOfEu("shop")).toEqual(held);
   expect(await declarationsIn("shop")).toEqual(original);
   await expect.poll(drains).toEqual([]);

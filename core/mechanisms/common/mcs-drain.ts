@@ -90,16 +90,20 @@ function restore(flow: McsFlow, cluster: string): Proposal {
   const clusters = entriesBut(record, cluster);
   const others = consumers.filter((name) => name !== cluster);
   // An empty list would make every cluster a consumer.
-  const leaves = entryOf(record, cluster)?.madeConsumer && others.length > 0 && others.length < consumers.length;
+  const leaves =
+    entryOf(record, cluster)?.madeConsumer === true && others.length > 0 && others.length < consumers.length;
   const lists = { consumers: leaves ? others : undefined };
-  if (providers.length === 0) return update(flow, { ...record, clusters }, lists);
+  const message = msg("{cluster} stops being a consumer. Copies that Karmada leaves behind there are deleted.", {
+    cluster,
+  });
+  const sweep: Partial<Proposal> = leaves
+    ? { sweeps: true, checks: [{ key: "sweep", severity: "info", message }] }
+    : {};
+  if (providers.length === 0) return { ...update(flow, { ...record, clusters }, lists), ...sweep };
   const whole = undrained(flow, providers, record);
   const isAllAgain = whole.wasEmpty && clusters.every(({ name }) => providers.includes(name));
-  return update(
-    flow,
-    { ...record, clusters, ...whole },
-    { ...lists, providers: isAllAgain ? [] : putBack(providers, [cluster], whole.providers) },
-  );
+  const restored = isAllAgain ? [] : putBack(providers, [cluster], whole.providers);
+  return { ...update(flow, { ...record, clusters, ...whole }, { ...lists, providers: restored }), ...sweep };
 }
 
 export const MCS_DRAINING = { drain, restore };
