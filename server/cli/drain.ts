@@ -82,6 +82,9 @@ async function carryOut(writer: Writer, change: DrainChange, flags: Flags): Prom
     console.log(
       `There is nothing to ${change.type} for ${cluster}${refused > 0 ? ` but the ${refused} skipped` : ""}.`,
     );
+  // A restore removes the record, so a second run cannot tell which services the first left pending.
+  if (planned.length === 0 && change.type === "restore")
+    note("Its endpoints were not checked. Run fairlead diagnose to see whether they have arrived.");
   if (flags.dryRun || planned.length === 0) return flags.dryRun === true || coversAll;
   const question =
     change.type === "drain"

@@ -111,6 +111,11 @@ test("a dead provider leaves every service that has another, and a restore gives
   expect(await heldOfEu("shop")).toEqual(held);
   expect(await declarationsIn("shop")).toEqual(original);
   await expect.poll(drains).toEqual([]);
+  expect(await run("restore")).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("nothing to restore"),
+    stderr: expect.stringContaining("Its endpoints were not checked."),
+  });
 });
 
 test("a drain that cannot take effect fails, and running it again sees it through", async () => {
