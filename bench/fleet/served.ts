@@ -95,13 +95,15 @@ async function storm(replay: Replay, server: Server, browser: Browser, healthy: 
   const sent = replay.storm(STORM.perSecond, STORM.seconds).finally(() => {
     raging = false;
   });
+  // Without a grace period, a copy on its way is a problem, which links to the service too.
+  const table = page.getByRole("table", { name: "Services" });
   const searches: number[] = [];
   for (let turn = 100; raging; turn++) {
     await pause(1000);
     searches.push(
       await timed(async () => {
         await page.getByRole("searchbox").fill(`svc-${turn}`);
-        await page.getByRole("link", { name: new RegExp(`/ svc-${turn}$`) }).waitFor();
+        await table.getByRole("link", { name: new RegExp(`/ svc-${turn}$`) }).waitFor();
       }),
     );
     await page.getByRole("searchbox").fill("");
