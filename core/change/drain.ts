@@ -104,7 +104,11 @@ function proposeRestore(flow: Flow, cluster: string): Proposal {
           count,
         })
       : msg("{cluster} becomes a provider again.", { cluster });
-  return { ...proposal, checks: [...unfit, ...patchedBy(proposal).flatMap(ownerCheck)], effects: [effect] };
+  return {
+    ...proposal,
+    checks: [...unfit, ...proposal.checks, ...patchedBy(proposal).flatMap(ownerCheck)],
+    effects: [effect],
+  };
 }
 
 /** Takes one cluster out of a service's providers, or puts it back. */

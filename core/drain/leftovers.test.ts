@@ -42,3 +42,12 @@ test("only a restore that takes the cluster off the consumers sweeps it", () => 
   }
   expect([sweeps(drainable()), sweeps(consuming())]).toEqual([true, false]);
 });
+
+test("the preview says that copies will be deleted, beside the restore's warnings", () => {
+  const base = drainable();
+  carryOut(base, "drain", "a");
+  expect(proposal(base.setReady("a", false), "restore", "a").checks).toMatchObject([
+    { key: "unfit", severity: "warning" },
+    { severity: "info", message: "a stops being a consumer. Copies that Karmada leaves behind there are deleted." },
+  ]);
+});

@@ -90,7 +90,9 @@ test("a dead provider leaves every service that has another, and a restore gives
   await expect.poll(drains).toMatchObject([{ cluster: EU, by: ["admin"], services: 6, inUse: 0, provides: 1 }]);
   const metrics = await fetch(`${server.origin}/metrics`, { headers: { Authorization: `Bearer ${server.token}` } });
   expect(await metrics.text()).toContain(`fairlead_drained_services{cluster="${EU}"} 6`);
-  expect((await run("restore", "--dry-run")).stdout).toContain("warning eu-west is not ready");
+  const undoing = (await run("restore", "--dry-run")).stdout;
+  expect(undoing).toContain("warning eu-west is not ready");
+  expect(undoing).toContain("Copies that Karmada leaves behind there are deleted.");
 
   await lab.startApiserver(EU);
   await expect.poll(async () => (await lab.hub.get("Cluster", undefined, EU)).status.conditions[0].status).toBe("True");
