@@ -85,25 +85,31 @@ const drain: Draining<CrossCluster | LoadBalancer>["drain"] = (flow, cluster, ma
   };
 };
 
-function restore(flow: McsFlow, cluster: string): Proposal {
-  const { providers, consumers, record } = listsOf(flow);
+/** The record and the provider list without the cluster's drain. A list that is empty already is left alone. */
+function withoutDrain(flow: McsFlow, cluster: string): { record: DrainRecord; providers?: string[] } {
+  const { providers, record } = listsOf(flow);
   const clusters = entriesBut(record, cluster);
+  if (providers.length === 0) return { record: { ...record, clusters } };
+  const whole = undrained(flow, providers, record);
+  const isAllAgain = whole.wasEmpty && clusters.every(({ name }) => providers.includes(name));
+  return {
+    record: { ...record, clusters, ...whole },
+    providers: isAllAgain ? [] : putBack(providers, [cluster], whole.providers),
+  };
+}
+
+function restore(flow: McsFlow, cluster: string): Proposal {
+  const { consumers, record } = listsOf(flow);
   const others = consumers.filter((name) => name !== cluster);
   // An empty list would make every cluster a consumer.
-  const leaves =
-    entryOf(record, cluster)?.madeConsumer === true && others.length > 0 && others.length < consumers.length;
-  const lists = { consumers: leaves ? others : undefined };
+  const leaves = entryOf(record, cluster)?.madeConsumer && others.length > 0 && others.length < consumers.length;
+  const next = withoutDrain(flow, cluster);
+  const proposal = update(flow, next.record, { providers: next.providers, consumers: leaves ? others : undefined });
+  if (!leaves) return proposal;
   const message = msg("{cluster} stops being a consumer. Copies that Karmada leaves behind there are deleted.", {
     cluster,
   });
-  const sweep: Partial<Proposal> = leaves
-    ? { sweeps: true, checks: [{ key: "sweep", severity: "info", message }] }
-    : {};
-  if (providers.length === 0) return { ...update(flow, { ...record, clusters }, lists), ...sweep };
-  const whole = undrained(flow, providers, record);
-  const isAllAgain = whole.wasEmpty && clusters.every(({ name }) => providers.includes(name));
-  const restored = isAllAgain ? [] : putBack(providers, [cluster], whole.providers);
-  return { ...update(flow, { ...record, clusters, ...whole }, { ...lists, providers: restored }), ...sweep };
+  return { ...proposal, sweeps: true, checks: [{ key: "sweep", severity: "info", message }] };
 }
 
 export const MCS_DRAINING = { drain, restore };
