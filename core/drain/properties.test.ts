@@ -111,6 +111,18 @@ test("restores give an export's policy back as it was, with what others have cha
   );
 });
 
+/** The consumer calls only b's dead endpoints, and has a's as terminating. Draining b makes it fall back to that. */
+const CURED_BY_A_DRAIN = [
+  { mechanism: "mcs", pods: { a: 1, b: 2 }, consumers: ["c"] },
+  [
+    { change: "terminate", which: 0 },
+    { change: "carry" },
+    { change: "scale", which: 1, amount: 0 },
+    { change: "scale", which: 0, amount: 1 },
+  ],
+  ["a", "b"],
+];
+
 test("no drain leaves a consumer that had a live endpoint without one, whatever state the fleet is in", () => {
   let written = 0;
   fc.assert(
@@ -118,17 +130,18 @@ test("no drain leaves a consumer that had a live endpoint without one, whatever 
       const base = stage(options);
       if (options.mechanism === "import") base.add(HUB, policy("ServiceExport", base.providers));
       for (const { change, which, amount } of changes.slice(0, 6)) CHANGES[change](base, which, amount);
-      const answered = () =>
-        truthOf(base).flatMap(({ cluster, read, someAnswer }) => (read && someAnswer ? cluster : []));
-      const before = answered();
+      const answered = () => truthOf(base).filter(({ read, someAnswer }) => read && someAnswer);
+      const before = answered().map(({ cluster }) => cluster);
       // Karmada follows only after the last drain, so that each is judged while the copies of the others remain.
       const out = drained.filter((cluster) => carryOut(base, "drain", cluster));
       for (const cluster of out) withdraw(base, cluster);
       written += out.length;
-      expect(answered()).toEqual(before);
+      // A consumer can gain an answer in one way: its dead endpoints go, and it falls back to terminating ones.
+      const after = answered().filter(({ cluster, counts }) => before.includes(cluster) || counts.usable > 0);
+      expect(after.map(({ cluster }) => cluster)).toEqual(before);
       if (options.mechanism === "mcs") expect(edited(base).spec.providerClusters).not.toHaveLength(0);
     }),
-    { numRuns: 400 },
+    { numRuns: 401, examples: [CURED_BY_A_DRAIN] },
   );
   expect(written).toBeGreaterThan(50);
 });
