@@ -1,34 +1,30 @@
 import { uniq } from "es-toolkit";
-import type { ProblemPage, ServiceReport, ViewerView } from "@/core/api/types";
+import type { ProblemPage, ServiceReport } from "@/core/api/types";
 import { offerChanges } from "@/core/change/propose";
 import type { Diagnosis } from "@/core/diagnosis/diagnose";
-import { isPlainHub } from "@/core/fleet/hub";
-import { HUB, type Unknown } from "@/core/fleet/reader";
+import type { Unknown } from "@/core/fleet/reader";
 import type { ServiceId } from "@/core/fleet/service-id";
 import { DEFAULT_KIND, SERVICE_KINDS, type ServiceKind } from "@/core/fleet/service-kinds";
 import { parseTopic, serviceTopic } from "@/core/fleet/topics";
 import { linksOf } from "@/core/flow/links";
 import { msg, type Text } from "@/core/language/text";
-import { type FleetObject, type Kind, WORKLOAD_KINDS } from "@/core/objects/kinds";
-import type { Workload } from "@/core/objects/kubernetes";
 import type { ServiceName } from "@/core/objects/meta";
 import { type Choice, problemsOf } from "@/core/problems/problems";
 import { clusterReport } from "@/core/report/cluster-report";
 import { clusterViews, withContextChoice } from "@/core/report/clusters";
-import { formOptions } from "@/core/report/form-options";
 import type { Filters } from "@/core/report/list";
 import { objectRows } from "@/core/report/objects";
 import { report } from "@/core/report/report";
 import { memo } from "@/core/util/memo";
 import { describeLack, forbidden, holdsIn, LIST_CLUSTERS, proxyTo, type Right, type Rights } from "../access/rights";
-import { asSeenWithout, membersIn, withoutMembers } from "../access/visibility";
+import { asSeenWithout, membersIn } from "../access/visibility";
 import { ExpectedError, errorOf } from "../expected-error";
 import { renderOrFail } from "../fleet/diagnoses";
 import type { Console } from "./console";
+import { formOptionsFor, viewerOf } from "./creating";
 import { objectYaml, rightsToOpen } from "./object-yaml";
 import { recentProblems } from "./recent-problems";
 import { servicePage } from "./service-pages";
-import { shareableServices } from "./shareable-services";
 import { snapshotArchive } from "./snapshot";
 
 export type Asked = ServiceName & { kind?: ServiceKind };
@@ -245,47 +241,10 @@ export class View {
     return namespaces && msg("Only the namespaces that --namespace names are counted.");
   }
 
-  async formOptions(chosen?: string) {
-    const { fleet } = this.console;
-    const reader = withoutMembers(fleet, await this.hiddenMembers());
-    const services = await this.listableAmong("Service", shareableServices(fleet, reader));
-    // Without Karmada, a Service on the hub reaches no member.
-    const workloads = await Promise.all(
-      (isPlainHub(fleet) ? [] : WORKLOAD_KINDS).map((kind) =>
-        this.listableAmong<Workload>(kind, fleet.store.all(HUB, kind)),
-      ),
-    );
-    return formOptions(
-      reader,
-      { services, workloads: await this.listableAmong("Service", workloads.flat()) },
-      chosen,
-      fleet.now(),
-    );
-  }
+  formOptions = async (chosen?: string) =>
+    formOptionsFor(this.console.fleet, this.rights, await this.hiddenMembers(), chosen);
 
-  /** The objects in whose namespaces the user may list the kind. */
-  private async listableAmong<T extends FleetObject>(kind: Kind, objects: T[]): Promise<T[]> {
-    const places = await this.rights.where("list", kind, () => namespacesOf(objects));
-    return objects.filter(({ metadata }) => holdsIn(places, metadata.namespace ?? ""));
-  }
-
-  async viewer(): Promise<ViewerView> {
-    const { fleet } = this.console;
-    const mayCreate = async (kind: ServiceKind) => {
-      const places = await this.rights.where("create", kind, () => namespacesOf(shareableServices(fleet, fleet)));
-      return places === "everywhere" || places.size > 0;
-    };
-    const creates = (await mayCreate("MultiClusterService")) || (await mayCreate("ServiceImport"));
-    return {
-      name: this.rights.viewer?.name,
-      denied: {
-        create: creates
-          ? undefined
-          : describeLack({ verb: "create", kind: isPlainHub(fleet) ? "ServiceImport" : "MultiClusterService" }),
-        clusters: await this.rights.lack(LIST_CLUSTERS),
-      },
-    };
-  }
+  viewer = () => viewerOf(this.console.fleet, this.rights);
 
   /** The topics (`namespace/name`), among those given, of the services that the user may list. */
   async visibleTopics(topics: string[]): Promise<string[]> {
@@ -300,5 +259,3 @@ export class View {
 
 const hubUnread = (problem: Unknown | undefined) =>
   new ExpectedError(problem?.message ?? msg("The control plane is still being read."), { ...problem, status: 503 });
-
-const namespacesOf = (objects: FleetObject[]) => uniq(objects.map(({ metadata }) => metadata.namespace ?? ""));
