@@ -32,9 +32,14 @@ function hashSources() {
 
 async function buildCli() {
   const { metafile } = await build({
-    entryPoints: { cli: "server/cli/main.ts", demo: "lab/demo/main.ts", reaper: "lab/processes/reaper.js" },
-    // Next.js is installed as a dependency, and only the tests' labs have an identity provider.
-    external: ["next", "oidc-provider"],
+    entryPoints: {
+      cli: "server/cli/main.ts",
+      history: "server/history/worker.ts",
+      demo: "lab/demo/main.ts",
+      reaper: "lab/processes/reaper.js",
+    },
+    // Next.js and SQLite are installed as dependencies, and only the tests' labs have an identity provider.
+    external: ["next", "libsql", "oidc-provider"],
     metafile: true,
     outdir: "dist",
     bundle: true,

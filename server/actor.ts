@@ -1,3 +1,4 @@
+import type { Kind } from "@/core/objects/kinds";
 import { ignoreExpected } from "./expected-error";
 import type { ConnectedFleet } from "./fleet/connected-fleet";
 import type { ApiClient } from "./kube/client";
@@ -6,6 +7,17 @@ import type { ApiClient } from "./kube/client";
 export interface Actor {
   name: string;
   hub: ApiClient;
+  /** Is told of each write that was made for them. */
+  wrote?(write: OwnWrite): void;
+}
+
+export interface OwnWrite {
+  verb: "create" | "patch" | "delete";
+  kind: Kind;
+  /** As the write left the object, or as a deletion found it. */
+  metadata: { name: string; namespace?: string; uid?: string; resourceVersion?: string };
+  /** Set for a write in a member. */
+  member?: string;
 }
 
 /** Whoever runs Fairlead, with the rights of its kubeconfig. */

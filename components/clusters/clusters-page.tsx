@@ -5,6 +5,7 @@ import Link from "next/link";
 import type { ClusterView } from "@/core/api/types";
 import { msg, type Worded } from "@/core/language/text";
 import { isDown } from "@/core/report/cluster-verdict";
+import { utcTime } from "@/core/util/time";
 import { failureIn } from "../data/api";
 import { useLive } from "../data/live-provider";
 import { useClusters } from "../data/queries";
@@ -17,7 +18,7 @@ import { EmptyState, Loading } from "../ui/empty-state";
 import { PageHeader } from "../ui/page-header";
 import { Prose } from "../ui/prose";
 import { Cell, Table } from "../ui/table";
-import { formatUtc, ReadAgo, TimeAgo } from "../ui/time";
+import { ReadAgo, TimeAgo } from "../ui/time";
 import { ContextChoice } from "./context-chooser";
 import { ReadyBadge } from "./ready-badge";
 import { UnreadBadge } from "./unread-badge";
@@ -67,7 +68,7 @@ function DataAge({ cluster, stale }: { cluster: Worded<ClusterView>; stale: bool
           ) : (
             heardAt &&
             (route === "snapshot" ? (
-              formatUtc(heardAt)
+              utcTime(heardAt)
             ) : (
               <TimeAgo time={heardAt} wording={(age) => t("answered {age}", { age })} />
             ))

@@ -5,7 +5,6 @@ import type {
   ClusterView,
   DrainList,
   FormOptions,
-  History,
   ObjectView,
   SearchResult,
   SelectionView,
@@ -117,14 +116,6 @@ export const useSearch = (text: string) =>
       ...(await getJson<Worded<SearchResult>>(`/search?q=${encodeURIComponent(text)}`)),
     }),
     placeholderData: keepPreviousData,
-  });
-
-export const useHistory = (id: ServiceId) =>
-  useRead({
-    queryKey: ["service", `${id.namespace}/${id.name}`, id.kind, "history"],
-    queryFn: () =>
-      getJson<Worded<History> & { now: number; eventsRead: boolean; withheld?: string }>(servicePath(id, "/history")),
-    refetchInterval: POLL_MS,
   });
 
 /** It is polled from the apiserver, as no event tells of a field that the server's cache leaves out. */

@@ -5,8 +5,11 @@ const MAX_REST_MS = 1000;
 
 const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
-/** Events do not refetch these. A dialog must not change while the user reads it, and a slow cluster's YAML must not delay the rest. */
-const APART: unknown[] = ["sync-preview", "review", "batch", "repairs", "contexts", "object"];
+/**
+ * Events do not refetch these. A dialog must not change while the user reads it, and neither a slow cluster's YAML nor
+ * a locked history may delay the rest.
+ */
+const APART: unknown[] = ["sync-preview", "review", "batch", "repairs", "contexts", "object", "history"];
 
 export const followsEvents = ({ queryKey: [view] }: Query) => !APART.includes(view);
 

@@ -1,10 +1,11 @@
 import clsx from "clsx";
 import { listed } from "@/core/language/words";
+import { utcTime } from "@/core/util/time";
 import { useLive } from "../data/live-provider";
 import { useDrains } from "../data/queries";
 import { useT } from "../language/use-t";
 import { Sign } from "../ui/sign";
-import { formatUtc, TimeAgo } from "../ui/time";
+import { TimeAgo } from "../ui/time";
 import { FILL } from "../ui/tone";
 import { DrainButton } from "./drain-button";
 
@@ -26,7 +27,7 @@ export function DrainBanner() {
             <Sign state="warning" silent />
             <p className="min-w-0 grow wrap-anywhere">
               <strong className="font-semibold">{headline}</strong> {detail}{" "}
-              {isLive ? <TimeAgo time={at} wording={byLine} /> : byLine(formatUtc(at))}
+              {isLive ? <TimeAgo time={at} wording={byLine} /> : byLine(utcTime(at))}
             </p>
             <DrainButton change={{ type: "restore", cluster }} className="h-7! max-w-[40%] px-2.5!" />
           </li>

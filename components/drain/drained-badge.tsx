@@ -1,8 +1,8 @@
 import { listed } from "@/core/language/words";
+import { utcTime } from "@/core/util/time";
 import { useDrains } from "../data/queries";
 import { useT } from "../language/use-t";
 import { Badge } from "../ui/badge";
-import { formatUtc } from "../ui/time";
 
 /** It is absent unless the cluster is drained from some service. */
 export function DrainedBadge({ cluster }: { cluster: string }) {
@@ -11,7 +11,7 @@ export function DrainedBadge({ cluster }: { cluster: string }) {
   if (!mark?.services) return null;
   const { by, at, inUse, provides } = mark;
   return (
-    <Badge state="warning" title={t("Drained by {by}, {when}.", { by: listed(by), when: formatUtc(at) })}>
+    <Badge state="warning" title={t("Drained by {by}, {when}.", { by: listed(by), when: utcTime(at) })}>
       {inUse + provides > 0 ? t("Partly drained") : t("Drained")}
     </Badge>
   );

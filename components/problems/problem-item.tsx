@@ -5,6 +5,8 @@ import type { ProblemView } from "@/core/api/types";
 import { serviceTopic } from "@/core/fleet/topics";
 import type { Worded } from "@/core/language/text";
 import { listed } from "@/core/language/words";
+import { useLive } from "../data/live-provider";
+import { historyOfProblem } from "../history/links";
 import { useT } from "../language/use-t";
 import { CodeBlock } from "../ui/code-block";
 import { Prose } from "../ui/prose";
@@ -41,7 +43,8 @@ function Extent({ problem }: { problem: Problem }) {
 
 function Details({ problem }: { problem: Problem }) {
   const t = useT();
-  const { cause, fix, command, cluster, clusterAtFault, consumers } = problem;
+  const { takenAt } = useLive().status;
+  const { key, cause, fix, command, cluster, clusterAtFault, consumers } = problem;
   return (
     <div className="grid gap-x-10 gap-y-3 px-4 pb-4 pl-10 @3xl:grid-cols-2">
       <div className="flex min-w-0 flex-col gap-2 text-[13px]">
@@ -53,15 +56,18 @@ function Details({ problem }: { problem: Problem }) {
         </p>
         <ProblemActions problem={problem} />
         {command && <CodeBlock code={command} />}
-        {cluster && clusterAtFault && (
-          <Link
-            href={`/clusters/${encodeURIComponent(cluster)}`}
-            prefetch={false}
-            className="min-h-6 self-start text-link hover:underline"
-          >
-            {t("Open {cluster}", { cluster })}
-          </Link>
-        )}
+        <p className="flex flex-wrap gap-x-4 text-link *:min-h-6 *:hover:underline">
+          {cluster && clusterAtFault && (
+            <Link href={`/clusters/${encodeURIComponent(cluster)}`} prefetch={false}>
+              {t("Open {cluster}", { cluster })}
+            </Link>
+          )}
+          {!takenAt && (
+            <Link href={historyOfProblem(key)} prefetch={false}>
+              {t("How it went")}
+            </Link>
+          )}
+        </p>
       </div>
       <div className="flex min-w-0 flex-col gap-1 text-[13px]">
         {consumers.length > 0 && (

@@ -1,5 +1,6 @@
 import { useUrlState } from "../data/use-url-state";
 import { useT } from "../language/use-t";
+import { LinkedProblem } from "./linked-problem";
 import { ProblemItem } from "./problem-item";
 import type { Problems } from "./use-problems";
 
@@ -33,10 +34,12 @@ export function ProblemList({ data: { problems, total } }: { data: Problems }) {
   const [worst] = problems;
   const open = chosen || (worst?.serviceCount === 1 ? undefined : worst?.key);
   const more = total - problems.length;
-  if (!worst) return null;
+  const isUnlisted = chosen !== "" && chosen !== NONE_OPEN && !problems.some(({ key }) => key === chosen);
+  if (!worst && !isUnlisted) return null;
   return (
     <div className="@container">
       <ul className="divide-y divide-line border-t border-line">
+        {isUnlisted && <LinkedProblem key={chosen} problemKey={chosen} onClose={() => choose(NONE_OPEN)} />}
         {problems.map((problem) => (
           <ProblemItem
             key={problem.key}

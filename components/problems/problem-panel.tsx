@@ -1,3 +1,4 @@
+import type { ReactNode } from "react";
 import { failureIn } from "../data/api";
 import { useLive } from "../data/live-provider";
 import { useUrlState } from "../data/use-url-state";
@@ -7,7 +8,7 @@ import { choiceFor, FIRST_PROBLEMS } from "./sizes";
 import { useProblems } from "./use-problems";
 
 /** The problems as a column, which scrolls within its parent. */
-export function ProblemPanel({ whenNone }: { whenNone: string }) {
+export function ProblemPanel({ whenNone, children }: { whenNone: string; children?: ReactNode }) {
   const t = useT();
   const { status } = useLive();
   const [all] = useUrlState("problems");
@@ -23,8 +24,9 @@ export function ProblemPanel({ whenNone }: { whenNone: string }) {
           <ProblemHeading data={data} />
         )}
       </div>
-      {data?.total === 0 && <p className="px-4 text-[13px] text-muted">{whenNone}</p>}
+      {data?.total === 0 && <p className="px-4 pb-3 text-[13px] text-muted">{whenNone}</p>}
       {data && <ProblemList data={data} />}
+      {children}
     </section>
   );
 }

@@ -1,5 +1,6 @@
 import * as Tabs from "@radix-ui/react-tabs";
 import type { ServiceReport } from "@/core/api/types";
+import { isCause } from "@/core/findings/finding";
 import { msg, type Worded } from "@/core/language/text";
 import { useUrlState } from "../data/use-url-state";
 import { useT } from "../language/use-t";
@@ -8,6 +9,7 @@ import { EmptyState } from "../ui/empty-state";
 import { ClustersTable } from "./clusters-table";
 import { EndpointsTable } from "./endpoints-table";
 import { FindingCard, findingKey } from "./finding-card";
+import { FindingOnset } from "./finding-onset";
 import { LackedRights } from "./lacked-rights";
 import { ObjectsTable } from "./objects-table";
 import { Timeline } from "./timeline";
@@ -49,7 +51,9 @@ export function DetailsTabs({ service, chosen }: { service: Worded<ServiceReport
           <div className="flex flex-col gap-3 p-4">
             {findings.length === 0 && <EmptyState title={t("No findings")} />}
             {findings.map((finding) => (
-              <FindingCard key={findingKey(finding)} finding={finding} />
+              <FindingCard key={findingKey(finding)} finding={finding}>
+                {isCause(finding) && <FindingOnset service={service} finding={finding} />}
+              </FindingCard>
             ))}
           </div>
         </Tabs.Content>
@@ -57,7 +61,7 @@ export function DetailsTabs({ service, chosen }: { service: Worded<ServiceReport
           <ClustersTable service={service} />
         </Tabs.Content>
         <Tabs.Content value="timeline">
-          <Timeline service={service} chosen={chosen} />
+          <Timeline id={service} consumers={service.consumers} chosen={chosen} />
         </Tabs.Content>
         <Tabs.Content value="objects">
           <ObjectsTable service={service} />

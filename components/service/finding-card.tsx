@@ -63,10 +63,13 @@ export function FindingCard({
   finding,
   action,
   brief,
+  children,
 }: {
   finding: Worded<FindingView>;
   action?: ReactNode;
   brief?: boolean;
+  /** Stands below the summary. */
+  children?: ReactNode;
 }) {
   const t = useT();
   const minor = whyMinor(finding);
@@ -85,6 +88,7 @@ export function FindingCard({
         <AsOf time={finding.asOf} />
       </p>
       <p className="mt-1">{finding.summary}</p>
+      {children}
       {brief && !minor && action && <div className="mt-2">{action}</div>}
       {minor || brief ? (
         <details className="mt-1">

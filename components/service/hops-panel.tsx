@@ -13,6 +13,7 @@ import { Prose } from "../ui/prose";
 import { Sign } from "../ui/sign";
 import { TimeAgo } from "../ui/time";
 import { FindingCard, findingKey } from "./finding-card";
+import { FindingOnset } from "./finding-onset";
 
 interface Props {
   service: Worded<ServiceReport>;
@@ -95,7 +96,9 @@ export function HopsPanel({ service, consumer, actionFor }: Props) {
   if (!consumer && causes.length === 0 && service.gateway?.listeners.length) return null;
   const cards = (findings: Worded<FindingView>[]) =>
     findings.map((finding, index) => (
-      <FindingCard key={findingKey(finding)} finding={finding} action={actionFor(finding)} brief={index > 0} />
+      <FindingCard key={findingKey(finding)} finding={finding} action={actionFor(finding)} brief={index > 0}>
+        <FindingOnset service={service} finding={finding} />
+      </FindingCard>
     ));
   return (
     <Card aria-label={t("Diagnosis")} className="flex flex-col gap-4 p-4.5">

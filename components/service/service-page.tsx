@@ -30,6 +30,7 @@ import { GatewayPanel } from "./gateway-panel";
 import { HopsPanel } from "./hops-panel";
 import { OpenedObject } from "./object-drawer";
 import { ServiceHeader } from "./service-header";
+import { PastTimeline } from "./timeline";
 import { UnknownChoices } from "./unknown-choices";
 import { Verdict } from "./verdict";
 
@@ -95,9 +96,12 @@ function Content({
         }
       : failureIn(error);
     return (
-      <EmptyState title={t.of(message)} action={<LinkButton href="/">{t("All services")}</LinkButton>}>
-        {t.of(nextStep)}
-      </EmptyState>
+      <>
+        <EmptyState title={t.of(message)} action={<LinkButton href="/">{t("All services")}</LinkButton>}>
+          {t.of(nextStep)}
+        </EmptyState>
+        <PastTimeline id={id} />
+      </>
     );
   }
 

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "react";
+import { utcTime } from "@/core/util/time";
 import { useT } from "../language/use-t";
 import { Notice } from "../ui/notice";
-import { formatUtc } from "../ui/time";
 
 /** Once the access has ended the server sends nothing more, so the page has to notice that by itself. */
 function useHasPassed(time: string): boolean {
@@ -16,7 +16,7 @@ function useHasPassed(time: string): boolean {
 /** Says that the user is let in on what the control plane last said, and for how long. */
 export function OutageNotice({ access }: { access: { since: string; until: string } }) {
   const t = useT();
-  const [since, until] = [formatUtc(access.since), formatUtc(access.until)];
+  const [since, until] = [utcTime(access.since), utcTime(access.until)];
   return useHasPassed(access.until) ? (
     <Notice state="failed" role="alert" title={t("Your read-only access ended at {until}.", { until })}>
       {t("Karmada's control plane has not answered since {since}. This page is not updated until it does.", { since })}

@@ -5,6 +5,7 @@ import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { msg } from "@/core/language/text";
+import { utcTime } from "@/core/util/time";
 import { failureIn } from "../data/api";
 import { useLive } from "../data/live-provider";
 import { usePageStaleness, useUnshownRefusal } from "../data/use-freshness";
@@ -13,7 +14,6 @@ import { useT } from "../language/use-t";
 import { ProblemCount } from "../problems/problem-count";
 import { Badge } from "../ui/badge";
 import { FailureNotice } from "../ui/notice";
-import { formatUtc } from "../ui/time";
 import { Account } from "./account";
 import { LanguageButton } from "./language-button";
 import { OutageNotice } from "./outage-notice";
@@ -26,6 +26,7 @@ const SECTIONS = [
   ["/matrix", msg("Matrix")],
   ["/topology", msg("Topology")],
   ["/clusters", msg("Clusters")],
+  ["/history", msg("History")],
 ] as const;
 
 function NavLink({ href, current, children }: { href: string; current: boolean; children: ReactNode }) {
@@ -43,7 +44,7 @@ function NavLink({ href, current, children }: { href: string; current: boolean; 
 function ConnectionBadge({ outdated }: { outdated: boolean }) {
   const t = useT();
   const { status, interruption } = useLive();
-  if (status.takenAt) return <Badge>{t("Snapshot of {time}", { time: formatUtc(status.takenAt) })}</Badge>;
+  if (status.takenAt) return <Badge>{t("Snapshot of {time}", { time: utcTime(status.takenAt) })}</Badge>;
   if (interruption) return <Badge state="warning">{t("Reconnecting")}</Badge>;
   if (status.problem) return <Badge state="failed">{t("Not connected")}</Badge>;
   if (outdated) return <Badge state="warning">{t("Not current")}</Badge>;
@@ -86,7 +87,10 @@ export function Shell({ children }: { children: ReactNode }) {
             <span aria-hidden className="size-5.5 bg-[url(/icon.svg)] bg-contain" />
             <span className="max-sm:sr-only">Fairlead</span>
           </Link>
-          <nav aria-label={t("Main")} className="mr-auto flex gap-3.5 max-md:order-2 md:ml-3 md:gap-5">
+          <nav
+            aria-label={t("Main")}
+            className="mr-auto flex gap-2.5 max-sm:text-[13px] max-md:order-2 md:ml-3 md:gap-5"
+          >
             {SECTIONS.map((section) => (
               <NavLink key={section[0]} href={section[0]} current={section === current}>
                 {t.of(section[1])}

@@ -2,10 +2,10 @@ import clsx from "clsx";
 import type { Remark } from "@/core/api/types";
 import type { Worded } from "@/core/language/text";
 import { isTrouble } from "@/core/topology/states";
+import { utcTime } from "@/core/util/time";
 import { useLive } from "../data/live-provider";
 import { useLanguages, useT } from "../language/use-t";
 import { Sign } from "../ui/sign";
-import { formatUtc } from "../ui/time";
 import { TEXT } from "../ui/tone";
 
 const HALF_A_DAY_MS = 43_200_000;
@@ -20,7 +20,7 @@ function ShortTime({ time }: { time: string }) {
     timeZone: takenAt && "UTC",
   });
   return (
-    <time dateTime={time} title={formatUtc(time)} className="whitespace-nowrap">
+    <time dateTime={time} title={utcTime(time)} className="whitespace-nowrap">
       {t("since {when}", { when })}
     </time>
   );

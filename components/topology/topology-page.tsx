@@ -11,6 +11,7 @@ import { failureIn } from "../data/api";
 import { useLive } from "../data/live-provider";
 import { useTopology } from "../data/queries";
 import { setUrlState, useUrlState } from "../data/use-url-state";
+import { RecentEntries, RecentStrip } from "../history/recent";
 import { useT } from "../language/use-t";
 import { KarmadaHealth } from "../problems/karmada-health";
 import { ProblemPanel } from "../problems/problem-panel";
@@ -112,21 +113,27 @@ export function TopologyPage() {
         ref={element}
         style={{ "--top": `${top}px` } as CSSProperties}
         onKeyDown={({ key }) => key === "Escape" && select({})}
-        className="grid grid-cols-1 gap-3 lg:h-[calc(100dvh-var(--top)-1.25rem)] lg:min-h-104 lg:grid-cols-[minmax(0,1fr)_clamp(20rem,26vw,26rem)] lg:grid-rows-1"
+        className="grid grid-cols-1 gap-3 lg:h-[calc(100dvh-var(--top)-1.25rem)] lg:min-h-128 lg:grid-cols-[minmax(0,1fr)_clamp(20rem,26vw,26rem)] lg:grid-rows-1"
       >
-        <Card
-          aria-label={t("Fleet topology")}
-          className={clsx("flex flex-col", { graph: "max-lg:h-168", grid: "max-lg:max-h-[80dvh]", table: "" }[view])}
-        >
-          {topology && topology.nodes.length > 0 ? (
-            <>
-              <Scope topology={topology} filtered={filtered} />
-              <Picture topology={topology} />
-            </>
-          ) : (
-            <Placeholder topology={topology} error={error} />
-          )}
-        </Card>
+        <div className="flex min-h-0 min-w-0 flex-col gap-3">
+          <Card
+            aria-label={t("Fleet topology")}
+            className={clsx(
+              "flex min-h-0 grow flex-col",
+              { graph: "max-lg:h-168", grid: "max-lg:max-h-[80dvh]", table: "" }[view],
+            )}
+          >
+            {topology && topology.nodes.length > 0 ? (
+              <>
+                <Scope topology={topology} filtered={filtered} />
+                <Picture topology={topology} />
+              </>
+            ) : (
+              <Placeholder topology={topology} error={error} />
+            )}
+          </Card>
+          <RecentStrip />
+        </div>
         <Card className="overflow-hidden">
           {topology && selected ? (
             <SelectionPanel key={selected} topology={topology} selection={selection} choice={choice} />
@@ -135,7 +142,9 @@ export function TopologyPage() {
               whenNone={t(
                 "Choose a cluster or an arrow to see its services, and what the loss of a cluster would cost.",
               )}
-            />
+            >
+              <RecentEntries />
+            </ProblemPanel>
           )}
         </Card>
       </div>

@@ -1,8 +1,7 @@
 import { useEffect, useState } from "react";
 import { msg, type Text } from "@/core/language/text";
+import { utcTime } from "@/core/util/time";
 import { useT } from "../language/use-t";
-
-export const formatUtc = (iso: string) => `${iso.slice(0, 19).replace("T", " ")} UTC`;
 
 function formatAge(ms: number): Text {
   const seconds = Math.max(0, Math.floor(ms / 1000));
@@ -22,14 +21,14 @@ function useAge(time: string): string {
     const timer = setInterval(() => setNow(Date.now()), 1000);
     return () => clearInterval(timer);
   }, []);
-  return now ? t.of(formatAge(now - Date.parse(time))) : formatUtc(time).slice(11);
+  return now ? t.of(formatAge(now - Date.parse(time))) : utcTime(time).slice(11);
 }
 
 /** `aria-live` is off because, inside an alert, a screen reader would repeat the whole alert every second. */
 export function TimeAgo({ time, wording }: { time: string; wording?(age: string): string }) {
   const age = useAge(time);
   return (
-    <time dateTime={time} title={formatUtc(time)} aria-live="off" className="tabular-nums">
+    <time dateTime={time} title={utcTime(time)} aria-live="off" className="tabular-nums">
       {wording?.(age) ?? age}
     </time>
   );

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { parseServiceKind } from "../fleet/service-kinds";
-import { health, words } from "./basics";
+import { parseSpan, parseTime } from "../util/time";
+import { health } from "./basics";
 import * as fleet from "./fleet";
-import { history } from "./history";
+import { DEFAULT_RANGE, ENTRY_TYPES, fleetHistory, history } from "./history";
 import { servicePage } from "./list";
 import { problemPage } from "./problems";
 import { searchResult } from "./search";
@@ -42,6 +43,20 @@ const topologyChoice = {
   health: health.optional(),
   fold: text.describe("The regions to fold, with commas between, or - for none. By default, all of a large fleet's"),
 };
+const parsed = (parse: (text: string) => number | undefined, hint: string) =>
+  z
+    .string()
+    .refine((value) => parse(value) !== undefined, hint)
+    .transform(parse)
+    .optional();
+const instant = parsed(parseTime, "Give RFC 3339, such as 2026-01-31T02:00:00Z, or epoch milliseconds");
+const period = {
+  range: parsed(parseSpan, "Give a length of time, such as 90m, 6h or 7d").describe(
+    `How far back from \`to\`, such as 6h or 7d. By default, ${DEFAULT_RANGE}`,
+  ),
+  from: instant.describe("RFC 3339 or epoch milliseconds. It takes the place of `range`"),
+  to: instant.describe("By default, now"),
+};
 const ONE = "/services/{namespace}/{name}";
 
 /** Every route of `/api/v1`. Each request is validated by these, and the OpenAPI document is made from them. */
@@ -62,9 +77,9 @@ export const API_OPERATIONS = {
   service: get(ONE, "One service, with its diagnosis", { ...named, kind }, service),
   history: get(
     `${ONE}/history`,
-    "Its recent counts, changes, findings and Events",
-    { ...named, kind },
-    history.extend({ now: z.number(), eventsRead: z.boolean(), withheld: words.optional() }),
+    "Its counts, changes, findings and Events over time, also after it is gone",
+    { ...named, kind, ...period },
+    history,
   ),
   objects: get(
     `${ONE}/objects`,
@@ -108,6 +123,21 @@ export const API_OPERATIONS = {
       services: whole.describe("At most this many services of each. By default, all"),
     },
     problemPage,
+  ),
+  fleetHistory: get(
+    "/history",
+    "The fleet's problems and changes over time, with the stretches that were not seen",
+    {
+      ...period,
+      namespace: text,
+      service: topologyChoice.service,
+      cluster: text,
+      problem: text.describe("The key of a problem"),
+      type: z.enum(ENTRY_TYPES).optional(),
+      limit: whole.describe("At most this many entries. By default, all"),
+      services: whole.describe("At most this many services and changes of each. By default, all"),
+    },
+    fleetHistory,
   ),
   feeds: get(
     "/feeds",

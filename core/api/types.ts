@@ -48,6 +48,11 @@ export type KarmadaPart = z.output<typeof problems.karmadaPart>;
 export type Sample = z.output<typeof history.sample>;
 export type Moment = z.output<typeof history.moment>;
 export type History = z.output<typeof history.history>;
+export type Gap = z.output<typeof history.gap>;
+export type ChangeView = z.output<typeof history.change>;
+export type LeadUp = z.output<typeof history.leadUp>;
+export type HistoryEntry = z.output<typeof history.entry>;
+export type FleetHistory = z.output<typeof history.fleetHistory>;
 export type FormOptions = z.output<typeof fleet.formOptions>;
 export type ViewerView = z.output<typeof fleet.viewer>;
 

@@ -48,6 +48,9 @@ export const ANNOTATION = {
   lastApplied: "kubectl.kubernetes.io/last-applied-configuration",
 } as const;
 
+/** Annotations can hold anything, so a snapshot has only those that a diagnosis reads. */
+export const SAVED_ANNOTATIONS: string[] = Object.values(ANNOTATION).filter((key) => key !== ANNOTATION.lastApplied);
+
 export const SLICE_MANAGER = {
   dispatch: "endpointslice-dispatch-controller.karmada.io",
   import: "endpointslice-controller.karmada.io",

@@ -26,7 +26,7 @@ export interface Choice {
 }
 
 /** One problem. Only those that are shown are put into words. */
-interface Group {
+export interface Group {
   key: string;
   outage?: Cause;
   touches: Touch[];
@@ -77,7 +77,7 @@ function worstFirst(groups: Group[]): Group[] {
   return sortBy(ranked, ["minor", "warning", "broken", "touched", "key"]);
 }
 
-function describe(group: Group, now: number, gate: KarmadaPart | undefined, services: number | undefined): ProblemView {
+function viewOf(group: Group, now: number, gate: KarmadaPart | undefined, services: number | undefined): ProblemView {
   const touches = sortBy(group.touches, ["rank"]);
   const described = group.outage ?? causeOfFindings(group.key, touches as [Touch, ...Touch[]], gate);
   const { outlook: _, onset: began = earliestOnset(touches), ...cause } = described;
@@ -102,23 +102,32 @@ function describe(group: Group, now: number, gate: KarmadaPart | undefined, serv
   };
 }
 
-/** Each cause in the fleet once, with the services that it touches, and the health of Karmada's own parts. */
-export function problemsOf(
-  survey: Survey,
-  { key, limit, services }: Choice = {},
-): Omit<ProblemPage, "scope" | "loading"> {
+/** The problems before they are put into words, and the health of Karmada's own parts. */
+export function findProblems(survey: Survey) {
   const karmada = karmadaParts(survey);
   const gate = karmada.find(({ part }) => part === "feature-gate");
   const outages = [...partOutages(survey, karmada), ...memberOutages(survey, karmada)];
   const { backlog } = fleetAcceptance(survey);
   const stall = backlog ? [] : stalledCollection(survey.diagnoses, outages);
-  const groups = groupsOf(survey.diagnoses, [...outages, ...stall], backlog);
+  return {
+    groups: groupsOf(survey.diagnoses, [...outages, ...stall], backlog),
+    karmada: doubtManager(karmada, stall),
+    describe: (group: Group, services?: number) => viewOf(group, survey.now, gate, services),
+  };
+}
+
+/** Each cause in the fleet once, with the services that it touches, and the health of Karmada's own parts. */
+export function problemsOf(
+  survey: Survey,
+  { key, limit, services }: Choice = {},
+): Omit<ProblemPage, "scope" | "loading"> {
+  const { groups, karmada, describe } = findProblems(survey);
   const chosen = limit === 0 ? [] : worstFirst(groups.filter((group) => key === undefined || group.key === key));
   return {
-    problems: chosen.slice(0, limit).map((group) => describe(group, survey.now, gate, services)),
+    problems: chosen.slice(0, limit).map((group) => describe(group, services)),
     total: groups.length,
     errors: groups.filter(isError).length,
     touched: new Set(groups.flatMap(({ touches }) => touches.map(({ diagnosis }) => diagnosis))).size,
-    karmada: doubtManager(karmada, stall),
+    karmada,
   };
 }

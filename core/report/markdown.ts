@@ -1,14 +1,9 @@
 import type { ConsumerView, FindingView, ServiceReport } from "../api/types";
 import { isCause } from "../findings/finding";
 import { ENGLISH, type Language } from "../language/format";
-import { msg, type Text, type Worded, word } from "../language/text";
+import { msg, type Text, type Worded } from "../language/text";
 import { printable } from "../util/printable";
-
-function fenced(...commands: string[]): string {
-  const code = commands.map(printable).join("\n");
-  const fence = "`".repeat(Math.max(2, ...(code.match(/`+/g) ?? []).map((run) => run.length)) + 1);
-  return `${fence}sh\n${code}\n${fence}`;
-}
+import { fenced, markdownText } from "./markup";
 
 export function describeEvidence({
   evidence: { cluster, kind, namespace, name, selector, field },
@@ -28,9 +23,7 @@ export const withAge = ({ tally, unread }: Pick<Worded<ConsumerView>, "tally" | 
 /** A report fit for a ticket. */
 export function toMarkdown(service: Worded<ServiceReport>, observedAt: string, language: Language = ENGLISH): string {
   const { kind, namespace, name, health, verdict, providers, consumers, findings, unread } = service;
-  // Text from a cluster must not become a link, a tag or a table cell of its own.
-  const plain = (text: Text) =>
-    printable(word(text, language).replace(/\s+/g, " ")).replace(/[\\`*_[\]<>|~&@#]/g, "\\$&");
+  const plain = (text: Text) => markdownText(text, language);
   const table = (head: Text[], rows: Text[][]) =>
     rows.length === 0
       ? []
@@ -47,7 +40,7 @@ export function toMarkdown(service: Worded<ServiceReport>, observedAt: string, l
     ...(finding.asOf ? [plain(heldNote(finding.asOf))] : []),
     ...(finding.quote ? [`> ${plain(finding.quote)}`] : []),
     plain(msg("Evidence: {evidence}", { evidence: describeEvidence(finding) })),
-    fenced(finding.command),
+    fenced("sh", [finding.command]),
     plain(msg("Fix: {fix}", { fix: finding.fix })),
   ];
   const causes = findings.filter(isCause);
@@ -76,8 +69,16 @@ export function toMarkdown(service: Worded<ServiceReport>, observedAt: string, l
     rest.length > 0
       ? section(msg("Also seen"), rest.map(({ code, summary }) => `- \`${code}\`: ${plain(summary)}`).join("\n"))
       : [],
-    probe?.command ? section(msg("Pod network"), probe.notes.map(plain).join(" "), fenced(probe.command)) : [],
-    unread.length > 0 ? section(msg("Not read"), fenced(...unread.map(({ command }) => command))) : [],
+    probe?.command ? section(msg("Pod network"), probe.notes.map(plain).join(" "), fenced("sh", [probe.command])) : [],
+    unread.length > 0
+      ? section(
+          msg("Not read"),
+          fenced(
+            "sh",
+            unread.map(({ command }) => command),
+          ),
+        )
+      : [],
   ]
     .flat()
     .join("\n\n")}\n`;

@@ -5,7 +5,6 @@ import { failedStatus } from "@/lab/shapes/karmada";
 import { isWork, scene } from "@/tests/support/scene";
 import { synced } from "@/tests/support/scene-sync";
 import { shellCommand } from "../util/shell";
-import { remember } from "./history";
 import { toMarkdown } from "./markdown";
 import { forConsumer, report } from "./report";
 
@@ -86,30 +85,6 @@ test("any text stays one argument in a shell", () => {
   expect(execFileSync("sh", ["-c", shellCommand(["printf", "%s\\n", ...words])], { encoding: "utf8" })).toBe(
     `${words.join("\n")}\n`,
   );
-});
-
-test.each([
-  [200, 120, 100],
-  [400, 60, 50],
-  [5000, 24, 20],
-])("among %i services, a timeline keeps the last %i counts and %i entries", (services, counts, entries) => {
-  const states = [scene().remove("b", "EndpointSlice").diagnose(), scene().diagnose()];
-  let history = { since: 0, samples: [], moments: [] };
-  for (let at = 1; at <= 300; at++) history = remember(history, states[at % 2], at, services);
-  expect([history.samples.length, history.moments.length, history.moments.at(-1).at]).toEqual([counts, entries, 300]);
-});
-
-test("the counts of many rolling updates do not push an outage out of the timeline", () => {
-  let history = { since: 0, samples: [], moments: [] };
-  history = remember(history, scene().diagnose(), 1, 1);
-  history = remember(history, scene().remove("b", "EndpointSlice").diagnose(), 2, 1);
-  history = remember(history, scene().diagnose(), 3, 1);
-  const outage = history.moments;
-  const sizes = [scene().diagnose(), scene({ pods: { a: 3 } }).diagnose()];
-  for (let at = 4; at <= 300; at++) history = remember(history, sizes[at % 2], at, 1);
-  expect(outage.map(({ state }) => state)).toContain("failed");
-  expect(history.moments.slice(0, outage.length)).toEqual(outage);
-  expect([history.moments.length, history.moments.at(-1).at]).toEqual([100, 300]);
 });
 
 test("the control plane's node counts the bound clusters, unless the engine writes the Service itself", () => {

@@ -51,7 +51,7 @@ export async function perform(
   const client =
     cluster === HUB ? author.hub : author.ownRights ? author.hub.throughProxy(cluster) : await fleet.connect(cluster);
   const query = dryRun ? "?dryRun=All" : "";
-  const record = (after?: RawObject) => {
+  const record = (written: RawObject) => {
     if (dryRun) return;
     logWrite({
       by: author.name,
@@ -61,7 +61,10 @@ export async function perform(
       namespace,
       name,
     });
-    if (after) fleet.store.recordWrite(HUB, parseObject(kind, after));
+    const { uid, resourceVersion } = written.metadata;
+    const metadata = { namespace, name, uid, resourceVersion };
+    author.wrote?.({ verb: operation.verb, kind, metadata, member: cluster === HUB ? undefined : cluster });
+    if (operation.verb !== "delete") fleet.store.recordWrite(HUB, parseObject(kind, written));
   };
   if (operation.verb === "create") {
     const after = await client.request<RawObject>("POST", objectPath(kind, namespace) + query, {
@@ -86,7 +89,7 @@ export async function perform(
     await client.request("DELETE", path, {
       body: { apiVersion: "v1", kind: "DeleteOptions", preconditions, dryRun: dryRun ? ["All"] : undefined },
     });
-    record();
+    record(before);
     return { before };
   }
   const after = await client.request<RawObject>("PATCH", path + query, {

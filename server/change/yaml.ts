@@ -24,7 +24,10 @@ function authored({ metadata, status: _status, ...rest }: RawObject): string {
   });
 }
 
-export function diffObjects(before: RawObject | undefined, after: RawObject): string[] {
-  const { hunks } = structuredPatch("", "", before ? authored(before) : "", authored(after), "", "", { context: 4 });
+export function diffLines(before: string, after: string): string[] {
+  const { hunks } = structuredPatch("", "", before, after, "", "", { context: 4 });
   return hunks.flatMap(({ lines }, index) => (index > 0 ? [" ...", ...lines] : lines));
 }
+
+export const diffObjects = (before: RawObject | undefined, after: RawObject) =>
+  diffLines(before ? authored(before) : "", authored(after));

@@ -122,7 +122,7 @@ async function run(change: DrainChange, flags: Flags): Promise<void> {
     const succeeded = await carryOut(writerFor(new View(active, active.rightsOf(undefined))), change, flags);
     process.exitCode = succeeded ? 0 : 1;
   } finally {
-    active.close();
+    await active.close();
     fleet.close();
     fleet.routes.close();
   }

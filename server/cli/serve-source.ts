@@ -11,12 +11,13 @@ import { log } from "../log";
 import { Metrics } from "../metrics/metrics";
 import { SyncControl } from "../sync/control";
 import { Engine } from "../sync/engine";
+import { type HistoryFlags, historyFrom } from "./history-option";
 import { type ConnectFlags, routesFrom } from "./options";
 import { readSnapshot } from "./read-fleet";
 import { reportProblems } from "./report-problems";
 import { complain } from "./terminal";
 
-export interface SourceFlags extends ConnectFlags {
+export interface SourceFlags extends ConnectFlags, HistoryFlags {
   waiveProxyRight?: true;
   readOnly?: true;
   engine: boolean;
@@ -35,7 +36,11 @@ const sourceOf = (active: Console): Source => ({
 
 export async function fromSnapshot(path: string, { notice }: SourceFlags): Promise<Source> {
   const fleet = await readSnapshot(path);
-  const active = new Console(fleet, { graceMs: 0, notice: notice ?? (fleet.warnings.join(" ") || undefined) });
+  const active = new Console(fleet, {
+    graceMs: 0,
+    notice: notice ?? (fleet.warnings.join(" ") || undefined),
+    savedHistories: fleet.histories,
+  });
   return sourceOf(active);
 }
 
@@ -51,6 +56,7 @@ export function fromFleet(fleet: LiveFleet, flags: SourceFlags, outageAccess?: O
     proxyWaived: flags.waiveProxyRight,
     notice: flags.notice,
     outageAccess,
+    history: historyFrom(flags, fleet.routes),
     writer: flags.readOnly
       ? undefined
       : writingWith(new SyncControl(fleet, settings, engine), new Changes(fleet, flags.syncNamespaces)),
@@ -62,7 +68,7 @@ export function fromFleet(fleet: LiveFleet, flags: SourceFlags, outageAccess?: O
   const stop = async () => {
     stopReporting();
     await engine?.stop();
-    active.close();
+    await active.close();
     fleet.close();
   };
   return { ...sourceOf(active), metrics, stop };

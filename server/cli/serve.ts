@@ -17,6 +17,7 @@ import { logUnexpected } from "../unexpected";
 import type { NextOptions } from "../web/next-app";
 import { startWebServer } from "../web/server";
 import { Subcommand } from "./environment";
+import { retentionOption } from "./history-option";
 import { type OperateFlags, serveMetrics, withOperateFlags } from "./operate";
 import { collectList, graceOption, parsePort, routesFrom, syncNamespacesOption, withConnectFlags } from "./options";
 import { connect, fromFleet, fromSnapshot, type Source, type SourceFlags } from "./serve-source";
@@ -124,6 +125,7 @@ export const serveCommand = (next: NextOptions) =>
         .option("--waive-proxy-right", "with --sign-in, show members' objects to users who lack get on clusters/proxy")
         .addOption(syncNamespacesOption())
         .addOption(graceOption())
-        .addOption(stateDirOption()),
+        .addOption(stateDirOption())
+        .addOption(retentionOption()),
     ),
   ).action((flags) => run(next, flags));

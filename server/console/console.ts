@@ -1,4 +1,4 @@
-import type { FleetStatus } from "@/core/api/types";
+import type { FleetStatus, History } from "@/core/api/types";
 import type { Diagnosis } from "@/core/diagnosis/diagnose";
 import { proxyOutage } from "@/core/fleet/cluster-proxy";
 import { isPlainHub } from "@/core/fleet/hub";
@@ -20,8 +20,9 @@ import { type Fleet, withReadStatus } from "../fleet/fleet";
 import { LiveFleet } from "../fleet/live-fleet";
 import { Monitor } from "../fleet/monitor";
 import { diagnoseOnce } from "../fleet/read-diagnoses";
+import type { JournalSettings } from "../history/journal";
+import { Recorder } from "../history/recorder";
 import { until } from "../timing";
-import { Recorder } from "./recorder";
 
 const WARM_UP_MS = 3000;
 
@@ -33,6 +34,10 @@ export interface ConsoleOptions {
   /** Absent in a console that may not write. */
   writer?: Writing;
   outageAccess?: OutageAccess;
+  /** Absent where no history is recorded. */
+  history?: JournalSettings;
+  /** What a snapshot holds of the histories of its services, by their keys. */
+  savedHistories?: ReadonlyMap<string, History>;
 }
 
 /** What all users of one fleet share. Pages, routes and actions reach it only through a user's view. */
@@ -57,7 +62,10 @@ export class Console {
     for (const topic of [singletonTopic(CONTROLLER_LEASE), PART_LEASES_TOPIC]) this.live?.read(HUB, "Lease", topic);
     // A snapshot never changes, so all of it is diagnosed before the first page is served.
     if (!this.live) this.monitor.all(Infinity);
-    this.recorder = this.live && new Recorder(this.live, this.monitor);
+    this.recorder =
+      this.live &&
+      options.history &&
+      new Recorder(this.live, this.monitor, () => this.survey(this.monitor.all(0)), options.history);
   }
 
   rightsOf = (viewer: Viewer | undefined) => new Rights(viewer, this.reviews, this.options.proxyWaived === true);
@@ -110,8 +118,8 @@ export class Console {
     return find();
   }
 
-  close(): void {
+  async close(): Promise<void> {
     this.monitor.close();
-    this.recorder?.close();
+    await this.recorder?.close();
   }
 }

@@ -21,11 +21,12 @@ interface Visible {
   mayList(kind: ServiceKind, namespace: string): boolean;
 }
 
-/** A snapshot of one service, or of all that the user may see, as `.tar.gz`. */
+/** A snapshot of one service, or of all that the user may see, as `.tar.gz`. `besides` are further files for it. */
 export async function snapshotArchive(
   { fleet }: Console,
   { hidden, all, mayList }: Visible,
-  name?: ServiceName,
+  name: ServiceName | undefined,
+  besides: Record<string, string>,
 ): Promise<Buffer> {
   const reader = withoutMembers(all ? fleet : withinNamespaces(fleet, mayList), hidden);
   const seen: Fleet = {
@@ -43,5 +44,5 @@ export async function snapshotArchive(
     LOAD_MS,
     200,
   );
-  return packArchive(capture(seen, name).files);
+  return packArchive({ ...capture(seen, name).files, ...besides });
 }

@@ -150,21 +150,6 @@ export class View {
     return { edit, delete: remove, sync: edit ?? (hidden[0] && describeLack(proxyTo(hidden[0]))) };
   }
 
-  async history(asked: Asked) {
-    const { recorder } = this.console;
-    const { id, hidden } = await this.find(asked);
-    if (!recorder) throw new ExpectedError(msg("A snapshot is one moment, and has no timeline."), { status: 404 });
-    const history = recorder.historyOf(
-      id,
-      hidden.length === 0 && (await this.rights.may({ verb: "list", kind: "Event", namespace: id.namespace })),
-    );
-    return {
-      ...history,
-      now: Date.now(),
-      ...(hidden[0] && { samples: [], moments: [], withheld: describeLack(proxyTo(hidden[0])) }),
-    };
-  }
-
   objects = async (asked: Asked) => objectsOf((await this.find(asked)).seen);
 
   async objectYaml(asked: Asked, key: string) {
@@ -174,11 +159,11 @@ export class View {
     return objectYaml(this.console.fleet, this.console.live, { flow: seen.flow, objects }, key);
   }
 
-  async snapshot(name?: ServiceName): Promise<Buffer> {
+  async snapshot(name?: ServiceName, besides: Record<string, string> = {}): Promise<Buffer> {
     const problem = this.console.live?.hubProblem();
     const hidden = name ? (await this.find(name)).hidden : await this.hiddenMembers();
     if (problem) throw errorOf(problem);
-    return snapshotArchive(this.console, { hidden, ...(await this.listable()) }, name);
+    return snapshotArchive(this.console, { hidden, ...(await this.listable()) }, name, besides);
   }
 
   /** Throws unless the user may see every service and every member cluster. */

@@ -3,6 +3,7 @@ import type { BatchAction } from "@/core/change/batch";
 import { repairOffers } from "@/core/change/repairs";
 import { type ChangeRequest, type DrainChange, idOfRequest } from "@/core/change/types";
 import type { ServiceId } from "@/core/fleet/service-id";
+import type { Purpose } from "@/core/history/edits";
 import { msg } from "@/core/language/text";
 import { WORKLOAD_KINDS } from "@/core/objects/kinds";
 import type { Intent } from "@/core/plan/types";
@@ -13,12 +14,19 @@ import { ExpectedError, ignoreExpected } from "../expected-error";
 import { drainTargets, sightDrain } from "./drains";
 import type { Asked, View } from "./view";
 
+/** A sync needs no purpose of its own, as its annotation shows it. */
+function purposeOf(request: ChangeRequest): Purpose {
+  if (request.type === "drain" || request.type === "restore") return { action: request.type, target: request.cluster };
+  return request.type === "repair" ? { action: "repair", target: request.code } : { action: "edit" };
+}
+
 /** Every write goes through this, so that --read-only and each user's rights are enforced in one place. */
 export function writerFor(view: View) {
   const {
     console: {
       options: { writer },
       live,
+      recorder,
     },
     rights,
   } = view;
@@ -30,6 +38,13 @@ export function writerFor(view: View) {
   rights.demandConfirmed();
   const actor: Actor = rights.viewer ?? operatorOf(live);
   const recordedName = once(async () => rights.viewer?.name ?? (await userOf(actor.hub)) ?? actor.name);
+
+  /** The actor, with their writes going into the history. */
+  const actingOn = (id: ServiceId, purpose: Purpose): Actor => ({
+    ...actor,
+    wrote:
+      recorder && ((write) => void recordedName().then((user) => recorder.noteWrite(id, write, { ...purpose, user }))),
+  });
 
   async function authorOf(request: ChangeRequest): Promise<Author> {
     const id = idOfRequest(request);
@@ -43,7 +58,7 @@ export function writerFor(view: View) {
     else if (view.console.monitor.named(id).some(({ flow }) => flow.id.kind === id.kind)) await view.find(id);
     const { all } = await view.listable();
     return {
-      ...actor,
+      ...actingOn(id, purposeOf(request)),
       ownRights: rights.viewer !== undefined,
       hidden: await view.hiddenMembers(),
       maySee: (namespace) => all || namespace === id.namespace,
@@ -73,7 +88,9 @@ export function writerFor(view: View) {
     },
     previewSync: async (asked: Asked, intent: Intent, adopt: boolean) =>
       writer.sync.preview(await syncable(asked), intent, adopt),
-    applySync: async (asked: Asked, intent: Intent, agreed: string[], adopt: boolean) =>
-      writer.sync.apply(await syncable(asked), intent, agreed, actor, adopt),
+    async applySync(asked: Asked, intent: Intent, agreed: string[], adopt: boolean) {
+      const id = await writer.sync.identify(await syncable(asked));
+      return writer.sync.apply(id, intent, agreed, actingOn(id, { action: "edit" }), adopt);
+    },
   };
 }

@@ -45,6 +45,7 @@ export class ClusterWatcher {
     private readonly onLost: () => void,
     /** The factor by which heartbeats and watch renewals are spaced out in a large fleet. */
     private readonly slowdown: () => number,
+    private readonly onUntrimmed?: (kind: Kind, raw: object) => void,
   ) {
     this.startHeartbeat();
   }
@@ -84,6 +85,7 @@ export class ClusterWatcher {
           sink,
           signal: control.signal,
           shrink: (object) => compact(cluster, object),
+          onUntrimmed: (raw) => this.onUntrimmed?.(kind, raw),
           timeoutSeconds: () => WATCH_SECONDS * this.slowdown(),
         }),
     );

@@ -1,7 +1,6 @@
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { HUB } from "@/core/fleet/reader";
 import { parseObject } from "@/core/objects/kinds";
-import { remember } from "@/core/report/history";
 import { listServices } from "@/core/report/list";
 import { report } from "@/core/report/report";
 import { multiClusterService } from "@/lab/shapes/karmada";
@@ -9,6 +8,7 @@ import { handWrittenSlice } from "@/lab/shapes/kubernetes";
 import { throwingRule } from "@/tests/support/faults";
 import { ID, NOW, scene } from "@/tests/support/scene";
 import { captureStderr } from "@/tests/support/stderr";
+import { Timeline } from "@/tests/support/timeline";
 import { asSeenWithout } from "../access/visibility";
 import { renderOrFail } from "./diagnoses";
 import { Monitor } from "./monitor";
@@ -32,11 +32,11 @@ function watching(base) {
   const fleet = Object.assign(withNeighbour(base).fleet(), { now: () => Date.now() });
   const monitor = new Monitor(fleet, 20_000);
   onTestFinished(() => monitor.close());
-  let history = { since: NOW, samples: [], moments: [] };
+  const history = new Timeline();
   const healths = [];
   monitor.subscribe(() => {
     const [cart] = monitor.named(ID, false);
-    history = remember(history, cart, Date.now(), 1);
+    history.see(cart, Date.now());
     if (healths.at(-1) !== cart.health) healths.push(cart.health);
   });
   const after = (ms) => {

@@ -33,6 +33,8 @@ const MEMBERS_AT_FULL_PACE = 20;
 
 /** Keeps the store current by watching, and follows members as they join and leave. */
 export class LiveFleet extends ConnectedFleet {
+  /** Is shown each object of the control plane as its apiserver sent it, before the store trims it. */
+  onHubObject?: (kind: Kind, raw: object) => void;
   private readonly watchers = new Map<string, ClusterWatcher>();
   private allRead = false;
   private manyNamespaces = false;
@@ -105,6 +107,7 @@ export class LiveFleet extends ConnectedFleet {
           () => this.connect(cluster),
           () => this.routes.forgetIdentity(cluster),
           () => Math.max(1, this.routeOf.size / MEMBERS_AT_FULL_PACE),
+          cluster === HUB ? (each, raw) => this.onHubObject?.(each, raw) : undefined,
         ),
     );
     const confined = this.routes.namespaces !== undefined;

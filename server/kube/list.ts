@@ -18,6 +18,8 @@ export interface ListOptions {
   pageSize?: number;
   /** Is given each object as soon as it is read, so that the whole list is never in memory at full size. */
   shrink?(object: FleetObject): FleetObject;
+  /** Is shown each object as the apiserver sent it. */
+  onUntrimmed?(raw: object): void;
 }
 
 export function parseLive(client: ApiClient, kind: Kind, raw: object): FleetObject {
@@ -61,7 +63,7 @@ export async function listAll(
   client: ApiClient,
   kind: Kind,
   wanted: Query,
-  { signal, timeoutMs = 30_000, pageSize = 500, shrink = (object) => object }: ListOptions = {},
+  { signal, timeoutMs = 30_000, pageSize = 500, shrink = (object) => object, onUntrimmed }: ListOptions = {},
 ) {
   let objects: FleetObject[] = [];
   let next: string | undefined;
@@ -74,7 +76,10 @@ export async function listAll(
         { signal, timeoutMs },
       );
       if (!page?.metadata) throw notAnApiserver(client.target);
-      for (const item of page.items ?? []) objects.push(shrink(parseLive(client, kind, item)));
+      for (const item of page.items ?? []) {
+        objects.push(shrink(parseLive(client, kind, item)));
+        onUntrimmed?.(item);
+      }
       next = page.metadata.continue;
       if (!next) return { objects, query, resourceVersion: page.metadata.resourceVersion ?? "" };
     } catch (error) {

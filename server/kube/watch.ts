@@ -40,6 +40,7 @@ export interface WatchOptions {
    */
   timeoutSeconds?: number | (() => number);
   shrink?: ListOptions["shrink"];
+  onUntrimmed?: ListOptions["onUntrimmed"];
 }
 
 interface WatchEvent {
@@ -109,7 +110,7 @@ export async function watchOnce(
 
 /** Lists, then watches, until the signal aborts. While it cannot, the sink is told that its data is unknown. */
 export async function listAndWatch(options: WatchOptions): Promise<void> {
-  const { connect, kind, sink, signal, shrink = (object) => object } = options;
+  const { connect, kind, sink, signal, onUntrimmed, shrink = (object) => object } = options;
   let failures = 0;
   let listFailed = false;
   let lastRetry = RETRY;
@@ -118,7 +119,11 @@ export async function listAndWatch(options: WatchOptions): Promise<void> {
     let listed = false;
     try {
       const client = await connect();
-      const { objects, query, resourceVersion } = await listAll(client, kind, options.query, { signal, shrink });
+      const { objects, query, resourceVersion } = await listAll(client, kind, options.query, {
+        signal,
+        shrink,
+        onUntrimmed,
+      });
       if (signal.aborted) return;
       sink.replace(objects, resourceVersion);
       listed = true;
@@ -128,8 +133,9 @@ export async function listAndWatch(options: WatchOptions): Promise<void> {
       while (!signal.aborted) {
         const started = Date.now();
         await watchOnce(client, queryPath(kind, query, {}), options, cursor, (type, object) => {
-          if (type === "DELETED") sink.remove(parseLive(client, kind, object));
-          else if (!sink.hasRevision?.(object.metadata)) sink.upsert(shrink(parseLive(client, kind, object)));
+          if (type === "DELETED") return sink.remove(parseLive(client, kind, object));
+          if (!sink.hasRevision?.(object.metadata)) sink.upsert(shrink(parseLive(client, kind, object)));
+          onUntrimmed?.(object);
         });
         failures = Date.now() - started < HEALTHY_WATCH_MS ? failures + 1 : 0;
         if (failures > 1) await pause(backoffMs(failures - 1, RETRY), signal);

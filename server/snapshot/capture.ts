@@ -1,7 +1,7 @@
 import { observing } from "@/core/fleet/observing";
 import { type FleetReader, HUB } from "@/core/fleet/reader";
 import { inLanguage } from "@/core/language/text";
-import { ANNOTATION } from "@/core/objects/keys";
+import { SAVED_ANNOTATIONS } from "@/core/objects/keys";
 import { type FleetObject, KINDS, type Kind } from "@/core/objects/kinds";
 import type { ServiceName } from "@/core/objects/meta";
 import { report } from "@/core/report/report";
@@ -12,12 +12,9 @@ import { diagnoseOnce } from "../fleet/read-diagnoses";
 import { keyOf } from "../fleet/table";
 import { fileStem, MANIFEST_FILE, SNAPSHOT_VERSION, type SnapshotManifest } from "./manifest";
 
-/** Annotations can hold anything, so only those that a diagnosis reads are saved. */
-const KEPT_ANNOTATIONS: string[] = Object.values(ANNOTATION).filter((key) => key !== ANNOTATION.lastApplied);
-
 function redact(object: FleetObject): object {
   const { metadata } = object;
-  const annotations = "annotations" in metadata ? onlyKeys(metadata.annotations, KEPT_ANNOTATIONS) : undefined;
+  const annotations = "annotations" in metadata ? onlyKeys(metadata.annotations, SAVED_ANNOTATIONS) : undefined;
   const spec =
     object.kind === "Work"
       ? { spec: { ...object.spec, workload: { manifests: object.spec.workload.manifests.map(redact) } } }

@@ -9,6 +9,7 @@ import { readSnapshotFiles } from "./files";
 import { candidatesUnder, findManifest, findRoot } from "./layout";
 import { readManifest } from "./manifest";
 import { readFiles, readText } from "./read-files";
+import { readSavedHistories, SAVED_HISTORY_FILE } from "./saved-history";
 import type { SnapshotFleet } from "./snapshot-fleet";
 
 /** Opens a snapshot of ours, or a dump that someone gathered by hand. */
@@ -35,10 +36,15 @@ export async function openSnapshot(path: string): Promise<SnapshotFleet> {
 async function load(path: string): Promise<SnapshotFleet> {
   const files = await readSnapshotFiles(path).catch(throwAsExpected);
   const manifestFile = findManifest(files);
-  const read = await readFiles(files.filter((file) => file !== manifestFile));
+  const historyFile =
+    manifestFile &&
+    files.find((file) => file.path === posix.join(posix.dirname(manifestFile.path), SAVED_HISTORY_FILE));
+  const read = await readFiles(files.filter((file) => file !== manifestFile && file !== historyFile));
   if (!manifestFile) return openByHand(path, candidatesUnder(findRoot(read), read));
-  return openByManifest(
+  const fleet = openByManifest(
     readManifest(manifestFile.path, await readText(manifestFile)),
     candidatesUnder(posix.dirname(manifestFile.path), read),
   );
+  if (historyFile) fleet.histories = await readSavedHistories(readText(historyFile), fleet.warnings);
+  return fleet;
 }

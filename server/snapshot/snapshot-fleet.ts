@@ -1,3 +1,4 @@
+import type { History } from "@/core/api/types";
 import { type Access, HUB, type Read, type Unknown } from "@/core/fleet/reader";
 import { msg } from "@/core/language/text";
 import type { FleetObject, Kind, ObjectOf } from "@/core/objects/kinds";
@@ -11,6 +12,8 @@ export class SnapshotFleet implements Fleet {
   readonly warnings: string[] = [];
   /** The members, each with whether anything of it is in the snapshot. */
   readonly captured = new Map<string, boolean>();
+  /** By the key of the service. */
+  histories: ReadonlyMap<string, History> = new Map();
   takenAt = 0;
   private readonly heldKinds = new Map<string, Set<Kind>>();
 

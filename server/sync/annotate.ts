@@ -11,7 +11,7 @@ import { logWrite } from "../log";
  */
 export async function annotate(
   fleet: ConnectedFleet,
-  { hub, name: by }: Actor,
+  { hub, name: by, wrote }: Actor,
   { kind, metadata: { namespace, name, uid } }: MultiClusterService | ServiceImport,
   annotations: Record<string, string | null>,
   expect: { resourceVersion?: string } = {},
@@ -23,5 +23,7 @@ export async function annotate(
     { by, verb: "patch", cluster: fleet.controlPlane, kind, namespace, name },
     { routine: by === "operator" || by === "engine" },
   );
-  fleet.store.recordWrite(HUB, parseObject(kind, updated));
+  const object = parseObject(kind, updated);
+  wrote?.({ verb: "patch", kind, metadata: object.metadata });
+  fleet.store.recordWrite(HUB, object);
 }

@@ -1,16 +1,16 @@
 import { follow } from "@/core/diagnosis/follow";
 import { HUB } from "@/core/fleet/reader";
 import { inLanguage } from "@/core/language/text";
-import { remember } from "@/core/report/history";
 import { report } from "@/core/report/report";
 import { NOW } from "./scene";
+import { Timeline } from "./timeline";
 
 export const GRACE_MS = 20_000;
 
 /** Diagnoses a scene over time, as the server does a fleet: after each change, and whenever a timer is due. */
 export class Watcher {
   now = NOW;
-  history = { since: NOW, samples: [], moments: [] };
+  history = new Timeline();
   /** Every diagnosis that was ever shown. */
   all = [];
   lostAt = new Map();
@@ -72,7 +72,7 @@ export class Watcher {
   look() {
     this.followed = follow(this.fleet, this.scene.serviceId(), this.now, GRACE_MS, this.followed);
     if (this.shown !== this.all.at(-1)) this.all.push(this.shown);
-    this.history = remember(this.history, this.shown, this.now, 1);
+    this.history.see(this.shown, this.now);
     return this;
   }
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { text } from "@/core/objects/meta";
+import { optional, text } from "@/core/objects/meta";
 import { statusOf } from "../expected-error";
 import type { ApiClient } from "../kube/client";
 import { resourcePath } from "../kube/paths";
@@ -14,6 +14,7 @@ const event = z.object({
   message: text,
   lastTimestamp: text,
   eventTime: text,
+  source: optional(z.object({ component: text })),
   involvedObject: z.object({ kind: text, namespace: text, name: text }),
 });
 export type KubernetesEvent = z.output<typeof event>;

@@ -17,13 +17,20 @@ import { membersOf } from "../flow/members";
 import type { Supply } from "../flow/types";
 import { msg, type Text } from "../language/text";
 import { sentences } from "../language/words";
-import { effectOf } from "./effect";
-import { STATE_OF_HEALTH } from "./health";
+import { effectOf } from "../report/effect";
+import { STATE_OF_HEALTH } from "../report/health";
 
 /** A root cause that is in the timeline, and has not been seen to clear. */
 interface Open extends Pick<Finding, "code" | "cluster" | "consumers"> {
   /** The alarms that were present when it was last seen. A newer alarm may be hiding it. */
   beside: ReadonlySet<string>;
+  /** An earlier run saw it last. */
+  carried?: boolean;
+}
+
+export interface TimelineMoment extends Moment {
+  /** Set where a root cause begins. It is `atLeast` where that was not watched. */
+  onset?: { alarm: string; atLeast: boolean };
 }
 
 /** The service as the timeline last saw it. The next diagnosis is compared with this. */
@@ -31,29 +38,37 @@ export interface TimelineState {
   health: Health;
   healthSince: number;
   declared: boolean;
-  ready: Map<string, number | null>;
   supplies: Map<string, Supply>;
   open: Map<string, Open>;
+  /** An earlier run saw it last, so whatever differs now changed at a time that is not known. */
+  carried?: boolean;
 }
+
+/** What a later run needs of a timeline. It is stored, so its fields may only be added to. */
+export interface KeptTimeline extends Pick<TimelineState, "health" | "declared"> {
+  open: Pick<Open, "code" | "cluster" | "consumers">[];
+}
+
+export const keepTimeline = ({ health, declared, open }: TimelineState): KeptTimeline => ({
+  health,
+  declared,
+  open: [...open.values()].map(({ code, cluster, consumers }) => ({ code, cluster, consumers })),
+});
+
+export const resumeTimeline = ({ health, declared, open }: KeptTimeline, at: number): TimelineState => ({
+  health,
+  declared,
+  healthSince: at,
+  supplies: new Map(),
+  open: new Map(
+    open
+      .filter(({ code }) => code in CATALOGUE)
+      .map((cause) => [alarmKey(cause), { ...cause, beside: new Set(), carried: true }]),
+  ),
+  carried: true,
+});
 
 const change = (at: number, state: Moment["state"], text: Text): Moment => ({ at, source: "change", state, text });
-
-function providerMoments(last: TimelineState, now: TimelineState, at: number): Moment[] {
-  return [...now.ready].flatMap(([cluster, ready]) => {
-    const before = last.ready.get(cluster);
-    return before === undefined || before === ready
-      ? []
-      : change(
-          at,
-          "waiting",
-          msg("Ready endpoints in {cluster} went from {before} to {after}.", {
-            cluster,
-            before: before ?? msg("unknown", { meaning: "number" }),
-            after: ready ?? msg("unknown", { meaning: "number" }),
-          }),
-        );
-  });
-}
 
 function consumerMoments(last: TimelineState, { flow, standings }: Diagnosis, at: number): Moment[] {
   return flow.consumers.flatMap(({ cluster, supply }) => {
@@ -73,13 +88,13 @@ function consumerMoments(last: TimelineState, { flow, standings }: Diagnosis, at
 }
 
 /** Updates the open causes, and returns an entry for each that has begun or ended. */
-function causeMoments(open: Map<string, Open>, diagnosis: Diagnosis, at: number, notBefore: number): Moment[] {
+function causeMoments(open: Map<string, Open>, diagnosis: Diagnosis, at: number, notBefore: number): TimelineMoment[] {
   const { flow, findings, standings } = diagnosis;
   const alarms = findings.filter(({ severity }) => severity !== "info");
   const beside = new Set(alarms.map(alarmKey));
-  const moments: Moment[] = [];
+  const moments: TimelineMoment[] = [];
   for (const finding of alarms) {
-    const { code, cluster, consumers, severity, summary, beganAt = at } = finding;
+    const { code, cluster, consumers, severity, summary, onset, beganAt = at } = finding;
     const key = alarmKey(finding);
     if (!open.has(key) && !isCause(finding)) continue;
     if (!open.has(key))
@@ -88,6 +103,7 @@ function causeMoments(open: Map<string, Open>, diagnosis: Diagnosis, at: number,
         source: "finding",
         state: severity === "error" ? "failed" : "warning",
         text: summary,
+        onset: { alarm: key, atLeast: onset?.atLeast === true },
       });
     open.set(key, { code, cluster, consumers, beside });
   }
@@ -99,7 +115,11 @@ function causeMoments(open: Map<string, Open>, diagnosis: Diagnosis, at: number,
     const hidden =
       !isInconclusive(cause) &&
       (findings.some(
-        (other) => lowersHealth(other) && !cause.beside.has(alarmKey(other)) && shareConsumer(cause, other),
+        (other) =>
+          // After a restart nothing is held, so a cluster that cannot be read may hide it too.
+          (lowersHealth(other) || (cause.carried && isInconclusive(other))) &&
+          !cause.beside.has(alarmKey(other)) &&
+          shareConsumer(cause, other),
       ) ||
         [...standings].some(
           ([outlet, { held, starting }]) => (held || starting) && (consumers?.includes(outlet) ?? true),
@@ -129,12 +149,28 @@ function turnedAt(last: TimelineState, { health, findings, standings }: Diagnosi
   return Math.max(last.healthSince, Math.min(at, ...starts.map((start) => start ?? at)));
 }
 
+function turnOf(last: TimelineState | undefined, health: Health): Text {
+  if (!last)
+    return msg(
+      "It was {health, select, broken {broken} degraded {degraded} healthy {healthy} other {unknown}} when first seen.",
+      { health },
+    );
+  return last.carried
+    ? msg(
+        "It was {health, select, broken {broken} degraded {degraded} healthy {healthy} other {unknown}} when Fairlead saw it again.",
+        { health },
+      )
+    : msg("It turned {health, select, broken {broken} degraded {degraded} healthy {healthy} other {unknown}}.", {
+        health,
+      });
+}
+
 /** The timeline's entries for one diagnosis, each at the time that it began. */
 export function momentsOf(
   last: TimelineState | undefined,
   diagnosis: Diagnosis,
   at: number,
-): { moments: Moment[]; timeline: TimelineState } {
+): { moments: TimelineMoment[]; timeline: TimelineState } {
   const { flow, health } = diagnosis;
   const declared = hasInternalError(diagnosis) ? last?.declared === true : isDeclared(flow.declaration);
   const turned = last?.health !== health;
@@ -143,28 +179,19 @@ export function momentsOf(
     health,
     declared,
     healthSince: !last ? at : turned ? turnedAt(last, diagnosis, at) : last.healthSince,
-    ready: new Map(flow.providers.map(({ cluster, ready, verified }) => [cluster, verified ? ready : null])),
     supplies: new Map(flow.consumers.map(({ cluster, supply }) => [cluster, supply])),
     // The faults of a deleted service were not cured.
     open: new Map(deleted ? [] : last?.open),
   };
 
-  const turn = last
-    ? msg("It turned {health, select, broken {broken} degraded {degraded} healthy {healthy} other {unknown}}.", {
-        health,
-      })
-    : msg(
-        "It was {health, select, broken {broken} degraded {degraded} healthy {healthy} other {unknown}} when first seen.",
-        { health },
-      );
-  const withEffect = health === "healthy" ? turn : sentences(turn, effectOf(diagnosis));
+  const turn = () => sentences(turnOf(last, health), health !== "healthy" && effectOf(diagnosis));
   return {
     timeline,
     moments: [
       ...(deleted ? [change(at, "warning", msg("Its declaration was deleted."))] : []),
-      ...(last ? [...providerMoments(last, timeline, at), ...consumerMoments(last, diagnosis, at)] : []),
+      ...(last ? consumerMoments(last, diagnosis, at) : []),
       ...causeMoments(timeline.open, diagnosis, at, last?.healthSince ?? at),
-      ...(turned ? [change(timeline.healthSince, STATE_OF_HEALTH[health], withEffect)] : []),
+      ...(turned ? [change(timeline.healthSince, STATE_OF_HEALTH[health], turn())] : []),
     ],
   };
 }

@@ -1,0 +1,194 @@
+import { sumBy } from "es-toolkit";
+import { worstOf } from "../findings/standing";
+import { serviceKey } from "../fleet/service-id";
+import { timeOf } from "../objects/meta";
+import type { Group } from "../problems/problems";
+import type { Touch } from "../problems/touch";
+import { sortedUnique } from "../util/collections";
+import { endingOf, isOutOfSight } from "./endings";
+import type { Ending, Episode, Spell, Unfinished } from "./episode";
+import type { Look } from "./look";
+
+/** A problem that is back within this time never ended. One cause often gives way to the next with a short pause. */
+const SETTLE_MS = 3000;
+
+interface Followed {
+  episode: Episode;
+  /** The latest spell of each service that it ever touched. */
+  spells: Map<string, Spell>;
+  mostBroken: number;
+  /** Set for one that an earlier run left open, until it is seen again. */
+  lastSeenAt?: number;
+  /** Since when it is not among the problems, and the services that it touched until then. */
+  gone?: { at: number; services: string[] };
+}
+
+/** What one look changed. An episode or a spell replaces the one with the same identity. */
+export interface Progress {
+  opened: Episode[];
+  changed: Episode[];
+  closed: Episode[];
+  spells: Spell[];
+}
+
+const onsetOf = ({ findings }: Touch, now: number) => Math.min(now, ...findings.map(({ onset }) => onset?.at ?? now));
+
+const isOpen = ({ endedAt }: Spell) => endedAt === undefined;
+
+/** Follows the fleet's problems from look to look. */
+export class Episodes {
+  private readonly followed = new Map<string, Followed>();
+  /** The problem that last began to touch each service. */
+  private readonly joined = new Map<string, { key: string; at: number }>();
+  private isFirstLook = true;
+
+  /** `unfinished` are those that were open at `lastSeenAt`, when an earlier run ended. */
+  constructor(unfinished: Unfinished[] = [], lastSeenAt = 0) {
+    for (const { episode, spells } of unfinished)
+      this.followed.set(episode.key, {
+        episode,
+        spells: new Map(spells.map((spell) => [spell.service, spell])),
+        mostBroken: Infinity,
+        lastSeenAt,
+      });
+  }
+
+  observe(look: Look): Progress {
+    const progress: Progress = { opened: [], changed: [], closed: [], spells: [] };
+    for (const group of look.groups) this.see(group, look, progress);
+    const present = new Set(look.groups.map(({ key }) => key));
+    for (const each of this.followed.values()) if (!present.has(each.episode.key)) this.miss(each, look, progress);
+    this.isFirstLook &&= isOutOfSight(look);
+    return progress;
+  }
+
+  private see(group: Group, look: Look, progress: Progress): void {
+    const known = this.followed.get(group.key);
+    const onset = group.outage?.onset;
+    // It ended while nobody looked, and this is another outage of the same thing.
+    if (known?.lastSeenAt && onset && !onset.atLeast && onset.at > known.lastSeenAt)
+      this.close(known, known.lastSeenAt, "unseen", progress);
+    const followed = this.followed.get(group.key) ?? this.open(group, look, progress);
+    const touched = new Set(group.touches.map((touch) => this.touch(followed, touch, look.now, progress)));
+    if (!isOutOfSight(look)) {
+      this.endSpells(followed, followed.lastSeenAt ?? look.now, progress, touched);
+      followed.lastSeenAt = undefined;
+    }
+    followed.gone = undefined;
+    this.reword(followed, group, look, progress);
+  }
+
+  private open(group: Group, { describe, now }: Look, progress: Progress): Followed {
+    const { key, code, severity, cluster, part, since, sinceAtLeast, title, cause, effect } = describe(group);
+    const episode: Episode = {
+      id: `${now} ${key}`,
+      ...{ key, code, severity, cluster, part },
+      isOutage: group.outage !== undefined,
+      beganAt: Math.min(now, timeOf(since) ?? now),
+      atLeast: since ? sinceAtLeast === true : this.isFirstLook,
+      peak: group.touches.length,
+      words: { title, cause, effect },
+    };
+    const followed = { episode, spells: new Map(), mostBroken: sumBy(group.touches, ({ breaks }) => Number(breaks)) };
+    this.followed.set(key, followed);
+    progress.opened.push(episode);
+    return followed;
+  }
+
+  /** An episode keeps the words of its worst moment, as those of its last would tell of a recovery. */
+  private reword(followed: Followed, group: Group, look: Look, progress: Progress): void {
+    const { episode } = followed;
+    const { outage, touches } = group;
+    const broken = sumBy(touches, ({ breaks }) => Number(breaks));
+    // A member that cannot be read is the least that can be said of it.
+    const saysLess = outage?.code === "cluster-unreadable" && episode.code !== outage.code;
+    const isWorse =
+      touches.length > episode.peak ||
+      broken > followed.mostBroken ||
+      (outage !== undefined && (outage.code !== episode.code || !episode.isOutage)) ||
+      (episode.severity !== "error" && (outage?.severity === "error" || touches.some(({ isError }) => isError)));
+    if (saysLess || !isWorse) return;
+    const { code, severity, cluster, part, since, sinceAtLeast, title, cause, effect } = look.describe(group);
+    const beganAt = timeOf(since) ?? Infinity;
+    followed.mostBroken = Math.max(followed.mostBroken, broken);
+    followed.episode = {
+      ...episode,
+      ...{ code, cluster, part },
+      ...(beganAt < episode.beganAt && { beganAt, atLeast: sinceAtLeast === true }),
+      severity: episode.severity === "error" ? "error" : severity,
+      isOutage: episode.isOutage || outage !== undefined,
+      peak: Math.max(episode.peak, touches.length),
+      words: { title, cause, effect },
+    };
+    progress.changed.push(followed.episode);
+  }
+
+  private touch({ episode, spells }: Followed, touch: Touch, now: number, progress: Progress): string {
+    const service = serviceKey(touch.diagnosis.flow.id);
+    const last = spells.get(service);
+    const going = last && isOpen(last) ? last : undefined;
+    const health = worstOf([touch.diagnosis.health, going?.health ?? "healthy"]);
+    const isError = touch.isError || going?.isError === true;
+    const unlisted = touch.consumers.map(({ cluster }) => cluster).filter((each) => !going?.consumers.includes(each));
+    if (going?.health === health && going.isError === isError && unlisted.length === 0) return service;
+    const spell: Spell = {
+      episode: episode.id,
+      service,
+      beganAt: going?.beganAt ?? Math.max(onsetOf(touch, now), episode.beganAt, (last?.endedAt ?? 0) + 1),
+      health,
+      isError,
+      consumers: sortedUnique([...(going?.consumers ?? []), ...unlisted]),
+    };
+    if (!going) this.joined.set(service, { key: episode.key, at: now });
+    spells.set(service, spell);
+    progress.spells.push(spell);
+    return service;
+  }
+
+  private endSpells({ spells, episode }: Followed, at: number, progress: Progress, spared?: Set<string>): void {
+    for (const spell of spells.values()) {
+      if (!isOpen(spell) || spared?.has(spell.service)) continue;
+      const ended = { ...spell, endedAt: Math.max(at, spell.beganAt) };
+      spells.set(spell.service, ended);
+      if (this.joined.get(spell.service)?.key === episode.key) this.joined.delete(spell.service);
+      progress.spells.push(ended);
+    }
+  }
+
+  private miss(followed: Followed, look: Look, progress: Progress): void {
+    // Losing sight of a problem does not end it.
+    if (isOutOfSight(look, followed.episode)) {
+      followed.gone = undefined;
+      return;
+    }
+    followed.gone ??= {
+      at: look.now,
+      services: [...followed.spells.values()].filter(isOpen).map((each) => each.service),
+    };
+    const { episode, gone, lastSeenAt } = followed;
+    if (look.now - gone.at < SETTLE_MS) return;
+    const heirs = gone.services.map((service) => this.heirOf(service, gone.at));
+    const ending = endingOf(episode, gone.services, heirs, look);
+    if (lastSeenAt)
+      this.close(
+        followed,
+        lastSeenAt,
+        ending === "cleared" || ending === "deleted" ? "unseen" : "unconfirmed",
+        progress,
+      );
+    else this.close(followed, gone.at, ending, progress);
+  }
+
+  /** The episode that took a service over from one that went at that time. */
+  private heirOf(service: string, goneAt: number): Episode | undefined {
+    const joined = this.joined.get(service);
+    return joined && joined.at >= goneAt ? this.followed.get(joined.key)?.episode : undefined;
+  }
+
+  private close(followed: Followed, at: number, ending: Ending, progress: Progress): void {
+    const { episode } = followed;
+    this.endSpells(followed, at, progress);
+    this.followed.delete(episode.key);
+    progress.closed.push({ ...episode, endedAt: Math.max(at, episode.beganAt), ending });
+  }
+}

@@ -1,0 +1,49 @@
+import { sortBy, uniqBy } from "es-toolkit";
+import type { Gap, History } from "../api/types";
+import type { Finding } from "../findings/finding";
+import { type DiffOf, type KeptChange, lastChanges, leadUpTo } from "./changes";
+import { readyMoments, type TimedCounts } from "./counts";
+import type { Period } from "./period";
+import type { Turn } from "./turns";
+
+export type Alarm = Pick<Finding, "code" | "cluster">;
+
+/** What is known of one service in a stretch of time. */
+export interface Surroundings {
+  changes: KeptChange[];
+  /** Of its own clusters, and of the control plane. */
+  turns: Turn[];
+  counts: TimedCounts[];
+  diffOf: DiffOf;
+}
+
+const MOST_OF_A_SORT = 2;
+
+/** Dates a root cause, and lists what changed just before it began. */
+export function onsetOf(
+  { code, cluster }: Alarm,
+  { at, atLeast }: { at: number; atLeast: boolean },
+  gaps: Gap[],
+  surroundings: (period: Period) => Surroundings,
+): History["onsets"][number] {
+  // One that was first seen after a gap began at any time in it. A run sees services a little before the gap ends.
+  const gap = atLeast ? gaps.findLast(({ from }) => from <= at) : undefined;
+  const period = leadUpTo(gap?.from ?? at, at);
+  const { changes, turns, counts, diffOf } = surroundings(period);
+  const isOfCluster = code === "cluster-not-ready" || code === "cluster-unreadable";
+  const lastFew = (items: { at: number; text: Turn["text"] }[]) =>
+    items.slice(-MOST_OF_A_SORT).map(({ at, text }) => ({ at, text }));
+  const falls = readyMoments(counts).filter(({ fell }) => fell);
+  return {
+    ...{ code, cluster, at, atLeast },
+    leadUp: sortBy(
+      [
+        ...lastChanges(changes, diffOf),
+        // That a cluster went is the finding itself, and not what led to it.
+        ...lastFew(turns.filter((turn) => !(isOfCluster && turn.cluster === cluster))),
+        ...lastFew(uniqBy(falls.reverse(), (each) => each.cluster).reverse()),
+      ],
+      ["at"],
+    ),
+  };
+}

@@ -1,0 +1,170 @@
+import { setTimeout } from "node:timers/promises";
+import pLimit from "p-limit";
+import type { Interruption } from "@/core/history/gaps";
+import { msg, type Text } from "@/core/language/text";
+import { sentences } from "@/core/language/words";
+import { ExpectedError, messageOf } from "../expected-error";
+import { log } from "../log";
+import { logUnexpected } from "../unexpected";
+import type { Fault, Outcome } from "./history-file";
+import type { KeeperSettings } from "./keeper";
+import type { Present } from "./read-fleet";
+import type { Recording } from "./recording";
+import type { HistoryRecord, Past } from "./records";
+import { type RemoteKeeper, startKeeper } from "./thread";
+import { describeFault } from "./words";
+
+/** While the file cannot be written, so many records wait in memory. Past that, the history gets a gap. */
+const MAX_PENDING = 100_000;
+const RETRY_MS = 3000;
+
+export interface JournalSettings extends KeeperSettings {
+  /** The built `worker.ts`. */
+  bundle: URL;
+  warn(line: string): void;
+}
+
+/** Carries records to the history's thread and answers from it, and keeps the file's faults away from the console. */
+export class Journal {
+  /** Absent while another console writes the history, or nothing can. */
+  recording?: Recording;
+  private readonly keeper: RemoteKeeper;
+  private readonly stopThread: () => Promise<unknown>;
+  private readonly inTurn = pLimit(1);
+  /** What this console did itself. It is written with or without a run. */
+  private notes: HistoryRecord[] = [];
+  private interruption: Interruption = "stopped";
+  private inMemory = false;
+  private failing?: { fault: Fault; triedAt: number; told: boolean };
+  private loss?: Text;
+  private hasDied = false;
+
+  constructor(
+    private readonly settings: JournalSettings,
+    private readonly startRecording: (past: Past) => Recording,
+  ) {
+    const { bundle, warn: _, ...rest } = settings;
+    ({ keeper: this.keeper, stop: this.stopThread } = startKeeper(bundle, rest));
+  }
+
+  isWritable = () => !this.failing?.told;
+
+  warning(): Text | undefined {
+    const { failing, inMemory, loss, settings } = this;
+    if (!failing?.told) return loss;
+    const effect = inMemory
+      ? msg("The history is kept only in memory, and goes with this process.")
+      : msg("The history is not being written.");
+    return sentences(effect, describeFault(failing.fault, settings.path), loss);
+  }
+
+  note(record: HistoryRecord): void {
+    if (this.notes.length < MAX_PENDING) this.notes.push(record);
+  }
+
+  /** Writes what was seen until `aliveAt`, and begins a run if there is none. It never rejects. */
+  flush(aliveAt: number): Promise<void> {
+    return this.inTurn.pendingCount > 0 ? this.inTurn(() => {}) : this.inOrder(() => this.advance(aliveAt));
+  }
+
+  /** Ends the run at once, with what it saw until `aliveAt`. */
+  interrupt(why: Interruption, aliveAt: number): Promise<void> {
+    const { recording } = this;
+    [this.recording, this.interruption] = [undefined, why];
+    return this.inOrder(async () => {
+      if (recording) await this.keeper.write(recording.pending, aliveAt, true);
+      if (this.notes.length > 0) await this.keeper.note(this.notes.splice(0));
+    });
+  }
+
+  async read<T>(ask: (keeper: RemoteKeeper, present: Present) => Promise<Outcome<T>>): Promise<T> {
+    for (let tries = 1; ; tries++) {
+      const pending = this.failing ? "unwritten" : this.interruption;
+      const { value, fault } = this.hasDied
+        ? { value: undefined, fault: this.failing?.fault }
+        : await ask(this.keeper, { now: Date.now(), pending });
+      if (!fault) return value as T;
+      if (fault.kind === "damaged") this.report(fault);
+      if (fault.kind !== "damaged" || tries > 1)
+        throw new ExpectedError(
+          sentences(msg("The history cannot be read."), describeFault(fault, this.settings.path)),
+          { status: 503 },
+        );
+    }
+  }
+
+  async close(aliveAt: number): Promise<void> {
+    // A disk that hangs must not keep the process from ending.
+    await Promise.race([this.interrupt("stopped", aliveAt), setTimeout(RETRY_MS, undefined, { ref: false })]);
+    this.hasDied = true;
+    void this.stopThread();
+  }
+
+  private inOrder(work: () => Promise<void>): Promise<void> {
+    return this.inTurn(async () => {
+      try {
+        if (!this.hasDied) await work();
+      } catch (error) {
+        if (this.hasDied) return;
+        logUnexpected("keeping the history", error);
+        this.hasDied = this.keeper.$closed;
+        this.abandonRun();
+        this.report({ kind: "unwritable", detail: messageOf(error).split("\n")[0] ?? "" });
+      }
+    });
+  }
+
+  private async advance(aliveAt: number): Promise<void> {
+    const mayRetry = !this.failing || Math.abs(Date.now() - this.failing.triedAt) >= RETRY_MS;
+    if (this.recording && (mayRetry || this.inMemory)) await this.write(this.recording, aliveAt);
+    if (mayRetry && (!this.recording || this.inMemory)) await this.begin();
+    if (this.notes.length > 0 && mayRetry) {
+      const notes = this.notes.splice(0);
+      if ((await this.keeper.note(notes)).fault) this.notes = [...notes, ...this.notes];
+    }
+    if ((this.recording?.pending.length ?? 0) > MAX_PENDING && this.failing) this.abandonRun();
+  }
+
+  private async write(recording: Recording, aliveAt: number): Promise<void> {
+    const records = recording.pending;
+    recording.pending = [];
+    const { value: isOurs, fault } = await this.keeper.write(records, aliveAt);
+    if (fault && fault.kind !== "damaged") recording.pending = records.concat(recording.pending);
+    else if (!isOurs && this.recording === recording) this.abandonRun();
+    // Pruning may be what makes room, so it is tried after a failed write too.
+    const tidied = await this.keeper.tidy(Date.now());
+    if (!this.inMemory) this.report(fault ?? tidied.fault);
+  }
+
+  private async begin(): Promise<void> {
+    const { past, fault, inMemory } = await this.keeper.begin(
+      Date.now(),
+      this.failing?.told ? "unwritten" : this.interruption,
+    );
+    if (past || !inMemory) this.recording = past && this.startRecording(past);
+    this.inMemory = inMemory;
+    // The next gap will be that of another console, which has stopped.
+    if (!past && !fault) this.interruption = "stopped";
+    this.report(fault);
+  }
+
+  private abandonRun(): void {
+    [this.recording, this.interruption] = [undefined, "unwritten"];
+  }
+
+  private report(fault: Fault | undefined): void {
+    const { failing, settings } = this;
+    if (fault?.kind === "damaged") {
+      this.loss = describeFault(fault, settings.path);
+      settings.warn(String(this.loss));
+    } else if (fault) {
+      // A lock that is gone at the next try was only another console's write.
+      const told = fault.kind !== "locked" || failing !== undefined;
+      this.failing = { fault, triedAt: Date.now(), told };
+      if (told && (!failing?.told || failing.fault.kind !== fault.kind)) settings.warn(String(this.warning()));
+    } else {
+      if (failing?.told) log(`The history is written to ${settings.path} again.`);
+      this.failing = undefined;
+    }
+  }
+}

@@ -1,0 +1,22 @@
+import { Worker } from "node:worker_threads";
+import { type BirpcReturn, createBirpc } from "birpc";
+import type { Keeper, KeeperSettings } from "./keeper";
+
+/** The keeper, as it is called from another thread. Each call rejects once the thread has died. */
+export type RemoteKeeper = BirpcReturn<Keeper, object>;
+
+/** `bundle` is the built `worker.ts`. */
+export function startKeeper(bundle: URL, settings: KeeperSettings): { keeper: RemoteKeeper; stop(): Promise<unknown> } {
+  const worker = new Worker(bundle, { workerData: settings, execArgv: [] });
+  const keeper = createBirpc<Keeper, object>(
+    {},
+    {
+      post: (message) => worker.postMessage(message),
+      on: (listener) => worker.on("message", listener),
+      // A slow disk is no reason to send the same records again.
+      timeout: -1,
+    },
+  );
+  worker.on("error", (error) => keeper.$close(error));
+  return { keeper, stop: () => worker.terminate() };
+}
