@@ -120,7 +120,7 @@ function Heading({ entry }: { entry: Entry }) {
       <TimeOfDay at={at} className="mt-px w-15 text-[13px]" />
       <EntrySign entry={entry} />
       <span className="flex min-w-0 grow flex-col gap-0.5">
-        <span className="flex flex-wrap items-baseline gap-x-3">
+        <span className="flex flex-wrap items-center gap-x-3">
           <span className={clsx("font-semibold", type === "problem" && TEXT[state])}>{title}</span>
           {type === "problem" && until === undefined && (
             <Badge state={state}>{t("Open", { meaning: "adjective" })}</Badge>

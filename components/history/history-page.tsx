@@ -98,6 +98,7 @@ export function HistoryPage() {
             <ProblemStrip
               history={data}
               title={t("{from} to {to}", { from: utcTime(data.from).slice(0, 19), to: utcTime(data.to) })}
+              marks={data.entries.filter(({ type }) => type === "change").map(({ at, title }) => ({ at, text: title }))}
               height={130}
               onZoom={choosePeriod}
             />

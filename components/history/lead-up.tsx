@@ -7,7 +7,7 @@ import { Diff } from "../ui/diff";
 
 /** A change in words, which unfolds to its diff. */
 export function ChangeText({ text, diff = [], open }: { text: string; diff?: string[]; open?: boolean }) {
-  if (diff.length === 0) return text;
+  if (diff.length === 0) return <span>{text}</span>;
   return (
     <details open={open} className="min-w-0 grow">
       <summary>{text}</summary>
@@ -20,9 +20,9 @@ export function ChangeText({ text, diff = [], open }: { text: string; diff?: str
 export function LeadUpList({ leadUp, at }: { leadUp: Worded<LeadUp>; at: number }) {
   const t = useT();
   return (
-    <ul aria-label={t("What changed just before")} className="flex flex-col gap-0.5">
+    <ul aria-label={t("What changed just before")} className="grid grid-cols-[auto_minmax(0,1fr)] gap-x-2.5 gap-y-0.5">
       {leadUp.toReversed().map((item) => (
-        <li key={item.at + item.text} className="flex gap-2">
+        <li key={item.at + item.text} className="col-span-2 grid grid-cols-subgrid">
           <time
             dateTime={new Date(item.at).toISOString()}
             title={utcTime(item.at)}

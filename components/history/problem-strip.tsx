@@ -5,17 +5,16 @@ import type { Worded } from "@/core/language/text";
 import { useT } from "../language/use-t";
 import { Chart, Legend } from "./chart";
 
-const MOST_MARKS = 40;
-
 interface Props {
   history: Worded<FleetHistory>;
   title: ReactNode;
   height: number;
+  marks?: { at: number; text: string }[];
   onZoom?(period: Period): void;
 }
 
 /** How many services had a problem, over time. */
-export function ProblemStrip({ history: { from, to, strip, gaps, entries }, title, height, onZoom }: Props) {
+export function ProblemStrip({ history: { from, to, strip, gaps }, marks, title, height, onZoom }: Props) {
   const t = useT();
   const series = [
     { label: t("Error"), colour: "var(--color-bad)" },
@@ -46,10 +45,7 @@ export function ProblemStrip({ history: { from, to, strip, gaps, entries }, titl
           values: services === null || errors === null ? null : [errors, services - errors],
         }))}
         gaps={gaps}
-        marks={entries
-          .filter(({ type, at }) => type === "change" && at >= from)
-          .slice(0, MOST_MARKS)
-          .map(({ at, title }) => ({ at, text: title }))}
+        marks={marks}
         unknown={t("Not seen")}
         height={height}
         onZoom={onZoom}

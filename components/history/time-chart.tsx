@@ -1,7 +1,9 @@
+import { sortBy, uniqBy } from "es-toolkit";
 import { useId, useState } from "react";
 import { Area, AreaChart, CartesianGrid, ReferenceArea, ReferenceLine, Tooltip, XAxis, YAxis } from "recharts";
 import type { Period } from "@/core/history/period";
 import { utcTime } from "@/core/util/time";
+import { FAULT_TINT } from "./colours";
 import { timeAxis } from "./time-axis";
 
 export interface Series {
@@ -25,6 +27,8 @@ export interface TimeChartProps {
   steps: Step[];
   /** Stretches that were not seen. */
   gaps: (Period & { text: string })[];
+  /** Stretches that are tinted red, for a fault that the stack does not show. */
+  faults?: Period[];
   marks?: { at: number; text: string }[];
   /** What the tooltip says where nothing is known. */
   unknown: string;
@@ -37,6 +41,7 @@ export interface TimeChartProps {
 
 /** The tooltip and a drag snap to the points, so there is one at least this often. */
 const STOPS = 120;
+const MOST_MARKS = 40;
 const TICK = { fontSize: 11, fill: "var(--color-muted)" };
 
 /** Each step as its two ends, so that it reaches up to a gap and no further. */
@@ -80,7 +85,8 @@ function Readout({ point, series, gaps, marks = [], period, unknown }: TimeChart
 
 /** Stacked steps over time. Nothing is drawn where nothing is known, and a drag across it zooms in. */
 export default function TimeChart(props: TimeChartProps) {
-  const { label, period, series, steps, gaps, marks = [], height, top = 1, hidesTimes, onZoom } = props;
+  const { label, period, series, steps, gaps, faults = [], height, top = 1, hidesTimes, onZoom } = props;
+  const marks = sortBy(props.marks ?? [], ["at"]).slice(-MOST_MARKS);
   const id = useId();
   const [drag, setDrag] = useState<[start: number, end: number]>();
   const { ticks, label: tickLabel } = timeAxis(period);
@@ -131,6 +137,9 @@ export default function TimeChart(props: TimeChartProps) {
           axisLine={false}
           tickLine={false}
         />
+        {faults.map(({ from, to }) => (
+          <ReferenceArea key={from} x1={clamped(from)} x2={clamped(to)} fill={FAULT_TINT} fillOpacity={1} />
+        ))}
         {gaps.map(({ from, to }) => (
           <ReferenceArea
             key={from}
@@ -154,9 +163,9 @@ export default function TimeChart(props: TimeChartProps) {
             isAnimationActive={false}
           />
         ))}
-        {marks.map(({ at, text }) => (
+        {uniqBy(marks, ({ at }) => at).map(({ at }) => (
           <ReferenceLine
-            key={at + text}
+            key={at}
             x={at}
             stroke="var(--color-link)"
             strokeDasharray="3 2"

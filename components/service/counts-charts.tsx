@@ -3,11 +3,11 @@ import type { History, Sample } from "@/core/api/types";
 import type { Period } from "@/core/history/period";
 import type { Worded } from "@/core/language/text";
 import { Chart, Legend } from "../history/chart";
+import { FAULT_TINT } from "../history/colours";
 import { useT } from "../language/use-t";
 
 /** From the bottom of the chart up. */
 const FIELDS = ["live", "unverified", "missing", "dead"] as const;
-const MOST_MARKS = 40;
 const [HEIGHT, TIMES_HEIGHT] = [68, 16];
 
 const valuesOf = (sample: Sample, cluster: string) =>
@@ -34,22 +34,29 @@ export function CountsCharts({ history: { since, until, samples, gaps, changes }
     1,
     ...samples.map((each) => Math.max(...consumers.map(({ cluster }) => sum(valuesOf(each, cluster) ?? [])))),
   );
-  const marks = changes.slice(-MOST_MARKS).map(({ at, text }) => ({ at, text }));
-  /** A consumer that could not be read must not look like one that had no endpoints. */
-  const unreadIn = (cluster: string) =>
-    samples.flatMap(({ at, live }, index) =>
-      live[cluster] === null && samples[index - 1]?.live[cluster] !== null
-        ? {
-            from: at,
-            to: samples.slice(index).find((each) => each.live[cluster] !== null)?.at ?? until,
-            text: t("{cluster} cannot be read", { cluster }),
-          }
+  const marks = changes.map(({ at, text }) => ({ at, text }));
+  const stretches = (holds: (sample: Sample) => boolean): Period[] =>
+    samples.flatMap((sample, index) =>
+      holds(sample) && !(index > 0 && holds(samples[index - 1] as Sample))
+        ? { from: sample.at, to: samples.slice(index).find((each) => !holds(each))?.at ?? until }
         : [],
     );
+  /** A consumer that could not be read must not look like one that had no endpoints. */
+  const unreadIn = (cluster: string) =>
+    stretches(({ live }) => live[cluster] === null).map((each) => ({
+      ...each,
+      text: t("{cluster} cannot be read", { cluster }),
+    }));
   return (
     <div className="flex flex-col gap-1 text-[13px]">
       <div className="flex flex-wrap justify-end gap-x-3">
-        <Legend series={[...series, { label: t("Not seen"), colour: "var(--color-muted)", hatched: true }]} />
+        <Legend
+          series={[
+            ...series,
+            { label: t("None live"), colour: FAULT_TINT },
+            { label: t("Not seen"), colour: "var(--color-muted)", hatched: true },
+          ]}
+        />
         <span className="text-xs text-muted">
           <span aria-hidden className="text-[9px] text-link">
             ▼
@@ -80,8 +87,9 @@ export function CountsCharts({ history: { since, until, samples, gaps, changes }
               series={series}
               steps={samples.map((sample) => ({ at: sample.at, values: valuesOf(sample, cluster) }))}
               gaps={[...gaps, ...unreadIn(cluster)]}
+              faults={stretches(({ live, unverified }) => live[cluster] === 0 && !unverified[cluster])}
               marks={marks}
-              unknown={t("Not seen")}
+              unknown={t("Not a consumer")}
               top={top}
               height={isLast ? HEIGHT + TIMES_HEIGHT : HEIGHT}
               hidesTimes={!isLast}

@@ -35,7 +35,15 @@ function YamlLinks({ finding: { objects } }: { finding: Worded<FindingView> }) {
 }
 
 /** The fix comes before the evidence, so that its button is in view on a small screen. */
-function Explanation({ finding, action }: { finding: Worded<FindingView>; action?: ReactNode }) {
+function Explanation({
+  finding,
+  action,
+  children,
+}: {
+  finding: Worded<FindingView>;
+  action?: ReactNode;
+  children?: ReactNode;
+}) {
   const t = useT();
   return (
     <div className="mt-2 flex flex-col gap-2">
@@ -43,6 +51,7 @@ function Explanation({ finding, action }: { finding: Worded<FindingView>; action
         <span className="font-semibold">{t("Fix.")}</span> <Prose text={finding.fix} />
       </p>
       {action && <div>{action}</div>}
+      {children}
       <YamlLinks finding={finding} />
       {finding.quote && (
         <blockquote className="border-l-2 border-edge pl-2.5 font-mono text-xs/5">{finding.quote}</blockquote>
@@ -68,7 +77,7 @@ export function FindingCard({
   finding: Worded<FindingView>;
   action?: ReactNode;
   brief?: boolean;
-  /** Stands below the summary. */
+  /** Stands below the fix. */
   children?: ReactNode;
 }) {
   const t = useT();
@@ -88,15 +97,16 @@ export function FindingCard({
         <AsOf time={finding.asOf} />
       </p>
       <p className="mt-1">{finding.summary}</p>
-      {children}
       {brief && !minor && action && <div className="mt-2">{action}</div>}
       {minor || brief ? (
         <details className="mt-1">
           <summary className="text-[13px] text-link">{t("Evidence and fix")}</summary>
-          <Explanation finding={finding} />
+          <Explanation finding={finding}>{children}</Explanation>
         </details>
       ) : (
-        <Explanation finding={finding} action={action} />
+        <Explanation finding={finding} action={action}>
+          {children}
+        </Explanation>
       )}
     </article>
   );

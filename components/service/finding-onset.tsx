@@ -21,7 +21,7 @@ export function FindingOnset({ service, finding }: { service: ServiceId; finding
     ? t("Its beginning was not watched.")
     : t("No change to its declaration, Service, policies or clusters was recorded in the 10 minutes before.");
   return (
-    <div className="mt-2 rounded-lg bg-well px-2.5 py-1.5 text-[13px]">
+    <div className="rounded-lg bg-well px-2.5 py-1.5 text-[13px]">
       <p className="flex flex-wrap justify-between gap-x-3">
         <span className="font-semibold">{t("What changed just before")}</span>
         <span className="text-muted">

@@ -98,6 +98,7 @@ export function authorOf([{ user, manager, action, verb, atLatest }]: Burst): Te
   const who = () => {
     if (user) return msg("By {user}, with Fairlead.", { user });
     if (action === "engine") return msg("By Fairlead's sync engine.");
+    if (manager === "fairlead") return msg("By Fairlead. Who asked for it is not recorded here.");
     if (manager) return msg("By the field manager {manager}.", { manager });
     return verb === "delete"
       ? msg("Kubernetes does not record who deletes an object.")

@@ -1,10 +1,10 @@
 import type { Diagnosis } from "../diagnosis/diagnose";
-import { isInconclusive } from "../findings/finding";
+import { affects, isInconclusive } from "../findings/finding";
 import { parseServiceKey } from "../fleet/service-id";
 import { isDeclared } from "../flow/declaration";
 import { memberKey } from "../problems/cause";
 import { isFault } from "../report/cluster-verdict";
-import type { Ending, Episode } from "./episode";
+import type { Ending, Episode, Spell } from "./episode";
 import type { Look } from "./look";
 
 /** Two clusters' clocks and watches may differ by this much on what came first. */
@@ -24,14 +24,23 @@ export function isOutOfSight(look: Look, episode?: Episode): boolean {
   return member !== undefined && (member.recordUnread !== undefined || (!!member.problem && isFault(member.problem)));
 }
 
-const isInDoubt = ({ health, findings, standings }: Diagnosis) =>
-  health === "unknown" || findings.some(isInconclusive) || [...standings.values()].some(({ held }) => held);
+/** Whether the consumers that felt a problem cannot be judged now. */
+function isInDoubt({ findings, standings }: Diagnosis, { consumers }: Spell): boolean {
+  const felt = [...standings].filter(([outlet]) => consumers.length === 0 || consumers.includes(outlet));
+  return (
+    felt.some(([, { health, held }]) => health === "unknown" || held) ||
+    findings.some(
+      (finding) =>
+        isInconclusive(finding) && (consumers.length === 0 || consumers.some((each) => affects(finding, each))),
+    )
+  );
+}
 
 /**
- * How a problem that is no longer listed has ended. `services` are those that it touched last, and `heirs` the problem
+ * How a problem that is no longer listed has ended. `spells` are of the services that it touched last, and `heirs` the problem
  * that took over each of them, if one did. Only `cleared` claims a recovery.
  */
-export function endingOf(episode: Episode, services: string[], heirs: (Episode | undefined)[], look: Look): Ending {
+export function endingOf(episode: Episode, spells: Spell[], heirs: (Episode | undefined)[], look: Look): Ending {
   if (isOfMember(episode)) return memberOf(episode, look) ? "cleared" : "deleted";
   if (episode.isOutage && episode.key === episode.part)
     return look.karmada.some(({ part, status }) => part === episode.part && status !== "up")
@@ -40,10 +49,14 @@ export function endingOf(episode: Episode, services: string[], heirs: (Episode |
   const explains = (heir?: Episode) => heir?.isOutage && heir.beganAt <= episode.beganAt + SLACK_MS;
   if (heirs.length > 0 && heirs.every(explains)) return "absorbed";
   if (heirs.some(Boolean)) return "replaced";
-  if (!services.every((service) => look.covers(parseServiceKey(service).namespace))) return "unconfirmed";
-  const left = services.flatMap((service) => look.diagnosisOf(service) ?? []);
-  if (left.some(isInDoubt)) return "unconfirmed";
+  if (!spells.every(({ service }) => look.covers(parseServiceKey(service).namespace))) return "unconfirmed";
+  const left = spells.flatMap((spell) => {
+    const diagnosis = look.diagnosisOf(spell.service);
+    return diagnosis ? { spell, diagnosis } : [];
+  });
+  if (left.some(({ diagnosis, spell }) => isInDoubt(diagnosis, spell))) return "unconfirmed";
   // What a deleted service left behind is cured by going.
-  const isCured = episode.code === "orphaned-objects" || left.some(({ flow }) => isDeclared(flow.declaration));
-  return isCured || services.length === 0 ? "cleared" : "deleted";
+  const isCured =
+    episode.code === "orphaned-objects" || left.some(({ diagnosis }) => isDeclared(diagnosis.flow.declaration));
+  return isCured || spells.length === 0 ? "cleared" : "deleted";
 }

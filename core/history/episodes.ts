@@ -20,7 +20,7 @@ interface Followed {
   /** Set for one that an earlier run left open, until it is seen again. */
   lastSeenAt?: number;
   /** Since when it is not among the problems, and the services that it touched until then. */
-  gone?: { at: number; services: string[] };
+  gone?: { at: number; spells: Spell[] };
 }
 
 /** What one look changed. An episode or a spell replaces the one with the same identity. */
@@ -126,20 +126,23 @@ export class Episodes {
   private touch({ episode, spells }: Followed, touch: Touch, now: number, progress: Progress): string {
     const service = serviceKey(touch.diagnosis.flow.id);
     const last = spells.get(service);
-    const going = last && isOpen(last) ? last : undefined;
+    const goesOn = last !== undefined && isOpen(last);
+    if (!goesOn) this.joined.set(service, { key: episode.key, at: now });
+    // A warning that turns into an error was no error before.
+    const going = goesOn && last.isError === touch.isError ? last : undefined;
     const health = worstOf([touch.diagnosis.health, going?.health ?? "healthy"]);
-    const isError = touch.isError || going?.isError === true;
     const unlisted = touch.consumers.map(({ cluster }) => cluster).filter((each) => !going?.consumers.includes(each));
-    if (going?.health === health && going.isError === isError && unlisted.length === 0) return service;
+    if (going?.health === health && unlisted.length === 0) return service;
+    const notBefore = goesOn ? Math.max(now, last.beganAt + 1) : Math.max(episode.beganAt, (last?.endedAt ?? 0) + 1);
     const spell: Spell = {
       episode: episode.id,
       service,
-      beganAt: going?.beganAt ?? Math.max(onsetOf(touch, now), episode.beganAt, (last?.endedAt ?? 0) + 1),
+      beganAt: going?.beganAt ?? Math.max(onsetOf(touch, now), notBefore),
       health,
-      isError,
+      isError: touch.isError,
       consumers: sortedUnique([...(going?.consumers ?? []), ...unlisted]),
     };
-    if (!going) this.joined.set(service, { key: episode.key, at: now });
+    if (goesOn && !going) progress.spells.push({ ...last, endedAt: spell.beganAt });
     spells.set(service, spell);
     progress.spells.push(spell);
     return service;
@@ -161,14 +164,11 @@ export class Episodes {
       followed.gone = undefined;
       return;
     }
-    followed.gone ??= {
-      at: look.now,
-      services: [...followed.spells.values()].filter(isOpen).map((each) => each.service),
-    };
+    followed.gone ??= { at: look.now, spells: [...followed.spells.values()].filter(isOpen) };
     const { episode, gone, lastSeenAt } = followed;
     if (look.now - gone.at < SETTLE_MS) return;
-    const heirs = gone.services.map((service) => this.heirOf(service, gone.at));
-    const ending = endingOf(episode, gone.services, heirs, look);
+    const heirs = gone.spells.map(({ service }) => this.heirOf(service, gone.at));
+    const ending = endingOf(episode, gone.spells, heirs, look);
     if (lastSeenAt)
       this.close(
         followed,

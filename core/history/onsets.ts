@@ -17,7 +17,7 @@ export interface Surroundings {
   diffOf: DiffOf;
 }
 
-const MOST_OF_A_SORT = 2;
+const MOST = 3;
 
 /** Dates a root cause, and lists what changed just before it began. */
 export function onsetOf(
@@ -31,19 +31,18 @@ export function onsetOf(
   const period = leadUpTo(gap?.from ?? at, at);
   const { changes, turns, counts, diffOf } = surroundings(period);
   const isOfCluster = code === "cluster-not-ready" || code === "cluster-unreadable";
-  const lastFew = (items: { at: number; text: Turn["text"] }[]) =>
-    items.slice(-MOST_OF_A_SORT).map(({ at, text }) => ({ at, text }));
-  const falls = readyMoments(counts).filter(({ fell }) => fell);
-  return {
-    ...{ code, cluster, at, atLeast },
-    leadUp: sortBy(
-      [
-        ...lastChanges(changes, diffOf),
-        // That a cluster went is the finding itself, and not what led to it.
-        ...lastFew(turns.filter((turn) => !(isOfCluster && turn.cluster === cluster))),
-        ...lastFew(uniqBy(falls.reverse(), (each) => each.cluster).reverse()),
-      ],
-      ["at"],
-    ),
-  };
+  const falls = uniqBy(
+    readyMoments(counts)
+      .filter(({ fell }) => fell)
+      .reverse(),
+    (each) => each.cluster,
+  );
+  // That a cluster went is the finding itself, and not what led to it.
+  const seen = [...turns.filter((turn) => !(isOfCluster && turn.cluster === cluster)), ...falls].map(
+    ({ at, text }) => ({ at, text }),
+  );
+  const edits = lastChanges(changes, diffOf);
+  // The last edit is the likeliest cause, so its own effects must not push it out.
+  const others = sortBy([...edits.slice(0, -1), ...seen], ["at"]).slice(edits.length > 0 ? 1 - MOST : -MOST);
+  return { code, cluster, at, atLeast, leadUp: sortBy([...edits.slice(-1), ...others], ["at"]) };
 }

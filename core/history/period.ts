@@ -24,6 +24,8 @@ export function formatSpan(ms: number): Text {
   const seconds = Math.max(1, Math.round(ms / 1000));
   const minutes = Math.round(seconds / 60);
   if (seconds < 120) return msg("{seconds} s", { seconds });
+  if (seconds < 600)
+    return msg("{minutes} min {seconds} s", { minutes: Math.floor(seconds / 60), seconds: seconds % 60 });
   if (minutes < 120) return msg("{minutes} min", { minutes });
   if (minutes < 2880) return msg("{hours} h {minutes} min", { hours: Math.floor(minutes / 60), minutes: minutes % 60 });
   const hours = Math.round(minutes / 60);

@@ -12,11 +12,13 @@ import { View } from "../console/view";
 import { writerFor } from "../console/writer";
 import { ExpectedError } from "../expected-error";
 import { LiveFleet } from "../fleet/live-fleet";
+import type { HistoryRecord } from "../history/records";
 import { SyncControl } from "../sync/control";
 import { checkViaWorks } from "./check-via-works";
 import { confirm } from "./confirm";
 import { Subcommand } from "./environment";
 import { formatPlanned, formatResult, formatSkipped, type Planned } from "./format-drain";
+import { addToHistory } from "./history-file";
 import {
   type ConnectFlags,
   collectList,
@@ -25,9 +27,10 @@ import {
   routesFrom,
   withConnectFlags,
 } from "./options";
+import { type StateFlags, stateDirOption } from "./state-option";
 import { note } from "./terminal";
 
-interface Flags extends ConnectFlags {
+interface Flags extends ConnectFlags, StateFlags {
   dryRun?: true;
   yes?: true;
   timeout: number;
@@ -116,12 +119,18 @@ async function carryOut(writer: Writer, change: DrainChange, flags: Flags): Prom
 async function run(change: DrainChange, flags: Flags): Promise<void> {
   const fleet = new LiveFleet(routesFrom(flags));
   const writing = writingWith(new SyncControl(fleet, { graceMs: 0 }), new Changes(fleet));
-  const active = new Console(fleet, { graceMs: 0, writer: writing });
+  const written: HistoryRecord[] = [];
+  const active = new Console(fleet, {
+    graceMs: 0,
+    writer: writing,
+    notes: { note: (record) => void written.push(record) },
+  });
   try {
     await checkViaWorks(fleet, flags);
     const succeeded = await carryOut(writerFor(new View(active, active.rightsOf(undefined))), change, flags);
     process.exitCode = succeeded ? 0 : 1;
   } finally {
+    await addToHistory(written, flags, fleet.routes);
     await active.close();
     fleet.close();
     fleet.routes.close();
@@ -140,7 +149,8 @@ const command = (type: DrainChange["type"], description: string, withOwnFlags = 
           new Option("--timeout <time>", "how long to wait while no service takes effect")
             .argParser(parseDuration)
             .default(DEFAULT_PATIENCE_MS, `${DEFAULT_PATIENCE_MS / 1000}s`),
-        ),
+        )
+        .addOption(stateDirOption()),
     ),
   ).action((cluster, flags) => run({ type, cluster }, flags));
 

@@ -20,7 +20,7 @@ import { type Fleet, withReadStatus } from "../fleet/fleet";
 import { LiveFleet } from "../fleet/live-fleet";
 import { Monitor } from "../fleet/monitor";
 import { diagnoseOnce } from "../fleet/read-diagnoses";
-import type { JournalSettings } from "../history/journal";
+import type { Journal, JournalSettings } from "../history/journal";
 import { Recorder } from "../history/recorder";
 import { until } from "../timing";
 
@@ -36,6 +36,8 @@ export interface ConsoleOptions {
   outageAccess?: OutageAccess;
   /** Absent where no history is recorded. */
   history?: JournalSettings;
+  /** Takes the writes that are made for users, where no history is recorded. */
+  notes?: Pick<Journal, "note">;
   /** What a snapshot holds of the histories of its services, by their keys. */
   savedHistories?: ReadonlyMap<string, History>;
 }
@@ -66,6 +68,10 @@ export class Console {
       this.live &&
       options.history &&
       new Recorder(this.live, this.monitor, () => this.survey(this.monitor.all(0)), options.history);
+  }
+
+  get notes() {
+    return this.recorder?.journal ?? this.options.notes;
   }
 
   rightsOf = (viewer: Viewer | undefined) => new Rights(viewer, this.reviews, this.options.proxyWaived === true);

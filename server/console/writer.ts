@@ -11,6 +11,7 @@ import { forbidden, type Right } from "../access/rights";
 import { type Actor, operatorOf, userOf } from "../actor";
 import type { Author } from "../change/author";
 import { ExpectedError, ignoreExpected } from "../expected-error";
+import { recordOfWrite } from "../history/own-writes";
 import { drainTargets, sightDrain } from "./drains";
 import type { Asked, View } from "./view";
 
@@ -26,7 +27,6 @@ export function writerFor(view: View) {
     console: {
       options: { writer },
       live,
-      recorder,
     },
     rights,
   } = view;
@@ -40,11 +40,11 @@ export function writerFor(view: View) {
   const recordedName = once(async () => rights.viewer?.name ?? (await userOf(actor.hub)) ?? actor.name);
 
   /** The actor, with their writes going into the history. */
-  const actingOn = (id: ServiceId, purpose: Purpose): Actor => ({
-    ...actor,
-    wrote:
-      recorder && ((write) => void recordedName().then((user) => recorder.noteWrite(id, write, { ...purpose, user }))),
-  });
+  async function actingOn(id: ServiceId, purpose: Purpose): Promise<Actor> {
+    const notes = view.console.notes;
+    const user = notes && (await recordedName());
+    return { ...actor, wrote: (write) => notes?.note(recordOfWrite(id, write, { ...purpose, user }, Date.now())) };
+  }
 
   async function authorOf(request: ChangeRequest): Promise<Author> {
     const id = idOfRequest(request);
@@ -58,7 +58,7 @@ export function writerFor(view: View) {
     else if (view.console.monitor.named(id).some(({ flow }) => flow.id.kind === id.kind)) await view.find(id);
     const { all } = await view.listable();
     return {
-      ...actingOn(id, purposeOf(request)),
+      ...(await actingOn(id, purposeOf(request))),
       ownRights: rights.viewer !== undefined,
       hidden: await view.hiddenMembers(),
       maySee: (namespace) => all || namespace === id.namespace,
@@ -90,7 +90,7 @@ export function writerFor(view: View) {
       writer.sync.preview(await syncable(asked), intent, adopt),
     async applySync(asked: Asked, intent: Intent, agreed: string[], adopt: boolean) {
       const id = await writer.sync.identify(await syncable(asked));
-      return writer.sync.apply(id, intent, agreed, actingOn(id, { action: "edit" }), adopt);
+      return writer.sync.apply(id, intent, agreed, await actingOn(id, { action: "edit" }), adopt);
     },
   };
 }

@@ -7,20 +7,17 @@ import { ExpectedError, messageOf } from "../expected-error";
 import { log } from "../log";
 import { logUnexpected } from "../unexpected";
 import type { Fault, Outcome } from "./history-file";
-import type { KeeperSettings } from "./keeper";
 import type { Present } from "./read-fleet";
 import type { Recording } from "./recording";
 import type { HistoryRecord, Past } from "./records";
-import { type RemoteKeeper, startKeeper } from "./thread";
+import { type RemoteKeeper, startKeeper, type ThreadSettings } from "./thread";
 import { describeFault } from "./words";
 
 /** While the file cannot be written, so many records wait in memory. Past that, the history gets a gap. */
 const MAX_PENDING = 100_000;
 const RETRY_MS = 3000;
 
-export interface JournalSettings extends KeeperSettings {
-  /** The built `worker.ts`. */
-  bundle: URL;
+export interface JournalSettings extends ThreadSettings {
   warn(line: string): void;
 }
 
@@ -43,8 +40,7 @@ export class Journal {
     private readonly settings: JournalSettings,
     private readonly startRecording: (past: Past) => Recording,
   ) {
-    const { bundle, warn: _, ...rest } = settings;
-    ({ keeper: this.keeper, stop: this.stopThread } = startKeeper(bundle, rest));
+    ({ keeper: this.keeper, stop: this.stopThread } = startKeeper(settings));
   }
 
   isWritable = () => !this.failing?.told;

@@ -1,14 +1,12 @@
 import { isPlainHub } from "@/core/fleet/hub";
 import { HUB } from "@/core/fleet/reader";
-import { type ServiceId, serviceKey } from "@/core/fleet/service-id";
+import { serviceKey } from "@/core/fleet/service-id";
 import { SERVICE_KINDS, serviceKindDeclaredBy } from "@/core/fleet/service-kinds";
 import { CLUSTER_TOPIC, parseTopic } from "@/core/fleet/topics";
-import type { Purpose } from "@/core/history/edits";
 import { lookAt } from "@/core/history/look";
-import { EDITED_KINDS, EVERY_POLICY_KIND } from "@/core/history/versions";
+import { EVERY_POLICY_KIND } from "@/core/history/versions";
 import { type ServiceName, timeOf } from "@/core/objects/meta";
 import type { Survey } from "@/core/problems/survey";
-import type { OwnWrite } from "../actor";
 import type { LiveFleet } from "../fleet/live-fleet";
 import type { Monitor } from "../fleet/monitor";
 import { pause } from "../timing";
@@ -17,7 +15,7 @@ import { type KubernetesEvent, watchEvents } from "./event-watch";
 import { HubObjects } from "./hub-objects";
 import { Journal, type JournalSettings } from "./journal";
 import { Recording } from "./recording";
-import { type Past, revisionOf } from "./records";
+import type { Past } from "./records";
 import { isBeingRead } from "./service-tracker";
 import { TransitionLog } from "./transition-log";
 
@@ -64,24 +62,6 @@ export class Recorder {
     if (this.lookedAt && this.journal.recording?.pending.length) await this.journal.flush(this.lookedAt);
     return this.journal.read(ask);
   };
-
-  /** A write that this console made for a user. The watch brings the diff, unless it is of an object that is not watched. */
-  noteWrite(service: ServiceId, { verb, kind, metadata, member }: OwnWrite, purpose: Purpose): void {
-    const at = Date.now();
-    const object = { kind, namespace: metadata.namespace, name: metadata.name };
-    this.journal.note(
-      !member && EDITED_KINDS.includes(kind)
-        ? { type: "own-write", at, revision: revisionOf(metadata, verb === "delete"), ...purpose }
-        : {
-            type: "change",
-            at,
-            object,
-            verb: verb === "patch" ? "update" : verb,
-            services: [serviceKey(service)],
-            ...purpose,
-          },
-    );
-  }
 
   async close(): Promise<void> {
     this.lifetime.abort();

@@ -5,9 +5,13 @@ import type { Keeper, KeeperSettings } from "./keeper";
 /** The keeper, as it is called from another thread. Each call rejects once the thread has died. */
 export type RemoteKeeper = BirpcReturn<Keeper, object>;
 
-/** `bundle` is the built `worker.ts`. */
-export function startKeeper(bundle: URL, settings: KeeperSettings): { keeper: RemoteKeeper; stop(): Promise<unknown> } {
-  const worker = new Worker(bundle, { workerData: settings, execArgv: [] });
+export interface ThreadSettings extends KeeperSettings {
+  /** The built `worker.ts`. */
+  bundle: URL;
+}
+
+export function startKeeper({ bundle, path, retentionMs, maxBytes, readOnly }: ThreadSettings) {
+  const worker = new Worker(bundle, { workerData: { path, retentionMs, maxBytes, readOnly }, execArgv: [] });
   const keeper = createBirpc<Keeper, object>(
     {},
     {
