@@ -34,7 +34,7 @@ async function buildCli() {
   const { metafile } = await build({
     entryPoints: {
       cli: "server/cli/main.ts",
-      history: "server/history/worker.ts",
+      history: "server/history/main.ts",
       demo: "lab/demo/main.ts",
       reaper: "lab/processes/reaper.js",
     },

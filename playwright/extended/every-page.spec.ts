@@ -12,7 +12,7 @@ test("what keeps Fairlead from the control plane is on every page", async ({ pag
     [[lab.kubeconfig, "--context", EU], /not a Karmada control plane.*--context/],
   ]) {
     const server = await serve("--kubeconfig", ...args);
-    for (const path of ["/", "/matrix", "/topology", "/clusters", "/create", "/services/shop/cart"]) {
+    for (const path of ["/", "/matrix", "/topology", "/clusters", "/history", "/create", "/services/shop/cart"]) {
       await page.goto(`${server.origin}${path}?token=${server.token}`);
       await expect(alert(page)).toHaveText(message);
     }
@@ -53,6 +53,7 @@ for (const colorScheme of ["light", "dark"]) {
       `/topology?view=table&cluster=${EU}&tab=what-if`,
       "/clusters",
       `/clusters/${US}`,
+      "/history",
       form,
       `${service}/edit`,
       ...tabs,

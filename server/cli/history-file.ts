@@ -4,11 +4,11 @@ import { SERVICE_KINDS } from "@/core/fleet/service-kinds";
 import { serviceTopic } from "@/core/fleet/topics";
 import { SAVED_ANNOTATIONS } from "@/core/objects/keys";
 import type { ServiceName } from "@/core/objects/meta";
-import { ExpectedError, messageOf } from "../expected-error";
+import { ExpectedError } from "../expected-error";
 import type { Routes } from "../fleet/routes";
+import { KeeperProcess } from "../history/keeper-process";
 import type { HistoryRecord } from "../history/records";
 import { FULL_SIGHT } from "../history/sight";
-import { startKeeper } from "../history/thread";
 import { describeFault } from "../history/words";
 import { savedHistoryFile } from "../snapshot/saved-history";
 import { historyFrom } from "./history-option";
@@ -22,12 +22,9 @@ import { note } from "./terminal";
 export async function addToHistory(records: HistoryRecord[], flags: StateFlags, routes: Routes): Promise<void> {
   const settings = historyFrom(flags, routes);
   if (records.length === 0 || !existsSync(settings.path)) return;
-  const { keeper, stop } = startKeeper(settings);
-  const trouble = await keeper
-    .note(records)
-    .then(({ fault }) => fault && describeFault(fault, settings.path), messageOf);
-  if (trouble) note(`Warning: the history will not say who did this. ${trouble}`);
-  await stop();
+  const holder = new KeeperProcess(settings);
+  const { fault } = await holder.call((keeper) => keeper.note(records)).finally(() => holder.stop());
+  if (fault) note(`Warning: the history will not say who did this. ${describeFault(fault, settings.path)}`);
 }
 
 /** The file that a snapshot carries. It writes nothing to the state folder. */
@@ -43,18 +40,20 @@ export async function historyToSave(
       nextStep: "Give the --state-dir of the console, or leave out --history.",
     });
   if (!existsSync(settings.path)) throw refusal("there is no such file");
-  const { keeper, stop } = startKeeper({ ...settings, readOnly: true });
+  const holder = new KeeperProcess({ ...settings, readOnly: true });
   const sight = { ...FULL_SIGHT, annotations: SAVED_ANNOTATIONS };
   const histories = await Promise.all(
     SERVICE_KINDS.map(async (kind) => {
       const id = { ...name, kind };
       const present = { now: Date.now(), pending: "stopped" } as const;
-      const { value, fault } = await keeper.service({ service: serviceKey(id), alarms: [] }, sight, present, "en");
+      const { value, fault } = await holder.call((keeper) =>
+        keeper.service({ service: serviceKey(id), alarms: [] }, sight, present, "en"),
+      );
       if (fault) throw refusal(fault.kind === "newer" ? "a newer Fairlead wrote it" : fault.detail);
       const { isKnown, hidden: _, ...history } = value;
       return isKnown ? [{ id, history: { ...history, eventsRead: true } }] : [];
     }),
-  ).finally(stop);
+  ).finally(() => holder.stop());
   if (histories.flat().length === 0) note(`Warning: ${settings.path} has no history of ${serviceTopic(name)}.`);
   return savedHistoryFile(histories.flat());
 }

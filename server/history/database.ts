@@ -3,7 +3,7 @@ import { getOrCreate } from "@/core/util/collections";
 
 export type Value = string | number | boolean | null | undefined;
 
-/** Long enough for another console's write. It holds up only the history's own thread. */
+/** Long enough for another console's write. It holds up only the history's own process. */
 const BUSY_MS = 500;
 
 /** The library takes neither booleans nor undefined. */

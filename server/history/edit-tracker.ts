@@ -28,7 +28,7 @@ export class EditTracker {
     beganAt: number,
     private readonly record: (record: HistoryRecord) => void,
   ) {
-    this.known = new Map(past.known.object.map(([key, json]) => [key, JSON.parse(json)]));
+    this.known = past.known.object;
     this.unchecked = new Set(this.known.keys());
     this.watchedSince = Math.floor((past.lastSeenAt ?? beganAt) / 1000) * 1000;
     for (const key of objects.current.keys()) this.compare(key, beganAt, true);

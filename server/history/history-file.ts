@@ -1,16 +1,9 @@
-import { accessSync, constants, existsSync, mkdirSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { accessSync, constants, existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { messageOf, rethrowIfBug } from "../expected-error";
 import { Database } from "./database";
-import { APPLICATION_ID, MIGRATIONS, migrate, versionOf } from "./schema";
-
-/** Why the file could not be used. `detail` is the system's own message, or where a damaged file has gone. */
-export interface Fault {
-  kind: "locked" | "full" | "unwritable" | "newer" | "damaged";
-  detail: string;
-}
-
-export type Outcome<T> = { value: T; fault?: undefined } | { value?: undefined; fault: Fault };
+import { type Fault, type Outcome, setAside } from "./faults";
+import { APPLICATION_ID, alteredIn, MIGRATIONS, migrate, versionOf } from "./schema";
 
 const failure = (code: string, message: string) => Object.assign(new Error(message), { code });
 
@@ -49,7 +42,11 @@ export class HistoryFile {
     } catch (error) {
       rethrowIfBug(error);
       const [kind, detail] = [kindOf(error), messageOf(error)];
-      if (kind === "damaged" && !this.readOnly) return { fault: this.setAside(inode, detail) };
+      if (kind === "damaged" && !this.readOnly) {
+        this.close();
+        // Another console may have put a new file in its place just now.
+        return { fault: this.inode() === inode ? setAside(this.path, detail) : { kind: "locked", detail } };
+      }
       // A folder or a file that was read-only when it was opened stays so for that connection.
       if (kind === "unwritable") this.reconnect();
       return { fault: { kind, detail } };
@@ -98,19 +95,7 @@ export class HistoryFile {
     if (versionOf(database) > MIGRATIONS.length) throw failure("NEWER", String(versionOf(database)));
     const verdict = database.value<string>("PRAGMA quick_check(1)");
     if (verdict !== "ok") throw failure("SQLITE_CORRUPT", String(verdict));
-  }
-
-  private setAside(inode: number | undefined, cause: string): Fault {
-    this.close();
-    const aside = `${this.path}.damaged-${Date.now()}`;
-    try {
-      // Another console may have put a new file in its place just now.
-      if (this.inode() !== inode) return { kind: "locked", detail: cause };
-      if (existsSync(`${this.path}-journal`)) renameSync(`${this.path}-journal`, `${aside}-journal`);
-      renameSync(this.path, aside);
-      return { kind: "damaged", detail: aside };
-    } catch (error) {
-      return { kind: "unwritable", detail: `${cause}, and it cannot be set aside: ${messageOf(error)}` };
-    }
+    const altered = alteredIn(database);
+    if (altered) throw failure("SQLITE_CORRUPT", `${altered} is missing or altered`);
   }
 }

@@ -6,27 +6,27 @@ import { sentences } from "@/core/language/words";
 import { ExpectedError, messageOf } from "../expected-error";
 import { log } from "../log";
 import { logUnexpected } from "../unexpected";
-import type { Fault, Outcome } from "./history-file";
+import type { Fault, Outcome } from "./faults";
+import type { Beginning } from "./keeper";
+import { KeeperProcess, type ProcessSettings, type RemoteKeeper } from "./keeper-process";
 import type { Present } from "./read-fleet";
 import type { Recording } from "./recording";
 import type { HistoryRecord, Past } from "./records";
-import { type RemoteKeeper, startKeeper, type ThreadSettings } from "./thread";
 import { describeFault } from "./words";
 
 /** While the file cannot be written, so many records wait in memory. Past that, the history gets a gap. */
 const MAX_PENDING = 100_000;
 const RETRY_MS = 3000;
 
-export interface JournalSettings extends ThreadSettings {
+export interface JournalSettings extends ProcessSettings {
   warn(line: string): void;
 }
 
-/** Carries records to the history's thread and answers from it, and keeps the file's faults away from the console. */
+/** Carries records to the history's process and answers from it, and keeps the file's faults away from the console. */
 export class Journal {
   /** Absent while another console writes the history, or nothing can. */
   recording?: Recording;
-  private readonly keeper: RemoteKeeper;
-  private readonly stopThread: () => Promise<unknown>;
+  private readonly process: KeeperProcess;
   private readonly inTurn = pLimit(1);
   /** What this console did itself. It is written with or without a run. */
   private notes: HistoryRecord[] = [];
@@ -34,13 +34,13 @@ export class Journal {
   private inMemory = false;
   private failing?: { fault: Fault; triedAt: number; told: boolean };
   private loss?: Text;
-  private hasDied = false;
+  private isClosed = false;
 
   constructor(
     private readonly settings: JournalSettings,
     private readonly startRecording: (past: Past) => Recording,
   ) {
-    ({ keeper: this.keeper, stop: this.stopThread } = startKeeper(settings));
+    this.process = new KeeperProcess(settings);
   }
 
   isWritable = () => !this.failing?.told;
@@ -68,17 +68,15 @@ export class Journal {
     const { recording } = this;
     [this.recording, this.interruption] = [undefined, why];
     return this.inOrder(async () => {
-      if (recording) await this.keeper.write(recording.pending, aliveAt, true);
-      if (this.notes.length > 0) await this.keeper.note(this.notes.splice(0));
+      if (recording) await this.process.call((keeper) => keeper.write(recording.pending, aliveAt, true));
+      await this.writeNotes();
     });
   }
 
   async read<T>(ask: (keeper: RemoteKeeper, present: Present) => Promise<Outcome<T>>): Promise<T> {
     for (let tries = 1; ; tries++) {
       const pending = this.failing ? "unwritten" : this.interruption;
-      const { value, fault } = this.hasDied
-        ? { value: undefined, fault: this.failing?.fault }
-        : await ask(this.keeper, { now: Date.now(), pending });
+      const { value, fault } = await this.process.call((keeper) => ask(keeper, { now: Date.now(), pending }));
       if (!fault) return value as T;
       if (fault.kind === "damaged") this.report(fault);
       if (fault.kind !== "damaged" || tries > 1)
@@ -92,18 +90,17 @@ export class Journal {
   async close(aliveAt: number): Promise<void> {
     // A disk that hangs must not keep the process from ending.
     await Promise.race([this.interrupt("stopped", aliveAt), setTimeout(RETRY_MS, undefined, { ref: false })]);
-    this.hasDied = true;
-    void this.stopThread();
+    this.isClosed = true;
+    this.process.stop();
   }
 
   private inOrder(work: () => Promise<void>): Promise<void> {
     return this.inTurn(async () => {
       try {
-        if (!this.hasDied) await work();
+        if (!this.isClosed) await work();
       } catch (error) {
-        if (this.hasDied) return;
+        if (this.isClosed) return;
         logUnexpected("keeping the history", error);
-        this.hasDied = this.keeper.$closed;
         this.abandonRun();
         this.report({ kind: "unwritable", detail: messageOf(error).split("\n")[0] ?? "" });
       }
@@ -114,29 +111,34 @@ export class Journal {
     const mayRetry = !this.failing || Math.abs(Date.now() - this.failing.triedAt) >= RETRY_MS;
     if (this.recording && (mayRetry || this.inMemory)) await this.write(this.recording, aliveAt);
     if (mayRetry && (!this.recording || this.inMemory)) await this.begin();
-    if (this.notes.length > 0 && mayRetry) {
-      const notes = this.notes.splice(0);
-      if ((await this.keeper.note(notes)).fault) this.notes = [...notes, ...this.notes];
-    }
+    if (mayRetry) await this.writeNotes();
     if ((this.recording?.pending.length ?? 0) > MAX_PENDING && this.failing) this.abandonRun();
   }
 
   private async write(recording: Recording, aliveAt: number): Promise<void> {
     const records = recording.pending;
     recording.pending = [];
-    const { value: isOurs, fault } = await this.keeper.write(records, aliveAt);
+    const { value: isOurs, fault } = await this.process.call((keeper) => keeper.write(records, aliveAt));
     if (fault && fault.kind !== "damaged") recording.pending = records.concat(recording.pending);
     else if (!isOurs && this.recording === recording) this.abandonRun();
     // Pruning may be what makes room, so it is tried after a failed write too.
-    const tidied = await this.keeper.tidy(Date.now());
+    const tidied = await this.process.call((keeper) => keeper.tidy(Date.now()));
     if (!this.inMemory) this.report(fault ?? tidied.fault);
   }
 
+  private async writeNotes(): Promise<void> {
+    const notes = this.notes.splice(0);
+    if (notes.length > 0 && (await this.process.call((keeper) => keeper.note(notes))).fault)
+      this.notes = notes.concat(this.notes);
+  }
+
   private async begin(): Promise<void> {
-    const { past, fault, inMemory } = await this.keeper.begin(
-      Date.now(),
-      this.failing?.told ? "unwritten" : this.interruption,
-    );
+    const after = this.failing?.told ? "unwritten" : this.interruption;
+    const {
+      past,
+      fault,
+      inMemory = false,
+    }: Beginning = await this.process.call((keeper) => keeper.begin(Date.now(), after));
     if (past || !inMemory) this.recording = past && this.startRecording(past);
     this.inMemory = inMemory;
     // The next gap will be that of another console, which has stopped.

@@ -2,7 +2,8 @@ import type { Interruption } from "@/core/history/gaps";
 import { inLanguage } from "@/core/language/text";
 import { languageFor } from "../language/languages";
 import { Database } from "./database";
-import { type Fault, HistoryFile, type Outcome } from "./history-file";
+import type { Fault, Outcome } from "./faults";
+import { HistoryFile } from "./history-file";
 import { isNearlyFull, type Limits, prune } from "./pruning";
 import { type FleetQuery, type Present, readFleet } from "./read-fleet";
 import { readService, type ServiceQuery } from "./read-service";
@@ -29,10 +30,10 @@ export interface Beginning {
   past?: Past;
   fault?: Fault;
   /** What is recorded and read is in memory, as there is no file to read. */
-  inMemory: boolean;
+  inMemory?: boolean;
 }
 
-/** All that is done with the history's file. It runs in a thread of its own, so a slow disk never holds up the console. */
+/** All that is done with the history's file. It runs in a process of its own, so a slow disk never holds up the console. */
 export class Keeper {
   private readonly file: HistoryFile;
   private memory?: Database;
@@ -105,11 +106,6 @@ export class Keeper {
 
   service = (query: ServiceQuery, sight: Sight, present: Present, language: string) =>
     this.read((database) => inLanguage(readService(database, query, sight, present), languageFor(language)));
-
-  close = () => {
-    this.file.close();
-    this.memory?.close();
-  };
 
   /** A run's id means nothing in another file than the one that it began in. */
   private runInFile = () => (this.run?.generation === this.file.generation ? this.run.id : undefined);

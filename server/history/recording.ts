@@ -25,7 +25,7 @@ export class Recording {
     this.services = new ServiceTracker(past, this.record);
     this.edits = new EditTracker(objects, past, now, this.record);
     this.episodes = new Episodes(past.unfinished, past.lastSeenAt ?? now);
-    this.lastTurns = new Map(past.known.turn.map(([subject, json]) => [subject, JSON.parse(json)]));
+    this.lastTurns = past.known.turn;
     this.turns = new Turns(this.lastTurns);
   }
 

@@ -1,14 +1,19 @@
 import type { ChangeView } from "@/core/api/types";
 import type { Purpose } from "@/core/history/edits";
 import type { Episode, Spell, Unfinished } from "@/core/history/episode";
-import type { TimelineMoment } from "@/core/history/moments";
+import type { KeptTimeline, TimelineMoment } from "@/core/history/moments";
 import type { Period } from "@/core/history/period";
-import type { Turn } from "@/core/history/turns";
+import type { LastTurn, Turn } from "@/core/history/turns";
+import type { Version } from "@/core/history/versions";
 
-// What passes between the recorder and the history's thread. Words have been through `keepText`.
+// What passes between the recorder and the history's process. Words have been through `keepText`.
 
 /** What a later run compares the fleet with, to find what changed while none ran. */
-export type KnownSort = "timeline" | "object" | "turn";
+export interface Known {
+  timeline: KeptTimeline;
+  object: Version;
+  turn: LastTurn;
+}
 
 interface ChangeRecord extends Purpose, Omit<ChangeView, "id" | "text" | "diff"> {
   type: "change";
@@ -22,7 +27,7 @@ interface ChangeRecord extends Purpose, Omit<ChangeView, "id" | "text" | "diff">
 
 export type HistoryRecord =
   | ({ type: "sight" } & Period)
-  | { type: "known"; sort: KnownSort; key: string; json?: string }
+  | { type: "known"; sort: keyof Known; key: string; json?: string }
   | { type: "service"; service: string; at: number; exportNamespace?: string; clusters: string[] }
   | { type: "sample"; service: string; at: number; counts: string }
   | ({ type: "moment"; service: string; text: string; event?: string } & Omit<TimelineMoment, "text">)
@@ -38,7 +43,7 @@ export interface Past {
   /** When the last of them last saw the fleet. */
   lastSeenAt?: number;
   unfinished: Unfinished[];
-  known: Record<KnownSort, [key: string, json: string][]>;
+  known: { [Sort in keyof Known]: Map<string, Known[Sort]> };
 }
 
 /** Names one write to one object, so that whoever made it can be joined to the change that was seen. */

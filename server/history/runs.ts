@@ -1,7 +1,7 @@
 import { type Interruption, WRITER_SILENCE_MS } from "@/core/history/gaps";
 import { groupBy } from "@/core/util/collections";
 import type { Database } from "./database";
-import type { KnownSort, Past } from "./records";
+import type { Known, Past } from "./records";
 import { episodesWhere, spellsWhere } from "./rows";
 
 // Only the latest run writes what it sees. Another console on the same folder reads that, and takes over when it ends.
@@ -20,10 +20,12 @@ export function hasOtherWriter(database: Database, now: number, ours?: number): 
 
 export function beginRun(database: Database, now: number, after: Interruption): Past {
   const spells = groupBy(spellsWhere(database, "e.ended_at IS NULL AND p.ended_at IS NULL"), ({ episode }) => episode);
-  const known = (sort: KnownSort) =>
-    database
-      .rows<{ key: string; value: string }>("SELECT key, value FROM last_known WHERE sort = ?", sort)
-      .map(({ key, value }): [string, string] => [key, value]);
+  const known = (sort: keyof Known) =>
+    new Map(
+      database
+        .rows<{ key: string; value: string }>("SELECT key, value FROM last_known WHERE sort = ?", sort)
+        .map(({ key, value }) => [key, JSON.parse(value)]),
+    );
   return {
     run: database.run("INSERT INTO runs (after, began_at, alive_at) VALUES (?, ?, ?)", after, now, now),
     lastSeenAt: database.value<number>("SELECT max(ended_at) FROM sights"),

@@ -1,4 +1,4 @@
-import type { Database } from "./database";
+import { Database } from "./database";
 
 /** "FRLD". It tells our file from any other of SQLite's. */
 export const APPLICATION_ID = 0x46524c44;
@@ -69,4 +69,14 @@ export function migrate(database: Database, migrations = MIGRATIONS): void {
     for (const migration of migrations.slice(version)) database.script(migration);
     database.script(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${migrations.length}`);
   });
+}
+
+/** The name of a table or an index that is not as its version has it. SQLite's own check passes a misspelt column. */
+export function alteredIn(database: Database): string | undefined {
+  const schemaOf = (each: Database) => each.rows<{ name: string; sql?: string }>("SELECT name, sql FROM sqlite_schema");
+  const model = new Database(":memory:");
+  migrate(model, MIGRATIONS.slice(0, versionOf(database)));
+  const [wanted, found] = [schemaOf(model), schemaOf(database)];
+  model.close();
+  return wanted.find(({ name, sql }) => !found.some((each) => each.name === name && each.sql === sql))?.name;
 }

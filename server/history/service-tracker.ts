@@ -4,6 +4,7 @@ import { membersOf } from "@/core/flow/members";
 import { countsOf, NO_COUNTS } from "@/core/history/counts";
 import type { Look } from "@/core/history/look";
 import {
+  type KeptTimeline,
   keepTimeline,
   momentsOf,
   resumeTimeline,
@@ -32,22 +33,22 @@ export const isBeingRead = ({ flow: { providers, consumers } }: Diagnosis) =>
 export class ServiceTracker {
   private readonly recorded = new Map<string, Recorded>();
   /** The timelines of earlier runs, until their services are seen again. */
-  private readonly carried: Map<string, string>;
+  private readonly carried: Map<string, KeptTimeline>;
 
   constructor(
     past: Past,
     private readonly record: (record: HistoryRecord) => void,
   ) {
-    this.carried = new Map(past.known.timeline);
+    this.carried = past.known.timeline;
   }
 
   see(service: string, diagnosis: Diagnosis, now: number): void {
     const last = this.recorded.get(service);
     const carried = this.carried.get(service);
     this.carried.delete(service);
-    const before = last?.timeline ?? (carried ? resumeTimeline(JSON.parse(carried), now) : undefined);
+    const before = last?.timeline ?? (carried && resumeTimeline(carried, now));
     const { moments, timeline } = momentsOf(before, diagnosis, now);
-    const next = { counts: "", countedAt: 0, kept: carried ?? "", members: "", ...last, timeline };
+    const next = { counts: "", countedAt: 0, kept: "", members: "", ...last, timeline };
     this.recorded.set(service, next);
     const counts = JSON.stringify(countsOf(diagnosis));
     if (counts === next.counts && moments.length === 0) return;

@@ -2,7 +2,7 @@ import { keepText } from "@/core/history/kept-text";
 import { msg, type Text } from "@/core/language/text";
 import { sentences } from "@/core/language/words";
 import { LANGUAGES } from "../language/languages";
-import type { Fault } from "./history-file";
+import type { Fault } from "./faults";
 
 export const inEveryLanguage = (text: Text) => keepText(text, LANGUAGES);
 

@@ -1,0 +1,101 @@
+import { expect, test } from "vitest";
+import { ago, ID, NOW, scene } from "@/tests/support/scene";
+import { burstsOf, titleOf } from "./changes";
+import { editsBetween, servicesOf } from "./edits";
+import { sightingOf } from "./versions";
+
+const LIVE = { now: NOW, late: false };
+const PROVIDERS = { "f:spec": { ".": {}, "f:providerClusters": {} } };
+
+const write = (manager, secondsAgo, fieldsV1 = PROVIDERS, subresource) => ({
+  manager,
+  time: ago(secondsAgo),
+  fieldsV1,
+  subresource,
+});
+const sighting = (spec, metadata, kind = "MultiClusterService") =>
+  sightingOf(kind, { metadata: { ...ID, uid: "u", creationTimestamp: ago(600), ...metadata }, spec });
+const providers = (...names) => ({ providerClusters: names.map((name) => ({ name })) });
+const before = sighting({ ...providers("a", "b"), types: ["CrossCluster"] }, { managedFields: [write("helm", 600)] });
+const editsTo = (after, noticing = LIVE) => editsBetween(before.version, after, noticing);
+const after = (spec, ...managedFields) => sighting({ types: ["CrossCluster"], ...spec }, { managedFields });
+
+test("an edit is by the manager who holds what changed, and not by one who wrote after it", () => {
+  const finalizer = write("karmada-controller-manager", 0, { "f:metadata": { "f:finalizers": {} } });
+  const edits = editsTo(
+    after(providers("a"), write("kubectl-edit", 1), finalizer, write("status-writer", 0, PROVIDERS, "status")),
+  );
+  expect(edits).toMatchObject([{ verb: "update", manager: "kubectl-edit", at: NOW }]);
+});
+
+test("nobody is blamed for the removal of a field, which leaves no trace", () => {
+  expect(editsTo(after({}, write("helm", 600)))).toMatchObject([{ verb: "update", manager: undefined, at: NOW }]);
+  expect(editsTo(after({}, write("helm", 600)), { now: NOW, late: true })).toMatchObject([{ at: NOW, atLatest: true }]);
+});
+
+test("an edit that a broken watch missed is dated by the object", () => {
+  expect(editsTo(after(providers("a"), write("argocd", 90)))).toMatchObject([{ manager: "argocd", at: NOW - 90_000 }]);
+});
+
+test("Karmada's notes on an object are no edit", () => {
+  const notes = {
+    labels: { "multiclusterservice.karmada.io/permanent-id": "1", "resourcetemplate.karmada.io/claimed-by": "x" },
+    annotations: { "propagationpolicy.karmada.io/name": "p", "kubectl.kubernetes.io/last-applied-configuration": "{}" },
+  };
+  expect(editsTo(sighting({ types: ["CrossCluster"], ...providers("a", "b") }, notes))).toEqual([]);
+});
+
+test("a deletion counts once, from when it was asked for, and a namesake is another object", () => {
+  const terminating = sighting(providers("a"), { deletionTimestamp: ago(30) });
+  expect(editsTo(terminating)).toMatchObject([{ verb: "delete", at: NOW - 30_000 }]);
+  expect(editsBetween(terminating.version, undefined, LIVE)).toEqual([]);
+  expect(editsTo(sighting(providers("a"), { uid: "new" })).map(({ verb }) => verb)).toEqual(["delete", "create"]);
+});
+
+test("our annotations tell of drains, restores and syncs", () => {
+  const record = JSON.stringify({ version: 1, clusters: [{ name: "b", by: "oncall", at: ago(0) }] });
+  const drained = sighting(providers("a"), { annotations: { "fairlead.dev/drained": record } });
+  expect(editsTo(drained)).toMatchObject([{ action: "drain", target: "b", user: "oncall" }]);
+  expect(editsBetween(drained.version, before, LIVE)).toMatchObject([{ action: "restore", target: "b" }]);
+  expect(editsBetween(drained.version, sighting(providers("a")), LIVE)).toMatchObject([{ action: "edit" }]);
+  expect(editsTo(sighting({}, { annotations: { "fairlead.dev/sync": "true" } }))).toMatchObject([{ action: "sync" }]);
+});
+
+test("an override's values are never kept, and a change of one still shows", () => {
+  const [first, second] = ["s3cret", "s4cret"].map((value, index) =>
+    sighting(
+      { overrideRules: [{ overriders: { plaintext: [{ path: "/spec/x", operator: "add", value }] } }] },
+      { generation: index + 1 },
+      "OverridePolicy",
+    ),
+  );
+  const edits = editsBetween(first.version, second, LIVE);
+  expect([edits.length, /cret/.test(JSON.stringify([edits, second]))]).toEqual([1, false]);
+});
+
+test.each([
+  ["its Service", "PropagationPolicy", [{ apiVersion: "v1", kind: "Service", name: "cart" }], 1],
+  ["its workload", "PropagationPolicy", [{ apiVersion: "apps/v1", kind: "Deployment" }], 1],
+  ["another Service", "PropagationPolicy", [{ apiVersion: "v1", kind: "Service", name: "other" }], 0],
+  ["everything", "OverridePolicy", [], 1],
+])("a policy that selects %s", (_, kind, resourceSelectors, count) => {
+  const [edit] = editsBetween(undefined, sighting({ resourceSelectors }, { name: "policy" }, kind), LIVE);
+  expect(servicesOf(edit, () => [scene().diagnose()])).toHaveLength(count);
+});
+
+test("the writes of one action are one entry, and a second drain is another", () => {
+  const actions = ["drain", "drain", "drain", "restore", "drain"];
+  const changes = actions.map((action, id) => ({
+    id,
+    at: id * 1000,
+    action,
+    target: "a",
+    user: "oncall",
+    services: [`shop/s${id}/MultiClusterService`],
+  }));
+  expect(burstsOf(changes).map((burst) => String(titleOf(burst)))).toEqual([
+    "A drain of a was written to 3 services",
+    "A restore of a was written to shop/s3",
+    "A drain of a was written to shop/s4",
+  ]);
+});
