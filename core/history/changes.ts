@@ -5,6 +5,7 @@ import { serviceTopic } from "../fleet/topics";
 import { msg, type Text } from "../language/text";
 import { listed, sentences } from "../language/words";
 import type { Purpose } from "./edits";
+import { objectKey } from "./versions";
 
 /** A change as it is read back. Its diff is fetched only if it is shown. */
 export interface KeptChange extends Omit<ChangeView, "text" | "diff">, Purpose {
@@ -46,18 +47,25 @@ export type Burst = [KeptChange, ...KeptChange[]];
 /** Groups the changes that one author made for one purpose at one go. */
 export function burstsOf(changes: KeptChange[]): Burst[] {
   const bursts: Burst[] = [];
-  const latest = new Map<string, Burst>();
+  const growing = new Map<string, { burst: Burst; objects: Set<string> }>();
   for (const change of sortBy(changes, ["at", "id"])) {
     const { action, target, at } = change;
-    const key = JSON.stringify([action, target, whoMade(change)]);
-    const burst = latest.get(key);
-    const pauseMs = PAUSE_MS[action === "edit" ? "edit" : "action"];
-    // A drain that follows a restore is another drain.
-    if (action === "drain" || action === "restore")
-      for (const [other, [first]] of latest)
-        if (first.target === target && first.action !== action) latest.delete(other);
-    if (burst && at - (burst.at(-1)?.at ?? 0) <= pauseMs && at - burst[0].at <= LONGEST_MS) burst.push(change);
-    else bursts.push(latest.set(key, [change]).get(key) as Burst);
+    const [key, object] = [JSON.stringify([action, target, whoMade(change)]), objectKey(change.object)];
+    const last = growing.get(key);
+    const joins =
+      last !== undefined &&
+      at - (last.burst.at(-1)?.at ?? 0) <= PAUSE_MS[action === "edit" ? "edit" : "action"] &&
+      at - last.burst[0].at <= LONGEST_MS &&
+      // A second write to an object, such as the undoing of the first, is another matter. The engine's are all alike.
+      (action === "engine" || !last.objects.has(object));
+    if (joins) {
+      last.burst.push(change);
+      last.objects.add(object);
+    } else {
+      const burst: Burst = [change];
+      bursts.push(burst);
+      growing.set(key, { burst, objects: new Set([object]) });
+    }
   }
   return bursts;
 }

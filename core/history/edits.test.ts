@@ -83,19 +83,17 @@ test.each([
   expect(servicesOf(edit, () => [scene().diagnose()])).toHaveLength(count);
 });
 
-test("the writes of one action are one entry, and a second drain is another", () => {
-  const actions = ["drain", "drain", "drain", "restore", "drain"];
-  const changes = actions.map((action, id) => ({
-    id,
-    at: id * 1000,
-    action,
-    target: "a",
-    user: "oncall",
-    services: [`shop/s${id}/MultiClusterService`],
-  }));
+test("the writes of one action are one entry, and a second write to an object starts another", () => {
+  const changes = ["drain a", "drain b", "drain c", "restore a", "drain a", "edit a", "edit a"].map((each, id) => {
+    const [action, name] = each.split(" ");
+    const object = { kind: "MultiClusterService", namespace: "shop", name };
+    return { id, at: id * 1000, action, object, target: "m1", services: [`shop/${name}/MultiClusterService`] };
+  });
   expect(burstsOf(changes).map((burst) => String(titleOf(burst)))).toEqual([
-    "A drain of a was written to 3 services",
-    "A restore of a was written to shop/s3",
-    "A drain of a was written to shop/s4",
+    "A drain of m1 was written to 3 services",
+    "A restore of m1 was written to shop/a",
+    "A drain of m1 was written to shop/a",
+    "MultiClusterService shop/a was changed",
+    "MultiClusterService shop/a was changed",
   ]);
 });

@@ -9,7 +9,7 @@ import { utcTime } from "../util/time";
 
 type Entry = Worded<HistoryEntry>;
 
-const MOST_DIFFS = 3;
+const MOST_DIFFS = 5;
 
 /** The timeline for a post-mortem, oldest first. The steps and the end of a problem each have a line at their own time. */
 export function historyMarkdown(

@@ -134,6 +134,12 @@ test("a run does not go on in a file that has taken the place of its own", () =>
   expect(titles(first)).toEqual(["second"]);
 });
 
+test("before it has seen the fleet, it does not say that no service has a problem", () => {
+  const keeper = keeperOf(newPath());
+  keeper.begin(NOW, "stopped");
+  expect(read(keeper).value.strip).toEqual([]);
+});
+
 test("reading alone makes no file, and moves none", () => {
   const path = newPath();
   expect([read(keeperOf(path, { readOnly: true })).fault.kind, existsSync(dirname(path))]).toEqual([

@@ -12,7 +12,7 @@ import { STALLED } from "@/core/problems/stalled-collection";
 import { groupBy, sortedUnique } from "@/core/util/collections";
 import type { Database } from "./database";
 import { diffsIn } from "./diffs";
-import { beginningOf, changesIn, cutoffOf, episodesWhere, gapsIn, spellsWhere, turnsIn } from "./rows";
+import { beginningOf, changesIn, cutoffOf, episodesWhere, gapsIn, hasSeenFleet, spellsWhere, turnsIn } from "./rows";
 import { namesIn, type Seen, type Sight, seenThrough } from "./sight";
 
 export interface FleetQuery extends AskedPeriod, HistoryFilters {
@@ -99,7 +99,7 @@ export function readFleet(
     entries: entries.slice(0, query.limit).map(({ entry }) => entry(query.services)),
     total: entries.length,
     strip:
-      asked.to < beginning
+      asked.to < beginning || !hasSeenFleet(database)
         ? []
         : stripOf(
             happenings.episodes.flatMap((episode) => episode.spells),

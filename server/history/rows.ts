@@ -93,3 +93,5 @@ export const cutoffOf = (database: Database, tier: Tier) =>
 
 export const beginningOf = (database: Database) =>
   database.value<number>("SELECT coalesce((SELECT min(began_at) FROM sights), (SELECT min(began_at) FROM runs))");
+
+export const hasSeenFleet = (database: Database) => database.row("SELECT 1 FROM sights LIMIT 1") !== undefined;

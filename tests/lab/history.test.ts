@@ -80,6 +80,7 @@ test("an edit, an outage, a drain, kill -9 and a restore are told in order, with
   await first.stop("SIGKILL");
   const killedAt = Date.now();
   const second = await serve(folder);
+  await expect.poll(async () => (await historyFrom(second, "type=gap")).entries[0]?.until).toBeGreaterThan(killedAt);
   await lab.startApiserver(EU);
   const outage = async () => (await historyFrom(second, `problem=cluster ${EU}&type=problem`)).entries;
   await expect.poll(async () => (await outage())[0].problem.ending).toBe("cleared");
