@@ -75,7 +75,7 @@ export const servicesIn = (burst: Burst) => uniq(burst.flatMap(({ services }) =>
 /** It tells of what was written, and not of any effect: the problems and the counts show that. */
 export function titleOf(burst: Burst): Text {
   const [first] = burst;
-  const names = uniq(servicesIn(burst).map((service) => serviceTopic(parseServiceKey(service))));
+  const names = uniq(servicesIn(burst).map((service) => serviceTopic(parseServiceKey(service)))).sort();
   const services = names.length > 2 ? msg("{count} services", { count: names.length }) : listed(names);
   const { action, target, verb } = first;
   switch (action) {
