@@ -32,6 +32,8 @@ test.each([
   ["--outage-access 1h", "--outage-access needs --sign-in."],
   ["--sign-in token --outage-access 2d", "Give a time of at most 24h"],
   ["--trust-proxy", "--trust-proxy needs --sign-in."],
+  ["--link-url https://console.test/?token=secret", "without a path"],
+  ["--sign-in token --public-url https://console.test --link-url https://other.test", "Leave out --link-url"],
   ["--sign-in token --trust-proxy", "--trust-proxy needs --public-url"],
   ["--sign-in token --oidc-client-id console", "--oidc-client-id needs --sign-in oidc."],
   ["--sign-in oidc --oidc-client-id console", "--sign-in oidc needs --oidc-issuer and --public-url."],

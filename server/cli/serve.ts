@@ -98,6 +98,7 @@ async function run(next: NextOptions, flags: Flags): Promise<void> {
       next,
       isLoading: () => source.status().loading,
     });
+    source.metrics?.linkTo(publicUrl ?? flags.linkUrl ?? server.address);
     const stopMetrics = source.metrics && (await serveMetrics(flags, source.metrics, () => !source.status().loading));
     announce(server.address);
     await stopping;

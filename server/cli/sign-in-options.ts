@@ -12,6 +12,7 @@ import { note } from "./terminal";
 export interface SignInFlags {
   signIn?: string[];
   publicUrl?: URL;
+  linkUrl?: URL;
   sessionSecretFile?: string;
   trustProxy?: true;
   outageAccess?: number;
@@ -54,6 +55,7 @@ export const withSignInFlags = (command: Command) =>
   command
     .option("--sign-in <methods>", "serve a team, whose users sign in by token, oidc or token,oidc", parseMethods)
     .option("--public-url <url>", "the address at which users open the console", parsePublicUrl)
+    .option("--link-url <url>", "without --public-url, the address that alerts link to", parsePublicUrl)
     .option("--session-secret-file <path>", "the secret that encrypts cookies; or set FAIRLEAD_SESSION_SECRET")
     .option("--trust-proxy", "take a client's address from the last entry of X-Forwarded-For")
     .option(
@@ -135,6 +137,7 @@ function refuseAny(flags: SignInFlags, names: readonly (keyof SignInFlags)[], ne
 /** Undefined in local mode. A flag that would have no effect is an error, because whoever gave it relies on it. */
 export function teamOptionsFrom(flags: SignInFlags & { snapshot?: string }): TeamOptions | undefined {
   const { signIn: methods, publicUrl } = flags;
+  if (publicUrl && flags.linkUrl) throw new ExpectedError("Leave out --link-url: alerts link to --public-url.");
   if (!methods?.includes("oidc")) refuseAny(flags, OIDC_FLAGS, "--sign-in oidc");
   if (!methods) return void refuseAny(flags, TEAM_FLAGS, "--sign-in");
   if (flags.snapshot !== undefined)

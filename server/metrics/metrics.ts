@@ -1,21 +1,20 @@
-import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
+import { Counter, collectDefaultMetrics, Histogram } from "prom-client";
 import type { DrainMark } from "@/core/api/types";
 import type { Diagnosis } from "@/core/diagnosis/diagnose";
 import { HUB } from "@/core/fleet/reader";
 import type { Counts } from "@/core/flow/types";
-import { karmadaParts } from "@/core/problems/parts";
-import { problemsOf } from "@/core/problems/problems";
-import type { Survey } from "@/core/problems/survey";
 import { drainMarks } from "@/core/report/drain-marks";
 import { groupBy } from "@/core/util/collections";
 import type { LiveFleet } from "../fleet/live-fleet";
 import type { EngineObserver } from "../sync/engine";
+import { Gauges, type Sample, SERVICE_LABELS, serviceLabels } from "./gauges";
+import { addProblemGauges, type ProblemSource } from "./problem-gauges";
 
-type Sample<Label extends string> = [labels: Record<Label, string>, value: number];
-
-/** Prometheus metrics. Gauges are worked out when they are scraped, so that a deleted service leaves no series behind. */
+/** The Prometheus metrics of one process. */
 export class Metrics {
-  private readonly registry = new Registry();
+  private readonly gauges = new Gauges();
+  private readonly registry = this.gauges.registry;
+  private origin?: string;
   readonly contentType = this.registry.contentType;
 
   constructor(fleet: LiveFleet) {
@@ -24,36 +23,38 @@ export class Metrics {
       [HUB, ...fleet.members()]
         .filter((name) => fleet.access(name).route !== "none")
         .map((name) => ({ cluster: name === HUB ? fleet.controlPlane : name, ...fleet.contact(name) }));
-    this.gauge(
+    this.gauges.add(
       "cluster_readable",
       "1 while the cluster's watches are current. A member with no route has no series",
       ["cluster"],
       () => contacts().map(({ cluster, problem }) => [{ cluster }, Number(!problem)]),
     );
-    this.gauge("cluster_last_heard_timestamp_seconds", "When the cluster's apiserver last answered", ["cluster"], () =>
-      contacts().flatMap(({ cluster, heardAt }) => (heardAt ? [[{ cluster }, Date.parse(heardAt) / 1000]] : [])),
+    this.gauges.add(
+      "cluster_last_heard_timestamp_seconds",
+      "When the cluster's apiserver last answered",
+      ["cluster"],
+      () => contacts().flatMap(({ cluster, heardAt }) => (heardAt ? [[{ cluster }, Date.parse(heardAt) / 1000]] : [])),
     );
   }
 
-  render = () => this.registry.metrics();
+  render = () => this.gauges.render();
 
   ofServices(diagnoses: () => readonly Diagnosis[]): void {
-    const ID = ["kind", "service_namespace", "service"] as const;
-    const idOf = ({ flow: { id } }: Diagnosis) => ({
-      kind: id.kind,
-      service_namespace: id.namespace,
-      service: id.name,
-    });
+    const idOf = ({ flow }: Diagnosis) => serviceLabels(flow.id);
     const perConsumer = (name: string, help: string, field: keyof Counts) =>
-      this.gauge(name, `${help}. A count that cannot be known has no series`, [...ID, "consumer"], () =>
-        diagnoses().flatMap((each) =>
-          each.flow.consumers.flatMap((consumer): Sample<(typeof ID)[number] | "consumer">[] => {
-            const value = consumer[field];
-            return value === null ? [] : [[{ ...idOf(each), consumer: consumer.cluster }, value]];
-          }),
-        ),
+      this.gauges.add(
+        name,
+        `${help}. A count that cannot be known has no series`,
+        [...SERVICE_LABELS, "consumer"],
+        () =>
+          diagnoses().flatMap((each) =>
+            each.flow.consumers.flatMap((consumer): Sample<(typeof SERVICE_LABELS)[number] | "consumer">[] => {
+              const value = consumer[field];
+              return value === null ? [] : [[{ ...idOf(each), consumer: consumer.cluster }, value]];
+            }),
+          ),
       );
-    this.gauge("service_health", "1, with the service's health as a label", [...ID, "health"], () =>
+    this.gauges.add("service_health", "1, with the service's health as a label", [...SERVICE_LABELS, "health"], () =>
       diagnoses().map((each) => [{ ...idOf(each), health: each.health }, 1]),
     );
     perConsumer("service_usable_endpoints", "Endpoints to which the consumer sends calls", "usable");
@@ -66,13 +67,13 @@ export class Metrics {
       "missing",
     );
     const perDrain = (name: string, help: string, value: (mark: DrainMark) => number) =>
-      this.gauge(name, `${help}. A cluster with no drain on record has no series`, ["cluster"], () =>
+      this.gauges.add(name, `${help}. A cluster with no drain on record has no series`, ["cluster"], () =>
         drainMarks(diagnoses()).map((mark) => [{ cluster: mark.cluster }, value(mark)]),
       );
     perDrain("drained_services", "Services that the cluster is drained from", ({ services }) => services);
     perDrain("drained_services_in_use", "Of those, the ones that still use its endpoints", ({ inUse }) => inUse);
     perDrain("drained_since_timestamp_seconds", "When the cluster was drained", ({ at }) => Date.parse(at) / 1000);
-    this.gauge("findings", "Current findings that are root causes", ["code", "severity"], () =>
+    this.gauges.add("findings", "Current findings that are root causes", ["code", "severity"], () =>
       [
         ...groupBy(
           diagnoses().flatMap(({ findings }) => findings.filter(({ rootCause }) => rootCause)),
@@ -82,44 +83,26 @@ export class Metrics {
     );
   }
 
-  ofProblems(survey: () => Survey): void {
-    this.gauge(
-      "problems",
-      "Causes in the fleet, however many services each touches",
-      ["code", "severity", "cluster"],
-      () =>
-        [
-          ...groupBy(
-            problemsOf(survey(), { services: 0 }).problems,
-            ({ code, severity, cluster }) => `${code} ${severity} ${cluster}`,
-          ).values(),
-        ].map((group) => [
-          { code: group[0].code, severity: group[0].severity, cluster: group[0].cluster ?? "" },
-          group.length,
-        ]),
-    );
-    this.gauge(
-      "karmada_up",
-      "1 while a part of Karmada is up, and 0 while it is down. An unknown one has no series",
-      ["part", "cluster"],
-      () =>
-        karmadaParts(survey())
-          .filter(({ status }) => status !== "unknown")
-          .map(({ part, cluster = "", status }) => [{ part, cluster }, Number(status === "up")]),
-    );
+  ofProblems(source: Omit<ProblemSource, "origin">): void {
+    addProblemGauges(this.gauges, { ...source, origin: () => this.origin });
+  }
+
+  /** Only the origin is kept, so that no token gets into a link. */
+  linkTo(address: URL | string): void {
+    this.origin = new URL(address).origin;
   }
 
   ofLease(lease: string, held: () => boolean): void {
-    this.gauge("lease_held", "1 while this process holds the Lease, and so writes", ["lease"], () => [
+    this.gauges.add("lease_held", "1 while this process holds the Lease, and so writes", ["lease"], () => [
       [{ lease }, Number(held())],
     ]);
   }
 
   ofRememberedState(ageMs: () => number | undefined): void {
-    this.gauge("gateway_remembered", "1 while the gateway serves what its last run saved", [], () => [
+    this.gauges.add("gateway_remembered", "1 while the gateway serves what its last run saved", [], () => [
       [{}, Number(ageMs() !== undefined)],
     ]);
-    this.gauge("gateway_remembered_age_seconds", "The age of that state, and 0 while none is served", [], () => [
+    this.gauges.add("gateway_remembered_age_seconds", "The age of that state, and 0 while none is served", [], () => [
       [{}, (ageMs() ?? 0) / 1000],
     ]);
   }
@@ -151,23 +134,5 @@ export class Metrics {
       },
       failed: (cluster) => errors.inc({ cluster }),
     };
-  }
-
-  private gauge<Label extends string>(
-    name: string,
-    help: string,
-    labelNames: readonly Label[],
-    samples: () => Sample<Label>[],
-  ): void {
-    new Gauge({
-      name: `fairlead_${name}`,
-      help,
-      labelNames,
-      registers: [this.registry],
-      collect() {
-        this.reset();
-        for (const [labels, value] of samples()) this.set(labels, value);
-      },
-    });
   }
 }
