@@ -16,9 +16,19 @@ members: {}
 # Members that Fairlead cannot reach though they have an API endpoint, such as Pull members behind NAT. They get Works.
 viaWorks: []
 
-# For a scraper that finds Pods by the port named `metrics`. It has no sign-in, and names every service.
 metrics:
+  # For a scraper that finds Pods by the port named `metrics`. It has no sign-in, and names every service.
   enabled: false
+  # These two need the Prometheus Operator. Give them the labels that your Prometheus selects, such as release: NAME.
+  serviceMonitor:
+    # It opens that port too.
+    enabled: false
+    labels: {}
+    interval: 30s
+  # The rules of deploy/alerts.yaml.
+  prometheusRule:
+    enabled: false
+    labels: {}
 
 # Each part takes the same settings, from kubeconfigSecret to affinity.
 console:
@@ -40,6 +50,17 @@ console:
   nodeSelector: {}
   tolerations: []
   affinity: {}
+
+  # A claim that the chart makes for the history and the sign-outs, in place of stateVolume.
+  persistence:
+    enabled: false
+    size: 1Gi
+    # By default the cluster's default class.
+    storageClass: ""
+    # ReadWriteOnce keeps the replicas on one node. ReadWriteMany needs a file system on which locks work.
+    accessMode: ReadWriteOnce
+  # How long the history is kept, such as 90d. By default 30d.
+  historyRetention: ""
 
   # token, oidc or both.
   signIn: [token]

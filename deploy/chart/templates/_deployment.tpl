@@ -1,9 +1,10 @@
-{{/* A part's Deployment. Besides `root` and `part` it takes `args`, and may take `env`, `port` and `strategy`. */}}
+{{/* A part's Deployment. Besides `root` and `part` it takes `args`, and may take `env`, `port`, `strategy`,
+`rollingUpdate`, `podLabels`, `affinity` and `state`, its default state volume. */}}
 {{- define "fairlead.deployment" -}}
 {{- $all := .root.Values }}
 {{- $own := get $all .part }}
 {{- $probed := ternary "http" "metrics" (hasKey . "port") }}
-{{- $metered := or $all.metrics.enabled (eq $probed "metrics") }}
+{{- $metered := or $all.metrics.enabled (dig "serviceMonitor" "enabled" false $all.metrics) (eq $probed "metrics") }}
 {{- if not $all.syncNamespaces }}
   {{- fail "Set syncNamespaces to the namespaces whose services may opt in, such as --set 'syncNamespaces={shop}'." }}
 {{- end }}
@@ -26,6 +27,9 @@ spec:
   replicas: {{ dig "replicas" 1 $own }}
   strategy:
     type: {{ .strategy | default "RollingUpdate" }}
+    {{- with .rollingUpdate }}
+    rollingUpdate: {{ toJson . }}
+    {{- end }}
   selector:
     matchLabels:
       {{- include "fairlead.selector" . | nindent 6 }}
@@ -33,6 +37,9 @@ spec:
     metadata:
       labels:
         {{- include "fairlead.selector" . | nindent 8 }}
+        {{- with .podLabels }}
+        {{- toYaml . | nindent 8 }}
+        {{- end }}
       annotations: {{ toJson $own.podAnnotations }}
     spec:
       # Fairlead makes no requests to the cluster that the Pod runs in.
@@ -41,12 +48,14 @@ spec:
       imagePullSecrets: {{ toJson $all.image.pullSecrets }}
       nodeSelector: {{ toJson $own.nodeSelector }}
       tolerations: {{ toJson $own.tolerations }}
-      affinity: {{ toJson $own.affinity }}
+      affinity: {{ toJson (.affinity | default $own.affinity) }}
       securityContext:
         runAsNonRoot: true
         runAsUser: 1000
         runAsGroup: 1000
         fsGroup: 1000
+        # By default each mount would open the state files, which are private, to the group.
+        fsGroupChangePolicy: OnRootMismatch
         seccompProfile: { type: RuntimeDefault }
       containers:
         - name: {{ .part }}
@@ -86,7 +95,7 @@ spec:
           secret: { secretName: {{ $own.kubeconfigSecret | quote }}, defaultMode: 288 }
         - name: tmp
           emptyDir: { sizeLimit: 512Mi }
-        - {{ toJson (merge (dict "name" "state") ($own.stateVolume | default (dict "emptyDir" (dict "sizeLimit" "512Mi")))) }}
+        - {{ toJson (merge (dict "name" "state") ($own.stateVolume | default .state | default (dict "emptyDir" (dict "sizeLimit" "512Mi")))) }}
         {{- range $own.volumes }}
         - {{ toJson . }}
         {{- end }}

@@ -1,4 +1,4 @@
-{{/* Each of these takes a dict of the chart's `root` and the name of a `part`. */}}
+{{/* Each of these takes a dict of the chart's `root` and the name of a `part`. The metadata may take more `labels`. */}}
 
 {{- define "fairlead.name" -}}
 {{ .root.Release.Name | trunc 54 | trimSuffix "-" }}-{{ .part }}
@@ -17,4 +17,7 @@ labels:
   {{- include "fairlead.selector" . | nindent 2 }}
   app.kubernetes.io/version: {{ .root.Chart.AppVersion | quote }}
   app.kubernetes.io/managed-by: {{ .root.Release.Service }}
+  {{- range $name, $value := .labels }}
+  {{ quote $name }}: {{ quote $value }}
+  {{- end }}
 {{- end }}
