@@ -1,11 +1,12 @@
+import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { ExpectedError } from "@/server/expected-error";
 import { unpackWithApt } from "./apt";
 import { installFromCondaForge } from "./conda";
 import { cacheFolder, findProgram, pathFolders } from "./find";
 
-function ensure(name: string, install: (prefix: string) => void): string {
-  const prefix = join(cacheFolder(), name);
+function ensure(name: string, install: (prefix: string) => void, folder = name): string {
+  const prefix = join(cacheFolder(), folder);
   const find = () => findProgram(name, [...pathFolders(), join(prefix, "bin"), join(prefix, "usr/bin")]);
   if (!find()) install(prefix);
   const found = find();
@@ -15,4 +16,26 @@ function ensure(name: string, install: (prefix: string) => void): string {
 
 export const ensureHelm = () => ensure("helm", (prefix) => installFromCondaForge(prefix, ["kubernetes-helm"]));
 
-export const ensurePromtool = () => ensure("promtool", (prefix) => unpackWithApt(prefix, "prometheus"));
+const fromDebian = (program: string, name: string) => ensure(program, (prefix) => unpackWithApt(prefix, name), name);
+
+export const ensurePromtool = () => fromDebian("promtool", "prometheus");
+
+export const ensurePrometheus = () => fromDebian("prometheus", "prometheus");
+
+const TEMPLATES = "/usr/share/prometheus/alertmanager";
+
+/** Debian's build reads its default templates from a fixed place, so an unpacked one needs them copied there. */
+export function ensureAlertmanager(): string {
+  const name = "prometheus-alertmanager";
+  const program = fromDebian(name, name);
+  if (existsSync(join(TEMPLATES, "default.tmpl"))) return program;
+  try {
+    cpSync(join(cacheFolder(), name, TEMPLATES), TEMPLATES, { recursive: true });
+  } catch (cause) {
+    throw new ExpectedError(`Alertmanager's templates could not be put in ${TEMPLATES}.`, {
+      nextStep: `Run the tests as root, or \`sudo apt-get install ${name}\`.`,
+      cause,
+    });
+  }
+  return program;
+}
