@@ -106,7 +106,7 @@ test("an internal error is an alert, and names the service that goes unchecked",
 
 test("the problems are complete only once the fleet and its control plane are read", async () => {
   const fleet = scene().fleet();
-  const complete = async (...given) => (await scrape("problems_complete", ...given))[0].value;
+  const complete = async (...given) => (await scrape("view_complete", ...given))[0].value;
   expect(await complete(surveyOf(fleet))).toBe(1);
   expect(await complete(surveyOf(fleet), true)).toBe(0);
   expect(await complete(surveyOf(fleet, { hubProblem: { why: "unauthorized", message: "401." } }))).toBe(0);

@@ -62,7 +62,7 @@ export function addProblemGauges(gauges: Gauges, source: ProblemSource): void {
     },
   );
   gauges.add(
-    "problems_complete",
+    "view_complete",
     "0 while the fleet is loading or the control plane cannot be read, so that problems may be missing",
     [],
     () => {

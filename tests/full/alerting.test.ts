@@ -41,7 +41,7 @@ test("a stopped member is one notification, which outlasts the consoles and reso
   const alertmanager = await startAlertmanager(lab.processes);
   const { posts } = alertmanager;
   const { get, query, valuesOf } = await startPrometheus(lab.processes, metricsPorts, alertmanager);
-  await expect.poll(() => valuesOf("fairlead_problems_complete"), PATIENT).toEqual([1, 1]);
+  await expect.poll(() => valuesOf("fairlead_view_complete"), PATIENT).toEqual([1, 1]);
   await expect.poll(() => query("ALERTS"), PATIENT).toEqual([]);
   await synced.scale(AP, 2);
   await expect.poll(() => addressesIn(synced, US)).toHaveLength(2);
@@ -86,7 +86,7 @@ test("a stopped member is one notification, which outlasts the consoles and reso
     .toContain("No Fairlead console reports on the fleet.");
   expect(await annotations()).toMatchObject(notReady);
   consoles = await startConsoles();
-  await expect.poll(() => valuesOf("fairlead_problems_complete"), PATIENT).toEqual([1, 1]);
+  await expect.poll(() => valuesOf("fairlead_view_complete"), PATIENT).toEqual([1, 1]);
   await evaluations("fairlead:problem_services:seen", 10);
   expect(ofFleet()).toEqual([post]);
 

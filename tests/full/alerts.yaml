@@ -5,7 +5,7 @@ tests:
   - name: a member's outage is one alert, whatever its code, its services and the replicas say
     interval: 1m
     input_series:
-      - &complete { series: 'fairlead_problems_complete{instance="a"}', values: 1x60 }
+      - &complete { series: 'fairlead_view_complete{instance="a"}', values: 1x60 }
       - series: fairlead_problem_services{instance="a",problem="cluster eu",class="member-down",severity="critical",cluster="eu",code="cluster-unreadable",title="eu cannot be read"}
         values: 30x4 stale
       - series: fairlead_problem_services{instance="a",problem="cluster eu",class="member-down",severity="critical",cluster="eu",code="cluster-not-ready",title="eu is not ready",effect="Calls fail.",cause="It is silent.",link="https://f/?problem=cluster%20eu"}
@@ -161,7 +161,7 @@ tests:
   - name: nothing resolves while the console is away or loading, and nothing new fires
     interval: 1m
     input_series:
-      - { series: fairlead_problems_complete, values: 1x9 stale _x19 0x9 1x20 }
+      - { series: fairlead_view_complete, values: 1x9 stale _x19 0x9 1x20 }
       - {
           series: 'fairlead_problem_services{problem="p",class="broken",severity="critical"}',
           values: 1x9 stale _x30 1x4 stale,
@@ -181,7 +181,7 @@ tests:
   - name: an outage of the control plane is one alert, and resolves no other
     interval: 1m
     input_series:
-      - { series: fairlead_problems_complete, values: 1x4 0x30 }
+      - { series: fairlead_view_complete, values: 1x4 0x30 }
       - { series: 'fairlead_problem_services{problem="p",class="broken",severity="critical"}', values: 1x4 stale }
       - {
           series: 'fairlead_problem_services{problem="apiserver",class="component-down",severity="critical"}',

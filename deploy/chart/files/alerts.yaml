@@ -15,7 +15,7 @@ groups:
 
       # No console is scraped, or none has read the fleet.
       - record: fairlead:blind
-        expr: absent(fairlead_problems_complete == 1)
+        expr: absent(fairlead_view_complete == 1)
 
       # A problem that is no longer seen has closed only if a console could have seen it.
       - record: fairlead:problem:unrefuted
@@ -24,7 +24,7 @@ groups:
             fairlead:problem_services:seen
             or fairlead:problem_services:open and on () fairlead:blind
             or fairlead:problem_services:open and on (cluster)
-              max by (cluster) (fairlead_cluster_readable and on (instance) fairlead_problems_complete) == 0
+              max by (cluster) (fairlead_cluster_readable and on (instance) fairlead_view_complete) == 0
             or fairlead:problem_services:open and on (kind, service_namespace, service) fairlead_service_undiagnosed
             or fairlead:problem_services:open{service="", class=~"broken|no-live|dead|lacking|degraded"}
               and on () fairlead_service_undiagnosed
