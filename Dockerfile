@@ -3,7 +3,9 @@ WORKDIR /src
 COPY . .
 RUN npm run build
 # The optional packages are the compiler and the image optimiser of Next.js, which a built console does not use.
-RUN npm ci --omit=dev --omit=optional --ignore-scripts --no-audit --no-fund
+# SQLite's build for this platform is optional too, and is needed.
+RUN mv node_modules/@libsql /tmp/ && npm ci --omit=dev --omit=optional --ignore-scripts --no-audit --no-fund \
+  && cp -r /tmp/@libsql node_modules/
 
 FROM node:22-bookworm-slim
 # For `fairlead gateway`.

@@ -3,6 +3,7 @@ import { availableParallelism, cpus } from "node:os";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { Supervisor } from "@/lab/processes/supervisor";
+import { measureHistory } from "./history";
 import { SIZES, type Size } from "./model";
 import { measureOnLab } from "./on-lab";
 import { launch, show } from "./probes";
@@ -10,8 +11,8 @@ import { startReplay } from "./replay";
 import { measureServed } from "./served";
 import { soak } from "./soak";
 
-const PARTS = ["usual", "large", "lab", "soak"];
-const asked = process.argv.length > 2 ? process.argv.slice(2) : ["usual", "large", "lab"];
+const PARTS = ["usual", "large", "history", "lab", "soak"];
+const asked = process.argv.length > 2 ? process.argv.slice(2) : ["usual", "large", "history", "lab"];
 if (!asked.every((part) => PARTS.includes(part))) throw new Error(`The parts are ${PARTS.join(", ")}.`);
 
 console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}`);
@@ -37,6 +38,10 @@ try {
     show("The same at its worst", worst, "ms");
     await measureServed(size, replay, processes, browser);
     replay.close();
+  }
+  if (asked.includes("history")) {
+    console.log("\nThe history, on the large fleet");
+    await measureHistory(processes.folder);
   }
   if (asked.includes("lab")) {
     console.log("\nOn real apiservers");

@@ -10,9 +10,18 @@ export function show(what: string, value: number | string, unit = ""): void {
   console.log(`  ${what.padEnd(72)} ${typeof value === "number" ? Number(value.toPrecision(3)) : value} ${unit}`);
 }
 
-/** In MB, as Linux counts it. `VmHWM` is the most that was ever resident. */
-export const memoryOf = ({ child }: Server, field: "VmRSS" | "VmHWM" = "VmRSS") =>
-  Number(new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(`/proc/${child.pid}/status`, "utf8"))?.[1]) / 1024;
+/** The process that holds the history's file, for a console or a benchmark that has one. */
+export const keeperOf = (pid: number | undefined) =>
+  readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8")
+    .split(" ")
+    .find((child) => child && readFileSync(`/proc/${child}/cmdline`, "utf8").includes("history.js"));
+
+export const megabytesOf = (pid: number | string | undefined, field: "VmRSS" | "VmHWM") =>
+  pid ? Number(new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) / 1024 : 0;
+
+/** With the history's process, as Linux counts it. `VmHWM` is the most that was ever resident. */
+export const memoryOf = ({ child: { pid } }: Server, field: "VmRSS" | "VmHWM" = "VmRSS") =>
+  megabytesOf(pid, field) + megabytesOf(keeperOf(pid), field);
 
 export const socketsOf = ({ child }: Server) =>
   readdirSync(`/proc/${child.pid}/fd`).filter((fd) => {

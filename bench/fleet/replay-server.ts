@@ -9,7 +9,14 @@ import { pause } from "@/server/timing";
 import { type Planned, planFleet, type Size, type Source } from "./model";
 import { type Held, objectMaker } from "./objects";
 
-export type Order = { storm: { perSecond: number; seconds: number } } | { hang: string[] } | "cost";
+interface Storm {
+  perSecond: number;
+  seconds: number;
+  /** Each change adds or removes an endpoint, so that the counts change too. */
+  resizes: boolean;
+}
+
+export type Order = { storm: Storm } | { hang: string[] } | "cost";
 export interface Cost {
   lists: number;
   watches: number;
@@ -95,12 +102,14 @@ const server = createServer({ keepAliveTimeout: 0 }, ({ url = "" }, response) =>
   }
 }).listen(0, "127.0.0.1", 4096, () => process.send?.((server.address() as AddressInfo).port));
 
-/** Replaces one address of a healthy service, in its EndpointSlice, Works and copies. Returns the number of events. */
-function change(): number {
+/** Replaces, adds or removes one address of a healthy service, in its EndpointSlice, Works and copies. Returns the number of events. */
+function change(resizes: boolean): number {
   const service = fleet.services[fleet.random(fleet.services.length)] as Planned;
   if (service.fault) return 0;
   const source = service.sources[fleet.random(service.sources.length)] as Source;
-  source.addresses[0] = fleet.nextAddress(source.cluster);
+  if (!resizes) source.addresses[0] = fleet.nextAddress(source.cluster);
+  else if (source.addresses.length % 2 === 0) source.addresses.pop();
+  else source.addresses.push(fleet.nextAddress(source.cluster));
   const chain = maker.chainOf(service, source);
   pages.clear();
   for (const each of chain) {
@@ -116,11 +125,11 @@ function change(): number {
   return chain.length;
 }
 
-async function storm({ perSecond, seconds }: { perSecond: number; seconds: number }): Promise<number> {
+async function storm({ perSecond, seconds, resizes }: Storm): Promise<number> {
   const start = performance.now();
   let sent = 0;
   for (let elapsed = 0; elapsed < seconds; elapsed = (performance.now() - start) / 1000) {
-    while (sent < elapsed * perSecond) sent += change();
+    while (sent < elapsed * perSecond) sent += change(resizes);
     await pause(10);
   }
   return sent;

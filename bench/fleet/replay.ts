@@ -27,7 +27,8 @@ export async function startReplay(size: Size, folder: string) {
     /** What each cluster was asked since the last call. */
     cost: () => ask<Record<string, Cost>>("cost"),
     hang: (members: string[]) => ask({ hang: members }),
-    storm: (perSecond: number, seconds: number) => ask<number>({ storm: { perSecond, seconds } }),
+    storm: (perSecond: number, seconds: number, resizes = false) =>
+      ask<number>({ storm: { perSecond, seconds, resizes } }),
     close: () => child.disconnect(),
   };
 }

@@ -62,10 +62,8 @@ export function fromFleet(fleet: LiveFleet, flags: SourceFlags, outageAccess?: O
       : writingWith(new SyncControl(fleet, settings, engine), new Changes(fleet, flags.syncNamespaces)),
   });
   metrics.ofServices(() => active.monitor.all());
-  metrics.ofProblems({
-    survey: () => active.survey(),
-    isLoading: () => fleet.isLoading() || fleet.progress() !== undefined || active.monitor.isCatchingUp(),
-  });
+  metrics.ofProblems({ survey: () => active.survey(), isLoading: active.isReading });
+  metrics.ofHistory(() => active.recorder?.journal.isWritable() === true);
   if (engine) metrics.ofLease(ENGINE_NAME, engine.elector.mayWrite);
   const stopReporting = reportProblems(fleet);
   const stop = async () => {

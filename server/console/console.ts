@@ -64,15 +64,20 @@ export class Console {
     for (const topic of [singletonTopic(CONTROLLER_LEASE), PART_LEASES_TOPIC]) this.live?.read(HUB, "Lease", topic);
     // A snapshot never changes, so all of it is diagnosed before the first page is served.
     if (!this.live) this.monitor.all(Infinity);
-    this.recorder =
-      this.live &&
-      options.history &&
-      new Recorder(this.live, this.monitor, () => this.survey(this.monitor.all(0)), options.history);
+    const watched = {
+      monitor: this.monitor,
+      survey: () => this.survey(this.monitor.all(0)),
+      isReading: this.isReading,
+    };
+    this.recorder = this.live && options.history && new Recorder(this.live, watched, options.history);
   }
 
   get notes() {
     return this.recorder?.journal ?? this.options.notes;
   }
+
+  /** Whether some cluster has yet to be read, or some service to be diagnosed. */
+  isReading = () => this.live?.isLoading() || this.live?.progress() !== undefined || this.monitor.isCatchingUp();
 
   rightsOf = (viewer: Viewer | undefined) => new Rights(viewer, this.reviews, this.options.proxyWaived === true);
 

@@ -207,10 +207,9 @@ export class View {
     const kept = recent.get(key);
     if (kept) return { ...kept, scope };
     const clusters = listsClusters ? await this.clusters() : [];
-    const { loading, progress } = this.console.status();
     const answer = {
       ...problemsOf(this.console.survey(diagnoses, clusters), choice),
-      loading: loading || progress !== undefined || this.console.monitor.isCatchingUp(),
+      loading: this.console.isReading(),
     };
     recent.set(key, answer);
     return { ...answer, scope };

@@ -23,7 +23,7 @@ export class EditTracker {
   private unplaced: { edit: Edit; revision: string; seenAt?: number }[] = [];
 
   constructor(
-    private readonly objects: HubObjects,
+    private readonly objects: Pick<HubObjects, "current">,
     past: Past,
     beganAt: number,
     private readonly record: (record: HistoryRecord) => void,

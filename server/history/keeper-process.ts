@@ -54,7 +54,8 @@ export class KeeperProcess {
   private start(): Running {
     const { bundle, path, retentionMs, maxBytes, readOnly } = this.settings;
     const child = fork(fileURLToPath(bundle), [JSON.stringify({ path, retentionMs, maxBytes, readOnly })], {
-      execArgv: [],
+      // It holds little for long, so a small young generation saves memory.
+      execArgv: ["--max-semi-space-size=2"],
       serialization: "advanced",
       stdio: ["ignore", "ignore", "pipe", "ipc"],
     });

@@ -25,6 +25,12 @@ const LOOK_WHILE_LOADING_MS = 50;
 /** A process that has not looked for so long was suspended, as on a laptop that slept. */
 const PAUSE_MS = 10_000;
 
+interface Watched {
+  monitor: Monitor;
+  survey(): Survey;
+  isReading(): boolean;
+}
+
 /** Watches the console's fleet, and hands what changes to the log and to the history. */
 export class Recorder {
   readonly journal: Journal;
@@ -37,16 +43,16 @@ export class Recorder {
 
   constructor(
     private readonly fleet: LiveFleet,
-    private readonly monitor: Monitor,
-    private readonly survey: () => Survey,
+    private readonly watched: Watched,
     settings: JournalSettings,
   ) {
     this.journal = new Journal(settings, (past) => this.startRecording(past));
     this.objects = new HubObjects(fleet, (key) => this.journal.recording?.edits.compare(key, Date.now()));
-    monitor.subscribe(({ services }) => {
+    const unsubscribe = watched.monitor.subscribe(({ services }) => {
       for (const topic of services)
         guarded(`recording the timeline of ${topic}`, () => this.seeServices(parseTopic(topic)));
     });
+    this.lifetime.signal.addEventListener("abort", unsubscribe);
     for (const namespace of fleet.routes.namespaces ?? [undefined])
       void watchEvents(fleet.routes.hub, namespace, this.lifetime.signal, {
         add: (event) => this.seeEvent(event),
@@ -77,7 +83,7 @@ export class Recorder {
   }
 
   private look(): void {
-    const { fleet, monitor, journal, lookedAt } = this;
+    const { fleet, watched, journal, lookedAt } = this;
     const now = Date.now();
     this.lookedAt = now;
     if (lookedAt && now - lookedAt > PAUSE_MS) void journal.interrupt("paused", lookedAt);
@@ -85,8 +91,8 @@ export class Recorder {
       // A diagnosis reads policies only when it needs them, and their changes are wanted all the time.
       if (!isPlainHub(fleet) && fleet.isHub())
         for (const kind of EVERY_POLICY_KIND) fleet.read(HUB, kind, CLUSTER_TOPIC);
-      const look = lookAt(this.survey(), {
-        loading: fleet.isLoading() || fleet.progress() !== undefined || monitor.isCatchingUp(),
+      const look = lookAt(watched.survey(), {
+        loading: watched.isReading(),
         covers: (namespace) => fleet.routes.namespaces?.includes(namespace) ?? true,
       });
       this.log.observe(look);
@@ -99,14 +105,14 @@ export class Recorder {
   private startRecording(past: Past): Recording {
     const now = Date.now();
     const recording = new Recording(past, this.objects, now);
-    for (const diagnosis of this.monitor.all(0).filter((each) => !isBeingRead(each)))
+    for (const diagnosis of this.watched.monitor.all(0).filter((each) => !isBeingRead(each)))
       guarded("recording a timeline", () => recording.services.see(serviceKey(diagnosis.flow.id), diagnosis, now));
     return recording;
   }
 
   private seeServices(name: ServiceName): void {
     if (this.fleet.isLoading()) return;
-    const diagnoses = this.monitor.named(name, false);
+    const diagnoses = this.watched.monitor.named(name, false);
     const services = this.journal.recording?.services;
     for (const kind of SERVICE_KINDS) {
       const service = serviceKey({ ...name, kind });
@@ -134,7 +140,7 @@ export class Recorder {
     const declared = serviceKindDeclaredBy(kind);
     if (!recording || (!declared && kind !== "Service")) return;
     const at = Math.min(Date.now(), timeOf(lastTimestamp ?? eventTime) ?? Infinity);
-    const services = this.monitor
+    const services = this.watched.monitor
       .named({ namespace, name })
       .flatMap(({ flow: { id } }) => (!declared || declared === id.kind ? serviceKey(id) : []));
     const state = type === "Warning" ? "warning" : "waiting";

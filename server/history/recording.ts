@@ -21,7 +21,7 @@ export class Recording {
   private readonly turns: Turns;
   private sight?: Period;
 
-  constructor(past: Past, objects: HubObjects, now: number) {
+  constructor(past: Past, objects: Pick<HubObjects, "current">, now: number) {
     this.services = new ServiceTracker(past, this.record);
     this.edits = new EditTracker(objects, past, now, this.record);
     this.episodes = new Episodes(past.unfinished, past.lastSeenAt ?? now);

@@ -92,6 +92,12 @@ export class Metrics {
     this.origin = new URL(address).origin;
   }
 
+  ofHistory(isWritable: () => boolean): void {
+    this.gauges.add("history_writable", "0 while the history's file cannot be written", [], () => [
+      [{}, Number(isWritable())],
+    ]);
+  }
+
   ofLease(lease: string, held: () => boolean): void {
     this.gauges.add("lease_held", "1 while this process holds the Lease, and so writes", ["lease"], () => [
       [{ lease }, Number(held())],

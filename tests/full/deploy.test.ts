@@ -196,7 +196,7 @@ describe("the alerts", () => {
     const ours = (await response.text()).split("\n").filter((line) => /^(# \w+ )?fairlead_/.test(line));
     run(promtool, ["check", "metrics"], `${ours.join("\n")}\n`);
 
-    const rules = readFileSync("deploy/alerts.yaml", "utf8").replaceAll("fairlead_history_writable", "");
+    const rules = readFileSync("deploy/alerts.yaml", "utf8");
     const dashboard = readFileSync("deploy/dashboard.json", "utf8");
     const exposed = ours.join("\n").match(/fairlead_\w+/g);
     expect(exposed).toEqual(expect.arrayContaining(`${rules}${dashboard}`.match(/fairlead_\w+/g)));

@@ -53,6 +53,10 @@ test.each(Object.keys(SOURCES))(
     await expect
       .poll(async () => (await (await demo("/api/v1/services")).json()).services.map(({ health }) => health))
       .toEqual(expect.arrayContaining(["broken", "degraded", "healthy"]));
+    await expect
+      .poll(async () => (await (await demo("/api/v1/history")).json()).strip?.at(-1)?.services)
+      .toBeGreaterThan(0);
+    expect((await (await demo("/api/v1/history")).json()).warning).toBeUndefined();
     await processes.stop(`${from}-demo`);
   },
 );
