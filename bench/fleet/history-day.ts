@@ -98,8 +98,9 @@ export async function measureDay(active: Console, settings: KeeperSettings): Pro
   const present = { now, pending: "stopped" } as const;
   const outages = keeper
     .fleet({ type: "problem" }, FULL_SIGHT, present, "en")
-    .value?.entries.filter(({ steps }) => steps.length > 0);
-  if (outages?.length !== OUTAGES) throw new Error(`The history has ${outages?.length} outages.`);
+    .value?.entries.filter(({ cluster, steps }) => cluster && steps.length > 0);
+  if (outages?.length !== OUTAGES)
+    throw new Error(`The history has these outages: ${outages?.map(({ title }) => title)}`);
   const service = "team-0/svc-0/MultiClusterService";
   for (const [title, read] of [
     ["the History page's first 50 entries", () => keeper.fleet({ limit: 50, services: 8 }, FULL_SIGHT, present, "en")],

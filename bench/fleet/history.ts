@@ -11,10 +11,11 @@ import { median, timed } from "../stats";
 import { measureDay } from "./history-day";
 import { planFleet } from "./model";
 import { keeperOf, megabytesOf, show } from "./probes";
+import { timeWithin } from "./profile";
 import { type Replay, startReplay } from "./replay";
 
 const STORM = { perSecond: 1000, seconds: 10 };
-const ROUNDS = 7;
+const ROUNDS = 5;
 
 /** In milliseconds. Linux counts a process's time in hundredths of a second. */
 function cpuOf(pid: string | number | undefined): number {
@@ -56,6 +57,12 @@ export async function measureHistory(folder: string): Promise<void> {
     await until(() => recorder.journal.recording !== undefined, 60_000);
     await pause(3000);
     withIt.push(await storm(replay, active, healthy));
+    if (round === ROUNDS - 1)
+      show(
+        "Storm: of that thread's time, a profile finds in the history's code",
+        await timeWithin(/\/history\//, () => storm(replay, active, healthy)),
+        "ms",
+      );
     if (!recorder.journal.isWritable()) throw new Error(String(recorder.journal.warning()));
     keeperMegabytes = Math.max(keeperMegabytes, megabytesOf(keeperOf(process.pid), "VmHWM"));
     await recorder.close();

@@ -3,7 +3,7 @@ import { isCause } from "@/core/findings/finding";
 import { serviceKey } from "@/core/fleet/service-id";
 import { SERVICE_KINDS } from "@/core/fleet/service-kinds";
 import type { AskedPeriod } from "@/core/history/period";
-import { EDITED_KINDS } from "@/core/history/versions";
+import { EVERY_POLICY_KIND } from "@/core/history/versions";
 import { ENGLISH, type Language } from "@/core/language/format";
 import { msg } from "@/core/language/text";
 import { SAVED_ANNOTATIONS } from "@/core/objects/keys";
@@ -17,7 +17,7 @@ import type { Sight } from "../history/sight";
 import { savedHistoryFile } from "../snapshot/saved-history";
 import type { Asked, View } from "./view";
 
-const GUARDED_KINDS: Kind[] = [...EDITED_KINDS, "Event"];
+const GUARDED_KINDS: Kind[] = [...EVERY_POLICY_KIND, "Event"];
 
 /** The user's rights to all that the history names, or to `only` these namespaces. */
 async function sightOf({ rights, console }: View, recorder: Recorder, only?: string[]): Promise<Sight> {
@@ -56,7 +56,8 @@ export async function fleetHistory(view: View, query: FleetQuery, { tag }: Langu
     throw new ExpectedError(msg("A snapshot is one moment, and has no history of the fleet."), { status: 404 });
   const sight = await sightOf(view, recorder);
   const history = await recorder.read((keeper, present) => keeper.fleet(query, sight, present, tag));
-  const isPartial = sight.hidden.length > 0 || !sight.listsClusters || Object.keys(sight.places).length > 0;
+  const isPartial =
+    sight.hidden.length > 0 || !sight.listsClusters || SERVICE_KINDS.some((kind) => kind in sight.places);
   const scope =
     view.rights.viewer && isPartial
       ? msg("Only what you may see is listed.")

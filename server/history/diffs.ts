@@ -21,7 +21,9 @@ function yamlOf(content: string | undefined, { annotations: shown }: Sight): str
 
 export const diffsIn =
   (database: Database, sight: Sight): DiffOf =>
-  ({ id }) => {
+  ({ id, object: { kind, namespace = "" } }) => {
+    // Whoever sees a service learns that its policy has changed, but a policy may tell of other services too.
+    if (sight.places[kind]?.includes(namespace) === false) return [];
     const { before, after } =
       database.row<{ before?: string; after?: string }>(
         `SELECT ${textOf("before")} AS before, ${textOf("after")} AS after FROM changes WHERE id = ?`,

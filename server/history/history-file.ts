@@ -22,6 +22,7 @@ function kindOf(error: unknown): Fault["kind"] {
  */
 export class HistoryFile {
   private open?: { database: Database; inode: number };
+  private checkedInode?: number;
   /** Rises when the file is opened anew, as it may then be another one. */
   generation = 0;
 
@@ -53,8 +54,9 @@ export class HistoryFile {
     }
   }
 
-  close(): void {
+  private close(): void {
     this.reconnect();
+    this.checkedInode = undefined;
     this.generation++;
   }
 
@@ -78,7 +80,7 @@ export class HistoryFile {
     accessSync(this.path, constants.R_OK);
     const database = new Database(this.path);
     try {
-      database.reading(() => this.verify(database));
+      database.reading(() => this.verify(database, inode));
       if (!this.readOnly) migrate(database);
     } catch (error) {
       database.close();
@@ -88,14 +90,17 @@ export class HistoryFile {
     return database;
   }
 
-  private verify(database: Database): void {
+  private verify(database: Database, inode: number): void {
     const isEmpty = database.value("SELECT count(*) FROM sqlite_schema") === 0;
     if (!isEmpty && database.value("PRAGMA application_id") !== APPLICATION_ID)
       throw failure("SQLITE_NOTADB", "it is another program's database");
     if (versionOf(database) > MIGRATIONS.length) throw failure("NEWER", String(versionOf(database)));
+    // Checking a large file takes seconds, and one that cannot be written is opened again and again.
+    if (this.checkedInode === inode) return;
     const verdict = database.value<string>("PRAGMA quick_check(1)");
     if (verdict !== "ok") throw failure("SQLITE_CORRUPT", String(verdict));
     const altered = alteredIn(database);
     if (altered) throw failure("SQLITE_CORRUPT", `${altered} is missing or altered`);
+    this.checkedInode = inode;
   }
 }

@@ -1,4 +1,5 @@
 import { setTimeout } from "node:timers/promises";
+import { TimeoutError, withTimeout } from "es-toolkit";
 import pLimit from "p-limit";
 import type { Interruption } from "@/core/history/gaps";
 import { msg, type Text } from "@/core/language/text";
@@ -17,6 +18,10 @@ import { describeFault } from "./words";
 /** While the file cannot be written, so many records wait in memory. Past that, the history gets a gap. */
 const MAX_PENDING = 100_000;
 const RETRY_MS = 3000;
+/** A fault that needs a person is tried less often, as each try opens and checks the file again. */
+const SLOW_RETRY_MS = 15_000;
+const SILENCE_MS = 15_000;
+const SILENT: Fault = { kind: "unwritable", detail: `it has not answered for ${SILENCE_MS / 1000} s` };
 
 export interface JournalSettings extends ProcessSettings {
   warn(line: string): void;
@@ -33,6 +38,7 @@ export class Journal {
   private interruption: Interruption = "stopped";
   private inMemory = false;
   private failing?: { fault: Fault; triedAt: number; told: boolean };
+  private waiting?: { since: number; done: Promise<void> };
   private loss?: Text;
   private isClosed = false;
 
@@ -60,7 +66,17 @@ export class Journal {
 
   /** Writes what was seen until `aliveAt`, and begins a run if there is none. It never rejects. */
   flush(aliveAt: number): Promise<void> {
-    return this.inTurn.pendingCount > 0 ? this.inTurn(() => {}) : this.inOrder(() => this.advance(aliveAt));
+    if (this.waiting && Date.now() - this.waiting.since > SILENCE_MS) this.report(SILENT);
+    if (this.failing && (this.recording?.pending.length ?? 0) > MAX_PENDING) this.abandonRun();
+    // One that waits for its turn will take these records too.
+    this.waiting ??= {
+      since: Date.now(),
+      done: this.inOrder(() => {
+        this.waiting = undefined;
+        return this.advance(aliveAt);
+      }),
+    };
+    return this.waiting.done;
   }
 
   /** Ends the run at once, with what it saw until `aliveAt`. */
@@ -73,18 +89,27 @@ export class Journal {
     });
   }
 
-  async read<T>(ask: (keeper: RemoteKeeper, present: Present) => Promise<Outcome<T>>): Promise<T> {
-    for (let tries = 1; ; tries++) {
+  /** Reads the history, with all that was seen until `aliveAt` in it. */
+  async read<T>(ask: (keeper: RemoteKeeper, present: Present) => Promise<Outcome<T>>, aliveAt?: number): Promise<T> {
+    const attempt = () => {
       const pending = this.failing ? "unwritten" : this.interruption;
-      const { value, fault } = await this.process.call((keeper) => ask(keeper, { now: Date.now(), pending }));
-      if (!fault) return value as T;
-      if (fault.kind === "damaged") this.report(fault);
-      if (fault.kind !== "damaged" || tries > 1)
-        throw new ExpectedError(
-          sentences(msg("The history cannot be read."), describeFault(fault, this.settings.path)),
-          { status: 503 },
-        );
-    }
+      return this.process.call((keeper) => ask(keeper, { now: Date.now(), pending }));
+    };
+    const answer = async () => {
+      if (aliveAt && this.recording?.pending.length) await this.flush(aliveAt);
+      const first = await attempt();
+      if (first.fault?.kind !== "damaged") return first;
+      this.report(first.fault);
+      return attempt();
+    };
+    const { value, fault } = await withTimeout(answer, SILENCE_MS).catch((error) => {
+      if (!(error instanceof TimeoutError)) throw error;
+      return { value: undefined, fault: SILENT };
+    });
+    if (!fault) return value as T;
+    throw new ExpectedError(sentences(msg("The history cannot be read."), describeFault(fault, this.settings.path)), {
+      status: 503,
+    });
   }
 
   async close(aliveAt: number): Promise<void> {
@@ -108,11 +133,12 @@ export class Journal {
   }
 
   private async advance(aliveAt: number): Promise<void> {
-    const mayRetry = !this.failing || Math.abs(Date.now() - this.failing.triedAt) >= RETRY_MS;
+    const { fault, triedAt = 0 } = this.failing ?? {};
+    const restMs = fault?.kind === "locked" || fault?.kind === "full" ? RETRY_MS : SLOW_RETRY_MS;
+    const mayRetry = !fault || fault === SILENT || Math.abs(Date.now() - triedAt) >= restMs;
     if (this.recording && (mayRetry || this.inMemory)) await this.write(this.recording, aliveAt);
     if (mayRetry && (!this.recording || this.inMemory)) await this.begin();
     if (mayRetry) await this.writeNotes();
-    if ((this.recording?.pending.length ?? 0) > MAX_PENDING && this.failing) this.abandonRun();
   }
 
   private async write(recording: Recording, aliveAt: number): Promise<void> {

@@ -63,11 +63,7 @@ export class Recorder {
 
   readsEvents = (namespace: string) => !this.eventsUnread.has(undefined) && !this.eventsUnread.has(namespace);
 
-  /** Reads the history, with all that has been seen until now in it. */
-  read: Journal["read"] = async (ask) => {
-    if (this.lookedAt && this.journal.recording?.pending.length) await this.journal.flush(this.lookedAt);
-    return this.journal.read(ask);
-  };
+  read: Journal["read"] = (ask) => this.journal.read(ask, this.lookedAt);
 
   async close(): Promise<void> {
     this.lifetime.abort();

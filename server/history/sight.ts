@@ -85,7 +85,7 @@ export function seenThrough(
         // Only the objects that users write are on the control plane for certain. The rest tell of members.
         const isOfHub = EDITED_KINDS.some((each) => each === kind);
         const seen = change.services.filter((service) => (isOfHub ? services.has(service) : seesWhole(service)));
-        return seen.length > 0 && mayList(kind, namespace) ? { ...change, services: seen } : [];
+        return seen.length > 0 && (kind !== "Event" || mayList(kind, namespace)) ? { ...change, services: seen } : [];
       }),
   };
 }

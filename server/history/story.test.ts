@@ -256,9 +256,7 @@ test("the filters narrow the entries and the strip", () => {
 describe("a user", () => {
   const SHOP = { places: { MultiClusterService: ["shop"], ServiceImport: [] }, listsClusters: false };
   const eventful = () => {
-    const night = twoServices().send(service("cart", "helm", NOW - DAY_MS));
-    night
-      .send(service("secret-selector", "helm", night.now))
+    const night = twoServices()
       .change((base) => base.remove("c", "EndpointSlice", isCopy))
       .wait(10);
     return night.change((base) => base.hide("a").setReady("a", false)).wait(10);
@@ -278,11 +276,18 @@ describe("a user", () => {
     expect(night.service({}, SHOP, VAULT)).toMatchObject({ isKnown: false, samples: [], moments: [], changes: [] });
   });
 
-  test("sees no diff of a kind that they may not list", () => {
-    const [night, sight] = [eventful(), { places: { Service: ["bank"] } }];
-    const shown = (each) => JSON.stringify([night.fleet({}, each), night.service({}, each)]);
-    expect(shown({})).toContain("secret-selector");
-    expect(shown(sight)).not.toContain("secret-selector");
+  test("learns that a policy has changed, and sees its diff only with the right to list it", () => {
+    const policy = (name) => ({
+      kind: "ClusterPropagationPolicy",
+      metadata: { name: "all", uid: "u" },
+      spec: { resourceSelectors: ["cart", name].map((each) => ({ kind: "Service", name: each })) },
+    });
+    const night = one().send(policy("first")).send(policy("secret")).wait(1);
+    const shown = (sight) => JSON.stringify([night.fleet({}, sight), night.service({}, sight)]);
+    expect(shown({})).toContain("secret");
+    expect(shown({ places: { ClusterPropagationPolicy: [] } })).toMatch(
+      /^(?!.*secret).*ClusterPropagationPolicy all was changed/,
+    );
   });
 
   test("sees no counts from a member that is hidden from them, even after the service has left it", () => {

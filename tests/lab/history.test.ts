@@ -1,4 +1,5 @@
 // The history of a real console, through restarts and through faults of its file.
+import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { afterEach, expect, onTestFinished, test } from "vitest";
@@ -161,6 +162,23 @@ test("a lock costs only the history, and what was seen meanwhile is written afte
   other.script("COMMIT");
   await expect.poll(() => editorsFrom(server)).toEqual(["meanwhile"]);
   await expect.poll(metrics).toContain("fairlead_history_writable 1");
+});
+
+test("the history's process may hang or die, and the console goes on and starts it again", async () => {
+  const app = await share("hung", "cart");
+  const server = await serve(newFolder());
+  const { pid } = server.child;
+  const keeper = Number(execFileSync("pgrep", ["-P", `${pid}`]));
+  process.kill(keeper, "SIGSTOP");
+  const refusal = await server.get("/history").finally(() => process.kill(keeper, "SIGKILL"));
+  expect([refusal.status, (await refusal.json()).error.message]).toEqual([
+    503,
+    expect.stringContaining("has not answered"),
+  ]);
+  await label(app, "meanwhile");
+  expect((await server.get("/services/hung/cart/snapshot")).status).toBe(200);
+  await expect.poll(() => editorsFrom(server)).toEqual(["meanwhile"]);
+  await expect.poll(() => titlesFrom(server, "type=gap")).toEqual(["The history could not be written"]);
 });
 
 test("damage that crashes SQLite itself is set aside, and the console runs on", async () => {
