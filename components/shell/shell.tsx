@@ -89,7 +89,7 @@ export function Shell({ children }: { children: ReactNode }) {
           </Link>
           <nav
             aria-label={t("Main")}
-            className="mr-auto flex gap-2.5 max-sm:text-xs max-md:order-2 sm:gap-3.5 md:ml-3 md:gap-5"
+            className="mr-auto flex gap-2 max-sm:text-xs max-md:order-2 sm:gap-3.5 md:ml-3 md:gap-5"
           >
             {SECTIONS.map((section) => (
               <NavLink key={section[0]} href={section[0]} current={section === current}>
@@ -97,7 +97,7 @@ export function Shell({ children }: { children: ReactNode }) {
               </NavLink>
             ))}
           </nav>
-          <div className="flex items-center gap-x-0.5 max-md:order-3 md:gap-x-2">
+          <div className="flex items-center max-md:order-3 sm:gap-x-0.5 md:gap-x-2">
             <Palette />
             <LanguageButton />
             <ThemeButton />

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { NOW, scene } from "@/tests/support/scene";
+import { Timeline } from "@/tests/support/timeline";
 import { watch } from "@/tests/support/watcher";
 import { wrapReader } from "../fleet/wrap-reader";
-import { momentsOf } from "../history/moments";
 import { inLanguage } from "../language/text";
 import { clusterReport } from "../report/cluster-report";
 import { report } from "../report/report";
@@ -57,8 +57,11 @@ test("a consumer that broke before its provider became unreadable is not cured b
 test("the timeline tells of no cure and no deletion", () => {
   const base = scene({ gate: false });
   const past = base.diagnose();
-  const { moments } = momentsOf(momentsOf(undefined, past, NOW).timeline, failing(base, { past }, throwing(base)), NOW);
-  expect(moments.map(({ text }) => String(text))).toEqual([
+  const timeline = new Timeline();
+  timeline.see(past, NOW);
+  const before = timeline.moments.length;
+  timeline.see(failing(base, { past }, throwing(base)), NOW);
+  expect(timeline.moments.slice(before).map(({ text }) => String(text))).toEqual([
     "Ready endpoints in a went from 2 to unknown.",
     "Fairlead met an internal error while it diagnosed this service.",
   ]);
