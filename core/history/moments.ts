@@ -20,10 +20,15 @@ import { sentences } from "../language/words";
 import { effectOf } from "../report/effect";
 import { STATE_OF_HEALTH } from "../report/health";
 
+/** A cure moves from hop to hop, and each hop lags for a moment. A lag that is shorter than this was no fault. */
+const IN_TRANSIT_MS = 1000;
+
 /** A root cause that is in the timeline, and has not been seen to clear. */
 interface Open extends Pick<Finding, "code" | "cluster" | "consumers"> {
   /** The alarms that were present when it was last seen. A newer alarm may be hiding it. */
   beside: ReadonlySet<string>;
+  /** Absent if an earlier run saw it begin. */
+  beganAt?: number;
   /** An earlier run saw it last. */
   carried?: boolean;
 }
@@ -31,6 +36,8 @@ interface Open extends Pick<Finding, "code" | "cluster" | "consumers"> {
 export interface TimelineMoment extends Moment {
   /** Set where a root cause begins. It is `atLeast` where that was not watched. */
   onset?: { alarm: string; atLeast: boolean };
+  /** An alarm that was only a change in transit. The history drops its onset, and does not keep this either. */
+  withdraws?: string;
 }
 
 /** The service as the timeline last saw it. The next diagnosis is compared with this. */
@@ -105,12 +112,12 @@ function causeMoments(open: Map<string, Open>, diagnosis: Diagnosis, at: number,
         text: summary,
         onset: { alarm: key, atLeast: onset?.atLeast === true },
       });
-    open.set(key, { code, cluster, consumers, beside });
+    open.set(key, { code, cluster, consumers, beside, beganAt: open.has(key) ? open.get(key)?.beganAt : beganAt });
   }
   const members = [flow.facts.fleet.controlPlane, ...membersOf(flow).map(({ cluster }) => cluster)];
   for (const [key, cause] of open) {
     if (beside.has(key) || hasInternalError(diagnosis)) continue;
-    const { code, cluster, consumers } = cause;
+    const { code, cluster, consumers, beganAt = -Infinity } = cause;
     const label = cluster ? msg("{object} in {cluster}", { object: code, cluster }) : code;
     const hidden =
       !isInconclusive(cause) &&
@@ -128,11 +135,14 @@ function causeMoments(open: Map<string, Open>, diagnosis: Diagnosis, at: number,
     open.delete(key);
     // Taking a cluster off the lists mends nothing in it.
     const removed = cluster !== undefined && !members.includes(cluster) && CATALOGUE[code].hop !== "declared";
-    moments.push(
-      removed
-        ? { at, source: "finding", state: "waiting", text: msg("No longer applies: {finding}.", { finding: label }) }
-        : { at, source: "finding", state: "passed", text: msg("Cleared: {finding}.", { finding: label }) },
-    );
+    moments.push({
+      at,
+      source: "finding",
+      ...(removed
+        ? { state: "waiting", text: msg("No longer applies: {finding}.", { finding: label }) }
+        : { state: "passed", text: msg("Cleared: {finding}.", { finding: label }) }),
+      ...(CATALOGUE[code].transient && at - beganAt < IN_TRANSIT_MS && { withdraws: key }),
+    });
   }
   return moments;
 }

@@ -52,11 +52,18 @@ export function writeRecords(database: Database, run: number | undefined, record
         put("samples", { service: serviceId(record.service), at: record.at, run, counts: textId(record.counts) });
         break;
       case "moment": {
-        const { service, at, source, state, text, onset, event } = record;
-        put("moments", {
-          ...{ service: serviceId(service), at, source, state, text: textId(text), event },
-          ...{ alarm: onset?.alarm, at_least: onset?.atLeast },
-        });
+        const { service, at, source, state, text, onset, event, withdraws } = record;
+        if (withdraws)
+          database.run(
+            "DELETE FROM moments WHERE id = (SELECT max(id) FROM moments WHERE service = ? AND alarm = ?)",
+            serviceId(service),
+            withdraws,
+          );
+        else
+          put("moments", {
+            ...{ service: serviceId(service), at, source, state, text: textId(text), event },
+            ...{ alarm: onset?.alarm, at_least: onset?.atLeast },
+          });
         break;
       }
       case "episode": {
