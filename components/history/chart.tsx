@@ -1,4 +1,5 @@
 import dynamic from "next/dynamic";
+import { useT } from "../language/use-t";
 import type { Series, TimeChartProps } from "./time-chart";
 
 // The chart library is large, so no page waits for it.
@@ -11,17 +12,32 @@ export const Chart = (props: TimeChartProps) => (
   </div>
 );
 
-export function Legend({ series }: { series: Series[] }) {
-  return series.map(({ label, colour, hatched }) => (
-    <span key={label} className="flex items-center gap-1.5 text-xs text-muted">
-      <span
-        aria-hidden
-        className="size-2.5 rounded-xs opacity-70"
-        style={{
-          background: hatched ? `repeating-linear-gradient(135deg, ${colour} 0 1.5px, transparent 0 3.5px)` : colour,
-        }}
-      />
-      {label}
-    </span>
-  ));
+export function Legend({ series, hasMarks }: { series: Series[]; hasMarks?: boolean }) {
+  const t = useT();
+  return (
+    <>
+      {series.map(({ label, colour, hatched }) => (
+        <span key={label} className="flex items-center gap-1.5 text-xs text-muted">
+          <span
+            aria-hidden
+            className="size-2.5 rounded-xs opacity-70"
+            style={{
+              background: hatched
+                ? `repeating-linear-gradient(135deg, ${colour} 0 1.5px, transparent 0 3.5px)`
+                : colour,
+            }}
+          />
+          {label}
+        </span>
+      ))}
+      {hasMarks && (
+        <span className="text-xs text-muted">
+          <span aria-hidden className="text-[9px] text-link">
+            ▼
+          </span>{" "}
+          {t("Change", { meaning: "noun" })}
+        </span>
+      )}
+    </>
+  );
 }

@@ -27,6 +27,7 @@ export function ProblemStrip({ history: { from, to, strip, gaps }, marks, title,
         <h2 className="text-[13px] font-semibold">{title}</h2>
         <span className="mr-auto text-xs text-muted">{t("services with a problem")}</span>
         <Legend
+          hasMarks={Boolean(marks?.length)}
           series={[
             ...series,
             ...(gaps.length > 0 ? [{ label: t("Not seen"), colour: "var(--color-muted)", hatched: true }] : []),

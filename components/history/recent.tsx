@@ -66,8 +66,10 @@ function Entries() {
               <TimeOfDay at={entry.at} on={data.now} />
               <EntrySign entry={entry} />
               <span>
-                {entry.title}{" "}
-                {entry.until !== undefined && entry.problem && <span className="text-muted">{entry.summary}</span>}
+                {entry.title}
+                {entry.until !== undefined && entry.problem && (
+                  <span className="block text-muted">{entry.summary}</span>
+                )}
               </span>
             </Link>
           </li>

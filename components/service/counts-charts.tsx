@@ -51,18 +51,13 @@ export function CountsCharts({ history: { since, until, samples, gaps, changes }
     <div className="flex flex-col gap-1 text-[13px]">
       <div className="flex flex-wrap justify-end gap-x-3">
         <Legend
+          hasMarks
           series={[
             ...series,
             { label: t("None live"), colour: FAULT_TINT },
             { label: t("Not seen"), colour: "var(--color-muted)", hatched: true },
           ]}
         />
-        <span className="text-xs text-muted">
-          <span aria-hidden className="text-[9px] text-link">
-            ▼
-          </span>{" "}
-          {t("Change", { meaning: "noun" })}
-        </span>
       </div>
       {consumers.map(({ cluster, tally }, index) => {
         const isLast = index === consumers.length - 1;
