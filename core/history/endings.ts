@@ -1,7 +1,7 @@
 import type { Diagnosis } from "../diagnosis/diagnose";
-import { affects, isInconclusive } from "../findings/finding";
+import { affects, isInconclusive, shareConsumer } from "../findings/finding";
 import { parseServiceKey } from "../fleet/service-id";
-import { isDeclared } from "../flow/declaration";
+import { type Declaration, isDeclared } from "../flow/declaration";
 import { memberKey } from "../problems/cause";
 import { isFault } from "../report/cluster-verdict";
 import type { Ending, Episode, Spell } from "./episode";
@@ -24,17 +24,40 @@ export function isOutOfSight(look: Look, episode?: Episode): boolean {
   return member !== undefined && (member.recordUnread !== undefined || (!!member.problem && isFault(member.problem)));
 }
 
+const standingsOf = ({ standings }: Diagnosis, { consumers }: Spell) =>
+  [...standings].flatMap(([outlet, standing]) =>
+    consumers.length === 0 || consumers.includes(outlet) ? standing : [],
+  );
+
 /** Whether the consumers that felt a problem cannot be judged now. */
-function isInDoubt({ findings, standings }: Diagnosis, { consumers }: Spell): boolean {
-  const felt = [...standings].filter(([outlet]) => consumers.length === 0 || consumers.includes(outlet));
+function isInDoubt(diagnosis: Diagnosis, spell: Spell): boolean {
+  const { consumers } = spell;
   return (
-    felt.some(([, { health, held }]) => health === "unknown" || held) ||
-    findings.some(
+    standingsOf(diagnosis, spell).some(({ health, held }) => health === "unknown" || held) ||
+    diagnosis.findings.some(
       (finding) =>
         isInconclusive(finding) && (consumers.length === 0 || consumers.some((each) => affects(finding, each))),
     )
   );
 }
+
+/** A fault cannot be seen to be gone while another keeps all of its consumers broken, or a newer one stands in its way. */
+function mayBeHidden(diagnosis: Diagnosis, spell: Spell): boolean {
+  const felt = standingsOf(diagnosis, spell);
+  return (
+    (felt.length > 0 && felt.every(({ health }) => health === "broken")) ||
+    diagnosis.findings.some(
+      (finding) =>
+        finding.severity === "error" &&
+        finding.rootCause &&
+        (finding.onset?.at ?? Infinity) > spell.beganAt + SLACK_MS &&
+        shareConsumer(spell, finding),
+    )
+  );
+}
+
+const isStaying = (declaration: Declaration) =>
+  isDeclared(declaration) && !declaration.objects.some(({ metadata }) => metadata.deletionTimestamp);
 
 /**
  * How a problem that is no longer listed has ended. `spells` are of the services that it touched last, and `heirs` the problem
@@ -56,7 +79,8 @@ export function endingOf(episode: Episode, spells: Spell[], heirs: (Episode | un
   });
   if (left.some(({ diagnosis, spell }) => isInDoubt(diagnosis, spell))) return "unconfirmed";
   // What a deleted service left behind is cured by going.
-  const isCured =
-    episode.code === "orphaned-objects" || left.some(({ diagnosis }) => isDeclared(diagnosis.flow.declaration));
-  return isCured || spells.length === 0 ? "cleared" : "deleted";
+  if (episode.code === "orphaned-objects" || spells.length === 0) return "cleared";
+  const staying = left.filter(({ diagnosis }) => isStaying(diagnosis.flow.declaration));
+  if (staying.length === 0) return "deleted";
+  return staying.every(({ diagnosis, spell }) => mayBeHidden(diagnosis, spell)) ? "replaced" : "cleared";
 }

@@ -138,6 +138,32 @@ describe("only evidence clears a problem", () => {
     expect(texts(night.service()).at(-1)).toBe("Nothing is left of it.");
   });
 
+  test("nor a deletion that hangs", () => {
+    const night = one();
+    const deletionTimestamp = new Date(night.now).toISOString();
+    night.change((base) =>
+      base.edit(HUB, "MultiClusterService", ({ metadata }) => Object.assign(metadata, { deletionTimestamp })),
+    );
+    night
+      .wait(30)
+      .change((base) => base.setPods("a", 2, { ready: false }).carry())
+      .wait(30);
+    expect(endings(night.change((base) => base.remove(HUB, "Service").remove("a", "Service")).wait(10))).toEqual([
+      ["deletion-stuck", undefined],
+      ["pods-not-ready", "deleted"],
+    ]);
+    expect(texts(night.service()).join()).not.toMatch(/Cleared|It turned healthy/);
+  });
+
+  test("nor its going while another fault keeps the consumer broken", () => {
+    const night = one().change(loseCopies).wait(10);
+    night.change((base) => base.remove("b", "Service")).wait(30);
+    expect(endings(night).map(([, ending]) => ending)).toEqual([undefined, undefined]);
+    night.change(mend).wait(10);
+    expect(night.service().samples.at(-1).health).toBe("broken");
+    expect(endings(night).map(([, ending]) => ending)).toEqual(["replaced", undefined]);
+  });
+
   test("nor a restart after which the consumer cannot be read", () => {
     const night = one()
       .change(loseCopies)
