@@ -38,9 +38,10 @@ export function onsetOf(
     (each) => each.cluster,
   );
   // That a cluster went is the finding itself, and not what led to it.
-  const seen = [...turns.filter((turn) => !(isOfCluster && turn.cluster === cluster)), ...falls].map(
-    ({ at, text }) => ({ at, text }),
-  );
+  const isItself = (turn: Turn) => isOfCluster && turn.cluster === cluster;
+  // A feature gate shows only by its effects, so the time of its turn is not when it was switched.
+  const dated = turns.filter((turn) => !isItself(turn) && turn.aspect !== "feature-gate");
+  const seen = [...dated, ...falls].map(({ at, text }) => ({ at, text }));
   const edits = lastChanges(changes, diffOf);
   // The last edit is the likeliest cause, so its own effects must not push it out.
   const others = sortBy([...edits.slice(0, -1), ...seen], ["at"]).slice(edits.length > 0 ? 1 - MOST : -MOST);
