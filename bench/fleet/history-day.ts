@@ -10,6 +10,7 @@ import { MEMBER_KINDS } from "@/server/fleet/fleet";
 import { Keeper, type KeeperSettings } from "@/server/history/keeper";
 import { Recording } from "@/server/history/recording";
 import { FULL_SIGHT } from "@/server/history/sight";
+import { pause } from "@/server/timing";
 import { median, timed } from "../stats";
 import { show } from "./probes";
 
@@ -17,6 +18,7 @@ const DAYS = 2;
 const MINUTES = 1440;
 const OUTAGES = 10;
 const OUTAGE_MINUTES = 10;
+const COOLDOWN_MS = 1200;
 
 /** A service while one of its Pods is replaced: gone and still called, gone, back and not yet called, and back. */
 function replacement(diagnosis: Diagnosis, provider: string): Diagnosis[] {
@@ -76,6 +78,8 @@ export async function measureDay(active: Console, settings: KeeperSettings): Pro
       const reason = into === 1 ? ({ why: "unreachable", message: "It does not answer." } as const) : undefined;
       for (const kind of MEMBER_KINDS)
         fleet.store.setCoverage(fleet.members()[day * OUTAGES + outage] ?? "", kind, CLUSTER_TOPIC, reason, now);
+      // The largest service is diagnosed again only after a cooldown, which runs on the real clock.
+      await pause(COOLDOWN_MS);
     }
     const all = monitor.all(Infinity);
     for (const diagnosis of all) if (!seen.has(diagnosis)) see(diagnosis);
@@ -99,8 +103,9 @@ export async function measureDay(active: Console, settings: KeeperSettings): Pro
   const outages = keeper
     .fleet({ type: "problem" }, FULL_SIGHT, present, "en")
     .value?.entries.filter(({ cluster, steps }) => cluster && steps.length > 0);
-  if (outages?.length !== OUTAGES)
-    throw new Error(`The history has these outages: ${outages?.map(({ title }) => title)}`);
+  const minutes = outages?.map(({ at, until = now }) => Math.round((until - at) / 60_000));
+  if (minutes?.length !== OUTAGES || minutes.some((each) => each !== OUTAGE_MINUTES))
+    throw new Error(`The history has outages of these minutes: ${minutes}`);
   const service = "team-0/svc-0/MultiClusterService";
   for (const [title, read] of [
     ["the History page's first 50 entries", () => keeper.fleet({ limit: 50, services: 8 }, FULL_SIGHT, present, "en")],

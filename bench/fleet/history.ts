@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { performance } from "node:perf_hooks";
+import { mock } from "node:test";
 import { historyFrom } from "@/server/cli/history-option";
 import { Console } from "@/server/console/console";
 import { LiveFleet } from "@/server/fleet/live-fleet";
@@ -51,6 +52,8 @@ export async function measureHistory(folder: string): Promise<void> {
   const settings = historyFrom({ stateDir: join(folder, "history") }, fleet.routes);
   const [without, withIt] = [[], []] as [Awaited<ReturnType<typeof storm>>[], Awaited<ReturnType<typeof storm>>[]];
   let keeperMegabytes = 0;
+  // Each new recorder logs every problem of the fleet, which would bury the figures.
+  const stderr = mock.method(process.stderr, "write", () => true);
   for (let round = 0; round < ROUNDS; round++) {
     without.push(await storm(replay, active, healthy));
     const recorder = new Recorder(fleet, { monitor, isReading, survey: () => active.survey(monitor.all(0)) }, settings);
@@ -68,6 +71,7 @@ export async function measureHistory(folder: string): Promise<void> {
     await recorder.close();
     await until(() => !keeperOf(process.pid), 10_000);
   }
+  stderr.mock.restore();
   for (const [title, runs] of [
     ["without", without],
     ["with", withIt],
