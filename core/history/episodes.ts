@@ -2,6 +2,7 @@ import { sumBy } from "es-toolkit";
 import { worstOf } from "../findings/standing";
 import { serviceKey } from "../fleet/service-id";
 import { timeOf } from "../objects/meta";
+import { UNACCEPTED } from "../problems/cause";
 import type { Group } from "../problems/problems";
 import type { Touch } from "../problems/touch";
 import { sortedUnique } from "../util/collections";
@@ -17,6 +18,8 @@ interface Followed {
   /** The latest spell of each service that it ever touched. */
   spells: Map<string, Spell>;
   mostBroken: number;
+  /** Its words say that the feature gate is off. */
+  namesGate?: boolean;
   /** Set for one that an earlier run left open, until it is seen again. */
   lastSeenAt?: number;
   /** Since when it is not among the problems, and the services that it touched until then. */
@@ -100,9 +103,15 @@ export class Episodes {
     const { episode } = followed;
     const { outage, touches } = group;
     const broken = sumBy(touches, ({ breaks }) => Number(breaks));
-    // A member that cannot be read is the least that can be said of it.
-    const saysLess = outage?.code === "cluster-unreadable" && episode.code !== outage.code;
+    const namesGate =
+      group.key === UNACCEPTED && look.karmada.some(({ part, status }) => part === UNACCEPTED && status === "down");
+    const saysLess =
+      // A member that cannot be read is the least that can be said of it.
+      (outage?.code === "cluster-unreadable" && episode.code !== outage.code) ||
+      // A gate that is off looks like a backlog at first, and again once it is switched on.
+      (followed.namesGate && !namesGate);
     const isWorse =
+      (namesGate && !followed.namesGate) ||
       touches.length > episode.peak ||
       broken > followed.mostBroken ||
       (outage !== undefined && (outage.code !== episode.code || !episode.isOutage)) ||
@@ -111,6 +120,7 @@ export class Episodes {
     const { code, severity, cluster, part, since, sinceAtLeast, title, cause, effect } = look.describe(group);
     const beganAt = timeOf(since) ?? Infinity;
     followed.mostBroken = Math.max(followed.mostBroken, broken);
+    followed.namesGate = namesGate;
     followed.episode = {
       ...episode,
       ...{ code, cluster, part },

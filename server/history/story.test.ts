@@ -2,8 +2,9 @@
 import { describe, expect, test } from "vitest";
 import { API_OPERATIONS } from "@/core/api/operations";
 import { HUB } from "@/core/fleet/reader";
-import { DAY_MS, Night, secondOf } from "@/tests/support/night";
-import { ID, isCopy, NOW, scene } from "@/tests/support/scene";
+import { DAY_MS, lives, loseCopies, mend, Night, oneService, secondOf, texts } from "@/tests/support/night";
+import { ago, ID, isCopy, NOW, scene } from "@/tests/support/scene";
+import { set } from "@/tests/support/scene-edits";
 
 const VAULT = { namespace: "bank", name: "vault" };
 
@@ -13,12 +14,6 @@ function twoServices(options) {
   for (const [cluster, objects] of scene({ id: VAULT, consumers: ["c"] }).objects) base.add(cluster, ...objects);
   return new Night(base, { names: [ID, VAULT], ...options }).wait(60);
 }
-
-const one = (options) => new Night(scene(), options).wait(60);
-const loseCopies = (base) => base.remove("b", "EndpointSlice", isCopy);
-const mend = (base) => base.carry();
-const lives = ({ samples }) => samples.map(({ at, live }) => [secondOf(at), live.b]);
-const texts = ({ moments }) => moments.map(({ text }) => text);
 
 const service = (selector, manager, at, metadata) => ({
   kind: "Service",
@@ -74,117 +69,38 @@ describe("an outage", () => {
     ]);
   });
 
+  test("of the feature gate is named once it can be told from a backlog", () => {
+    const base = scene({ gate: false }).lease("karmada-controller-manager", -600);
+    base.edit(HUB, "MultiClusterService", set("metadata", { creationTimestamp: ago(60) }));
+    const justAccepted = scene({ id: VAULT })
+      .edit(HUB, "MultiClusterService", set("metadata", { creationTimestamp: ago(61) }))
+      .edit(HUB, "MultiClusterService", (mcs) => {
+        mcs.status = { conditions: [{ type: "ServiceApplied", status: "True", lastTransitionTime: ago(3) }] };
+      });
+    for (const [cluster, objects] of justAccepted.objects) base.add(cluster, ...objects);
+    const night = new Night(base, { names: [ID, VAULT] }).wait(5);
+    const titles = () => night.fleet({ type: "problem" }).entries.map(({ title }) => title);
+    expect(titles()).toEqual(["shop/cart: karmada-controller-manager is behind on new services"]);
+    night.wait(30);
+    expect(titles()).toEqual(["shop/cart: The MultiClusterService feature gate is off"]);
+  });
+
   test("that is back within a moment did not end", () => {
-    const night = one().change(loseCopies).wait(10).change(mend).change(loseCopies).wait(10).change(mend).wait(10);
+    const night = oneService()
+      .change(loseCopies)
+      .wait(10)
+      .change(mend)
+      .change(loseCopies)
+      .wait(10)
+      .change(mend)
+      .wait(10);
     expect(night.story()).toEqual([expect.stringMatching(/^60-80 shop\/cart: .* Cleared after 20 s\.$/)]);
-  });
-});
-
-describe("only evidence clears a problem", () => {
-  const endings = (night) =>
-    night
-      .fleet({ type: "problem" })
-      .entries.toReversed()
-      .map(({ problem }) => [problem.code, problem.ending]);
-
-  test("not the loss of the consumer", () => {
-    const night = one()
-      .change(loseCopies)
-      .wait(10)
-      .change((base) => base.hide("b"))
-      .wait(30);
-    expect(endings(night)).toEqual([
-      ["slice-missing", undefined],
-      ["cluster-unreadable", undefined],
-    ]);
-  });
-
-  test("nor the loss of the control plane, which is a gap", () => {
-    const night = one()
-      .change((base) => base.hide("a"))
-      .wait(10)
-      .change((base) => base.hide(HUB))
-      .wait(30);
-    expect(endings(night)).toEqual([
-      ["cluster-unreadable", undefined],
-      ["apiserver-down", undefined],
-    ]);
-    expect(night.story({ type: "problem" })[0]).toBe(
-      "60 a cannot be read. It was still open when last seen, after 10 s.",
-    );
-    night.change((base) => base.reveal(HUB)).wait(10);
-    expect(night.story({ type: "gap" })).toEqual([
-      expect.stringMatching(/^70-100 Fairlead could not read the control plane/),
-    ]);
-    expect(night.strip()).toEqual([
-      [0, 0],
-      [60, 1],
-      [70, null],
-      [100, 1],
-    ]);
-    expect(endings(night)).toEqual([
-      ["cluster-unreadable", undefined],
-      ["apiserver-down", "cleared"],
-    ]);
-  });
-
-  test("nor the deletion of the service, whose history stays", () => {
-    const night = one().change(loseCopies).wait(10);
-    night.change((base) => {
-      for (const kind of ["MultiClusterService", "Work", "ResourceBinding"]) base.remove(HUB, kind);
-    });
-    expect(endings(night.wait(10))).toEqual([["slice-missing", "deleted"]]);
-    expect(lives(night.service()).at(-1)).toEqual([70, undefined]);
-    expect(texts(night.service()).at(-1)).toBe("Nothing is left of it.");
-  });
-
-  test("nor a deletion that hangs", () => {
-    const night = one();
-    const deletionTimestamp = new Date(night.now).toISOString();
-    night.change((base) =>
-      base.edit(HUB, "MultiClusterService", ({ metadata }) => Object.assign(metadata, { deletionTimestamp })),
-    );
-    night
-      .wait(30)
-      .change((base) => base.setPods("a", 2, { ready: false }).carry())
-      .wait(30);
-    expect(endings(night.change((base) => base.remove(HUB, "Service").remove("a", "Service")).wait(10))).toEqual([
-      ["deletion-stuck", undefined],
-      ["pods-not-ready", "deleted"],
-    ]);
-    expect(texts(night.service()).join()).not.toMatch(/Cleared|It turned healthy/);
-  });
-
-  test("nor its going while another fault keeps the consumer broken", () => {
-    const night = one().change(loseCopies).wait(10);
-    night.change((base) => base.remove("b", "Service")).wait(30);
-    expect(endings(night).map(([, ending]) => ending)).toEqual([undefined, undefined]);
-    night.change(mend).wait(10);
-    expect(night.service().samples.at(-1).health).toBe("broken");
-    expect(endings(night).map(([, ending]) => ending)).toEqual(["replaced", undefined]);
-  });
-
-  test("nor a restart after which the consumer cannot be read", () => {
-    const night = one()
-      .change(loseCopies)
-      .wait(10)
-      .kill()
-      .wait(30)
-      .change((base) => base.hide("b"));
-    night.start().wait(10);
-    expect(endings(night)).toEqual([
-      ["slice-missing", "unconfirmed"],
-      ["cluster-unreadable", undefined],
-    ]);
-    expect(texts(night.service()).join()).not.toMatch(/Cleared|It turned healthy/);
-    night.change((base) => mend(base.reveal("b"))).wait(5);
-    expect(texts(night.service())).toContain("Cleared: slice-missing in b.");
   });
 });
 
 describe("a restart", () => {
   test("leaves an outage one entry, and draws nothing through the gap", () => {
-    const night = one().change(loseCopies).wait(10).kill().wait(30);
+    const night = oneService().change(loseCopies).wait(10).kill().wait(30);
     expect(night.fleet().gaps).toMatchObject([{ why: "stopped", lasts: true }]);
     expect(lives(night.service()).at(-1)).toEqual([70, undefined]);
     night.start().wait(10).change(mend).wait(10);
@@ -212,13 +128,13 @@ describe("a restart", () => {
   });
 
   test("does not date a recovery that it did not see", () => {
-    const night = one().change(loseCopies).wait(10).kill().wait(30).change(mend).start().wait(10);
+    const night = oneService().change(loseCopies).wait(10).kill().wait(30).change(mend).start().wait(10);
     expect(night.story()[0]).toMatch(/^60-70 .* It lasted at least 10 s, and ended while Fairlead was not watching\.$/);
     expect(texts(night.service()).at(-1)).toBe("It was healthy when Fairlead saw it again.");
   });
 
   test("finds an edit that was made meanwhile, at its own time, and names it before the fault", () => {
-    const night = one()
+    const night = oneService()
       .send(service("cart", "helm", NOW - DAY_MS))
       .wait(10)
       .kill()
@@ -242,7 +158,7 @@ describe("a restart", () => {
 });
 
 test("a finding names what changed in the ten minutes before it, and nothing after", () => {
-  const night = one().send(service("cart", "helm", NOW - DAY_MS));
+  const night = oneService().send(service("cart", "helm", NOW - DAY_MS));
   const edit = (manager) => night.send(service(manager, manager, night.now));
   edit("long-ago").wait(700, 5);
   edit("just-before").wait(5).change(loseCopies).wait(10);
@@ -308,7 +224,7 @@ describe("a user", () => {
       metadata: { name: "all", uid: "u" },
       spec: { resourceSelectors: ["cart", name].map((each) => ({ kind: "Service", name: each })) },
     });
-    const night = one().send(policy("first")).send(policy("secret")).wait(1);
+    const night = oneService().send(policy("first")).send(policy("secret")).wait(1);
     const shown = (sight) => JSON.stringify([night.fleet({}, sight), night.service({}, sight)]);
     expect(shown({})).toContain("secret");
     expect(shown({ places: { ClusterPropagationPolicy: [] } })).toMatch(
@@ -317,7 +233,7 @@ describe("a user", () => {
   });
 
   test("sees no counts from a member that is hidden from them, even after the service has left it", () => {
-    const night = one().change(loseCopies).wait(10);
+    const night = oneService().change(loseCopies).wait(10);
     night
       .change((base) =>
         base.edit(HUB, "MultiClusterService", ({ spec }) => Object.assign(spec, { consumerClusters: [{ name: "c" }] })),

@@ -11,7 +11,7 @@ import { Keeper } from "@/server/history/keeper";
 import { Recording } from "@/server/history/recording";
 import { FULL_SIGHT } from "@/server/history/sight";
 import { folderWith } from "./folder";
-import { ID, NOW } from "./scene";
+import { ID, isCopy, NOW, scene } from "./scene";
 import { GRACE_MS, Watcher } from "./watcher";
 
 export const DAY_MS = 86_400_000;
@@ -114,3 +114,9 @@ export class Night {
 
   strip = (query, sight) => this.fleet(query, sight).strip.map(({ at, services }) => [secondOf(at), services]);
 }
+
+export const oneService = (options) => new Night(scene(), options).wait(60);
+export const loseCopies = (base) => base.remove("b", "EndpointSlice", isCopy);
+export const mend = (base) => base.carry();
+export const lives = ({ samples }) => samples.map(({ at, live }) => [secondOf(at), live.b]);
+export const texts = ({ moments }) => moments.map(({ text }) => text);
