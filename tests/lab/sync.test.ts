@@ -247,9 +247,15 @@ describe("the engine", () => {
     const app = await gateOff({ spec });
     await lab.api(US).put({ kind: "Service", metadata: { ...app.id, name: "squatter" }, spec });
     await lab.annotate(app);
-    lab.engine("--sync-namespaces", app.id.namespace);
+    const engine = lab.engine("--sync-namespaces", app.id.namespace);
     const server = await lab.serve("--no-engine");
-    const failure = async () => (await reportFrom(server, app)).findings?.find(({ code }) => code === "sync-failing");
+    await expect.poll(engine.output).toContain("port is already allocated");
+    const published = async () => (await lab.hub.get("ConfigMap", KARMADA_NAMESPACE, ENGINE_NAME))?.data;
+    await expect.poll(published).toHaveProperty(`${app.id.namespace}_${app.id.name}`);
+    const failure = async () => {
+      const report = await reportFrom(server, app);
+      return report.findings?.find(({ code }) => code === "sync-failing") ?? report;
+    };
     await expect
       .poll(failure)
       .toMatchObject({ cluster: US, quote: expect.stringContaining("port is already allocated") });
