@@ -29,6 +29,8 @@ const MAX_PUBLISHED_BYTES = 950_000;
 export class Reporter {
   private readonly failures = new Map<string, Map<string, SyncFailure>>();
   private readonly events = pLimit(1);
+  /** A slow publication that ran beside a later one would put the older failures back. */
+  private readonly inTurn = pLimit(1);
   private readonly sent = new LRUCache<string, number>({ max: 10_000, ttl: EVENT_WINDOW_MS, noUpdateTTL: true });
   private timer?: NodeJS.Timeout;
   private complained = false;
@@ -97,7 +99,7 @@ export class Reporter {
   publishSoon(delayMs = PUBLISH_DELAY_MS): void {
     this.timer ??= setTimeout(() => {
       this.timer = undefined;
-      this.publish().catch((error) => {
+      this.inTurn(() => this.publish()).catch((error) => {
         logIfUnexpected("publishing the engine's failures", error);
         if (!this.complained) this.log(`Failures cannot be published. ${messageOf(error)}`);
         this.complained = true;
