@@ -33,6 +33,34 @@ test("nobody is blamed for the removal of a field, which leaves no trace", () =>
   expect(editsTo(after({}, write("helm", 600)), { now: NOW, late: true })).toMatchObject([{ at: NOW, atLatest: true }]);
 });
 
+const labelled = (labels, ...managedFields) => sighting({}, { labels, managedFields });
+const ofLabels = (held) => ({ "f:metadata": { "f:labels": held } });
+const authorBetween = (first, second) => editsBetween(first.version, second, LIVE).map(({ manager }) => manager);
+
+test("whoever created a map is not blamed for what another changes in it", () => {
+  const first = labelled({ step: "1" }, write("creator", 1, ofLabels({ ".": {}, "f:step": {} })));
+  const second = labelled(
+    { step: "2" },
+    write("creator", 0, ofLabels({})),
+    write("editor", 1, ofLabels({ "f:step": {} })),
+  );
+  expect(authorBetween(first, second)).toEqual(["editor"]);
+});
+
+test("whoever holds a map whole is the author of a change in it", () => {
+  const selecting = (app, ...managedFields) => sighting({ selector: { app } }, { managedFields }, "Service");
+  const held = write("editor", 0, { "f:spec": { "f:selector": {} } });
+  expect(authorBetween(selecting("cart"), selecting("mail", write("helm", 0), held))).toEqual(["editor"]);
+});
+
+test("of two who wrote items of a list in the same second, neither is named", () => {
+  const holding = (manager, port) => write(manager, 0, { "f:spec": { "f:ports": { [`k:{"port":${port}}`]: {} } } });
+  const serving = (ports, ...managedFields) =>
+    sighting({ ports: ports.map((port) => ({ port })) }, { managedFields }, "Service");
+  const first = serving([80], holding("helm", 80));
+  expect(authorBetween(first, serving([80, 443], holding("helm", 80), holding("editor", 443)))).toEqual([undefined]);
+});
+
 test("an edit that a broken watch missed is dated by the object", () => {
   expect(editsTo(after(providers("a"), write("argocd", 90)))).toMatchObject([{ manager: "argocd", at: NOW - 90_000 }]);
 });

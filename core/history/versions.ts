@@ -79,21 +79,29 @@ function authoredOf(kind: Kind, raw: object, { metadata, spec }: Untrimmed): Aut
 
 const isObject = (value: unknown): value is Record<string, unknown> => isPlainObject(value);
 
-/** Whether a field manager holds any of the fields that differ. A list counts as one field. */
-function holdsDifference(fields: unknown, before: unknown, after: unknown): boolean {
-  if (!isObject(fields) || isEqual(before, after)) return false;
-  const isHeldWhole = !Object.keys(fields).some((key) => key.startsWith("f:") || key === ".");
-  if (!isObject(after) || isHeldWhole) return true;
-  return Object.keys(after).some((key) =>
-    holdsDifference(fields[`f:${key}`], isObject(before) ? before[key] : undefined, after[key]),
-  );
-}
-
 /** One entry of managedFields. */
 interface Write {
   manager?: string;
   at: number;
   fields: unknown;
+}
+
+/** The writes that hold this field, each with what it holds inside it. */
+const holdersOfField = (writes: Write[], name: string): Write[] =>
+  writes.flatMap(({ fields, ...write }) =>
+    isObject(fields) && `f:${name}` in fields ? { ...write, fields: fields[`f:${name}`] } : [],
+  );
+
+/** The writes that hold any of the fields that were set or changed. A list counts as one field. */
+function holdersOfDifference(writes: Write[], before: unknown, after: unknown): Write[] {
+  if (isEqual(before, after)) return [];
+  // Whoever created a map or a list still holds it, empty, after others have taken over all that is in it.
+  const ofParts = writes.filter(({ fields }) => isObject(fields) && Object.keys(fields).length > 0);
+  if (ofParts.length === 0) return writes;
+  if (!isObject(after)) return ofParts;
+  return Object.keys(after).flatMap((key) =>
+    holdersOfDifference(holdersOfField(ofParts, key), isObject(before) ? before[key] : undefined, after[key]),
+  );
 }
 
 /** A version as the apiserver sent it. */
@@ -131,10 +139,13 @@ export function authorshipOf({ version, writes }: Sighted, before: Version | und
   const [was, is] = [before && JSON.parse(before.content), JSON.parse(version.content)];
   const lastWrite = before?.writtenAt ?? 0;
   const isNew = ({ at }: Write) => at > lastWrite || (at === lastWrite && now - at < SAME_MOMENT_MS);
-  // Only the paths of an override are kept, so any holder of its spec may have changed it.
-  const holds = ({ fields }: Write) =>
-    holdsDifference(fields, was, is) ||
-    (OVERRIDE_KINDS.includes(version.kind) && isObject(fields) && "f:spec" in fields);
-  const { manager, at } = maxBy(writes.filter(isNew).filter(holds), (write) => write.at) ?? {};
-  return { manager, at };
+  const holders = [
+    ...holdersOfDifference(writes, was, is),
+    // Only the paths of an override are kept, so any holder of its spec may have changed it.
+    ...(OVERRIDE_KINDS.includes(version.kind) ? holdersOfField(writes, "spec") : []),
+  ].filter(isNew);
+  const { manager, at } = maxBy(holders, (write) => write.at) ?? {};
+  // Writes of the same second cannot be put in order.
+  const isContested = holders.some((write) => write.at === at && write.manager !== manager);
+  return { manager: isContested ? undefined : manager, at };
 }

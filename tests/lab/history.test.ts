@@ -208,6 +208,14 @@ test("without a folder that can be written, it warns, and still has a timeline",
     expect(said).toMatch(/only in memory.*ENOTDIR.*--state-dir/);
 });
 
+test("edits that follow each other at once are each put down to their own author", async () => {
+  const app = await share("quick", "cart");
+  const server = await serve(newFolder());
+  const editors = ["a", "b", "c", "d"];
+  for (const editor of editors) await label(app, editor);
+  await expect.poll(() => editorsFrom(server)).toEqual(editors);
+});
+
 test("two consoles on one folder tell everything once, and one goes on when the other stops", async () => {
   const [app, folder] = [await share("twice", "cart"), newFolder()];
   const [first, second] = [await serve(folder), await serve(folder)];
