@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { ago, ID, NOW, scene } from "@/tests/support/scene";
-import { burstsOf, titleOf } from "./changes";
+import { burstsOf, leadUpTo, titleOf } from "./changes";
 import { editsBetween, servicesOf } from "./edits";
 import { sightingOf } from "./versions";
 
@@ -25,7 +25,7 @@ test("an edit is by the manager who holds what changed, and not by one who wrote
   const edits = editsTo(
     after(providers("a"), write("kubectl-edit", 1), finalizer, write("status-writer", 0, PROVIDERS, "status")),
   );
-  expect(edits).toMatchObject([{ verb: "update", manager: "kubectl-edit", at: NOW }]);
+  expect(edits).toMatchObject([{ verb: "update", manager: "kubectl-edit", at: NOW - 1 }]);
 });
 
 test("nobody is blamed for the removal of a field, which leaves no trace", () => {
@@ -64,6 +64,15 @@ test("of two who wrote items of a list in the same second, neither is named", ()
 test("an edit that a broken watch missed is dated by the object", () => {
   expect(editsTo(after(providers("a"), write("argocd", 90)))).toMatchObject([{ manager: "argocd", at: NOW - 90_000 }]);
 });
+
+test.each([300, 1010, 2900, 3100])(
+  "an edit that is seen %i ms after its timestamp still leads up to its effect",
+  (ms) => {
+    const [{ at }] = editsTo(after(providers("a"), write("argocd", 0)), { now: NOW + ms, late: false });
+    expect(at).toBeGreaterThanOrEqual(NOW);
+    expect(at).toBeLessThan(leadUpTo(NOW).to);
+  },
+);
 
 test("Karmada's notes on an object are no edit", () => {
   const notes = {

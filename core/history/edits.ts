@@ -54,7 +54,9 @@ interface Noticing {
 
 function timing(writtenAt: number | undefined, { now, late }: Noticing): Pick<Edit, "at" | "atLatest"> {
   if (writtenAt === undefined) return { at: now, atLatest: late || undefined };
-  return { at: late || now - writtenAt > LATE_MS ? Math.min(writtenAt, now) : now };
+  const wasMissed = late || now - writtenAt > LATE_MS;
+  // The time of seeing it puts the edits of one second in order. Past that second, it would follow its own effects.
+  return { at: Math.min(now, wasMissed ? writtenAt : writtenAt + 999) };
 }
 
 /** What happened to an object between two looks at it. It may have been deleted and created again. */
