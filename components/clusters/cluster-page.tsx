@@ -54,7 +54,7 @@ function Cause({
           <Prose text={fix} />
         </p>
         <details open={services.length <= OPEN_UP_TO} className="mt-1 text-[13px]">
-          <summary className="min-h-6 text-link">
+          <summary className="text-link">
             {t("{count, plural, one {# service} other {# services}}", { count: services.length })}
           </summary>
           <ul>

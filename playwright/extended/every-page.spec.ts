@@ -22,6 +22,8 @@ test("what keeps Fairlead from the control plane is on every page", async ({ pag
 
 for (const colorScheme of ["light", "dark"]) {
   test(`every page fits 390 px, and axe finds nothing, in the ${colorScheme} scheme`, async ({ page, lab, server }) => {
+    // The pages list the service's creation only if the history has begun by then.
+    await expect.poll(async () => (await (await server.get("/history")).json()).strip?.at(-1)?.services).toBeDefined();
     const app = await (await App.deploy(lab, { namespace: "axe", name: colorScheme, pods: { [EU]: 1 } })).share({
       providers: [EU],
       consumers: [US],
@@ -36,6 +38,7 @@ for (const colorScheme of ["light", "dark"]) {
     await page.emulateMedia({ colorScheme });
     await openService(page, server, app.id);
     await expect(verdict(page)).toContainText("gate");
+    await expect(page.getByRole("list", { name: "What changed just before" })).toContainText("was created");
     await check();
     await page.getByRole("button", { name: "Sync…" }).click();
     await expect(page.getByText("Create Service")).toBeVisible();
