@@ -112,7 +112,7 @@ export function authorOf([{ user, manager, action, verb, atLatest }]: Burst): Te
       ? msg("Kubernetes does not record who deletes an object.")
       : msg("Its managedFields do not show who did it.");
   };
-  return sentences(who(), atLatest && msg("It happened while Fairlead was not watching, and was found at this time."));
+  return sentences(who(), atLatest && msg("It happened while Fairlead was not watching, at this time or before."));
 }
 
 const LEAD_UP_MS = 10 * 60_000;

@@ -62,7 +62,7 @@ test("of two who wrote items of a list in the same second, neither is named", ()
 });
 
 test("an edit that a broken watch missed is dated by the object", () => {
-  expect(editsTo(after(providers("a"), write("argocd", 90)))).toMatchObject([{ manager: "argocd", at: NOW - 90_000 }]);
+  expect(editsTo(after(providers("a"), write("argocd", 90)))).toMatchObject([{ manager: "argocd", at: NOW - 89_001 }]);
 });
 
 test.each([300, 1010, 2900, 3100])(
@@ -74,6 +74,25 @@ test.each([300, 1010, 2900, 3100])(
   },
 );
 
+test("an edit that is found later follows one of the same second that was seen", () => {
+  const first = after(providers("a"), write("helm", 0));
+  const [seen] = editsTo(first, { now: NOW + 400, late: false });
+  const [found] = editsBetween(first.version, after(providers("b"), write("argocd", 0)), {
+    now: NOW + 1500,
+    unseenSince: NOW + 600,
+    late: true,
+  });
+  expect([seen.at, found.at]).toEqual([NOW + 400, NOW + 600]);
+});
+
+test("an object that was replaced in a gap was deleted by the time that its namesake was created", () => {
+  const namesake = sighting(providers("a"), { uid: "new", creationTimestamp: ago(60) });
+  expect(editsTo(namesake, { now: NOW, late: true })).toMatchObject([
+    { verb: "delete", at: NOW - 60_000, atLatest: true },
+    { verb: "create", at: NOW - 60_000, atLatest: undefined },
+  ]);
+});
+
 test("Karmada's notes on an object are no edit", () => {
   const notes = {
     labels: { "multiclusterservice.karmada.io/permanent-id": "1", "resourcetemplate.karmada.io/claimed-by": "x" },
@@ -84,7 +103,7 @@ test("Karmada's notes on an object are no edit", () => {
 
 test("a deletion counts once, from when it was asked for, and a namesake is another object", () => {
   const terminating = sighting(providers("a"), { deletionTimestamp: ago(30) });
-  expect(editsTo(terminating)).toMatchObject([{ verb: "delete", at: NOW - 30_000 }]);
+  expect(editsTo(terminating)).toMatchObject([{ verb: "delete", at: NOW - 29_001 }]);
   expect(editsBetween(terminating.version, undefined, LIVE)).toEqual([]);
   expect(editsTo(sighting(providers("a"), { uid: "new" })).map(({ verb }) => verb)).toEqual(["delete", "create"]);
 });

@@ -1,4 +1,4 @@
-import { differenceBy, isEqual } from "es-toolkit";
+import { clamp, differenceBy, isEqual } from "es-toolkit";
 import type { ChangeView } from "../api/types";
 import type { Diagnosis } from "../diagnosis/diagnose";
 import type { ServiceId } from "../fleet/service-id";
@@ -11,8 +11,8 @@ import { timeOf } from "../objects/meta";
 import { namesake, selects } from "../placement/policies";
 import { type Authored, authorshipOf, type Sighted, type Version } from "./versions";
 
-/** A write that is dated more than this before it was seen was missed at the time. */
-const LATE_MS = 3000;
+/** An object's timestamps are cut to the second, so a write may be this much younger than it says. */
+const REST_OF_SECOND_MS = 999;
 
 /** What a change was for, and who asked for it. */
 export interface Purpose {
@@ -50,14 +50,22 @@ interface Noticing {
   now: number;
   /** The object was not watched until now, so the change may be much older. */
   late: boolean;
+  /** When the run before this one last looked. */
+  unseenSince?: number;
+  /** The time that was given to the object's previous edit. */
+  editedAt?: number;
 }
 
-function timing(writtenAt: number | undefined, { now, late }: Noticing): Pick<Edit, "at" | "atLatest"> {
-  if (writtenAt === undefined) return { at: now, atLatest: late || undefined };
-  const wasMissed = late || now - writtenAt > LATE_MS;
-  // The time of seeing it puts the edits of one second in order. Past that second, it would follow its own effects.
-  return { at: Math.min(now, wasMissed ? writtenAt : writtenAt + 999) };
+/** A timestamp gives the second of a write. Our own clock places it within that, so that edits keep their order. */
+function dateOf(writtenAt: number | undefined, { now, late, unseenSince = 0, editedAt = 0 }: Noticing): number {
+  const at = writtenAt === undefined ? now : clamp(late ? unseenSince : now, writtenAt, writtenAt + REST_OF_SECOND_MS);
+  return Math.max(editedAt, Math.min(at, now));
 }
+
+const timing = (writtenAt: number | undefined, noticing: Noticing): Pick<Edit, "at" | "atLatest"> => ({
+  at: dateOf(writtenAt, noticing),
+  atLatest: (noticing.late && writtenAt === undefined) || undefined,
+});
 
 /** What happened to an object between two looks at it. It may have been deleted and created again. */
 export function editsBetween(former: Version | undefined, sighted: Sighted | undefined, noticing: Noticing): Edit[] {
@@ -66,7 +74,10 @@ export function editsBetween(former: Version | undefined, sighted: Sighted | und
   const edits: Edit[] = [];
   // Finalizers can keep an object long after it was deleted.
   if (former && !former.deletedAt && (!isSame || object?.deletedAt)) {
-    const when = timing(isSame ? object?.deletedAt : undefined, noticing);
+    // One that left no trace was gone by the time that its namesake was created.
+    const when = isSame
+      ? timing(object?.deletedAt, noticing)
+      : { ...timing(undefined, noticing), at: dateOf(object?.createdAt, noticing) };
     edits.push({ ...when, action: "edit", verb: "delete", object: former, before: former.content });
   }
   if (!sighted || !object || object.deletedAt || (isSame && former.content === object.content)) return edits;

@@ -1,4 +1,5 @@
 import { once } from "es-toolkit";
+import { LRUCache } from "lru-cache";
 import type { Diagnosis } from "@/core/diagnosis/diagnose";
 import { HUB } from "@/core/fleet/reader";
 import { serviceKey } from "@/core/fleet/service-id";
@@ -18,8 +19,10 @@ export class EditTracker {
   private readonly known: Map<string, Version>;
   /** Those of earlier runs that this one has not yet seen, or seen to be gone. */
   private readonly unchecked: Set<string>;
-  /** An object that is older was not created while anyone watched. Timestamps are in whole seconds. */
-  private readonly watchedSince: number;
+  /** When the run before this one last looked, or else when this one began. */
+  private readonly unseenSince: number;
+  /** Only edits in quick succession can get out of order, so the latest are enough. */
+  private readonly editedAt = new LRUCache<string, number>({ max: 10_000 });
   private unplaced: { edit: Edit; revision: string; seenAt?: number }[] = [];
 
   constructor(
@@ -30,23 +33,26 @@ export class EditTracker {
   ) {
     this.known = past.known.object;
     this.unchecked = new Set(this.known.keys());
-    this.watchedSince = Math.floor((past.lastSeenAt ?? beganAt) / 1000) * 1000;
+    this.unseenSince = past.lastSeenAt ?? beganAt;
     for (const key of objects.current.keys()) this.compare(key, beganAt, true);
   }
 
   /** `late` says that the object was not being watched. */
   compare(key: string, now: number, late = false): void {
     const [former, sighted] = [this.known.get(key), this.objects.current.get(key)];
-    const noticing = { now, late: this.unchecked.delete(key) || late };
+    const { unseenSince } = this;
+    const noticing = { now, unseenSince, late: this.unchecked.delete(key) || late, editedAt: this.editedAt.get(key) };
     const json = sighted && JSON.stringify(sighted.version);
     if (sighted) this.known.set(key, sighted.version);
     else this.known.delete(key);
     if (json === JSON.stringify(former)) return;
     this.record({ type: "known", sort: "object", key, json });
     for (const edit of editsBetween(former, sighted, noticing)) {
-      const { verb, object } = edit;
-      if (verb === "create" && (object.createdAt ?? 0) < this.watchedSince) continue;
+      const { verb, object, at } = edit;
+      // An object that is older was not created while anyone watched. Timestamps are in whole seconds.
+      if (verb === "create" && (object.createdAt ?? 0) < Math.floor(unseenSince / 1000) * 1000) continue;
       const revision = revisionOf({ uid: object.uid, resourceVersion: sighted?.resourceVersion }, verb === "delete");
+      this.editedAt.set(key, at);
       this.unplaced.push({ edit, revision });
     }
   }
