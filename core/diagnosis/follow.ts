@@ -8,6 +8,7 @@ import { CATCH_UP_MS } from "./timing";
 /** One service over time. */
 export interface Followed extends Pick<Diagnosis, "firstSeen" | "complete"> {
   shown: Diagnosis;
+  watchedSince: number;
   /** Since when the previous diagnosis has been shown in place of a newer one. */
   keptBackSince?: number;
   /** When time alone may change the diagnosis. */
@@ -27,11 +28,12 @@ const losesLastEndpoint = (before: Diagnosis, after: Diagnosis) =>
  */
 export function follow(fleet: FleetReader, id: ServiceId, now: number, graceMs: number, before?: Followed): Followed {
   const ages = ageing({ now, graceMs, previous: before?.firstSeen, watched: before?.complete === true });
-  const latest = diagnose(fleet, id, now, { graceMs, ages, past: before?.shown });
+  const watchedSince = before?.complete ? before.watchedSince : now;
+  const latest = diagnose(fleet, id, now, { graceMs, ages, watchedSince, past: before?.shown });
   const { firstSeen, complete } = latest;
   const keptBackSince = before?.keptBackSince ?? now;
   const releaseAt = keptBackSince + Math.min(graceMs, CATCH_UP_MS);
   return before && now < releaseAt && losesLastEndpoint(before.shown, latest)
-    ? { shown: before.shown, firstSeen, complete, keptBackSince, dueAt: releaseAt }
-    : { shown: latest, firstSeen, complete, dueAt: ages.dueAt() };
+    ? { shown: before.shown, firstSeen, complete, watchedSince, keptBackSince, dueAt: releaseAt }
+    : { shown: latest, firstSeen, complete, watchedSince, dueAt: ages.dueAt() };
 }

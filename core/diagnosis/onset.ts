@@ -4,8 +4,9 @@ import type { Timing } from "./timing";
 
 const finite = (time: number | undefined) => (Number.isFinite(time) ? time : undefined);
 
-function onsetOfNew({ code, since, beganAt }: Finding, { ages, now }: Timing): Onset | undefined {
-  if (ages?.watched) return { at: finite(beganAt) ?? now, atLeast: false };
+function onsetOfNew(finding: Finding, { ages, now, watchedSince = now }: Timing): Onset | undefined {
+  const { code, since, beganAt = now } = finding;
+  if (ages?.watched) return { at: Math.max(beganAt, watchedSince), atLeast: beganAt < watchedSince };
   const at = (CATALOGUE[code].datesItself && finite(since)) ?? (ages && now);
   return at === undefined ? undefined : { at, atLeast: true };
 }

@@ -22,6 +22,8 @@ export interface Past {
 export interface Watch {
   graceMs: number;
   ages: Ageing;
+  /** Since when everything could be read. The age of a gap that is older may be a guess. */
+  watchedSince?: number;
   past?: Past;
 }
 

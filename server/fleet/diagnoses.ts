@@ -17,7 +17,7 @@ export const DISCOVERY_KINDS: Kind[] = [...DECLARING_KINDS, "Work", "EndpointSli
 /** A service whose diagnosis threw, in a form that the list of services can show. */
 export function internalErrorOf(reader: FleetReader, id: ServiceId, now: number, before?: Followed): Followed {
   const shown = internalError(reader, id, now, { past: before?.shown, check: summarize });
-  return { shown, firstSeen: before?.firstSeen, complete: false };
+  return { shown, firstSeen: before?.firstSeen, complete: false, watchedSince: now };
 }
 
 /** As `follow`, but what it throws is logged and becomes an internal error of this one service. */

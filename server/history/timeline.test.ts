@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
+import { HUB } from "@/core/fleet/reader";
 import { Night, secondOf } from "@/tests/support/night";
-import { scene } from "@/tests/support/scene";
+import { isCopy, scene } from "@/tests/support/scene";
 
 /** The Pods go, and come back a minute later. Karmada takes `lag` seconds to carry that. */
 function cure(lag) {
@@ -37,4 +38,21 @@ test("one that is held up for seconds does", () => {
       "123 It turned healthy.",
     ]
   `);
+});
+
+test("a gap that opened out of sight is not dated by a guess when its cause moves on", () => {
+  const isForB = ({ metadata, spec }) =>
+    metadata.namespace === "karmada-es-b" && spec.workload.manifests[0].kind === "EndpointSlice";
+  const night = new Night(scene({ consumers: ["b", "c"] })).wait(60);
+  night.change((base) => base.hide("b")).wait(30);
+  night.change((base) => base.remove(HUB, "Work", isForB).remove("b", "EndpointSlice", isCopy).reveal("b")).wait(10);
+  night.change((base) => base.carry().remove("b", "EndpointSlice", isCopy)).wait(10);
+  const { findings } = night.followed.values().next().value.shown;
+  expect(findings.map(({ code, onset }) => [code, secondOf(onset.at), onset.atLeast])).toEqual([
+    ["slice-missing", 90, true],
+  ]);
+  const [{ at, title }] = night
+    .fleet({ type: "problem" })
+    .entries.filter(({ problem }) => problem.code === "slice-missing");
+  expect([secondOf(at), title]).toEqual([90, "shop/cart: Copies are missing, in b"]);
 });

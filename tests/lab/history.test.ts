@@ -82,14 +82,17 @@ test("an edit, an outage, a drain, kill -9 and a restore are told in order, with
   const killedAt = Date.now();
   const second = await serve(folder);
   await expect.poll(async () => (await historyFrom(second, "type=gap")).entries[0]?.until).toBeGreaterThan(killedAt);
+  const returningAt = Date.now();
   await lab.startApiserver(EU);
   const outage = async () => (await historyFrom(second, `problem=cluster ${EU}&type=problem`)).entries;
   await expect.poll(async () => (await outage())[0].problem.ending).toBe("cleared");
   expect((await lab.run("restore", EU, "--yes", ...flags(folder))).code).toBe(0);
 
-  // A drain is a problem of its own for the moment until Karmada follows it.
-  const story = async () =>
-    (await historyFrom(second)).entries.filter(({ problem }) => problem?.code !== "drain-pending").reverse();
+  // A drain is a problem of its own until Karmada follows it. It also made the member a consumer, which lacks its
+  // copies for a moment when it returns.
+  const isPassing = ({ at, title, problem }) =>
+    problem?.code === "drain-pending" || (problem && title.includes(EU) && at >= returningAt);
+  const story = async () => (await historyFrom(second)).entries.filter((entry) => !isPassing(entry)).reverse();
   await expect
     .poll(async () => (await story()).map(({ title }) => title))
     .toEqual([
