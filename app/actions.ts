@@ -1,11 +1,12 @@
 "use server";
 
 import { z } from "zod";
-import { serviceKind } from "@/core/api/basics";
+import { serviceId, serviceKind } from "@/core/api/basics";
 import type { Result } from "@/core/api/result";
 import { batchCommit, batchIds, batchReview } from "@/core/change/batch";
 import { changeRequest, drainChange } from "@/core/change/types";
 import { inLanguage, msg } from "@/core/language/text";
+import { testId, trafficRun } from "@/core/traffic/request";
 import { contextChooserFor } from "@/server/console/context-chooser";
 import { currentView } from "@/server/console/runtime";
 import type { View } from "@/server/console/view";
@@ -57,15 +58,15 @@ const act = <Powers, Input, Output>(
   call: (powers: Powers, input: Input) => Promise<Output>,
 ) => attempt(authorise, schema, input, async (powers, data) => worded(await call(powers, data)));
 
-/** Answers at once with a promise for each service. React streams each to the browser as it settles. */
+/** Answers at once with a promise for each service or consumer. React streams each to the browser as it settles. */
 const actOnEach = <Input, Output>(
   schema: z.ZodType<Input>,
   input: unknown,
-  call: (writer: ReturnType<typeof writerFor>, input: Input) => Promise<Output>[],
+  call: (writer: ReturnType<typeof writerFor>, input: Input) => Promise<Output>[] | Promise<Promise<Output>[]>,
 ) =>
   attempt(writerFor, schema, input, async (writer, data) => {
     const language = await requestLanguage();
-    return call(writer, data).map(async (each) => inLanguage(await each, language));
+    return (await call(writer, data)).map(async (each) => inLanguage(await each, language));
   });
 
 export async function reviewChange(input: unknown) {
@@ -104,6 +105,18 @@ export async function applySync(input: unknown) {
   return act(writerFor, syncRequest, input, (writer, request) =>
     writer.applySync(request, request.intent, request.agreed, request.adopt),
   );
+}
+
+export async function previewTraffic(input: unknown) {
+  return act(writerFor, serviceId, input, (writer, id) => writer.previewTraffic(id));
+}
+
+export async function testTraffic(input: unknown) {
+  return actOnEach(trafficRun, input, (writer, run) => writer.testTraffic(run));
+}
+
+export async function cancelTraffic(input: unknown) {
+  return act(writerFor, testId, input, (writer, id) => writer.cancelTraffic(id));
 }
 
 export async function listContexts(input: unknown) {

@@ -14,6 +14,7 @@ export const status = z
       .optional()
       .describe("While the control plane is down, and signed-in users may read what they last could"),
     notice: z.string().optional().describe("A line shown on every page"),
+    probesRefused: z.string().optional().describe("Why this console runs no traffic test"),
     loading: z.boolean().describe("The control plane is yet to give its first answers"),
     progress: z
       .object({ read: z.number(), members: z.number() })

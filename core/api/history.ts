@@ -20,7 +20,12 @@ export const sample = z
   })
   .describe("It holds until the next. Where many lie close together, the worst counts stand for them");
 
-export const moment = z.object({ at: time, source: z.enum(["change", "finding", "event"]), state, text: words });
+export const moment = z.object({
+  at: time,
+  source: z.enum(["change", "finding", "event", "traffic"]),
+  state,
+  text: words,
+});
 
 export const gap = z
   .object({
@@ -82,7 +87,7 @@ export const history = z.object({
   withheld: words.optional(),
 });
 
-export const ENTRY_TYPES = ["problem", "cluster", "change", "gap"] as const;
+export const ENTRY_TYPES = ["problem", "cluster", "change", "traffic", "gap"] as const;
 export const ENDINGS = ["cleared", "replaced", "deleted", "unconfirmed", "unseen", "left"] as const;
 
 export const entry = z

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { GOALS, serviceForm } from "../form/service-form";
 import { gatewayListener } from "../gateway/status";
 import { amount, code, health, hop, names, serviceId, serviceKind, severity, state, words } from "./basics";
+import { edgeTest, trafficResult } from "./traffic";
 
 // The JSON of the API and the CLI. Fields may be added, and never removed or renamed.
 
@@ -11,7 +12,7 @@ const atFault = z.boolean().describe("A root cause lies here, as against being f
 const tally = words.describe("Its counts, in words");
 
 export const edge = z
-  .object({ state, label: words })
+  .object({ state, label: words, test: edgeTest.optional() })
   .describe("What crosses between the cluster and the control plane");
 export const unread = z
   .object({
@@ -113,7 +114,10 @@ export const consumer = z
     network: z.object({
       notes: z.array(words),
       command: z.string().optional(),
-      onlySuspect: z.boolean().describe("Every other hop has passed, with no warning"),
+      onlySuspect: z
+        .boolean()
+        .describe("Every other hop has passed, with no warning, and no test has decided this one"),
+      test: trafficResult.optional().describe("The last traffic test from here, for as long as it counts"),
     }),
   })
   .meta({ id: "Consumer" });

@@ -8,6 +8,7 @@ import type * as problems from "./problems";
 import type * as search from "./search";
 import type * as service from "./service";
 import type * as topology from "./topology";
+import type * as traffic from "./traffic";
 
 export type State = z.output<typeof state>;
 export type FindingView = z.output<typeof service.finding>;
@@ -53,6 +54,8 @@ export type ChangeView = z.output<typeof history.change>;
 export type LeadUp = z.output<typeof history.leadUp>;
 export type HistoryEntry = z.output<typeof history.entry>;
 export type FleetHistory = z.output<typeof history.fleetHistory>;
+export type TrafficCheck = z.output<typeof traffic.trafficCheck>;
+export type TrafficResult = z.output<typeof traffic.trafficResult>;
 export type FormOptions = z.output<typeof fleet.formOptions>;
 export type ViewerView = z.output<typeof fleet.viewer>;
 

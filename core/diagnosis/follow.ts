@@ -1,6 +1,7 @@
 import type { FleetReader } from "../fleet/reader";
 import type { ServiceId } from "../fleet/service-id";
 import { ageing } from "../flow/ages";
+import { nextLapse } from "../traffic/standing";
 import { type Diagnosis, diagnose } from "./diagnose";
 import { lacksReadyEndpoints } from "./outlets";
 import { CATCH_UP_MS } from "./timing";
@@ -30,10 +31,11 @@ export function follow(fleet: FleetReader, id: ServiceId, now: number, graceMs: 
   const ages = ageing({ now, graceMs, previous: before?.firstSeen, watched: before?.complete === true });
   const watchedSince = before?.complete ? before.watchedSince : now;
   const latest = diagnose(fleet, id, now, { graceMs, ages, watchedSince, past: before?.shown });
+  const dueAt = Math.min(ages.dueAt() ?? Infinity, nextLapse(latest.flow));
   const { firstSeen, complete } = latest;
   const keptBackSince = before?.keptBackSince ?? now;
   const releaseAt = keptBackSince + Math.min(graceMs, CATCH_UP_MS);
   return before && now < releaseAt && losesLastEndpoint(before.shown, latest)
     ? { shown: before.shown, firstSeen, complete, watchedSince, keptBackSince, dueAt: releaseAt }
-    : { shown: latest, firstSeen, complete, watchedSince, dueAt: ages.dueAt() };
+    : { shown: latest, firstSeen, complete, watchedSince, dueAt: dueAt < Infinity ? dueAt : undefined };
 }

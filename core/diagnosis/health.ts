@@ -15,9 +15,9 @@ function observedHealth(supply: Supply, starting: boolean, felt: Finding[]): Hea
  * Keeps an outlet's bad health while the evidence is unreadable. A broken outlet recovers only when an endpoint is seen
  * to be alive, and one with an error only when its cluster can be read again.
  */
-function holdOf({ name, supply }: Outlet, { past, failedReads, now }: Timing): Held | undefined {
+function holdOf({ name, supply, answered }: Outlet, { past, failedReads, now }: Timing): Held | undefined {
   const before = past?.standings.get(name);
-  if (!before || supply === "live" || supply === "terminating") return undefined;
+  if (!before || answered || supply === "live" || supply === "terminating") return undefined;
   const last = { held: before.held, successfulReads: before.readsWhenBroken ?? past?.successfulReads };
   if (before.health !== "broken") {
     const ownFailedReads = failedReads.filter(({ cluster }) => cluster === name);

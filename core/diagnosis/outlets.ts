@@ -2,6 +2,7 @@ import { affects, type Draft, isHubUnread } from "../findings/finding";
 import { declaredAt, isDeclared } from "../flow/declaration";
 import type { Flow, Supply } from "../flow/types";
 import { mechanismOf } from "../mechanisms";
+import { isAnswered } from "../traffic/standing";
 
 /** The name of the outlet that stands for the service as a whole. No cluster can have it. */
 export const WHOLE = "";
@@ -12,6 +13,8 @@ export interface Outlet {
   supply: Supply;
   /** When it was declared, as far as the objects' timestamps tell. */
   declaredAt?: number;
+  /** A traffic test has reached endpoints that no apiserver can vouch for. */
+  answered?: boolean;
 }
 
 export const feels = (outlet: string, finding: Pick<Draft, "consumers">) =>
@@ -39,10 +42,15 @@ export function outletsOf(flow: Flow, drafts: Draft[]): Outlet[] {
   const edited = flow.declaration.editedAt ?? created;
   return [
     { name: WHOLE, supply: wholeSupply(flow, drafts), declaredAt: created },
-    ...flow.consumers.map(({ cluster, supply, service }) => ({
-      name: cluster,
-      supply,
-      declaredAt: service === null ? edited : created,
-    })),
+    ...flow.consumers.map((consumer): Outlet => {
+      const { cluster, supply, service } = consumer;
+      const answered = (supply === "doubted" || supply === "unverified") && isAnswered(flow, consumer);
+      return {
+        name: cluster,
+        supply: answered ? "unverified" : supply,
+        declaredAt: service === null ? edited : created,
+        answered,
+      };
+    }),
   ];
 }

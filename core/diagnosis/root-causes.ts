@@ -1,10 +1,12 @@
 import { CATALOGUE } from "../findings/catalogue";
 import type { Consequence } from "../findings/catalogue/consequences";
 import { HOPS } from "../findings/catalogue/scope";
-import type { Draft } from "../findings/finding";
+import { type Draft, shareConsumer } from "../findings/finding";
 
 /** Whether the effect follows from the cause, by what the cause's catalogue entry says. */
 export function explains(cause: Draft, effect: Draft): boolean {
+  if (effect.symptom && cause.severity === "error" && HOPS.indexOf(cause.hop) < HOPS.indexOf(effect.hop))
+    return shareConsumer(cause, effect);
   const { family } = CATALOGUE[effect.code];
   const accountsForIt = ({ effects, when }: Consequence) =>
     effects.some((name) => name === effect.code || name === family) && (when?.(cause, effect) ?? true);

@@ -26,6 +26,10 @@ export interface Details extends Partial<Scope> {
   culprit?: ObjectRef;
   /** The part of Karmada that is at fault, where the rule knows it. */
   part?: KarmadaPartName;
+  /** The end of the way at which the cause lies, where its hop does not tell. */
+  blames?: "provider" | "consumer" | "neither";
+  /** Any error at an earlier hop of the same consumer explains it. */
+  symptom?: boolean;
   /** It does no harm by itself, and is dropped unless it explains another finding. */
   onlyAsCause?: boolean;
   /** Letting Fairlead sync the service would help. A rule sets it only to say that it would not. */

@@ -80,6 +80,8 @@ export function topicsOf(object: FleetObject): string[] {
     }
     case "Event":
       return Object.values<unknown>(EVENT_REASON).includes(object.reason) ? [namespaceTopic(namespace)] : [];
+    case "TrafficEvent":
+      return object.involvedObject.name ? [serviceTopic({ namespace, name: object.involvedObject.name })] : [];
     case "Namespace":
       return [namespaceTopic(name)];
     case "Lease":

@@ -94,3 +94,7 @@ export function declaredAt({ declaration }: { declaration: Declared }): number |
   const times = declaration.objects.flatMap((object) => createdAt(object) ?? []);
   return times.length > 0 ? Math.max(...times) : undefined;
 }
+
+/** The name that clients call. */
+export const dnsName = ({ id, declaration }: { id: ServiceName; declaration: Declared }) =>
+  `${declaration.consumerServiceName}.${id.namespace}.svc`;

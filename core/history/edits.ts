@@ -9,10 +9,8 @@ import { ANNOTATION } from "../objects/keys";
 import { parseObject } from "../objects/kinds";
 import { timeOf } from "../objects/meta";
 import { namesake, selects } from "../placement/policies";
+import { REST_OF_SECOND_MS } from "../util/time";
 import { type Authored, authorshipOf, type Sighted, type Version } from "./versions";
-
-/** An object's timestamps are cut to the second, so a write may be this much younger than it says. */
-const REST_OF_SECOND_MS = 999;
 
 /** What a change was for, and who asked for it. */
 export interface Purpose {

@@ -4,6 +4,7 @@ import { parseServiceKey } from "../fleet/service-id";
 import { type Declaration, isDeclared } from "../flow/declaration";
 import { memberKey } from "../problems/cause";
 import { isFault } from "../report/cluster-verdict";
+import { passFrom } from "../traffic/standing";
 import type { Ending, Episode, Spell } from "./episode";
 import type { Look } from "./look";
 
@@ -82,5 +83,9 @@ export function endingOf(episode: Episode, spells: Spell[], heirs: (Episode | un
   if (episode.code === "orphaned-objects" || spells.length === 0) return "cleared";
   const staying = left.filter(({ diagnosis }) => isStaying(diagnosis.flow.declaration));
   if (staying.length === 0) return "deleted";
+  if (episode.code === "traffic-test-failed")
+    return staying.every(({ diagnosis, spell }) => passFrom(diagnosis.flow, spell.consumers))
+      ? "cleared"
+      : "unconfirmed";
   return staying.every(({ diagnosis, spell }) => mayBeHidden(diagnosis, spell)) ? "replaced" : "cleared";
 }

@@ -1,5 +1,5 @@
 import { orderBy, sortBy, sumBy } from "es-toolkit";
-import type { Gap, HistoryEntry } from "../api/types";
+import type { Gap, HistoryEntry, Moment } from "../api/types";
 import { HEALTHS, worstOf } from "../findings/standing";
 import { parseServiceKey } from "../fleet/service-id";
 import { serviceTopic } from "../fleet/topics";
@@ -30,12 +30,19 @@ export interface SeenEpisode extends Omit<Episode, "words"> {
   spells: Spell[];
 }
 
+/** A traffic test, as the timeline of its service has it. */
+export interface KeptTest extends Omit<Moment, "source"> {
+  id: number;
+  service: string;
+}
+
 /** All that happened in a range, and just before it. */
 export interface Happenings {
   now: number;
   episodes: SeenEpisode[];
   turns: Turn[];
   changes: KeptChange[];
+  tests: KeptTest[];
   gaps: Gap[];
   diffOf: DiffOf;
 }
@@ -146,6 +153,17 @@ const turnEntry = ({ at, aspect, cluster, state, text }: Turn): HistoryEntry => 
   summary: "",
 });
 
+const testEntry = ({ id, at, state, text, service }: KeptTest): HistoryEntry => ({
+  ...NOTHING,
+  ...{ at, state },
+  id: `traffic ${id}`,
+  type: "traffic",
+  title: msg("Traffic test of {service}", { service: serviceTopic(parseServiceKey(service)) }),
+  summary: text,
+  services: [parseServiceKey(service)],
+  serviceCount: 1,
+});
+
 const gapEntry = ({ from, to, text, lasts }: Gap): HistoryEntry => ({
   ...NOTHING,
   id: `gap ${from}`,
@@ -162,7 +180,7 @@ const gapEntry = ({ from, to, text, lasts }: Gap): HistoryEntry => ({
  * of its services and changes.
  */
 export function entriesOf(happenings: Happenings, { from, to }: Period) {
-  const { episodes, turns, changes, gaps, diffOf } = happenings;
+  const { episodes, turns, changes, tests, gaps, diffOf } = happenings;
   const isWithin = ({ at }: { at: number }) => at >= from && at <= to;
   const byKey = groupBy(episodes, ({ key }) => key);
   const isOfProblem = (turn: Turn) => byKey.get(turn.problem)?.some((episode) => belongsTo(turn, episode));
@@ -177,6 +195,7 @@ export function entriesOf(happenings: Happenings, { from, to }: Period) {
     ...burstsOf(changes.filter(isWithin)).map((burst) =>
       item("change", burst[0].at, (most) => changeEntry(burst, diffOf, most)),
     ),
+    ...tests.map((test) => item("traffic", test.at, () => testEntry(test))),
     ...turns
       .filter((turn) => isWithin(turn) && !isOfProblem(turn))
       .map((turn) => item("cluster", turn.at, () => turnEntry(turn))),

@@ -36,19 +36,17 @@ export function narrow(
   });
   const keys = new Set(episodes.map(({ key }) => key));
   const touched = new Set(episodes.flatMap(({ spells }) => spells.map((spell) => spell.service)));
+  const concerns = (each: string, target?: string) =>
+    passes(each) && (!problem || touched.has(each)) && (!cluster || target === cluster || isIn(each, cluster));
   return {
     ...happenings,
+    tests: happenings.tests.filter((test) => concerns(test.service)),
     episodes,
     turns: happenings.turns.filter(
       (turn) => keys.has(turn.problem) || (!byName && !problem && (!cluster || turn.cluster === cluster)),
     ),
     changes: happenings.changes.flatMap((change) => {
-      const services = change.services.filter(
-        (each) =>
-          passes(each) &&
-          (!problem || touched.has(each)) &&
-          (!cluster || change.target === cluster || isIn(each, cluster)),
-      );
+      const services = change.services.filter((each) => concerns(each, change.target));
       return services.length > 0 ? { ...change, services } : [];
     }),
   };

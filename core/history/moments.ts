@@ -19,6 +19,7 @@ import { msg, type Text } from "../language/text";
 import { sentences } from "../language/words";
 import { effectOf } from "../report/effect";
 import { STATE_OF_HEALTH } from "../report/health";
+import { passFrom } from "../traffic/standing";
 
 /** A cure moves from hop to hop, and each hop lags for a moment. A lag that is shorter than this was no fault. */
 const IN_TRANSIT_MS = 1000;
@@ -135,10 +136,12 @@ function causeMoments(open: Map<string, Open>, diagnosis: Diagnosis, at: number,
     open.delete(key);
     // Taking a cluster off the lists mends nothing in it.
     const removed = cluster !== undefined && !members.includes(cluster) && CATALOGUE[code].hop !== "declared";
+    // A failed test also ends by age, or with its endpoints, and neither shows a cure.
+    const lapsed = code === "traffic-test-failed" && !passFrom(flow, consumers ?? []);
     moments.push({
       at,
       source: "finding",
-      ...(removed
+      ...(removed || lapsed
         ? { state: "waiting", text: msg("No longer applies: {finding}.", { finding: label }) }
         : { state: "passed", text: msg("Cleared: {finding}.", { finding: label }) }),
       ...(CATALOGUE[code].transient && at - beganAt < IN_TRANSIT_MS && { withdraws: key }),

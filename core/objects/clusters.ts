@@ -31,3 +31,7 @@ export const networkSystems = memo((cluster: Cluster) =>
 );
 
 export const clusterNames = memo((clusters: readonly Cluster[]) => clusters.map(({ metadata }) => metadata.name));
+
+/** Karmada's cluster proxy cannot reach such a member. */
+export const hasNoEndpoint = (cluster: Cluster | undefined) =>
+  cluster?.spec.syncMode === "Pull" && !cluster.spec.apiEndpoint;

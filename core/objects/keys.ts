@@ -11,6 +11,8 @@ export const LABEL = {
   policyId: "propagationpolicy.karmada.io/permanent-id",
   clusterPolicyId: "clusterpropagationpolicy.karmada.io/permanent-id",
   bindingManager: "binding.karmada.io/managed-by",
+  /** On the Pod of a traffic test, and on its Work. Its value names the test. */
+  probe: "fairlead.dev/probe",
   zone: "topology.kubernetes.io/zone",
   /** These four are labels only in old versions of Karmada: the first two up to v1.10, and the others up to v1.9. */
   policyName: "propagationpolicy.karmada.io/name",
@@ -31,6 +33,8 @@ export const ANNOTATION = {
   consumers: "fairlead.dev/consumers",
   /** On a MultiClusterService or an export's policy: the clusters that were drained, and what to put back. */
   drained: "fairlead.dev/drained",
+  /** On the Event of a traffic test: its result. */
+  trafficTest: "fairlead.dev/traffic-test",
   owner: "fairlead.dev/owner",
   /** On an object that was made for a ServiceImport. One without it is a MultiClusterService's. */
   kind: "fairlead.dev/kind",
@@ -68,6 +72,9 @@ export const EVENT_REASON = {
   overrideFailed: "ApplyOverridePolicyFailed",
   workFailed: "SyncWorkFailed",
 } as const;
+
+/** The reason of the Events that hold the results of traffic tests. */
+export const TRAFFIC_REASON = "TrafficTested";
 
 /** The name of both the engine's Lease and the ConfigMap that holds its failures. */
 export const ENGINE_NAME = "fairlead-sync";

@@ -27,6 +27,8 @@ export const KINDS = {
   ConfigMap: namespaced("v1", "configmaps", kubernetes.configMap),
   ResourceQuota: namespaced("v1", "resourcequotas", kubernetes.resourceQuota),
   Event: namespaced("v1", "events", kubernetes.event),
+  /** The Events that hold the results of traffic tests. They are read apart from the others, and for every service. */
+  TrafficEvent: namespaced("v1", "events", kubernetes.trafficEvent),
   Node: global("v1", "nodes", kubernetes.node),
   Namespace: global("v1", "namespaces", kubernetes.namespace),
   EndpointSlice: namespaced("discovery.k8s.io/v1", "endpointslices", kubernetes.endpointSlice),

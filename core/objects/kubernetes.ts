@@ -126,7 +126,19 @@ export const event = z.object({
   lastTimestamp: text,
 });
 
-const peers = list(z.object({ ipBlock: optional(z.object({ cidr: z.string(), except: list(z.string()) })) }));
+export const trafficEvent = z.object({
+  kind: z.literal("TrafficEvent"),
+  metadata,
+  involvedObject: event.shape.involvedObject,
+});
+
+const peers = list(
+  z.object({
+    ipBlock: optional(z.object({ cidr: z.string(), except: list(z.string()) })),
+    podSelector: optional(labelSelector),
+    namespaceSelector: optional(labelSelector),
+  }),
+);
 const policyPorts = list(z.object({ protocol, port: optional(numberOrName), endPort: optional(z.number()) }));
 
 export const networkPolicy = z.object({

@@ -24,7 +24,7 @@ export function workloadOfPod({ metadata: { name, labels } }: Pod): string {
   return end > 0 ? name.slice(0, end) : name;
 }
 
-const MESH_SIDECARS = new Set(["istio-proxy", "linkerd-proxy"]);
+export const MESH_SIDECARS = new Set(["istio-proxy", "linkerd-proxy", "kuma-sidecar", "consul-dataplane"]);
 
 export const declaredPorts = ({ spec }: Pod) => portsOfContainers(spec);
 

@@ -1,6 +1,6 @@
 import { sortBy } from "es-toolkit";
 import { madeFor } from "../fleet/belonging";
-import { HUB, latest } from "../fleet/reader";
+import { type FleetReader, HUB, latest } from "../fleet/reader";
 import { DEFAULT_KIND } from "../fleet/service-kinds";
 import { namespaceTopic, serviceTopic } from "../fleet/topics";
 import { hasNoRoute, membersOf } from "../flow/members";
@@ -31,10 +31,12 @@ export interface Holding {
 type Owning = Pick<PlanContext, "flow" | "owner"> & Partial<Pick<PlanContext, "adopts">>;
 
 /** The UID of the control plane's `kube-system` marks our objects. */
-export function ownerOf({ facts }: Flow) {
-  const read = facts.fleet.read(HUB, "Namespace", namespaceTopic("kube-system"));
+export function identityOf(fleet: FleetReader) {
+  const read = fleet.read(HUB, "Namespace", namespaceTopic("kube-system"));
   return { owner: latest(read)?.[0]?.metadata.uid, unknown: read.unknown };
 }
+
+export const ownerOf = ({ facts }: Flow) => identityOf(facts.fleet);
 
 export const ownerIn = ({ object, work }: Owned<PlannedKind>) =>
   (work ?? object).metadata.annotations[ANNOTATION.owner] ?? "";

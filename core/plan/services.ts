@@ -16,7 +16,8 @@ import { onlyKeys } from "../util/collections";
 import { foreignIn, type Owned, ownedIn } from "./ownership";
 import { isServiceUpToDate, serviceFor, serviceLines, wasMadeFrom } from "./service";
 import type { HoldCode, PlanContext } from "./types";
-import { expecting, hold, holdCodeOf, put, remove, workMarks } from "./writes";
+import { workMarks } from "./work";
+import { expecting, hold, holdCodeOf, put, remove } from "./writes";
 
 /** Why the Service in a cluster is not ours to write or remove. */
 export function hubClaim({ flow }: PlanContext, cluster: string): [HoldCode, Text] | undefined {

@@ -1,12 +1,10 @@
 import { HUB, type Unknown } from "../fleet/reader";
 import { hasNoRoute } from "../flow/members";
 import { msg, type Text } from "../language/text";
-import { ANNOTATION, FINALIZER, LABEL, MAX_NAME_LENGTH } from "../objects/keys";
-import { KINDS } from "../objects/kinds";
 import type { Metadata } from "../objects/meta";
-import { executionNamespace, workName } from "../objects/works";
 import { type Owned, ownMarks } from "./ownership";
 import type { HoldCode, PlanContext, PlannedChange, PlannedKind, Precondition, WireObject, Write } from "./types";
+import { workFor } from "./work";
 
 type Description = Pick<PlannedChange, "reason" | "provider" | "waits" | "provenIn" | "sourceGone" | "instead"> &
   Partial<Pick<PlannedChange, "added" | "removed">>;
@@ -21,38 +19,15 @@ export function hold({ plan }: PlanContext, cluster: string | undefined, code: H
     plan.holds.push({ cluster, code, reason });
 }
 
-/** With these marks on a manifest, Karmada restores the object when someone deletes it. */
-export const workMarks = (name: string, namespace: string) => ({
-  labels: { [LABEL.karmadaManaged]: "true" },
-  annotations: { [ANNOTATION.workName]: name, [ANNOTATION.workNamespace]: namespace },
-});
-
-/** Up to v1.9 Karmada knows its objects by these labels. Without them it overwrites any object that has none either. */
-const workLabels = ({ name, namespace }: { name: string; namespace: string }) =>
-  name.length <= MAX_NAME_LENGTH ? { [LABEL.workName]: name, [LABEL.workNamespace]: namespace } : {};
-
 function throughWork(
   context: PlanContext,
   cluster: string,
   object: WireObject,
   current: Owned<PlannedKind> | undefined,
 ): Write {
-  const { metadata } = object;
-  const address = {
-    name: workName(object.kind, metadata.namespace, metadata.name),
-    namespace: executionNamespace(cluster),
-  };
-  const marks = workMarks(address.name, address.namespace);
-  const manifest = {
-    ...object,
-    metadata: {
-      ...metadata,
-      labels: { ...metadata.labels, ...marks.labels, ...workLabels(address) },
-      annotations: { ...metadata.annotations, ...marks.annotations },
-    },
-  };
-  const spec = { workload: { manifests: [manifest] } };
-  const target = { cluster: HUB, kind: "Work", ...address } as const;
+  const body = workFor(cluster, object, ownMarks(context));
+  const { spec, metadata } = body;
+  const target = { cluster: HUB, kind: "Work", name: metadata.name, namespace: metadata.namespace } as const;
   if (current?.work) return { ...target, verb: "patch", body: { spec }, expect: expecting(current.work.metadata) };
   hold(
     context,
@@ -62,12 +37,6 @@ function throughWork(
       "Fairlead writes to this cluster through Works. A Work overwrites any object of the same name that Karmada manages.",
     ),
   );
-  const body = {
-    apiVersion: KINDS.Work.apiVersion,
-    kind: "Work",
-    metadata: { ...address, ...ownMarks(context), finalizers: [FINALIZER.execution] },
-    spec,
-  };
   return { ...target, verb: "create", body };
 }
 

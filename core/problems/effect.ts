@@ -4,6 +4,7 @@ import { HEALTHS } from "../findings/standing";
 import { msg, type Text } from "../language/text";
 import { listed, sentences } from "../language/words";
 import { summarize } from "../report/report";
+import { podsOfDownProvider } from "../traffic/standing";
 import { getOrCreate, sortedUnique } from "../util/collections";
 import type { Cause } from "./cause";
 import type { Touch } from "./touch";
@@ -57,6 +58,22 @@ function blindCalls(cluster: string | undefined, touches: Touch[]): Text | false
   );
 }
 
+/** What traffic tests have found of the Pods in a member that is down. It is what decides a drain. */
+export function testedPods({ cluster = "" }: Pick<Cause, "cluster">, touches: Touch[]): Text {
+  const found = touches.map(({ diagnosis }) => podsOfDownProvider(diagnosis.flow, cluster));
+  const [failing, answering] = ["fail", "answer"].map((result) => found.filter((each) => each === result).length);
+  return sentences(
+    Boolean(failing) &&
+      msg("In traffic tests of {count, plural, one {# service} other {# services}}, calls to its Pods failed.", {
+        count: failing,
+      }),
+    Boolean(answering) &&
+      msg("In traffic tests of {count, plural, one {# service} other {# services}}, its Pods still answered.", {
+        count: answering,
+      }),
+  );
+}
+
 function harmOf({ cluster }: Cause, touches: Touch[]): (Text | false)[] {
   const broken = touches.filter(({ breaks }) => breaks);
   const others = touches.filter(({ isError, breaks }) => isError && !breaks);
@@ -93,6 +110,8 @@ export function effectOf(cause: Cause, touches: Touch[]): Text {
   const harm = harmOf(cause, touches).filter(Boolean);
   if (harm.length > 0 || cause.outlook) return sentences(...harm, cause.outlook);
   const count = touches.length;
+  if (cause.code === "traffic-test-failed")
+    return msg("Calls to {count, plural, one {# service} other {# services}} failed in tests.", { count });
   return cause.code === "cluster-unreadable" || cause.code === "internal-error"
     ? msg("{count, plural, one {# service} other {# services}} cannot be fully checked.", { count })
     : msg("Calls to {count, plural, one {# service} other {# services}} are at risk.", { count });

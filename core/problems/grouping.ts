@@ -1,6 +1,6 @@
 import type { Diagnosis } from "../diagnosis/diagnose";
 import { explains } from "../diagnosis/root-causes";
-import type { Code } from "../findings/catalogue";
+import type { ArgsOf, Code } from "../findings/catalogue";
 import { CATALOGUE } from "../findings/catalogue";
 import { SERVICE_FAULTS, SLICE_FAULTS } from "../findings/catalogue/consequences";
 import { draft, type Finding, isCause, type ObjectRef } from "../findings/finding";
@@ -45,6 +45,8 @@ const COMMON: Partial<Record<Code, Common>> = {
   "network-policy-blocks": sameEvidence,
   "override-failed": sameEvidence,
   "address-overlap": ({ cluster, providers }) => `${cluster} ${providers}`,
+  "traffic-test-failed": ({ cluster, providers, args }) =>
+    (args as ArgsOf<"traffic-test-failed">).cutOff ? `${cluster} ${providers}` : undefined,
   "slices-stale": ({ hop, cluster }) => (hop === "dispatched" ? hop : `${hop} ${cluster}`),
   "slice-not-applied": ({ cluster, quote }) => (String(quote).includes("already exists") ? undefined : cluster),
   "service-not-scheduled": ({ evidence, culprit }) =>

@@ -14,7 +14,8 @@ export type Role = "provider" | "control-plane" | "consumer";
 const DECLARING: Kind[] = [...SERVICE_KINDS, "Service"];
 
 function rolesAtFault({ providers, declaration }: Flow, finding: Finding): Role[] {
-  const { cluster, hop, evidence, consumers, code } = finding;
+  const { cluster, hop, evidence, consumers, code, blames } = finding;
+  if (blames) return blames === "neither" ? [] : [blames];
   if (!cluster) return hop === "backends" ? ["provider"] : ["control-plane"];
   const provider = providers.find((each) => each.cluster === cluster);
   if (hop === "dispatched" || (evidence.cluster === HUB && DECLARING.includes(evidence.kind))) return ["control-plane"];
@@ -29,7 +30,9 @@ function rolesAtFault({ providers, declaration }: Flow, finding: Finding): Role[
 
 /** Whether the cause lies in the member that the finding names, and not on the control plane. */
 export const liesInCluster = (flow: Flow, finding: Finding) =>
-  finding.cluster !== undefined && !finding.part && !rolesAtFault(flow, finding).includes("control-plane");
+  finding.cluster !== undefined &&
+  !finding.part &&
+  rolesAtFault(flow, finding).some((role) => role !== "control-plane");
 
 /** The findings whose cause lies at one node of the graph, and not those that only affect it. */
 export const blamedOn = (flow: Flow, findings: Finding[], role: Role, cluster?: string) =>

@@ -1,6 +1,7 @@
 import type { ConsumerSummary, ConsumerView, State } from "../api/types";
 import type { Diagnosis } from "../diagnosis/diagnose";
 import { affects, lowersHealth } from "../findings/finding";
+import { dnsName } from "../flow/declaration";
 import type { Consumer } from "../flow/types";
 import { carriedSlices, worksIn } from "../flow/works";
 import { ANNOTATION } from "../objects/keys";
@@ -9,8 +10,9 @@ import { isoTime } from "../util/time";
 import { blamedOn } from "./blame";
 import { arrivedIn, deliverers, inboundEdge } from "./edges";
 import { hopsOf } from "./hops";
-import { dnsName, networkOf } from "./network";
+import { networkOf } from "./network";
 import { consumerTally } from "./tally";
+import { withConsumerTest } from "./traffic";
 import { unreadView } from "./unread";
 
 function consumerState({ findings, standings }: Diagnosis, consumer: Consumer): State {
@@ -20,7 +22,8 @@ function consumerState({ findings, standings }: Diagnosis, consumer: Consumer): 
   const felt = findings.filter((finding) => affects(finding, cluster));
   const errors = felt.filter(({ severity }) => severity === "error");
   const loses = Boolean(dead || missing) || supply === "terminating";
-  if (errors.some((error) => loses || error.held || error.cluster === cluster)) return "failed";
+  if (errors.some((error) => loses || error.held || error.cluster === cluster || error.hop === "network"))
+    return "failed";
   // A warning about the service as a whole, such as an ignored field, marks no consumer.
   if (errors.length > 0 || felt.some((finding) => lowersHealth(finding) && (finding.cluster || finding.consumers)))
     return "warning";
@@ -56,7 +59,11 @@ export function consumerView(diagnosis: Diagnosis, consumer: Consumer): Consumer
     ...summary,
     hops,
     atFault: blamedOn(flow, findings, "consumer", cluster).length > 0,
-    edge: inboundEdge(consumer, summary.state === "failed" || summary.state === "warning"),
+    edge: withConsumerTest(
+      inboundEdge(consumer, summary.state === "failed" || summary.state === "warning"),
+      flow,
+      cluster,
+    ),
     unread: unreadView(consumer.unreadable),
     dnsName: dnsName(flow),
     stale: dead ?? 0,
@@ -70,7 +77,9 @@ export function consumerView(diagnosis: Diagnosis, consumer: Consumer): Consumer
     ).at(-1),
     network: {
       ...networkOf(flow, consumer, findings),
-      onlySuspect: hops.every(({ hop, state, warned }) => !warned && (hop === "network" || state === "passed")),
+      onlySuspect: hops.every(
+        ({ hop, state, warned }) => !warned && state === (hop === "network" ? "unknown" : "passed"),
+      ),
     },
   };
 }

@@ -122,6 +122,7 @@ function caveatOf(cause: Finding | undefined) {
   if (!cause) return undefined;
   const { hop, code, severity, cluster } = cause;
   const { harm } = CATALOGUE[code];
+  if (harm === "calls-failed") return "callsFailed";
   if (hop === "network" || harm === "calls-may-fail") return "callsMayFail";
   if (harm === "port-fails") return "portFails";
   if (harm === "wrong-pod") return "wrongPod";
@@ -144,7 +145,7 @@ function sufficiency(flow: Flow, cause: Finding | undefined): Text {
       { clusters: namesOf(consumers), clusterCount: consumers.length },
     );
   return msg(
-    "{clusters} {clusterCount, plural, =1 {has} other {have}} {expected, plural, one {the # ready endpoint} other {all # ready endpoints}}{caveat, select, callsMayFail {, but calls may fail} portFails {, but calls to a port fail} wrongPod {, but a Pod's name may lead to another Pod} noneFromProvider {, but none from {provider}} forNow {, for now} other {}}.",
+    "{clusters} {clusterCount, plural, =1 {has} other {have}} {expected, plural, one {the # ready endpoint} other {all # ready endpoints}}{caveat, select, callsFailed {, but calls failed in a test} callsMayFail {, but calls may fail} portFails {, but calls to a port fail} wrongPod {, but a Pod's name may lead to another Pod} noneFromProvider {, but none from {provider}} forNow {, for now} other {}}.",
     {
       clusters: namesOf(consumers),
       clusterCount: consumers.length,

@@ -1,4 +1,5 @@
 import type { EndpointView, Presence } from "../api/types";
+import { dnsName } from "../flow/declaration";
 import type { Consumer, Flow, Link, Provider, Route } from "../flow/types";
 import { isHeadless } from "../flow/usable";
 import { mechanismOf } from "../mechanisms";
@@ -6,7 +7,6 @@ import type { EndpointSlice } from "../objects/kubernetes";
 import { type Endpoint, endpointsOf, foreignManager } from "../objects/slices";
 import { getOrCreate } from "../util/collections";
 import { heldOnHub } from "./hub-endpoints";
-import { dnsName } from "./network";
 
 /** One consumer's routes, by the cluster that they lead to and then by address. */
 interface Column {

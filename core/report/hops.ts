@@ -13,6 +13,7 @@ import { mechanismOf } from "../mechanisms";
 import { hasReady } from "../objects/slices";
 import { lackedRight } from "./lacked-right";
 import { consumerTally } from "./tally";
+import { standingResult } from "./traffic";
 
 export const HOP_TITLES: Record<Hop, Text> = {
   declared: msg("Declared"),
@@ -169,6 +170,9 @@ export function hopsOf(flow: Flow, consumer: Consumer, findings: Finding[]): Hop
         warned: !error && causes.length > 0,
       };
     };
+    // A test went the whole way, so its result stands whatever failed earlier.
+    const test = hop === "network" && standingResult(flow, consumer.cluster);
+    if (test) return result(test.state === "passed" || test.state === "failed" ? test.state : "unknown", test.summary);
     if (error) return result("failed", hop === "usable" ? detail : CATALOGUE[error.code].title);
     if (ok === false && failedEarlier)
       return result("waiting", hop === "usable" ? detail : msg("Not checked: an earlier step failed"));

@@ -1,4 +1,5 @@
 import { affects, type Finding } from "../findings/finding";
+import { dnsName } from "../flow/declaration";
 import { registeredClusters } from "../flow/members";
 import { overlappingRanges, podRanges } from "../flow/overlap";
 import type { Consumer, Flow } from "../flow/types";
@@ -12,8 +13,7 @@ import { foreignManager } from "../objects/slices";
 import { groupBy, sortedUnique } from "../util/collections";
 import { shellCommand } from "../util/shell";
 import { kubectl } from "./commands";
-
-export const dnsName = ({ id, declaration }: Flow) => `${declaration.consumerServiceName}.${id.namespace}.svc`;
+import { standingResult } from "./traffic";
 
 function notes(flow: Flow, { cluster, slices = [] }: Consumer, findings: Finding[]): Text[] {
   const remote = flow.providers
@@ -86,6 +86,7 @@ function testCommand(flow: Flow, { cluster, service, links }: Consumer): string 
 }
 
 export const networkOf = (flow: Flow, consumer: Consumer, findings: Finding[]) => ({
+  test: standingResult(flow, consumer.cluster),
   notes: notes(flow, consumer, findings),
   command: testCommand(flow, consumer),
 });

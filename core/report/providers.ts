@@ -10,6 +10,7 @@ import { targetsOf } from "../objects/works";
 import { blamedOn, stateOfBlame } from "./blame";
 import { collectedSlices, deliverers, outboundEdge } from "./edges";
 import { providerTally } from "./tally";
+import { withProviderTests } from "./traffic";
 import { unreadView } from "./unread";
 
 export function providerSummary(
@@ -41,7 +42,7 @@ export function providerView(diagnosis: Diagnosis, provider: Provider): Provider
     ...summary,
     atFault: blamedOn(flow, findings, "provider", cluster).length > 0,
     hasService: service === undefined ? null : service !== null,
-    edge: outboundEdge(flow, provider, alarming),
+    edge: withProviderTests(outboundEdge(flow, provider, alarming), flow, cluster),
     unread: unreadView(provider.unreadable),
     mode: record?.spec.syncMode,
     feedsOthers: links.length > 0,

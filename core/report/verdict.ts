@@ -6,6 +6,7 @@ import { type Finding, isCause, lowersHealth } from "../findings/finding";
 import { isExternalName } from "../flow/usable";
 import { msg, type Text } from "../language/text";
 import { sentences } from "../language/words";
+import { passFrom } from "../traffic/standing";
 import { isoTime } from "../util/time";
 import { effectOf } from "./effect";
 import { STATE_OF_HEALTH } from "./health";
@@ -33,9 +34,10 @@ function causeOf({ flow, findings, health }: Diagnosis): Text {
       ? msg("Endpoints have changed, and are still being copied.")
       : msg("This may be temporary: {summary}", { summary: young.summary });
   if (findings.some(({ covered }) => covered)) return msg("Fairlead delivers what Karmada does not.");
-  return health === "healthy" && flow.consumers.length > 0 && !isExternalName(flow.declaration.service)
-    ? msg("If calls still fail, the pod network is what is left.")
-    : "";
+  if (health !== "healthy" || flow.consumers.length === 0 || isExternalName(flow.declaration.service)) return "";
+  return passFrom(flow, flow.declaration.consumers)
+    ? msg("A traffic test has passed from every consumer.")
+    : msg("If calls still fail, the pod network is what is left.");
 }
 
 const earliest = (times: (number | undefined)[]) => {

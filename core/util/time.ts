@@ -1,5 +1,8 @@
 export const isoTime = (time: number | undefined) => (time === undefined ? undefined : new Date(time).toISOString());
 
+/** An object's timestamps are cut to the second, so what they date may be this much younger than they say. */
+export const REST_OF_SECOND_MS = 999;
+
 /** To the second, for people. */
 export const utcTime = (time: number | string) => `${new Date(time).toISOString().slice(0, 19).replace("T", " ")} UTC`;
 

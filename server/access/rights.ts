@@ -12,13 +12,13 @@ export interface Right {
   name?: string;
 }
 
-function actionOf(right: Right): string {
+export function describeAction(right: Right): string {
   const { verb, resource, subresource, name } = attributesOf(right);
   return [verb, subresource ? `${resource}/${subresource}` : resource, name].filter(Boolean).join(" ");
 }
 
 export function describeLack(right: Right): Text {
-  const [what, { namespace }] = [actionOf(right), right];
+  const [what, { namespace }] = [describeAction(right), right];
   return namespace
     ? msg("You lack the right to {action} in {namespace}.", { action: what, namespace })
     : msg("You lack the right to {action}.", { action: what });
@@ -88,17 +88,13 @@ const WHEN_BACK = msg("Try again when the control plane is back.");
 const unchecked = (right: Right) =>
   new ExpectedError(
     msg("Your right to {action} cannot be checked, because Karmada's control plane does not answer.", {
-      action: actionOf(right),
+      action: describeAction(right),
     }),
     { status: 503, nextStep: WHEN_BACK },
   );
 
-export const forbidden = (lack: Text) =>
-  new ExpectedError(lack, {
-    status: 403,
-    why: "forbidden",
-    nextStep: msg("Ask an administrator of the control plane to grant it."),
-  });
+export const forbidden = (lack: Text, nextStep: Text = msg("Ask an administrator of the control plane to grant it.")) =>
+  new ExpectedError(lack, { status: 403, why: "forbidden", nextStep });
 
 export const holdsIn = (places: Set<string> | "everywhere", namespace: string) =>
   places === "everywhere" || places.has(namespace);

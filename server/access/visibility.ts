@@ -18,7 +18,7 @@ import { logUnexpected } from "../unexpected";
 import { describeLack, forbidden, proxyTo } from "./rights";
 
 /** Kinds on the control plane whose objects hold data from member clusters. */
-const RELAYED: Kind[] = ["Work", "EndpointSlice", "ConfigMap"];
+const RELAYED: Kind[] = ["Work", "EndpointSlice", "ConfigMap", "TrafficEvent"];
 
 /** The fleet with some member clusters hidden. The diagnosis treats them as clusters that cannot be read. */
 export function withoutMembers(fleet: FleetReader, hidden: string[]): FleetReader {

@@ -7,6 +7,7 @@ import { diagnoseCommand } from "./diagnose";
 import { drainCommand, restoreCommand } from "./drain";
 import { ignoringUnsetVariables } from "./environment";
 import { gatewayCommand } from "./gateway";
+import { probeCommand } from "./probe";
 import { runProgram } from "./run-program";
 import { serveCommand } from "./serve";
 import { snapshotCommand } from "./snapshot";
@@ -20,6 +21,7 @@ for (const command of [
   syncCommand(),
   drainCommand(),
   restoreCommand(),
+  probeCommand(),
   gatewayCommand(),
   snapshotCommand(),
   demoCommand(new URL("demo.js", import.meta.url).href),

@@ -3,6 +3,7 @@ import { uniq } from "es-toolkit";
 import { splitMembers } from "@/core/fleet/member-flag";
 import { parseServiceKind, type ServiceKind } from "@/core/fleet/service-kinds";
 import type { ServiceName } from "@/core/objects/meta";
+import { PROBE_IMAGE } from "@/core/traffic/pod";
 import { Routes } from "../fleet/routes";
 
 export interface ConnectFlags {
@@ -97,6 +98,17 @@ export const graceOption = () =>
   new Option("--grace <time>", "how long a gap may last before it is a fault")
     .argParser(parseDuration)
     .default(20_000, "20s");
+
+function parseImage(text: string): string {
+  if (!/^[a-zA-Z0-9[][\w.:/@[\]-]*$/.test(text))
+    throw new InvalidArgumentError("Give an image's reference, such as registry.example.com/busybox:1.37.0.");
+  return text;
+}
+
+export const imageOption = (flag: string) =>
+  new Option(`${flag} <image>`, "a busybox image for the Pod of a traffic test")
+    .argParser(parseImage)
+    .default(PROBE_IMAGE, "busybox 1.37.0, by its digest");
 
 export const syncNamespacesOption = () =>
   new Option(

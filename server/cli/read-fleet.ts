@@ -19,6 +19,14 @@ export async function readSnapshot(path: string) {
   return snapshot;
 }
 
+/** Ends a command whose control plane cannot be used, or whose flags name a member that it does not have. */
+export async function demandHub(fleet: ListedFleet, name?: ServiceName): Promise<void> {
+  const problem = await fleet.settle(() => fleet.hubProblem(name && serviceTopic(name)));
+  if (problem) throw errorOf(problem);
+  const misnamed = await fleet.settle(() => fleet.flagProblem());
+  if (misnamed) throw misnamed;
+}
+
 /** Reads from the live fleet whatever `compute` asks for, and returns its result once nothing is missing. */
 export async function readFleet<T>(
   flags: ConnectFlags,
@@ -33,10 +41,7 @@ export async function readFleet<T>(
     onProgress: showProgress ? meter.update : undefined,
   });
   try {
-    const problem = await fleet.settle(() => fleet.hubProblem(name && serviceTopic(name)));
-    if (problem) throw errorOf(problem);
-    const misnamed = await fleet.settle(() => fleet.flagProblem());
-    if (misnamed) throw misnamed;
+    await demandHub(fleet, name);
     return await fleet.settle(() => compute(fleet));
   } finally {
     meter.clear();

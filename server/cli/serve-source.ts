@@ -1,4 +1,5 @@
 import { ENGINE_NAME } from "@/core/objects/keys";
+import { PROBE_TIMEOUT_MS } from "@/core/traffic/pod";
 import type { OutageAccess } from "../auth/outage-access";
 import { Changes } from "../change/changes";
 import { writingWith } from "../change/writing";
@@ -11,6 +12,8 @@ import { log } from "../log";
 import { Metrics } from "../metrics/metrics";
 import { SyncControl } from "../sync/control";
 import { Engine } from "../sync/engine";
+import { keepSweeping } from "../traffic/sweeper";
+import { Tester } from "../traffic/tester";
 import { type HistoryFlags, historyFrom } from "./history-option";
 import { type ConnectFlags, routesFrom } from "./options";
 import { readSnapshot } from "./read-fleet";
@@ -24,6 +27,8 @@ export interface SourceFlags extends ConnectFlags, HistoryFlags {
   syncNamespaces?: string[];
   grace: number;
   notice?: string;
+  probeImage: string;
+  refuseProbes?: string;
 }
 
 /** What the console shows: a live fleet, a snapshot, or why it has neither. */
@@ -44,18 +49,27 @@ export async function fromSnapshot(path: string, { notice }: SourceFlags): Promi
   return sourceOf(active);
 }
 
-export function fromFleet(fleet: LiveFleet, flags: SourceFlags, outageAccess?: OutageAccess): Source {
+/** `team` is given where users sign in. */
+export function fromFleet(fleet: LiveFleet, flags: SourceFlags, team?: { outageAccess?: OutageAccess }): Source {
   const settings = { graceMs: flags.grace, namespaces: flags.syncNamespaces };
   const metrics = new Metrics(fleet);
   const engine =
     flags.engine && !flags.readOnly
       ? new Engine(fleet, { ...settings, role: "serve", log, observer: metrics.ofEngine() })
       : undefined;
+  const tester =
+    flags.readOnly || flags.refuseProbes
+      ? undefined
+      : new Tester(fleet, { image: flags.probeImage, timeoutMs: PROBE_TIMEOUT_MS });
+  // A team's console writes only as its users, so there each test sweeps for itself.
+  const stopSweeping = tester && !team ? keepSweeping(fleet) : undefined;
   const active = new Console(fleet, {
     graceMs: flags.grace,
     proxyWaived: flags.waiveProxyRight,
     notice: flags.notice,
-    outageAccess,
+    outageAccess: team?.outageAccess,
+    tester,
+    probesRefused: flags.refuseProbes,
     history: historyFrom(flags, fleet.routes),
     writer: flags.readOnly
       ? undefined
@@ -68,7 +82,8 @@ export function fromFleet(fleet: LiveFleet, flags: SourceFlags, outageAccess?: O
   const stopReporting = reportProblems(fleet);
   const stop = async () => {
     stopReporting();
-    await engine?.stop();
+    stopSweeping?.();
+    await Promise.all([engine?.stop(), tester?.stop()]);
     await active.close();
     fleet.close();
   };

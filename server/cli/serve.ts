@@ -19,7 +19,15 @@ import { startWebServer } from "../web/server";
 import { Subcommand } from "./environment";
 import { retentionOption } from "./history-option";
 import { type OperateFlags, serveMetrics, withOperateFlags } from "./operate";
-import { collectList, graceOption, parsePort, routesFrom, syncNamespacesOption, withConnectFlags } from "./options";
+import {
+  collectList,
+  graceOption,
+  imageOption,
+  parsePort,
+  routesFrom,
+  syncNamespacesOption,
+  withConnectFlags,
+} from "./options";
 import { connect, fromFleet, fromSnapshot, type Source, type SourceFlags } from "./serve-source";
 import { type SignInFlags, teamOptionsFrom, withSignInFlags } from "./sign-in-options";
 import { type StateFlags, stateDirOption, stateFrom } from "./state-option";
@@ -67,7 +75,7 @@ function teamMode(flags: Flags, options: TeamOptions): Mode {
     : undefined;
   return {
     gate: teamGate(new Team(options, routes.hub, log, { signOuts, outageAccess })),
-    source: fromFleet(fleet, flags, outageAccess),
+    source: fromFleet(fleet, flags, { outageAccess }),
     close: () => signOuts.close(),
     publicUrl,
     announce(address) {
@@ -124,6 +132,8 @@ export const serveCommand = (next: NextOptions) =>
         .option("--snapshot <path>", "show a snapshot or a dump, and no cluster")
         .option("--notice <text>", "a line to show on every page")
         .option("--waive-proxy-right", "with --sign-in, show members' objects to users who lack get on clusters/proxy")
+        .addOption(imageOption("--probe-image"))
+        .option("--refuse-probes <reason>", "start no Pod for a traffic test, and give this reason on its button")
         .addOption(syncNamespacesOption())
         .addOption(graceOption())
         .addOption(stateDirOption())

@@ -23,6 +23,7 @@ import { diagnoseOnce } from "../fleet/read-diagnoses";
 import type { Journal, JournalSettings } from "../history/journal";
 import { Recorder } from "../history/recorder";
 import { until } from "../timing";
+import type { Tester } from "../traffic/tester";
 
 const WARM_UP_MS = 3000;
 
@@ -33,6 +34,9 @@ export interface ConsoleOptions {
   proxyWaived?: boolean;
   /** Absent in a console that may not write. */
   writer?: Writing;
+  /** Absent too where traffic tests are turned off. `probesRefused` then says why. */
+  tester?: Tester;
+  probesRefused?: string;
   outageAccess?: OutageAccess;
   /** Absent where no history is recorded. */
   history?: JournalSettings;
@@ -96,6 +100,7 @@ export class Console {
         until: new Date(access.until).toISOString(),
       },
       notice: options.notice,
+      probesRefused: options.probesRefused,
       loading: live?.isLoading() ?? false,
       progress: live?.progress(),
       problem: live?.hubProblem(),

@@ -7,7 +7,8 @@ import type { Purpose } from "@/core/history/edits";
 import { msg } from "@/core/language/text";
 import { WORKLOAD_KINDS } from "@/core/objects/kinds";
 import type { Intent } from "@/core/plan/types";
-import { forbidden, type Right } from "../access/rights";
+import type { TrafficRun } from "@/core/traffic/request";
+import { describeLack, forbidden, proxyTo, type Right } from "../access/rights";
 import { type Actor, operatorOf, userOf } from "../actor";
 import type { Author } from "../change/author";
 import { ExpectedError, ignoreExpected } from "../expected-error";
@@ -25,7 +26,7 @@ function purposeOf(request: ChangeRequest): Purpose {
 export function writerFor(view: View) {
   const {
     console: {
-      options: { writer },
+      options: { writer, tester, probesRefused = "" },
       live,
     },
     rights,
@@ -75,7 +76,27 @@ export function writerFor(view: View) {
     return id;
   }
 
+  /** A preview shows the addresses of every provider, so a test of a service needs all its members to be visible. */
+  async function testing(id?: ServiceId) {
+    if (!tester) throw new ExpectedError(probesRefused, { status: 403 });
+    const [hidden] = id ? (await view.find(id)).hidden : [];
+    if (hidden) throw forbidden(describeLack(proxyTo(hidden)));
+    return { tester, caller: { ...actor, ownRights: rights.viewer !== undefined, recordedAs: await recordedName() } };
+  }
+
   return {
+    async previewTraffic(id: ServiceId) {
+      const { tester, caller } = await testing(id);
+      return tester.preview(id, caller);
+    },
+    async testTraffic(run: TrafficRun) {
+      const { tester, caller } = await testing(run.id);
+      return tester.run(run, caller);
+    },
+    async cancelTraffic(testId: string) {
+      const { tester, caller } = await testing();
+      tester.cancel(testId, caller);
+    },
     review: async (request: ChangeRequest) => writer.changes.review(request, await authorOf(request)),
     commit: async (request: ChangeRequest, signature: string, ticked: string[]) =>
       writer.changes.commit(request, await authorOf(request), signature, ticked),

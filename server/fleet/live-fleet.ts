@@ -24,6 +24,7 @@ const HUB_KINDS: Kind[] = [
   "EndpointSlice",
   "Work",
   "ResourceBinding",
+  "TrafficEvent",
 ];
 /** Past this many namespaces, one watch of the whole cluster costs its apiserver less than one for each. */
 const MAX_NAMESPACE_WATCHES = 20;

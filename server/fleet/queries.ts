@@ -8,6 +8,7 @@ import {
   KARMADA_NAMESPACE,
   LABEL,
   MAX_NAME_LENGTH,
+  TRAFFIC_REASON,
 } from "@/core/objects/keys";
 import { KINDS, type Kind } from "@/core/objects/kinds";
 import { workName } from "@/core/objects/works";
@@ -32,10 +33,13 @@ const OTHER_LEASES = [
   "metadata.namespace!=kube-node-lease",
 ].join();
 
+const OF_TRAFFIC = `reason=${TRAFFIC_REASON}`;
+
 /** The one request that covers a topic which is wider than a service. */
 export function broadQuery(kind: Kind, topic: string, routes: { leaseNamespace: string }): Query {
   const { namespace, name } = parseTopic(topic);
   if (kind === "Event") return { namespace, fieldSelector: "type=Warning" };
+  if (kind === "TrafficEvent") return { namespace, fieldSelector: OF_TRAFFIC };
   // Karmada may be installed in any namespace, and each agent may use yet another.
   if (name === CONTROLLER_LEASE) return { fieldSelector: byName(name), fallbackNamespace: KARMADA_NAMESPACE };
   if (topic === PART_LEASES_TOPIC) return { fieldSelector: OTHER_LEASES, fallbackNamespace: KARMADA_NAMESPACE };
@@ -73,6 +77,8 @@ export function serviceQueries(kind: Kind, topic: string, importedSlices: string
           ? [{ labelSelector: `${CLUSTERNET.nameLabel}=${name},${CLUSTERNET.namespaceLabel}=${namespace}` }]
           : []),
       ];
+    case "TrafficEvent":
+      return [{ namespace, fieldSelector: OF_TRAFFIC }];
     case "ResourceBinding":
       return [{ namespace }];
     case "Work": {

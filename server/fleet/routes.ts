@@ -1,5 +1,6 @@
 import { type Access, HUB, type Unknown } from "@/core/fleet/reader";
 import { msg } from "@/core/language/text";
+import { hasNoEndpoint } from "@/core/objects/clusters";
 import type { Cluster } from "@/core/objects/karmada";
 import { KARMADA_NAMESPACE } from "@/core/objects/keys";
 import { named } from "@/core/objects/meta";
@@ -120,8 +121,7 @@ export class Routes {
     if (this.direct.get(cluster)?.refused) return { route: "context", kubectlFlags: ["--context", cluster] };
     if (cluster === HUB || this.direct.has(cluster))
       return { route: "context", kubectlFlags: flags(this.contextOf(cluster)) };
-    const spec = named(clusters, cluster)?.spec;
-    if (this.viaWorks.includes(cluster) || (spec?.syncMode === "Pull" && !spec.apiEndpoint))
+    if (this.viaWorks.includes(cluster) || hasNoEndpoint(named(clusters, cluster)))
       return { route: "none", kubectlFlags: ["--context", cluster] };
     const server = `${this.hub.target.server}/apis/cluster.karmada.io/v1alpha1/clusters/${cluster}/proxy`;
     return { route: "proxy", kubectlFlags: [...flags(this.hubContext), "--server", server] };

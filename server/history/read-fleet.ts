@@ -12,7 +12,17 @@ import { STALLED } from "@/core/problems/stalled-collection";
 import { groupBy, sortedUnique } from "@/core/util/collections";
 import type { Database } from "./database";
 import { diffsIn } from "./diffs";
-import { beginningOf, changesIn, cutoffOf, episodesWhere, gapsIn, hasSeenFleet, spellsWhere, turnsIn } from "./rows";
+import {
+  beginningOf,
+  changesIn,
+  cutoffOf,
+  episodesWhere,
+  gapsIn,
+  hasSeenFleet,
+  spellsWhere,
+  testsIn,
+  turnsIn,
+} from "./rows";
 import { namesIn, type Seen, type Sight, seenThrough } from "./sight";
 
 export interface FleetQuery extends AskedPeriod, HistoryFilters {
@@ -85,6 +95,7 @@ export function readFleet(
       episodes: stored.flatMap((episode) => asSeen(episode, spells.get(episode.id) ?? [], seen, sight)),
       turns: turnsIn(database, around).filter(seen.seesTurn),
       changes: seen.changes(changesIn(database, { from: leadUpTo(asked.from).from, to: asked.to })),
+      tests: testsIn(database, asked).filter(({ service }) => seen.seesWhole(service)),
       diffOf: diffsIn(database, sight),
     },
     query,

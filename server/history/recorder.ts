@@ -5,6 +5,7 @@ import { SERVICE_KINDS, serviceKindDeclaredBy } from "@/core/fleet/service-kinds
 import { CLUSTER_TOPIC, parseTopic } from "@/core/fleet/topics";
 import { lookAt } from "@/core/history/look";
 import { EVERY_POLICY_KIND } from "@/core/history/versions";
+import { TRAFFIC_REASON } from "@/core/objects/keys";
 import { type ServiceName, timeOf } from "@/core/objects/meta";
 import type { Survey } from "@/core/problems/survey";
 import type { LiveFleet } from "../fleet/live-fleet";
@@ -134,7 +135,8 @@ export class Recorder {
     const { recording } = this.journal;
     // An Event about the Service concerns every service of that name, and one about a declaration only its own.
     const declared = serviceKindDeclaredBy(kind);
-    if (!recording || (!declared && kind !== "Service")) return;
+    // The result of a traffic test comes with the diagnosis, in every language.
+    if (!recording || (!declared && kind !== "Service") || reason === TRAFFIC_REASON) return;
     const at = Math.min(Date.now(), timeOf(lastTimestamp ?? eventTime) ?? Infinity);
     const services = this.watched.monitor
       .named({ namespace, name })

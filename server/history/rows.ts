@@ -1,5 +1,6 @@
 import type { Gap } from "@/core/api/types";
 import type { KeptChange } from "@/core/history/changes";
+import type { KeptTest } from "@/core/history/entries";
 import type { Episode, Spell } from "@/core/history/episode";
 import { gapsBetween, type Interruption, type Run } from "@/core/history/gaps";
 import { keptText } from "@/core/history/kept-text";
@@ -45,6 +46,18 @@ export const turnsIn = (database: Database, { from, to }: Period): Turn[] =>
     .rows<Turn & { text: string }>(
       `SELECT at, aspect, cluster, problem, state, ${textOf("text")} AS text FROM turns
        WHERE at BETWEEN ? AND ? ORDER BY at, rowid`,
+      from,
+      to,
+    )
+    .map((row) => ({ ...row, text: keptText(row.text) }));
+
+/** The condition on `event` lets SQLite use the index that leaves out most moments. */
+export const testsIn = (database: Database, { from, to }: Period): KeptTest[] =>
+  database
+    .rows<KeptTest & { text: string }>(
+      `SELECT m.id, at, state, ${textOf("text")} AS text, s.key AS service
+       FROM moments m INDEXED BY moments_by_event JOIN services s ON s.id = m.service
+       WHERE event IS NOT NULL AND source = 'traffic' AND at BETWEEN ? AND ? ORDER BY at, m.id`,
       from,
       to,
     )

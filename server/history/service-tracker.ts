@@ -1,3 +1,4 @@
+import { clamp } from "es-toolkit";
 import type { Diagnosis } from "@/core/diagnosis/diagnose";
 import { parseServiceKey } from "@/core/fleet/service-id";
 import { membersOf } from "@/core/flow/members";
@@ -12,6 +13,10 @@ import {
   type TimelineState,
 } from "@/core/history/moments";
 import { msg } from "@/core/language/text";
+import { sentences } from "@/core/language/words";
+import { trafficResult } from "@/core/report/traffic";
+import { recentTests } from "@/core/traffic/standing";
+import { REST_OF_SECOND_MS } from "@/core/util/time";
 import { membersIn } from "../access/visibility";
 import type { HistoryRecord, Past } from "./records";
 import { inEveryLanguage } from "./words";
@@ -23,6 +28,8 @@ interface Recorded {
   countedAt: number;
   kept: string;
   members: string;
+  /** The Events of the traffic tests that are in the timeline. */
+  tests: string[];
 }
 
 /** What such a diagnosis says would hold for only a moment. */
@@ -48,8 +55,9 @@ export class ServiceTracker {
     this.carried.delete(service);
     const before = last?.timeline ?? (carried && resumeTimeline(carried, now));
     const { moments, timeline } = momentsOf(before, diagnosis, now);
-    const next = { counts: "", countedAt: 0, kept: "", members: "", ...last, timeline };
+    const next = { counts: "", countedAt: 0, kept: "", members: "", tests: [], ...last, timeline };
     this.recorded.set(service, next);
+    next.tests = this.noteTests(service, diagnosis, next.tests, now);
     const counts = JSON.stringify(countsOf(diagnosis));
     if (counts === next.counts && moments.length === 0) return;
 
@@ -68,6 +76,17 @@ export class ServiceTracker {
     const kept = moments.length > 0 ? JSON.stringify(keepTimeline(timeline)) : next.kept;
     if (kept !== next.kept) this.record({ type: "known", sort: "timeline", key: service, json: kept });
     Object.assign(next, { counts, kept, members });
+  }
+
+  /** A test that an earlier run recorded is written again, and takes the place of that row. */
+  private noteTests(service: string, { flow }: Diagnosis, noted: string[], now: number): string[] {
+    return recentTests(flow).map(({ test, at, event: { name, uid = name } }) => {
+      if (noted.includes(uid)) return uid;
+      const { state, summary } = trafficResult(test, at);
+      const text = sentences(summary, msg("{user} ran the test.", { user: test.by }));
+      this.note(service, { at: clamp(now, at, at + REST_OF_SECOND_MS), source: "traffic", state, text }, uid);
+      return uid;
+    });
   }
 
   /** Nothing is left of the service, if it ever existed. */

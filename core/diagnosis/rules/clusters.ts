@@ -8,6 +8,7 @@ import { membersOf } from "../../flow/members";
 import { mechanismOf } from "../../mechanisms";
 import { isKnownNotReady, lacksApi } from "../../objects/clusters";
 import { conditionOf } from "../../objects/meta";
+import { podsOfDownProvider } from "../../traffic/standing";
 
 const clusterNotReady: Rule = (flow) =>
   membersOf(flow)
@@ -16,7 +17,7 @@ const clusterNotReady: Rule = (flow) =>
       const provides = flow.declaration.providers.includes(cluster);
       return draft(
         "cluster-not-ready",
-        { cluster, provides },
+        { cluster, provides, pods: podsOfDownProvider(flow, cluster) },
         {
           ...atMember(flow, cluster),
           hop: provides ? "backends" : "delivered",

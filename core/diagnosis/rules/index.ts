@@ -9,6 +9,7 @@ import { NETWORK_POLICY_RULES } from "./network-policies";
 import { PORT_RULES } from "./ports";
 import { PROXY_RULES } from "./proxy";
 import { READINESS_RULES } from "./readiness";
+import { TRAFFIC_RULES } from "./traffic";
 import { USE_RULES } from "./use";
 import { WORKLOAD_RULES } from "./workloads";
 
@@ -25,5 +26,6 @@ export const SHARED_RULES: Rule[] = [
   ...PROXY_RULES,
   ...OVERLAP_RULES,
   ...NETWORK_POLICY_RULES,
+  ...TRAFFIC_RULES,
   ...ENGINE_RULES,
 ];

@@ -1,9 +1,10 @@
-import { sortBy, uniq } from "es-toolkit";
+import { uniq } from "es-toolkit";
 import { inObject } from "../../findings/evidence";
 import { draft, type Rule } from "../../findings/finding";
 import { selectedPods } from "../../flow/backends";
+import { policiesIn } from "../../flow/network-policies";
 import { podRanges } from "../../flow/overlap";
-import type { Flow, Provider } from "../../flow/types";
+import type { Provider } from "../../flow/types";
 import { rangeCovers, rangeHolds, rangesOverlap } from "../../objects/addresses";
 import type { NetworkPolicy, Pod, SlicePort } from "../../objects/kubernetes";
 import { declaredPorts } from "../../objects/pods";
@@ -34,14 +35,6 @@ function allows(
     (peers.length === 0 || peers.some(({ ipBlock }) => ipBlock && admits(ipBlock))) &&
     (ports.length === 0 || offered.length === 0 || ports.some((port) => offered.some((target) => covers(port, target))))
   );
-}
-
-function policiesIn(flow: Flow, cluster: string, type: "Ingress" | "Egress") {
-  const applies = ({ spec }: NetworkPolicy) =>
-    spec.policyTypes.length > 0 ? spec.policyTypes.includes(type) : type === "Ingress" || spec.egress.length > 0;
-  return sortBy((flow.facts.inNamespace(cluster, "NetworkPolicy").items ?? []).filter(applies), [
-    ({ metadata }) => metadata.name,
-  ]);
 }
 
 const offeredPorts = ({ endpoints }: Provider) =>

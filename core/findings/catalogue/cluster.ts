@@ -10,7 +10,7 @@ import {
 import { entry } from "./entry";
 
 export const clusterEntries = {
-  "cluster-not-ready": entry<{ cluster: string; provides: boolean }>({
+  "cluster-not-ready": entry<{ cluster: string; provides: boolean; pods?: "answer" | "fail" }>({
     title: msg("Cluster is not ready"),
     hop: "declared",
     severity: "error",
@@ -35,14 +35,23 @@ export const clusterEntries = {
         when: inSameCluster,
       },
       SLICES_FROM_CLUSTER,
+      { ...SLICES_FROM_CLUSTER, effects: ["traffic-test-failed"] },
       EMPTY_PROVIDERS,
     ],
     preflight: "warns",
     harm: "not-yet",
-    summary: ({ cluster, provides }) =>
-      provides
+    summary({ cluster, provides, pods }) {
+      if (pods === "answer") return msg("{cluster} is not ready, but its Pods answered a traffic test.", { cluster });
+      if (pods === "fail") return msg("{cluster} is not ready, and calls to its Pods failed in a test.", { cluster });
+      return provides
         ? msg("{cluster} is not ready, so its endpoints in other clusters may be dead.", { cluster })
-        : msg("{cluster} is not ready, so Karmada sends it no changes.", { cluster }),
+        : msg("{cluster} is not ready, so Karmada sends it no changes.", { cluster });
+    },
+    advice: ({ pods }) =>
+      pods &&
+      (pods === "fail"
+        ? msg("Drain the cluster, so that calls stop going to it. Then bring it back, and restore it.")
+        : msg("Bring back the cluster's apiserver, or its karmada-agent. A drain would take working endpoints away.")),
     why: msg(
       "Karmada skips a cluster that is not ready. From v1.14 a provider's last endpoints stay in the consumers; before that they are withdrawn.",
     ),

@@ -9,6 +9,7 @@ import { gatewayEntries } from "./gateway";
 import { importEntries } from "./imports";
 import { policyEntries } from "./policies";
 import { serviceEntries } from "./service";
+import { trafficEntries } from "./traffic";
 import { useEntries } from "./use";
 
 export const AREAS = {
@@ -17,7 +18,7 @@ export const AREAS = {
   Backends: backendEntries,
   Delivery: { ...serviceEntries, ...deliveryEntries },
   "Overrides and suspension": policyEntries,
-  Use: useEntries,
+  Use: { ...useEntries, ...trafficEntries },
   "Export and import": importEntries,
   "Fairlead's engine": engineEntries,
   "Fairlead's gateway": gatewayEntries,
@@ -32,6 +33,7 @@ export const CATALOGUE = {
   ...deliveryEntries,
   ...policyEntries,
   ...useEntries,
+  ...trafficEntries,
   ...importEntries,
   ...engineEntries,
   ...gatewayEntries,

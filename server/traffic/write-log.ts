@@ -1,0 +1,16 @@
+import { HUB } from "@/core/fleet/reader";
+import type { Kind } from "@/core/objects/kinds";
+import type { Actor } from "../actor";
+import type { ConnectedFleet } from "../fleet/connected-fleet";
+import { logWrite } from "../log";
+
+export type Wrote = (
+  verb: "create" | "delete",
+  place: { kind: Kind; cluster: string; namespace: string },
+  name: string,
+) => void;
+
+export const loggingFor =
+  ({ controlPlane }: ConnectedFleet, { name: by }: Actor, service?: string): Wrote =>
+  (verb, { kind, cluster, namespace }, name) =>
+    logWrite({ by, verb, kind, namespace, name, service, cluster: cluster === HUB ? controlPlane : cluster });
