@@ -5,12 +5,21 @@ import { BatchProvider } from "@/components/batch/batch-provider";
 import { LiveProvider } from "@/components/data/live-provider";
 import { LanguageProvider } from "@/components/language/use-t";
 import { Shell } from "@/components/shell/shell";
+import { TrafficProvider } from "@/components/traffic/traffic-provider";
 import { ToastProvider } from "@/components/ui/toast";
 import { THEME_COOKIE } from "@/core/theme";
 import { currentViewer } from "@/server/auth/viewer";
 import { runtime } from "@/server/console/runtime";
 import { LANGUAGES } from "@/server/language/languages";
-import { commitBatch, listDrainTargets, listRepairs, reviewBatch } from "./actions";
+import {
+  cancelTraffic,
+  commitBatch,
+  listDrainTargets,
+  listRepairs,
+  previewTraffic,
+  reviewBatch,
+  testTraffic,
+} from "./actions";
 import { initial } from "./initial";
 import { requestLanguage, worded } from "./language";
 import "./globals.css";
@@ -33,7 +42,9 @@ export default async function RootLayout({ children }: { children: ReactNode }) 
               <BatchProvider
                 actions={{ repairs: listRepairs, targets: listDrainTargets, review: reviewBatch, commit: commitBatch }}
               >
-                <Shell>{children}</Shell>
+                <TrafficProvider actions={{ preview: previewTraffic, run: testTraffic, cancel: cancelTraffic }}>
+                  <Shell>{children}</Shell>
+                </TrafficProvider>
               </BatchProvider>
             </ToastProvider>
           </LiveProvider>

@@ -1,5 +1,5 @@
 import { sum } from "es-toolkit";
-import type { ProviderView, ServiceReport, State } from "@/core/api/types";
+import type { EdgeView, ProviderView, ServiceReport, State } from "@/core/api/types";
 import { msg, type Text, type Worded } from "@/core/language/text";
 import { lookOf } from "@/core/mechanisms/looks";
 import type { Item } from "./layout";
@@ -8,7 +8,11 @@ export interface EdgeLook {
   state: State;
   label: Text;
   by?: string;
+  test?: Worded<EdgeView>["test"];
 }
+
+/** Endpoints may cross an edge on which calls fail, and it must not look sound then. */
+export const lineState = ({ state, test }: EdgeLook): State => (test?.state === "failed" ? "failed" : state);
 
 /** Only our own gateway tells the health of its backends. */
 function balanced({ cluster }: Worded<ProviderView>, gateway: Worded<ServiceReport>["gateway"]): EdgeLook {

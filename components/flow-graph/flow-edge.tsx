@@ -1,14 +1,21 @@
 import { BaseEdge, type Edge, EdgeLabelRenderer, type EdgeProps, getBezierPath } from "@xyflow/react";
 import clsx from "clsx";
+import type { ReactNode } from "react";
 import { useT } from "../language/use-t";
 import { Sign } from "../ui/sign";
+import { TimeAgo } from "../ui/time";
 import { FILL, STROKE, TEXT } from "../ui/tone";
-import type { EdgeLook } from "./edge-label";
+import { type EdgeLook, lineState } from "./edge-label";
 
 /** `spread` moves the end at the control plane up or down, so that edges do not meet in one point. */
 export type FlowEdgeType = Edge<{ look: EdgeLook; spread: number; intoHub: boolean }>;
 
-export function EdgeBadge({ look: { state, label, by } }: { look: EdgeLook }) {
+function Pill({
+  state,
+  label,
+  signed,
+  below,
+}: Pick<EdgeLook, "state" | "label"> & { signed: boolean; below: ReactNode }) {
   const t = useT();
   return (
     <span
@@ -19,13 +26,20 @@ export function EdgeBadge({ look: { state, label, by } }: { look: EdgeLook }) {
       )}
     >
       <span className="flex items-center justify-center gap-0.5">
-        {state === "failed" && <Sign state={state} className="size-3" />}
+        {signed && <Sign state={state} className="size-3" />}
         {t.of(label)}
       </span>
-      {by && <span className="block text-[10px]/3 font-medium">{by}</span>}
+      {below && <span className="block text-[10px]/3 font-medium">{below}</span>}
     </span>
   );
 }
+
+export const EdgeBadge = ({ look: { state, label, by, test } }: { look: EdgeLook }) => (
+  <span className="flex flex-col items-center gap-0.5">
+    {label && <Pill state={state} label={label} signed={state === "failed"} below={by} />}
+    {test && <Pill state={test.state} label={test.label} signed below={<TimeAgo time={test.at} />} />}
+  </span>
+);
 
 export function FlowEdge({
   data,
@@ -38,7 +52,7 @@ export function FlowEdge({
 }: EdgeProps<FlowEdgeType>) {
   if (!data) return null;
   const { look, spread, intoHub } = data;
-  const { state, label } = look;
+  const state = lineState(look);
   const [path, x, y] = getBezierPath({
     sourceX,
     targetX,
@@ -58,7 +72,7 @@ export function FlowEdge({
           strokeDasharray: state === "passed" ? undefined : "5 4",
         }}
       />
-      {label && (
+      {(look.label || look.test) && (
         <EdgeLabelRenderer>
           <span className="absolute" style={{ transform: `translate(-50%, -50%) translate(${x}px, ${y}px)` }}>
             <EdgeBadge look={look} />

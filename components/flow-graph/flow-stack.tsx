@@ -2,7 +2,7 @@ import clsx from "clsx";
 import { ArrowDown } from "lucide-react";
 import { Fragment } from "react";
 import { TEXT } from "../ui/tone";
-import type { EdgeLook } from "./edge-label";
+import { type EdgeLook, lineState } from "./edge-label";
 import { EdgeBadge } from "./flow-edge";
 import { type FlowNodeType, NodeBody } from "./flow-node";
 
@@ -13,8 +13,8 @@ export interface Layer {
 
 const Arrow = ({ edge }: { edge: EdgeLook }) => (
   <span className="flex min-h-9 items-center justify-center gap-1">
-    <ArrowDown aria-hidden className={clsx("size-4", TEXT[edge.state])} />
-    {edge.label && <EdgeBadge look={edge} />}
+    <ArrowDown aria-hidden className={clsx("size-4", TEXT[lineState(edge)])} />
+    <EdgeBadge look={edge} />
   </span>
 );
 

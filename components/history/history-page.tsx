@@ -24,7 +24,13 @@ import { choosePeriod, RangePicker, usePeriod } from "./range-picker";
 const PAGE_SIZE = 50;
 const [FIRST_SERVICES, MOST_SERVICES] = [8, 500];
 
-const TYPES = { problem: msg("Problems"), change: msg("Changes"), cluster: msg("Clusters"), gap: msg("Gaps") };
+const TYPES = {
+  problem: msg("Problems"),
+  change: msg("Changes"),
+  traffic: msg("Traffic tests"),
+  cluster: msg("Clusters"),
+  gap: msg("Gaps"),
+};
 const NO_FILTERS = { namespace: "", service: "", cluster: "", type: "", problem: "" };
 
 const useFilters = (): typeof NO_FILTERS => ({

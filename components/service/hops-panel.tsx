@@ -8,12 +8,12 @@ import { HOP_TITLES } from "@/core/report/hops";
 import { useT } from "../language/use-t";
 import { Badge } from "../ui/badge";
 import { Card } from "../ui/card";
-import { CodeBlock } from "../ui/code-block";
 import { Prose } from "../ui/prose";
 import { Sign } from "../ui/sign";
 import { TimeAgo } from "../ui/time";
 import { FindingCard, findingKey } from "./finding-card";
 import { FindingOnset } from "./finding-onset";
+import { NetworkHop } from "./network-hop";
 
 interface Props {
   service: Worded<ServiceReport>;
@@ -31,29 +31,6 @@ function consumerHeading({ cluster, state, live, missing }: Worded<ConsumerView>
 function serviceHeading({ health, serves }: Worded<ServiceReport>, hasFault: boolean): Text {
   if (health === "healthy") return serves ? msg("Its endpoints are collected") : msg("Nothing is wrong");
   return hasFault ? msg("What is wrong?") : msg("Nothing is known yet");
-}
-
-function NetworkTest({ consumer: { network } }: { consumer: Worded<ConsumerView> }) {
-  const t = useT();
-  if (!network.command) return null;
-  const { onlySuspect } = network;
-  return (
-    <details open={onlySuspect} className="text-[13px]">
-      <summary className="text-link">{t("Test it")}</summary>
-      <div className="mt-2 flex flex-col gap-2">
-        <p>
-          {t.of(
-            sentences(
-              onlySuspect && t("Every step above passes, so if calls fail, the pod network is what is left."),
-              ...network.notes,
-            ),
-          )}
-        </p>
-        <p className="text-muted">{t("This tries the name, the cluster IP and one remote Pod in turn:")}</p>
-        <CodeBlock code={network.command} />
-      </div>
-    </details>
-  );
 }
 
 function Hop({
@@ -137,7 +114,7 @@ export function HopsPanel({ service, consumer, actionFor }: Props) {
           {consumer.hops.map((hop) => (
             <Hop key={hop.hop} hop={hop}>
               {cards(notes.filter((finding) => finding.hop === hop.hop))}
-              {hop.hop === "network" && <NetworkTest consumer={consumer} />}
+              {hop.hop === "network" && <NetworkHop service={service} consumer={consumer} />}
             </Hop>
           ))}
         </ol>

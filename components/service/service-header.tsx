@@ -10,6 +10,8 @@ import { useCurrentAt } from "../data/use-freshness";
 import { useLanguages, useT } from "../language/use-t";
 import { SnapshotButton } from "../snapshot/snapshot-button";
 import { optInWords } from "../sync/wording";
+import { TrafficButton } from "../traffic/traffic-button";
+import { useOpenTrafficTest } from "../traffic/traffic-provider";
 import { Badge, HealthBadge } from "../ui/badge";
 import { Button, LinkButton } from "../ui/button";
 import { Guarded } from "../ui/guarded";
@@ -31,6 +33,7 @@ export function ServiceHeader({ service, canSync, onTask }: Props) {
   const { language } = useLanguages();
   const currentAt = useCurrentAt();
   const { outcome, copy } = useCopy();
+  const testTraffic = useOpenTrafficTest();
   const words = optInWords(lookOf(service));
   const title = (
     <>
@@ -63,6 +66,7 @@ export function ServiceHeader({ service, canSync, onTask }: Props) {
         {(outcome && t.of(outcome.text)) ?? t("Copy as Markdown")}
       </Button>
       {!takenAt && <SnapshotButton path={servicePath({ namespace, name }, "/snapshot")} />}
+      {service.consumers.length > 0 && <TrafficButton onClick={() => testTraffic([{ kind, namespace, name }])} />}
       {!readOnly && service.form && (
         <Guarded denied={denied.edit} label={t("Edit")}>
           <LinkButton href={servicePath(service, "/edit")}>{t("Edit")}</LinkButton>

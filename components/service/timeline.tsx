@@ -22,6 +22,7 @@ import { CountsCharts } from "./counts-charts";
 
 const MAX_CHARTS = 8;
 const SOURCES = {
+  traffic: msg("Traffic test"),
   change: msg("Change", { meaning: "noun" }),
   finding: msg("Finding"),
   event: msg("Event"),

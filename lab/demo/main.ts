@@ -15,6 +15,7 @@ const NOTICE =
   "This is a lab: the apiservers are real, but Karmada is a stand-in and no Pod runs. The stand-in follows your changes, except where it is switched off for one service to show a fault.";
 const PLAIN_NOTICE =
   "This is a lab: the apiservers are real, but no Pod runs. Its hub is not Karmada, so an import needs Sync.";
+const NO_PODS = "No Pods run in this lab, so traffic cannot be tested.";
 const CHURN_MS = 4000;
 const GRACE = "3s";
 
@@ -63,7 +64,7 @@ export async function withDemoLab({ port, withoutKarmada }: DemoFlags, startCons
       ...(karmada ? [PULL_MEMBER] : lab.members).flatMap((member) => ["--member", `${member}=${member}`]),
     ];
     if (karmada) await startGateway(lab, connect);
-    const args = [...connect, "--port", String(port), "--grace", GRACE, "--notice", notice];
+    const args = [...connect, "--port", String(port), "--grace", GRACE, "--notice", notice, "--refuse-probes", NO_PODS];
     const server = await startConsole(lab, args, notice);
     void churn(churning, stopping.signal);
     await Promise.race([
