@@ -11,7 +11,7 @@ export interface Manifest {
   [field: string]: unknown;
 }
 
-const ignore404 = (error: unknown) => {
+export const ignore404 = (error: unknown) => {
   if (statusOf(error) !== 404) throw error;
   return undefined;
 };

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { parse, parseAllDocuments } from "yaml";
-import { ensureHelm, ensurePromtool } from "@/lab/binaries/deploy-tools";
+import { ensureHelm, ensurePromtool } from "@/lab/binaries/tools";
 import { startFairlead } from "@/lab/fairlead";
 import { freePorts } from "@/lab/processes/ports";
 import { objectPath, resourcePath } from "@/server/kube/paths";

@@ -1,6 +1,5 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect } from "vitest";
 import { findProgram } from "@/lab/binaries/find";
 import { findKubernetesProgram } from "@/lab/binaries/kubernetes";
 import { nodeName } from "@/lab/gateway";
@@ -14,29 +13,27 @@ const MARKER = { namespace: "default", name: "marker" };
 const MARKER_ADDRESS = "192.0.2.200";
 
 /**
- * The network namespace of all members' Pods. It owns every Pod address, so a call to one without a server is refused
- * at once.
+ * The network namespace of some Pods, by default those of all members. It owns every address in its range, so a call to
+ * one without a server is refused at once.
  */
-export async function podNetwork(lab) {
-  expect(
-    [findKubernetesProgram("kube-proxy"), findProgram("nft"), findProgram("ip")],
-    "this needs kube-proxy, nftables and iproute2",
-  ).not.toContain(undefined);
-  const pods = await networkWithAgent(lab.processes, "pods");
-  await pods.run("ip", "route", "add", "local", "10.0.0.0/8", "dev", "lo");
-  return pods;
+export async function podNetwork(lab, name = "pods", range = "10.0.0.0/8") {
+  if (!findKubernetesProgram("kube-proxy") || !findProgram("nft") || !findProgram("ip"))
+    throw new Error("This needs kube-proxy, nftables and iproute2.");
+  const pods = await networkWithAgent(lab.processes, name);
+  await pods.run("ip", "route", "add", "local", range, "dev", "lo");
+  return { ...pods, range };
 }
 
-async function link(node, address, pods, name) {
-  await node.run("ip", "link", "add", "eth0", "up", "type", "veth", "peer", "name", name, "netns", String(pods.pid));
+async function link(node, address, pods, name, device) {
+  await node.run("ip", "link", "add", device, "up", "type", "veth", "peer", "name", name, "netns", String(pods.pid));
   await pods.run("ip", "link", "set", name, "up");
-  await node.run("ip", "address", "add", `${address}/32`, "dev", "eth0");
-  await node.run("ip", "route", "add", "default", "dev", "eth0");
+  await node.run("ip", "address", "add", `${address}/32`, "dev", device);
+  await node.run("ip", "route", "add", pods.range, "dev", device);
   await pods.run("ip", "route", "add", address, "dev", name);
 }
 
-/** A member's Node: a network namespace with the real kube-proxy, linked only to the Pods' namespace. */
-export async function nodeNetwork(lab, cluster, pods) {
+/** A member's Node: a network namespace with the real kube-proxy, linked only to the Pods' namespaces. */
+export async function nodeNetwork(lab, cluster, ...podNetworks) {
   const api = lab.api(cluster);
   const address = `192.0.2.${lab.members.indexOf(cluster) + 1}`;
   await api.patch(
@@ -47,26 +44,33 @@ export async function nodeNetwork(lab, cluster, pods) {
     "status",
   );
   const node = await networkWithAgent(lab.processes, nodeName(cluster));
-  await link(node, address, pods, cluster);
+  for (const [index, pods] of podNetworks.entries()) await link(node, address, pods, cluster, `eth${index}`);
   await node.exposePort(lab.portOf(cluster));
   const kubeconfig = join(lab.folder, `${cluster}-kube-proxy.config`);
   writeFileSync(
     kubeconfig,
     JSON.stringify({ ...JSON.parse(readFileSync(lab.kubeconfig, "utf8")), "current-context": cluster }),
   );
-  node.start(
-    `${cluster}-kube-proxy`,
-    findKubernetesProgram("kube-proxy"),
-    `--kubeconfig=${kubeconfig}`,
-    "--proxy-mode=nftables",
-    `--hostname-override=${nodeName(cluster)}`,
-    "--iptables-min-sync-period=10ms",
-    "--oom-score-adj=0",
-    // Zeros keep kube-proxy from changing the connection-tracking settings of the whole machine.
-    "--conntrack-max-per-core=0",
-    "--conntrack-tcp-timeout-established=0",
-    "--conntrack-tcp-timeout-close-wait=0",
-  );
+  const startKubeProxy = () =>
+    node.start(
+      `${cluster}-kube-proxy`,
+      findKubernetesProgram("kube-proxy"),
+      `--kubeconfig=${kubeconfig}`,
+      "--proxy-mode=nftables",
+      `--hostname-override=${nodeName(cluster)}`,
+      "--iptables-min-sync-period=10ms",
+      "--oom-score-adj=0",
+      // Zeros keep kube-proxy from changing the connection-tracking settings of the whole machine.
+      "--conntrack-max-per-core=0",
+      "--conntrack-tcp-timeout-established=0",
+      "--conntrack-tcp-timeout-close-wait=0",
+    );
+  startKubeProxy();
+  /** Leaves the Node as one on which kube-proxy never ran. */
+  async function stopKubeProxy() {
+    await lab.processes.stop(`${cluster}-kube-proxy`);
+    await node.run("nft", "flush", "ruleset");
+  }
 
   let port = 10_000;
   /**
@@ -81,5 +85,5 @@ export async function nodeNetwork(lab, cluster, pods) {
     if (!(await until(async () => isMarked(await node.run("nft", "list", "ruleset")), 60_000)))
       throw new Error(`kube-proxy in ${cluster} did not follow: ${lab.processes.log(`${cluster}-kube-proxy`)}`);
   }
-  return { ...node, caughtUp };
+  return { ...node, address, caughtUp, startKubeProxy, stopKubeProxy };
 }

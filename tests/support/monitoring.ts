@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { expect, onTestFinished } from "vitest";
-import { ensureAlertmanager, ensurePrometheus } from "@/lab/binaries/deploy-tools";
+import { ensureAlertmanager, ensurePrometheus } from "@/lab/binaries/tools";
 import { freePorts } from "@/lab/processes/ports";
 import { folderWith } from "./folder";
 import { serve } from "./servers";

@@ -7,8 +7,10 @@ import { json, text } from "node:stream/consumers";
 
 /** The kernel makes a connection at once or never, so this only ends the wait for packets that were dropped. */
 const CONNECT_MS = 250;
+const MOST_KEPT = 100;
 
 const servers = new Map();
+const sockets = [];
 
 const callOnce = (url) =>
   new Promise((resolve) => {
@@ -33,9 +35,13 @@ const orders = {
     for (const place of places.filter((each) => !servers.has(each))) {
       const [host, port] = place.split(":");
       servers.set(place, createServer((_, response) => response.end(host)).listen(port, host));
+      servers.get(place).on("connection", (socket) => sockets.length < MOST_KEPT && sockets.push(socket));
       await once(servers.get(place), "listening");
     }
   },
+
+  /** How many bytes came on each of the first connections. */
+  visits: () => sockets.map(({ bytesRead }) => bytesRead),
 
   /** Each request has a connection of its own. Gives how often each answer came. */
   async call(url, amount) {

@@ -37,6 +37,7 @@ export async function networkWithAgent(processes, name) {
   return {
     ...network,
     answerAt: (places) => order("answerAt", places),
+    visits: () => order("visits"),
     call: (url, amount = 1) => order("call", url, amount),
     /**
      * Makes a loopback port of this machine reachable inside. It goes through a socket file, so the namespace needs no

@@ -38,7 +38,8 @@ function retaining(manifest: Resource, current: Resource | undefined): Resource 
   return { ...manifest, spec, metadata: marked(own, manifest.metadata).metadata };
 }
 
-function reflected({ spec, status }: Resource) {
+function reflected({ kind, spec, status }: Resource) {
+  if (kind === "Pod") return [{ status }];
   if (spec?.replicas === undefined) return [{ health: "Healthy" }];
   return [{ health: (status?.readyReplicas ?? 0) === spec.replicas ? "Healthy" : "Unhealthy", status }];
 }

@@ -5,9 +5,9 @@ import { unpackWithApt } from "./apt";
 import { installFromCondaForge } from "./conda";
 import { cacheFolder, findProgram, pathFolders } from "./find";
 
-function ensure(name: string, install: (prefix: string) => void, folder = name): string {
+function ensure(name: string, install: (prefix: string) => void, folder = name, elsewhere = pathFolders()): string {
   const prefix = join(cacheFolder(), folder);
-  const find = () => findProgram(name, [...pathFolders(), join(prefix, "bin"), join(prefix, "usr/bin")]);
+  const find = () => findProgram(name, [...elsewhere, join(prefix, "bin"), join(prefix, "usr/bin")]);
   if (!find()) install(prefix);
   const found = find();
   if (!found) throw new ExpectedError(`${name} could not be installed.`, { nextStep: "Put it on the PATH." });
@@ -21,6 +21,12 @@ const fromDebian = (program: string, name: string) => ensure(program, (prefix) =
 export const ensurePromtool = () => fromDebian("promtool", "prometheus");
 
 export const ensurePrometheus = () => fromDebian("prometheus", "prometheus");
+
+export const ensureCoreDns = () => ensure("coredns", (prefix) => installFromCondaForge(prefix, ["coredns"]));
+
+/** One on the PATH would not do, as it may need libraries that a container lacks. */
+export const ensureBusybox = () =>
+  ensure("busybox", (prefix) => unpackWithApt(prefix, "busybox-static"), "busybox-static", []);
 
 const TEMPLATES = "/usr/share/prometheus/alertmanager";
 
