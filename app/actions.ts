@@ -6,7 +6,7 @@ import type { Result } from "@/core/api/result";
 import { batchCommit, batchIds, batchReview } from "@/core/change/batch";
 import { changeRequest, drainChange } from "@/core/change/types";
 import { inLanguage, msg } from "@/core/language/text";
-import { testId, trafficRun } from "@/core/traffic/request";
+import { trafficRun } from "@/core/traffic/request";
 import { contextChooserFor } from "@/server/console/context-chooser";
 import { currentView } from "@/server/console/runtime";
 import type { View } from "@/server/console/view";
@@ -116,7 +116,7 @@ export async function testTraffic(input: unknown) {
 }
 
 export async function cancelTraffic(input: unknown) {
-  return act(writerFor, testId, input, (writer, id) => writer.cancelTraffic(id));
+  return act(writerFor, trafficRun, input, (writer, run) => writer.cancelTraffic(run));
 }
 
 export async function listContexts(input: unknown) {

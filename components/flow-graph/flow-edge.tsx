@@ -34,9 +34,10 @@ function Pill({
   );
 }
 
+/** A test's result takes the room of `by`, or the badges of neighbouring edges would overlap. */
 export const EdgeBadge = ({ look: { state, label, by, test } }: { look: EdgeLook }) => (
   <span className="flex flex-col items-center gap-0.5">
-    {label && <Pill state={state} label={label} signed={state === "failed"} below={by} />}
+    {label && <Pill state={state} label={label} signed={state === "failed"} below={!test && by} />}
     {test && <Pill state={test.state} label={test.label} signed below={<TimeAgo time={test.at} />} />}
   </span>
 );

@@ -20,6 +20,8 @@ import { FlowGraph } from "../flow-graph/flow-graph";
 import { useT } from "../language/use-t";
 import { SyncDialog } from "../sync/sync-dialog";
 import { optInWords } from "../sync/wording";
+import { TrafficButton } from "../traffic/traffic-button";
+import { useOpenTrafficTest } from "../traffic/traffic-provider";
 import { Button, LinkButton } from "../ui/button";
 import { EmptyState, Loading } from "../ui/empty-state";
 import { Guarded } from "../ui/guarded";
@@ -84,6 +86,7 @@ function Content({
   const t = useT();
   const { status } = useLive();
   const { data: service, error } = useService(id, initial);
+  const testTraffic = useOpenTrafficTest();
   const [asked, choose] = useUrlState("consumer");
 
   if (!service || (error instanceof ApiError && (error.status === 404 || error.status === 403))) {
@@ -107,7 +110,11 @@ function Content({
 
   const consumer = service.consumers.find(({ cluster }) => cluster === asked) ?? worstConsumer(service.consumers);
   const canSync = !status.readOnly && (!lookOf(service).isInactive || service.syncing);
-  const actionFor = ({ code, cluster, repair, syncCanCure }: Worded<FindingView>) => {
+  const actionFor = ({ code, cluster, consumers, repair, syncCanCure }: Worded<FindingView>) => {
+    if (code === "traffic-test-failed")
+      return (
+        <TrafficButton primary label={t("Test again…")} onClick={() => testTraffic([{ ...service, consumers }])} />
+      );
     if (code === "cluster-unreadable" && cluster) return <ContextChooser cluster={cluster} />;
     const request = {
       type: "repair",

@@ -9,7 +9,7 @@ import { unwrap } from "../data/api";
 export interface TrafficActions {
   preview(id: ServiceId): Promise<Result<Worded<TrafficPreview>>>;
   run(run: TrafficRun): Promise<Result<Promise<Worded<ProbeOutcome>>[]>>;
-  cancel(testId: string): Promise<Result<unknown>>;
+  cancel(run: TrafficRun): Promise<Result<unknown>>;
 }
 
 /** Previews a test of one service, runs it from the chosen consumers, and collects their results as they come. */
@@ -24,11 +24,14 @@ export function useTrafficTest(actions: TrafficActions, id: ServiceId) {
     staleTime: Infinity,
     gcTime: 0,
   });
-  const testId = preview.data?.testId ?? "";
+  const requestFor = (probes: Worded<ProbePreview>[] = []): TrafficRun => ({
+    id,
+    testId: preview.data?.testId ?? "",
+    consents: probes.map(({ cluster, signature }) => ({ cluster, signature })),
+  });
   const run = useMutation({
     async mutationFn(probes: Worded<ProbePreview>[]) {
-      const consents = probes.map(({ cluster, signature }) => ({ cluster, signature }));
-      const each = await unwrap(actions.run({ id, testId, consents }));
+      const each = await unwrap(actions.run(requestFor(probes)));
       const shown = each.map(async (pending) => {
         const outcome = await pending;
         setOutcomes((known) => ({ ...known, [outcome.cluster]: outcome }));
@@ -36,7 +39,7 @@ export function useTrafficTest(actions: TrafficActions, id: ServiceId) {
       await unwrap(Promise.all(shown).then((value) => ({ value })));
     },
   });
-  const cancel = useMutation({ mutationFn: () => unwrap(actions.cancel(testId)) });
+  const cancel = useMutation({ mutationFn: () => unwrap(actions.cancel(requestFor(run.variables))) });
   return {
     probes: preview.data?.probes,
     error: run.error ?? cancel.error ?? preview.error,

@@ -6,7 +6,9 @@ const finite = (time: number | undefined) => (Number.isFinite(time) ? time : und
 
 function onsetOfNew(finding: Finding, { ages, now, watchedSince = now }: Timing): Onset | undefined {
   const { code, since, beganAt = now } = finding;
-  if (ages?.watched) return { at: Math.max(beganAt, watchedSince), atLeast: beganAt < watchedSince };
+  // A test shows when a fault was found, and not when it began.
+  const atLeast = beganAt < watchedSince || code === "traffic-test-failed";
+  if (ages?.watched) return { at: Math.max(beganAt, watchedSince), atLeast };
   const at = (CATALOGUE[code].datesItself && finite(since)) ?? (ages && now);
   return at === undefined ? undefined : { at, atLeast: true };
 }

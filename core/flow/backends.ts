@@ -2,6 +2,7 @@ import { sortBy, sum } from "es-toolkit";
 import type { Facts } from "../fleet/facts";
 import { HUB, latest } from "../fleet/reader";
 import type { ResourceBinding } from "../objects/karmada";
+import { LABEL } from "../objects/keys";
 import { WORKLOAD_KINDS } from "../objects/kinds";
 import type { Pod, Workload } from "../objects/kubernetes";
 import { isPodReady, isPodRunning } from "../objects/pods";
@@ -16,8 +17,12 @@ export function selectorIn(flow: Flow, provider?: Provider): Record<string, stri
   return spec && spec.type !== "ExternalName" && Object.keys(spec.selector).length > 0 ? spec.selector : undefined;
 }
 
+/** The Pod of a traffic test is no workload, and must not be offered as what a selector should match. */
 const runningAmong = memo((pods: readonly Pod[]) =>
-  sortBy(pods.filter(isPodRunning), [({ metadata }) => metadata.name]),
+  sortBy(
+    pods.filter((pod) => isPodRunning(pod) && !(LABEL.probe in pod.metadata.labels)),
+    [({ metadata }) => metadata.name],
+  ),
 );
 
 export function runningPods(flow: Flow, cluster: string): readonly Pod[] | undefined {

@@ -3,6 +3,7 @@ import type { KarmadaPart } from "../api/types";
 import { CATALOGUE } from "../findings/catalogue";
 import { serviceTopic } from "../fleet/topics";
 import { msg, type Text } from "../language/text";
+import { listed } from "../language/words";
 import { timeOf } from "../objects/meta";
 import { liesInCluster } from "../report/blame";
 import { showCommand } from "../report/commands";
@@ -34,13 +35,18 @@ function unaccepted(gate: KarmadaPart): Partial<Cause> {
   };
 }
 
-function titleOf({ findings: [{ code, part, hop }] }: Touch, cluster: string | undefined): Text {
+function titleOf(
+  { findings: [{ code, part, hop, blames, providers = [] }] }: Touch,
+  cluster: string | undefined,
+): Text {
   const { title } = CATALOGUE[code];
   if (part === "controller-manager") return msg("karmada-controller-manager is down");
   if (!cluster) return title;
   if (code === "cluster-not-ready" || code === "cluster-unreadable")
     return memberTitle(cluster, code === "cluster-not-ready");
   if (code === "drain-pending") return msg("The drain of {cluster} has not taken effect", { cluster });
+  if (code === "traffic-test-failed" && blames === "neither")
+    return msg("Calls from {cluster} do not reach Pods of {providers}", { cluster, providers: listed(providers) });
   if (code === "slices-not-collected") return msg("Karmada does not collect the endpoints of {cluster}", { cluster });
   if (code === "slices-stale" && hop === "collected")
     return msg("Karmada's record of {cluster} is out of date", { cluster });

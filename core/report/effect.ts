@@ -2,7 +2,7 @@ import { uniq } from "es-toolkit";
 import type { Diagnosis } from "../diagnosis/diagnose";
 import { WHOLE } from "../diagnosis/outlets";
 import { CATALOGUE } from "../findings/catalogue";
-import { type Finding, hasInternalError, isCause, lowersHealth } from "../findings/finding";
+import { affects, type Finding, hasInternalError, isCause, lowersHealth } from "../findings/finding";
 import type { Standing } from "../findings/standing";
 import { isDeclared } from "../flow/declaration";
 import { isWhole } from "../flow/links";
@@ -12,7 +12,7 @@ import { msg, type Text } from "../language/text";
 import { listed } from "../language/words";
 import { mechanismOf, wantedServiceOf } from "../mechanisms";
 
-// What callers experience, in a sentence. It comes from the counts alone, so it cannot disagree with them.
+// What callers experience, in a sentence. It comes from the counts and from traffic tests alone, so it cannot disagree with them.
 
 const namesOf = (members: { cluster: string }[]) => listed(members.map(({ cluster }) => cluster));
 
@@ -98,6 +98,14 @@ function partialLoss(flow: Flow): Text | undefined {
     : msg("Some ready endpoints do not reach {clusters}.", { clusters: namesOf(short) });
 }
 
+function failedCalls({ flow, findings }: Diagnosis): Text | undefined {
+  const failures = findings.filter(({ code }) => code === "traffic-test-failed");
+  const callers = flow.consumers.filter(({ cluster }) => failures.some((failure) => affects(failure, cluster)));
+  return callers.length > 0
+    ? msg("Calls from {clusters} failed in a traffic test.", { clusters: namesOf(callers) })
+    : undefined;
+}
+
 function uncertainty({ consumers, providers }: Flow): Text | undefined {
   const unread = consumers.filter(({ supply }) => supply === "unread");
   if (unread.length > 0)
@@ -122,7 +130,6 @@ function caveatOf(cause: Finding | undefined) {
   if (!cause) return undefined;
   const { hop, code, severity, cluster } = cause;
   const { harm } = CATALOGUE[code];
-  if (harm === "calls-failed") return "callsFailed";
   if (hop === "network" || harm === "calls-may-fail") return "callsMayFail";
   if (harm === "port-fails") return "portFails";
   if (harm === "wrong-pod") return "wrongPod";
@@ -145,7 +152,7 @@ function sufficiency(flow: Flow, cause: Finding | undefined): Text {
       { clusters: namesOf(consumers), clusterCount: consumers.length },
     );
   return msg(
-    "{clusters} {clusterCount, plural, =1 {has} other {have}} {expected, plural, one {the # ready endpoint} other {all # ready endpoints}}{caveat, select, callsFailed {, but calls failed in a test} callsMayFail {, but calls may fail} portFails {, but calls to a port fail} wrongPod {, but a Pod's name may lead to another Pod} noneFromProvider {, but none from {provider}} forNow {, for now} other {}}.",
+    "{clusters} {clusterCount, plural, =1 {has} other {have}} {expected, plural, one {the # ready endpoint} other {all # ready endpoints}}{caveat, select, callsMayFail {, but calls may fail} portFails {, but calls to a port fail} wrongPod {, but a Pod's name may lead to another Pod} noneFromProvider {, but none from {provider}} forNow {, for now} other {}}.",
     {
       clusters: namesOf(consumers),
       clusterCount: consumers.length,
@@ -192,5 +199,5 @@ export function effectOf(diagnosis: Diagnosis): Text {
     lastHarmed.length > 0
       ? msg("{clusters} had a fault when that could last be checked.", { clusters: namesOf(lastHarmed) })
       : undefined;
-  return partialLoss(flow) ?? lastHarm ?? uncertainty(flow) ?? sufficiency(flow, cause);
+  return partialLoss(flow) ?? failedCalls(diagnosis) ?? lastHarm ?? uncertainty(flow) ?? sufficiency(flow, cause);
 }

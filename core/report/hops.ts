@@ -170,9 +170,10 @@ export function hopsOf(flow: Flow, consumer: Consumer, findings: Finding[]): Hop
         warned: !error && causes.length > 0,
       };
     };
-    // A test went the whole way, so its result stands whatever failed earlier.
+    // A test went the whole way, so its result stands whatever failed earlier. A pass hides no error of this hop.
     const test = hop === "network" && standingResult(flow, consumer.cluster);
-    if (test) return result(test.state === "passed" || test.state === "failed" ? test.state : "unknown", test.summary);
+    if (test && (!error || test.state === "failed"))
+      return result(test.state === "passed" || test.state === "failed" ? test.state : "unknown", test.summary);
     if (error) return result("failed", hop === "usable" ? detail : CATALOGUE[error.code].title);
     if (ok === false && failedEarlier)
       return result("waiting", hop === "usable" ? detail : msg("Not checked: an earlier step failed"));

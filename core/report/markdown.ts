@@ -65,6 +65,10 @@ export function toMarkdown(service: Worded<ServiceReport>, observedAt: string, l
       [msg("Consumer"), msg("Name to call"), msg("Endpoints")],
       consumers.map((consumer) => [consumer.cluster, consumer.dnsName, withAge(consumer)]),
     ),
+    table(
+      [msg("Traffic test from"), msg("Time"), msg("Result")],
+      consumers.flatMap(({ cluster, network: { test } }) => (test ? [[cluster, test.at, test.summary]] : [])),
+    ),
     causes.flatMap(findingBlocks),
     rest.length > 0
       ? section(msg("Also seen"), rest.map(({ code, summary }) => `- \`${code}\`: ${plain(summary)}`).join("\n"))

@@ -30,7 +30,7 @@ const connection = z.object({
 });
 
 const obstacle = z.object({
-  why: z.enum(["image", "quota", "admission", "node", "pod", "time", "work", "access"]),
+  why: z.enum(["image", "quota", "admission", "node", "pod", "deleted", "time", "work", "access"]),
   /** What the cluster said. */
   detail: z.string(),
 });

@@ -4,11 +4,9 @@ import type { Failure } from "../api/result";
 import type { TrafficResult } from "../api/types";
 import type { Text } from "../language/text";
 
-export const testId = z.string().regex(/^[0-9a-f]{10}$/);
-
 export const trafficRun = z.object({
   id: serviceId,
-  testId,
+  testId: z.string().regex(/^[0-9a-f]{10}$/),
   consents: z.array(z.object({ cluster: z.string(), signature: z.string() })),
 });
 

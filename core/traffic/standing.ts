@@ -74,11 +74,14 @@ function standingOf(flow: Flow, consumer: Consumer, recorded: RecordedTest): Sta
     ...present.map(({ provider }) => provider),
     ...flow.providers.filter(({ ready }) => ready === null).map(({ cluster }) => cluster),
   ]);
+  const triedPorts = new Set(direct.map(({ servicePort }) => servicePort));
+  const coversAll =
+    called.every((each) => confirmed.includes(each)) && present.every(({ servicePort }) => triedPorts.has(servicePort));
   return {
     ...recorded,
     confirmed,
     faults: faultsOf(test).filter(({ provider, failed }) => !provider || failed.some(remains)),
-    passes: outcomeOf(test) === "passed" && !isStarved(consumer) && called.every((each) => confirmed.includes(each)),
+    passes: outcomeOf(test) === "passed" && !isStarved(consumer) && coversAll,
   };
 }
 

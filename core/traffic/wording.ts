@@ -8,15 +8,23 @@ import type { Circumstances, Obstacle, TrafficTest } from "./record";
 // A result is told in the past tense, as it is still shown when things have changed.
 
 function dnsFault({ consumer, lookup }: TrafficTest): Text {
-  const values = { consumer, name: lookup?.dnsName, addresses: listed(lookup?.addresses ?? []) };
-  if (lookup?.outcome === "no-server") return msg("DNS failed in {consumer}: its name server gave no answer.", values);
-  if (lookup?.outcome === "not-found") return msg("DNS failed in {consumer}: {name} was not found.", values);
+  const [name, addresses] = [lookup?.dnsName, listed(lookup?.addresses ?? [])];
+  if (lookup?.outcome === "no-server")
+    return msg("DNS failed in {consumer}: its name server gave no answer.", { consumer });
+  if (lookup?.outcome === "not-found")
+    return msg("DNS failed in {consumer}: {name} was not found.", { consumer, name });
   return lookup?.lacking.length
     ? msg("DNS failed in {consumer}: {name} resolved to {addresses}, and not to {lacking}.", {
-        ...values,
+        consumer,
+        name,
+        addresses,
         lacking: listed(lookup.lacking),
       })
-    : msg("DNS failed in {consumer}: {name} resolved to {addresses}, which no Service can have.", values);
+    : msg("DNS failed in {consumer}: {name} resolved to {addresses}, which no Service can have.", {
+        consumer,
+        name,
+        addresses,
+      });
 }
 
 /** A provider's silence means something else where it is the consumer itself, or is known to be down. */
@@ -29,51 +37,48 @@ function caseOf({ consumer, down }: TrafficTest, { kind, provider = "" }: Fault)
 
 function sentenceOf(test: TrafficTest, which: Case, faults: Fault[]): Text {
   const failed = faults.flatMap((fault) => fault.failed);
-  const values = {
-    consumer: test.consumer,
-    providers: listed(faults.map(({ provider }) => provider)),
-    count: faults.length,
-    ports: listed(uniq(failed.map(({ port }) => port))),
-    addresses: listed(uniq(failed.map(({ address }) => address))),
-    how: failed.every(({ outcome }) => outcome === "timeout") ? "timeout" : "other",
-  };
+  const { consumer } = test;
+  const [providers, count] = [listed(faults.map(({ provider }) => provider)), faults.length];
+  const ports = listed(uniq(failed.map(({ port }) => port)));
+  const addresses = listed(uniq(failed.map(({ address }) => address)));
+  const how = failed.every(({ outcome }) => outcome === "timeout") ? "timeout" : "other";
   switch (which) {
     case "dns":
       return dnsFault(test);
     case "cut-off":
       return msg(
         "Connections from {consumer} to the Pods of {providers} {how, select, timeout {timed out} other {found no way}}: the pod networks are not joined, or a policy drops the traffic.",
-        values,
+        { consumer, providers, how },
       );
     case "cut-off-inside":
       return msg(
         "The Pods of {consumer} did not answer from within {consumer}: a policy drops the traffic, or its own pod network is broken.",
-        values,
+        { consumer },
       );
     case "cut-off-down":
       return msg(
         "{providers} {count, plural, =1 {was down, and its} other {were down, and their}} Pods did not answer {consumer} either.",
-        values,
+        { providers, count, consumer },
       );
     case "patchy":
       return msg(
         "From {consumer}, {addresses} in {providers} did not answer on port {ports}, though the networks are joined: a policy drops the traffic, or a Node is cut off.",
-        values,
+        { consumer, addresses, providers, ports },
       );
     case "refused":
-      return msg("Pods of {providers} refused port {ports}: nothing listens on the target port.", values);
+      return msg("Pods of {providers} refused port {ports}: nothing listens on the target port.", { providers, ports });
     case "kube-proxy":
       return msg(
         "In {consumer} the Pods answered and the cluster IP did not, on port {ports}: kube-proxy does not forward the calls.",
-        values,
+        { consumer, ports },
       );
     case "cluster-ip":
       return msg(
         "In {consumer} calls to the cluster IP failed on port {ports}: the cause is an endpoint that was not tried, or kube-proxy.",
-        values,
+        { consumer, ports },
       );
     case "starved":
-      return msg("Calls to the Service failed in {consumer}, which had no endpoints or had dead ones.", values);
+      return msg("Calls to the Service failed in {consumer}, which had no endpoints or had dead ones.", { consumer });
   }
 }
 
@@ -107,6 +112,7 @@ const OBSTACLES: Record<Obstacle["why"], Text> = {
   admission: msg("the cluster refused the Pod"),
   node: msg("the Pod got no Node to run on"),
   pod: msg("the Pod gave no report"),
+  deleted: msg("the Pod was deleted before it reported"),
   time: msg("the Pod did not finish in time"),
   work: msg("Karmada did not report on the Pod in its Work"),
   access: msg("the Pod could not be created or read"),

@@ -1,10 +1,12 @@
 import type { FindingView, ServiceReport, State } from "@/core/api/types";
 import { isCause } from "@/core/findings/finding";
 import type { Health } from "@/core/findings/standing";
+import { DEFAULT_KIND } from "@/core/fleet/service-kinds";
 import type { Worded } from "@/core/language/text";
 import { describeEvidence, withAge } from "@/core/report/markdown";
 import { groupBy } from "@/core/util/collections";
 import { printable as safe } from "@/core/util/printable";
+import { utcTime } from "@/core/util/time";
 import { colors } from "./terminal";
 
 const { bold, dim, red, yellow, green, cyan } = colors;
@@ -32,6 +34,9 @@ function clusterLines({ providers, consumers }: Worded<ServiceReport>): string[]
     ...consumers.map((consumer) =>
       line("consumer", consumer.state, consumer.cluster, `${withAge(consumer)}  ${dim(safe(consumer.dnsName))}`),
     ),
+    ...consumers.flatMap(({ cluster, network: { test } }) =>
+      test ? line("traffic ", test.state, cluster, `${safe(test.summary)}  ${dim(utcTime(test.at))}`) : [],
+    ),
   ];
 }
 
@@ -52,7 +57,9 @@ function serviceLines(service: Worded<ServiceReport>, detailed: boolean): string
   const causes = findings.filter(isCause);
   const rest = findings.filter((finding) => !causes.includes(finding));
   const probed =
-    health === "healthy" ? consumers.find(({ network }) => network.command && network.notes.length > 0) : undefined;
+    health === "healthy"
+      ? consumers.find(({ network }) => network.command && network.notes.length > 0 && network.test?.state !== "passed")
+      : undefined;
   return [
     title,
     `  ${safe(causes.length > 0 ? verdict.headline : `${verdict.headline} ${verdict.reason}`)}`,
@@ -70,7 +77,7 @@ function serviceLines(service: Worded<ServiceReport>, detailed: boolean): string
       ? [
           "",
           ...probed.network.notes.map((line) => `  ${safe(line)}`),
-          `  Test the pod network from ${safe(probed.cluster)}:`,
+          `  Test the pod network with ${cyan(safe(`fairlead probe ${namespace}/${name}${kind === DEFAULT_KIND ? "" : ` --kind ${kind}`}`))}, or by hand from ${safe(probed.cluster)}:`,
           `    ${cyan(safe(probed.network.command ?? ""))}`,
         ]
       : []),

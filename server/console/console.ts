@@ -62,6 +62,8 @@ export class Console {
     this.reviews = new Reviews(undefined, options.outageAccess && new LastAnswers(options.outageAccess.keepMs));
     this.live = fleet instanceof LiveFleet ? fleet : undefined;
     this.graceMs = this.live ? options.graceMs : 0;
+    // An engine or a gateway has no use for these, and no right to them.
+    this.live?.watchOnHub("TrafficEvent");
     this.monitor = new Monitor(fleet, this.graceMs);
     // Only the pages read workloads and all of Karmada's Leases. Watching them from the start means that a visitor never waits for them, or causes a request.
     for (const kind of WORKLOAD_KINDS) this.live?.read(HUB, kind, CLUSTER_TOPIC);

@@ -77,9 +77,9 @@ export function writerFor(view: View) {
   }
 
   /** A preview shows the addresses of every provider, so a test of a service needs all its members to be visible. */
-  async function testing(id?: ServiceId) {
+  async function testing(id: ServiceId) {
     if (!tester) throw new ExpectedError(probesRefused, { status: 403 });
-    const [hidden] = id ? (await view.find(id)).hidden : [];
+    const [hidden] = (await view.find(id)).hidden;
     if (hidden) throw forbidden(describeLack(proxyTo(hidden)));
     return { tester, caller: { ...actor, ownRights: rights.viewer !== undefined, recordedAs: await recordedName() } };
   }
@@ -93,9 +93,9 @@ export function writerFor(view: View) {
       const { tester, caller } = await testing(run.id);
       return tester.run(run, caller);
     },
-    async cancelTraffic(testId: string) {
-      const { tester, caller } = await testing();
-      tester.cancel(testId, caller);
+    async cancelTraffic(run: TrafficRun) {
+      const { tester, caller } = await testing(run.id);
+      await tester.cancel(run, caller);
     },
     review: async (request: ChangeRequest) => writer.changes.review(request, await authorOf(request)),
     commit: async (request: ChangeRequest, signature: string, ticked: string[]) =>

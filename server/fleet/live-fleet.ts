@@ -24,7 +24,6 @@ const HUB_KINDS: Kind[] = [
   "EndpointSlice",
   "Work",
   "ResourceBinding",
-  "TrafficEvent",
 ];
 /** Past this many namespaces, one watch of the whole cluster costs its apiserver less than one for each. */
 const MAX_NAMESPACE_WATCHES = 20;
@@ -37,6 +36,7 @@ export class LiveFleet extends ConnectedFleet {
   /** Is shown each object of the control plane as its apiserver sent it, before the store trims it. */
   onHubObject?: (kind: Kind, raw: object) => void;
   private readonly watchers = new Map<string, ClusterWatcher>();
+  private readonly hubKinds: Kind[] = [];
   private allRead = false;
   private manyNamespaces = false;
   private readonly routeOf = new Map<string, string>();
@@ -50,11 +50,17 @@ export class LiveFleet extends ConnectedFleet {
       if (kind === "Cluster")
         queueMicrotask(() => guarded("following the list of members", () => this.followMembers()));
     });
-    for (const kind of HUB_KINDS) this.read(HUB, kind, CLUSTER_TOPIC);
+    for (const kind of HUB_KINDS) this.watchOnHub(kind);
+  }
+
+  /** Watches a kind in every namespace of the control plane. The fleet is loading until its first list is there. */
+  watchOnHub(kind: Kind): void {
+    this.hubKinds.push(kind);
+    this.read(HUB, kind, CLUSTER_TOPIC);
   }
 
   /** Whether a first list of the control plane is still outstanding. */
-  isLoading = () => HUB_KINDS.some((kind) => this.read(HUB, kind, CLUSTER_TOPIC).unknown?.why === "loading");
+  isLoading = () => this.hubKinds.some((kind) => this.read(HUB, kind, CLUSTER_TOPIC).unknown?.why === "loading");
 
   /** How many members have been read. Undefined once every member's first lists have arrived or failed. */
   progress() {

@@ -1,7 +1,7 @@
 import { observing } from "@/core/fleet/observing";
 import { type FleetReader, HUB } from "@/core/fleet/reader";
 import { inLanguage } from "@/core/language/text";
-import { SAVED_ANNOTATIONS } from "@/core/objects/keys";
+import { SAVED_ANNOTATIONS, TRAFFIC_REASON } from "@/core/objects/keys";
 import { type FleetObject, KINDS, type Kind } from "@/core/objects/kinds";
 import type { ServiceName } from "@/core/objects/meta";
 import { report } from "@/core/report/report";
@@ -19,7 +19,15 @@ function redact(object: FleetObject): object {
     object.kind === "Work"
       ? { spec: { ...object.spec, workload: { manifests: object.spec.workload.manifests.map(redact) } } }
       : {};
-  return { apiVersion: KINDS[object.kind].apiVersion, ...object, metadata: { ...metadata, annotations }, ...spec };
+  // A snapshot holds only Kubernetes' own kinds.
+  const event = object.kind === "TrafficEvent" && { kind: "Event", reason: TRAFFIC_REASON };
+  return {
+    apiVersion: KINDS[object.kind].apiVersion,
+    ...object,
+    metadata: { ...metadata, annotations },
+    ...spec,
+    ...event,
+  };
 }
 
 export interface Capture {

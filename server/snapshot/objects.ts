@@ -1,3 +1,4 @@
+import { TRAFFIC_REASON } from "@/core/objects/keys";
 import { type FleetObject, isKind, KINDS, type Kind, refersToKnownKind } from "@/core/objects/kinds";
 import type { Source } from "./source";
 
@@ -32,8 +33,9 @@ const misspelledKind = (kind: unknown) =>
 export function readObject(source: Source, offset: number, value: Fields, implied?: Kind): FleetObject | undefined {
   const meant = misspelledKind(value.kind);
   if (meant) throw source.problemAt(offset, `the kind "${value.kind}" should be spelled ${meant}`);
-  const kind = value.kind === undefined ? implied : kindOf(value.kind, value.apiVersion);
-  if (!kind) return undefined;
+  const named = value.kind === undefined ? implied : kindOf(value.kind, value.apiVersion);
+  if (!named) return undefined;
+  const kind = named === "Event" && value.reason === TRAFFIC_REASON ? "TrafficEvent" : named;
   const { data, error } = KINDS[kind].schema.safeParse({ ...value, kind });
   if (error) {
     const [issue] = error.issues;

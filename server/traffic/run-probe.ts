@@ -24,7 +24,7 @@ async function look(probe: Probe, signal: AbortSignal): Promise<Progress> {
   } catch (error) {
     if (!isExpected(error) && !signal.aborted) throw error;
     return statusOf(error) === 404
-      ? { result: hindered("pod", messageOf(error)) }
+      ? { result: hindered("deleted", "") }
       : { ifLast: hindered("access", messageOf(error)) };
   }
 }
@@ -42,7 +42,7 @@ async function follow(probe: Probe, timeoutMs: number, signal: AbortSignal): Pro
 }
 
 /** Waits until the object is gone, as a Work goes only after its Pod. Returns a warning if that was not seen. */
-async function remove(probe: Probe, wrote: Wrote): Promise<Text | undefined> {
+export async function removeProbe(probe: Probe, wrote: Wrote): Promise<Text | undefined> {
   const { carrier, manifest, plan } = probe;
   let [accepted, reason]: [boolean, Text] = [false, ""];
   async function isGone(): Promise<boolean> {
@@ -57,15 +57,15 @@ async function remove(probe: Probe, wrote: Wrote): Promise<Text | undefined> {
     return false;
   }
   if (await until(isGone, REMOVAL_MS, POLL_MS / 2)) return undefined;
-  const values = { object: `${carrier.kind} ${carrier.namespace}/${manifest.metadata.name}`, reason };
+  const object = `${carrier.kind} ${carrier.namespace}/${manifest.metadata.name}`;
   if (accepted && carrier.cluster === HUB)
     return msg("The {object} was deleted, and Karmada has yet to remove its Pod from {cluster}.", {
-      ...values,
+      object,
       cluster: plan.consumer,
     });
   return accepted
-    ? msg("The {object} was deleted, and is not gone yet.", values)
-    : msg("The {object} could not be removed, and is left for a later test to sweep. {reason}", values);
+    ? msg("The {object} was deleted, and is not gone yet.", { object })
+    : msg("The {object} could not be removed, and is left for a later test to sweep. {reason}", { object, reason });
 }
 
 /** An apiserver's own refusal shows that nothing was created. A lost answer does not. */
@@ -94,7 +94,7 @@ export async function runProbe(probe: Probe, timeoutMs: number, signal: AbortSig
     mayExist = !wasRefused(error);
     observed = obstacleOf(error);
   } finally {
-    if (mayExist) warning = await remove(probe, wrote);
+    if (mayExist) warning = await removeProbe(probe, wrote);
   }
   return { observed, warning };
 }

@@ -1,7 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import pLimit from "p-limit";
-import { HUB } from "@/core/fleet/reader";
 import type { ServiceId } from "@/core/fleet/service-id";
 import { serviceTopic } from "@/core/fleet/topics";
 import type { Flow } from "@/core/flow/types";
@@ -23,7 +22,7 @@ import { objectPath } from "../kube/paths";
 import { until } from "../timing";
 import { type Caller, carrierTo, demandRights, firstLacked } from "./carrier";
 import { draftProbe, type Probe } from "./probe";
-import { runProbe } from "./run-probe";
+import { removeProbe, runProbe } from "./run-probe";
 import { sweep } from "./sweep";
 import { loggingFor } from "./write-log";
 
@@ -84,9 +83,16 @@ export class Tester {
     return outcomes;
   }
 
-  /** Only whoever began a test can cancel it. */
-  cancel(testId: string, caller: Caller): void {
-    for (const { key, cancel } of this.running) if (key === keyOf(testId, caller)) cancel.abort();
+  /** Another replica may be running the test. It is then ended by deleting its Pods, as far as the user may. */
+  async cancel({ id, testId, consents }: TrafficRun, caller: Caller): Promise<void> {
+    const own = [...this.running].filter(({ key }) => key === keyOf(testId, caller));
+    for (const { cancel } of own) cancel.abort();
+    if (own.length > 0) return;
+    const { prepare } = await this.load(id, testId, caller);
+    const wrote = loggingFor(this.fleet, caller, serviceTopic(id));
+    await pLimit(AT_ONCE).map(consents, ({ cluster }) =>
+      prepare(cluster).then((probe) => removeProbe(probe, wrote), ignoreExpected),
+    );
   }
 
   /** Cancels every test, and waits for its Pods to be removed. */
@@ -125,25 +131,18 @@ export class Tester {
   }
 
   private async carryOut(flow: Flow, probe: Probe, caller: Caller, signal: AbortSignal): Promise<ProbeOutcome> {
-    if (signal.aborted) throw new ExpectedError(CANCELLED);
     const { consumer, circumstances } = probe.plan;
     const wrote = loggingFor(this.fleet, caller, serviceTopic(flow.id));
-    const [{ observed, warning }] = await Promise.all([
-      runProbe(probe, this.settings.timeoutMs, signal, wrote),
-      sweep(probe.carrier, ownerOf(flow).owner ?? "", wrote),
-    ]);
+    await sweep(probe.carrier, ownerOf(flow).owner ?? "", wrote);
+    if (signal.aborted) throw new ExpectedError(CANCELLED);
+    const { observed, warning } = await runProbe(probe, this.settings.timeoutMs, signal, wrote);
     const warnings = warning ? [warning] : [];
     if (!observed) return { ...untested(consumer, { message: CANCELLED }, Date.now()), warnings };
     const test: TrafficTest = { version: 1, consumer, by: caller.recordedAs, ...circumstances, ...observed };
-    const [at, { namespace }] = [Date.now(), flow.id];
+    const at = Date.now();
     await caller.hub
-      .request<{ metadata: { name: string } }>("POST", objectPath("Event", namespace), {
-        body: eventOf(flow, test, at),
-      })
-      .then(
-        ({ metadata }) => wrote("create", { kind: "Event", cluster: HUB, namespace }, metadata.name),
-        (error) => warnings.push(notRecorded(reasonFor("recording a traffic test", error))),
-      );
+      .request("POST", objectPath("Event", flow.id.namespace), { body: eventOf(flow, test, at) })
+      .catch((error) => warnings.push(notRecorded(reasonFor("recording a traffic test", error))));
     return { ...trafficResult(test, at), warnings };
   }
 }

@@ -1,14 +1,10 @@
 import { HUB } from "@/core/fleet/reader";
-import type { Kind } from "@/core/objects/kinds";
 import type { Actor } from "../actor";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { logWrite } from "../log";
+import type { Carrier } from "./carrier";
 
-export type Wrote = (
-  verb: "create" | "delete",
-  place: { kind: Kind; cluster: string; namespace: string },
-  name: string,
-) => void;
+export type Wrote = (verb: "create" | "delete", carrier: Carrier, name: string) => void;
 
 export const loggingFor =
   ({ controlPlane }: ConnectedFleet, { name: by }: Actor, service?: string): Wrote =>

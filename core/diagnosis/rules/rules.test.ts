@@ -21,6 +21,7 @@ import {
   unsent,
 } from "@/tests/support/scene-edits";
 import { synced } from "@/tests/support/scene-sync";
+import { tested } from "@/tests/support/scene-traffic";
 import { CATALOGUE } from "../../findings/catalogue";
 import { findingsDocument } from "../../findings/catalogue/document";
 
@@ -489,6 +490,7 @@ const CASES = {
     () => imported({ spec: { ports: [HTTP_PORT, { ...HTTP_PORT, name: "grpc", port: 90 }] } }),
     () => imported(),
   ],
+  "traffic-test-failed": ["b", () => tested(scene(), { a: "timeout" }), () => tested(scene())],
   "gateway-backends-down": ["a", () => served([], [listener(0)]), () => served()],
 };
 

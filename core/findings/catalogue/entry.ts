@@ -41,7 +41,7 @@ export interface Entry<Args> extends Wording<Args> {
    * What it does to calls although every endpoint has arrived. By default that follows from its hop and severity.
    * `not-yet` means that calls work now, and will fail once the endpoints change.
    */
-  harm?: "calls-failed" | "calls-may-fail" | "port-fails" | "wrong-pod" | "not-yet";
+  harm?: "calls-may-fail" | "port-fails" | "wrong-pod" | "not-yet";
 }
 
 export const entry = <Args = Record<string, never>>(definition: Entry<Args>) => definition;

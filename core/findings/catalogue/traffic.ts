@@ -8,7 +8,6 @@ export const trafficEntries = {
     severity: "error",
     datesItself: true,
     preflight: "ignored",
-    harm: "calls-failed",
     summary: ({ verdict }) => verdict,
     why: msg(
       "A Pod in the consumer tried the name, the cluster IP and some endpoints of each provider. Its failure stands until a later test passes, the endpoints that it tried are gone, or an hour is over.",
