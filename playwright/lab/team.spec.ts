@@ -1,6 +1,6 @@
 import { expect } from "@playwright/test";
 import { App } from "@/lab/stage";
-import { grantRoles } from "@/tests/support/roles";
+import { bind, grantRoles } from "@/tests/support/roles";
 import { serveTeam } from "@/tests/support/team";
 import { consumer, interactive, previewBatch, runSync } from "../pages";
 import { EU, test, US } from "./fixtures";
@@ -13,14 +13,6 @@ test("a viewer's controls name the missing right, and an editor's work", async (
       gate: false,
     });
   await grantRoles(lab.hub, "users-control-plane");
-  const bind = (name, namespace) =>
-    lab.hub.put({
-      apiVersion: "rbac.authorization.k8s.io/v1",
-      kind: namespace ? "RoleBinding" : "ClusterRoleBinding",
-      metadata: { name, namespace },
-      roleRef: { kind: "ClusterRole", name },
-      subjects: [{ kind: "User", name: "guest" }],
-    });
   // A console remembers a user's rights for a while, so each role gets a new one.
   async function signedIn(visit) {
     const team = await serveTeam(lab);
@@ -38,7 +30,7 @@ test("a viewer's controls name the missing right, and an editor's work", async (
     }
   }
 
-  await bind("fairlead-viewer", "mine");
+  await bind(lab.hub, "fairlead-viewer", "mine");
   await signedIn(async () => {
     for (const [name, verb] of [
       ["Edit", "patch"],
@@ -65,7 +57,7 @@ test("a viewer's controls name the missing right, and an editor's work", async (
     await expect(page.getByRole("region", { name: "Skipped" })).toContainText(/"guest" cannot .*mine \/ cart/);
   });
 
-  await Promise.all([bind("fairlead-editor", "mine"), bind("fairlead-member-viewer")]);
+  await Promise.all([bind(lab.hub, "fairlead-editor", "mine"), bind(lab.hub, "fairlead-member-viewer")]);
   await signedIn(async () => {
     await runSync(page);
     await expect(consumer(page, US)).toContainText("1 of 1");

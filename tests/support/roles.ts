@@ -22,3 +22,13 @@ export async function grant(api, user, namespace, ...rules) {
     subjects: [{ kind: "User", name: user }],
   });
 }
+
+/** Binds a ClusterRole to the guest in one namespace or, without one, in all. */
+export const bind = (api, name, namespace) =>
+  api.put({
+    apiVersion: "rbac.authorization.k8s.io/v1",
+    kind: namespace ? "RoleBinding" : "ClusterRoleBinding",
+    metadata: { name, namespace },
+    roleRef: { kind: "ClusterRole", name },
+    subjects: [{ kind: "User", name: "guest" }],
+  });
