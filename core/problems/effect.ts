@@ -6,7 +6,7 @@ import { listed, sentences } from "../language/words";
 import { summarize } from "../report/report";
 import { podsOfDownProvider } from "../traffic/standing";
 import { getOrCreate, sortedUnique } from "../util/collections";
-import type { Cause } from "./cause";
+import { type Cause, memberKey } from "./cause";
 import type { Touch } from "./touch";
 
 /** More names would drown the sentence, and the problem lists its consumers anyway. */
@@ -59,7 +59,8 @@ function blindCalls(cluster: string | undefined, touches: Touch[]): Text | false
 }
 
 /** What traffic tests have found of the Pods in a member that is down. It is what decides a drain. */
-export function testedPods({ cluster = "" }: Pick<Cause, "cluster">, touches: Touch[]): Text {
+function testedPods({ key, cluster = "" }: Cause, touches: Touch[]): Text | false {
+  if (key !== memberKey(cluster)) return false;
   const found = touches.map(({ diagnosis }) => podsOfDownProvider(diagnosis.flow, cluster));
   const [failing, answering] = ["fail", "answer"].map((result) => found.filter((each) => each === result).length);
   return sentences(
@@ -108,7 +109,7 @@ export function effectOf(cause: Cause, touches: Touch[]): Text {
   const [only] = touches;
   if (only && touches.length === 1 && !cause.outlook) return summarize(only.diagnosis).verdict.headline;
   const harm = harmOf(cause, touches).filter(Boolean);
-  if (harm.length > 0 || cause.outlook) return sentences(...harm, cause.outlook);
+  if (harm.length > 0 || cause.outlook) return sentences(...harm, testedPods(cause, touches), cause.outlook);
   const count = touches.length;
   if (cause.code === "traffic-test-failed")
     return msg("Calls to {count, plural, one {# service} other {# services}} failed in tests.", { count });

@@ -1,12 +1,11 @@
 import { sortBy } from "es-toolkit";
 import type { KarmadaPart, ProblemPage, ProblemView } from "../api/types";
 import type { Diagnosis } from "../diagnosis/diagnose";
-import { sentences } from "../language/words";
 import { getOrCreate, groupBy } from "../util/collections";
 import { memo } from "../util/memo";
 import { isoTime } from "../util/time";
-import { type Cause, memberKey, UNACCEPTED } from "./cause";
-import { consumersHit, effectOf, testedPods } from "./effect";
+import { type Cause, UNACCEPTED } from "./cause";
+import { consumersHit, effectOf } from "./effect";
 import { fleetAcceptance } from "./feature-gate";
 import { causeOfFindings, earliestOnset } from "./finding-cause";
 import { isInBacklog, keyedCauses, outageBehind } from "./grouping";
@@ -88,8 +87,6 @@ function viewOf(group: Group, now: number, gate: KarmadaPart | undefined, servic
     ...cause,
     severity: isError(group) ? "error" : "warning",
     effect: effectOf(described, touches),
-    cause:
-      cause.key === memberKey(cause.cluster ?? "") ? sentences(cause.cause, testedPods(cause, touches)) : cause.cause,
     since: isoTime(onset?.at),
     sinceAtLeast: onset?.atLeast || undefined,
     consumers: consumersHit(touches),

@@ -29,7 +29,7 @@ export const hindered = (why: Obstacle["why"], detail: string): Observed => ({
 
 /** Why a member would not create the Pod, by its own message. */
 export const refusedPod = (message: string) =>
-  hindered(/(exceeded|failed) quota/.test(message) ? "quota" : "admission", message);
+  hindered(/(exceeded|failed|unknown for) quota/.test(message) ? "quota" : "admission", message);
 
 const quote = ({ reason, message }: z.output<typeof explained>) => [reason, message?.trim()].filter(Boolean).join(": ");
 

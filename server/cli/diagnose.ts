@@ -18,7 +18,14 @@ import { diagnoseOnce } from "../fleet/read-diagnoses";
 import { Subcommand } from "./environment";
 import { formatProblems } from "./format-problems";
 import { formatReport } from "./format-report";
-import { type ConnectFlags, graceOption, parseKind, parseServiceName, withConnectFlags } from "./options";
+import {
+  type ConnectFlags,
+  graceOption,
+  kindOption,
+  outputOption,
+  parseServiceName,
+  withConnectFlags,
+} from "./options";
 import { notFound, readFleet, readSnapshot } from "./read-fleet";
 
 interface Flags extends ConnectFlags {
@@ -94,9 +101,9 @@ export const diagnoseCommand = () =>
       .description("say why clusters lack endpoints; exits 1 on a fault, and 2 if it cannot run")
       .argument("[namespace/name]", "one service; by default all", parseServiceName)
       .option("--cluster <name>", "answer for one consumer")
-      .option("--kind <kind>", "MultiClusterService or ServiceImport, where both have the name", parseKind)
+      .addOption(kindOption())
       .option("--snapshot <path>", "read a snapshot or a dump, and no cluster")
-      .addOption(new Option("-o, --output <format>", "the format").choices(["text", "json"]).default("text"))
+      .addOption(outputOption())
       .addOption(
         new Option("--fail-on <health>", "the least bad health that exits 1")
           .choices(["broken", "degraded", "unknown"])

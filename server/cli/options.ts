@@ -30,7 +30,7 @@ export function parseServiceName(text: string): ServiceName {
   return { namespace, name };
 }
 
-export function parseKind(text: string): ServiceKind {
+function parseKind(text: string): ServiceKind {
   const kind = parseServiceKind(text);
   if (!kind) throw new InvalidArgumentError("Give MultiClusterService or ServiceImport.");
   return kind;
@@ -93,6 +93,12 @@ export const withConnectFlags = (command: Command) =>
       "--lease-namespace <name>",
       "where Fairlead's Leases live; by default karmada-system, or kube-system without Karmada",
     );
+
+export const kindOption = () =>
+  new Option("--kind <kind>", "MultiClusterService or ServiceImport, where both have the name").argParser(parseKind);
+
+export const outputOption = () =>
+  new Option("-o, --output <format>", "the format").choices(["text", "json"]).default("text");
 
 export const graceOption = () =>
   new Option("--grace <time>", "how long a gap may last before it is a fault")

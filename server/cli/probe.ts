@@ -20,8 +20,9 @@ import { formatOutcome, previewLines } from "./format-probe";
 import {
   type ConnectFlags,
   imageOption,
+  kindOption,
+  outputOption,
   parseDuration,
-  parseKind,
   parseServiceName,
   routesFrom,
   withConnectFlags,
@@ -121,9 +122,9 @@ export const probeCommand = () =>
       .description("test real traffic from a Pod in each consumer; exits 1 if it fails, and 2 if it cannot test all")
       .argument("<namespace/name>", "the service", parseServiceName)
       .option("--cluster <name>", "test from one consumer")
-      .option("--kind <kind>", "MultiClusterService or ServiceImport, where both have the name", parseKind)
+      .addOption(kindOption())
       .addOption(imageOption("--image"))
-      .addOption(new Option("-o, --output <format>", "the format").choices(["text", "json"]).default("text"))
+      .addOption(outputOption())
       .option("--dry-run", "show each Pod, and start none")
       .option("--yes", "do not ask, even at a terminal")
       .addOption(

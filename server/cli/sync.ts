@@ -17,7 +17,7 @@ import { type OperateFlags, serveMetrics, withOperateFlags } from "./operate";
 import {
   type ConnectFlags,
   graceOption,
-  parseKind,
+  kindOption,
   parseServiceName,
   routesFrom,
   syncNamespacesOption,
@@ -93,7 +93,7 @@ export const syncCommand = () =>
     withOperateFlags(new Subcommand("sync"))
       .description("copy endpoints where Karmada does not; exits 1 if a write fails")
       .argument("[namespace/name]", "the service to opt in", parseServiceName)
-      .option("--kind <kind>", "MultiClusterService or ServiceImport, where both have the name", parseKind)
+      .addOption(kindOption())
       .addOption(
         new Option("--watch", "run the engine for every service that opts in").conflicts(["dryRun", "stop", "adopt"]),
       )

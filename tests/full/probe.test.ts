@@ -1,9 +1,11 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { parse } from "yaml";
 import { LABEL } from "@/core/objects/keys";
 import { DeclaredApp } from "@/lab/declared-app";
 import { HTTP_PORT } from "@/lab/shapes/kubernetes";
 import { CAN_ROUTE } from "../support/kube-proxy";
 import { AP, EU, pathOf, US, useLab } from "../support/lab";
+import { probePods } from "../support/probe-pods";
 import { runningFleet } from "../support/running-fleet";
 
 const lab = useLab({ reacting: { notReadyAfterMs: 1000 } });
@@ -30,8 +32,7 @@ async function stage(namespace, { pods = { [EU]: 2 }, consumers = [US], spec, im
 async function probe(app, ...args) {
   const { code, stdout, stderr } = await lab.run("probe", pathOf(app), "-o", "json", ...args);
   expect(stdout, stderr).not.toBe("");
-  for (const cluster of [US, AP])
-    expect(await lab.api(cluster).list("Pod", { labelSelector: LABEL.probe })).toEqual([]);
+  for (const cluster of [US, AP]) expect(await probePods(lab.api(cluster))).toEqual([]);
   const [result] = JSON.parse(stdout).results;
   const seen = Object.fromEntries(result.checks.map((check) => [check.target, check.result]));
   return { code, ...result, seen };
@@ -180,6 +181,24 @@ describe.runIf(CAN_ROUTE)("with real busybox, kube-proxy and CoreDNS", () => {
       summary: "Could not test from us-east: the image cannot be pulled.",
     });
     expect(await causesOf(app)).toEqual([]);
+  });
+
+  test("the script itself skips loopback and link-local addresses, and takes no argument for code", async () => {
+    const app = await stage("guarded");
+    await fleet.nodes[US].run("ip", "-6", "address", "add", "fd00:5::1/128", "dev", "lo");
+    const pod = parse((await lab.run("probe", pathOf(app), "--dry-run")).stdout);
+    const addresses = ["127.0.0.1", "169.254.0.1", "::1", "fe80::1", "fd00:5::1"];
+    pod.spec.containers[0].args = ["x; echo injected", "a", ...addresses.flatMap((address) => [address, "1"])];
+    await lab.api(US).put(pod);
+    onTestFinished(() => lab.api(US).delete("Pod", "guarded", pod.metadata.name));
+    const report = async () =>
+      (await probePods(lab.api(US)))[0].status.containerStatuses?.[0].state.terminated?.message.split("\n");
+    await expect
+      .poll(report)
+      .toEqual([
+        expect.stringMatching(/^(dns|error) /),
+        ...["0 skipped", "1 skipped", "2 skipped", "3 skipped", expect.stringMatching(/^4 refused \d+$/), "end", ""],
+      ]);
   });
 
   test("a provider that is not ready: a dead apiserver is told from dead Pods", async () => {

@@ -2,13 +2,14 @@
 
 import { once } from "node:events";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { parse } from "yaml";
 import { ANNOTATION, LABEL } from "@/core/objects/keys";
 import { DeclaredApp } from "@/lab/declared-app";
 import { runFairlead, startFairlead } from "@/lab/fairlead";
 import { CONTROL_PLANE } from "@/lab/lab";
-import { resourcePath } from "@/server/kube/paths";
+import { podSpec } from "@/lab/shapes/kubernetes";
+import { objectPath, resourcePath } from "@/server/kube/paths";
 import { pause } from "@/server/timing";
 import { AP, EU, pathOf, reportFrom, US, useLab } from "../support/lab";
 import { nextProbePod, probePods, reporting, setProbeState } from "../support/probe-pods";
@@ -41,11 +42,17 @@ const enforce = (api, namespace, level) =>
     metadata: { labels: { "pod-security.kubernetes.io/enforce": level } },
   });
 
+/** Waits until a member's admission has caught up with a change. */
+function refusesPods(cluster, namespace, reason) {
+  const body = { metadata: { name: "plain" }, spec: podSpec };
+  const tryOne = () => lab.api(cluster).client.request("POST", `${objectPath("Pod", namespace)}?dryRun=All`, { body });
+  return expect.poll(() => tryOne().then(() => "admitted", String)).toMatch(reason);
+}
+
 test("the Pod meets the restricted standard, is read while it still runs, and is removed", async () => {
   const app = await share("restricted");
   await enforce(lab.api(US), "restricted", "restricted");
-  const plain = { kind: "Pod", metadata: { ...app.id }, spec: { containers: [{ name: "app", image: "app" }] } };
-  await expect(lab.api(US).put(plain)).rejects.toThrow(/violates PodSecurity/);
+  await refusesPods(US, "restricted", /violates PodSecurity/);
 
   const { pod, ...result } = await probeReporting(app, "answered");
   expect(result).toMatchObject({ code: 0, outcome: "passed", by: "admin", warnings: [] });
@@ -133,6 +140,7 @@ test.each([
 ])("%s: it could not test, and no network is blamed", async (namespace, cluster, obstruct, cause, detail) => {
   const app = await share(namespace, [cluster]);
   await obstruct(lab.api(cluster), namespace);
+  await refusesPods(cluster, namespace, detail);
   expect(await probe(app)).toMatchObject({
     code: 2,
     outcome: "not-tested",
@@ -181,6 +189,19 @@ test("a Pod whose creation got no answer is removed all the same", async () => {
   lab.proxy.cutConnections();
   expect(await testing).toMatchObject({ code: 2, outcome: "not-tested" });
   expect(await probePods(lab.api(US))).toEqual([]);
+});
+
+test("a removal that fails is tried again, and named if it never works", async () => {
+  const app = await share("stuck");
+  onTestFinished(() => lab.proxy.refuseRequests(undefined));
+  let refusals = 2;
+  lab.proxy.refuseRequests(({ method }) => method === "DELETE" && refusals-- > 0);
+  expect((await probeReporting(app, "answered")).warnings).toEqual([]);
+  expect(await probePods(lab.api(US))).toEqual([]);
+  refusals = Infinity;
+  const { warnings, pod } = await probeReporting(app, "answered");
+  expect(warnings).toEqual([expect.stringContaining(`The Pod stuck/${pod.metadata.name} could not be removed`)]);
+  await lab.api(US).delete("Pod", "stuck", pod.metadata.name);
 });
 
 test.each([
