@@ -33,13 +33,14 @@ function providerFaults(provider: string, tried: Connection[]): Fault[] {
 }
 
 /** The cluster IP is at fault only on a port where no endpoint failed, as it may have led to that endpoint. */
-function clusterIpFault({ connections, starved }: TrafficTest, tried: Connection[]): Fault[] {
+function clusterIpFault({ connections, starved, untried }: TrafficTest, tried: Connection[]): Fault[] {
   const [{ servicePort } = { servicePort: 0 }] = tried;
   const direct = connections.filter((each) => each.provider && each.servicePort === servicePort);
   const failed = tried.filter(hasFailed);
   if (failed.length === 0 || direct.some(hasFailed)) return [];
+  if (starved || direct.length + untried.length === 0) return [{ kind: "starved", failed }];
   const isCertain = failed.length === tried.length && direct.length > 0;
-  return [{ kind: starved ? "starved" : isCertain ? "kube-proxy" : "cluster-ip", failed }];
+  return [{ kind: isCertain ? "kube-proxy" : "cluster-ip", failed }];
 }
 
 /** What went wrong in a test, in the order that a call would meet it. */

@@ -5,6 +5,7 @@ import { localClaims } from "../flow/overlap";
 import type { Consumer, Flow } from "../flow/types";
 import { isHostname, isPort, parseHost } from "../gateway/hosts";
 import { msg, type Text } from "../language/text";
+import type { Service } from "../objects/kubernetes";
 import { groupBy, sortedUnique } from "../util/collections";
 import { calledService, downSince, endpointsFor, isStarved, type Target, targetKey } from "./endpoints";
 import { policiesTellingApart } from "./policies";
@@ -50,6 +51,11 @@ function sample(targets: Target[], failedBefore: ReadonlySet<string>, room: numb
     if (chosen.length + few.length <= room) chosen.push(...few);
   }
   return chosen;
+}
+
+function doubtAbout({ supply }: Consumer, { internalTrafficPolicy }: Service["spec"]): Circumstances["doubt"] {
+  if (supply === "unread") return "unread";
+  return internalTrafficPolicy === "Local" ? "local" : undefined;
 }
 
 /** What a test would try from one consumer, or why it can try nothing. */
@@ -114,6 +120,7 @@ export function planTraffic(flow: Flow, consumer: Consumer): TrafficPlan | { ref
       untried: sortedUnique(mayHaveEndpoints).filter((provider) => !tried.includes(provider)),
       down: tried.filter((provider) => downSince(flow, provider) !== undefined),
       starved: isStarved(consumer),
+      doubt: doubtAbout(consumer, spec),
       policies: policiesTellingApart(flow, cluster, tried),
       protocols: sortedUnique([
         ...spec.ports.map(({ protocol }) => protocol).filter((protocol) => protocol !== "TCP"),

@@ -43,6 +43,8 @@ const circumstances = z.object({
   down: names,
   /** The consumer had no endpoints, or had dead ones, so its cluster IP was bound to fail. */
   starved: z.boolean(),
+  /** What else than kube-proxy could fail the cluster IP: slices that were not read, or `internalTrafficPolicy: Local`. */
+  doubt: z.enum(["unread", "local"]).optional(),
   /** NetworkPolicies that treat the test's Pod differently from other clients, as `cluster/name`. */
   policies: names,
   /** The protocols of the Service that were left out. */

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { HUB } from "@/core/fleet/reader";
+import { HTTP_PORT } from "@/lab/shapes/kubernetes";
 import { causesOf, ID, scene } from "@/tests/support/scene";
 import { tested, withClusterIps } from "@/tests/support/scene-traffic";
 import { watch } from "@/tests/support/watcher";
@@ -115,6 +116,26 @@ test("a cluster IP that fails for lack of endpoints is not blamed on kube-proxy"
   const staged = tested(scene().remove("b", "EndpointSlice"), { front: "refused" });
   expect(causesOf(staged.diagnose())).not.toContainEqual(expect.stringContaining("traffic"));
   expect(staged.report().consumers[0].network.test.summary).toMatch(/which had no endpoints/);
+});
+
+test.each([
+  [
+    "its slices cannot be read",
+    () => scene().noRoute("b"),
+    /its EndpointSlices, which could not be read, are missing, or/,
+  ],
+  [
+    "only a Pod's own Node forwards to it",
+    () => scene({ pods: { b: 1 }, spec: { internalTrafficPolicy: "Local" } }),
+    /internalTrafficPolicy is Local/,
+  ],
+  [
+    "the port has no endpoint",
+    () => scene({ spec: { ports: [HTTP_PORT, { name: "admin", port: 81 }] } }),
+    /which had no endpoints/,
+  ],
+])("kube-proxy is not blamed alone where %s", (_, stage, words) => {
+  expect(tested(stage(), { front: "timeout" }).report().consumers[0].network.test.summary).toMatch(words);
 });
 
 test("a refused port is the provider's fault, once for all consumers", () => {

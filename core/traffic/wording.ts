@@ -69,8 +69,8 @@ function sentenceOf(test: TrafficTest, which: Case, faults: Fault[]): Text {
       return msg("Pods of {providers} refused port {ports}: nothing listens on the target port.", { providers, ports });
     case "kube-proxy":
       return msg(
-        "In {consumer} the Pods answered and the cluster IP did not, on port {ports}: kube-proxy does not forward the calls.",
-        { consumer, ports },
+        "In {consumer} the Pods answered and the cluster IP did not, on port {ports}: {doubt, select, unread {its EndpointSlices, which could not be read, are missing, or } local {internalTrafficPolicy is Local and the test's Node has no such Pod, or } other {}}kube-proxy does not forward the calls.",
+        { consumer, ports, doubt: test.doubt },
       );
     case "cluster-ip":
       return msg(
@@ -104,7 +104,15 @@ const FIXES: Record<Case, Text> = {
 };
 
 export const fixFor = (test: TrafficTest, faults: Fault[]): Text =>
-  sentences(...uniq(faults.map((fault) => FIXES[caseOf(test, fault)])), msg("Then test again."));
+  sentences(
+    test.doubt === "unread" &&
+      faults.some(({ provider }) => !provider) &&
+      msg("First check that the Service and its EndpointSlices are in {consumer}, which could not be read.", {
+        consumer: test.consumer,
+      }),
+    ...uniq(faults.map((fault) => FIXES[caseOf(test, fault)])),
+    msg("Then test again."),
+  );
 
 const OBSTACLES: Record<Obstacle["why"], Text> = {
   image: msg("the image cannot be pulled"),

@@ -57,6 +57,7 @@ test.each(Object.keys(SOURCES))(
       .poll(async () => (await (await demo("/api/v1/history")).json()).strip?.at(-1)?.services)
       .toBeGreaterThan(0);
     expect((await (await demo("/api/v1/history")).json()).warning).toBeUndefined();
+    expect((await (await demo("/api/v1/status")).json()).probesRefused).toMatch(/^No Pods run/);
     await processes.stop(`${from}-demo`);
   },
 );
