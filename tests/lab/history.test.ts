@@ -89,9 +89,10 @@ test("an edit, an outage, a drain, kill -9 and a restore are told in order, with
   expect((await lab.run("restore", EU, "--yes", ...flags(folder))).code).toBe(0);
 
   // A drain is a problem of its own until Karmada follows it. It also made the member a consumer, which lacks its
-  // copies for a moment when it returns.
-  const isPassing = ({ at, title, problem }) =>
-    problem?.code === "drain-pending" || (problem && title.includes(EU) && at >= returningAt);
+  // copies for a moment when it returns. That lack is dated from the drain, so it is known by its end.
+  const isPassing = ({ until = Infinity, title, problem }) =>
+    problem?.code === "drain-pending" ||
+    (problem && problem.key !== `cluster ${EU}` && title.includes(EU) && until >= returningAt);
   const story = async () => (await historyFrom(second)).entries.filter((entry) => !isPassing(entry)).reverse();
   await expect
     .poll(async () => (await story()).map(({ title }) => title))
