@@ -11,6 +11,15 @@ export interface Actor {
   wrote?(write: OwnWrite): void;
 }
 
+/** An actor who may write in members too. */
+export interface MemberActor extends Actor {
+  /** True for a user who signed in. Even a write in a member cluster is then made with their token. */
+  ownRights: boolean;
+}
+
+export const memberClient = async (fleet: ConnectedFleet, { hub, ownRights }: MemberActor, member: string) =>
+  ownRights ? hub.throughProxy(member) : fleet.connect(member);
+
 export interface OwnWrite {
   verb: "create" | "patch" | "delete";
   kind: Kind;

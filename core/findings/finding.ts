@@ -122,3 +122,7 @@ export const hasInternalError = ({ findings }: { findings: Pick<Draft, "code">[]
 /** Whether it is among the root causes that people are shown. */
 export const isCause = ({ rootCause, severity }: Pick<Finding, "rootCause" | "severity">) =>
   rootCause && severity !== "info";
+
+/** Whether an error that a consumer feels fails it even though its counts show no loss. */
+export const failsDespiteCounts = ({ held, cluster, hop }: Finding, consumer: string) =>
+  held !== undefined || cluster === consumer || hop === "network";

@@ -1,6 +1,6 @@
 import type { ConsumerSummary, ConsumerView, State } from "../api/types";
 import type { Diagnosis } from "../diagnosis/diagnose";
-import { affects, lowersHealth } from "../findings/finding";
+import { affects, failsDespiteCounts, lowersHealth } from "../findings/finding";
 import { dnsName } from "../flow/declaration";
 import type { Consumer } from "../flow/types";
 import { carriedSlices, worksIn } from "../flow/works";
@@ -22,8 +22,7 @@ function consumerState({ findings, standings }: Diagnosis, consumer: Consumer): 
   const felt = findings.filter((finding) => affects(finding, cluster));
   const errors = felt.filter(({ severity }) => severity === "error");
   const loses = Boolean(dead || missing) || supply === "terminating";
-  if (errors.some((error) => loses || error.held || error.cluster === cluster || error.hop === "network"))
-    return "failed";
+  if (errors.some((error) => loses || failsDespiteCounts(error, cluster))) return "failed";
   // A warning about the service as a whole, such as an ignored field, marks no consumer.
   if (errors.length > 0 || felt.some((finding) => lowersHealth(finding) && (finding.cluster || finding.consumers)))
     return "warning";

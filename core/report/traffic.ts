@@ -5,6 +5,7 @@ import type { Flow } from "../flow/types";
 import { hostPort } from "../gateway/hosts";
 import { msg, type Text } from "../language/text";
 import { listed, sentences } from "../language/words";
+import { targetKey } from "../traffic/endpoints";
 import { faultsOf, hasFailed, outcomeOf } from "../traffic/faults";
 import type { Connection, Lookup, TrafficTest } from "../traffic/record";
 import { type StandingTest, standingTests } from "../traffic/standing";
@@ -55,7 +56,7 @@ function connectionCheck(tries: [Connection, ...Connection[]], byProxy: boolean)
 export function trafficResult(test: TrafficTest, at: number): TrafficResult {
   const { consumer, by, lookup, connections, obstacle, sidecar } = test;
   const [outcome, faults] = [outcomeOf(test), faultsOf(test)];
-  const targets = groupBy(connections, ({ provider, address, port }) => `${provider} ${address} ${port}`);
+  const targets = groupBy(connections, targetKey);
   return {
     cluster: consumer,
     at: new Date(at).toISOString(),

@@ -1,6 +1,6 @@
 import type { State } from "../api/types";
 import type { Diagnosis } from "../diagnosis/diagnose";
-import { affects, type Finding, lowersHealth } from "../findings/finding";
+import { affects, type Finding, failsDespiteCounts, lowersHealth } from "../findings/finding";
 import type { Consumer, Counts, Provider, Route } from "../flow/types";
 import { groupBy } from "../util/collections";
 import { memo } from "../util/memo";
@@ -44,8 +44,7 @@ function stateOf({ standings }: Diagnosis, consumer: Consumer, counts: Counts, f
   const alarms = felt.filter((each) => lowersHealth(each) && (live !== null || each.code !== "cluster-not-ready"));
   const errors = alarms.filter(({ severity }) => severity === "error");
   const loses = Boolean(dead || missing || unverified) || live === 0 || consumer.supply === "terminating";
-  if (errors.some((error) => loses || error.held || error.cluster === consumer.cluster || error.hop === "network"))
-    return "failed";
+  if (errors.some((error) => loses || failsDespiteCounts(error, consumer.cluster))) return "failed";
   if (alarms.length > 0) return "warning";
   if (live === null || expected === null || missing === null || unverified) return "unknown";
   return dead || missing || standing?.starting ? "waiting" : "passed";

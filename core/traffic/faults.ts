@@ -33,8 +33,8 @@ function providerFaults(provider: string, tried: Connection[]): Fault[] {
 }
 
 /** The cluster IP is at fault only on a port where no endpoint failed, as it may have led to that endpoint. */
-function clusterIpFault({ connections, starved, untried }: TrafficTest, tried: Connection[]): Fault[] {
-  const [{ servicePort } = { servicePort: 0 }] = tried;
+function clusterIpFault({ connections, starved, untried }: TrafficTest, tried: [Connection, ...Connection[]]): Fault[] {
+  const [{ servicePort }] = tried;
   const direct = connections.filter((each) => each.provider && each.servicePort === servicePort);
   const failed = tried.filter(hasFailed);
   if (failed.length === 0 || direct.some(hasFailed)) return [];

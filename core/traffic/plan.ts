@@ -8,6 +8,7 @@ import { msg, type Text } from "../language/text";
 import type { Service } from "../objects/kubernetes";
 import { groupBy, sortedUnique } from "../util/collections";
 import { calledService, downSince, endpointsFor, isStarved, type Target, targetKey } from "./endpoints";
+import { hasFailed } from "./faults";
 import { policiesTellingApart } from "./policies";
 import type { Circumstances, Connection } from "./record";
 import { standingTests } from "./standing";
@@ -94,9 +95,7 @@ export function planTraffic(flow: Flow, consumer: Consumer): TrafficPlan | { ref
       // A call to such an address stays in the consumer, and would be answered by another Pod.
       (target.provider === cluster || !claimOf(target.address)),
   );
-  const failedBefore = standingTests(flow)
-    .get(cluster)
-    ?.test.connections.filter(({ outcome }) => outcome !== "answered");
+  const failedBefore = standingTests(flow).get(cluster)?.test.connections.filter(hasFailed);
   const chosen = sample(reachable, new Set(failedBefore?.map(targetKey)), MOST_CONNECTIONS - fronts.length);
   const tried = sortedUnique(chosen.map(({ provider }) => provider));
   const mayHaveEndpoints = [

@@ -1,10 +1,8 @@
 import type { Flow } from "@/core/flow/types";
-import type { Actor } from "../actor";
+import type { MemberActor } from "../actor";
 
 /** The user who asks for a change, with what they may see. */
-export interface Author extends Actor {
-  /** True for a user who signed in. Even a write in a member cluster is then made with their token. */
-  ownRights: boolean;
+export interface Author extends MemberActor {
   /** The member clusters whose objects they may not see. */
   hidden: string[];
   maySee(namespace: string): boolean;

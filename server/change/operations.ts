@@ -4,6 +4,7 @@ import { msg, type Text } from "@/core/language/text";
 import { ANNOTATION } from "@/core/objects/keys";
 import { type FleetObject, parseObject } from "@/core/objects/kinds";
 import { canonicalJson, onlyKeys } from "@/core/util/collections";
+import { memberClient } from "../actor";
 import { ExpectedError, statusOf } from "../expected-error";
 import { compact } from "../fleet/compact";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
@@ -48,8 +49,7 @@ export async function perform(
   const cluster = (operation.verb === "delete" && operation.cluster) || HUB;
   // Karmada's cluster proxy refuses dry runs.
   if (dryRun && cluster !== HUB) return {};
-  const client =
-    cluster === HUB ? author.hub : author.ownRights ? author.hub.throughProxy(cluster) : await fleet.connect(cluster);
+  const client = cluster === HUB ? author.hub : await memberClient(fleet, author, cluster);
   const query = dryRun ? "?dryRun=All" : "";
   const record = (written: RawObject) => {
     if (dryRun) return;

@@ -26,7 +26,7 @@ import {
   parseServiceName,
   withConnectFlags,
 } from "./options";
-import { notFound, readFleet, readSnapshot } from "./read-fleet";
+import { notAConsumer, notFound, readFleet, readSnapshot } from "./read-fleet";
 
 interface Flags extends ConnectFlags {
   cluster?: string;
@@ -73,10 +73,7 @@ async function run(name: ServiceName | undefined, flags: Flags): Promise<void> {
     : await readFleet(flags, { name }, process.stderr.isTTY, (fleet) => survey(fleet, name, flags, flags.grace));
   if (name && !found[0]) throw notFound(name, flags.kind);
   if (flags.cluster && services.length === 0) {
-    if (name)
-      throw new ExpectedError(`${flags.cluster} is not a consumer of ${serviceTopic(name)}.`, {
-        nextStep: `Its consumers are ${listed(found[0]?.flow.declaration.consumers ?? [], 12)}.`,
-      });
+    if (name) throw notAConsumer(flags.cluster, name, found[0]?.flow.declaration.consumers ?? []);
     if (!clusters.includes(flags.cluster))
       throw new ExpectedError(`There is no cluster named ${flags.cluster}.`, {
         nextStep: `The clusters are ${listed(clusters, 12)}.`,

@@ -2,14 +2,13 @@ import { Option } from "commander";
 import { partition } from "es-toolkit";
 import type { ServiceId } from "@/core/fleet/service-id";
 import type { ServiceKind } from "@/core/fleet/service-kinds";
-import { serviceTopic } from "@/core/fleet/topics";
 import { inLanguage } from "@/core/language/text";
 import { listed } from "@/core/language/words";
 import type { ServiceName } from "@/core/objects/meta";
 import { untested } from "@/core/report/traffic";
 import { PROBE_TIMEOUT_MS } from "@/core/traffic/pod";
 import type { ProbeOutcome, ProbePreview } from "@/core/traffic/request";
-import { userOf } from "../actor";
+import { operatorOf, userOf } from "../actor";
 import { ExpectedError } from "../expected-error";
 import { ListedFleet } from "../fleet/listed-fleet";
 import { diagnoseOnce } from "../fleet/read-diagnoses";
@@ -27,7 +26,7 @@ import {
   routesFrom,
   withConnectFlags,
 } from "./options";
-import { demandHub, notFound } from "./read-fleet";
+import { demandHub, notAConsumer, notFound } from "./read-fleet";
 import { interrupted, note } from "./terminal";
 
 interface Flags extends ConnectFlags {
@@ -46,10 +45,7 @@ async function identify(fleet: ListedFleet, name: ServiceName, { kind, cluster }
   const flow = found.find((each) => !kind || each.flow.id.kind === kind)?.flow;
   if (!flow) throw notFound(name, kind);
   const { consumers } = flow.declaration;
-  if (cluster && consumers.length > 0 && !consumers.includes(cluster))
-    throw new ExpectedError(`${cluster} is not a consumer of ${serviceTopic(name)}.`, {
-      nextStep: `Its consumers are ${listed(consumers, 12)}.`,
-    });
+  if (cluster && consumers.length > 0 && !consumers.includes(cluster)) throw notAConsumer(cluster, name, consumers);
   return flow.id;
 }
 
@@ -66,8 +62,8 @@ async function run(name: ServiceName, flags: Flags): Promise<void> {
   let fleet = read();
   try {
     const id = await identify(fleet, name, flags);
-    const { hub } = routes;
-    const caller = { name: "operator", hub, ownRights: false, recordedAs: (await userOf(hub)) ?? "operator" };
+    const operator = operatorOf(fleet);
+    const caller = { ...operator, ownRights: false, recordedAs: (await userOf(operator.hub)) ?? operator.name };
     const preview = await new Tester(fleet, settings).preview(id, caller, flags.cluster);
     const [ready, blocked] = partition(preview.probes, (probe): probe is ProbePreview => !probe.blocked);
     if (flags.dryRun) {
@@ -83,15 +79,8 @@ async function run(name: ServiceName, flags: Flags): Promise<void> {
     }
     for (const [index, probe] of inLanguage(ready).entries()) previewLines(probe, index === 0).forEach(note);
     if (ready.length > 0 && process.stdin.isTTY && !flags.yes) {
-      if (
-        !(await confirm(
-          `Start a Pod in ${listed(
-            ready.map(({ cluster }) => cluster),
-            12,
-          )}?`,
-        ))
-      )
-        throw new ExpectedError("No Pod was started.");
+      const clusters = ready.map(({ cluster }) => cluster);
+      if (!(await confirm(`Start a Pod in ${listed(clusters, 12)}?`))) throw new ExpectedError("No Pod was started.");
       // While the question stood, an address may have passed to another Pod.
       fleet.close();
       fleet = read();

@@ -1,4 +1,5 @@
 import { serviceTopic } from "@/core/fleet/topics";
+import { listed } from "@/core/language/words";
 import type { ServiceName } from "@/core/objects/meta";
 import { ExpectedError, errorOf } from "../expected-error";
 import type { Fleet } from "../fleet/fleet";
@@ -10,6 +11,11 @@ import { note, progress } from "./terminal";
 export const notFound = (name: ServiceName, kind = "multi-cluster service") =>
   new ExpectedError(`There is no ${kind} ${serviceTopic(name)}.`, {
     nextStep: "`fairlead diagnose` with no name lists them all.",
+  });
+
+export const notAConsumer = (cluster: string, name: ServiceName, consumers: string[]) =>
+  new ExpectedError(`${cluster} is not a consumer of ${serviceTopic(name)}.`, {
+    nextStep: `Its consumers are ${listed(consumers, 12)}.`,
   });
 
 /** Opens a snapshot, and prints its warnings. */

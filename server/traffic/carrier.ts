@@ -6,16 +6,14 @@ import { hasNoEndpoint, isKnownNotReady } from "@/core/objects/clusters";
 import { named } from "@/core/objects/meta";
 import { executionNamespace } from "@/core/objects/works";
 import { describeAction, describeLack, forbidden, type Right } from "../access/rights";
-import type { Actor } from "../actor";
+import { type Actor, type MemberActor, memberClient } from "../actor";
 import { ExpectedError } from "../expected-error";
 import type { ConnectedFleet } from "../fleet/connected-fleet";
 import { attributesOf, isAllowed } from "../kube/access-review";
 import type { ApiClient } from "../kube/client";
 
 /** Who asked for a test. */
-export interface Caller extends Actor {
-  /** True for a user who signed in. They never act with the console's credentials for a member. */
-  ownRights: boolean;
+export interface Caller extends MemberActor {
   /** Their name in the result. */
   recordedAs: string;
 }
@@ -46,7 +44,7 @@ export async function carrierTo(fleet: ConnectedFleet, caller: Caller, flow: Flo
     throw new ExpectedError(msg("Only Karmada's cluster proxy can act as you in {cluster}.", { cluster }), {
       nextStep: msg("Run `fairlead probe` with a kubeconfig of your own."),
     });
-  const client = caller.ownRights ? caller.hub.throughProxy(cluster) : await fleet.connect(cluster);
+  const client = await memberClient(fleet, caller, cluster);
   return { kind: "Pod", cluster, namespace: flow.id.namespace, client };
 }
 

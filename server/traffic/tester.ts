@@ -112,10 +112,15 @@ export class Tester {
         );
         return { flow, drafts: new Map(drafts) };
       });
-    await until(() => !read().loading, LOAD_TIMEOUT_MS, 100);
+    let seen = read();
+    const hasLoaded = () => {
+      seen = read();
+      return !seen.loading;
+    };
+    if (seen.loading) await until(hasLoaded, LOAD_TIMEOUT_MS, 100);
     const problem = fleet.hubProblem(service);
     if (problem) throw errorOf(problem);
-    const { flow, drafts } = read().result;
+    const { flow, drafts } = seen.result;
     if (!flow)
       throw new ExpectedError(msg("There is no {kind} {service}.", { kind: id.kind, service }), { status: 404 });
     if (drafts.size === 0) throw new ExpectedError(msg("{service} has no consumer to test from.", { service }));
