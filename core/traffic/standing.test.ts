@@ -112,6 +112,19 @@ test("a provider that is down is broken until its Pods answer, and again when th
   ).toEqual(["healthy", "broken", "degraded", "broken", "degraded", "broken"]);
 });
 
+test.each([
+  ["failed", CUT_OFF],
+  ["passed", {}],
+])("a test that %s in one outage says nothing of the Pods in the next", (_, fails) => {
+  const watcher = watching().change((staged) => staged.setReady("a", false).hide("a"));
+  run(watcher, fails).wait(5000);
+  watcher.change((staged) => staged.setReady("a", true).reveal("a")).wait(60_000);
+  watcher.change((staged) => staged.setReady("a", false).hide("a")).wait(5000);
+  expect(watcher.report().findings.find(({ code }) => code === "cluster-not-ready").summary).toBe(
+    "a is not ready, so its endpoints in other clusters may be dead.",
+  );
+});
+
 test("a cluster IP that fails for lack of endpoints is not blamed on kube-proxy", () => {
   const staged = tested(scene().remove("b", "EndpointSlice"), { front: "refused" });
   expect(causesOf(staged.diagnose())).not.toContainEqual(expect.stringContaining("traffic"));

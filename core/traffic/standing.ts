@@ -48,8 +48,13 @@ function supersedes(next: TrafficTest, earlier: TrafficTest | undefined): boolea
   return faults.every(({ provider = "" }) => !next.sidecar && !next.untried.includes(provider));
 }
 
+function predatesOutage(flow: Flow, { test, at }: RecordedTest, cluster: string): boolean {
+  const since = downSince(flow, cluster);
+  return since !== undefined && (!test.down.includes(cluster) || at + REST_OF_SECOND_MS < since);
+}
+
 function standingOf(flow: Flow, consumer: Consumer, recorded: RecordedTest): StandingTest | undefined {
-  const { test, at } = recorded;
+  const { test } = recorded;
   const present = endpointsFor(flow, consumer);
   const keys = new Set(present.map(targetKey));
   // Only what can be read shows that an endpoint is gone.
@@ -61,13 +66,10 @@ function standingOf(flow: Flow, consumer: Consumer, recorded: RecordedTest): Sta
   const direct = test.connections.filter(({ provider }) => provider);
   if (direct.length > 0 && !direct.some(remains)) return undefined;
 
-  const predatesOutage = (cluster: string) => {
-    const since = downSince(flow, cluster);
-    return since !== undefined && (!test.down.includes(cluster) || at + REST_OF_SECOND_MS < since);
-  };
   const confirmed = [...groupBy(direct, ({ provider = "" }) => provider)]
     .filter(
-      ([cluster, tried]) => !test.sidecar && !tried.some(hasFailed) && tried.some(remains) && !predatesOutage(cluster),
+      ([cluster, tried]) =>
+        !test.sidecar && !tried.some(hasFailed) && tried.some(remains) && !predatesOutage(flow, recorded, cluster),
     )
     .map(([cluster]) => cluster);
   const called = uniq([
@@ -111,7 +113,9 @@ export const passFrom = (flow: Flow, consumers: readonly string[]) =>
 
 /** What the tests since a provider went down say of its Pods. A failure from anywhere outweighs an answer. */
 export function podsOfDownProvider(flow: Flow, cluster: string): "answer" | "fail" | undefined {
-  const tests = [...standingTests(flow).values()].filter(({ test }) => test.down.includes(cluster));
+  const tests = [...standingTests(flow).values()].filter(
+    (each) => each.test.down.includes(cluster) && !predatesOutage(flow, each, cluster),
+  );
   if (tests.some(({ faults }) => faults.some(({ provider }) => provider === cluster))) return "fail";
   return tests.some(({ confirmed }) => confirmed.includes(cluster)) ? "answer" : undefined;
 }
