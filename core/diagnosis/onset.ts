@@ -1,13 +1,12 @@
 import { CATALOGUE } from "../findings/catalogue";
-import { alarmKey, type Finding, type Onset } from "../findings/finding";
+import { alarmKey, type Finding, isFoundByTest, type Onset } from "../findings/finding";
 import type { Timing } from "./timing";
 
 const finite = (time: number | undefined) => (Number.isFinite(time) ? time : undefined);
 
 function onsetOfNew(finding: Finding, { ages, now, watchedSince = now }: Timing): Onset | undefined {
   const { code, since, beganAt = now } = finding;
-  // A test shows when a fault was found, and not when it began.
-  const atLeast = beganAt < watchedSince || code === "traffic-test-failed";
+  const atLeast = beganAt < watchedSince || isFoundByTest(finding);
   if (ages?.watched) return { at: Math.max(beganAt, watchedSince), atLeast };
   const at = (CATALOGUE[code].datesItself && finite(since)) ?? (ages && now);
   return at === undefined ? undefined : { at, atLeast: true };

@@ -107,6 +107,9 @@ export const alarmKey = ({ code, cluster }: Pick<Draft, "code" | "cluster">) => 
 
 export const isInconclusive = ({ code }: Pick<Draft, "code">) => CATALOGUE[code].inconclusive === true;
 
+/** It takes any code, as an outage has one of its own, and the history may hold one that the catalogue has lost. */
+export const isFoundByTest = ({ code }: { code: string }) => CATALOGUE[code as Code]?.foundByTest === true;
+
 /** Whether it lowers the health to degraded. */
 export const lowersHealth = (finding: Pick<Draft, "severity" | "code">) =>
   finding.severity !== "info" && !isInconclusive(finding);

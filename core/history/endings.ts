@@ -1,5 +1,5 @@
 import type { Diagnosis } from "../diagnosis/diagnose";
-import { affects, isInconclusive, shareConsumer } from "../findings/finding";
+import { affects, isFoundByTest, isInconclusive, shareConsumer } from "../findings/finding";
 import { parseServiceKey } from "../fleet/service-id";
 import { type Declaration, isDeclared } from "../flow/declaration";
 import { memberKey } from "../problems/cause";
@@ -83,7 +83,7 @@ export function endingOf(episode: Episode, spells: Spell[], heirs: (Episode | un
   if (episode.code === "orphaned-objects" || spells.length === 0) return "cleared";
   const staying = left.filter(({ diagnosis }) => isStaying(diagnosis.flow.declaration));
   if (staying.length === 0) return "deleted";
-  if (episode.code === "traffic-test-failed")
+  if (isFoundByTest(episode))
     return staying.every(({ diagnosis, spell }) => passFrom(diagnosis.flow, spell.consumers))
       ? "cleared"
       : "unconfirmed";

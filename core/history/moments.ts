@@ -7,6 +7,7 @@ import {
   type Finding,
   hasInternalError,
   isCause,
+  isFoundByTest,
   isInconclusive,
   lowersHealth,
   shareConsumer,
@@ -137,7 +138,7 @@ function causeMoments(open: Map<string, Open>, diagnosis: Diagnosis, at: number,
     // Taking a cluster off the lists mends nothing in it.
     const removed = cluster !== undefined && !members.includes(cluster) && CATALOGUE[code].hop !== "declared";
     // A failed test also ends by age, or with its endpoints, and neither shows a cure.
-    const lapsed = code === "traffic-test-failed" && !passFrom(flow, consumers ?? []);
+    const lapsed = isFoundByTest(cause) && !passFrom(flow, consumers ?? []);
     moments.push({
       at,
       source: "finding",

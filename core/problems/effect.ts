@@ -1,5 +1,6 @@
 import { sortBy, sumBy } from "es-toolkit";
 import type { ConsumerSummary } from "../api/types";
+import { isFoundByTest } from "../findings/finding";
 import { HEALTHS } from "../findings/standing";
 import { msg, type Text } from "../language/text";
 import { listed, sentences } from "../language/words";
@@ -111,7 +112,7 @@ export function effectOf(cause: Cause, touches: Touch[]): Text {
   const harm = harmOf(cause, touches).filter(Boolean);
   if (harm.length > 0 || cause.outlook) return sentences(...harm, testedPods(cause, touches), cause.outlook);
   const count = touches.length;
-  if (cause.code === "traffic-test-failed")
+  if (isFoundByTest(cause))
     return msg("Calls to {count, plural, one {# service} other {# services}} failed in tests.", { count });
   return cause.code === "cluster-unreadable" || cause.code === "internal-error"
     ? msg("{count, plural, one {# service} other {# services}} cannot be fully checked.", { count })

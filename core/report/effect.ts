@@ -2,7 +2,7 @@ import { uniq } from "es-toolkit";
 import type { Diagnosis } from "../diagnosis/diagnose";
 import { WHOLE } from "../diagnosis/outlets";
 import { CATALOGUE } from "../findings/catalogue";
-import { affects, type Finding, hasInternalError, isCause, lowersHealth } from "../findings/finding";
+import { affects, type Finding, hasInternalError, isCause, isFoundByTest, lowersHealth } from "../findings/finding";
 import type { Standing } from "../findings/standing";
 import { isDeclared } from "../flow/declaration";
 import { isWhole } from "../flow/links";
@@ -99,7 +99,7 @@ function partialLoss(flow: Flow): Text | undefined {
 }
 
 function failedCalls({ flow, findings }: Diagnosis): Text | undefined {
-  const failures = findings.filter(({ code }) => code === "traffic-test-failed");
+  const failures = findings.filter(isFoundByTest);
   const callers = flow.consumers.filter(({ cluster }) => failures.some((failure) => affects(failure, cluster)));
   return callers.length > 0
     ? msg("Calls from {clusters} failed in a traffic test.", { clusters: namesOf(callers) })

@@ -20,6 +20,11 @@ export interface Entry<Args> extends Wording<Args> {
   inconclusive?: true;
   /** Its `since` is a time at which the fault surely stood, and not only the earliest at which it could have begun. */
   datesItself?: true;
+  /**
+   * A traffic test met it, and no object shows it. So it may be older than its date, and as it also ends by age or with
+   * its endpoints, only a test that passes shows a cure.
+   */
+  foundByTest?: true;
   /** A fix for this very case, where the arguments allow one. */
   advice?(args: Args): Text | undefined;
   /** A group of findings that other entries can name together in `explains`. */

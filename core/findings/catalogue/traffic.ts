@@ -7,6 +7,7 @@ export const trafficEntries = {
     hop: "network",
     severity: "error",
     datesItself: true,
+    foundByTest: true,
     preflight: "ignored",
     summary: ({ verdict }) => verdict,
     why: msg(
