@@ -4,7 +4,7 @@ import { WHOLE } from "../diagnosis/outlets";
 import { serviceKey, servicePath } from "../fleet/service-id";
 import { serviceTopic } from "../fleet/topics";
 import type { Text } from "../language/text";
-import { memberKey } from "../problems/cause";
+import { isMemberOutage } from "../problems/cause";
 import type { Survey } from "../problems/survey";
 import { summarize } from "../report/report";
 import { type AlertClass, classOf, isMemberDown } from "./classes";
@@ -64,7 +64,7 @@ export function alertsOf(survey: Survey, problems: ProblemView[]): Alert[] {
   const ofProblems = problems.map((problem): Alert => {
     const { key, code, title, effect, cause, serviceCount, services, part } = problem;
     // A title names no service, and whoever reads a notification has no list of them beside it.
-    const only = serviceCount === 1 && !part && key !== memberKey(problem.cluster ?? "") ? services[0] : undefined;
+    const only = serviceCount === 1 && !part && !isMemberOutage(problem) ? services[0] : undefined;
     return {
       key,
       subject: subjectOf(problem),

@@ -114,6 +114,10 @@ export const isFoundByTest = ({ code }: { code: string }) => CATALOGUE[code as C
 export const lowersHealth = (finding: Pick<Draft, "severity" | "code">) =>
   finding.severity !== "info" && !isInconclusive(finding);
 
+/** Whether it says that a whole cluster is not ready or cannot be read. */
+export const isOfWholeCluster = ({ code }: Pick<Draft, "code">) =>
+  code === "cluster-not-ready" || code === "cluster-unreadable";
+
 /** Whether the findings say that the control plane could not be read. */
 export const isHubUnread = ({ facts }: Flow, findings: Pick<Draft, "code" | "cluster">[]) =>
   findings.some(({ code, cluster }) => code === "cluster-unreadable" && cluster === facts.fleet.controlPlane);

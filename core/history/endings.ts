@@ -2,7 +2,7 @@ import type { Diagnosis } from "../diagnosis/diagnose";
 import { affects, isFoundByTest, isInconclusive, shareConsumer } from "../findings/finding";
 import { parseServiceKey } from "../fleet/service-id";
 import { type Declaration, isDeclared } from "../flow/declaration";
-import { memberKey } from "../problems/cause";
+import { isMemberOutage } from "../problems/cause";
 import { isFault } from "../report/cluster-verdict";
 import { passFrom } from "../traffic/standing";
 import type { Ending, Episode, Spell } from "./episode";
@@ -10,8 +10,6 @@ import type { Look } from "./look";
 
 /** Two clusters' clocks and watches may differ by this much on what came first. */
 const SLACK_MS = 5000;
-
-const isOfMember = ({ key, cluster }: Episode) => cluster !== undefined && key === memberKey(cluster);
 
 const memberOf = ({ cluster }: Episode, { clusters }: Look) =>
   clusters.find(({ role, name }) => role === "member" && name === cluster);
@@ -21,7 +19,7 @@ export function isOutOfSight(look: Look, episode?: Episode): boolean {
   if (look.hubProblem) return true;
   // The control plane answers again before the rest has been read.
   if (look.loading) return episode?.part !== "apiserver";
-  const member = episode && isOfMember(episode) ? memberOf(episode, look) : undefined;
+  const member = episode && isMemberOutage(episode) ? memberOf(episode, look) : undefined;
   return member !== undefined && (member.recordUnread !== undefined || (!!member.problem && isFault(member.problem)));
 }
 
@@ -65,7 +63,7 @@ const isStaying = (declaration: Declaration) =>
  * that took over each of them, if one did. Only `cleared` claims a recovery.
  */
 export function endingOf(episode: Episode, spells: Spell[], heirs: (Episode | undefined)[], look: Look): Ending {
-  if (isOfMember(episode)) return memberOf(episode, look) ? "cleared" : "deleted";
+  if (isMemberOutage(episode)) return memberOf(episode, look) ? "cleared" : "deleted";
   if (episode.isOutage && episode.key === episode.part)
     return look.karmada.some(({ part, status }) => part === episode.part && status !== "up")
       ? "unconfirmed"

@@ -1,6 +1,6 @@
 import { sortBy, uniqBy } from "es-toolkit";
 import type { Gap, History } from "../api/types";
-import type { Finding } from "../findings/finding";
+import { type Finding, isOfWholeCluster } from "../findings/finding";
 import { type DiffOf, type KeptChange, lastChanges, leadUpTo } from "./changes";
 import { readyMoments, type TimedCounts } from "./counts";
 import type { Period } from "./period";
@@ -30,7 +30,6 @@ export function onsetOf(
   const gap = atLeast ? gaps.findLast(({ from }) => from <= at) : undefined;
   const period = leadUpTo(gap?.from ?? at, at);
   const { changes, turns, counts, diffOf } = surroundings(period);
-  const isOfCluster = code === "cluster-not-ready" || code === "cluster-unreadable";
   const falls = uniqBy(
     readyMoments(counts)
       .filter(({ fell }) => fell)
@@ -38,7 +37,7 @@ export function onsetOf(
     (each) => each.cluster,
   );
   // That a cluster went is the finding itself, and not what led to it.
-  const isItself = (turn: Turn) => isOfCluster && turn.cluster === cluster;
+  const isItself = (turn: Turn) => isOfWholeCluster({ code }) && turn.cluster === cluster;
   // A feature gate shows only by its effects, so the time of its turn is not when it was switched.
   const dated = turns.filter((turn) => !isItself(turn) && turn.aspect !== "feature-gate");
   const seen = [...dated, ...falls].map(({ at, text }) => ({ at, text }));

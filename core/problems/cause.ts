@@ -25,5 +25,9 @@ export interface Cause
 
 export const memberKey = (cluster: string) => `cluster ${cluster}`;
 
+/** Whether a problem is the outage of the member that it names, and not only a fault that lies in it. */
+export const isMemberOutage = ({ key, cluster }: Pick<Cause, "key" | "cluster">) =>
+  cluster !== undefined && key === memberKey(cluster);
+
 /** The key of the services that Karmada has not taken up, whether its gate is off or it has a backlog. */
 export const UNACCEPTED = "feature-gate" satisfies ProblemView["part"];

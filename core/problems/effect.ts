@@ -7,7 +7,7 @@ import { listed, sentences } from "../language/words";
 import { summarize } from "../report/report";
 import { podsOfDownProvider } from "../traffic/standing";
 import { getOrCreate, sortedUnique } from "../util/collections";
-import { type Cause, memberKey } from "./cause";
+import { type Cause, isMemberOutage } from "./cause";
 import type { Touch } from "./touch";
 
 /** More names would drown the sentence, and the problem lists its consumers anyway. */
@@ -60,8 +60,9 @@ function blindCalls(cluster: string | undefined, touches: Touch[]): Text | false
 }
 
 /** What traffic tests have found of the Pods in a member that is down. It is what decides a drain. */
-function testedPods({ key, cluster = "" }: Cause, touches: Touch[]): Text | false {
-  if (key !== memberKey(cluster)) return false;
+function testedPods(cause: Cause, touches: Touch[]): Text | false {
+  if (!isMemberOutage(cause)) return false;
+  const { cluster = "" } = cause;
   const found = touches.map(({ diagnosis }) => podsOfDownProvider(diagnosis.flow, cluster));
   const [failing, answering] = ["fail", "answer"].map((result) => found.filter((each) => each === result).length);
   return sentences(

@@ -1,6 +1,7 @@
 import { minBy, uniq } from "es-toolkit";
 import type { KarmadaPart } from "../api/types";
 import { CATALOGUE } from "../findings/catalogue";
+import { isOfWholeCluster } from "../findings/finding";
 import { serviceTopic } from "../fleet/topics";
 import { msg, type Text } from "../language/text";
 import { listed } from "../language/words";
@@ -42,8 +43,7 @@ function titleOf(
   const { title } = CATALOGUE[code];
   if (part === "controller-manager") return msg("karmada-controller-manager is down");
   if (!cluster) return title;
-  if (code === "cluster-not-ready" || code === "cluster-unreadable")
-    return memberTitle(cluster, code === "cluster-not-ready");
+  if (isOfWholeCluster({ code })) return memberTitle(cluster, code === "cluster-not-ready");
   if (code === "drain-pending") return msg("The drain of {cluster} has not taken effect", { cluster });
   if (code === "traffic-test-failed" && blames === "neither")
     return msg("Calls from {cluster} do not reach Pods of {providers}", { cluster, providers: listed(providers) });

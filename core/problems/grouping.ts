@@ -3,7 +3,7 @@ import { explains } from "../diagnosis/root-causes";
 import type { ArgsOf, Code } from "../findings/catalogue";
 import { CATALOGUE } from "../findings/catalogue";
 import { SERVICE_FAULTS, SLICE_FAULTS } from "../findings/catalogue/consequences";
-import { draft, type Finding, isCause, type ObjectRef } from "../findings/finding";
+import { draft, type Finding, isCause, isOfWholeCluster, type ObjectRef } from "../findings/finding";
 import { serviceKey } from "../fleet/service-id";
 import { isJustTakenUp } from "../flow/acceptance";
 import { selectedWorkloads } from "../flow/backends";
@@ -52,8 +52,6 @@ const COMMON: Partial<Record<Code, Common>> = {
   "service-not-scheduled": ({ evidence, culprit }) =>
     evidence.kind === "Cluster" ? refKey(evidence) : culprit && refKey(culprit),
 };
-
-const isOfWholeCluster = ({ code }: Finding) => code === "cluster-not-ready" || code === "cluster-unreadable";
 
 /** The key that findings of other services may have too. Undefined for a fault of the service's own. */
 export function sharedKey(flow: Flow, finding: Finding): string | undefined {

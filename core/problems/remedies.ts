@@ -1,7 +1,7 @@
 import type { ProblemView } from "../api/types";
 import { repairFor } from "../change/repairs";
 import { mechanismOf } from "../mechanisms";
-import { memberKey } from "./cause";
+import { isMemberOutage } from "./cause";
 import type { Touch } from "./touch";
 
 /** A repair takes time to work out, and the services of one problem nearly always share theirs. */
@@ -9,9 +9,10 @@ const TRIED = 5;
 
 /** What the console can do for all of a problem's services at once. */
 export function remediesFor(
-  { key, code, cluster = "" }: Pick<ProblemView, "key" | "code" | "cluster">,
+  problem: Pick<ProblemView, "key" | "code" | "cluster">,
   touches: Touch[],
 ): Pick<ProblemView, "syncCanCure" | "drainCanCure" | "repair"> {
+  const { code, cluster = "" } = problem;
   const drainable = ({ diagnosis: { flow } }: Touch) =>
     mechanismOf(flow).draining !== null && flow.declaration.providers.includes(cluster);
   const wantsSync = ({ diagnosis: { flow }, findings }: Touch) =>
@@ -23,7 +24,7 @@ export function remediesFor(
     );
   return {
     syncCanCure: touches.some(wantsSync) || undefined,
-    drainCanCure: code === "drain-pending" || (key === memberKey(cluster) && touches.some(drainable)) || undefined,
+    drainCanCure: code === "drain-pending" || (isMemberOutage(problem) && touches.some(drainable)) || undefined,
     repair: repair?.label,
   };
 }
