@@ -9,6 +9,7 @@ import type { Lease } from "../objects/kubernetes";
 import { changedAt, timeOf } from "../objects/meta";
 import { showCommand } from "../report/commands";
 import { memo } from "../util/memo";
+import { cutToSecond } from "../util/time";
 import type { Survey } from "./survey";
 
 const declarationsOf = memo((diagnoses: readonly Diagnosis[]) =>
@@ -67,8 +68,7 @@ export function featureGate(survey: Survey, manager: KarmadaPart, lease?: Lease)
   if (!lastAccepted)
     return { part, status: "unknown", evidence: msg("No MultiClusterService shows it yet. By default it is off.") };
   const { service, command } = shownBy(lastAccepted);
-  // Objects are dated in whole seconds.
-  const startedAt = Math.floor((timeOf(lease?.spec.acquireTime) ?? 0) / 1000) * 1000;
+  const startedAt = cutToSecond(timeOf(lease?.spec.acquireTime) ?? 0);
   if (acceptedAt(lastAccepted) < startedAt && !everyDiagnosis.some((each) => collectedSince(each, startedAt)))
     return {
       part,

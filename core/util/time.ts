@@ -3,6 +3,9 @@ export const isoTime = (time: number | undefined) => (time === undefined ? undef
 /** An object's timestamps are cut to the second, so what they date may be this much younger than they say. */
 export const REST_OF_SECOND_MS = 999;
 
+/** A time as an object's timestamp would give it, so that the two can be compared. */
+export const cutToSecond = (time: number) => Math.floor(time / 1000) * 1000;
+
 /** To the second, for people. */
 export const utcTime = (time: number | string) => `${new Date(time).toISOString().slice(0, 19).replace("T", " ")} UTC`;
 

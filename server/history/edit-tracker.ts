@@ -8,6 +8,7 @@ import { type Edit, editsBetween, servicesOf } from "@/core/history/edits";
 import type { Look } from "@/core/history/look";
 import type { Version } from "@/core/history/versions";
 import { groupBy } from "@/core/util/collections";
+import { cutToSecond } from "@/core/util/time";
 import type { HubObjects } from "./hub-objects";
 import { type HistoryRecord, type Past, revisionOf } from "./records";
 
@@ -49,8 +50,8 @@ export class EditTracker {
     this.record({ type: "known", sort: "object", key, json });
     for (const edit of editsBetween(former, sighted, noticing)) {
       const { verb, object, at } = edit;
-      // An object that is older was not created while anyone watched. Timestamps are in whole seconds.
-      if (verb === "create" && (object.createdAt ?? 0) < Math.floor(unseenSince / 1000) * 1000) continue;
+      // An object that is older was not created while anyone watched.
+      if (verb === "create" && (object.createdAt ?? 0) < cutToSecond(unseenSince)) continue;
       const revision = revisionOf({ uid: object.uid, resourceVersion: sighted?.resourceVersion }, verb === "delete");
       this.editedAt.set(key, at);
       this.unplaced.push({ edit, revision });
