@@ -1,42 +1,23 @@
 import clsx from "clsx";
-import { ChevronDown, PenLine } from "lucide-react";
+import { ChevronDown } from "lucide-react";
 import Link from "next/link";
 import type { HistoryEntry } from "@/core/api/types";
 import { serviceKey } from "@/core/fleet/service-id";
 import type { Worded } from "@/core/language/text";
-import { utcTime } from "@/core/util/time";
 import { useT } from "../language/use-t";
 import { Badge } from "../ui/badge";
 import { Prose } from "../ui/prose";
 import { Sign } from "../ui/sign";
 import { STATE_OF_HEALTH, TEXT } from "../ui/tone";
+import { EntrySign } from "./entry-sign";
 import { ChangeText, LeadUpList } from "./lead-up";
 import { timelineAround } from "./links";
+import { TimeOfDay } from "./time-of-day";
 
 type Entry = Worded<HistoryEntry>;
 
 /** A cluster that flaps has many steps. The Markdown has them all. */
 const MOST_STEPS = 8;
-
-/** The time of day, with the date where that is not the day of `on`. */
-export const TimeOfDay = ({ at, on = at, className }: { at: number; on?: number; className?: string }) => (
-  <time
-    dateTime={new Date(at).toISOString()}
-    title={utcTime(at)}
-    className={clsx("shrink-0 text-muted tabular-nums", className)}
-  >
-    {utcTime(at).slice(dayOf(at) === dayOf(on) ? 11 : 5, 19)}
-  </time>
-);
-
-export const dayOf = (at: number) => utcTime(at).slice(0, 10);
-
-export const EntrySign = ({ entry: { type, state } }: { entry: Entry }) =>
-  type === "change" ? (
-    <PenLine aria-hidden className="mt-0.75 size-3.5 shrink-0 text-link" />
-  ) : (
-    <Sign state={state} silent={state === "waiting"} className="mt-0.75" />
-  );
 
 const More = ({ count, onMore }: { count: number; onMore?(): void }) => {
   const t = useT();

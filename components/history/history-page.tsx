@@ -15,11 +15,12 @@ import { EmptyState, Loading } from "../ui/empty-state";
 import { PageHeader } from "../ui/page-header";
 import { Choice, NameChoice, ServiceFilter } from "../ui/url-controls";
 import { CopyHistory } from "./copy-history";
-import { dayOf, EntryItem } from "./entry-item";
+import { EntryItem } from "./entry-item";
 import { HistoryNotices } from "./history-notices";
 import { ProblemStrip } from "./problem-strip";
 import { useFleetHistory } from "./queries";
 import { choosePeriod, RangePicker, usePeriod } from "./range-picker";
+import { dayOf } from "./time-of-day";
 
 const PAGE_SIZE = 50;
 const [FIRST_SERVICES, MOST_SERVICES] = [8, 500];

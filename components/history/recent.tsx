@@ -6,10 +6,11 @@ import { useUrlState } from "../data/use-url-state";
 import { useT } from "../language/use-t";
 import { Card } from "../ui/card";
 import { Sign } from "../ui/sign";
-import { EntrySign, TimeOfDay } from "./entry-item";
+import { EntrySign } from "./entry-sign";
 import { ProblemStrip } from "./problem-strip";
 import { useFleetHistory } from "./queries";
 import { RANGES } from "./range-picker";
+import { TimeOfDay } from "./time-of-day";
 
 const RANGE = "6h";
 

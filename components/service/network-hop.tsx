@@ -2,10 +2,10 @@ import type { ConsumerView, ServiceReport, TrafficResult } from "@/core/api/type
 import type { Worded } from "@/core/language/text";
 import { sentences } from "@/core/language/words";
 import { useT } from "../language/use-t";
-import { Checks } from "../traffic/checks";
-import { Notes } from "../traffic/probe-list";
+import { Notes } from "../traffic/notes";
 import { TrafficButton } from "../traffic/traffic-button";
 import { useOpenTrafficTest } from "../traffic/traffic-provider";
+import { TriedList } from "../traffic/tried-list";
 import { CodeBlock } from "../ui/code-block";
 import { TimeAgo } from "../ui/time";
 
@@ -17,7 +17,7 @@ function LastTest({ test: { at, by, state, checks, notes } }: { test: Worded<Tra
         <TimeAgo time={at} wording={(age) => t("Tested {age} by {user}", { age, user: by })} />
       </summary>
       <div className="flex flex-col gap-1">
-        <Checks checks={checks} />
+        <TriedList checks={checks} />
         <Notes notes={notes} />
       </div>
     </details>

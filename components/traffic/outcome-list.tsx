@@ -4,8 +4,8 @@ import type { ProbeOutcome } from "@/core/traffic/request";
 import { useT } from "../language/use-t";
 import { Notice } from "../ui/notice";
 import { Prose } from "../ui/prose";
-import { Checks } from "./checks";
-import { Notes } from "./probe-list";
+import { Notes } from "./notes";
+import { TriedList } from "./tried-list";
 
 interface Props {
   clusters: string[];
@@ -36,7 +36,7 @@ export function OutcomeList({ clusters, outcomes, running }: Props) {
         {outcome?.warnings.map((warning) => (
           <Notice key={warning} state="warning" title={warning} />
         ))}
-        {outcome && <Checks checks={outcome.checks} />}
+        {outcome && <TriedList checks={outcome.checks} />}
         <Notes notes={outcome?.notes ?? []} />
       </section>
     );

@@ -7,19 +7,13 @@ import { CodeBlock } from "../ui/code-block";
 import { Prose } from "../ui/prose";
 import { Sign } from "../ui/sign";
 import { Tick } from "../ui/tick";
+import { Notes } from "./notes";
 
 interface Props {
   probes: Worded<TrafficPreview>["probes"];
   ticked: string[];
   onTick(ticked: string[]): void;
 }
-
-export const Notes = ({ notes }: { notes: string[] }) =>
-  notes.map((note) => (
-    <p key={note} className="text-xs text-muted wrap-anywhere">
-      {note}
-    </p>
-  ));
 
 /** What each consumer would run. A note that holds for all of them is given once. */
 export function ProbeList({ probes, ticked, onTick }: Props) {

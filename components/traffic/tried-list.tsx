@@ -6,7 +6,7 @@ import { useT } from "../language/use-t";
 import { Sign } from "../ui/sign";
 
 /** Each thing that a test tried, with its result and its time. */
-export function Checks({ checks }: { checks: Worded<TrafficCheck>[] }) {
+export function TriedList({ checks }: { checks: Worded<TrafficCheck>[] }) {
   const t = useT();
   if (checks.length === 0) return null;
   return (
