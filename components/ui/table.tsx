@@ -17,30 +17,14 @@ interface Props<Row> {
   /** Stands before the first heading. */
   corner?: ReactNode;
   rows: Row[];
-  /** The first heading stays in view as the table scrolls sideways. */
-  pinFirst?: boolean;
   /** On a phone, the cells of a row wrap like words, so that none lies off the screen. */
   stacks?: boolean;
-  /** For rows that the server gives a part at a time. */
-  total?: number;
-  onMore?(): void;
   children(row: Row): ReactNode;
 }
 
-export function Table<Row>({
-  label,
-  columns,
-  corner,
-  rows,
-  pinFirst,
-  stacks,
-  total = rows.length,
-  onMore,
-  children,
-}: Props<Row>) {
+export function Table<Row>({ label, columns, corner, rows, stacks, children }: Props<Row>) {
   const t = useT();
   const [shown, setShown] = useState(PAGE_SIZE);
-  const limit = onMore ? rows.length : shown;
   return (
     <>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a wide table must scroll by keyboard too */}
@@ -53,10 +37,7 @@ export function Table<Row>({
                   key={column}
                   scope="col"
                   title={column}
-                  className={clsx(
-                    "max-w-44 truncate px-4 py-2.5 text-xs font-medium text-muted",
-                    pinFirst && "first:sticky first:left-0 first:bg-card",
-                  )}
+                  className="max-w-44 truncate px-4 py-2.5 text-xs font-medium text-muted"
                 >
                   {index === 0 && corner}
                   {column}
@@ -65,14 +46,14 @@ export function Table<Row>({
             </tr>
           </thead>
           <tbody className={clsx("*:border-t *:border-line", stacks && STACKED.body)}>
-            {rows.slice(0, limit).map(children)}
+            {rows.slice(0, shown).map(children)}
           </tbody>
         </table>
       </div>
-      {total > limit && (
+      {rows.length > shown && (
         <div className="border-t border-line p-3 text-center">
-          <Button onClick={onMore ?? (() => setShown(shown + PAGE_SIZE))}>
-            {t("Show more of the {total}", { total })}
+          <Button onClick={() => setShown(shown + PAGE_SIZE)}>
+            {t("Show more of the {total}", { total: rows.length })}
           </Button>
         </div>
       )}
