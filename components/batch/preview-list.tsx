@@ -1,5 +1,7 @@
 import { sortBy } from "es-toolkit";
+import type { Planned } from "@/core/change/batch";
 import { serviceKey } from "@/core/fleet/service-id";
+import { warningKeys } from "@/core/form/proposal";
 import { Checks } from "../change/checks";
 import { Operations } from "../change/operations";
 import { useT } from "../language/use-t";
@@ -7,13 +9,10 @@ import { PreviewView } from "../sync/preview-view";
 import { Tick } from "../ui/tick";
 import { ServiceTitle } from "./service-title";
 import { SkippedList } from "./skipped-list";
-import type { BatchState, Planned } from "./use-batch";
+import type { BatchState } from "./use-batch";
 
 /** With no more services than this, every diff is open. */
 const FEW = 3;
-
-const warningsOf = ({ checks }: Planned) =>
-  checks.filter(({ severity }) => severity === "warning").map(({ key }) => key);
 
 function Item({ item, batch, open }: { item: Planned; batch: BatchState; open: boolean }) {
   const t = useT();
@@ -51,7 +50,7 @@ function Item({ item, batch, open }: { item: Planned; batch: BatchState; open: b
 export function PreviewList({ batch, sample }: { batch: BatchState; sample: boolean }) {
   const t = useT();
   const { planned, skipped, ready } = batch;
-  const warned = planned.filter((item) => warningsOf(item).length > 0);
+  const warned = planned.filter((item) => warningKeys(item.checks).length > 0);
   return (
     <>
       <SkippedList skipped={skipped} />
@@ -62,7 +61,7 @@ export function PreviewList({ batch, sample }: { batch: BatchState; sample: bool
             {warned.length > 1 && (
               <Tick
                 checked={ready.length === planned.length}
-                onChange={(on) => batch.setTicked(warned, (item) => (on ? warningsOf(item) : []))}
+                onChange={(on) => batch.setTicked(warned, (item) => (on ? warningKeys(item.checks) : []))}
               >
                 {t("Accept the warnings of all {count}", { count: warned.length })}
               </Tick>

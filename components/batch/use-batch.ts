@@ -2,7 +2,15 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { chunk } from "es-toolkit";
 import { useId, useState } from "react";
 import type { Result } from "@/core/api/result";
-import type { BatchAction, BatchPreview, BatchResult, BatchTargets, Consent, RepairOffer } from "@/core/change/batch";
+import type {
+  BatchAction,
+  BatchPreview,
+  BatchResult,
+  BatchTargets,
+  Consent,
+  Planned,
+  RepairOffer,
+} from "@/core/change/batch";
 import { MAX_BATCH } from "@/core/change/batch-limit";
 import type { DrainChange } from "@/core/change/types";
 import { type ServiceId, serviceKey } from "@/core/fleet/service-id";
@@ -18,7 +26,6 @@ export interface BatchActions {
   commit(input: { action: BatchAction; consents: Consent[] }): Promise<Result<Promise<Worded<BatchResult>>[]>>;
 }
 
-export type Planned = Extract<Worded<BatchPreview>, { signature: string }>;
 export type Skipped = Extract<Worded<BatchPreview>, { skipped: string }>;
 export type Results = Record<string, Worded<BatchResult>>;
 

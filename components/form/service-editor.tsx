@@ -4,6 +4,7 @@ import type { ChangeRequest } from "@/core/change/types";
 import { servicePath } from "@/core/fleet/service-id";
 import { serviceTopic } from "@/core/fleet/topics";
 import { conflictKey, type Edit } from "@/core/form/merge";
+import { hasError } from "@/core/form/proposal";
 import type { ClusterField, Field, ServiceForm } from "@/core/form/service-form";
 import { idOfForm, lackOf } from "@/core/mechanisms/complete-form";
 import { formLookFor } from "@/core/mechanisms/looks";
@@ -126,9 +127,7 @@ export function ServiceEditor({ form, update, editing, options, actions }: Props
               {resuming ? t("Resume") : editing ? t("Save") : t("Create")}
             </Button>
             <LinkButton href={editing ? path : "/"}>{t("Cancel")}</LinkButton>
-            {(change.error || checks.some(({ severity }) => severity === "error")) && (
-              <Button onClick={change.recheck}>{t("Check again")}</Button>
-            )}
+            {(change.error || hasError(checks)) && <Button onClick={change.recheck}>{t("Check again")}</Button>}
             <span role="status" className="ml-1 text-[13px] text-muted">
               {lack ?? (change.checking ? t("Checking…") : change.ready ? t("The dry run passed.") : "")}
             </span>

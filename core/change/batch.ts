@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { serviceId } from "../api/basics";
 import type { ServiceId } from "../fleet/service-id";
-import type { Text } from "../language/text";
+import type { Text, Worded } from "../language/text";
 import type { ClusterResult, SyncPreview } from "../plan/preview";
 import { MAX_BATCH } from "./batch-limit";
 import { drainChange, optInChange, type Review, repairChange, roleChange } from "./types";
@@ -34,6 +34,9 @@ export type BatchPreview = { id: ServiceId } & (
       "operations" | "effects" | "checks" | "signature" | "caveat"
     >)
 );
+
+/** The preview of a service that is to change, as the page and the command show it. */
+export type Planned = Extract<Worded<BatchPreview>, { signature: string }>;
 
 export interface BatchResult {
   id: ServiceId;

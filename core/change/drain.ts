@@ -8,10 +8,11 @@ import { titleOf } from "../findings/catalogue/placing";
 import { HUB, latest } from "../fleet/reader";
 import { drainOf } from "../flow/drains";
 import type { Flow } from "../flow/types";
-import { blocked, type Check, needless, type PreflightContext, type Proposal } from "../form/proposal";
+import { blocked, type Check, hasError, needless, type PreflightContext, type Proposal } from "../form/proposal";
 import { msg, type Text } from "../language/text";
 import { mechanismOf } from "../mechanisms";
 import { isClusterReady } from "../objects/clusters";
+import { isPolicy } from "../objects/kinds";
 import { named } from "../objects/meta";
 import { arePoliciesRead } from "../placement/policies";
 import { answeringAmong } from "../trace/answering";
@@ -49,21 +50,17 @@ function proposeDrain(flow: Flow, cluster: string, context: PreflightContext): P
     return needless(msg("{cluster} is out of it already.", { cluster }));
   const mark = { by: context.author ?? "operator", at: new Date(flow.facts.now).toISOString() };
   const proposal = draining.drain(flow, cluster, mark);
-  if (proposal.checks.some(({ severity }) => severity === "error")) return proposal;
+  if (hasError(proposal.checks)) return proposal;
   if (proposal.operations.length === 0) {
     const { detail } = drainProgress(flow, cluster);
     return { ...proposal, effects: [msg("Nothing is left to write."), detail], unfinished: true };
   }
   const losses = lossChecks(flow, cluster);
   const isIdle = provider?.verified && provider.endpoints.length === 0 && !isInUse(flow, cluster);
-  if (isIdle && losses.some(({ severity }) => severity === "error"))
+  if (isIdle && hasError(losses))
     return needless(msg("{cluster} has no endpoint of it, and stays as no other provider is live.", { cluster }));
   const patched = patchedBy(proposal);
-  const siblings = patched.flatMap((seen) =>
-    seen.kind === "PropagationPolicy" || seen.kind === "ClusterPropagationPolicy"
-      ? siblingChecks(flow, seen, cluster, context)
-      : [],
-  );
+  const siblings = patched.flatMap((seen) => (isPolicy(seen) ? siblingChecks(flow, seen, cluster, context) : []));
   return {
     ...proposal,
     checks: [...losses, ...siblings, ...proposal.checks, ...patched.flatMap(ownerCheck)],

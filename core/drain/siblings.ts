@@ -4,7 +4,7 @@ import { serviceKey } from "../fleet/service-id";
 import { serviceTopic } from "../fleet/topics";
 import { selectedWorkloads } from "../flow/backends";
 import type { Flow } from "../flow/types";
-import type { Check, PreflightContext } from "../form/proposal";
+import { type Check, hasError, type PreflightContext } from "../form/proposal";
 import { msg } from "../language/text";
 import { listed } from "../language/words";
 import type { Policy } from "../objects/policies";
@@ -40,7 +40,7 @@ export function siblingChecks(own: Flow, policy: Policy, cluster: string, contex
       flow.providers.some((each) => each.cluster === cluster && each.ready !== 0) &&
       serviceKey(flow.id) !== serviceKey(own.id) &&
       isPlaced(flow) &&
-      lossChecks(flow, cluster, gone).some(({ severity }) => severity === "error"),
+      hasError(lossChecks(flow, cluster, gone)),
   );
   if (stranded.length === 0) return [];
   const names = stranded.map(({ id }) =>

@@ -21,6 +21,12 @@ export interface Check {
   undelivered?: boolean;
 }
 
+export const hasError = (checks: Pick<Check, "severity">[]) => checks.some(({ severity }) => severity === "error");
+
+/** The keys to tick so as to accept every warning. */
+export const warningKeys = (checks: Pick<Check, "severity" | "key">[]) =>
+  checks.filter(({ severity }) => severity === "warning").map(({ key }) => key);
+
 export const mayCommit = (checks: Check[], ticked: readonly string[]) =>
   checks.every(({ severity, key }) => severity === "info" || (severity === "warning" && ticked.includes(key)));
 

@@ -4,6 +4,7 @@ import { CHANGED_SINCE, previewItem, resultOfCommit, resultOfSync } from "@/core
 import { isDrainChange } from "@/core/change/drain-change";
 import type { ChangeRequest, DrainChange } from "@/core/change/types";
 import { type ServiceId, serviceKey } from "@/core/fleet/service-id";
+import { hasError } from "@/core/form/proposal";
 import { msg } from "@/core/language/text";
 import { sentences } from "@/core/language/words";
 import { getOrCreate } from "@/core/util/collections";
@@ -110,7 +111,7 @@ export class Batch {
   private async preview(id: ServiceId): Promise<BatchPreview> {
     const { request, author } = await this.authorise(id);
     const review = await this.writer.changes.review(request, author);
-    const hasPlan = request.type === "opt-in" && review.checks.every(({ severity }) => severity !== "error");
+    const hasPlan = request.type === "opt-in" && !hasError(review.checks);
     const plan = hasPlan ? await this.writer.sync.preview(id, syncIntent(request.sync)) : undefined;
     return { id, ...previewItem(review, plan) };
   }

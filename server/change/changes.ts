@@ -1,7 +1,7 @@
 import type { ChangeRequest, Committed, Review } from "@/core/change/types";
 import { HUB } from "@/core/fleet/reader";
 import { type Operation, targetOf } from "@/core/form/operations";
-import { mayCommit, type Proposal } from "@/core/form/proposal";
+import { hasError, mayCommit, type Proposal } from "@/core/form/proposal";
 import { msg, type Text } from "@/core/language/text";
 import { lacksApi } from "@/core/objects/clusters";
 import { named } from "@/core/objects/meta";
@@ -42,7 +42,7 @@ export class Changes {
     const examined = await examine(this.fleet, request, author, this.syncNamespaces);
     const { operations, review } = examined;
     // Someone else has made the same change.
-    if (operations.length === 0 && !review.checks.some(({ severity }) => severity === "error")) return examined;
+    if (operations.length === 0 && !hasError(review.checks)) return examined;
     return review.signature === signature && mayCommit(review.checks, ticked) ? examined : undefined;
   }
 

@@ -1,7 +1,9 @@
 import { type Command, Option } from "commander";
 import { countBy, partition, uniq } from "es-toolkit";
+import type { Planned } from "@/core/change/batch";
 import type { DrainChange } from "@/core/change/types";
 import { serviceTopic } from "@/core/fleet/topics";
+import { warningKeys } from "@/core/form/proposal";
 import { inLanguage } from "@/core/language/text";
 import { printable } from "@/core/util/printable";
 import { Changes } from "../change/changes";
@@ -17,7 +19,7 @@ import { SyncControl } from "../sync/control";
 import { checkViaWorks } from "./check-via-works";
 import { confirm } from "./confirm";
 import { Subcommand } from "./environment";
-import { formatPlanned, formatResult, formatSkipped, type Planned } from "./format-drain";
+import { formatPlanned, formatResult, formatSkipped } from "./format-drain";
 import { addToHistory } from "./history-file";
 import {
   type ConnectFlags,
@@ -40,8 +42,6 @@ interface Flags extends ConnectFlags, StateFlags {
 
 type Writer = ReturnType<typeof writerFor>;
 
-const warningsOf = ({ checks }: Planned) => checks.filter(({ severity }) => severity === "warning");
-
 const services = (count: number) => (count === 1 ? "1 service" : `${count} services`);
 
 /** Prints the preview. It gives the services to change, and how many others need a change that they will not get. */
@@ -54,7 +54,7 @@ async function preview(writer: Writer, change: DrainChange, { include = [], incl
     items.filter((item): item is Planned => item.skipped === undefined),
     // A restore only undoes what was asked for before, so the one question covers its warnings.
     (item) =>
-      warningsOf(item).length === 0 ||
+      warningKeys(item.checks).length === 0 ||
       change.type === "restore" ||
       includeAll === true ||
       include.includes(serviceTopic(item.id)),
@@ -64,7 +64,8 @@ async function preview(writer: Writer, change: DrainChange, { include = [], incl
     ...unaccepted.map((item) => ({
       id: item.id,
       needless: false,
-      skipped: `${warningsOf(item)
+      skipped: `${item.checks
+        .filter(({ severity }) => severity === "warning")
         .map(({ message }) => message)
         .join(" ")} To go ahead all the same, add --include ${serviceTopic(item.id)}.`,
     })),
@@ -97,7 +98,7 @@ async function carryOut(writer: Writer, change: DrainChange, flags: Flags): Prom
     note("Nothing was written.");
     return false;
   }
-  const consents = planned.map((item) => ({ ...item, scope: [], ticked: warningsOf(item).map(({ key }) => key) }));
+  const consents = planned.map((item) => ({ ...item, scope: [], ticked: warningKeys(item.checks) }));
   console.log();
   const results = await Promise.all(
     writer

@@ -1,4 +1,4 @@
-import type { BatchPreview, BatchResult } from "@/core/change/batch";
+import type { BatchResult, Planned } from "@/core/change/batch";
 import type { ServiceId } from "@/core/fleet/service-id";
 import { DEFAULT_KIND } from "@/core/fleet/service-kinds";
 import { serviceTopic } from "@/core/fleet/topics";
@@ -7,8 +7,6 @@ import { printable as safe } from "@/core/util/printable";
 import { colors } from "./terminal";
 
 const { bold, dim, red, yellow, green } = colors;
-
-export type Planned = Extract<Worded<BatchPreview>, { signature: string }>;
 
 const OUTCOMES: Partial<Record<BatchResult["outcome"], string>> = {
   done: green("✓ done   "),
