@@ -1,4 +1,5 @@
 import { pino } from "pino";
+import { objectTitle } from "@/core/util/object-title";
 import { printable } from "@/core/util/printable";
 
 export type LogFormat = "text" | "json";
@@ -47,6 +48,6 @@ export function logWrite(
   { line, routine = false }: { line?: string; routine?: boolean } = {},
 ): void {
   const { by, verb, kind, namespace, name, cluster } = record;
-  const message = line ?? `${by}: ${verb} ${kind} ${namespace ? `${namespace}/` : ""}${name} in ${cluster}`;
+  const message = line ?? `${by}: ${verb} ${objectTitle({ kind, namespace, name })} in ${cluster}`;
   emit("info", message, { event: "write", ...record }, routine ? [] : [stamped(message)]);
 }

@@ -5,6 +5,7 @@ import Link from "next/link";
 import type { ClusterView } from "@/core/api/types";
 import { msg, type Worded } from "@/core/language/text";
 import { isDown } from "@/core/report/cluster-verdict";
+import { clusterPath } from "@/core/util/cluster-path";
 import { utcTime } from "@/core/util/time";
 import { failureIn } from "../data/api";
 import { useLive } from "../data/live-provider";
@@ -125,7 +126,7 @@ export function ClustersPage({ initial }: { initial?: Worded<ClusterView>[] }) {
               >
                 <Cell className="font-semibold max-md:wrap-anywhere">
                   {cluster.role === "member" ? (
-                    <Link href={`/clusters/${encodeURIComponent(cluster.name)}`} className="text-link hover:underline">
+                    <Link href={clusterPath(cluster.name)} className="text-link hover:underline">
                       {cluster.name}
                     </Link>
                   ) : (

@@ -1,6 +1,7 @@
 import Link from "next/link";
 import type { ClusterTotal, Outage } from "@/core/api/list";
 import type { Worded } from "@/core/language/text";
+import { clusterPath } from "@/core/util/cluster-path";
 import { useLive } from "../data/live-provider";
 import { DrainedBadge } from "../drain/drained-badge";
 import { useT } from "../language/use-t";
@@ -35,12 +36,7 @@ export function ClusterHeading({ total: { cluster, outage } }: { total: Worded<C
             {cluster}
           </span>
         ) : (
-          <Link
-            href={`/clusters/${encodeURIComponent(cluster)}`}
-            prefetch={false}
-            title={cluster}
-            className={`${name} hover:underline`}
-          >
+          <Link href={clusterPath(cluster)} prefetch={false} title={cluster} className={`${name} hover:underline`}>
             {cluster}
           </Link>
         )}

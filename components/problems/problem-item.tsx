@@ -5,6 +5,7 @@ import type { ProblemView } from "@/core/api/types";
 import { serviceTopic } from "@/core/fleet/topics";
 import type { Worded } from "@/core/language/text";
 import { listed } from "@/core/language/words";
+import { clusterPath } from "@/core/util/cluster-path";
 import { useLive } from "../data/live-provider";
 import { historyOfProblem } from "../history/links";
 import { useT } from "../language/use-t";
@@ -58,7 +59,7 @@ function Details({ problem }: { problem: Problem }) {
         {command && <CodeBlock code={command} />}
         <p className="flex flex-wrap gap-x-4 text-link *:min-h-6 *:hover:underline">
           {cluster && clusterAtFault && (
-            <Link href={`/clusters/${encodeURIComponent(cluster)}`} prefetch={false}>
+            <Link href={clusterPath(cluster)} prefetch={false}>
               {t("Open {cluster}", { cluster })}
             </Link>
           )}

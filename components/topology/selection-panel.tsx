@@ -6,6 +6,7 @@ import type { Topology, TopologyNode } from "@/core/api/types";
 import type { Worded } from "@/core/language/text";
 import { isRegionId } from "@/core/topology/folding";
 import { tallyOf } from "@/core/topology/totals";
+import { clusterPath } from "@/core/util/cluster-path";
 import { useUrlState } from "../data/use-url-state";
 import { DrainedBadge } from "../drain/drained-badge";
 import { useT } from "../language/use-t";
@@ -75,7 +76,7 @@ function NodeHeader({ node, topology }: { node: Worded<TopologyNode>; topology: 
           {t("Unfold its {count, plural, one {# cluster} other {# clusters}}", { count: clusters.length })}
         </button>
       ) : (
-        <Link href={`/clusters/${encodeURIComponent(id)}`} prefetch={false} className={clsx(ACTION, "pt-1")}>
+        <Link href={clusterPath(id)} prefetch={false} className={clsx(ACTION, "pt-1")}>
           {t("Open the cluster's page")}
         </Link>
       )}

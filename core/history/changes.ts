@@ -4,6 +4,7 @@ import { parseServiceKey } from "../fleet/service-id";
 import { serviceTopic } from "../fleet/topics";
 import { msg, type Text } from "../language/text";
 import { listed, sentences } from "../language/words";
+import { objectTitle } from "../util/object-title";
 import type { Purpose } from "./edits";
 import { objectKey } from "./versions";
 
@@ -20,8 +21,7 @@ const whoMade = ({ user, manager }: KeptChange) => user ?? manager;
 
 function describe(change: KeptChange): Text {
   const { verb, note } = change;
-  const { kind, namespace, name } = change.object;
-  const [object, who] = [`${kind} ${namespace ? `${namespace}/` : ""}${name}`, whoMade(change)];
+  const [object, who] = [objectTitle(change.object), whoMade(change)];
   if (note) return note;
   return who
     ? msg("{object} was {verb, select, create {created} delete {deleted} other {changed}} by {who}", {

@@ -1,5 +1,6 @@
 import { msg, type Text } from "../language/text";
 import { type FleetObject, isKind, KINDS, type Kind, refersToKnownKind } from "../objects/kinds";
+import { objectTitle } from "../util/object-title";
 import { formatPath, type ManifestDocument, type Path } from "./documents";
 
 /** Undefined for a kind that Fairlead does not read, or for its namesake in another API group. */
@@ -15,8 +16,7 @@ export function nameOf({ raw }: ManifestDocument): { name: string; namespace?: s
 }
 
 export function titleOfDocument(document: ManifestDocument): string {
-  const { namespace, name } = nameOf(document);
-  return `${document.raw.kind ?? ""} ${namespace ? `${namespace}/` : ""}${name}`.trim();
+  return objectTitle({ kind: String(document.raw.kind ?? ""), ...nameOf(document) }).trim();
 }
 
 /** An apiserver takes a field with no value for one that is absent. */

@@ -5,6 +5,7 @@ import { servicePath } from "../fleet/service-id";
 import { serviceTopic } from "../fleet/topics";
 import type { Language } from "../language/format";
 import { msg } from "../language/text";
+import { clusterPath } from "../util/cluster-path";
 import { findServices } from "./find";
 import { byName, type Match, matchView, RANK } from "./match";
 import { type Limits, noMatch } from "./no-match";
@@ -30,7 +31,7 @@ function findClusters(clusters: string[], { terms, page }: Query): Found[] {
 
 function hitOf({ label, diagnosis, match: found }: Found): Hit {
   const match = matchView(found);
-  if (!diagnosis) return { label, detail: msg("Cluster"), path: `/clusters/${encodeURIComponent(label)}`, match };
+  if (!diagnosis) return { label, detail: msg("Cluster"), path: clusterPath(label), match };
   const { flow, health } = diagnosis;
   return { label, detail: match.reasons[0] ?? flow.id.kind, path: servicePath(flow.id), health, match };
 }

@@ -4,6 +4,7 @@ import { msg, type Text } from "@/core/language/text";
 import { ANNOTATION } from "@/core/objects/keys";
 import { type FleetObject, parseObject } from "@/core/objects/kinds";
 import { canonicalJson, onlyKeys } from "@/core/util/collections";
+import { objectTitle } from "@/core/util/object-title";
 import { memberClient } from "../actor";
 import { ExpectedError, statusOf } from "../expected-error";
 import { compact } from "../fleet/compact";
@@ -29,7 +30,7 @@ export function titleOf(operation: Operation): Text {
     kind,
     metadata: { namespace, name },
   } = targetOf(operation);
-  const title = `${kind} ${namespace ? `${namespace}/` : ""}${name}`;
+  const title = objectTitle({ kind, namespace, name });
   return operation.verb === "delete" && operation.cluster
     ? msg("{object} in {cluster}", { object: title, cluster: operation.cluster })
     : title;

@@ -30,7 +30,7 @@ import {
   withConnectFlags,
 } from "./options";
 import { type StateFlags, stateDirOption } from "./state-option";
-import { note } from "./terminal";
+import { counted, note } from "./terminal";
 
 interface Flags extends ConnectFlags, StateFlags {
   dryRun?: true;
@@ -41,8 +41,6 @@ interface Flags extends ConnectFlags, StateFlags {
 }
 
 type Writer = ReturnType<typeof writerFor>;
-
-const services = (count: number) => (count === 1 ? "1 service" : `${count} services`);
 
 /** Prints the preview. It gives the services to change, and how many others need a change that they will not get. */
 async function preview(writer: Writer, change: DrainChange, { include = [], includeAll, dryRun }: Flags) {
@@ -92,8 +90,8 @@ async function carryOut(writer: Writer, change: DrainChange, flags: Flags): Prom
   if (flags.dryRun || planned.length === 0) return flags.dryRun === true || coversAll;
   const question =
     change.type === "drain"
-      ? `Drain ${cluster} from ${services(planned.length)}?`
-      : `Restore ${cluster} to ${services(planned.length)}?`;
+      ? `Drain ${cluster} from ${counted(planned.length, "service")}?`
+      : `Restore ${cluster} to ${counted(planned.length, "service")}?`;
   if (!flags.yes && !(await confirm(question))) {
     note("Nothing was written.");
     return false;

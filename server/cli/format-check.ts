@@ -3,11 +3,9 @@ import type { Checked } from "@/core/check/check";
 import type { ManifestFinding } from "@/core/check/finding";
 import { printable } from "@/core/util/printable";
 import { STDIN } from "./manifest-files";
-import { colors } from "./terminal";
+import { colors, counted } from "./terminal";
 
 const PAINT = { error: colors.red, warning: colors.yellow, info: colors.dim };
-
-const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 /** `basis` says what the files were checked against. */
 function totals({ findings, services }: Checked, basis: string): string {

@@ -5,7 +5,7 @@ import { listed } from "@/core/language/words";
 import { PART_NAMES, STATE_OF_STATUS, statusWord } from "@/core/problems/part-words";
 import { printable as safe } from "@/core/util/printable";
 import { SIGNS } from "./format-report";
-import { colors } from "./terminal";
+import { colors, counted } from "./terminal";
 
 const { bold, dim, cyan } = colors;
 
@@ -42,6 +42,6 @@ function karmadaLines(parts: Worded<KarmadaPart>[]): string[] {
 /** What `diagnose` prints before the services. */
 export function formatProblems({ problems, karmada }: Worded<Pick<ProblemPage, "problems" | "karmada">>): string {
   const { length } = problems;
-  const heading = length === 0 ? "No problems" : length === 1 ? "1 problem" : `${length} problems`;
+  const heading = length === 0 ? "No problems" : counted(length, "problem");
   return [bold(heading), "", ...problems.flatMap(problemLines), ...karmadaLines(karmada), ""].join("\n");
 }

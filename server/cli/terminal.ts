@@ -10,6 +10,8 @@ const wantsColor = () =>
 
 export const colors = createColors(wantsColor());
 
+export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
 export const note = (line: Text) => emit("warn", String(line), {}, [String(line)]);
 
 export const complain = ({ message, nextStep }: Failure) =>

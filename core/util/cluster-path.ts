@@ -1,0 +1,2 @@
+/** The page of a member. */
+export const clusterPath = (cluster: string) => `/clusters/${encodeURIComponent(cluster)}`;
