@@ -27,7 +27,7 @@ interface Followed {
 }
 
 /** What one look changed. An episode or a spell replaces the one with the same identity. */
-export interface Progress {
+export interface EpisodeUpdates {
   opened: Episode[];
   changed: Episode[];
   closed: Episode[];
@@ -56,32 +56,32 @@ export class Episodes {
       });
   }
 
-  observe(look: Look): Progress {
-    const progress: Progress = { opened: [], changed: [], closed: [], spells: [] };
-    for (const group of look.groups) this.see(group, look, progress);
+  observe(look: Look): EpisodeUpdates {
+    const updates: EpisodeUpdates = { opened: [], changed: [], closed: [], spells: [] };
+    for (const group of look.groups) this.see(group, look, updates);
     const present = new Set(look.groups.map(({ key }) => key));
-    for (const each of this.followed.values()) if (!present.has(each.episode.key)) this.miss(each, look, progress);
+    for (const each of this.followed.values()) if (!present.has(each.episode.key)) this.miss(each, look, updates);
     this.isFirstLook &&= isOutOfSight(look);
-    return progress;
+    return updates;
   }
 
-  private see(group: Group, look: Look, progress: Progress): void {
+  private see(group: Group, look: Look, updates: EpisodeUpdates): void {
     const known = this.followed.get(group.key);
     const onset = group.outage?.onset;
     // It ended while nobody looked, and this is another outage of the same thing.
     if (known?.lastSeenAt && onset && !onset.atLeast && onset.at > known.lastSeenAt)
-      this.close(known, known.lastSeenAt, "unseen", progress);
-    const followed = this.followed.get(group.key) ?? this.open(group, look, progress);
-    const touched = new Set(group.touches.map((touch) => this.touch(followed, touch, look.now, progress)));
+      this.close(known, known.lastSeenAt, "unseen", updates);
+    const followed = this.followed.get(group.key) ?? this.open(group, look, updates);
+    const touched = new Set(group.touches.map((touch) => this.touch(followed, touch, look.now, updates)));
     if (!isOutOfSight(look)) {
-      this.endSpells(followed, followed.lastSeenAt ?? look.now, progress, touched);
+      this.endSpells(followed, followed.lastSeenAt ?? look.now, updates, touched);
       followed.lastSeenAt = undefined;
     }
     followed.gone = undefined;
-    this.reword(followed, group, look, progress);
+    this.reword(followed, group, look, updates);
   }
 
-  private open(group: Group, { describe, now }: Look, progress: Progress): Followed {
+  private open(group: Group, { describe, now }: Look, updates: EpisodeUpdates): Followed {
     const { key, code, severity, cluster, part, since, sinceAtLeast, title, cause, effect } = describe(group);
     const episode: Episode = {
       id: `${now} ${key}`,
@@ -94,12 +94,12 @@ export class Episodes {
     };
     const followed = { episode, spells: new Map(), mostBroken: sumBy(group.touches, ({ breaks }) => Number(breaks)) };
     this.followed.set(key, followed);
-    progress.opened.push(episode);
+    updates.opened.push(episode);
     return followed;
   }
 
   /** An episode keeps the words of its worst moment, as those of its last would tell of a recovery. */
-  private reword(followed: Followed, group: Group, look: Look, progress: Progress): void {
+  private reword(followed: Followed, group: Group, look: Look, updates: EpisodeUpdates): void {
     const { episode } = followed;
     const { outage, touches } = group;
     const broken = sumBy(touches, ({ breaks }) => Number(breaks));
@@ -130,10 +130,10 @@ export class Episodes {
       peak: Math.max(episode.peak, touches.length),
       words: { title, cause, effect },
     };
-    progress.changed.push(followed.episode);
+    updates.changed.push(followed.episode);
   }
 
-  private touch({ episode, spells }: Followed, touch: Touch, now: number, progress: Progress): string {
+  private touch({ episode, spells }: Followed, touch: Touch, now: number, updates: EpisodeUpdates): string {
     const service = serviceKey(touch.diagnosis.flow.id);
     const last = spells.get(service);
     const goesOn = last !== undefined && isOpen(last);
@@ -152,23 +152,23 @@ export class Episodes {
       isError: touch.isError,
       consumers: sortedUnique([...(going?.consumers ?? []), ...unlisted]),
     };
-    if (goesOn && !going) progress.spells.push({ ...last, endedAt: spell.beganAt });
+    if (goesOn && !going) updates.spells.push({ ...last, endedAt: spell.beganAt });
     spells.set(service, spell);
-    progress.spells.push(spell);
+    updates.spells.push(spell);
     return service;
   }
 
-  private endSpells({ spells, episode }: Followed, at: number, progress: Progress, spared?: Set<string>): void {
+  private endSpells({ spells, episode }: Followed, at: number, updates: EpisodeUpdates, spared?: Set<string>): void {
     for (const spell of spells.values()) {
       if (!isOpen(spell) || spared?.has(spell.service)) continue;
       const ended = { ...spell, endedAt: Math.max(at, spell.beganAt) };
       spells.set(spell.service, ended);
       if (this.joined.get(spell.service)?.key === episode.key) this.joined.delete(spell.service);
-      progress.spells.push(ended);
+      updates.spells.push(ended);
     }
   }
 
-  private miss(followed: Followed, look: Look, progress: Progress): void {
+  private miss(followed: Followed, look: Look, updates: EpisodeUpdates): void {
     // Losing sight of a problem does not end it.
     if (isOutOfSight(look, followed.episode)) {
       followed.gone = undefined;
@@ -184,9 +184,9 @@ export class Episodes {
         followed,
         lastSeenAt,
         ending === "cleared" || ending === "deleted" ? "unseen" : "unconfirmed",
-        progress,
+        updates,
       );
-    else this.close(followed, gone.at, ending, progress);
+    else this.close(followed, gone.at, ending, updates);
   }
 
   /** The episode that took a service over from one that went at that time. */
@@ -195,10 +195,10 @@ export class Episodes {
     return joined && joined.at >= goneAt ? this.followed.get(joined.key)?.episode : undefined;
   }
 
-  private close(followed: Followed, at: number, ending: Ending, progress: Progress): void {
+  private close(followed: Followed, at: number, ending: Ending, updates: EpisodeUpdates): void {
     const { episode } = followed;
-    this.endSpells(followed, at, progress);
+    this.endSpells(followed, at, updates);
     this.followed.delete(episode.key);
-    progress.closed.push({ ...episode, endedAt: Math.max(at, episode.beganAt), ending });
+    updates.closed.push({ ...episode, endedAt: Math.max(at, episode.beganAt), ending });
   }
 }

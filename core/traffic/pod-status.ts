@@ -34,10 +34,10 @@ export const refusedPod = (message: string) =>
 const quote = ({ reason, message }: z.output<typeof explained>) => [reason, message?.trim()].filter(Boolean).join(": ");
 
 /** How far the Pod has got. `ifLast` is the result if it gets no further. */
-export type Progress = { result: Observed } | { ifLast: Observed };
+export type PodProgress = { result: Observed } | { ifLast: Observed };
 
 /** Reads the state of the container and not the Pod's phase, because a sidecar can keep the Pod running for ever. */
-export function progressOf(plan: TrafficPlan, raw: unknown): Progress {
+export function progressOf(plan: TrafficPlan, raw: unknown): PodProgress {
   const status = podStatus.parse(raw);
   const all = [...status.initContainerStatuses, ...status.containerStatuses];
   const own = status.containerStatuses.find(({ name }) => name === PROBE_CONTAINER)?.state;

@@ -5,7 +5,7 @@ import { workFor } from "../plan/work";
 import { onlyKeys } from "../util/collections";
 import type { TrafficPlan } from "./plan";
 import type { ProbePod } from "./pod";
-import { hindered, type Progress, progressOf, refusedPod } from "./pod-status";
+import { hindered, type PodProgress, progressOf, refusedPod } from "./pod-status";
 
 /** The Work that takes the Pod to a member with no route. */
 export const probeWork = (cluster: string, pod: ProbePod) =>
@@ -17,7 +17,7 @@ export const probeWork = (cluster: string, pod: ProbePod) =>
 const workStatus = section({ conditions, manifestStatuses: list(z.object({ status: z.unknown().optional() })) });
 
 /** Karmada copies the whole status of a Pod into its Work, and with it the termination message. */
-export function progressOfWork(plan: TrafficPlan, raw: unknown): Progress {
+export function progressOfWork(plan: TrafficPlan, raw: unknown): PodProgress {
   const status = workStatus.parse(raw);
   const applied = conditionOf({ status }, "Applied");
   const pod = status.manifestStatuses[0]?.status;

@@ -49,18 +49,18 @@ export class HistoryFile {
         return { fault: this.inode() === inode ? setAside(this.path, detail) : { kind: "locked", detail } };
       }
       // A folder or a file that was read-only when it was opened stays so for that connection.
-      if (kind === "unwritable") this.reconnect();
+      if (kind === "unwritable") this.disconnect();
       return { fault: { kind, detail } };
     }
   }
 
   private close(): void {
-    this.reconnect();
+    this.disconnect();
     this.checkedInode = undefined;
     this.generation++;
   }
 
-  private reconnect(): void {
+  private disconnect(): void {
     this.open?.database.close();
     this.open = undefined;
   }

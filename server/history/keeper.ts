@@ -5,8 +5,8 @@ import { Database } from "./database";
 import type { Fault, Outcome } from "./faults";
 import { HistoryFile } from "./history-file";
 import { isNearlyFull, type Limits, prune } from "./pruning";
-import { type FleetQuery, type Present, readFleet } from "./read-fleet";
-import { readService, type ServiceQuery } from "./read-service";
+import { type FleetQuery, type Present, readFleetHistory } from "./read-fleet";
+import { readServiceHistory, type ServiceQuery } from "./read-service";
 import type { HistoryRecord, Past } from "./records";
 import { beginningOf } from "./rows";
 import { beginRun, hasOtherWriter, renewRun } from "./runs";
@@ -102,10 +102,10 @@ export class Keeper {
   names = () => this.read(namesIn);
 
   fleet = (query: FleetQuery, sight: Sight, present: Present, language: string) =>
-    this.read((database) => inLanguage(readFleet(database, query, sight, present), languageFor(language)));
+    this.read((database) => inLanguage(readFleetHistory(database, query, sight, present), languageFor(language)));
 
   service = (query: ServiceQuery, sight: Sight, present: Present, language: string) =>
-    this.read((database) => inLanguage(readService(database, query, sight, present), languageFor(language)));
+    this.read((database) => inLanguage(readServiceHistory(database, query, sight, present), languageFor(language)));
 
   /** A run's id means nothing in another file than the one that it began in. */
   private runInFile = () => (this.run?.generation === this.file.generation ? this.run.id : undefined);

@@ -72,7 +72,7 @@ function asSeen(
   };
 }
 
-export function readFleet(
+export function readFleetHistory(
   database: Database,
   query: FleetQuery,
   sight: Sight,

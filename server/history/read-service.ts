@@ -59,7 +59,7 @@ const momentsIn = (database: Database, service: number | undefined, { from, to }
     )
     .map((row) => ({ ...row, text: keptText(row.text) }));
 
-export function readService(
+export function readServiceHistory(
   database: Database,
   query: ServiceQuery,
   sight: Sight,

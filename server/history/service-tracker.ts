@@ -33,7 +33,7 @@ interface Recorded {
 }
 
 /** What such a diagnosis says would hold for only a moment. */
-export const isBeingRead = ({ flow: { providers, consumers } }: Diagnosis) =>
+export const hasLoadingMember = ({ flow: { providers, consumers } }: Diagnosis) =>
   [providers, consumers].some((members) => members.some(({ unreadable }) => unreadable?.why === "loading"));
 
 /** Turns each service's diagnoses into its counts and its timeline. */

@@ -1,6 +1,6 @@
 import { HUB } from "@/core/fleet/reader";
 import { msg, type Text } from "@/core/language/text";
-import { hindered, type Progress, progressOf, refusedPod } from "@/core/traffic/pod-status";
+import { hindered, type PodProgress, progressOf, refusedPod } from "@/core/traffic/pod-status";
 import type { Observed } from "@/core/traffic/record";
 import { progressOfWork } from "@/core/traffic/work";
 import { isExpected, messageOf, statusOf, textOf } from "../expected-error";
@@ -16,7 +16,7 @@ const pathOf = ({ carrier: { kind, namespace }, manifest }: Probe) =>
   objectPath(kind, namespace, manifest.metadata.name);
 
 /** A read that fails is tried again, because the Pod runs on while its apiserver is briefly out of reach. */
-async function look(probe: Probe, signal: AbortSignal): Promise<Progress> {
+async function look(probe: Probe, signal: AbortSignal): Promise<PodProgress> {
   const { plan, carrier } = probe;
   try {
     const { status } = await carrier.client.request<{ status?: unknown }>("GET", pathOf(probe), { signal });
