@@ -1,13 +1,12 @@
-import { LRUCache } from "lru-cache";
 import { diagnose } from "@/core/diagnosis/diagnose";
 import { HUB } from "@/core/fleet/reader";
 import { inLanguage } from "@/core/language/text";
-import { KINDS, parseObject } from "@/core/objects/kinds";
+import { KINDS } from "@/core/objects/kinds";
 import { report } from "@/core/report/report";
 import { clusterObject, nodeObject, podPrefix } from "@/lab/shapes/cluster";
 import * as karmada from "@/lab/shapes/karmada";
 import * as kubernetes from "@/lab/shapes/kubernetes";
-import { SnapshotFleet } from "@/server/snapshot/snapshot-fleet";
+import { fleetOf } from "./scene-fleet";
 
 export const NOW = Date.parse("2026-01-01T12:00:00Z");
 export const ID = { namespace: "shop", name: "cart" };
@@ -21,31 +20,6 @@ export const causesOf = ({ findings }) =>
     .sort();
 
 let serial = 0;
-
-const parsedByContent = new LRUCache({
-  max: 5000,
-  memoMethod: (json) => parseObject(JSON.parse(json).kind, JSON.parse(json)),
-});
-
-/** The property tests make the same objects many times over, so each is parsed once, whatever its UID and revision. */
-function parsed({ metadata: { uid, resourceVersion, ...metadata }, ...rest }) {
-  const object = parsedByContent.memo(JSON.stringify({ ...rest, metadata }));
-  return { ...object, metadata: { ...object.metadata, uid, resourceVersion } };
-}
-
-const dnsSlice = (address) => ({
-  kind: "EndpointSlice",
-  metadata: {
-    namespace: "kube-system",
-    name: "kube-dns-x",
-    labels: {
-      "kubernetes.io/service-name": "kube-dns",
-      "endpointslice.kubernetes.io/managed-by": "endpointslice-controller.k8s.io",
-    },
-  },
-  addressType: "IPv4",
-  endpoints: [{ addresses: [address], targetRef: { kind: "Pod", name: "coredns-x" } }],
-});
 
 /** A fleet in memory, for tests of the pure code. It starts with one healthy service, which a test then breaks. */
 class Scene {
@@ -269,19 +243,7 @@ class Scene {
   }
 
   fleet() {
-    const fleet = new SnapshotFleet("karmada");
-    for (const cluster of [HUB, ...this.clusters]) {
-      const kinds = Object.keys(KINDS).filter((kind) => !this.hidden.get(cluster)?.includes(kind));
-      for (const kind of kinds) fleet.store.replace(cluster, kind, "/", this.find(cluster, kind).map(parsed));
-      if (kinds.includes("EndpointSlice") && this.dns.get(cluster))
-        fleet.store.put(cluster, parsed(dnsSlice(this.dns.get(cluster))), true);
-      if (cluster !== HUB) fleet.captured.set(cluster, kinds.length > 0);
-    }
-    const { access } = fleet;
-    return Object.assign(fleet, {
-      takenAt: NOW,
-      access: (cluster) => (this.unrouted.has(cluster) ? { route: "none", kubectlFlags: [] } : access(cluster)),
-    });
+    return fleetOf(this, NOW);
   }
 
   serviceId = () => ({ ...this.id, kind: this.mechanism === "mcs" ? "MultiClusterService" : "ServiceImport" });
