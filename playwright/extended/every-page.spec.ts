@@ -2,6 +2,7 @@ import AxeBuilder from "@axe-core/playwright";
 import { expect } from "@playwright/test";
 import { CONTROL_PLANE } from "@/lab/lab";
 import { App } from "@/lab/stage";
+import { isRecording } from "@/tests/support/history";
 import { EU, test, US } from "../lab/fixtures";
 import { alert, openService, previewBatch, verdict } from "../pages";
 
@@ -23,7 +24,7 @@ test("what keeps Fairlead from the control plane is on every page", async ({ pag
 for (const colorScheme of ["light", "dark"]) {
   test(`every page fits 390 px, and axe finds nothing, in the ${colorScheme} scheme`, async ({ page, lab, server }) => {
     // The pages list the service's creation only if the history has begun by then.
-    await expect.poll(async () => (await (await server.get("/history")).json()).strip?.at(-1)?.services).toBeDefined();
+    await expect.poll(() => isRecording(server)).toBe(true);
     const app = await (await App.deploy(lab, { namespace: "axe", name: colorScheme, pods: { [EU]: 1 } })).share({
       providers: [EU],
       consumers: [US],

@@ -1,4 +1,5 @@
 // The history of a real console, through restarts and through faults of its file.
+
 import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
@@ -9,6 +10,7 @@ import { DeclaredApp } from "@/lab/declared-app";
 import { runFairlead, serveFairlead } from "@/lab/fairlead";
 import { Database } from "@/server/history/database";
 import { objectPath } from "@/server/kube/paths";
+import { isRecording } from "@/tests/support/history";
 import { builtActions, callOf } from "../support/build";
 import { AP, addressesIn, EU, US, useLab } from "../support/lab";
 import { grant } from "../support/roles";
@@ -36,8 +38,7 @@ const linesOf = (server, event) =>
     .map((line) => JSON.parse(line))
     .filter((line) => line.event === event);
 
-const recording = (server) =>
-  expect.poll(async () => (await historyFrom(server)).strip.at(-1)?.services).toBeTypeOf("number");
+const recording = (server) => expect.poll(() => isRecording(server)).toBe(true);
 
 async function serve(folder) {
   const server = await lab.serve("--grace", "5s", "--log-format", "json", ...flags(folder));
