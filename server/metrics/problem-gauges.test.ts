@@ -138,6 +138,16 @@ describe("the text of a label", () => {
   });
 });
 
+test("a controller manager that renews its Lease is not up once it has stopped collecting", async () => {
+  const base = scene({ pods: { a: 2, c: 2 } }).lease("karmada-controller-manager", 1);
+  const partsUp = async () =>
+    (await scrape("karmada_up", surveyOf(base.fleet()))).map(({ part, value }) => `${part} ${value}`);
+  const answering = ["apiserver 1", "aggregated-apiserver 1"];
+  expect(await partsUp()).toEqual([...answering, "controller-manager 1", "feature-gate 1"]);
+  for (const member of ["a", "c"]) base.setPods(member, 1, { first: 50 });
+  expect(await partsUp()).toEqual(answering);
+});
+
 describe("the shipped rules", () => {
   const text = readFileSync("deploy/alerts.yaml", "utf8");
 

@@ -2,7 +2,6 @@ import { alertsOf } from "@/core/alerts/alerts";
 import { ALERT_CLASSES } from "@/core/alerts/classes";
 import { hasInternalError } from "@/core/findings/finding";
 import { proxyOutage } from "@/core/fleet/cluster-proxy";
-import { karmadaParts } from "@/core/problems/parts";
 import { problemsOf } from "@/core/problems/problems";
 import type { Survey } from "@/core/problems/survey";
 import { groupBy } from "@/core/util/collections";
@@ -23,7 +22,8 @@ export interface ProblemSource {
 export function addProblemGauges(gauges: Gauges, source: ProblemSource): void {
   const current = gauges.oncePerScrape(() => {
     const survey = source.survey();
-    return { survey, problems: problemsOf(survey).problems, loading: source.isLoading() };
+    const { problems, karmada } = problemsOf(survey);
+    return { survey, problems, karmada, loading: source.isLoading() };
   });
   gauges.add(
     "problems",
@@ -84,8 +84,8 @@ export function addProblemGauges(gauges: Gauges, source: ProblemSource): void {
     "1 while a part of Karmada is up, and 0 while it is down. An unknown one has no series",
     ["part", "cluster"],
     () =>
-      karmadaParts(current().survey)
-        .filter(({ status }) => status !== "unknown")
+      current()
+        .karmada.filter(({ status }) => status !== "unknown")
         .map(({ part, cluster = "", status }) => [{ part, cluster }, Number(status === "up")]),
   );
 }
