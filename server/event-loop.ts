@@ -1,4 +1,5 @@
 import { setImmediate } from "node:timers/promises";
+import pLimit from "p-limit";
 
 /** How long background work may run in one iteration of the event loop. */
 const BUDGET_MS = 10;
@@ -18,3 +19,13 @@ export function yieldIfBusy(): Promise<void> | undefined {
   };
   return performance.now() > iteration.deadline ? iteration.next : undefined;
 }
+
+const lists = pLimit(1);
+
+/**
+ * A fleet's lists arrive all at once. They are unpacked one at a time, so that memory stays low and our own server can
+ * answer requests in between.
+ */
+export const unpackInTurn = <T>(unpack: () => T | Promise<T>) => lists(() => setImmediate().then(unpack));
+
+export const isUnpacking = () => lists.activeCount > 0;

@@ -11,7 +11,7 @@ export const oidcFetch =
     const transport = new Transport({ server: url });
     const { pathname, search } = transport.url;
     try {
-      const sent = transport.request(pathname + search, { method, headers, signal, ca }).end(body?.toString());
+      const sent = transport.request(pathname + search, { ca }, { method, headers, signal }).end(body?.toString());
       const [answer] = (await once(sent, "response")) as [IncomingMessage];
       const bytes = await buffer(answer);
       return new Response(bytes.length > 0 ? new Uint8Array(bytes) : null, {

@@ -1,8 +1,7 @@
 import type { IncomingMessage } from "node:http";
-import { setImmediate } from "node:timers/promises";
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
-import pLimit from "p-limit";
+import { unpackInTurn } from "../event-loop";
 import { isExpected } from "../expected-error";
 import { connectionError } from "./connection-error";
 import { CredentialSource, type Credentials } from "./credentials";
@@ -13,11 +12,8 @@ import { Transport } from "./transport";
 const DEFAULT_TIMEOUT_MS = 15_000;
 const unzip = promisify(gunzip);
 
-/**
- * A fleet's lists arrive all at once. They are unpacked one at a time, so that memory stays low and our own server can
- * answer requests in between.
- */
-const oneAtATime = pLimit(1);
+/** Each chunk costs a turn of the event loop, and the default is 16 KiB. */
+const UNZIP_CHUNK_BYTES = 1024 * 1024;
 const LARGE_BYTES = 128 * 1024;
 
 export interface RequestOptions {
@@ -25,11 +21,13 @@ export interface RequestOptions {
   signal?: AbortSignal;
   /** For the whole exchange, so that a silent connection is noticed. */
   timeoutMs?: number;
+  /** Someone is waiting for the answer, so it does not queue behind a fleet's lists. */
+  urgent?: boolean;
 }
 
 export type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
 
-function readBody(response: IncomingMessage): Promise<Buffer> {
+function readBody(response: IncomingMessage, urgent = false): Promise<Buffer> {
   return new Promise<Buffer>((resolve, reject) => {
     const chunks: Buffer[] = [];
     response
@@ -37,10 +35,10 @@ function readBody(response: IncomingMessage): Promise<Buffer> {
       .on("end", () => resolve(Buffer.concat(chunks)))
       .on("error", reject);
   }).then((bytes) => {
-    const unpack = () => (response.headers["content-encoding"] === "gzip" ? unzip(bytes) : bytes);
-    return bytes.length < LARGE_BYTES && !response.headers["content-encoding"]
-      ? bytes
-      : oneAtATime(() => setImmediate().then(unpack));
+    const unpack = () =>
+      response.headers["content-encoding"] === "gzip" ? unzip(bytes, { chunkSize: UNZIP_CHUNK_BYTES }) : bytes;
+    const isSmall = bytes.length < LARGE_BYTES && !response.headers["content-encoding"];
+    return isSmall || urgent ? unpack() : unpackInTurn(unpack);
   });
 }
 
@@ -74,7 +72,7 @@ export class ApiClient {
   }
 
   async request<T = unknown>(method: Method, path: string, options: RequestOptions = {}): Promise<T> {
-    const bytes = await readBody(await this.open(method, path, options)).catch((error) => {
+    const bytes = await readBody(await this.open(method, path, options), options.urgent).catch((error) => {
       throw connectionError(this.target, error);
     });
     return parseAnswer<T>(this.target, bytes.toString());
@@ -121,8 +119,7 @@ export class ApiClient {
     const { url, proxy } = this.transport;
     return new Promise((resolve, reject) => {
       let response: IncomingMessage | undefined;
-      const request = this.transport.request(`${url.pathname.replace(/\/$/, "")}${this.prefix}${path}`, {
-        ...tls,
+      const request = this.transport.request(`${url.pathname.replace(/\/$/, "")}${this.prefix}${path}`, tls, {
         method,
         signal,
         headers: { ...headers, ...content, Accept: "application/json", "User-Agent": "fairlead" },

@@ -3,7 +3,7 @@ import { msg } from "@/core/language/text";
 import { type FleetObject, KINDS, type Kind, parseObject } from "@/core/objects/kinds";
 import { ExpectedError, isExpected, statusOf } from "../expected-error";
 import { pause } from "../timing";
-import type { ApiClient } from "./client";
+import type { ApiClient, RequestOptions } from "./client";
 import { notAnApiserver } from "./errors";
 import { type Query, queryPath } from "./paths";
 
@@ -12,9 +12,7 @@ interface Page {
   items?: object[] | null;
 }
 
-export interface ListOptions {
-  signal?: AbortSignal;
-  timeoutMs?: number;
+export interface ListOptions extends Omit<RequestOptions, "body"> {
   pageSize?: number;
   /** Is given each object as soon as it is read, so that the whole list is never in memory at full size. */
   shrink?(object: FleetObject): FleetObject;
@@ -63,7 +61,7 @@ export async function listAll(
   client: ApiClient,
   kind: Kind,
   wanted: Query,
-  { signal, timeoutMs = 30_000, pageSize = 500, shrink = (object) => object, onUntrimmed }: ListOptions = {},
+  { signal, urgent, timeoutMs = 30_000, pageSize = 500, shrink = (object) => object, onUntrimmed }: ListOptions = {},
 ) {
   let objects: FleetObject[] = [];
   let next: string | undefined;
@@ -73,7 +71,7 @@ export async function listAll(
       const page = await client.request<Page>(
         "GET",
         queryPath(kind, query, { limit: String(pageSize), continue: next }),
-        { signal, timeoutMs },
+        { signal, urgent, timeoutMs },
       );
       if (!page?.metadata) throw notAnApiserver(client.target);
       for (const item of page.items ?? []) {

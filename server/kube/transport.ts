@@ -1,7 +1,10 @@
 import http, { type ClientRequest, type OutgoingHttpHeaders } from "node:http";
 import https, { type RequestOptions } from "node:https";
 import { isIP } from "node:net";
+import { createSecureContext } from "node:tls";
 import { bareHost } from "@/core/objects/addresses";
+import { memo } from "@/core/util/memo";
+import type { Credentials } from "./credentials";
 import type { KubeContext } from "./kubeconfig";
 import { NetworkProxy } from "./network-proxy";
 import { tunnellingAgent } from "./tunnel";
@@ -9,6 +12,13 @@ import { tunnellingAgent } from "./tunnel";
 const KEEP_ALIVE = { keepAlive: true, keepAliveMsecs: 15_000, noDelay: true };
 
 const moduleFor = ({ protocol }: URL) => (protocol === "https:" ? https : http);
+
+/** Node would parse the certificates and the key again for each connection, and a burst after quiet opens dozens. */
+const prepared = memo((tls: Credentials["tls"]) => {
+  // As in Go, any certificate that is given as the CA ends a chain, whether or not it is a root.
+  const options = { ...tls, allowPartialTrustChain: tls.ca !== undefined };
+  return { ...options, secureContext: createSecureContext(options) };
+});
 
 /** The keep-alive connections to one server, made directly or through a proxy. */
 export class Transport {
@@ -28,13 +38,13 @@ export class Transport {
         : new (moduleFor(this.forwarder?.url ?? this.url).Agent)(KEEP_ALIVE);
   }
 
-  request(path: string, options: RequestOptions & { headers: OutgoingHttpHeaders }): ClientRequest {
+  request(
+    path: string,
+    tls: Credentials["tls"],
+    options: RequestOptions & { headers: OutgoingHttpHeaders },
+  ): ClientRequest {
     const { url, agent, forwarder } = this;
-    if (!forwarder) {
-      // As in Go, any certificate that is given as the CA ends a chain, whether or not it is a root.
-      const trust = { allowPartialTrustChain: options.ca !== undefined };
-      return moduleFor(url).request(url, { ...options, ...trust, path, agent });
-    }
+    if (!forwarder) return moduleFor(url).request(url, { ...options, ...prepared(tls), path, agent });
     return moduleFor(forwarder.url).request(url, {
       ...options,
       agent,
