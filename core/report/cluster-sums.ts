@@ -44,10 +44,11 @@ export interface Contribution {
 function consumed({ expected, live, dead, unverified, missing, unexpected, supply }: Consumer): Partial<Counts> {
   // An ExternalName service has no endpoints to count.
   if (live === null && supply !== "unread") return {};
-  const wanted = expected === null ? { expectedUnknown: 1 } : { expected };
-  if (live === null) return { ...wanted, uncounted: 1 };
+  const expectedUnknown = Number(expected === null);
+  if (live === null) return { expected: expected ?? 0, expectedUnknown, uncounted: 1 };
   return {
-    ...wanted,
+    expected: expected ?? 0,
+    expectedUnknown,
     counted: 1,
     live,
     dead: dead ?? 0,

@@ -1,4 +1,4 @@
-import { groupBy, sortBy } from "es-toolkit";
+import { groupBy } from "es-toolkit";
 import type { NoMatch } from "../api/search";
 import type { ServicePage } from "../api/types";
 import type { Diagnosis } from "../diagnosis/diagnose";
@@ -38,11 +38,13 @@ const entryOf = memo((diagnosis: Diagnosis) => {
 });
 
 const indexOf = memo((diagnoses: readonly Diagnosis[]) => {
-  const entries = sortBy(diagnoses.map(entryOf), [({ rank }) => rank]);
+  const entries = diagnoses.map(entryOf).sort((a, b) => (a.rank < b.rank ? -1 : 1));
+  const clusters = new Set<string>();
+  for (const entry of entries) for (const cluster of entry.clusters) clusters.add(cluster);
   return {
     entries,
     namespaces: sortedUnique(entries.map(({ namespace }) => namespace)),
-    clusters: sortedUnique(entries.flatMap(({ clusters }) => clusters)),
+    clusters: sortedUnique(clusters),
   };
 });
 

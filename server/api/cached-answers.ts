@@ -1,4 +1,4 @@
-// Clients ask for these two answers most, and wording and encoding them is most of the work. A diagnosis, its summary
+// Clients ask for these answers most, and wording and encoding them is most of the work. A diagnosis, its summary
 // and a page of summaries stay the same objects until a service changes, so the results are kept as long as those live.
 import type { ServiceSummary } from "@/core/api/types";
 import type { Language } from "@/core/language/format";
@@ -35,3 +35,7 @@ export const serviceResponse = (
   { seen, personal, report }: Awaited<ReturnType<View["serviceParts"]>>,
   language: Language,
 ) => cachedJson(seen, personal, language, () => toJson(report(), language));
+
+/** For an answer that many requests share. */
+export const sharedResponse = (answer: object, language: Language) =>
+  cachedJson(answer, {}, language, () => toJson(answer, language));

@@ -9,6 +9,7 @@ import { type Choice, topologyOf } from "@/core/topology/topology";
 import { whatIf } from "@/core/topology/what-if";
 import { LIST_CLUSTERS } from "../access/rights";
 import { ExpectedError } from "../expected-error";
+import { recentAnswer } from "./recent-answers";
 import type { View } from "./view";
 
 const isLoading = ({ console }: View) => console.status().loading || console.monitor.isCatchingUp();
@@ -20,7 +21,7 @@ async function look(view: View, problems: Sightings["problems"]) {
   return { lack, diagnoses, members: membersIn({ diagnoses, clusters, records, problems }) };
 }
 
-export async function fleetTopology(view: View, choice: Choice): Promise<Topology> {
+async function drawTopology(view: View, choice: Choice): Promise<Topology> {
   const { problems, scope } = await view.problems({ services: 0 });
   const { lack, diagnoses, members } = await look(view, problems);
   return topologyOf(diagnoses, members, choice, {
@@ -29,6 +30,11 @@ export async function fleetTopology(view: View, choice: Choice): Promise<Topolog
     partial: scope !== undefined && view.console.live !== undefined,
     loading: isLoading(view),
   });
+}
+
+export async function fleetTopology(view: View, choice: Choice): Promise<Topology> {
+  const [diagnoses, ...limits] = await Promise.all([view.diagnoses(), view.rights.lack(LIST_CLUSTERS), view.scope()]);
+  return recentAnswer(diagnoses, ["topology", limits, choice], () => drawTopology(view, choice));
 }
 
 export async function servicesOfSelection(view: View, selected: Selected): Promise<SelectionView> {

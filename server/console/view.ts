@@ -23,7 +23,7 @@ import { renderOrFail } from "../fleet/diagnoses";
 import type { Console } from "./console";
 import { formOptionsFor, viewerOf } from "./creating";
 import { objectYaml, rightsToOpen } from "./object-yaml";
-import { recentProblems } from "./recent-problems";
+import { recentAnswer } from "./recent-answers";
 import { servicePage } from "./service-pages";
 import { snapshotArchive } from "./snapshot";
 
@@ -203,16 +203,11 @@ export class View {
       this.diagnoses(),
       this.scope(),
     ]);
-    const [recent, key] = [recentProblems(diagnoses), JSON.stringify([listsClusters, choice])];
-    const kept = recent.get(key);
-    if (kept) return { ...kept, scope };
-    const clusters = listsClusters ? await this.clusters() : [];
-    const answer = {
-      ...problemsOf(this.console.survey(diagnoses, clusters), choice),
+    return recentAnswer(diagnoses, ["problems", listsClusters, scope, choice], async () => ({
+      ...problemsOf(this.console.survey(diagnoses, listsClusters ? await this.clusters() : []), choice),
       loading: this.console.isReading(),
-    };
-    recent.set(key, answer);
-    return { ...answer, scope };
+      scope,
+    }));
   }
 
   /** Why this user's list of services may be incomplete. It does not reveal whether any service is really missing. */
