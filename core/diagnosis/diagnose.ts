@@ -25,6 +25,8 @@ export interface Diagnosis extends Past {
   firstSeen?: FirstSeen;
   /** No read was still loading or unreachable, so a gap that the next diagnosis finds has only just opened. */
   complete: boolean;
+  /** Some read has not arrived yet. */
+  loading?: boolean;
 }
 
 function examine(fleet: FleetReader, id: ServiceId, now: number) {
@@ -64,5 +66,6 @@ export function diagnose(fleet: FleetReader, id: ServiceId, now: number, watch?:
     successfulReads: isWorse(health, "unknown") ? successfulReads : undefined,
     firstSeen: watch?.ages.firstSeen,
     complete: !failedReads.some(({ unknown }) => isTemporary(unknown)),
+    loading: failedReads.some(({ unknown }) => unknown.why === "loading"),
   };
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { withoutOverrideValues } from "./applied-overrides";
 import { endpointSlice, ingressStatus, service, servicePort } from "./kubernetes";
-import { briefMetadata, conditions, list, metadata, optional, section, text, timedConditions } from "./meta";
+import { briefMetadata, compiled, conditions, list, metadata, optional, section, text, timedConditions } from "./meta";
 import { placement, suspension } from "./policies";
 
 const names = list(z.string());
@@ -101,14 +101,16 @@ const manifest = z.discriminatedUnion("kind", [
   serviceImport,
 ]);
 
+const compiledManifest = compiled(manifest);
+const MANIFEST_KINDS: unknown[] = manifest.options.map(({ shape }) => shape.kind.value);
 /** Other API groups use the same kinds, as Knative does with Service. */
-const ofKnownGroup = z.object({
-  apiVersion: optional(
-    z.string().regex(/^(v1$|discovery\.k8s\.io\/|networking\.karmada\.io\/|multicluster\.x-k8s\.io\/)/),
-  ),
-});
+const MANIFEST_GROUPS = /^(v1$|discovery\.k8s\.io\/|networking\.karmada\.io\/|multicluster\.x-k8s\.io\/)/;
 
-const knownManifest = (item: unknown) => (ofKnownGroup.safeParse(item).success && manifest.safeParse(item).data) || [];
+function knownManifest(item: unknown) {
+  const { kind, apiVersion } = (item ?? {}) as Record<string, unknown>;
+  const isKnown = MANIFEST_KINDS.includes(kind) && MANIFEST_GROUPS.test(String(apiVersion ?? "v1"));
+  return isKnown ? compiledManifest().safeParse(item).data : undefined;
+}
 
 export const work = z.object({
   kind: z.literal("Work"),
@@ -117,7 +119,7 @@ export const work = z.object({
     suspendDispatching: optional(z.boolean()),
     workload: section({
       // Works carry Secrets too. Only the manifests that belong to a service are ever kept.
-      manifests: list(z.unknown()).transform((all) => all.flatMap(knownManifest)),
+      manifests: list(z.unknown()).transform((all) => all.map(knownManifest).filter((each) => each !== undefined)),
     }),
   }),
   status: section({ conditions }),

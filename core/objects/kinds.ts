@@ -1,6 +1,8 @@
+import { mapValues } from "es-toolkit";
 import type { z } from "zod";
 import * as karmada from "./karmada";
 import * as kubernetes from "./kubernetes";
+import { compiled } from "./meta";
 import * as policies from "./policies";
 
 const namespaced = <S>(apiVersion: string, plural: string, schema: S) => ({
@@ -81,6 +83,9 @@ export function resourceName(kind: Kind): string {
   return kind === "Cluster" || kind === "Work" ? `${plural}.${groupOf(apiVersion)}` : plural;
 }
 
+const COMPILED = mapValues(KINDS, ({ schema }) => compiled<z.ZodType>(schema));
+
+export const schemaOf = <K extends Kind>(kind: K) => COMPILED[kind]() as z.ZodType<ObjectOf<K>>;
+
 /** Validates and trims an object. Items of a list carry no kind, so the caller names it. */
-export const parseObject = <K extends Kind>(kind: K, raw: object) =>
-  KINDS[kind].schema.parse({ ...raw, kind }) as ObjectOf<K>;
+export const parseObject = <K extends Kind>(kind: K, raw: object) => schemaOf(kind).parse({ ...raw, kind });

@@ -1,3 +1,4 @@
+import { once } from "es-toolkit";
 import { z } from "zod";
 import { memo } from "../util/memo";
 import { ANNOTATION } from "./keys";
@@ -16,9 +17,16 @@ export const optional = <T extends z.ZodType>(value: T) =>
 export const section = <T extends z.ZodRawShape>(shape: T) => z.preprocess((value) => value ?? {}, z.object(shape));
 export const text = optional(z.string());
 export const stringMap = z
-  .record(z.string(), z.string())
+  .object({})
+  .catchall(z.string())
   .nullish()
   .transform((map) => map ?? {});
+
+/** The schema as generated code, which is several times as fast. A page's security policy forbids that in the browser. */
+export const compiled = <T extends z.ZodType>(schema: T) =>
+  once(() => (z.config().jitless ? schema : z.compile(schema)));
+
+const withoutLastApplied = ({ [ANNOTATION.lastApplied]: _, ...kept }: Record<string, string>) => kept;
 
 export const metadata = z.object({
   name: z.string().min(1),
@@ -28,11 +36,11 @@ export const metadata = z.object({
   creationTimestamp: text,
   deletionTimestamp: text,
   labels: stringMap,
-  annotations: stringMap.transform(({ [ANNOTATION.lastApplied]: _, ...kept }) => kept),
+  annotations: stringMap.transform((all) => (ANNOTATION.lastApplied in all ? withoutLastApplied(all) : all)),
   finalizers: list(z.string()),
   // Only the time of the latest write is kept. It tells when a gap began.
   managedFields: list(z.object({ time: text })).transform((writes) =>
-    writes.sort((a, b) => (a.time ?? "").localeCompare(b.time ?? "")).slice(-1),
+    writes.length > 1 ? [writes.reduce((a, b) => ((a.time ?? "") > (b.time ?? "") ? a : b))] : writes,
   ),
 });
 

@@ -5,17 +5,21 @@ import type { Declaration } from "../flow/declaration";
 import type { Break, Carried, Consumer, HeldSlice, Link, LinkState, OriginOf, Provider } from "../flow/types";
 import { isExternalName } from "../flow/usable";
 import type { Mechanism } from "../mechanisms/mechanism";
+import type { Service } from "../objects/kubernetes";
 import { type Endpoint, hasReady, isFairleadCopy, readyBeyond, readyKeys } from "../objects/slices";
 import { applyFailure, isSuspended } from "../objects/works";
-import { getOrCreate, groupBy, sortedUnique } from "../util/collections";
+import { groupBy, sortedUnique } from "../util/collections";
 import { countRoutes, UNCOUNTED } from "./counts";
 import { readMember } from "./member";
 import { type Routing, routesOf } from "./routes";
 
 export function originsAmong(providers: Provider[]): OriginOf {
   const owners = new Map<string, string[]>();
-  for (const { cluster, endpoints } of providers)
-    for (const { address } of endpoints) getOrCreate(owners, address, () => []).push(cluster);
+  for (const { cluster, endpoints } of providers) {
+    // Few addresses belong to two clusters, so the rest share one list.
+    const alone = [cluster];
+    for (const { address } of endpoints) owners.set(address, owners.get(address)?.concat(cluster) ?? alone);
+  }
   return (consumer, { writer, provider = consumer }, address) => {
     const candidates = owners.get(address);
     // Karmada may collect a copy and send it on. Such a slice holds one provider's address under another provider's
@@ -113,23 +117,15 @@ function traceLink(
   );
 }
 
-export function traceConsumer(context: Context, cluster: string, inbound: Carried[] | undefined): Consumer {
-  const { facts, declaration, mechanism, providers } = context;
+function traceLinks(
+  context: Context,
+  cluster: string,
+  clusters: string[],
+  slices: HeldSlice[] | undefined,
+  inbound: Carried[] | undefined,
+): Link[] {
+  const { facts, mechanism, providers } = context;
   const { id } = facts;
-  // The copies of a drained cluster may be there still, and must not be taken for another's.
-  const clusters = [...providers, ...declaration.drains.all].map((each) => each.cluster);
-  const { member, slices: found } = readMember(facts, cluster, declaration.consumerServiceName);
-  const slices = found?.map((slice) => classifySlice(id, slice, clusters));
-  if (isExternalName(mechanism.wantedService(declaration)))
-    return {
-      ...member,
-      ...UNCOUNTED,
-      slices,
-      links: [],
-      supply: member.service === undefined ? "unread" : member.service ? "live" : "none",
-      routes: () => NONE,
-    };
-
   const copies = slices && groupBy(slices, ({ provider }) => provider);
   const dispatched =
     inbound &&
@@ -137,20 +133,42 @@ export function traceConsumer(context: Context, cluster: string, inbound: Carrie
       inbound.filter(({ work, slice }) => !isSuspended(work) && isCopyFor(id, slice)),
       ({ slice }) => providerOfCopy(id, slice, clusters),
     );
-  const links = providers
+  return providers
     .filter((provider) => mechanism.tracing.copiesOwnSlices || provider.cluster !== cluster)
     .map((provider) =>
       traceLink(
         context,
         provider,
         cluster,
-        copies && (copies.get(provider.cluster) ?? []),
-        dispatched && (dispatched.get(provider.cluster) ?? []),
+        copies && (copies.get(provider.cluster) ?? NONE),
+        dispatched && (dispatched.get(provider.cluster) ?? NONE),
       ),
     );
+}
 
-  const { service } = member;
-  const routes = () => (service && slices ? routesOf(context, cluster, service, slices) : NONE);
+/** It is a function of its own so that it keeps alive nothing but its arguments. */
+const routesFor = (context: Context, cluster: string, service?: Service | null, slices?: HeldSlice[]) => () =>
+  service && slices ? routesOf(context, cluster, service, slices) : NONE;
+
+export function traceConsumer(context: Context, cluster: string, inbound: Carried[] | undefined): Consumer {
+  const { facts, declaration, mechanism, providers } = context;
+  // The copies of a drained cluster may be there still, and must not be taken for another's.
+  const clusters = [...providers, ...declaration.drains.all].map((each) => each.cluster);
+  const { member, slices: found } = readMember(facts, cluster, declaration.consumerServiceName);
+  const { record, unreadable, service } = member;
+  const slices = found?.map((slice) => classifySlice(facts.id, slice, clusters));
+  if (isExternalName(mechanism.wantedService(declaration)))
+    return {
+      ...member,
+      ...UNCOUNTED,
+      slices,
+      links: [],
+      supply: service === undefined ? "unread" : service ? "live" : "none",
+      routes: routesFor(context, cluster),
+    };
+  const links = traceLinks(context, cluster, clusters, slices, inbound);
+  const routes = routesFor(context, cluster, service, slices);
   const known = service === null || (service !== undefined && slices !== undefined);
-  return { ...member, ...countRoutes(context, cluster, known ? routes() : undefined), slices, links, routes };
+  const counted = countRoutes(context, cluster, known ? routes() : undefined);
+  return Object.assign({ cluster, record, unreadable, service, slices, links, routes }, counted);
 }

@@ -44,6 +44,7 @@ export function countRoutes(routing: Routing, cluster: string, routes: Route[] |
     if (route.liveness === "live" && !route.expected) counts.unexpected++;
   }
   const seenReady = sum(providers.map(({ verified, ready }) => (verified && ready) || 0));
-  const missing = seenReady - (counts.live - counts.unexpected);
-  return { ...counts, expected, missing, supply: supplyOf(routing, routes) };
+  const { usable, live, dead, unverified, crossing, unexpected } = counts;
+  const missing = seenReady - (live - unexpected);
+  return { expected, usable, live, dead, unverified, missing, supply: supplyOf(routing, routes), crossing, unexpected };
 }

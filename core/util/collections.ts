@@ -38,5 +38,8 @@ export const canonicalJson = (value: unknown) =>
   );
 
 /** es-toolkit's `pick` makes every key optional in the type. */
-export const onlyKeys = (map: Record<string, string>, keys: readonly string[]) =>
-  Object.fromEntries(Object.entries(map).filter(([key]) => keys.includes(key)));
+export function onlyKeys(map: Record<string, string>, keys: readonly string[]): Record<string, string> {
+  const kept: Record<string, string> = {};
+  for (const key in map) if (keys.includes(key)) kept[key] = map[key] as string;
+  return kept;
+}

@@ -60,7 +60,7 @@ function survey(fleet: Fleet, name: ServiceName | undefined, { kind, cluster }: 
   return {
     found,
     fleetWide: inLanguage({ problems: problems.filter(isRelevant), karmada }),
-    services: inLanguage(chosen.map((diagnosis) => renderOrFail(diagnosis, report))),
+    services: chosen.map((diagnosis) => inLanguage(renderOrFail(diagnosis, report))),
     clusters: fleet.members(),
     takenAt: new Date(fleet.now()).toISOString(),
   };

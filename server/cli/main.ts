@@ -7,11 +7,14 @@ import { diagnoseCommand } from "./diagnose";
 import { drainCommand, restoreCommand } from "./drain";
 import { ignoringUnsetVariables } from "./environment";
 import { gatewayCommand } from "./gateway";
+import { tuneHeap } from "./heap";
 import { probeCommand } from "./probe";
 import { runProgram } from "./run-program";
 import { serveCommand } from "./serve";
 import { snapshotCommand } from "./snapshot";
 import { syncCommand } from "./sync";
+
+tuneHeap();
 
 const program = new Command("fairlead").description(manifest.description).version(manifest.version);
 for (const command of [

@@ -1,5 +1,4 @@
 import { randomBytes } from "node:crypto";
-import { setFlagsFromString } from "node:v8";
 import { bareHost } from "@/core/objects/addresses";
 import type { Gate } from "../auth/gate";
 import { isLoopback } from "../auth/guard";
@@ -87,8 +86,6 @@ function teamMode(flags: Flags, options: TeamOptions): Mode {
 }
 
 async function run(next: NextOptions, flags: Flags): Promise<void> {
-  // V8 would let the heap grow to four times what is in use before it collects.
-  setFlagsFromString("--heap-growing-percent=30");
   const stopping = interrupted();
   const team = teamOptionsFrom(flags);
   if (flags.waiveProxyRight && !team) throw new ExpectedError("--waive-proxy-right goes with --sign-in.");

@@ -16,16 +16,19 @@ import { Rights } from "../access/rights";
 import type { OutageAccess } from "../auth/outage-access";
 import type { Viewer } from "../auth/viewer";
 import type { Writing } from "../change/writing";
-import { type Fleet, withReadStatus } from "../fleet/fleet";
+import { EarlyReads } from "../fleet/early-reads";
+import type { Fleet } from "../fleet/fleet";
 import { LiveFleet } from "../fleet/live-fleet";
 import { Monitor } from "../fleet/monitor";
-import { diagnoseOnce } from "../fleet/read-diagnoses";
 import type { Journal, JournalSettings } from "../history/journal";
 import { Recorder } from "../history/recorder";
 import { until } from "../timing";
 import type { Tester } from "../traffic/tester";
 
-const WARM_UP_MS = 3000;
+/** A small fleet's lists arrive within this time, and then nothing need be read twice. */
+const WAIT_FOR_LISTS_MS = 200;
+/** It is better to wait briefly for a complete answer than to send one that says "loading". */
+const WAIT_FOR_EARLY_READS_MS = 2500;
 
 export interface ConsoleOptions {
   graceMs: number;
@@ -53,7 +56,7 @@ export class Console {
   readonly recorder?: Recorder;
   readonly graceMs: number;
   private readonly reviews: Reviews;
-  private readonly warmBy = Date.now() + WARM_UP_MS;
+  private readonly early?: EarlyReads;
 
   constructor(
     readonly fleet: Fleet,
@@ -65,6 +68,7 @@ export class Console {
     // An engine or a gateway has no use for these, and no right to them.
     this.live?.watchOnHub("TrafficEvent");
     this.monitor = new Monitor(fleet, this.graceMs);
+    this.early = this.live && new EarlyReads(this.live, this.graceMs);
     // Only the pages read workloads and all of Karmada's Leases. Watching them from the start means that a visitor never waits for them, or causes a request.
     for (const kind of WORKLOAD_KINDS) this.live?.read(HUB, kind, CLUSTER_TOPIC);
     for (const topic of [singletonTopic(CONTROLLER_LEASE), PART_LEASES_TOPIC]) this.live?.read(HUB, "Lease", topic);
@@ -126,18 +130,16 @@ export class Console {
   }
 
   async diagnosis(name: ServiceName, kinds: ServiceKind[]): Promise<Diagnosis | undefined> {
-    const find = () => this.monitor.named(name).find(({ flow }) => kinds.includes(flow.id.kind));
-    // Just after the start, it is better to wait briefly for a complete answer than to send one that says "loading".
-    const warming = () =>
-      this.live?.isLoading() ||
-      (find() !== undefined &&
-        withReadStatus(this.fleet, (reader) => diagnoseOnce(this.fleet, name, 0, reader)).loading);
-    if (Date.now() < this.warmBy) await until(() => !warming(), this.warmBy - Date.now());
-    return find();
+    const find = (diagnoses = this.monitor.named(name)) => diagnoses.find(({ flow }) => kinds.includes(flow.id.kind));
+    const isRead = () => !this.live?.isLoading() && !this.monitor.awaitsFirstRead(name);
+    if (isRead() || (await until(isRead, WAIT_FOR_LISTS_MS))) return find();
+    const early = await this.early?.diagnose(name, WAIT_FOR_EARLY_READS_MS);
+    return (!isRead() && find(early)) || find();
   }
 
   async close(): Promise<void> {
     this.monitor.close();
+    this.early?.close();
     await this.recorder?.close();
   }
 }

@@ -1,3 +1,4 @@
+import { mapValues } from "es-toolkit";
 import { HUB } from "@/core/fleet/reader";
 import type { Manifest } from "@/core/objects/karmada";
 import { ANNOTATION, LABEL } from "@/core/objects/keys";
@@ -10,7 +11,7 @@ import { intern } from "./intern";
 const UNUSED: string[] = [LABEL.policyId, LABEL.clusterPolicyId, LABEL.policyName, LABEL.clusterPolicyName, LABEL.zone];
 const LABELS: string[] = Object.values(LABEL).filter((key) => !UNUSED.includes(key));
 const ANNOTATIONS: string[] = [ANNOTATION.provisionCluster, ANNOTATION.overrides, ANNOTATION.clusterOverrides];
-const NO_ANNOTATIONS = {};
+const NO_LABELS = {};
 const NONE: never[] = [];
 
 /**
@@ -31,26 +32,33 @@ function trimMetadata({
 }: Metadata): Metadata {
   return {
     name,
-    namespace,
+    namespace: intern(namespace),
     uid,
     resourceVersion,
-    creationTimestamp,
+    creationTimestamp: intern(creationTimestamp),
     deletionTimestamp,
     labels: intern(onlyKeys(labels, LABELS)),
-    annotations: ANNOTATIONS.some((key) => key in annotations)
-      ? intern(onlyKeys(annotations, ANNOTATIONS))
-      : NO_ANNOTATIONS,
+    annotations: intern(onlyKeys(annotations, ANNOTATIONS)),
     finalizers: deletionTimestamp ? finalizers : NONE,
     managedFields: managedFields.length > 0 ? intern(managedFields) : NONE,
   };
 }
 
-function compactMemberObject(object: Manifest): Manifest {
+/** Keeps every label and annotation. Karmada's are long, and many are the same on every object. */
+const shareMetadata = (metadata: Metadata): Metadata => ({
+  ...metadata,
+  labels: mapValues(metadata.labels, intern),
+  annotations: mapValues(metadata.annotations, intern),
+});
+
+type Shrink = (metadata: Metadata) => Metadata;
+
+function compactMemberObject(object: Manifest, shrink: Shrink): Manifest {
   if (object.kind === "EndpointSlice") {
     const { kind, metadata, addressType, ports, endpoints } = object;
     return {
       kind,
-      metadata: ANNOTATION.owner in metadata.annotations ? metadata : trimMetadata(metadata),
+      metadata: ANNOTATION.owner in metadata.annotations ? metadata : shrink(metadata),
       addressType,
       ports: intern(ports),
       endpoints: intern(endpoints),
@@ -60,29 +68,25 @@ function compactMemberObject(object: Manifest): Manifest {
   const { kind, metadata, spec, status } = object;
   return {
     kind,
-    metadata: trimMetadata(metadata),
+    metadata: shrink(metadata),
     spec: { ...spec, ports: intern(spec.ports), selector: intern(spec.selector), ipFamilies: intern(spec.ipFamilies) },
     status: status && intern(status),
   };
 }
 
-/**
- * Shrinks an object for the cache. A slice's endpoints are repeated in a Work and a copy for each consumer, so equal
- * parts are kept once. Our own objects, and what users write on the control plane, stay whole.
- */
-export function compact(cluster: string, object: FleetObject): FleetObject {
+/** A slice's endpoints are repeated in a Work and a copy for each consumer, so equal parts are kept once. */
+function withSharedParts(object: FleetObject, shrink: Shrink): FleetObject {
   switch (object.kind) {
     case "Service":
-      return cluster === HUB ? object : compactMemberObject(object);
     case "EndpointSlice":
-      return compactMemberObject(object);
+      return compactMemberObject(object, shrink);
     case "Work": {
       const { kind, metadata, spec, status } = object;
       if (ANNOTATION.owner in metadata.annotations) return object;
-      const manifests = spec.workload.manifests.map(compactMemberObject);
+      const manifests = spec.workload.manifests.map((each) => compactMemberObject(each, shrink));
       return {
         kind,
-        metadata: trimMetadata(metadata),
+        metadata: shrink(metadata),
         spec: intern({ suspendDispatching: spec.suspendDispatching, workload: { manifests } }),
         status: intern(status),
       };
@@ -91,18 +95,31 @@ export function compact(cluster: string, object: FleetObject): FleetObject {
       const { kind, metadata, spec, status } = object;
       return {
         kind,
-        metadata: { ...metadata, labels: intern(metadata.labels) },
+        metadata: {
+          ...metadata,
+          creationTimestamp: intern(metadata.creationTimestamp),
+          labels: intern(metadata.labels),
+        },
         spec: intern(spec),
         status: {
-          ...status,
+          phase: status.phase,
+          podIP: status.podIP,
+          podIPs: status.podIPs,
           conditions: intern(status.conditions),
           containerStatuses: intern(status.containerStatuses),
         },
       };
     }
-    case "Namespace":
-      return { ...object, metadata: { ...object.metadata, labels: NO_ANNOTATIONS } };
     default:
       return object;
   }
 }
+
+/** Shrinks an object for the cache. Our own objects, and what users write on the control plane, stay whole. */
+export function compact(cluster: string, object: FleetObject): FleetObject {
+  if (object.kind === "Namespace") return { ...object, metadata: { ...object.metadata, labels: NO_LABELS } };
+  return cluster === HUB && object.kind === "Service" ? object : withSharedParts(object, trimMetadata);
+}
+
+/** For an object of a snapshot, which has no apiserver to ask for what was left out. */
+export const compactWithoutLoss = (object: FleetObject) => withSharedParts(object, shareMetadata);

@@ -115,6 +115,7 @@ export class ListedFleet extends ConnectedFleet {
         listAll(client, kind, query, {
           signal: this.lifetime.signal,
           timeoutMs,
+          urgent: this.options.breadth === "service",
           shrink: (object) => compact(cluster, object),
         }),
       ),

@@ -1,4 +1,4 @@
-import { sumBy } from "es-toolkit";
+import { flatten, sumBy } from "es-toolkit";
 import type { Diagnosis } from "@/core/diagnosis/diagnose";
 import type { Followed } from "@/core/diagnosis/follow";
 import { hasInternalError } from "@/core/findings/finding";
@@ -7,6 +7,7 @@ import type { ServiceId } from "@/core/fleet/service-id";
 import { isServiceTopic, parseTopic, serviceTopic } from "@/core/fleet/topics";
 import { servicesNamed } from "@/core/mechanisms/discover";
 import type { ServiceName } from "@/core/objects/meta";
+import { isUnpacking } from "../event-loop";
 import { guarded } from "../unexpected";
 import { DISCOVERY_KINDS, followOrFail, internalErrorOf, likelyServices } from "./diagnoses";
 import type { Fleet } from "./fleet";
@@ -23,8 +24,7 @@ const BATCH_MS = 15;
 const PATIENCE_MS = 10;
 
 /** While lists keep arriving, most of a backlog would only be computed again. So the batches are then spaced out. */
-const LISTING_MS = 1000;
-const BATCH_GAP_WHILE_LISTING_MS = 100;
+const BATCH_GAP_WHILE_LISTING_MS = 200;
 
 /** A service with this many pairs of provider and consumer is slow to compute, so it gets a cooldown. */
 const MANY_LINKS = 1000;
@@ -50,7 +50,6 @@ export class Monitor {
   private readonly renewed = new Set<string>();
   private readonly listeners = new Set<(event: MonitorEvent) => void>();
   private everyDiagnosis?: Diagnosis[];
-  private lastListAt = 0;
   private flushTimer?: NodeJS.Timeout;
 
   /** A `graceMs` of 0 means no grace period. */
@@ -77,12 +76,16 @@ export class Monitor {
   /** The same array until a service changes. While there is a backlog, a diagnosis may be a moment old, or missing. */
   all(patienceMs = PATIENCE_MS): readonly Diagnosis[] {
     this.loop.catchUp(patienceMs);
-    this.everyDiagnosis ??= this.loop.values().flatMap(({ diagnoses }) => diagnoses);
+    this.everyDiagnosis ??= flatten(this.loop.values().map(({ diagnoses }) => diagnoses));
     return this.everyDiagnosis;
   }
 
   /** Whether some service may not have had its first diagnosis. */
   isCatchingUp = () => this.loop.hasUncomputed();
+
+  /** Whether something that a service of this name needs has been loading ever since the service was found. */
+  awaitsFirstRead = (name: ServiceName) =>
+    this.loop.current(serviceTopic(name))?.followed.some(({ awaitsFirstRead }) => awaitsFirstRead) === true;
 
   named(name: ServiceName, fresh = true): Diagnosis[] {
     const topic = serviceTopic(name);
@@ -95,7 +98,6 @@ export class Monitor {
   }
 
   private discover({ cluster, kind, topics }: StoreChange): void {
-    if (!topics) this.lastListAt = performance.now();
     if (!DISCOVERY_KINDS.includes(kind)) return;
     if (topics) this.invalidate(topics.filter(isServiceTopic));
     else if (cluster === HUB) this.invalidate(this.fleet.store.serviceTopics(DISCOVERY_KINDS));
@@ -112,8 +114,7 @@ export class Monitor {
   private flush(): void {
     this.flushTimer = undefined;
     guarded("diagnosing the services", () => this.loop.catchUp(BATCH_MS));
-    if (this.loop.hasStale())
-      this.flushIn(performance.now() - this.lastListAt < LISTING_MS ? BATCH_GAP_WHILE_LISTING_MS : 0);
+    if (this.loop.hasStale()) this.flushIn(isUnpacking() ? BATCH_GAP_WHILE_LISTING_MS : 0);
     const event = { services: [...this.renewed] };
     this.renewed.clear();
     if (event.services.length === 0) return;

@@ -39,7 +39,7 @@ export class Store {
   }
 
   all<K extends Kind>(cluster: string, kind: K): ObjectOf<K>[] {
-    return [...(this.tables.get(kind)?.get(cluster)?.objects.values() ?? [])] as ObjectOf<K>[];
+    return (this.tables.get(kind)?.get(cluster)?.all() ?? []) as ObjectOf<K>[];
   }
 
   holders(kind: Kind, topic: string): string[] {
@@ -58,12 +58,10 @@ export class Store {
   /** Takes a complete list of what is under a topic, which makes that topic known. */
   replace(cluster: string, kind: Kind, topic: string, objects: readonly FleetObject[], resourceVersion = ""): void {
     const table = this.table(cluster, kind);
-    const listed = new Set(objects.map(keyOf));
     const { namespace, name } = parseTopic(topic);
     const covered =
-      topic === CLUSTER_TOPIC || (!name && kind !== "Namespace")
-        ? [...table.objects.values()].filter(({ metadata }) => !namespace || metadata.namespace === namespace)
-        : table.under(topic);
+      topic === CLUSTER_TOPIC || (!name && kind !== "Namespace") ? table.all(namespace) : table.under(topic);
+    const listed = new Set(covered.length > 0 ? objects.map(keyOf) : []);
     for (const object of covered.filter((each) => !listed.has(keyOf(each)))) this.put(cluster, object, false);
     for (const object of objects) this.put(cluster, object, true);
     table.revision = Number(resourceVersion) || 0;
@@ -87,14 +85,12 @@ export class Store {
   observe(cluster: string, object: FleetObject, exists: boolean): void {
     const table = this.table(cluster, object.kind);
     table.revision = revisionOf(object);
-    if (revisionOf(table.objects.get(keyOf(object))) <= revisionOf(object)) this.put(cluster, object, exists);
+    if (revisionOf(table.get(object.metadata)) <= revisionOf(object)) this.put(cluster, object, exists);
   }
 
-  hasRevision(cluster: string, kind: Kind, { namespace = "", name, resourceVersion }: Revision = {}): boolean {
-    return (
-      resourceVersion !== undefined &&
-      this.table(cluster, kind).objects.get(`${namespace}/${name}`)?.metadata.resourceVersion === resourceVersion
-    );
+  hasRevision(cluster: string, kind: Kind, revision: Revision = {}): boolean {
+    const held = this.table(cluster, kind).get(revision)?.metadata.resourceVersion;
+    return held !== undefined && held === revision.resourceVersion;
   }
 
   /** Takes the result of our own write, so that the next plan need not wait for the watch. */
@@ -105,8 +101,7 @@ export class Store {
   put(cluster: string, object: FleetObject, exists: boolean): void {
     const { kind } = object;
     const table = this.table(cluster, kind);
-    const key = keyOf(object);
-    const previous = table.objects.get(key);
+    const previous = table.get(object.metadata);
     const sameRevision =
       previous?.metadata.resourceVersion !== undefined &&
       previous.metadata.resourceVersion === object.metadata.resourceVersion &&
@@ -117,7 +112,7 @@ export class Store {
       (sameRevision || (!WRITTEN.includes(kind) && withoutBookkeeping(previous) === withoutBookkeeping(object)))
     )
       return;
-    const topics = table.set(key, exists ? object : undefined);
+    const topics = table.set(object, exists);
     for (const topic of cluster === HUB ? [] : topics) this.noteHolder(cluster, kind, topic, table.has(topic));
     if (topics.length > 0) this.emit({ cluster, kind, topics, object });
   }

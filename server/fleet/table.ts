@@ -1,4 +1,4 @@
-import { difference, union } from "es-toolkit";
+import { union } from "es-toolkit";
 import type { Read, Unknown } from "@/core/fleet/reader";
 import { CLUSTER_TOPIC, namespaceTopic, parseTopic, topicsOf } from "@/core/fleet/topics";
 import type { FleetObject } from "@/core/objects/kinds";
@@ -19,22 +19,38 @@ function enclosingTopics(topic: string): string[] {
   return [topic, namespaceTopic(namespace), CLUSTER_TOPIC];
 }
 
+/** The objects under one topic. Once a reader has the list, a change goes to a copy of it. */
+interface Bucket {
+  items: FleetObject[];
+  lent: boolean;
+}
+
 /** One kind in one cluster: its objects by topic, and which topics have been read. */
 export class Table {
-  readonly objects = new Map<string, FleetObject>();
   readonly coverage = new Map<string, Coverage>();
   /** The newest revision that a list or watch has delivered. */
   revision = 0;
-  private readonly byTopic = new Map<string, { members: Map<string, FleetObject>; items?: FleetObject[] }>();
+  /** By namespace and then by name, because a key made of both would take more memory than its object. */
+  private readonly objects = new Map<string, Map<string, FleetObject>>();
+  private readonly byTopic = new Map<string, Bucket>();
 
   topics = () => this.byTopic.keys();
 
   has = (topic: string) => this.byTopic.has(topic);
 
+  get = ({ namespace = "", name = "" }: { namespace?: string; name?: string }) =>
+    this.objects.get(namespace)?.get(name);
+
+  /** Without a namespace, those of all. */
+  all(namespace?: string): FleetObject[] {
+    const groups = namespace ? [this.objects.get(namespace)] : [...this.objects.values()];
+    return groups.flatMap((byName) => [...(byName?.values() ?? [])]);
+  }
+
   under(topic: string): readonly FleetObject[] {
     const bucket = this.byTopic.get(topic);
     if (!bucket) return NOTHING;
-    bucket.items ??= [...bucket.members.values()];
+    bucket.lent = true;
     return bucket.items;
   }
 
@@ -50,26 +66,28 @@ export class Table {
   }
 
   /** Stores or removes an object, and returns the topics that it was or is under. */
-  set(key: string, object: FleetObject | undefined): string[] {
-    const previous = this.objects.get(key);
+  set(object: FleetObject, exists: boolean): string[] {
+    const { namespace = "", name } = object.metadata;
+    const previous = this.get(object.metadata);
     const before = previous ? topicsOf(previous) : [];
-    const after = object ? topicsOf(object) : [];
-    for (const topic of difference(before, after)) {
-      const bucket = this.byTopic.get(topic);
-      bucket?.members.delete(key);
-      if (bucket?.members.size === 0) this.byTopic.delete(topic);
-      else if (bucket) bucket.items = undefined;
-    }
-    if (!object || after.length === 0) {
-      this.objects.delete(key);
-      return before;
-    }
-    this.objects.set(key, object);
-    for (const topic of after) {
-      const bucket = getOrCreate(this.byTopic, topic, () => ({ members: new Map(), items: undefined }));
-      bucket.members.set(key, object);
-      bucket.items = undefined;
-    }
-    return union(before, after);
+    const after = exists ? topicsOf(object) : [];
+    for (const topic of before) this.swap(topic, previous, after.includes(topic) ? object : undefined);
+    for (const topic of after) if (!before.includes(topic)) this.swap(topic, undefined, object);
+    const byName = getOrCreate(this.objects, namespace, () => new Map());
+    if (after.length > 0) byName.set(name, object);
+    else byName.delete(name);
+    if (byName.size === 0) this.objects.delete(namespace);
+    return previous ? union(before, after) : after;
+  }
+
+  private swap(topic: string, leaving: FleetObject | undefined, coming: FleetObject | undefined): void {
+    const bucket = this.byTopic.get(topic);
+    if (!bucket) return void (coming && this.byTopic.set(topic, { items: [coming], lent: false }));
+    if (bucket.lent) Object.assign(bucket, { items: [...bucket.items], lent: false });
+    const { items } = bucket;
+    const at = leaving ? items.indexOf(leaving) : items.length;
+    if (coming) items[at] = coming;
+    else items.splice(at, 1);
+    if (items.length === 0) this.byTopic.delete(topic);
   }
 }

@@ -1,5 +1,6 @@
 import { TRAFFIC_REASON } from "@/core/objects/keys";
-import { type FleetObject, isKind, KINDS, type Kind, refersToKnownKind } from "@/core/objects/kinds";
+import { type FleetObject, isKind, KINDS, type Kind, refersToKnownKind, schemaOf } from "@/core/objects/kinds";
+import { compactWithoutLoss } from "../fleet/compact";
 import type { Source } from "./source";
 
 export type Fields = Record<string, unknown>;
@@ -36,7 +37,7 @@ export function readObject(source: Source, offset: number, value: Fields, implie
   const named = value.kind === undefined ? implied : kindOf(value.kind, value.apiVersion);
   if (!named) return undefined;
   const kind = named === "Event" && value.reason === TRAFFIC_REASON ? "TrafficEvent" : named;
-  const { data, error } = KINDS[kind].schema.safeParse({ ...value, kind });
+  const { data, error } = schemaOf(kind).safeParse({ ...value, kind });
   if (error) {
     const [issue] = error.issues;
     const cut = issue?.path.length === 1 && issue.message.endsWith("undefined") ? ", so the file may be cut short" : "";
@@ -46,5 +47,5 @@ export function readObject(source: Source, offset: number, value: Fields, implie
   if (impossible) throw source.problemAt(offset, `this ${kind} has the ${impossible}, which Kubernetes does not allow`);
   // A manifest that was never applied names no namespace.
   if (KINDS[kind].namespaced) data.metadata.namespace ||= "default";
-  return data;
+  return compactWithoutLoss(data);
 }
