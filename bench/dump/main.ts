@@ -1,16 +1,18 @@
-// Diagnoses one fleet from a dump in JSON and from one in YAML, and compares their time and memory.
+// Diagnoses one fleet from our own snapshot, a dump in JSON and a dump in YAML, and compares their time and memory.
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { sum } from "es-toolkit";
+import { runFairlead } from "@/lab/fairlead";
 import { planFleet } from "../fleet/model";
+import { startReplay } from "../fleet/replay";
 import { median } from "../stats";
 import { type Format, writeDump } from "./write-dump";
 
 const { values } = parseArgs({
-  options: { services: { type: "string", default: "180" }, runs: { type: "string", default: "5" } },
+  options: { runs: { type: "string", default: "3" } },
 });
 
 /** Makes the CLI write what it has used to a descriptor of its own, as it exits. */
@@ -30,33 +32,39 @@ function diagnose(folder: string) {
   return { report: stdout, wall, cpu: (userCPUTime + systemCPUTime) / 1e6, memory: (maxRSS * 1024) / 1e6 };
 }
 
-const large = planFleet("large");
-const fleet = { ...large, services: large.services.slice(-Number(values.services)) };
+async function takeSnapshot(root: string): Promise<string> {
+  const folder = join(root, "snapshot");
+  const replay = await startReplay("dense", root);
+  const { code, stderr } = await runFairlead(["snapshot", "--kubeconfig", replay.kubeconfig, "--out", folder]);
+  replay.close();
+  if (code !== 0) throw new Error(`The snapshot failed: ${stderr}`);
+  return folder;
+}
+
 const root = mkdtempSync(join(tmpdir(), "fairlead-bench-"));
 try {
-  const prepare = async (format: Format) => {
-    const folder = join(root, format);
-    return { folder, sizes: await writeDump(folder, format, fleet), runs: [] as ReturnType<typeof diagnose>[] };
-  };
-  const dumps = [await prepare("json"), await prepare("yaml")] as const;
-  // The formats take turns, so that other load on the machine falls on both alike.
-  for (let run = 0; run < Number(values.runs); run++) for (const { folder, runs } of dumps) runs.push(diagnose(folder));
-  if (new Set(dumps.flatMap(({ runs }) => runs.map(({ report }) => report))).size > 1)
-    throw new Error("The two formats gave different diagnoses.");
-
-  const measures: Record<string, (dump: (typeof dumps)[number]) => number> = {
-    "Size, MB": ({ sizes }) => sum(sizes) / 1e6,
-    "Largest file, MB": ({ sizes }) => Math.max(...sizes) / 1e6,
-    "Wall time, s": ({ runs }) => median(runs.map(({ wall }) => wall)),
-    "CPU time, s": ({ runs }) => median(runs.map(({ cpu }) => cpu)),
-    "Peak RSS, MB": ({ runs }) => median(runs.map(({ memory }) => memory)),
-  };
-  const rounded = (value: number) => Number(value.toFixed(2));
+  const dump = (format: Format) => writeDump(join(root, format), format, planFleet("dense"));
+  const folders = { snapshot: await takeSnapshot(root), JSON: await dump("json"), YAML: await dump("yaml") };
+  const subjects = Object.entries(folders).map(([name, folder]) => ({
+    name,
+    folder,
+    sizes: readdirSync(folder).map((file) => statSync(join(folder, file)).size),
+    runs: [] as ReturnType<typeof diagnose>[],
+  }));
+  // They take turns, so that other load on the machine falls on all alike.
+  for (let run = 0; run < Number(values.runs); run++)
+    for (const { folder, runs } of subjects) runs.push(diagnose(folder));
+  if (new Set(subjects.slice(1).flatMap(({ runs }) => runs.map(({ report }) => report))).size > 1)
+    throw new Error("The two dumps gave different diagnoses.");
   console.table(
-    Object.entries(measures).map(([measure, of]) => {
-      const [json, yaml] = [of(dumps[0]), of(dumps[1])];
-      return { measure, JSON: rounded(json), YAML: rounded(yaml), ratio: rounded(yaml / json) };
-    }),
+    subjects.map(({ name, sizes, runs }) => ({
+      name,
+      "Size, MB": Math.round(sum(sizes) / 1e6),
+      "Largest file, MB": Math.round(Math.max(...sizes) / 1e6),
+      "Wall time, s": Number(median(runs.map(({ wall }) => wall)).toFixed(1)),
+      "CPU time, s": Number(median(runs.map(({ cpu }) => cpu)).toFixed(1)),
+      "Peak RSS, MB": Math.round(median(runs.map(({ memory }) => memory))),
+    })),
   );
 } finally {
   rmSync(root, { recursive: true });

@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync, statSync } from "node:fs";
+import { appendFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { dump } from "js-yaml";
 import { HUB } from "@/core/fleet/reader";
@@ -24,12 +24,12 @@ const FORMATS = {
 
 export type Format = keyof typeof FORMATS;
 
-/** Writes one file for each cluster, and returns their sizes in bytes. */
+/** Writes one file for each cluster, and returns the folder. */
 export async function writeDump(folder: string, format: Format, fleet: ReturnType<typeof planFleet>) {
   const { head, item, tail } = FORMATS[format];
   const { ofFleet } = await objectMaker();
   mkdirSync(folder);
-  return [...groupBy(ofFleet(fleet), ({ cluster }) => cluster)].map(([cluster, objects]) => {
+  for (const [cluster, objects] of groupBy(ofFleet(fleet), (each) => each.cluster)) {
     const file = join(folder, `${cluster === HUB ? "karmada" : cluster}.${format}`);
     appendFileSync(file, head);
     for (const [index, { make }] of objects.entries()) {
@@ -39,6 +39,6 @@ export async function writeDump(folder: string, format: Format, fleet: ReturnTyp
       appendFileSync(file, item(object, index));
     }
     appendFileSync(file, tail);
-    return statSync(file).size;
-  });
+  }
+  return folder;
 }

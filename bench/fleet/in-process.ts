@@ -1,8 +1,10 @@
+import { monitorEventLoopDelay } from "node:perf_hooks";
 import { HUB } from "@/core/fleet/reader";
 import type { ServiceName } from "@/core/objects/meta";
 import { isSource, serviceOfSlice } from "@/core/objects/slices";
 import { listServices } from "@/core/report/list";
 import { summarize } from "@/core/report/report";
+import { tuneHeap } from "@/server/cli/heap";
 import { withReadStatus } from "@/server/fleet/fleet";
 import { LiveFleet } from "@/server/fleet/live-fleet";
 import { Monitor } from "@/server/fleet/monitor";
@@ -15,6 +17,7 @@ import { median, quantile, timed } from "../stats";
 import { SIZES, type Size } from "./model";
 
 const [kubeconfig, size] = process.argv.slice(2) as [string, Size];
+tuneHeap();
 const fleet = new LiveFleet(new Routes({ kubeconfig }));
 const diagnoseAll = (monitor: Monitor) => listServices(monitor.all(Infinity), {});
 
@@ -54,6 +57,8 @@ const sources = fleet.members().flatMap((cluster) =>
     .map((slice) => ({ cluster, slice })),
 );
 const single: number[] = [];
+const pauses = monitorEventLoopDelay({ resolution: 1 });
+pauses.enable();
 for (let turn = 0; turn < 1000; turn++) {
   const { cluster, slice } = sources[(turn * 7919) % sources.length] as (typeof sources)[number];
   const name = { namespace: slice.metadata.namespace ?? "", name: serviceOfSlice(slice) ?? "" };
@@ -71,8 +76,17 @@ for (let turn = 0; turn < 1000; turn++) {
     }),
   );
   if (monitor.named(name)[0] === before) throw new Error("A change recomputed nothing.");
+  await pause(2);
   fleet.store.put(cluster, slice, true);
   monitor.named(name);
+  await pause(2);
 }
-console.log(JSON.stringify({ whole: median(whole), single: quantile(single, 0.95), worst: Math.max(...single) }));
+console.log(
+  JSON.stringify({
+    whole: median(whole),
+    single: quantile(single, 0.95),
+    worst: Math.max(...single),
+    pause: pauses.max / 1e6,
+  }),
+);
 process.exit();

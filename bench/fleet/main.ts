@@ -4,6 +4,7 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { Supervisor } from "@/lab/processes/supervisor";
 import { measureHistory } from "./history";
+import { measureLoading } from "./loading";
 import { SIZES, type Size } from "./model";
 import { measureOnLab } from "./on-lab";
 import { launch, show } from "./probes";
@@ -11,18 +12,20 @@ import { startReplay } from "./replay";
 import { measureServed } from "./served";
 import { soak } from "./soak";
 
-const PARTS = ["usual", "large", "history", "lab", "soak"];
-const asked = process.argv.length > 2 ? process.argv.slice(2) : ["usual", "large", "history", "lab"];
+const PARTS = ["usual", "large", "huge", "history", "lab", "soak"];
+const asked = process.argv.length > 2 ? process.argv.slice(2) : ["usual", "large", "huge", "history", "lab"];
 if (!asked.every((part) => PARTS.includes(part))) throw new Error(`The parts are ${PARTS.join(", ")}.`);
 
 console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}`);
 const processes = new Supervisor();
 const browser = await launch();
 const wholes: Partial<Record<Size, number>> = {};
+const loads: Partial<Record<Size, number>> = {};
 try {
   for (const size of (["usual", "large"] as const).filter((each) => asked.includes(each))) {
     console.log(`\nThe ${size} fleet: ${JSON.stringify(SIZES[size])}`);
     const replay = await startReplay(size, processes.folder);
+    loads[size] = await measureLoading(size, replay, processes);
     const { stdout } = await promisify(execFile)(process.execPath, [
       "--import",
       "tsx",
@@ -30,13 +33,21 @@ try {
       replay.kubeconfig,
       size,
     ]);
-    const { whole, single, worst } = JSON.parse(stdout);
+    const { whole, single, worst, pause: longestPause } = JSON.parse(stdout);
     wholes[size] = whole;
     show("Diagnose the whole fleet, once loaded", whole, "ms");
     if (size === "large" && wholes.usual) show("That, against the usual size", whole / wholes.usual, "times");
     show("One slice changes: its service is recomputed (p95)", single, "ms");
     show("The same at its worst", worst, "ms");
+    show("The longest pause of the thread meanwhile", longestPause, "ms");
     await measureServed(size, replay, processes, browser);
+    replay.close();
+  }
+  if (asked.includes("huge")) {
+    console.log(`\nThe huge fleet: ${JSON.stringify(SIZES.huge)}`);
+    const replay = await startReplay("huge", processes.folder);
+    const loaded = await measureLoading("huge", replay, processes);
+    if (loads.large) show("Its load, against that of the large fleet", loaded / loads.large, "times");
     replay.close();
   }
   if (asked.includes("history")) {

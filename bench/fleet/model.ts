@@ -1,6 +1,8 @@
 export const SIZES = {
   usual: { clusters: 10, services: 200, endpoints: 5000, namespaces: 10 },
   large: { clusters: 100, services: 2000, endpoints: 50_000, namespaces: 100 },
+  huge: { clusters: 100, services: 10_000, endpoints: 250_000, namespaces: 100 },
+  dense: { clusters: 3, services: 2000, endpoints: 50_000, namespaces: 100 },
 };
 export type Size = keyof typeof SIZES;
 
@@ -33,7 +35,7 @@ export function planFleet(size: Size) {
   const clusters = Array.from({ length: clusterCount }, (_, index) => `member-${String(index).padStart(3, "0")}`);
   const pick = (amount: number) => {
     const picked = new Set<string>();
-    while (picked.size < amount) picked.add(clusters[random(clusterCount)] as string);
+    while (picked.size < Math.min(amount, clusterCount)) picked.add(clusters[random(clusterCount)] as string);
     return [...picked].sort();
   };
   const used = new Map<string, number>();

@@ -20,6 +20,8 @@ export interface Held {
   kind: string;
   namespace?: string;
   name: string;
+  /** The name of the service that it was made for. */
+  service?: string;
   make(): Raw;
 }
 
@@ -91,6 +93,7 @@ export async function objectMaker() {
       cluster: hub ? HUB : (names.member2 ?? names.member1 ?? ""),
       namespace: namespace && rename(namespace),
       name: rename(name),
+      service: names.cart,
       make() {
         const object = JSON.parse(
           rename(json).replace(/[\da-f]{8}-[\da-f-]{27}/g, (old) => uuidOf(old + JSON.stringify(names))),

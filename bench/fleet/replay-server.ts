@@ -4,8 +4,9 @@ import type { AddressInfo } from "node:net";
 import { gzipSync } from "node:zlib";
 import { HUB } from "@/core/fleet/reader";
 import { KINDS } from "@/core/objects/kinds";
-import { getOrCreate, groupBy } from "@/core/util/collections";
+import { getOrCreate } from "@/core/util/collections";
 import { pause } from "@/server/timing";
+import { Lists } from "./lists";
 import { type Planned, planFleet, type Size, type Source } from "./model";
 import { type Held, objectMaker } from "./objects";
 
@@ -16,7 +17,7 @@ interface Storm {
   resizes: boolean;
 }
 
-export type Order = { storm: Storm } | { hang: string[] } | "cost";
+export type Order = { storm: Storm } | { hang: string[] } | "cost" | "listed";
 export interface Cost {
   lists: number;
   watches: number;
@@ -27,14 +28,18 @@ export interface Cost {
 
 const REQUEST =
   /^(?:\/apis\/cluster\.karmada\.io\/v1alpha1\/clusters\/([^/]+)\/proxy)?(?:\/version|\/(?:api|apis\/[^/]+)\/[^/]+(?:\/namespaces\/([^/]+))?\/([a-z]+))$/;
+/** As kube-apiserver does. */
+const GZIP_FROM_BYTES = 128 * 1024;
 const KIND_OF = new Map(Object.entries(KINDS).map(([kind, { plural }]) => [plural, kind]));
 
 const fleet = planFleet(process.argv[2] as Size);
 const maker = await objectMaker();
-const held = groupBy(maker.ofFleet(fleet), ({ cluster, kind }) => `${cluster} ${kind}`);
+const lists = new Lists(maker.ofFleet(fleet));
 const watches = new Map<string, Set<{ namespace?: string; response: ServerResponse }>>();
 /** List pages are cached until a change, so that a second load measures Fairlead and not this server. */
-const pages = new Map<string, Buffer>();
+const pages = new Map<string, ReturnType<typeof page>>();
+/** The first page of each list that was read to its end. One with a limit of 1 only asks for a revision. */
+const listed = new Set<string>();
 /** A watch that is renewed gets what it missed in between. */
 const history = new Map<string, { revision: number; line: string }[]>();
 /** The revisions of the objects that have changed. With its old revision, a client would treat an object as unchanged. */
@@ -54,15 +59,15 @@ function current(each: Held) {
   return object;
 }
 
-function page(key: string, namespace: string | undefined, query: URLSearchParams): Buffer {
-  const name = query.get("fieldSelector")?.replace("metadata.name=", "");
-  const all = (held.get(key) ?? []).filter(
-    (each) => (!namespace || each.namespace === namespace) && (!name || each.name === name),
-  );
+function page(key: string, namespace: string | undefined, query: URLSearchParams) {
+  const all = lists.select(key, namespace, query);
   const start = Number(query.get("continue"));
-  const end = start + Number(query.get("limit"));
+  const end = start + Number(query.get("limit") ?? all.length);
   const metadata = { resourceVersion: String(revision), continue: end < all.length ? String(end) : undefined };
-  return gzipSync(JSON.stringify({ metadata, items: all.slice(start, end).map(current) }), { level: 1 });
+  const json = Buffer.from(JSON.stringify({ metadata, items: all.slice(start, end).map(current) }));
+  return json.length > GZIP_FROM_BYTES
+    ? { body: gzipSync(json, { level: 1 }), headers: { "Content-Encoding": "gzip" } }
+    : { body: json, headers: {} };
 }
 
 const server = createServer({ keepAliveTimeout: 0 }, ({ url = "" }, response) => {
@@ -95,10 +100,11 @@ const server = createServer({ keepAliveTimeout: 0 }, ({ url = "" }, response) =>
     for (const event of history.get(key) ?? [])
       if (event.revision > Number(query.get("resourceVersion"))) response.write(event.line);
   } else {
-    const body = getOrCreate(pages, url, () => page(key, namespace, query));
+    const { body, headers } = getOrCreate(pages, url, () => page(key, namespace, query));
+    if (!query.has("continue") && Number(query.get("limit")) > 1) listed.add(url);
     cost.lists++;
     cost.bytes += body.length;
-    response.writeHead(200, { "Content-Encoding": "gzip" }).end(body);
+    response.writeHead(200, headers).end(body);
   }
 }).listen(0, "127.0.0.1", 4096, () => process.send?.((server.address() as AddressInfo).port));
 
@@ -140,6 +146,9 @@ process.on("message", async (order: Order) => {
   if (order === "cost") {
     process.send?.(Object.fromEntries(costs));
     for (const cost of costs.values()) Object.assign(cost, { lists: 0, watches: 0, others: 0, bytes: 0 });
+  } else if (order === "listed") {
+    process.send?.([...listed]);
+    listed.clear();
   } else if ("hang" in order) {
     hanging = order.hang;
     process.send?.(true);

@@ -8,12 +8,13 @@ import type { Cost, Order } from "./replay-server";
 export async function startReplay(size: Size, folder: string) {
   const child = fork(new URL("replay-server.ts", import.meta.url), [size], { execArgv: ["--import", "tsx"] });
   const [port] = await once(child, "message");
+  const origin = `http://127.0.0.1:${port}`;
   const kubeconfig = join(folder, `${size}.kubeconfig`);
   writeFileSync(
     kubeconfig,
     JSON.stringify({
       "current-context": "replay",
-      clusters: [{ name: "replay", cluster: { server: `http://127.0.0.1:${port}` } }],
+      clusters: [{ name: "replay", cluster: { server: origin } }],
       users: [{ name: "replay", user: {} }],
       contexts: [{ name: "replay", context: { cluster: "replay", user: "replay" } }],
     }),
@@ -26,6 +27,8 @@ export async function startReplay(size: Size, folder: string) {
     kubeconfig,
     /** What each cluster was asked since the last call. */
     cost: () => ask<Record<string, Cost>>("cost"),
+    /** The addresses of the lists that were asked for since the last call. */
+    listed: async () => (await ask<string[]>("listed")).map((path) => origin + path),
     hang: (members: string[]) => ask({ hang: members }),
     storm: (perSecond: number, seconds: number, resizes = false) =>
       ask<number>({ storm: { perSecond, seconds, resizes } }),

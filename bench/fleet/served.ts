@@ -3,10 +3,10 @@ import { Agent, get } from "node:http";
 import type { Browser } from "@playwright/test";
 import { sum } from "es-toolkit";
 import { HUB } from "@/core/fleet/reader";
-import { serveFairlead } from "@/lab/fairlead";
 import type { Supervisor } from "@/lab/processes/supervisor";
-import { pause, until } from "@/server/timing";
+import { pause } from "@/server/timing";
 import { median, quantile, timed } from "../stats";
+import { load, shows, waitFor } from "./loading";
 import { type Planned, planFleet, type Size } from "./model";
 import { memoryOf, openTab, type Server, show, stalledStream } from "./probes";
 import type { Replay } from "./replay";
@@ -15,17 +15,6 @@ import type { Cost } from "./replay-server";
 const CLIENTS = 20;
 const API_UNIT = "ms (the target is 100)";
 const STORM = { perSecond: 1000, seconds: 30 };
-
-const listing = async (server: Server) =>
-  (await (await server.get("/services?limit=1")).json()) as {
-    total?: number;
-    loading?: boolean;
-    healths?: Record<string, number>;
-  };
-
-async function waitFor(what: string, check: () => Promise<boolean>): Promise<void> {
-  if (!(await until(check, 300_000, 250))) throw new Error(`Waited in vain for ${what}.`);
-}
 
 /** Each client asks again as soon as it has its answer. */
 async function latency(server: Server, pathFor: (turn: number) => string, requests = 2000): Promise<number> {
@@ -112,11 +101,7 @@ async function storm(replay: Replay, server: Server, browser: Browser, healthy: 
   show("Storm: the page's requests a second", fetches / STORM.seconds);
   show("Storm: a search shows its result (p95)", quantile(searches, 0.95), "ms");
   show("Storm: the page's longest task (0 is under 50)", await page.longestTask(), "ms");
-  show(
-    "Storm: all is current again after",
-    await timed(() => waitFor("calm", async () => (await listing(server)).healths?.healthy === healthy)),
-    "ms",
-  );
+  show("Storm: all is current again after", await timed(() => waitFor("calm", () => shows(server, healthy))), "ms");
   await page.close();
   for (const socket of stalled) socket.destroy();
 }
@@ -134,16 +119,6 @@ export async function measureServed(
     const { namespace, name } = services[(turn * 7919) % services.length] as Planned;
     return `/services/${namespace}/${name}`;
   };
-  async function load(isLoaded: (server: Server) => Promise<boolean>) {
-    await replay.cost();
-    const start = performance.now();
-    const server = await serveFairlead(processes, ["--kubeconfig", replay.kubeconfig, "--grace", "0"]);
-    const first = await (await fetch(server.origin, { headers: { Authorization: `Bearer ${server.token}` } })).text();
-    const firstPage = performance.now() - start;
-    if (!first.includes("Services")) throw new Error("The first page is not the list.");
-    await waitFor("the load", () => isLoaded(server));
-    return { server, firstPage, loaded: performance.now() - start };
-  }
   const api = async (server: Server, when: string) => {
     const first = await latency(server, pathOf, services.length);
     show(`API, ${CLIENTS} clients: each service, the first time (p95)${when}`, first, API_UNIT);
@@ -160,12 +135,8 @@ export async function measureServed(
       show(`API, ${CLIENTS} clients: ${title} (p95)${when}`, await latency(server, () => path, 400), API_UNIT);
   };
 
-  const { server, firstPage, loaded } = await load(async (each) => {
-    const { loading, healths } = await listing(each);
-    return !loading && healths?.healthy === healthy;
-  });
-  show("From the start to the first page", firstPage / 1000, "s");
-  show("From the start to every service's right health", loaded / 1000, "s");
+  await replay.cost();
+  const { server } = await load(processes, replay, healthy);
   await pause(10_000);
   printCost("to load", await replay.cost());
   await pause(60_000);
@@ -186,7 +157,7 @@ export async function measureServed(
       "ms",
     );
   }
-  show("Resident memory at its peak, loading included", memoryOf(server, "VmHWM"), "MB");
+  show("Resident memory at its peak, after those", memoryOf(server, "VmHWM"), "MB");
   await storm(replay, server, browser, healthy);
   show("Resident memory at its peak, the storm included", memoryOf(server, "VmHWM"), "MB");
   await server.stop();
@@ -196,11 +167,10 @@ export async function measureServed(
     ({ fault, sources, consumers }) =>
       !fault && ![...sources.map(({ cluster }) => cluster), ...consumers].some((cluster) => silent.includes(cluster)),
   ).length;
+  // The storm has changed the lists, and the replay server builds them again in this load.
+  await (await load(processes, replay, healthy)).server.stop();
   await replay.hang(silent);
-  const hung = await load(async (each) => {
-    const { loading, healths } = await listing(each);
-    return !loading && healths?.healthy === untouched;
-  });
+  const hung = await load(processes, replay, untouched);
   show(`With ${silent.length} silent members: to the right health of all other services`, hung.loaded / 1000, "s");
   await pause(10_000);
   await api(hung.server, `, ${silent.length} members silent`);

@@ -11,8 +11,12 @@ export const SERVICES = 300;
 const SINGLE_CHANGES = 60;
 /** Long enough that Karmada's rate limits have recovered before the next change. */
 const REST_MS = 250;
+/** A failover comes after quiet. An apiserver closes a connection that has been idle for 90 s. */
+const QUIET_MS = 95_000;
 const WRITERS = 30;
 const ARRIVAL_TIMEOUT_MS = 300_000;
+
+export type Times = Record<"single" | "burst" | "afterQuiet", number[]>;
 
 const NAMES = Array.from({ length: SERVICES }, (_, index) => `service-${index}`);
 
@@ -64,8 +68,8 @@ export class Course {
     return Math.max(...addresses.map((address) => this.arrivals.get(address) ?? 0)) - started;
   }
 
-  /** Warms up, then measures changes one at a time, and all at once. */
-  async round(bursts: number): Promise<{ single: number[]; burst: number[] }> {
+  /** Warms up, then measures changes all at once, one at a time, and all at once after a quiet spell. */
+  async round(bursts: number): Promise<Times> {
     const [single, burst]: [number[], number[]] = [[], []];
     for (let turn = -2; turn < bursts; turn++) {
       const ms = await this.change(NAMES);
@@ -76,7 +80,8 @@ export class Course {
       single.push(await this.change([name]));
       await pause(REST_MS);
     }
-    return { single, burst };
+    await pause(QUIET_MS);
+    return { single, burst, afterQuiet: [await this.change(NAMES)] };
   }
 
   close = () => this.watching.abort();

@@ -6,7 +6,7 @@ import { Supervisor } from "@/lab/processes/supervisor";
 import { connectToRealFleet } from "@/lab/real-fleet";
 import { pause, until } from "@/server/timing";
 import { median } from "../stats";
-import { type Course, SERVICES } from "./course";
+import { type Course, SERVICES, type Times } from "./course";
 import { type Bed, declare, floorCourse, layCourse, startFloor } from "./subjects";
 
 const ROUNDS = 3;
@@ -20,25 +20,31 @@ interface Subject {
 
 /** The subjects take turns, so that each has the machine to itself and a slow minute affects them equally. */
 async function race(title: string, subjects: Subject[], rounds: number): Promise<void> {
-  const results = subjects.map(({ name }) => ({ name, single: [] as number[], burst: [] as number[] }));
+  const results = subjects.map((): Times[] => []);
   for (let round = 0; round < rounds; round++) {
     for (const [index, { course, start }] of subjects.entries()) {
       const running = await start();
-      const { single, burst } = await course.round(BURSTS_PER_ROUND);
+      results[index]?.push(await course.round(BURSTS_PER_ROUND));
       await running?.stop();
-      results[index]?.single.push(...single);
-      results[index]?.burst.push(...burst);
     }
   }
   for (const { course } of subjects) course.close();
-  const figure = (key: "single" | "burst", values: number[]) =>
-    `${median(values).toFixed(1)} ms (${(median(values) / median(results[0]?.[key] ?? [])).toFixed(2)}x)`;
+  const timesOf = (index: number, key: keyof Times) => results[index]?.flatMap((times) => times[key]) ?? [];
+  const figure = (index: number, key: keyof Times) => {
+    const ms = median(timesOf(index, key));
+    return `${ms.toFixed(1)} ms (${(ms / median(timesOf(0, key))).toFixed(2)}x)`;
+  };
   console.log(`\n${title}: medians, ${SERVICES} services, ${availableParallelism()} cores`);
   console.table(
     Object.fromEntries(
-      results.map(({ name, single, burst }) => [
+      subjects.map(({ name }, index) => [
         name,
-        { "one change": figure("single", single), [`${SERVICES} at once`]: figure("burst", burst) },
+        {
+          "one change": figure(index, "single"),
+          [`${SERVICES} at once`]: figure(index, "burst"),
+          "the same after quiet": figure(index, "afterQuiet"),
+          "each of those": timesOf(index, "afterQuiet").map(Math.round).join(", "),
+        },
       ]),
     ),
   );
