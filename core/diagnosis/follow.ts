@@ -10,8 +10,6 @@ import { CATCH_UP_MS } from "./timing";
 export interface Followed extends Pick<Diagnosis, "firstSeen" | "complete"> {
   shown: Diagnosis;
   watchedSince: number;
-  /** Every diagnosis so far has had a read that had not arrived. */
-  awaitsFirstRead?: boolean;
   /** Since when the previous diagnosis has been shown in place of a newer one. */
   keptBackSince?: number;
   /** When time alone may change the diagnosis. */
@@ -34,11 +32,10 @@ export function follow(fleet: FleetReader, id: ServiceId, now: number, graceMs: 
   const watchedSince = before?.complete ? before.watchedSince : now;
   const latest = diagnose(fleet, id, now, { graceMs, ages, watchedSince, past: before?.shown });
   const dueAt = Math.min(ages.dueAt() ?? Infinity, nextLapse(latest.flow));
-  const { firstSeen, complete, loading } = latest;
-  const read = { firstSeen, complete, watchedSince, awaitsFirstRead: loading && (!before || before.awaitsFirstRead) };
+  const { firstSeen, complete } = latest;
   const keptBackSince = before?.keptBackSince ?? now;
   const releaseAt = keptBackSince + Math.min(graceMs, CATCH_UP_MS);
   return before && now < releaseAt && losesLastEndpoint(before.shown, latest)
-    ? { shown: before.shown, ...read, keptBackSince, dueAt: releaseAt }
-    : { shown: latest, ...read, dueAt: dueAt < Infinity ? dueAt : undefined };
+    ? { shown: before.shown, firstSeen, complete, watchedSince, keptBackSince, dueAt: releaseAt }
+    : { shown: latest, firstSeen, complete, watchedSince, dueAt: dueAt < Infinity ? dueAt : undefined };
 }

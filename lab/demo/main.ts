@@ -10,9 +10,9 @@ import { serveFairlead, startFairlead } from "../fairlead";
 import { type Lab, PULL_MEMBER, startLab } from "../lab";
 import { freePorts } from "../processes/ports";
 import { type Churning, stageDemoBalancer, stageDemoFleet, stagePlainDemoFleet } from "./fleet";
+import { FAILING_MEMBER, failOnEnter } from "./outage";
 
-const NOTICE =
-  "This is a lab: the apiservers are real, but Karmada is a stand-in and no Pod runs. The stand-in follows your changes, except where it is switched off for one service to show a fault.";
+const NOTICE = `This is a lab with staged faults: the apiservers are real, but Karmada is a stand-in and no Pod runs. Press Enter in its terminal to make ${FAILING_MEMBER} fail, and again to bring it back.`;
 const PLAIN_NOTICE =
   "This is a lab: the apiservers are real, but no Pod runs. Its hub is not Karmada, so an import needs Sync.";
 const NO_PODS = "No Pods run in this lab, so traffic cannot be tested.";
@@ -66,6 +66,7 @@ export async function withDemoLab({ port, withoutKarmada }: DemoFlags, startCons
     if (karmada) await startGateway(lab, connect);
     const args = [...connect, "--port", String(port), "--grace", GRACE, "--notice", notice, "--refuse-probes", NO_PODS];
     const server = await startConsole(lab, args, notice);
+    failOnEnter(lab, stopping.signal);
     void churn(churning, stopping.signal);
     await Promise.race([
       interrupted(),
