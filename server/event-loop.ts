@@ -20,12 +20,20 @@ export function yieldIfBusy(): Promise<void> | undefined {
   return performance.now() > iteration.deadline ? iteration.next : undefined;
 }
 
+const NEXT_PAGE_MS = 100;
 const lists = pLimit(1);
+let unpackedAt = -Infinity;
 
 /**
  * A fleet's lists arrive all at once. They are unpacked one at a time, so that memory stays low and our own server can
  * answer requests in between.
  */
-export const unpackInTurn = <T>(unpack: () => T | Promise<T>) => lists(() => setImmediate().then(unpack));
+export const unpackInTurn = <T>(unpack: () => T) =>
+  lists(async () => {
+    await setImmediate();
+    unpackedAt = performance.now();
+    return unpack();
+  });
 
-export const isUnpacking = () => lists.activeCount > 0;
+/** Whether lists are arriving about as fast as they can be unpacked. */
+export const isUnpacking = () => performance.now() - unpackedAt < NEXT_PAGE_MS;

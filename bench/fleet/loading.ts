@@ -40,7 +40,7 @@ export async function load(processes: Supervisor, replay: Replay, healthy: numbe
 }
 
 /** The milliseconds that it takes to fetch and parse the lists at these addresses, and do nothing else. */
-export async function floorOf(addresses: string[]): Promise<number> {
+async function floorOf(addresses: string[]): Promise<number> {
   const script = fileURLToPath(new URL("floor.ts", import.meta.url));
   const running = promisify(execFile)(process.execPath, ["--import", "tsx", script]);
   running.child.stdin?.end(JSON.stringify(addresses));

@@ -66,7 +66,11 @@ function strandsTo(diagnosis: Diagnosis, consumer: Consumer): Strand[] {
     // A provider with nothing to send is left out, unless that is what is wrong.
     const isWanted = !consumer.expected || felt.some((each) => lowersHealth(each) && each.cluster === provider);
     const isIdle = counts.expected === 0 && !counts.usable && !(isTrouble(state) && isWanted);
-    return isIdle ? [] : { ...pair, state, ...counts };
+    // A fleet keeps hundreds of thousands, and a spread would make each of them three times as large.
+    const { expected, usable, live, dead, unverified, missing } = counts;
+    return isIdle
+      ? []
+      : { provider, consumer: consumer.cluster, state, expected, usable, live, dead, unverified, missing };
   });
 }
 

@@ -46,3 +46,19 @@ test("an outage keeps the time at which it began, and a topic that was never rea
   store.replace("a", "Service", "/", []);
   expect(failAt(5, "refused")).toBe(5);
 });
+
+test("a list that was read stays as it was, and the next read has each change", () => {
+  const store = new Store();
+  const read = () => store.read("a", "Service", "shop/").items;
+  const briefly = (items) => items.map(({ metadata }) => `${metadata.name} ${metadata.resourceVersion}`);
+  store.replace("a", "Service", "/", [service("1", "cart"), service("2", "mail"), service("3", "web")]);
+  const before = read();
+  expect(read()).toBe(before);
+  store.observe("a", service("4", "mail"), true);
+  store.observe("a", service("5", "cart"), false);
+  store.observe("a", service("6", "geo"), true);
+  expect([briefly(before), briefly(read())]).toEqual([
+    ["cart 1", "mail 2", "web 3"],
+    ["mail 4", "web 3", "geo 6"],
+  ]);
+});

@@ -1,6 +1,5 @@
 import type { IncomingMessage } from "node:http";
-import { promisify } from "node:util";
-import { gunzip } from "node:zlib";
+import { gunzipSync } from "node:zlib";
 import { unpackInTurn } from "../event-loop";
 import { isExpected } from "../expected-error";
 import { connectionError } from "./connection-error";
@@ -10,10 +9,6 @@ import { addressOf, type KubeContext } from "./kubeconfig";
 import { Transport } from "./transport";
 
 const DEFAULT_TIMEOUT_MS = 15_000;
-const unzip = promisify(gunzip);
-
-/** Each chunk costs a turn of the event loop, and the default is 16 KiB. */
-const UNZIP_CHUNK_BYTES = 1024 * 1024;
 const LARGE_BYTES = 128 * 1024;
 
 export interface RequestOptions {
@@ -27,7 +22,7 @@ export interface RequestOptions {
 
 export type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
 
-function readBody(response: IncomingMessage, urgent = false): Promise<Buffer> {
+function readText(response: IncomingMessage, urgent = false): Promise<string> {
   return new Promise<Buffer>((resolve, reject) => {
     const chunks: Buffer[] = [];
     response
@@ -35,10 +30,10 @@ function readBody(response: IncomingMessage, urgent = false): Promise<Buffer> {
       .on("end", () => resolve(Buffer.concat(chunks)))
       .on("error", reject);
   }).then((bytes) => {
-    const unpack = () =>
-      response.headers["content-encoding"] === "gzip" ? unzip(bytes, { chunkSize: UNZIP_CHUNK_BYTES }) : bytes;
-    const isSmall = bytes.length < LARGE_BYTES && !response.headers["content-encoding"];
-    return isSmall || urgent ? unpack() : unpackInTurn(unpack);
+    const isZipped = response.headers["content-encoding"] === "gzip";
+    // In one go, because a buffer that outlives a turn of the event loop is freed only by collecting the whole heap.
+    const unpack = () => (isZipped ? gunzipSync(bytes, { chunkSize: LARGE_BYTES }) : bytes).toString();
+    return urgent || (!isZipped && bytes.length < LARGE_BYTES) ? unpack() : unpackInTurn(unpack);
   });
 }
 
@@ -72,10 +67,10 @@ export class ApiClient {
   }
 
   async request<T = unknown>(method: Method, path: string, options: RequestOptions = {}): Promise<T> {
-    const bytes = await readBody(await this.open(method, path, options), options.urgent).catch((error) => {
+    const text = await readText(await this.open(method, path, options), options.urgent).catch((error) => {
       throw connectionError(this.target, error);
     });
-    return parseAnswer<T>(this.target, bytes.toString());
+    return parseAnswer<T>(this.target, text);
   }
 
   /** Resolves once the apiserver has accepted the request, with the body still to be read. */
@@ -84,7 +79,7 @@ export class ApiClient {
     try {
       const response = await this.send(method, path, options, await credentials);
       if ((response.statusCode ?? 0) < 300) return response;
-      const text = (await readBody(response)).toString();
+      const text = await readText(response);
       if (response.statusCode === 401 && !retried && this.credentials.reject(credentials))
         return await this.open(method, path, options, true);
       throw responseError(this.target, response, text);
