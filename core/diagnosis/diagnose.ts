@@ -25,8 +25,6 @@ export interface Diagnosis extends Past {
   firstSeen?: FirstSeen;
   /** No read was still loading or unreachable, so a gap that the next diagnosis finds has only just opened. */
   complete: boolean;
-  /** Some read has not arrived yet. */
-  loading?: boolean;
 }
 
 function examine(fleet: FleetReader, id: ServiceId, now: number) {
@@ -42,7 +40,9 @@ function examine(fleet: FleetReader, id: ServiceId, now: number) {
 export function diagnose(fleet: FleetReader, id: ServiceId, now: number, watch?: Watch): Diagnosis {
   const { result, successfulReads, failedReads } = recordingReads(fleet, (reader) => examine(reader, id, now));
   const { flow, drafts } = result;
-  const timing = { ...watch, now, failedReads };
+  const awaitsFirstRead =
+    (!watch?.past || watch.past.awaitsFirstRead) && failedReads.some(({ unknown }) => unknown.why === "loading");
+  const timing = { ...watch, now, failedReads, awaitsFirstRead };
   const aged = age(drafts, declaredAt(flow), timing);
   const outlets = result.outlets.map((outlet) => {
     const newcomer = isNewcomer(outlet, timing);
@@ -66,6 +66,6 @@ export function diagnose(fleet: FleetReader, id: ServiceId, now: number, watch?:
     successfulReads: isWorse(health, "unknown") ? successfulReads : undefined,
     firstSeen: watch?.ages.firstSeen,
     complete: !failedReads.some(({ unknown }) => isTemporary(unknown)),
-    loading: failedReads.some(({ unknown }) => unknown.why === "loading"),
+    awaitsFirstRead,
   };
 }

@@ -5,10 +5,11 @@ import { feels, lacksReadyEndpoints, type Outlet, reachesNothing } from "./outle
 import { holdWhileUnreadable } from "./reads";
 import type { Timing } from "./timing";
 
-function observedHealth(supply: Supply, starting: boolean, felt: Finding[]): Health {
+function observedHealth(supply: Supply, starting: boolean, felt: Finding[], { awaitsFirstRead }: Timing): Health {
   if (reachesNothing(supply) && !starting) return "broken";
   if (felt.some(lowersHealth) || (supply === "terminating" && !starting)) return "degraded";
-  return supply !== "live" || felt.some(isInconclusive) ? "unknown" : "healthy";
+  // A list that has yet to arrive, such as that of the NetworkPolicies, may show a fault.
+  return supply !== "live" || awaitsFirstRead || felt.some(isInconclusive) ? "unknown" : "healthy";
 }
 
 /**
@@ -37,7 +38,7 @@ export function standingOf(
 ): Standing {
   const { name, supply, newcomer, starting } = outlet;
   const felt = findings.filter((finding) => feels(name, finding));
-  const observed = observedHealth(supply, starting, felt);
+  const observed = observedHealth(supply, starting, felt, timing);
   const hold = holdOf(outlet, timing);
   const held = observed === "broken" ? undefined : hold;
   return {

@@ -16,6 +16,8 @@ export interface Past {
   standings: ReadonlyMap<string, Standing>;
   /** Kept only while there is a fault to hold. */
   successfulReads?: SuccessfulReads;
+  /** Something that the service needs has been loading ever since the service was found. */
+  awaitsFirstRead?: boolean;
 }
 
 /** What a live fleet adds to a diagnosis. A snapshot has none of it. */
@@ -31,4 +33,5 @@ export interface Watch {
 export interface Timing extends Partial<Watch> {
   now: number;
   failedReads: readonly FailedRead[];
+  awaitsFirstRead?: boolean;
 }

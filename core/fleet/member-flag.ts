@@ -1,6 +1,6 @@
 import { shellCommand } from "../util/shell";
 
-// An environment variable cannot be repeated, so one value of `--member` may hold several, apart by commas. A comma in
+// An environment variable cannot be repeated, so one value of `--member` may hold several, separated by commas. A comma in
 // a context's name that would be read so is written with a backslash.
 const COMMA = String.raw`,(?=\s*[a-z0-9][-a-z0-9.]*=)`;
 

@@ -27,7 +27,7 @@ export const ANNOTATION = {
   sync: "fairlead.dev/sync",
   /** Asks the engine, once, to remove its Services along with its copies. */
   removeServices: "fairlead.dev/remove-services",
-  /** Asks the engine, once, to adopt the objects of these other owners, which are UIDs apart by commas. */
+  /** Asks the engine, once, to adopt the objects of these other owners, which are UIDs separated by commas. */
   adopt: "fairlead.dev/adopt",
   /** On an import, where the hub is not Karmada: the members that call it. */
   consumers: "fairlead.dev/consumers",

@@ -317,3 +317,8 @@ test.each(RECORDINGS)(
       expect(problems.filter(({ code }) => code !== "cluster-unreadable")).toEqual([]);
   },
 );
+
+test("a drain is offered only where another provider would remain", async () => {
+  const isOffered = async (name) => pageOf(await openSnapshot(recordingPath(name))).problems[0].drainCanCure;
+  expect([await isOffered("provider-down"), await isOffered("only-provider-down")]).toEqual([true, undefined]);
+});

@@ -13,8 +13,11 @@ export function remediesFor(
   touches: Touch[],
 ): Pick<ProblemView, "syncCanCure" | "drainCanCure" | "repair"> {
   const { code, cluster = "" } = problem;
+  // A drain skips a service that has no other provider.
   const drainable = ({ diagnosis: { flow } }: Touch) =>
-    mechanismOf(flow).draining !== null && flow.declaration.providers.includes(cluster);
+    mechanismOf(flow).draining !== null &&
+    flow.declaration.providers.includes(cluster) &&
+    flow.declaration.providers.length > 1;
   const wantsSync = ({ diagnosis: { flow }, findings }: Touch) =>
     !flow.declaration.optedIn && flow.consumers.length > 0 && findings.some(({ syncCanCure }) => syncCanCure);
   const [repair] = touches

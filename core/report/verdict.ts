@@ -13,7 +13,7 @@ import { STATE_OF_HEALTH } from "./health";
 
 const isInFlight = ({ code }: Finding) => CATALOGUE[code].family === SLICE_FAULTS;
 
-function causeOf({ flow, findings, health }: Diagnosis): Text {
+function causeOf({ flow, findings, health, awaitsFirstRead }: Diagnosis): Text {
   const causes = findings.filter(isCause);
   const [first] = causes;
   if (first) {
@@ -33,6 +33,7 @@ function causeOf({ flow, findings, health }: Diagnosis): Text {
     return isInFlight(young) || young.gaps
       ? msg("Endpoints have changed, and are still being copied.")
       : msg("This may be temporary: {summary}", { summary: young.summary });
+  if (awaitsFirstRead) return msg("Some checks wait for objects that are still being read.");
   if (findings.some(({ covered }) => covered)) return msg("Fairlead delivers what Karmada does not.");
   if (health !== "healthy" || flow.consumers.length === 0 || isExternalName(flow.declaration.service)) return "";
   return passFrom(flow, flow.declaration.consumers)

@@ -51,7 +51,7 @@ export const membersIn = memo(({ flow, findings }: Diagnosis) =>
 );
 
 /** The earlier results for a service, without anything that was learned from a hidden member. */
-function pastWithout({ health, findings, standings, successfulReads }: Past, hidden: string[]): Past {
+function pastWithout({ health, findings, standings, successfulReads, awaitsFirstRead }: Past, hidden: string[]): Past {
   const narrow = (whole: SuccessfulReads): SuccessfulReads =>
     new Map(
       [...whole].map(([kind, clusters]) => [
@@ -68,6 +68,7 @@ function pastWithout({ health, findings, standings, successfulReads }: Past, hid
     (evidence.cluster === HUB && RELAYED.includes(evidence.kind));
   return {
     health,
+    awaitsFirstRead,
     findings: findings.filter((finding) => !tellsOfHidden(finding)).map(narrowHold),
     standings: new Map(
       [...standings]

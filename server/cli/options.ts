@@ -52,14 +52,14 @@ export const collectList = (text: string, previous: string[] = []) => [
 function collectNamespaces(text: string, previous: string[] = []): string[] {
   const names = collectList(text);
   if (names.length === 0 || !names.every((name) => /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/.test(name)))
-    throw new InvalidArgumentError("Give a namespace's name, or several apart by commas.");
+    throw new InvalidArgumentError("Give a namespace's name, or several separated by commas.");
   return uniq([...previous, ...names]);
 }
 
 function collectClusters(text: string, previous: string[] = []): string[] {
   const names = collectList(text);
   if (names.length === 0 || !names.every((name) => /^[a-z0-9][-a-z0-9.]*$/.test(name)))
-    throw new InvalidArgumentError("Give a member's name in lower case, or several apart by commas.");
+    throw new InvalidArgumentError("Give a member's name in lower case, or several separated by commas.");
   return uniq([...previous, ...names]);
 }
 

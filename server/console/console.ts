@@ -86,8 +86,12 @@ export class Console {
     return this.recorder?.journal ?? this.options.notes;
   }
 
-  /** Whether some cluster has yet to be read, or some service to be diagnosed. */
-  isReading = () => this.live?.isLoading() || this.live?.progress() !== undefined || this.monitor.isCatchingUp();
+  /** Whether some cluster has yet to be read, or some service to be diagnosed in full. */
+  isReading = () =>
+    this.live?.isLoading() ||
+    this.live?.progress() !== undefined ||
+    this.monitor.isCatchingUp() ||
+    this.monitor.all(0).some(({ awaitsFirstRead }) => awaitsFirstRead);
 
   rightsOf = (viewer: Viewer | undefined) => new Rights(viewer, this.reviews, this.options.proxyWaived === true);
 
@@ -131,7 +135,7 @@ export class Console {
 
   async diagnosis(name: ServiceName, kinds: ServiceKind[]): Promise<Diagnosis | undefined> {
     const find = (diagnoses = this.monitor.named(name)) => diagnoses.find(({ flow }) => kinds.includes(flow.id.kind));
-    const isRead = () => !this.live?.isLoading() && !this.monitor.awaitsFirstRead(name);
+    const isRead = () => !this.live?.isLoading() && !find()?.awaitsFirstRead;
     if (isRead() || (await until(isRead, WAIT_FOR_LISTS_MS))) return find();
     const early = await this.early?.diagnose(name, WAIT_FOR_EARLY_READS_MS);
     return (!isRead() && find(early)) || find();

@@ -83,10 +83,6 @@ export class Monitor {
   /** Whether some service may not have had its first diagnosis. */
   isCatchingUp = () => this.loop.hasUncomputed();
 
-  /** Whether something that a service of this name needs has been loading ever since the service was found. */
-  awaitsFirstRead = (name: ServiceName) =>
-    this.loop.current(serviceTopic(name))?.followed.some(({ awaitsFirstRead }) => awaitsFirstRead) === true;
-
   named(name: ServiceName, fresh = true): Diagnosis[] {
     const topic = serviceTopic(name);
     return (fresh ? this.loop.current(topic) : this.loop.last(topic))?.diagnoses ?? [];

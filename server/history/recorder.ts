@@ -17,7 +17,7 @@ import { HubObjects } from "./hub-objects";
 import { Journal, type JournalSettings } from "./journal";
 import { Recording } from "./recording";
 import type { Past } from "./records";
-import { hasLoadingMember } from "./service-tracker";
+import { isHalfRead } from "./service-tracker";
 import { TransitionLog } from "./transition-log";
 
 /** The problems are looked at, and the history is written, this often. So `kill -9` loses no more. */
@@ -102,7 +102,7 @@ export class Recorder {
   private startRecording(past: Past): Recording {
     const now = Date.now();
     const recording = new Recording(past, this.objects, now);
-    for (const diagnosis of this.watched.monitor.all(0).filter((each) => !hasLoadingMember(each)))
+    for (const diagnosis of this.watched.monitor.all(0).filter((each) => !isHalfRead(each)))
       guarded("recording a timeline", () => recording.services.see(serviceKey(diagnosis.flow.id), diagnosis, now));
     return recording;
   }
@@ -114,7 +114,7 @@ export class Recorder {
     for (const kind of SERVICE_KINDS) {
       const service = serviceKey({ ...name, kind });
       const diagnosis = diagnoses.find(({ flow }) => flow.id.kind === kind);
-      if (diagnosis && hasLoadingMember(diagnosis)) continue;
+      if (diagnosis && isHalfRead(diagnosis)) continue;
       this.log.see(service, diagnosis);
       if (diagnosis) services?.see(service, diagnosis, Date.now());
       else services?.lose(service, Date.now());

@@ -33,7 +33,8 @@ interface Recorded {
 }
 
 /** What such a diagnosis says would hold for only a moment. */
-export const hasLoadingMember = ({ flow: { providers, consumers } }: Diagnosis) =>
+export const isHalfRead = ({ flow: { providers, consumers }, awaitsFirstRead }: Diagnosis) =>
+  awaitsFirstRead ||
   [providers, consumers].some((members) => members.some(({ unreadable }) => unreadable?.why === "loading"));
 
 /** Turns each service's diagnoses into its counts and its timeline. */

@@ -56,7 +56,7 @@ export const clusterEntries = {
       "Karmada skips a cluster that is not ready. From v1.14 a provider's last endpoints stay in the consumers; before that they are withdrawn.",
     ),
     fix: msg(
-      "Bring back the cluster's apiserver, or its karmada-agent. If its Pods are down too, drain it meanwhile. If it is gone for good, remove it from the service's providers and consumers.",
+      "Bring back the cluster's apiserver, or its karmada-agent. If its Pods are down too, drain it meanwhile, and run elsewhere what it alone provides. If it is gone for good, remove it from the service's providers and consumers.",
     ),
   }),
   "cluster-unreadable": entry<{

@@ -50,7 +50,7 @@ export const engineEntries = {
         "The engine retries with backoff, and publishes the apiserver's error in a ConfigMap in the namespace of its Lease.",
       ),
       fix: msg(
-        "Resolve the error that the apiserver reports. The rights that the engine needs are listed in docs/sync.md.",
+        "Resolve the error that the apiserver reports. The rights that the engine needs are listed in docs/install.md.",
       ),
       advice: ({ cluster, cause, command }) => {
         if (cause === "unproven")

@@ -107,7 +107,7 @@ export const gatewayEntries = {
     why: msg(
       "The gateway publishes the error in a ConfigMap in the namespace of its Lease, and keeps serving the other services.",
     ),
-    fix: msg("Resolve the error that is quoted. The rights that the gateway needs are listed in docs/gateway.md."),
+    fix: msg("Resolve the error that is quoted. The rights that the gateway needs are listed in docs/install.md."),
   }),
   "gateway-yields": entry({
     title: msg("Another provider serves it"),
