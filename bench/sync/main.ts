@@ -1,13 +1,13 @@
 import { availableParallelism } from "node:os";
 import { ENGINE_NAME, KARMADA_NAMESPACE } from "@/core/objects/keys";
-import { startFairlead } from "@/lab/fairlead";
+import type { startFairlead } from "@/lab/fairlead";
 import { MEMBERS, startLab } from "@/lab/lab";
 import { Supervisor } from "@/lab/processes/supervisor";
 import { connectToRealFleet } from "@/lab/real-fleet";
 import { pause, until } from "@/server/timing";
 import { median } from "../stats";
 import { type Course, SERVICES, type Times } from "./course";
-import { type Bed, declare, floorCourse, layCourse, startFloor } from "./subjects";
+import { type Bed, declare, floorCourse, layCourse, startEngine, startFloor } from "./subjects";
 
 const ROUNDS = 3;
 const BURSTS_PER_ROUND = 3;
@@ -50,6 +50,32 @@ async function race(title: string, subjects: Subject[], rounds: number): Promise
   );
 }
 
+async function raceEngine(title: string, bed: Bed, prefix: string): Promise<void> {
+  const [floor, engine] = [await floorCourse(bed, `${prefix}-floor`), await layCourse(bed, `${prefix}-engine`)];
+  await declare(bed, engine, true);
+  await race(
+    title,
+    [
+      { name: "floor", course: floor, start: () => startFloor(bed, floor) },
+      { name: "Fairlead", course: engine, start: async () => startEngine(bed) },
+    ],
+    ROUNDS,
+  );
+}
+
+async function raceKarmada(title: string, bed: Bed, prefix: string): Promise<void> {
+  const [floor, karmada] = [await floorCourse(bed, `${prefix}-floor`), await layCourse(bed, `${prefix}-karmada`)];
+  await race(
+    title,
+    [
+      { name: "floor", course: floor, start: () => startFloor(bed, floor) },
+      // Declared only at its turn, so that Karmada's first deliveries do not slow the floor.
+      { name: "Karmada", course: karmada, start: () => declare(bed, karmada, false).then(() => undefined) },
+    ],
+    1,
+  );
+}
+
 async function timeTakeOver({ hub }: Bed, start: () => ReturnType<typeof startFairlead>): Promise<void> {
   const holder = async () => (await hub.get("Lease", KARMADA_NAMESPACE, ENGINE_NAME))?.spec.holderIdentity;
   let leader = start();
@@ -81,29 +107,12 @@ async function onLab(): Promise<void> {
         [hub, api(provider), api(consumer)].map((each) => each.put({ kind: "Namespace", metadata: { name } })),
       )),
   };
-  const startEngine = () =>
-    startFairlead(processes, [
-      "sync",
-      "--watch",
-      "--kubeconfig",
-      kubeconfig,
-      ...[provider, consumer].flatMap((name) => ["--member", `${name}=${name}`]),
-    ]);
-  const [floor, engine] = [await floorCourse(bed, "floor"), await layCourse(bed, "engine")];
-  await declare(bed, engine, true);
-  await race(
-    "On the lab",
-    [
-      { name: "floor", course: floor, start: () => startFloor(bed, floor) },
-      { name: "Fairlead", course: engine, start: async () => startEngine() },
-    ],
-    ROUNDS,
-  );
-  await timeTakeOver(bed, startEngine);
+  await raceEngine("On the lab", bed, "bench");
+  await timeTakeOver(bed, () => startEngine(bed));
   await lab.close();
 }
 
-async function onKarmada(): Promise<void> {
+async function onKarmada(run: typeof raceEngine): Promise<void> {
   const {
     hub,
     reachable: [provider = "", consumer = ""],
@@ -124,25 +133,20 @@ async function onKarmada(): Promise<void> {
         await until(async () => Boolean(await api.get("Namespace", undefined, name)), 60_000);
     },
   };
-  const prefix = `fairlead-bench-${Date.now().toString(36)}`;
   try {
-    const floor = await floorCourse(bed, `${prefix}-floor`);
-    const karmada = await layCourse(bed, `${prefix}-karmada`);
-    await race(
-      "On Karmada",
-      [
-        { name: "floor", course: floor, start: () => startFloor(bed, floor) },
-        // Declared only at its turn, so that Karmada's first deliveries do not slow the floor.
-        { name: "Karmada", course: karmada, start: () => declare(bed, karmada, false).then(() => undefined) },
-      ],
-      1,
-    );
+    await run("On Karmada", bed, `fairlead-bench-${Date.now().toString(36)}`);
   } finally {
     for (const name of made) await hub.delete("Namespace", undefined, name);
     await bed.processes.close();
   }
 }
 
-await onLab();
-if (process.env.FLEET_KUBECONFIG) await onKarmada();
+const PARTS = new Map([
+  ["lab", onLab],
+  ["engine", () => onKarmada(raceEngine)],
+  ["karmada", () => onKarmada(raceKarmada)],
+]);
+const part = PARTS.get(process.argv[2] ?? "lab");
+if (!part) throw new Error(`The parts are ${[...PARTS.keys()].join(", ")}.`);
+await part();
 process.exit();

@@ -1,6 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { ANNOTATION, LABEL, SLICE_MANAGER } from "@/core/objects/keys";
 import type { Api } from "@/lab/api";
+import { startFairlead } from "@/lab/fairlead";
 import type { Supervisor } from "@/lab/processes/supervisor";
 import { multiClusterService, targets } from "@/lab/shapes/karmada";
 import { service } from "@/lab/shapes/kubernetes";
@@ -50,6 +51,15 @@ export async function startFloor({ processes, connect, provider, consumer }: Bed
     throw new Error(`The floor did not start: ${processes.log(name)}`);
   return { stop: () => processes.stop(name) };
 }
+
+export const startEngine = ({ processes, connect: { kubeconfig, context, members = {} } }: Bed) =>
+  startFairlead(processes, [
+    "sync",
+    "--watch",
+    ...(kubeconfig ? ["--kubeconfig", kubeconfig] : []),
+    ...(context ? ["--context", context] : []),
+    ...Object.entries(members).flatMap((pair) => ["--member", pair.join("=")]),
+  ]);
 
 /** MultiClusterServices, for our engine if they opt in, and otherwise for Karmada. */
 export async function declare(bed: Bed, { namespace }: Course, optIn: boolean): Promise<void> {

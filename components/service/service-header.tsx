@@ -28,8 +28,9 @@ interface Props {
 export function ServiceHeader({ service, canSync, onTask }: Props) {
   const t = useT();
   const { kind, namespace, name, health, ports, traits, syncing, otherKind } = service;
-  const { takenAt, readOnly } = useLive().status;
-  const { denied = {} } = service;
+  const { takenAt, readOnly, problem } = useLive().status;
+  const outage = problem && t("Nothing can be changed until the control plane can be read.");
+  const denied = outage ? { edit: outage, delete: outage, sync: outage } : (service.denied ?? {});
   const { language } = useLanguages();
   const currentAt = useCurrentAt();
   const { outcome, copy } = useCopy();
@@ -65,7 +66,7 @@ export function ServiceHeader({ service, canSync, onTask }: Props) {
       >
         {(outcome && t.of(outcome.text)) ?? t("Copy as Markdown")}
       </Button>
-      {!takenAt && <SnapshotButton path={servicePath({ namespace, name }, "/snapshot")} />}
+      {!takenAt && !problem && <SnapshotButton path={servicePath({ namespace, name }, "/snapshot")} />}
       {service.consumers.length > 0 && <TrafficButton onClick={() => testTraffic([{ kind, namespace, name }])} />}
       {!readOnly && service.form && (
         <Guarded denied={denied.edit} label={t("Edit")}>

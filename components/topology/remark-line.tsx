@@ -10,18 +10,18 @@ import { TEXT } from "../ui/tone";
 
 const HALF_A_DAY_MS = 43_200_000;
 
-/** The time of day, or the day for what began long ago. A snapshot's times are in UTC, like its header's. */
+/** The time of day, or the day for what began long ago. It is in UTC, like the history beside it. */
 function ShortTime({ time }: { time: string }) {
   const t = useT();
   const { takenAt } = useLive().status;
   const isRecent = (takenAt ? Date.parse(takenAt) : Date.now()) - Date.parse(time) < HALF_A_DAY_MS;
   const when = new Date(time).toLocaleString(useLanguages().language.tag, {
     ...(isRecent ? { hour: "2-digit", minute: "2-digit", hourCycle: "h23" } : { month: "short", day: "numeric" }),
-    timeZone: takenAt && "UTC",
+    timeZone: "UTC",
   });
   return (
     <time dateTime={time} title={utcTime(time)} className="whitespace-nowrap">
-      {t("since {when}", { when })}
+      {t("since {when}", { when: isRecent ? `${when} UTC` : when })}
     </time>
   );
 }

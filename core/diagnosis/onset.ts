@@ -5,7 +5,8 @@ import type { Timing } from "./timing";
 const finite = (time: number | undefined) => (Number.isFinite(time) ? time : undefined);
 
 function onsetOfNew(finding: Finding, { ages, now, watchedSince = now }: Timing): Onset | undefined {
-  const { code, since, beganAt = now } = finding;
+  const { code, since, recordedAt, beganAt = now } = finding;
+  if (recordedAt !== undefined) return { at: recordedAt, atLeast: false };
   const atLeast = beganAt < watchedSince || isFoundByTest(finding);
   if (ages?.watched) return { at: Math.max(beganAt, watchedSince), atLeast };
   const at = (CATALOGUE[code].datesItself && finite(since)) ?? (ages && now);

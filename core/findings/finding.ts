@@ -40,6 +40,8 @@ export interface Details extends Partial<Scope> {
   gaps?: string[];
   /** When it began, by the objects' timestamps. */
   since?: number;
+  /** When it began, where an apiserver has recorded just that. */
+  recordedAt?: number;
   /** Our running engine makes up for all of it. */
   covered?: boolean;
 }

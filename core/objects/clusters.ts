@@ -1,12 +1,16 @@
 import { memo } from "../util/memo";
 import type { Cluster } from "./karmada";
 import { KINDS, type Kind } from "./kinds";
-import { conditionOf } from "./meta";
+import { conditionOf, timeOf } from "./meta";
 
 export const isClusterReady = (cluster: Cluster) => conditionOf(cluster, "Ready")?.status === "True";
 
 /** False where the Cluster was not read. */
 export const isKnownNotReady = (cluster: Cluster | undefined) => cluster !== undefined && !isClusterReady(cluster);
+
+/** Undefined for a Cluster that is ready, or was not read. */
+export const notReadySince = (cluster: Cluster | undefined) =>
+  isKnownNotReady(cluster) ? timeOf(conditionOf(cluster, "Ready")?.lastTransitionTime) : undefined;
 
 export const formatTaint = ({ key, value, effect }: Cluster["spec"]["taints"][number]) =>
   `${key}${value ? `=${value}` : ""}:${effect}`;

@@ -6,7 +6,8 @@ import { HUB, latest, type Unknown } from "../fleet/reader";
 import { CLUSTER_TOPIC } from "../fleet/topics";
 import { msg } from "../language/text";
 import { sentences } from "../language/words";
-import { conditionOf, named, timeOf } from "../objects/meta";
+import { notReadySince } from "../objects/clusters";
+import { named, timeOf } from "../objects/meta";
 import { isFault } from "../report/cluster-verdict";
 import { kubectl, showCommand } from "../report/commands";
 import { type Cause, memberKey } from "./cause";
@@ -31,7 +32,9 @@ function outageOf(survey: Survey, member: ClusterView, agent: KarmadaPart | unde
   const record = named(latest(fleet.read(HUB, "Cluster", CLUSTER_TOPIC)), cluster);
   const times = [
     timeOf(agent?.since),
-    notReady ? timeOf(conditionOf(record, "Ready")?.lastTransitionTime) : undefined,
+    notReadySince(record),
+    // It may have fallen silent before the control plane did, which must not make its outage younger.
+    notReady && problem?.why === "unreachable" ? problem.since : undefined,
     unreachable || !(notReady || agent) ? silence?.since : undefined,
   ].filter((time) => time !== undefined);
   const shared = {
@@ -82,7 +85,7 @@ function outageOf(survey: Survey, member: ClusterView, agent: KarmadaPart | unde
     code: "cluster-unreadable",
     severity: agent ? "error" : "warning",
     title: memberTitle(cluster, false),
-    outlook: msg("Its endpoints cannot be checked."),
+    outlook: msg("What it holds now is not known."),
     cause: silence?.message ?? "",
     fix: silence?.nextStep ?? CATALOGUE["cluster-unreadable"].fix,
     command: kubectl(fleet, cluster, undefined, ["get", "endpointslices", "-A"]),

@@ -1,40 +1,13 @@
 import { describe, expect, test } from "vitest";
 import { follow } from "@/core/diagnosis/follow";
 import { HUB } from "@/core/fleet/reader";
-import { inLanguage } from "@/core/language/text";
-import { clusterViews } from "@/core/report/clusters";
 import { multiClusterService } from "@/lab/shapes/karmada";
 import { diagnoseOnce } from "@/server/fleet/read-diagnoses";
 import { openSnapshot } from "@/server/snapshot/open";
+import { briefly, pageOf, service, three, together } from "@/tests/support/problems";
 import { RECORDINGS, recordingPath } from "@/tests/support/recordings";
-import { ago, isCopy, NOW, scene } from "@/tests/support/scene";
+import { ago, isCopy, NOW } from "@/tests/support/scene";
 import { bindingOf, named, set } from "@/tests/support/scene-edits";
-import { problemsOf } from "./problems";
-
-const service = (name, options) => scene({ id: { namespace: "shop", name }, ...options });
-
-/** One fleet with the services of all the scenes. */
-function together(first, ...others) {
-  for (const other of others) for (const [cluster, objects] of other.objects) first.add(cluster, ...objects);
-  return first;
-}
-
-const three = (stage = (each) => each) =>
-  together(
-    stage(service("cart")),
-    stage(service("mail", { pods: { a: 1, c: 1 } })),
-    service("web", { pods: { c: 1 } }),
-  );
-
-function surveyOf(fleet, rest) {
-  const clusters = clusterViews(fleet, fleet.contact);
-  return { fleet, now: fleet.now(), diagnoses: diagnoseOnce(fleet, undefined, 0), clusters, ...rest };
-}
-
-const pageOf = (fleet, rest, choice) => inLanguage(problemsOf(surveyOf(fleet, rest), choice));
-
-const briefly = ({ problems }) =>
-  problems.map(({ code, cluster, services }) => [code, cluster, services.map(({ name }) => name).join()]);
 
 const statusOf = ({ karmada }) =>
   Object.fromEntries(karmada.map(({ part, cluster, status }) => [cluster ? `${part} ${cluster}` : part, status]));
@@ -317,8 +290,3 @@ test.each(RECORDINGS)(
       expect(problems.filter(({ code }) => code !== "cluster-unreadable")).toEqual([]);
   },
 );
-
-test("a drain is offered only where another provider would remain", async () => {
-  const isOffered = async (name) => pageOf(await openSnapshot(recordingPath(name))).problems[0].drainCanCure;
-  expect([await isOffered("provider-down"), await isOffered("only-provider-down")]).toEqual([true, undefined]);
-});

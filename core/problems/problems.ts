@@ -65,16 +65,20 @@ function groupsOf(diagnoses: readonly Diagnosis[], outages: Cause[], backlog: bo
 
 const isError = ({ outage, touches }: Group) => outage?.severity === "error" || touches.some((touch) => touch.isError);
 
-/** An outage comes first, as the problems of single services may be of no use to look at while it lasts. */
+/**
+ * An outage comes first, as the problems of single services may be of no use to look at while it lasts. That of the
+ * control plane's apiserver leads, because nothing can be changed without it.
+ */
 function worstFirst(groups: Group[]): Group[] {
   const ranked = groups.map((group) => ({
     ...group,
+    belowHub: Number(group.outage?.part !== "apiserver"),
     minor: Number(!(group.outage && (isError(group) || group.touches.length > 0))),
     warning: Number(!isError(group)),
     broken: -group.touches.filter(({ breaks }) => breaks).length,
     touched: -group.touches.length,
   }));
-  return sortBy(ranked, ["minor", "warning", "broken", "touched", "key"]);
+  return sortBy(ranked, ["belowHub", "minor", "warning", "broken", "touched", "key"]);
 }
 
 function viewOf(group: Group, now: number, gate: KarmadaPart | undefined, services: number | undefined): ProblemView {

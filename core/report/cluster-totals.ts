@@ -4,8 +4,8 @@ import type { State } from "../api/types";
 import type { Unknown } from "../fleet/reader";
 import { msg, type Text } from "../language/text";
 import { commaSeparated } from "../language/words";
-import { isKnownNotReady } from "../objects/clusters";
-import { conditionOf, timeOf } from "../objects/meta";
+import { isKnownNotReady, notReadySince } from "../objects/clusters";
+import { conditionOf } from "../objects/meta";
 import { isoTime } from "../util/time";
 import { addUp, type Contribution, type Sums } from "./cluster-sums";
 import { isFault } from "./cluster-verdict";
@@ -50,9 +50,11 @@ function unreadLabel({ why }: Unknown, inPart: boolean): Text {
 function outageOf({ record, unreadable, read }: Sums): Outage | undefined {
   const isDown = isKnownNotReady(record);
   const condition = isDown ? conditionOf(record, "Ready") : undefined;
-  const notReadySince = isoTime(timeOf(condition?.lastTransitionTime));
+  const downAt = isoTime(notReadySince(record));
   if (!unreadable)
-    return isDown ? { state: "failed", label: msg("Not ready"), reason: condition?.message, notReadySince } : undefined;
+    return isDown
+      ? { state: "failed", label: msg("Not ready"), reason: condition?.message, notReadySince: downAt }
+      : undefined;
   const { why, message, since, part } = unreadable;
   return {
     // A right that is lacking, or a fault of Karmada's own, says nothing about the cluster.
@@ -60,7 +62,7 @@ function outageOf({ record, unreadable, read }: Sums): Outage | undefined {
     label: isDown ? msg("Not ready, cannot be read") : unreadLabel(unreadable, read > 0),
     reason: why === "loading" ? undefined : message,
     lastReadAt: isoTime(since),
-    notReadySince,
+    notReadySince: downAt,
   };
 }
 

@@ -3,9 +3,9 @@ import { registeredClusters } from "../flow/members";
 import type { Consumer, Flow } from "../flow/types";
 import { portsInUse } from "../flow/usable";
 import { wantedServiceOf } from "../mechanisms";
-import { isKnownNotReady } from "../objects/clusters";
+import { isKnownNotReady, notReadySince } from "../objects/clusters";
 import type { Service } from "../objects/kubernetes";
-import { conditionOf, named, timeOf } from "../objects/meta";
+import { named } from "../objects/meta";
 import { samePort } from "../objects/slices";
 import type { Connection } from "./record";
 
@@ -52,9 +52,7 @@ export function downSince(flow: Flow, cluster: string): number | undefined {
   const unreadable = flow.providers.find((provider) => provider.cluster === cluster)?.unreadable;
   // A member that is silent only because Karmada's proxy is down may be well.
   const silence = unreadable?.why === "unreachable" && !unreadable.part ? unreadable : undefined;
-  const notReady = isKnownNotReady(record);
-  if (!notReady && !silence) return undefined;
-  const times = [notReady ? timeOf(conditionOf(record, "Ready")?.lastTransitionTime) : undefined, silence?.since];
-  const known = times.filter((time) => time !== undefined);
+  if (!isKnownNotReady(record) && !silence) return undefined;
+  const known = [notReadySince(record), silence?.since].filter((time) => time !== undefined);
   return known.length > 0 ? Math.min(...known) : -Infinity;
 }

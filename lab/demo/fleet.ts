@@ -1,4 +1,5 @@
 import { ANNOTATION } from "@/core/objects/keys";
+import { pause } from "@/server/timing";
 import { DeclaredApp } from "../declared-app";
 import { serveNodePort, stageNode } from "../gateway";
 import type { Lab } from "../lab";
@@ -34,12 +35,14 @@ export async function stageDemoFleet(lab: Lab): Promise<Churning[]> {
   lab.fleet.stop("gate", { service: idOf("shop/checkout") });
   lab.fleet.stop("gate", { service: idOf("geo/tiles"), cluster: AP });
   lab.fleet.stop("dependencies", { service: idOf("search/suggest") });
-  const [catalog, thumbnails, cart, relay, checkout, ledger] = await Promise.all([
+  // Unless Karmada has accepted a newer service, this one would look as if the gate were off for the whole fleet.
+  const checkout = await shared("shop/checkout", { [EU]: 2, [AP]: 2 }, [EU, AP], { serviceIn: [EU, AP] });
+  await pause(1000);
+  const [catalog, thumbnails, cart, relay, ledger] = await Promise.all([
     shared("shop/catalog", { [EU]: 3, [US]: 2 }, ALL),
     shared("media/thumbnails", { [EU]: 2, [US]: 2, [AP]: 2 }, ALL),
     shared("shop/cart", { [EU]: 3, [US]: 2 }, ALL),
     shared("mail/relay", { [US]: 3 }, [EU]),
-    shared("shop/checkout", { [EU]: 2, [US]: 2 }, [EU, US], { serviceIn: [EU, US] }),
     imported(
       "data/ledger",
       { [EU]: 3 },

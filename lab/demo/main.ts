@@ -66,7 +66,7 @@ export async function withDemoLab({ port, withoutKarmada }: DemoFlags, startCons
     if (karmada) await startGateway(lab, connect);
     const args = [...connect, "--port", String(port), "--grace", GRACE, "--notice", notice, "--refuse-probes", NO_PODS];
     const server = await startConsole(lab, args, notice);
-    failOnEnter(lab, stopping.signal);
+    failOnEnter(lab, process.stdin, stopping.signal);
     void churn(churning, stopping.signal);
     await Promise.race([
       interrupted(),

@@ -8,7 +8,7 @@ import type { Lab } from "../lab";
 export const FAILING_MEMBER = "us-east";
 
 /** Each Enter in the terminal stops the member's apiserver, or starts it again. */
-export function failOnEnter(lab: Lab, signal: AbortSignal): void {
+export function failOnEnter(lab: Lab, input: NodeJS.ReadableStream, signal: AbortSignal): void {
   const inTurn = pLimit(1);
   const toggle = async () => {
     if (lab.processes.isRunning(FAILING_MEMBER)) {
@@ -20,7 +20,7 @@ export function failOnEnter(lab: Lab, signal: AbortSignal): void {
     }
   };
   // As a terminal, it would take Ctrl-C for itself.
-  createInterface({ input: process.stdin, terminal: false, signal }).on("line", () =>
+  createInterface({ input, terminal: false, signal }).on("line", () =>
     inTurn(toggle).catch((error) => note(messageOf(error))),
   );
 }

@@ -1,6 +1,8 @@
+import { PassThrough } from "node:stream";
 import { expect } from "@playwright/test";
 import { readyEndpoints } from "@/core/objects/slices";
 import { stageDemoFleet } from "@/lab/demo/fleet";
+import { failOnEnter } from "@/lab/demo/outage";
 import { chooseClusters, createByForm, diagnosis, openService, submitForm } from "../pages";
 import { AP, EU, test, US } from "./fixtures";
 
@@ -87,3 +89,33 @@ for (const { goal, id, called, endpoints } of [
     await expect.poll(() => arrived(AP)).toBe(0);
     await expect.poll(async () => (await server.get(`/services/${id.namespace}/${id.name}`)).status).toBe(404);
   });
+
+test("Enter makes a member fail and return, and its drain and restore both finish", async ({ page, lab, server }) => {
+  const [terminal, ended, dialog] = [new PassThrough(), new AbortController(), page.getByRole("dialog")];
+  const hasCopyOfUs = async () =>
+    (await lab.api(EU).list("EndpointSlice", { namespace: "shop" })).some(({ metadata }) =>
+      metadata.name.startsWith(`${US}-catalog`),
+    );
+  async function apply(action) {
+    await button(page, `${action} ${US}…`).click();
+    await dialog.getByRole("button", { name: "Apply to 3 services" }).click();
+    await expect(dialog).toContainText("3 done");
+    await page.keyboard.press("Escape");
+  }
+  failOnEnter(lab, terminal, ended.signal);
+  await page.goto(server.link);
+  const problems = page.getByRole("region", { name: "Problems" });
+  expect(await hasCopyOfUs()).toBe(true);
+
+  terminal.write("\n");
+  await expect(problems).toContainText(`${US} is not ready`);
+  await apply("Drain");
+  expect(await hasCopyOfUs()).toBe(false);
+
+  terminal.write("\n");
+  await expect(problems).not.toContainText(new RegExp(`${US} (is not ready|cannot be read)`), { timeout: 90_000 });
+  await apply("Restore");
+  expect(await hasCopyOfUs()).toBe(true);
+  await expect(problems).toContainText(/Feature gate\s*: on/);
+  ended.abort();
+});

@@ -6,7 +6,7 @@ import { serviceTopic } from "../../fleet/topics";
 import { isBystander } from "../../flow/backends";
 import { membersOf } from "../../flow/members";
 import { mechanismOf } from "../../mechanisms";
-import { isKnownNotReady, lacksApi } from "../../objects/clusters";
+import { isKnownNotReady, lacksApi, notReadySince } from "../../objects/clusters";
 import { conditionOf } from "../../objects/meta";
 import { podsOfDownProvider } from "../../traffic/standing";
 
@@ -23,6 +23,7 @@ const clusterNotReady: Rule = (flow) =>
           hop: provides ? "backends" : "delivered",
           evidence: inCluster(cluster, "status.conditions[Ready]"),
           quote: conditionOf(record, "Ready")?.message,
+          recordedAt: notReadySince(record),
         },
       );
     });
