@@ -2,6 +2,7 @@
 import { expect } from "@playwright/test";
 import { readyEndpoints } from "@/core/objects/slices";
 import { runFairlead } from "@/lab/fairlead";
+import { CONTROL_PLANE } from "@/lab/lab";
 import { App } from "@/lab/stage";
 import { consumer, diagnosis, openService, verdict } from "../pages";
 import { AP, EU, test, US } from "./fixtures";
@@ -108,4 +109,15 @@ test("the header is only partly live while the aggregated apiserver is down", as
   await expect(badge("Live")).toHaveCount(0);
   lab.proxy.runAggregatedApiserver(true);
   await expect(badge("Live")).toBeVisible();
+});
+
+test("a service's changes are locked while the control plane is down", async ({ page, lab, server }) => {
+  const remove = page.getByRole("button", { name: "Delete…" });
+  await openService(page, server, (await shared(lab, "locked", [US])).id);
+  await expect(remove).toBeEnabled();
+  await lab.stopApiserver(CONTROL_PLANE);
+  await expect(remove).toBeDisabled();
+  await expect(remove).toHaveAccessibleDescription(/until the control plane can be read/);
+  await lab.startApiserver(CONTROL_PLANE);
+  await expect(remove).toBeEnabled();
 });
