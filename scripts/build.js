@@ -5,6 +5,7 @@ import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, statS
 import { delimiter, join, resolve } from "node:path";
 import { build } from "esbuild";
 import { writeLicences } from "./licences.js";
+import { NODE_BUNDLE } from "./node-bundle.js";
 
 const SOURCES = ["app", "components", "core", "lab", "public", "server"];
 const SETTINGS = [
@@ -16,6 +17,7 @@ const SETTINGS = [
   "tsconfig.json",
   "scripts/build.js",
   "scripts/licences.js",
+  "scripts/node-bundle.js",
 ];
 /** What Next.js keeps in .next for later builds, for development and for tracing. The server reads none of it. */
 const NOT_SHIPPED = /^\.next[\\/](build|cache|dev|diagnostics|standalone|trace|trace-build|types)$|\.(map|nft\.json)$/;
@@ -32,6 +34,7 @@ function hashSources() {
 
 async function buildCli() {
   const { metafile } = await build({
+    ...NODE_BUNDLE,
     entryPoints: {
       cli: "server/cli/main.ts",
       history: "server/history/main.ts",
@@ -42,18 +45,7 @@ async function buildCli() {
     external: ["next", "libsql", "oidc-provider"],
     metafile: true,
     outdir: "dist",
-    bundle: true,
     splitting: true,
-    platform: "node",
-    format: "esm",
-    target: "node20",
-    logLevel: "warning",
-    // write-file-atomic names its temporary files after this, which an ES module lacks.
-    define: { __filename: "import.meta.url" },
-    // Bundled CommonJS packages still call require for Node's own modules.
-    banner: {
-      js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
-    },
   });
   writeFileSync("dist/cli.js", `#!/usr/bin/env node\n${readFileSync("dist/cli.js", "utf8")}`);
   chmodSync("dist/cli.js", 0o755);

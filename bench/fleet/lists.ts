@@ -12,6 +12,7 @@ const termsOf = (selector: string) =>
 export class Lists {
   private readonly held: Map<string, Held[]>;
   private readonly indexes = new Map<string, Map<string | undefined, Held[]>>();
+  private readonly selections = new Map<string, Held[]>();
 
   constructor(objects: Iterable<Held>) {
     this.held = groupBy(objects, ({ cluster, kind }) => `${cluster} ${kind}`);
@@ -23,7 +24,7 @@ export class Lists {
     const found = name
       ? this.having(key, "name", name)
       : terms.length > 0
-        ? this.labelled(key, terms)
+        ? getOrCreate(this.selections, `${key} ${JSON.stringify(terms)}`, () => this.labelled(key, terms))
         : (this.held.get(key) ?? []);
     return namespace ? found.filter((each) => each.namespace === namespace) : found;
   }

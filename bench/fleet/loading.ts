@@ -101,6 +101,8 @@ export async function measureLoading(size: Size, replay: Replay, processes: Supe
     Math.max(...rounds.map((each) => each.memory)),
     "MB",
   );
+  // The replay server has to build the large lists of the widest service too.
+  await timeOpening(processes, replay, opened.at(-1) as Planned, answers.at(-1) ?? {});
   for (const [index, service] of opened.entries())
     show(
       `Opened while the fleet loads, and right after: ${service.name} (${service.fault ?? "healthy"})`,

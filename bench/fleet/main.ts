@@ -1,8 +1,11 @@
 import { execFile } from "node:child_process";
 import { availableParallelism, cpus } from "node:os";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import { build } from "esbuild";
 import { Supervisor } from "@/lab/processes/supervisor";
+import { NODE_BUNDLE } from "@/scripts/node-bundle";
 import { measureHistory } from "./history";
 import { measureLoading } from "./loading";
 import { SIZES, type Size } from "./model";
@@ -18,6 +21,14 @@ if (!asked.every((part) => PARTS.includes(part))) throw new Error(`The parts are
 
 console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}`);
 const processes = new Supervisor();
+
+/** It is built as the CLI is, because tsx adds to the cost of every closure. */
+async function bundleInProcess(): Promise<string> {
+  const outfile = join(processes.folder, "in-process.mjs");
+  await build({ ...NODE_BUNDLE, entryPoints: [fileURLToPath(new URL("in-process.ts", import.meta.url))], outfile });
+  return outfile;
+}
+
 const browser = await launch();
 const wholes: Partial<Record<Size, number>> = {};
 const loads: Partial<Record<Size, number>> = {};
@@ -26,13 +37,7 @@ try {
     console.log(`\nThe ${size} fleet: ${JSON.stringify(SIZES[size])}`);
     const replay = await startReplay(size, processes.folder);
     loads[size] = await measureLoading(size, replay, processes);
-    const { stdout } = await promisify(execFile)(process.execPath, [
-      "--import",
-      "tsx",
-      fileURLToPath(new URL("in-process.ts", import.meta.url)),
-      replay.kubeconfig,
-      size,
-    ]);
+    const { stdout } = await promisify(execFile)(process.execPath, [await bundleInProcess(), replay.kubeconfig, size]);
     const { whole, single, worst, pause: longestPause } = JSON.parse(stdout);
     wholes[size] = whole;
     show("Diagnose the whole fleet, once loaded", whole, "ms");

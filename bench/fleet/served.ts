@@ -14,7 +14,7 @@ import type { Cost } from "./replay-server";
 
 const CLIENTS = 20;
 const API_UNIT = "ms (the target is 100)";
-const STORM = { perSecond: 1000, seconds: 30 };
+const STORM = { perSecond: 1000, seconds: 60 };
 
 /** Each client asks again as soon as it has its answer. */
 async function latency(server: Server, pathFor: (turn: number) => string, requests = 2000): Promise<number> {
@@ -76,6 +76,8 @@ async function storm(replay: Replay, server: Server, browser: Browser, healthy: 
   const stalled = Array.from({ length: 50 }, () => stalledStream(server));
   const page = await openTab(browser, server);
   await page.goto(server.origin);
+  // Playwright loads its own script into the page with the first locator, which must not count towards a search.
+  await page.getByRole("searchbox").fill("");
   let fetches = 0;
   page.on("request", () => fetches++);
   await pause(1000);
@@ -88,7 +90,7 @@ async function storm(replay: Replay, server: Server, browser: Browser, healthy: 
   const table = page.getByRole("table", { name: "Services" });
   const searches: number[] = [];
   for (let turn = 100; raging; turn++) {
-    await pause(1000);
+    await pause(400);
     searches.push(
       await timed(async () => {
         await page.getByRole("searchbox").fill(`svc-${turn}`);
@@ -128,6 +130,8 @@ export async function measureServed(
       await latency(server, (turn) => `/services?limit=100&offset=${(turn * 100) % services.length}`),
       API_UNIT,
     );
+    const topology = await timed(async () => (await server.get("/topology")).text());
+    show(`API: the first topology after a load${when}`, topology, "ms");
     for (const [title, path] of [
       ["the worst 20 problems", "/problems?limit=20&services=5"],
       ["the topology", "/topology"],

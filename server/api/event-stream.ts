@@ -8,8 +8,11 @@ import { WATCHED_STREAM_HEADER } from "../http/event-stream-path";
 import { pause } from "../timing";
 import { respond } from "./responses";
 
-/** However many changes there are, a browser gets at most one message about them in this time. */
-const MIN_INTERVAL_MS = 100;
+/**
+ * The pause after a message about changes. It grows with their number, because in a storm each message makes every tab
+ * fetch and draw its page again, and that would leave no time for what the user asks.
+ */
+const restMsAfter = (changes: number) => Math.min(100 + 10 * changes, 500);
 const STATUS_CHECK_MS = 500;
 /** The heartbeat is a full message, because a page cannot see a comment. A page takes 30 s of silence as a lost connection. */
 const KEEP_ALIVE_MS = 9000;
@@ -36,7 +39,7 @@ async function* messages(view: View | undefined, language: Language, signal: Abo
         [lastStatus, sentAt] = [current, Date.now()];
         yield Buffer.from(`data: ${toJson({ status, services }, language)}\n\n`);
       }
-      if (topics.length > 0) await pause(MIN_INTERVAL_MS);
+      if (topics.length > 0) await pause(restMsAfter(services.length));
       if (changed.size === 0) {
         await new Promise<void>((resolve) => {
           wake = resolve;

@@ -2,7 +2,7 @@ import { getHeapStatistics, setFlagsFromString } from "node:v8";
 import { clamp } from "es-toolkit";
 
 /** How much garbage may gather before it is collected, in bytes and in percent of what is in use. */
-const HEADROOM = { bytes: 200 * 2 ** 20, leastPercent: 25, mostPercent: 100 };
+const HEADROOM = { bytes: 320 * 2 ** 20, leastPercent: 25, mostPercent: 100 };
 const ADJUST_MS = 500;
 
 const allowGrowth = (percent: number) => setFlagsFromString(`--heap-growing-percent=${Math.round(percent)}`);

@@ -32,9 +32,16 @@ class EarlyFleet extends ListedFleet {
   }
 }
 
+interface Entry {
+  fleet: EarlyFleet;
+  /** Callers share the rounds of reading that are under way. */
+  settling?: Promise<Diagnosis[]>;
+  readAt?: number;
+}
+
 /** Reads the services that people open while the fleet loads, ahead of the rest. */
 export class EarlyReads {
-  private readonly fleets = new Map<string, { fleet: EarlyFleet; readAt?: number }>();
+  private readonly fleets = new Map<string, Entry>();
 
   constructor(
     private readonly live: LiveFleet,
@@ -46,10 +53,11 @@ export class EarlyReads {
     const entry = this.entryFor(serviceTopic(name));
     if (!entry) return [];
     const compute = () => diagnoseOnce(entry.fleet, name, this.graceMs);
-    const settled = entry.fleet.settle(compute).finally(() => {
+    entry.settling ??= entry.fleet.settle(compute).finally(() => {
+      entry.settling = undefined;
       entry.readAt ??= Date.now();
     });
-    return (await Promise.race([settled, pause(patienceMs)])) ?? compute();
+    return (await Promise.race([entry.settling, pause(patienceMs)])) ?? compute();
   }
 
   close(): void {
@@ -57,8 +65,8 @@ export class EarlyReads {
   }
 
   private entryFor(topic: string) {
-    for (const [key, { fleet, readAt = Infinity }] of this.fleets) {
-      if (Date.now() - readAt < FRESH_MS) continue;
+    for (const [key, { fleet, settling, readAt = Infinity }] of this.fleets) {
+      if (settling || Date.now() - readAt < FRESH_MS) continue;
       fleet.close();
       this.fleets.delete(key);
     }
