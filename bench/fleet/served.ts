@@ -89,7 +89,7 @@ async function storm(replay: Replay, server: Server, browser: Browser, healthy: 
   // Without a grace period, a copy on its way is a problem, which links to the service too.
   const table = page.getByRole("table", { name: "Services" });
   const searches: number[] = [];
-  for (let turn = 100; raging; turn++) {
+  for (let turn = 100; raging; turn = 100 + ((turn + 1) % 100)) {
     await pause(400);
     searches.push(
       await timed(async () => {

@@ -19,7 +19,7 @@ export const three = (stage = (each) => each) =>
     service("web", { pods: { c: 1 } }),
   );
 
-export function surveyOf(fleet, rest) {
+function surveyOf(fleet, rest) {
   const clusters = clusterViews(fleet, fleet.contact);
   return { fleet, now: fleet.now(), diagnoses: diagnoseOnce(fleet, undefined, 0), clusters, ...rest };
 }
