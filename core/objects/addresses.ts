@@ -43,7 +43,8 @@ function rangeFinder(ranges: readonly string[]): (address: string) => string | u
   return (address) => {
     if (!address.includes(":")) {
       const host = numberOf(address);
-      return v4.find(({ size, block }) => Math.floor(host / size) === block)?.range;
+      for (const { range, size, block } of v4) if (Math.floor(host / size) === block) return range;
+      return undefined;
     }
     const host = v6.length > 0 ? attempt(() => ipaddr.IPv6.parse(address)) : undefined;
     return host && v6.find(({ cidr }) => host.match(cidr))?.range;

@@ -90,7 +90,9 @@ function traceLink(
 ): Link {
   const absentFrom = (held: HeldSlice[] | undefined): Endpoint[] => {
     const carried = held && readyKeys(held.map(({ slice }) => slice));
-    return carried ? orNone(provider.endpoints.filter(({ ready, key }) => ready && !carried.has(key))) : NONE;
+    // In the cache, a copy that is current has the very keys of its source.
+    if (!carried || (provider.sources?.length === 1 && carried === readyKeys(provider.sources))) return NONE;
+    return orNone(provider.endpoints.filter(({ ready, key }) => ready && !carried.has(key)));
   };
   const missing = absentFrom(copies);
   const onlyKarmadas = copies?.every(({ writer }) => writer === "karmada");

@@ -19,6 +19,12 @@ const listensOn = (source: Endpoint, service: Service, { slice }: HeldSlice) =>
     source.slice.ports.some((offered) => offered.port === port && offered.protocol === protocol),
   );
 
+/** A loop, because a service in every cluster asks this a hundred thousand times. */
+function sourceAmong(atAddress: Endpoint[] | undefined, { key }: Route["endpoint"], service: Service, held: HeldSlice) {
+  if (atAddress) for (const each of atAddress) if (each.key === key || listensOn(each, service, held)) return each;
+  return undefined;
+}
+
 function judge(
   routing: Routing,
   service: Service,
@@ -27,9 +33,7 @@ function judge(
   origin: string,
 ): Route {
   const answering = routing.answeringIn(origin);
-  const source = answering?.endpoints
-    .get(endpoint.address)
-    ?.find((each) => each.key === endpoint.key || listensOn(each, service, held));
+  const source = sourceAmong(answering?.endpoints.get(endpoint.address), endpoint, service, held);
   const answers = source !== undefined || held.writer === "local" || answering?.pods?.has(endpoint.address);
   // A slice that names no provider may lead to any cluster, so the absence of its address here proves nothing.
   const refuted = answering !== undefined && held.provider !== undefined;
@@ -66,7 +70,8 @@ function routesAmong(
       // An address counts once for each cluster that it belongs to. Few belong to two, so few need the longer key.
       const first = routes.get(endpoint.address);
       const key = !first || first.origin === origin ? endpoint.address : `${origin} ${endpoint.address}`;
-      if (routes.get(key)?.liveness !== "dead") routes.set(key, judge(routing, service, held, endpoint, origin));
+      if (!first || routes.get(key)?.liveness !== "dead")
+        routes.set(key, judge(routing, service, held, endpoint, origin));
     }
   }
   return [...routes.values()];

@@ -26,6 +26,7 @@ const ipFamilyMismatch: Rule = (flow) =>
   flow.consumers.flatMap(({ cluster, service, links }) => {
     if (!service) return [];
     const offers = links
+      .filter(({ provider }) => provider.sources?.some((slice) => !acceptsFamily(service, { slice })))
       .map(({ provider }) => {
         const ready = provider.endpoints.filter(({ ready, slice }) => ready && slice.addressType !== "FQDN");
         const skipped = ready.filter((endpoint) => !acceptsFamily(service, endpoint));
