@@ -1,4 +1,5 @@
 // The floor: one watch and one write, with no plan, no precondition and no Lease.
+import pLimit from "p-limit";
 import { LABEL, SLICE_MANAGER } from "@/core/objects/keys";
 import { Routes } from "@/server/fleet/routes";
 import { objectPath, queryPath } from "@/server/kube/paths";
@@ -18,6 +19,8 @@ const watch = await from.open(
 );
 console.log("Watching");
 
+// As many as the engine has. With no limit, it would spend a burst after quiet on 300 TLS handshakes.
+const inFlight = pLimit(32);
 let rest = "";
 for await (const chunk of watch.setEncoding("utf8")) {
   const lines = (rest + chunk).split("\n");
@@ -29,9 +32,7 @@ for await (const chunk of watch.setEncoding("utf8")) {
       [LABEL.serviceName]: source.labels[LABEL.serviceName],
       [LABEL.sliceManager]: SLICE_MANAGER.dispatch,
     };
-    void to.request("PUT", objectPath("EndpointSlice", namespace, name), {
-      body: { ...content, metadata: { name, labels } },
-      timeoutMs: 60_000,
-    });
+    const body = { ...content, metadata: { name, labels } };
+    void inFlight(() => to.request("PUT", objectPath("EndpointSlice", namespace, name), { body, timeoutMs: 60_000 }));
   }
 }

@@ -25,12 +25,16 @@ import { useUrlState } from "./use-url-state";
 /** For views that change as time passes, or with objects that belong to no service. No event announces either. */
 export const POLL_MS = 2000;
 
-export const useService = (id: ServiceName & { kind?: ServiceKind }, initialData?: Worded<ServiceReport>) =>
-  useRead({
+export function useService(id: ServiceName & { kind?: ServiceKind }, initialData?: Worded<ServiceReport>) {
+  const { loading, progress } = useLive().status;
+  return useRead({
     queryKey: ["service", `${id.namespace}/${id.name}`, id.kind],
     queryFn: () => getJson<Worded<ServiceReport>>(`${servicePath({ ...id, kind: undefined })}?kind=${id.kind ?? ""}`),
     initialData,
+    // Until the fleet is loaded, no watch may be there to announce a change.
+    refetchInterval: (loading || progress !== undefined) && POLL_MS,
   });
+}
 
 /** The object whose drawer is open stays listed when it goes, so that the drawer can say what became of it. */
 export function useObjects(id: ServiceId) {
