@@ -1,11 +1,11 @@
 import { getOrCreate, groupBy } from "@/core/util/collections";
 import type { Held } from "./objects";
 
-/** The terms of a label selector, in the two forms that Fairlead sends. */
+/** The terms of a label selector, in the three forms that Fairlead sends. One without values asks only for the key. */
 const termsOf = (selector: string) =>
-  [...selector.matchAll(/([^,=\s]+)(?:=([^,]+)| in \(([^)]+)\))/g)].map(([, key = "", one, many = ""]) => ({
+  [...selector.matchAll(/([^,=\s]+)(?:=([^,]+)| in \(([^)]+)\))?/g)].map(([, key = "", one, many]) => ({
     key,
-    values: (one ?? many).split(","),
+    values: (one ?? many)?.split(","),
   }));
 
 /** Answers list requests from the objects of a generated fleet. A key is a cluster and a kind. */
@@ -29,15 +29,15 @@ export class Lists {
     return namespace ? found.filter((each) => each.namespace === namespace) : found;
   }
 
-  /** Only the objects of a service that the selector names are made, to look at their labels. */
+  /** If the selector has values, only the objects of the services that they name are made, to look at their labels. */
   private labelled(key: string, terms: ReturnType<typeof termsOf>): Held[] {
-    return terms
-      .flatMap(({ values }) => values)
-      .flatMap((value) => this.having(key, "service", value))
-      .filter(({ make }) => {
-        const { labels = {} } = make().metadata;
-        return terms.every((term) => term.values.includes(labels[term.key]));
-      });
+    const named = terms.flatMap(({ values = [] }) => values);
+    const candidates =
+      named.length > 0 ? named.flatMap((value) => this.having(key, "service", value)) : (this.held.get(key) ?? []);
+    return candidates.filter(({ make }) => {
+      const { labels = {} } = make().metadata;
+      return terms.every((term) => term.values?.includes(labels[term.key]) ?? term.key in labels);
+    });
   }
 
   private having(key: string, field: "name" | "service", value: string): Held[] {

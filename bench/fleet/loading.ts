@@ -35,7 +35,7 @@ export async function load(processes: Supervisor, replay: Replay, healthy: numbe
   const first = await (await fetch(server.origin, { headers: { Authorization: `Bearer ${server.token}` } })).text();
   const firstPage = performance.now() - start;
   if (!first.includes("Services")) throw new Error("The first page is not the list.");
-  await waitFor("the load", () => shows(server, healthy));
+  await waitFor("the load", () => shows(server, healthy), 100);
   return { server, firstPage, loaded: performance.now() - start };
 }
 
