@@ -9,6 +9,7 @@ import { sortedUnique, sumKnown } from "../util/collections";
 import { isoTime } from "../util/time";
 import { blamedOn } from "./blame";
 import { arrivedIn, deliverers, inboundEdge } from "./edges";
+import { provenState } from "./health";
 import { hopsOf } from "./hops";
 import { networkOf } from "./network";
 import { consumerTally } from "./tally";
@@ -44,7 +45,7 @@ export function consumerSummary(diagnosis: Diagnosis, consumer: Consumer): Consu
     missing,
     health: standing?.health ?? "unknown",
     asOf: isoTime(standing?.held?.asOf),
-    state: consumerState(diagnosis, consumer),
+    state: provenState(diagnosis, consumerState(diagnosis, consumer)),
     tally: consumerTally(consumer),
   };
 }
@@ -53,16 +54,13 @@ export function consumerView(diagnosis: Diagnosis, consumer: Consumer): Consumer
   const { flow, findings } = diagnosis;
   const { cluster, links, slices, dead } = consumer;
   const summary = consumerSummary(diagnosis, consumer);
-  const hops = hopsOf(flow, consumer, findings);
+  const hops = hopsOf(flow, consumer, findings).map((hop) => ({ ...hop, state: provenState(diagnosis, hop.state) }));
+  const edge = inboundEdge(consumer, summary.state === "failed" || summary.state === "warning");
   return {
     ...summary,
     hops,
     atFault: blamedOn(flow, findings, "consumer", cluster).length > 0,
-    edge: withConsumerTest(
-      inboundEdge(consumer, summary.state === "failed" || summary.state === "warning"),
-      flow,
-      cluster,
-    ),
+    edge: withConsumerTest({ ...edge, state: provenState(diagnosis, edge.state) }, flow, cluster),
     unread: unreadView(consumer.unreadable),
     dnsName: dnsName(flow),
     stale: dead ?? 0,

@@ -1,4 +1,5 @@
 import type { State } from "../api/types";
+import type { Diagnosis } from "../diagnosis/diagnose";
 import type { Health } from "../findings/standing";
 import { msg, type Text } from "../language/text";
 
@@ -15,3 +16,7 @@ export const HEALTH_WORDS: Record<Health, Text> = {
   unknown: msg("unknown"),
   healthy: msg("healthy"),
 };
+
+/** Nothing is green until the service's lists have arrived, because any of them may show a fault. */
+export const provenState = <S extends State>({ awaitsFirstRead }: Diagnosis, state: S) =>
+  awaitsFirstRead && state === "passed" ? "unknown" : state;

@@ -9,21 +9,20 @@ import { readyIn } from "../objects/slices";
 import { targetsOf } from "../objects/works";
 import { blamedOn, stateOfBlame } from "./blame";
 import { collectedSlices, deliverers, outboundEdge } from "./edges";
+import { provenState } from "./health";
 import { providerTally } from "./tally";
 import { withProviderTests } from "./traffic";
 import { unreadView } from "./unread";
 
-export function providerSummary(
-  { flow, findings }: Diagnosis,
-  provider: Provider,
-): ServiceSummary["providers"][number] {
+export function providerSummary(diagnosis: Diagnosis, provider: Provider): ServiceSummary["providers"][number] {
+  const { flow, findings } = diagnosis;
   const { cluster, verified } = provider;
   const observed = !verified ? "unknown" : provider.ready ? "passed" : "waiting";
   return {
     cluster,
     verified,
     ready: readyBackends(flow, provider),
-    state: stateOfBlame(blamedOn(flow, findings, "provider", cluster)) ?? observed,
+    state: stateOfBlame(blamedOn(flow, findings, "provider", cluster)) ?? provenState(diagnosis, observed),
     tally: providerTally(flow, provider),
   };
 }
@@ -38,11 +37,12 @@ export function providerView(diagnosis: Diagnosis, provider: Provider): Provider
     ({ severity, providers }) => severity === "error" && (providers?.includes(cluster) ?? true),
   );
   const links = linksFrom(flow, provider);
+  const edge = outboundEdge(flow, provider, alarming);
   return {
     ...summary,
     atFault: blamedOn(flow, findings, "provider", cluster).length > 0,
     hasService: service === undefined ? null : service !== null,
-    edge: withProviderTests(outboundEdge(flow, provider, alarming), flow, cluster),
+    edge: withProviderTests({ ...edge, state: provenState(diagnosis, edge.state) }, flow, cluster),
     unread: unreadView(provider.unreadable),
     mode: record?.spec.syncMode,
     feedsOthers: links.length > 0,

@@ -2,6 +2,7 @@ import type { State } from "../api/types";
 import type { Diagnosis } from "../diagnosis/diagnose";
 import { affects, type Finding, failsDespiteCounts, lowersHealth } from "../findings/finding";
 import type { Consumer, Counts, Provider, Route } from "../flow/types";
+import { provenState } from "../report/health";
 import { groupBy } from "../util/collections";
 import { memo } from "../util/memo";
 import { isTrouble } from "./states";
@@ -62,7 +63,7 @@ function strandsTo(diagnosis: Diagnosis, consumer: Consumer): Strand[] {
     const pair = { provider, consumer: consumer.cluster };
     const counts = countsOf(consumer, providers.get(provider), routes.get(provider) ?? []);
     const felt = diagnosis.findings.filter((finding) => concerns(finding, pair));
-    const state = stateOf(diagnosis, consumer, counts, felt);
+    const state = provenState(diagnosis, stateOf(diagnosis, consumer, counts, felt));
     // A provider with nothing to send is left out, unless that is what is wrong.
     const isWanted = !consumer.expected || felt.some((each) => lowersHealth(each) && each.cluster === provider);
     const isIdle = counts.expected === 0 && !counts.usable && !(isTrouble(state) && isWanted);
