@@ -18,6 +18,7 @@ import { Guarded } from "../ui/guarded";
 import { PageHeader } from "../ui/page-header";
 import { useCopy } from "../ui/use-copy";
 import type { Task } from "./actions";
+import { useDenied } from "./use-denied";
 
 interface Props {
   service: Worded<ServiceReport>;
@@ -29,8 +30,7 @@ export function ServiceHeader({ service, canSync, onTask }: Props) {
   const t = useT();
   const { kind, namespace, name, health, ports, traits, syncing, otherKind } = service;
   const { takenAt, readOnly, problem } = useLive().status;
-  const outage = problem && t("Nothing can be changed until the control plane can be read.");
-  const denied = outage ? { edit: outage, delete: outage, sync: outage } : (service.denied ?? {});
+  const denied = useDenied(service);
   const { language } = useLanguages();
   const currentAt = useCurrentAt();
   const { outcome, copy } = useCopy();

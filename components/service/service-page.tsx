@@ -34,6 +34,7 @@ import { OpenedObject } from "./object-drawer";
 import { ServiceHeader } from "./service-header";
 import { PastTimeline } from "./timeline";
 import { UnknownChoices } from "./unknown-choices";
+import { useDenied } from "./use-denied";
 import { Verdict } from "./verdict";
 
 interface Props {
@@ -86,6 +87,7 @@ function Content({
   const t = useT();
   const { status } = useLive();
   const { data: service, error } = useService(id, initial);
+  const denied = useDenied(service);
   const testTraffic = useOpenTrafficTest();
   const [asked, choose] = useUrlState("consumer");
 
@@ -126,7 +128,7 @@ function Content({
       code === "load-balancer-unserved" ? t("Serve it with Fairlead's gateway") : t("Preview a fix by Sync");
     if (repair && !status.readOnly)
       return (
-        <Guarded denied={service.denied?.edit} label={`${repair}…`}>
+        <Guarded denied={denied.edit} label={`${repair}…`}>
           <Button
             primary
             className="h-auto min-h-9 whitespace-normal!"
@@ -140,7 +142,7 @@ function Content({
       canSync &&
       !service.syncing &&
       syncCanCure && (
-        <Guarded denied={service.denied?.sync} label={syncLabel}>
+        <Guarded denied={denied.sync} label={syncLabel}>
           <Button primary onClick={() => setTask({ type: "sync" })}>
             {syncLabel}
           </Button>

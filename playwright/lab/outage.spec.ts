@@ -112,12 +112,16 @@ test("the header is only partly live while the aggregated apiserver is down", as
 });
 
 test("a service's changes are locked while the control plane is down", async ({ page, lab, server }) => {
-  const remove = page.getByRole("button", { name: "Delete…" });
-  await openService(page, server, (await shared(lab, "locked", [US])).id);
-  await expect(remove).toBeEnabled();
+  const buttons = ["Delete…", "Preview a fix by Sync"].map((name) => page.getByRole("button", { name }));
+  const app = await shared(lab, "locked", [US]);
+  await replacePods(app);
+  await openService(page, server, app.id);
+  for (const button of buttons) await expect(button).toBeEnabled();
   await lab.stopApiserver(CONTROL_PLANE);
-  await expect(remove).toBeDisabled();
-  await expect(remove).toHaveAccessibleDescription(/until the control plane can be read/);
+  for (const button of buttons) {
+    await expect(button).toBeDisabled();
+    await expect(button).toHaveAccessibleDescription(/until the control plane can be read/);
+  }
   await lab.startApiserver(CONTROL_PLANE);
-  await expect(remove).toBeEnabled();
+  for (const button of buttons) await expect(button).toBeEnabled();
 });
