@@ -1,4 +1,4 @@
-import { maxBy } from "es-toolkit";
+import { maxBy, uniq, uniqBy } from "es-toolkit";
 import type { FleetHistory } from "@/core/api/types";
 import { parseServiceKey } from "@/core/fleet/service-id";
 import { leadUpTo } from "@/core/history/changes";
@@ -72,6 +72,16 @@ function asSeen(
   };
 }
 
+/** The changes of a range, and those that led up to each of its problems, however long before the range it began. */
+function changesAround(database: Database, { from, to }: Period, episodes: Stored[]) {
+  const earlier = uniq(episodes.map(({ beganAt }) => beganAt).filter((beganAt) => beganAt < from));
+  const periods = [...earlier.map((beganAt) => leadUpTo(beganAt)), { from: leadUpTo(from).from, to }];
+  return uniqBy(
+    periods.flatMap((period) => changesIn(database, period)),
+    ({ id }) => id,
+  );
+}
+
 export function readFleetHistory(
   database: Database,
   query: FleetQuery,
@@ -94,7 +104,7 @@ export function readFleetHistory(
       gaps,
       episodes: stored.flatMap((episode) => asSeen(episode, spells.get(episode.id) ?? [], seen, sight)),
       turns: turnsIn(database, around).filter(seen.seesTurn),
-      changes: seen.changes(changesIn(database, { from: leadUpTo(asked.from).from, to: asked.to })),
+      changes: seen.changes(changesAround(database, asked, stored)),
       tests: testsIn(database, asked).filter(({ service }) => seen.seesWhole(service)),
       diffOf: diffsIn(database, sight),
     },

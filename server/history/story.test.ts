@@ -169,6 +169,8 @@ test("a finding names what changed in the ten minutes before it, and nothing aft
     ["Service shop/cart was changed by just-before"],
   ]);
   expect(night.fleet({ type: "problem" }).entries[0].problem.leadUp).toEqual(leadUp);
+  night.wait(1800, 5);
+  expect(night.fleet({ range: 60_000 }).entries.map(({ problem }) => problem.leadUp)).toEqual([leadUp]);
 });
 
 test("the filters narrow the entries and the strip", () => {
