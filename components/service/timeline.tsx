@@ -130,7 +130,9 @@ export function Timeline(props: Props) {
                   uncharted > 0 &&
                     t("Choose one of the {count} other consumers to see its chart.", { count: uncharted }),
                   data.omitted > 0 && t("{count} older entries are left out.", { count: data.omitted }),
-                  !data.eventsRead && !data.withheld && t("Events could not be read."),
+                  !data.eventsRead &&
+                    !data.withheld &&
+                    (takenAt ? t("Events may be missing.") : t("Events could not be read.")),
                 ),
               )}
             </p>

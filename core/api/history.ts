@@ -83,7 +83,7 @@ export const history = z.object({
       }),
     )
     .describe("When each of its present root causes began, and what changed just before"),
-  eventsRead: z.boolean(),
+  eventsRead: z.boolean().describe("False where Events could not be read, or it is not known that they could"),
   withheld: words.optional(),
 });
 

@@ -51,7 +51,8 @@ export async function historyToSave(
       );
       if (fault) throw refusal(fault.kind === "newer" ? "a newer Fairlead wrote it" : fault.detail);
       const { isKnown, hidden: _, ...history } = value;
-      return isKnown ? [{ id, history: { ...history, eventsRead: true } }] : [];
+      // The file does not say whether the console that wrote it could read Events.
+      return isKnown ? [{ id, history: { ...history, eventsRead: false } }] : [];
     }),
   ).finally(() => holder.stop());
   if (histories.flat().length === 0) note(`Warning: ${settings.path} has no history of ${serviceTopic(name)}.`);

@@ -285,8 +285,10 @@ test("a snapshot carries its service's history, without other people's annotatio
 
   for (const path of [out, archive]) {
     const shown = await serveFairlead(lab.processes, ["--snapshot", path]);
-    const { changes, samples } = await timelineFrom(shown, app);
+    const { changes, samples, eventsRead } = await timelineFrom(shown, app);
     await shown.stop();
+    // Only the console knows whether it can read Events.
+    expect(eventsRead).toBe(path === archive);
     expect([samples.at(-1).live, changes[0].diff.join()]).toEqual([{ [AP]: 2 }, expect.stringContaining("tier: gold")]);
     expect(JSON.stringify(changes)).not.toContain("s3cret");
   }
