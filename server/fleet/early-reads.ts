@@ -36,12 +36,12 @@ interface Entry {
   fleet: EarlyFleet;
   /** Callers share the rounds of reading that are under way. */
   settling?: Promise<Diagnosis[]>;
-  readAt?: number;
+  expiry?: NodeJS.Timeout;
 }
 
 /** Reads the services that people open while the fleet loads, ahead of the rest. */
 export class EarlyReads {
-  private readonly fleets = new Map<string, Entry>();
+  private readonly entries = new Map<string, Entry>();
 
   constructor(
     private readonly live: LiveFleet,
@@ -50,28 +50,26 @@ export class EarlyReads {
 
   /** What has not arrived after `patienceMs` counts as still being read, and goes on for the next call. */
   async diagnose(name: ServiceName, patienceMs: number): Promise<Diagnosis[]> {
-    const entry = this.entryFor(serviceTopic(name));
+    const topic = serviceTopic(name);
+    if (!this.entries.has(topic) && this.entries.size < MAX_SERVICES)
+      this.entries.set(topic, { fleet: new EarlyFleet(this.live) });
+    const entry = this.entries.get(topic);
     if (!entry) return [];
     const compute = () => diagnoseOnce(entry.fleet, name, this.graceMs);
     entry.settling ??= entry.fleet.settle(compute).finally(() => {
       entry.settling = undefined;
-      entry.readAt ??= Date.now();
+      entry.expiry ??= setTimeout(() => this.expire(topic, entry), FRESH_MS).unref();
     });
     return (await Promise.race([entry.settling, pause(patienceMs)])) ?? compute();
   }
 
   close(): void {
-    for (const { fleet } of this.fleets.values()) fleet.close();
+    for (const { fleet } of this.entries.values()) fleet.close();
   }
 
-  private entryFor(topic: string) {
-    for (const [key, { fleet, settling, readAt = Infinity }] of this.fleets) {
-      if (settling || Date.now() - readAt < FRESH_MS) continue;
-      fleet.close();
-      this.fleets.delete(key);
-    }
-    if (!this.fleets.has(topic) && this.fleets.size < MAX_SERVICES)
-      this.fleets.set(topic, { fleet: new EarlyFleet(this.live) });
-    return this.fleets.get(topic);
+  private expire(topic: string, { fleet, settling }: Entry): void {
+    this.entries.delete(topic);
+    // Someone may still be waiting for a round of reading.
+    void Promise.allSettled([settling]).then(() => fleet.close());
   }
 }
