@@ -86,11 +86,13 @@ export class Console {
     return this.recorder?.journal ?? this.options.notes;
   }
 
+  /** Whether the list of services is still growing. */
+  isListing = () => this.live?.isLoading() || this.monitor.isCatchingUp();
+
   /** Whether some cluster has yet to be read, or some service to be diagnosed in full. */
   isReading = () =>
-    this.live?.isLoading() ||
+    this.isListing() ||
     this.live?.progress() !== undefined ||
-    this.monitor.isCatchingUp() ||
     this.monitor.all(0).some(({ awaitsFirstRead }) => awaitsFirstRead);
 
   rightsOf = (viewer: Viewer | undefined) => new Rights(viewer, this.reviews, this.options.proxyWaived === true);

@@ -33,8 +33,7 @@ export const drainList = async (view: View): Promise<DrainList> => ({ drains: dr
 
 /** The services that a drain or a restore is about. A list that is still growing would leave some out unseen. */
 export async function drainTargets(view: View, change: DrainChange): Promise<BatchTargets> {
-  const { fleet, monitor } = view.console;
-  const isUnlisted = () => view.console.status().loading || monitor.isCatchingUp();
+  const { fleet, monitor, isListing } = view.console;
   const isReading = () =>
     withReadStatus(fleet, (reader) => {
       for (const { flow } of monitor.all(Infinity)) {
@@ -43,10 +42,10 @@ export async function drainTargets(view: View, change: DrainChange): Promise<Bat
         if (flow.id.kind === "ServiceImport") policiesOf(facts);
       }
     }).loading;
-  await until(() => !isUnlisted() && !view.console.status().progress && !isReading(), LOAD_TIMEOUT_MS, 100);
+  await until(() => !isListing() && !view.console.status().progress && !isReading(), LOAD_TIMEOUT_MS, 100);
   const { problem } = view.console.status();
   if (problem) throw errorOf(problem);
-  if (isUnlisted()) throw new ExpectedError(msg("The control plane is still being read."));
+  if (isListing()) throw new ExpectedError(msg("The control plane is still being read."));
   const ids = concernedBy(await view.diagnoses(), change);
   const unread = TELLING_KINDS.map((kind) => fleet.read(HUB, kind, CLUSTER_TOPIC).unknown).find(
     (unknown) => unknown && unknown.why !== "not-served",

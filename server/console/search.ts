@@ -5,12 +5,12 @@ import { LANGUAGES } from "../language/languages";
 import type { View } from "./view";
 
 export async function searchFleet(view: View, text: string): Promise<SearchResult> {
-  const { fleet, monitor } = view.console;
+  const { fleet, isListing } = view.console;
   const [diagnoses, scope, seesClusters] = await Promise.all([
     view.diagnoses(),
     view.scope(),
     view.rights.may(LIST_CLUSTERS),
   ]);
-  const loading = view.console.status().loading || monitor.isCatchingUp();
+  const loading = isListing();
   return search(diagnoses, seesClusters ? fleet.members() : [], text, { scope, loading, languages: LANGUAGES });
 }

@@ -12,8 +12,6 @@ import { ExpectedError } from "../expected-error";
 import { recentAnswer } from "./recent-answers";
 import type { View } from "./view";
 
-const isLoading = ({ console }: View) => console.status().loading || console.monitor.isCatchingUp();
-
 async function look(view: View, problems: Sightings["problems"]) {
   const [lack, diagnoses] = await Promise.all([view.rights.lack(LIST_CLUSTERS), view.diagnoses()]);
   const clusters = lack ? [] : await view.clusters();
@@ -28,7 +26,7 @@ async function drawTopology(view: View, choice: Choice): Promise<Topology> {
     scope: lack ? sentences(scope, lack, msg("Only the clusters of your services are shown, without regions.")) : scope,
     // All that a snapshot holds is all that its reader asks about.
     partial: scope !== undefined && view.console.live !== undefined,
-    loading: isLoading(view),
+    loading: view.console.isListing(),
   });
 }
 
@@ -48,6 +46,6 @@ export async function whatIfDown(view: View, name: string, limit?: number): Prom
   const known = problem || loading || !(await view.rights.may(LIST_CLUSTERS)) ? undefined : await view.clusters();
   if (known && !known.some((each) => each.role === "member" && each.name === name))
     throw new ExpectedError(msg("No member named {name} is known.", { name }), { status: 404 });
-  const scope = isLoading(view) ? msg("Some of the fleet is still being read.") : await view.scope();
+  const scope = view.console.isListing() ? msg("Some of the fleet is still being read.") : await view.scope();
   return whatIf(await view.diagnoses(), name, { limit, scope });
 }

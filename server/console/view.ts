@@ -79,8 +79,8 @@ export class View {
 
   async services(filters: Filters) {
     const [diagnoses, scope] = await Promise.all([this.diagnoses(), this.scope()]);
-    const { problem, ...status } = this.console.status();
-    const loading = status.loading || this.console.monitor.isCatchingUp();
+    const { problem } = this.console.status();
+    const loading = this.console.isListing();
     const page = servicePage(diagnoses, filters, { scope, loading });
     // An empty list would wrongly say that there are no services.
     if (problem && page.namespaces.length === 0)
@@ -193,7 +193,7 @@ export class View {
     const [diagnoses, scope] = await Promise.all([this.diagnoses(), this.scope()]);
     return {
       cluster,
-      ...clusterReport(diagnoses, cluster, { scope, loading: loading || this.console.monitor.isCatchingUp() }),
+      ...clusterReport(diagnoses, cluster, { scope, loading: this.console.isListing() }),
     };
   }
 
