@@ -34,11 +34,12 @@ function lossesOn(flow: Flow, links: Link[]) {
   for (const [name, own] of groupBy(links, ({ consumer }) => consumer)) {
     const providers = own.map(({ provider }) => provider.cluster);
     const routes = flow.consumers.find(({ cluster }) => cluster === name)?.routes() ?? [];
-    const reached = new Set(routes.filter(({ expected }) => expected).map(({ endpoint }) => endpoint.address));
     for (const { endpoint, origin, liveness } of routes)
       if (liveness === "dead" && endpoint.ready && providers.includes(origin)) dead.add(endpoint.address);
-    for (const { address } of own.flatMap((link) => (link.provider.verified ? link.missing : [])))
-      if (!reached.has(address)) missing.add(address);
+    const absent = own.flatMap((link) => (link.provider.verified ? link.missing : []));
+    if (absent.length === 0) continue;
+    const reached = new Set(routes.filter(({ expected }) => expected).map(({ endpoint }) => endpoint.address));
+    for (const { address } of absent) if (!reached.has(address)) missing.add(address);
   }
   return { dead: dead.size, missing: missing.size };
 }
