@@ -4,7 +4,7 @@ import { HUB } from "@/core/fleet/reader";
 import { serviceKey } from "@/core/fleet/service-id";
 import { CLUSTER_TOPIC } from "@/core/fleet/topics";
 import { lookAt } from "@/core/history/look";
-import { objectKey, type Sighted, sightingOf } from "@/core/history/versions";
+import { hubObjectKey, type Sighted, sightingOf } from "@/core/history/versions";
 import type { Console } from "@/server/console/console";
 import { MEMBER_KINDS } from "@/server/fleet/fleet";
 import { Keeper, type KeeperSettings } from "@/server/history/keeper";
@@ -56,8 +56,8 @@ export async function measureDay(active: Console, settings: KeeperSettings): Pro
   const declare = (index: number, release: string) => {
     const { metadata, spec } = declarations[index] as (typeof declarations)[number];
     const sighted = sightingOf("MultiClusterService", { spec, metadata: { ...metadata, labels: { release } } });
-    objects.current.set(objectKey(sighted.version), sighted);
-    recording.edits.compare(objectKey(sighted.version), now);
+    objects.current.set(hubObjectKey(sighted.version), sighted);
+    recording.edits.compare(hubObjectKey(sighted.version), now);
   };
   for (const index of declarations.keys()) declare(index, "1");
   const pods = monitor

@@ -3,9 +3,9 @@
 import clsx from "clsx";
 import Link from "next/link";
 import type { ClusterView } from "@/core/api/types";
+import { clusterPath } from "@/core/fleet/cluster-path";
 import { msg, type Worded } from "@/core/language/text";
 import { isDown } from "@/core/report/cluster-verdict";
-import { clusterPath } from "@/core/util/cluster-path";
 import { utcTime } from "@/core/util/time";
 import { failureIn } from "../data/api";
 import { useLive } from "../data/live-provider";

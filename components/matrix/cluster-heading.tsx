@@ -1,7 +1,7 @@
 import Link from "next/link";
 import type { ClusterTotal, Outage } from "@/core/api/list";
+import { clusterPath } from "@/core/fleet/cluster-path";
 import type { Worded } from "@/core/language/text";
-import { clusterPath } from "@/core/util/cluster-path";
 import { useLive } from "../data/live-provider";
 import { DrainedBadge } from "../drain/drained-badge";
 import { useT } from "../language/use-t";

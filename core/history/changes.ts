@@ -6,7 +6,7 @@ import { msg, type Text } from "../language/text";
 import { listed, sentences } from "../language/words";
 import { objectTitle } from "../util/object-title";
 import type { Purpose } from "./edits";
-import { objectKey } from "./versions";
+import { hubObjectKey } from "./versions";
 
 /** A change as it is read back. Its diff is fetched only if it is shown. */
 export interface KeptChange extends Omit<ChangeView, "text" | "diff">, Purpose {
@@ -50,7 +50,7 @@ export function burstsOf(changes: KeptChange[]): Burst[] {
   const growing = new Map<string, { burst: Burst; objects: Set<string> }>();
   for (const change of sortBy(changes, ["at", "id"])) {
     const { action, target, at } = change;
-    const [key, object] = [JSON.stringify([action, target, whoMade(change)]), objectKey(change.object)];
+    const [key, object] = [JSON.stringify([action, target, whoMade(change)]), hubObjectKey(change.object)];
     const last = growing.get(key);
     const joins =
       last !== undefined &&

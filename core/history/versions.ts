@@ -57,7 +57,7 @@ interface Authorship {
   at?: number;
 }
 
-export const objectKey = ({ kind, namespace = "", name }: { kind: string; namespace?: string; name: string }) =>
+export const hubObjectKey = ({ kind, namespace = "", name }: { kind: string; namespace?: string; name: string }) =>
   `${kind}/${namespace}/${name}`;
 
 /** Karmada notes on an object which policy has claimed it, and tools keep a copy of what they applied. */

@@ -1,11 +1,11 @@
 import { sortBy } from "es-toolkit";
 import type { Hit, SearchResult } from "../api/types";
 import type { Diagnosis } from "../diagnosis/diagnose";
+import { clusterPath } from "../fleet/cluster-path";
 import { servicePath } from "../fleet/service-id";
 import { serviceTopic } from "../fleet/topics";
 import type { Language } from "../language/format";
 import { msg } from "../language/text";
-import { clusterPath } from "../util/cluster-path";
 import { findServices } from "./find";
 import { byName, type Match, matchView, RANK } from "./match";
 import { type Limits, noMatch } from "./no-match";

@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
-import { objectKey, sightingOf } from "@/core/history/versions";
+import { hubObjectKey, sightingOf } from "@/core/history/versions";
 import { ago, ID, NOW } from "@/tests/support/scene";
 import { EditTracker } from "./edit-tracker";
 
 test("a deletion that is seen late still comes before the creation that followed it", () => {
   const created = (uid, secondsAgo) =>
     sightingOf("MultiClusterService", { metadata: { ...ID, uid, creationTimestamp: ago(secondsAgo) } });
-  const key = objectKey({ ...ID, kind: "MultiClusterService" });
+  const key = hubObjectKey({ ...ID, kind: "MultiClusterService" });
   const [current, records] = [new Map([[key, created("old", 600)]]), []];
   const tracker = new EditTracker({ current }, { known: { object: new Map() } }, NOW - 5000, (each) =>
     records.push(each),

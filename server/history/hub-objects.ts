@@ -1,5 +1,5 @@
 import { HUB } from "@/core/fleet/reader";
-import { EDITED_KINDS, objectKey, type Sighted, sightingOf } from "@/core/history/versions";
+import { EDITED_KINDS, hubObjectKey, type Sighted, sightingOf } from "@/core/history/versions";
 import { intern } from "../fleet/intern";
 import type { LiveFleet } from "../fleet/live-fleet";
 import { guarded } from "../unexpected";
@@ -16,7 +16,7 @@ export class HubObjects {
         const sighted = sightingOf(kind, raw);
         // Most objects of a kind have the same fields.
         for (const write of sighted.writes) write.fields = write.fields && intern(write.fields);
-        const key = objectKey(sighted.version);
+        const key = hubObjectKey(sighted.version);
         this.current.set(key, sighted);
         onChange(key);
       });
@@ -30,7 +30,7 @@ export class HubObjects {
         fleet.store.hasRevision(HUB, kind, object.metadata)
       )
         return;
-      const key = objectKey({ kind, ...object.metadata });
+      const key = hubObjectKey({ kind, ...object.metadata });
       if (this.current.delete(key)) onChange(key);
     });
   }

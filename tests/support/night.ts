@@ -4,7 +4,7 @@ import { isCause } from "@/core/findings/finding";
 import { HUB } from "@/core/fleet/reader";
 import { serviceKey } from "@/core/fleet/service-id";
 import { lookAt } from "@/core/history/look";
-import { objectKey, sightingOf } from "@/core/history/versions";
+import { hubObjectKey, sightingOf } from "@/core/history/versions";
 import { servicesNamed } from "@/core/mechanisms/discover";
 import { clusterViews } from "@/core/report/clusters";
 import { Keeper } from "@/server/history/keeper";
@@ -54,8 +54,8 @@ export class Night {
   /** Shows it an object as the control plane's apiserver would send it. */
   send(raw) {
     const sighted = sightingOf(raw.kind, raw);
-    this.objects.current.set(objectKey(sighted.version), sighted);
-    this.recording?.edits.compare(objectKey(sighted.version), this.now);
+    this.objects.current.set(hubObjectKey(sighted.version), sighted);
+    this.recording?.edits.compare(hubObjectKey(sighted.version), this.now);
     return this;
   }
 
