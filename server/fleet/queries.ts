@@ -87,11 +87,13 @@ export function serviceQueries(kind: Kind, topic: string, importedSlices: string
         ...["ServiceExport", "ServiceImport"].map((each) => workName(each, namespace, name)),
         ...importedSlices.map((slice) => workName("EndpointSlice", namespace, slice)),
       ];
-      return [
+      const searches = [
         ...chainQueries(topic),
         { labelSelector: `${LABEL.appManager}=fairlead` },
         ...conventional.map((each) => ({ fieldSelector: byName(each) })),
       ];
+      // For each search, an older apiserver would read every Work from etcd, which takes seconds in a large fleet.
+      return searches.map((query) => ({ ...query, fromCache: true }));
     }
     default:
       return [{ namespace, fieldSelector: byName(name) }];

@@ -68,9 +68,10 @@ export async function listAll(
   let query = wanted;
   for (let setbacks = 0; ; ) {
     try {
+      const resourceVersion = query.fromCache && !next ? "0" : undefined;
       const page = await client.request<Page>(
         "GET",
-        queryPath(kind, query, { limit: String(pageSize), continue: next }),
+        queryPath(kind, query, { limit: String(pageSize), continue: next, resourceVersion }),
         { signal, urgent, timeoutMs },
       );
       if (!page?.metadata) throw notAnApiserver(client.target);

@@ -4,6 +4,8 @@ export interface Query {
   namespace?: string;
   labelSelector?: string;
   fieldSelector?: string;
+  /** The apiserver may answer from the cache that feeds its watches. Such a list proves no more than a watch does. */
+  fromCache?: boolean;
   /** The one namespace to list instead, for credentials that may not list all. */
   fallbackNamespace?: string;
 }

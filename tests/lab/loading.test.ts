@@ -27,3 +27,13 @@ test("it is right before those lists arrive, and follows its cure", async () => 
   expect(await addressesIn(cart, US)).toHaveLength(3);
   await expect.poll(shown).toEqual({ counts: ["healthy", `${US} 3/3`], cause: undefined, loading: true });
 });
+
+test("its Works are searched for in the apiserver's cache, and not in etcd", async () => {
+  const pay = await DeclaredApp.deploy(lab, { namespace: "bank", name: "pay", pods: { [EU]: 1 }, serviceIn: [] });
+  await pay.share({ providers: [EU], consumers: [US] });
+  const requests = lab.proxy.record();
+  const { code, stdout } = await lab.run("diagnose", "bank/pay");
+  expect([code, stdout.includes("Not read")]).toEqual([0, false]);
+  const searches = requests.filter(({ path }) => /\/works\?\w+Selector=/.test(path));
+  expect(new Set(searches.map(({ path }) => /resourceVersion=(\d+)/.exec(path)?.[1]))).toEqual(new Set(["0"]));
+});

@@ -315,7 +315,11 @@ describe("a cache that is wrong", () => {
     fleet.store.put(EU, (await app.slices(EU))[0], false);
     expect(plan().changes).toMatchObject([{ action: "delete" }]);
     const prove = () => proveDeletions(fleet, { ...app.id, kind: "MultiClusterService" }, plan().changes, options);
+    const requests = lab.proxy.record();
     expect(await prove()).toMatchObject([{ doubt: { unread: false } }]);
+    // With a resourceVersion, the apiserver may answer from its cache, which can lag as the watch does.
+    const ofWorks = requests.filter(({ path }) => /\/works\?.*limit=/.test(path));
+    expect(new Set(ofWorks.map(({ path }) => path.includes("resourceVersion=")))).toEqual(new Set([false]));
     await lab.api(EU).delete("EndpointSlice", app.id.namespace, (await app.slices(EU))[0].metadata.name);
     expect(await prove()).toEqual([{ change: expect.objectContaining({ action: "delete" }) }]);
   });
