@@ -11,6 +11,8 @@ import { type Planned, planFleet, type Size } from "./model";
 import { memoryOf, type Server, show } from "./probes";
 import type { Replay } from "./replay";
 
+type Source = Pick<Replay, "kubeconfig" | "listed">;
+
 const ROUNDS = 3;
 /** A healthy service, one with each of the four faults, and the one that is in every cluster. */
 const OPENED = [100, 19, 39, 59, 79, 0];
@@ -25,13 +27,13 @@ export async function waitFor(what: string, check: () => Promise<boolean>, inter
   if (!(await until(check, 900_000, intervalMs))) throw new Error(`Waited in vain for ${what}.`);
 }
 
-const serve = (processes: Supervisor, { kubeconfig }: Replay) =>
+const serve = (processes: Supervisor, { kubeconfig }: Source) =>
   serveFairlead(processes, ["--kubeconfig", kubeconfig, "--grace", "0"]);
 
 /** Starts a server, and times it until it has this many healthy services. */
-export async function load(processes: Supervisor, replay: Replay, healthy: number) {
+export async function load(processes: Supervisor, source: Source, healthy: number) {
   const start = performance.now();
-  const server = await serve(processes, replay);
+  const server = await serve(processes, source);
   const first = await (await fetch(server.origin, { headers: { Authorization: `Bearer ${server.token}` } })).text();
   const firstPage = performance.now() - start;
   if (!first.includes("Services")) throw new Error("The first page is not the list.");
@@ -59,22 +61,22 @@ async function answerFor(server: Server, { namespace, name }: Planned) {
 }
 
 /** Each service is opened as soon as a fresh server listens, and is right once it reads as it does when all is loaded. */
-async function timeOpening(processes: Supervisor, replay: Replay, service: Planned, right: object): Promise<number> {
-  const server = await serve(processes, replay);
+async function timeOpening(processes: Supervisor, source: Source, service: Planned, right: object): Promise<number> {
+  const server = await serve(processes, source);
   const ms = await timed(() => waitFor(service.name, async () => isEqual(await answerFor(server, service), right), 50));
   await server.stop();
   return ms;
 }
 
 /** Returns the median time of a load. */
-export async function measureLoading(size: Size, replay: Replay, processes: Supervisor): Promise<number> {
+export async function measureLoading(size: Size, source: Source, processes: Supervisor): Promise<number> {
   const { services } = planFleet(size);
   const healthy = services.filter(({ fault }) => !fault).length;
   // The first load makes the replay server build its lists, and shows which those are.
-  await replay.listed();
-  const { server } = await load(processes, replay, healthy);
+  await source.listed();
+  const { server } = await load(processes, source, healthy);
   await pause(3000);
-  const addresses = await replay.listed();
+  const addresses = await source.listed();
   const opened = OPENED.map((index) => services[index] as Planned);
   const answers = await Promise.all(opened.map((service) => answerFor(server, service)));
   await server.stop();
@@ -84,7 +86,7 @@ export async function measureLoading(size: Size, replay: Replay, processes: Supe
   const rounds = [];
   for (let round = 0; round < ROUNDS; round++) {
     const floor = await floorOf(addresses);
-    const { server, firstPage, loaded } = await load(processes, replay, healthy);
+    const { server, firstPage, loaded } = await load(processes, source, healthy);
     // The fleet's views are the largest that anyone asks for, and the history catches up meanwhile.
     for (const path of ["/topology", "/problems"]) await (await server.get(path)).text();
     await pause(5000);
@@ -102,11 +104,11 @@ export async function measureLoading(size: Size, replay: Replay, processes: Supe
     "MB",
   );
   // The replay server has to build the large lists of the widest service too.
-  await timeOpening(processes, replay, opened.at(-1) as Planned, answers.at(-1) ?? {});
+  await timeOpening(processes, source, opened.at(-1) as Planned, answers.at(-1) ?? {});
   for (const [index, service] of opened.entries())
     show(
       `Opened while the fleet loads, and right after: ${service.name} (${service.fault ?? "healthy"})`,
-      (await timeOpening(processes, replay, service, answers[index] ?? {})) / 1000,
+      (await timeOpening(processes, source, service, answers[index] ?? {})) / 1000,
       "s",
     );
   return loaded;

@@ -11,12 +11,13 @@ import { measureLoading } from "./loading";
 import { SIZES, type Size } from "./model";
 import { measureOnLab } from "./on-lab";
 import { launch, show } from "./probes";
+import { startReplayWithRealWorks } from "./real-works";
 import { startReplay } from "./replay";
 import { measureServed } from "./served";
 import { soak } from "./soak";
 
-const PARTS = ["usual", "large", "huge", "history", "lab", "soak"];
-const asked = process.argv.length > 2 ? process.argv.slice(2) : ["usual", "large", "huge", "history", "lab"];
+const PARTS = ["usual", "large", "huge", "works", "history", "lab", "soak"];
+const asked = process.argv.length > 2 ? process.argv.slice(2) : PARTS.filter((part) => part !== "soak");
 if (!asked.every((part) => PARTS.includes(part))) throw new Error(`The parts are ${PARTS.join(", ")}.`);
 
 console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}`);
@@ -54,6 +55,11 @@ try {
     const loaded = await measureLoading("huge", replay, processes);
     if (loads.large) show("Its load, against that of the large fleet", loaded / loads.large, "times");
     replay.close();
+  }
+  if (asked.includes("works")) {
+    console.log("\nThe large fleet, with its Works in a real apiserver");
+    const replay = await startReplayWithRealWorks("large", processes.folder);
+    await measureLoading("large", replay, processes).finally(replay.close);
   }
   if (asked.includes("history")) {
     console.log("\nThe history, on the large fleet");

@@ -48,6 +48,14 @@ export class EtcdKeys {
     };
   }
 
+  /** Stores an object of a namespace as it is. Its revision is etcd's to give. */
+  async put(object: { kind: Kind; metadata: { namespace: string; name: string } }): Promise<void> {
+    const { kind, metadata } = object;
+    const key = `${this.prefix}/${folderOf(kind)}/${metadata.namespace}/${metadata.name}`;
+    const value = JSON.stringify({ ...object, metadata: { ...metadata, resourceVersion: undefined } });
+    await this.call("put", { key: base64(key), value: base64(value) });
+  }
+
   private async read() {
     return new Map((await this.entries()).map(({ key, value }) => [key, value]));
   }
