@@ -81,9 +81,11 @@ export function raiseAlarms(aged: Aged[], withoutGrace: string[], { past, failed
   const heldKeys = new Set(held.map(alarmKey));
   const replaces = (draft: Draft) =>
     vanished.some((finding) => finding.rootCause && !finding.held && shareConsumer(finding, draft));
-  const observed = settle(aged, (draft) => isUrgent(draft) || replaces(draft)).filter(
-    (each) => !heldKeys.has(alarmKey(each)),
-  );
+  // A symptom does not become a problem of its own only because its cause can no longer be read.
+  const staysSymptom = (finding: Finding) => stoodKeys.has(alarmKey(finding)) && !isRootCause(finding, held);
+  const observed = settle(aged, (draft) => isUrgent(draft) || replaces(draft))
+    .filter((each) => !heldKeys.has(alarmKey(each)))
+    .map((each) => (staysSymptom(each) ? { ...each, rootCause: false } : each));
   // A held finding becomes a root cause once the finding that explained it has cleared.
   const causes = [...observed.filter(lowersHealth), ...held];
   return [...observed, ...held.map((each) => ({ ...each, rootCause: each.rootCause || isRootCause(each, causes) }))];

@@ -69,6 +69,15 @@ describe("an outage", () => {
     ]);
   });
 
+  test("keeps its symptoms when the control plane goes out of sight", () => {
+    const night = new Night(scene().lease("karmada-controller-manager", -55)).wait(60);
+    night.change((base) => base.setPods("a", 2, { first: 5 })).wait(25);
+    night.change((base) => base.hide(HUB)).wait(10);
+    const codes = night.fleet({ type: "problem" }).entries.map(({ problem }) => problem.code);
+    expect(codes).toContain("controller-not-running");
+    expect(codes).not.toContain("slices-stale");
+  });
+
   test("of the feature gate is named once it can be told from a backlog", () => {
     const base = scene({ gate: false }).lease("karmada-controller-manager", -600);
     base.edit(HUB, "MultiClusterService", set("metadata", { creationTimestamp: ago(60) }));
