@@ -11,10 +11,11 @@ import { diagnose } from "./diagnose";
 
 /** Each mark that a page draws for the service, and whether it is green. */
 function marksOf(diagnosis) {
-  const { health, providers, consumers } = report(diagnosis);
+  const { health, providers, controlPlane, consumers } = report(diagnosis);
   const mark = (name, { state }) => [name, state === "passed"];
   return new Map([
     ["health", health === "healthy"],
+    mark("control plane", controlPlane),
     ...strandsOf(diagnosis).map((strand) => mark(`arrow from ${strand.provider} to ${strand.consumer}`, strand)),
     ...providers.flatMap((each) => [
       mark(`provider ${each.cluster}`, each),

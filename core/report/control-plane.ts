@@ -1,4 +1,5 @@
 import type { ServiceReport, State } from "../api/types";
+import type { Diagnosis } from "../diagnosis/diagnose";
 import { type Finding, hasInternalError, isHubUnread } from "../findings/finding";
 import { HUB } from "../fleet/reader";
 import { isDeclared } from "../flow/declaration";
@@ -6,6 +7,7 @@ import type { Flow } from "../flow/types";
 import { msg } from "../language/text";
 import { mechanismOf } from "../mechanisms";
 import { blamedOn, stateOfBlame } from "./blame";
+import { provenState } from "./health";
 import { lackedRight } from "./lacked-right";
 import { unreadView } from "./unread";
 
@@ -16,7 +18,8 @@ function stateOfSlices(flow: Flow, findings: Finding[]): State | undefined {
   return flow.providers.every(({ verified }) => verified) ? undefined : "unknown";
 }
 
-export function controlPlaneView(flow: Flow, findings: Finding[]): ServiceReport["controlPlane"] {
+export function controlPlaneView(diagnosis: Diagnosis): ServiceReport["controlPlane"] {
+  const { flow, findings } = diagnosis;
   const { facts, id, declaration, works } = flow;
   const name = facts.fleet.controlPlane;
   if (hasInternalError({ findings }))
@@ -39,7 +42,7 @@ export function controlPlaneView(flow: Flow, findings: Finding[]): ServiceReport
     state:
       stateOfBlame(blamed) ??
       stateOfSlices(flow, findings) ??
-      (unreadable || (carries && !works) ? "unknown" : observed),
+      (unreadable || (carries && !works) ? "unknown" : provenState(diagnosis, observed)),
     atFault: blamed.length > 0,
     unread: unreadable ? unreadView(facts.ofService(HUB, id.kind).unknown) : undefined,
     lines: lack ? [...lines, lack] : lines,

@@ -100,7 +100,7 @@ export function report(diagnosis: Diagnosis): ServiceReport {
   const { viewing } = mechanismOf(flow);
   return {
     ...summarize(diagnosis),
-    controlPlane: controlPlaneView(flow, findings),
+    controlPlane: controlPlaneView(diagnosis),
     ports: (declaration.portsFrom?.spec.ports ?? []).map(formatPort),
     traits: [...traitsOf(flow), ...viewing.traitsOf(declaration)],
     serves: viewing.servesOf?.(declaration),
