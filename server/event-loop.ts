@@ -21,19 +21,23 @@ export function yieldIfBusy(): Promise<void> | undefined {
 }
 
 const NEXT_PAGE_MS = 100;
-const lists = pLimit(1);
+const turns = pLimit(1);
+const waiting: (() => void)[] = [];
 let unpackedAt = -Infinity;
 
 /**
  * A fleet's lists arrive all at once. They are unpacked one at a time, so that memory stays low and our own server can
  * answer requests in between.
  */
-export const unpackInTurn = <T>(unpack: () => T) =>
-  lists(async () => {
-    await setImmediate();
-    unpackedAt = performance.now();
-    return unpack();
-  });
+export const unpackInTurn = <T>(unpack: () => T, goesNext: boolean) =>
+  new Promise<void>((start) => {
+    waiting[goesNext ? "unshift" : "push"](start);
+    void turns(async () => {
+      await setImmediate();
+      unpackedAt = performance.now();
+      waiting.shift()?.();
+    });
+  }).then(unpack);
 
 /** Whether lists are arriving about as fast as they can be unpacked. */
 export const isUnpacking = () => performance.now() - unpackedAt < NEXT_PAGE_MS;

@@ -85,7 +85,7 @@ export class ClusterWatcher {
           sink,
           signal: control.signal,
           // The list of Works is by far the longest, and each of its pages would wait behind one of every member.
-          urgent: cluster === HUB,
+          turn: kind === "Work" ? "next" : undefined,
           shrink: (object) => compact(cluster, object),
           onUntrimmed: (raw) => this.onUntrimmed?.(kind, raw),
           timeoutSeconds: () => WATCH_SECONDS * this.slowdown(),

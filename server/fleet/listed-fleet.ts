@@ -115,7 +115,8 @@ export class ListedFleet extends ConnectedFleet {
         listAll(client, kind, query, {
           signal: this.lifetime.signal,
           timeoutMs,
-          urgent: this.options.breadth === "service",
+          // Someone is waiting for this one service.
+          turn: this.options.breadth === "service" ? "now" : undefined,
           shrink: (object) => compact(cluster, object),
         }),
       ),

@@ -16,13 +16,13 @@ export interface RequestOptions {
   signal?: AbortSignal;
   /** For the whole exchange, so that a silent connection is noticed. */
   timeoutMs?: number;
-  /** Someone is waiting for the answer, so it does not queue behind a fleet's lists. */
-  urgent?: boolean;
+  /** When a large answer is unpacked: at once, at the head of the queue of a fleet's lists, or by default at its end. */
+  turn?: "now" | "next";
 }
 
 export type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
 
-function readText(response: IncomingMessage, urgent = false): Promise<string> {
+function readText(response: IncomingMessage, turn?: RequestOptions["turn"]): Promise<string> {
   return new Promise<Buffer>((resolve, reject) => {
     const chunks: Buffer[] = [];
     response
@@ -33,7 +33,9 @@ function readText(response: IncomingMessage, urgent = false): Promise<string> {
     const isZipped = response.headers["content-encoding"] === "gzip";
     // In one go, because a buffer that outlives a turn of the event loop is freed only by collecting the whole heap.
     const unpack = () => (isZipped ? gunzipSync(bytes, { chunkSize: LARGE_BYTES }) : bytes).toString();
-    return urgent || (!isZipped && bytes.length < LARGE_BYTES) ? unpack() : unpackInTurn(unpack);
+    return turn === "now" || (!isZipped && bytes.length < LARGE_BYTES)
+      ? unpack()
+      : unpackInTurn(unpack, turn === "next");
   });
 }
 
@@ -67,7 +69,7 @@ export class ApiClient {
   }
 
   async request<T = unknown>(method: Method, path: string, options: RequestOptions = {}): Promise<T> {
-    const text = await readText(await this.open(method, path, options), options.urgent).catch((error) => {
+    const text = await readText(await this.open(method, path, options), options.turn).catch((error) => {
       throw connectionError(this.target, error);
     });
     return parseAnswer<T>(this.target, text);

@@ -61,7 +61,7 @@ export async function listAll(
   client: ApiClient,
   kind: Kind,
   wanted: Query,
-  { signal, urgent, timeoutMs = 30_000, pageSize = 500, shrink = (object) => object, onUntrimmed }: ListOptions = {},
+  { signal, turn, timeoutMs = 30_000, pageSize = 500, shrink = (object) => object, onUntrimmed }: ListOptions = {},
 ) {
   let objects: FleetObject[] = [];
   let next: string | undefined;
@@ -72,7 +72,7 @@ export async function listAll(
       const page = await client.request<Page>(
         "GET",
         queryPath(kind, query, { limit: String(pageSize), continue: next, resourceVersion }),
-        { signal, urgent, timeoutMs },
+        { signal, turn, timeoutMs },
       );
       if (!page?.metadata) throw notAnApiserver(client.target);
       for (const item of page.items ?? []) {

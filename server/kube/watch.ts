@@ -39,7 +39,7 @@ export interface WatchOptions {
    * connection.
    */
   timeoutSeconds?: number | (() => number);
-  urgent?: ListOptions["urgent"];
+  turn?: ListOptions["turn"];
   shrink?: ListOptions["shrink"];
   onUntrimmed?: ListOptions["onUntrimmed"];
 }
@@ -111,7 +111,7 @@ export async function watchOnce(
 
 /** Lists, then watches, until the signal aborts. While it cannot, the sink is told that its data is unknown. */
 export async function listAndWatch(options: WatchOptions): Promise<void> {
-  const { connect, kind, sink, signal, urgent, onUntrimmed, shrink = (object) => object } = options;
+  const { connect, kind, sink, signal, turn, onUntrimmed, shrink = (object) => object } = options;
   let failures = 0;
   let listFailed = false;
   let lastRetry = RETRY;
@@ -122,7 +122,7 @@ export async function listAndWatch(options: WatchOptions): Promise<void> {
       const client = await connect();
       const { objects, query, resourceVersion } = await listAll(client, kind, options.query, {
         signal,
-        urgent,
+        turn,
         shrink,
         onUntrimmed,
       });
